@@ -1,0 +1,93 @@
+// The one surface model, metallic-roughness as in glTF, and the textures that vary it.
+#pragma once
+
+#include "device/data/address.h"
+#include "device/math/vector.h"
+
+// Stands for "none" wherever an index into an array is expected.
+#define NO_INDEX 0xffffffffu
+
+// A texture multiplies the material's value of the same name. Slots of one number read the
+// texture's `channel`; the others read RGB.
+typedef enum texture_slot {
+    TEXTURE_COLOR,
+    TEXTURE_OPACITY,
+    TEXTURE_METALLIC,
+    TEXTURE_ROUGHNESS,
+    TEXTURE_EMISSION,
+    TEXTURE_SPECULAR,
+    TEXTURE_SPECULAR_COLOR,
+    TEXTURE_TRANSMISSION,
+    TEXTURE_CLEARCOAT,
+    TEXTURE_CLEARCOAT_ROUGHNESS,
+    TEXTURE_NORMAL, // tangent space, green towards the top of the image
+    TEXTURE_CLEARCOAT_NORMAL,
+    TEXTURE_BUMP, // height
+    TEXTURE_SLOT_COUNT
+} texture_slot;
+
+enum material_flag {
+    MATERIAL_THIN = 1,            // transmits as a sheet does: no bending, no interior
+    MATERIAL_UNLIT = 2,           // shows `color` as it is, and scatters nothing
+    MATERIAL_SINGLE_SIDED = 4,    // camera rays pass through its back
+    MATERIAL_EMITS_BOTH_SIDES = 8 // otherwise from the front alone
+};
+
+typedef struct ALIGNED(16) material {
+    vec3 color; // multiplied by vertex colours, where a mesh has them
+    float metallic;
+    vec3 emission;   // radiance
+    float roughness; // perceptual: GGX's alpha is its square
+    vec3 specular_color;
+    float specular;             // weight of a dielectric's reflection; 0 makes it Lambertian
+    vec3 attenuation_color;     // what white light becomes after `attenuation_distance` inside
+    float attenuation_distance; // in world units; 0 for a clear interior
+    float ior;
+    float transmission;
+    float clearcoat;
+    float clearcoat_roughness;
+    float opacity;      // multiplied by vertex alpha if the surface has cut-outs at all
+    float alpha_cutoff; // above 0, opacity from here up is solid and the rest is absent
+    uint32_t flags;     // of material_flag
+    uint32_t textures[TEXTURE_SLOT_COUNT]; // indices of textures, or NO_INDEX
+} material;
+static_assert(sizeof(material) == 144, "shared by host and device");
+
+typedef enum texture_wrap {
+    WRAP_REPEAT,
+    WRAP_CLAMP,
+    WRAP_MIRROR
+} texture_wrap;
+
+// How an image is laid on a surface. UV (0, 0) is the image's top left corner.
+typedef struct texture {
+    uint32_t image;
+    float uv_transform[2][3]; // rows of an affine map, applied to the mesh's UVs
+    float strength;           // of a normal or bump map
+    uint8_t uv_set;           // 0 or 1
+    uint8_t channel;          // 0 to 3, for slots of one number
+    uint8_t wrap_u, wrap_v;   // of texture_wrap
+    uint8_t srgb;             // 8-bit RGB is sRGB-encoded; alpha never is
+    uint8_t nearest;          // otherwise bilinear
+    uint8_t unused[2];
+} texture;
+static_assert(sizeof(texture) == 40, "shared by host and device");
+
+typedef enum pixel_format {
+    PIXELS_RGBA8,
+    PIXELS_RGBA32F
+} pixel_format;
+
+// An image in device memory, top row first.
+typedef struct device_image {
+    DEVICE_PTR(const void) pixels;
+    uint32_t width, height;
+    uint32_t format; // a pixel_format
+    uint32_t unused;
+} device_image;
+static_assert(sizeof(device_image) == 24, "shared by host and device");
+
+// Whether rays can pass through parts of the surface untouched.
+DEVICE_FN bool material_has_cutouts(const material *m) {
+    return m->opacity < 1.0f || m->alpha_cutoff > 0.0f || m->textures[TEXTURE_OPACITY] != NO_INDEX;
+}

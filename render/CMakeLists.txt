@@ -1,0 +1,6 @@
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(raysmith_render STATIC ${sources})
+raysmith_may_include(raysmith_render render scene device)
+target_link_libraries(raysmith_render PUBLIC raysmith_scene raysmith_device ZLIB::ZLIB)

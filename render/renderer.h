@@ -1,0 +1,74 @@
+// Renders scenes on one device. Use a renderer from one thread at a time; any thread will do.
+//
+// A renderer copies what it needs, and keeps no pointer into a scene. After a failure, load the
+// scene again or destroy the renderer.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct renderer renderer;
+
+typedef enum device_preference {
+    PREFER_AUTO, // the first GPU if it works, else the CPU
+    PREFER_CPU,
+    PREFER_CUDA
+} device_preference;
+
+typedef struct renderer_desc {
+    device_preference device;
+    uint32_t gpu_index;
+    uint32_t threads; // of the CPU back end; 0 is one a core
+} renderer_desc;
+
+typedef struct renderer_stats {
+    const char *device;      // "cpu" or "cuda:N"
+    const char *device_name; // "NVIDIA H100 80GB HBM3", "16 threads"
+    const char *why_not_gpu; // when PREFER_AUTO took the CPU; else NULL
+    double build_ms;         // of the last load or update, uploads included
+    double bvh_ms;           // the part of that spent building BVHs
+    uint64_t device_bytes, peak_device_bytes;
+    uint64_t meshes_built; // uploaded and given a BVH, since the scene was loaded
+    // Since renderer_start:
+    double render_ms;
+    uint64_t rays;
+    uint32_t samples;    // that every pixel has
+    double mean_samples; // counting a pass that is under way
+} renderer_stats;
+
+// Creating a CUDA context takes about 0.2 s, which is best spent while the scene is being read.
+bool renderer_create(const renderer_desc *desc, renderer **created, failure *why);
+void renderer_destroy(renderer *r);
+renderer_stats renderer_get_stats(const renderer *r);
+
+// Frees the present world, and builds one for `s`.
+bool renderer_load(renderer *r, const scene *s, failure *why);
+// Brings the world up to date with edits to the scene that was loaded. Start again afterwards.
+bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why);
+
+// Clears the film for a picture of the loaded scene. `view` and `settings` need not be the scene's
+// own; samples, exposure and tone map are not read here.
+bool renderer_start(renderer *r, const scene *s, const camera *view,
+                    const render_settings *settings, view_mode mode, failure *why);
+
+// Works towards `samples` in every pixel, and returns on reaching that or after about `seconds`,
+// which may be INFINITY. How the work is cut into calls changes no pixel.
+bool renderer_advance(renderer *r, uint32_t samples, double seconds, failure *why);
+
+// Both fill in a picture of the film's size, replacing `picture`'s pixels if they do not fit; a
+// zeroed image will do. A pixel with no sample yet is black.
+bool renderer_read_linear(renderer *r, image *picture, failure *why);
+bool renderer_read_display(renderer *r, float exposure, tonemap curve, image *picture,
+                           failure *why);
+
+typedef struct pick {
+    uint32_t object; // NO_INDEX where the ray met nothing
+    uint32_t material;
+    dvec3 point;
+    double depth; // along the camera's line of sight: the focus distance that makes it sharp
+} pick;
+
+// Casts a ray through (x, y) of the started view, each in [0, 1] from the top left.
+bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);
+
+// Writes, for each pixel of the film, the object that its centre ray meets, or NO_INDEX.
+bool renderer_read_objects(renderer *r, uint32_t *objects, failure *why);

@@ -1,0 +1,24 @@
+// Pixels on the host: textures, environments and finished pictures.
+#pragma once
+
+#include "device/data/failure.h"
+#include "device/data/material.h"
+
+// RGBA with straight alpha, top row first. 8-bit pixels are as the file had them; floats are
+// linear.
+typedef struct image {
+    uint32_t width, height;
+    pixel_format format;
+    void *pixels;
+} image;
+
+// The pixels start as zero.
+bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format format,
+                  failure *why);
+void image_free(image *picture);
+size_t image_byte_count(const image *picture);
+
+// PNG, JPEG, TGA and BMP give 8-bit pixels; PFM, HDR and EXR give floats, NaN and all. The content
+// tells the format, not the name.
+bool image_read(const char *path, image *picture, failure *why);
+bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why);

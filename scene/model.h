@@ -1,0 +1,89 @@
+// What a mesh file holds, whatever its format.
+#pragma once
+
+#include "scene/image.h"
+#include "scene/transform.h"
+#include "scene/util/warnings.h"
+
+// Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
+typedef struct mesh {
+    uint32_t vertex_count, triangle_count;
+    vec3 *positions;   // finite
+    uint32_t *indices; // three a triangle, counter-clockwise, each below vertex_count
+    // Each of these is NULL or has a value for every vertex.
+    vec3 *normals; // a zero one stands for the triangle's own
+    vec4 *tangents;
+    vec2 *uvs[2]; // (0, 0) is an image's top left corner
+    vec4 *colors; // linear RGBA
+    float point_radius;
+    aabb bounds; // of the positions that are used, without point_radius
+} mesh;
+
+typedef enum light_kind {
+    LIGHT_POINT,
+    LIGHT_SPOT,
+    LIGHT_SUN
+} light_kind;
+
+// Sits at its transform's origin. Spots and suns shine along its -y: unturned, straight down.
+typedef struct light {
+    light_kind kind;
+    vec3 color;
+    float intensity;   // radiant intensity; for a sun, irradiance
+    float angle;       // degrees: a spot's cone from axis to edge, or a sun's diameter
+    float inner_angle; // degrees from a spot's axis at which it starts to fade
+} light;
+
+typedef enum projection {
+    PROJECTION_PERSPECTIVE,
+    PROJECTION_ORTHOGRAPHIC
+} projection;
+
+typedef struct camera {
+    projection projection;
+    dvec3 eye, target;
+    dvec3 up;              // zero for the scene's up axis
+    double fov;            // vertical, degrees
+    double height;         // of an orthographic view, in world units
+    double aperture;       // the lens's diameter; 0 is a pinhole
+    double focus_distance; // 0 focuses on the target
+} camera;
+
+// One appearance of a mesh or a light. Many parts may share a mesh.
+typedef struct model_part {
+    char *name;        // NULL if the file gives none
+    uint32_t mesh;     // NO_INDEX for a light
+    uint32_t material; // always set for a mesh
+    light light;
+    affine transform; // into the model's space
+} model_part;
+
+typedef struct model_material {
+    char *name;
+    material values;
+} model_material;
+
+// Indices refer to the model's own arrays. Scene files name parts and images by index, so a reader
+// must always list them in the same order.
+typedef struct model {
+    ARRAY(mesh) meshes;
+    ARRAY(model_part) parts;
+    ARRAY(model_material) materials;
+    ARRAY(texture) textures;
+    ARRAY(image) images;
+    bool has_camera;
+    camera camera;
+    warning_list warnings;
+} model;
+
+// Picks a reader by the file's extension. On failure `loaded` is left empty.
+bool model_read(const char *path, model *loaded, failure *why);
+void model_free(model *loaded);
+
+void mesh_free(mesh *geometry);
+aabb mesh_find_bounds(const mesh *geometry);
+
+// Opaque Lambertian 0.7 with no textures; for when they are turned on, ior 1.5 and roughness 0.5.
+material material_default(void);
+// Repeating, bilinear, untransformed, linear, on the first UV set, at strength 1.
+texture texture_default(uint32_t image_index);

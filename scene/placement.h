@@ -1,0 +1,29 @@
+// The scene with its groups and models flattened: what there is to see, and where.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef enum placement_kind {
+    PLACED_SHAPE,
+    PLACED_MESH,
+    PLACED_LIGHT
+} placement_kind;
+
+typedef struct placement {
+    placement_kind kind;
+    uint32_t object;
+    uint32_t index;    // a shape_kind, or an index into the scene's meshes
+    uint32_t material; // inheritance resolved; NO_INDEX is material_default()
+    light light;
+    affine transform; // to world space; for a shape, from the [-1, 1] of shape_list.h
+} placement;
+
+// Returning false stops the walk.
+typedef bool placement_visitor(void *context, const placement *placed);
+
+// Visits the visible placements of objects [first, end) in order. False if the visitor stopped it.
+bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
+                 void *context);
+
+// World bounds of the visible geometry of objects [first, end).
+dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);

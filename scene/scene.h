@@ -1,0 +1,129 @@
+// The host's scene: plain arrays joined by indices.
+#pragma once
+
+#include "device/data/display.h"
+#include "device/data/shape_list.h"
+#include "scene/model.h"
+
+typedef enum object_kind {
+    OBJECT_GROUP,
+    OBJECT_SHAPE,
+    OBJECT_MODEL,
+    OBJECT_LIGHT
+} object_kind;
+
+typedef struct scene_object {
+    const char *name; // from scene_intern; NULL if unnamed
+    object_kind kind;
+    uint32_t parent; // a group, or NO_INDEX
+    bool hidden;     // hides its descendants too
+    pose pose;       // relative to the parent
+    // Replaces a model's own materials. NO_INDEX takes the nearest group's, if any has one; failing
+    // that a model keeps its own, and a shape has material_default().
+    uint32_t material;
+    shape_kind shape;
+    dvec3 size;     // a shape's full extent along each axis, before the pose
+    uint32_t model; // index into `models`
+    uint32_t part;  // one part of the model, or NO_INDEX for all
+    light light;
+} scene_object;
+
+typedef struct scene_material {
+    const char *name;
+    uint32_t model; // the model that brought it, or NO_INDEX for the scene file's own
+    material values;
+} scene_material;
+
+typedef struct scene_image {
+    const char *path; // its file, or NULL for one that a model brought
+    uint32_t model, index_in_model;
+    image image;
+} scene_image;
+
+// A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
+// arrays, and its parts refer to them there.
+typedef struct scene_model {
+    const char *path; // NULL for one made in memory
+    model_part *parts;
+    uint32_t part_count;
+} scene_model;
+
+typedef enum environment_kind {
+    ENVIRONMENT_NONE,
+    ENVIRONMENT_CONSTANT,
+    ENVIRONMENT_SKY, // blends linearly with height, from `nadir` straight down to `color` above
+    ENVIRONMENT_IMAGE,
+    ENVIRONMENT_STUDIO
+} environment_kind;
+
+typedef struct environment {
+    environment_kind kind;
+    vec3 color, nadir;
+    uint32_t image;  // equirectangular; 8-bit ones are taken as sRGB
+    float intensity; // scales every kind
+    float rotation;  // degrees, counter-clockwise about the up axis
+} environment;
+
+typedef struct render_settings {
+    uint32_t width, height;
+    uint32_t samples, bounces, seed;
+    float clamp;    // the most that one path may add to a channel; 0 is off
+    float exposure; // stops
+    tonemap tonemap;
+} render_settings;
+
+typedef enum up_axis {
+    UP_Y,
+    UP_Z
+} up_axis;
+
+// Meshes, images and models are only ever appended and never change, so a renderer uploads each
+// once. Objects are in depth-first order: a group's descendants follow it directly.
+typedef struct scene {
+    ARRAY(scene_object) objects;
+    ARRAY(scene_material) materials;
+    ARRAY(texture) textures;
+    ARRAY(scene_image) images;
+    ARRAY(mesh) meshes;
+    ARRAY(scene_model) models;
+    camera camera;
+    environment environment;
+    render_settings settings;
+    up_axis up; // for the camera and the environment; geometry is never turned
+    warning_list warnings;
+    ARRAY(char *) strings;
+} scene;
+
+enum scene_change_flag {
+    CHANGED_POSES = 1,      // the pose or size of objects in the range, and nothing else of them
+    CHANGED_OBJECTS = 2,    // anything else about objects: their number, order, material, light...
+    CHANGED_MATERIALS = 4,  // materials or textures
+    CHANGED_ENVIRONMENT = 8 // the environment or the up axis
+};
+
+// What edits have touched since a renderer last saw the scene. Zero is nothing.
+typedef struct scene_change {
+    unsigned flags;
+    uint32_t first_object, end_object; // for CHANGED_POSES; covers the objects' descendants too
+} scene_change;
+
+// An empty scene with the default camera and settings, and no environment.
+void scene_init(scene *s);
+void scene_free(scene *s);
+
+// A copy of `text` that lasts as long as the scene. NULL when out of memory.
+const char *scene_intern(scene *s, const char *text);
+
+// A visible, unnamed top-level object with an identity pose, no material and a size of 1.
+scene_object scene_object_default(object_kind kind);
+
+// Takes over `loaded`, even on failure, and gives the index in `models`. Adds no object.
+bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why);
+
+// These read a file unless the scene already holds it.
+bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why);
+bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);
+
+// One past the object's last descendant.
+uint32_t scene_subtree_end(const scene *s, uint32_t object);
+affine scene_world_transform(const scene *s, uint32_t object);

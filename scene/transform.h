@@ -1,0 +1,77 @@
+// Positions and transforms on the host. Doubles, so that survey coordinates keep their detail.
+#pragma once
+
+#include "device/math/aabb.h"
+
+typedef struct dvec3 {
+    double x, y, z;
+} dvec3;
+
+typedef struct dbox {
+    dvec3 min, max;
+} dbox;
+
+// Maps p to x * p.x + y * p.y + z * p.z + origin.
+typedef struct affine {
+    dvec3 x, y, z, origin;
+} affine;
+
+// A transform as people write it: scale, then turn about x, y and z in that order, then move.
+typedef struct pose {
+    dvec3 position;
+    dvec3 rotation; // degrees
+    dvec3 scale;
+} pose;
+
+static inline dvec3 d3(double x, double y, double z) {
+    return (dvec3){x, y, z};
+}
+static inline dvec3 d3_from_float(vec3 v) {
+    return d3(v.x, v.y, v.z);
+}
+static inline vec3 d3_to_float(dvec3 v) {
+    return v3((float)v.x, (float)v.y, (float)v.z);
+}
+static inline dvec3 d3_add(dvec3 a, dvec3 b) {
+    return d3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+static inline dvec3 d3_sub(dvec3 a, dvec3 b) {
+    return d3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+static inline dvec3 d3_scale(dvec3 v, double factor) {
+    return d3(v.x * factor, v.y * factor, v.z * factor);
+}
+static inline double d3_dot(dvec3 a, dvec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline dvec3 d3_cross(dvec3 a, dvec3 b) {
+    return d3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+static inline double d3_length(dvec3 v) {
+    return sqrt(d3_dot(v, v));
+}
+static inline dvec3 d3_normalize(dvec3 v) {
+    return d3_scale(v, 1.0 / d3_length(v));
+}
+static inline bool d3_equal(dvec3 a, dvec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+static inline double radians(double degrees) {
+    return degrees * (M_PI / 180.0);
+}
+
+affine affine_identity(void);
+// First `inner`, then `outer`.
+affine affine_multiply(affine outer, affine inner);
+dvec3 affine_point(affine transform, dvec3 point);
+dvec3 affine_vector(affine transform, dvec3 vector);
+double affine_determinant(affine transform);
+// False if the transform flattens space.
+bool affine_invert(affine transform, affine *inverse);
+
+pose pose_identity(void);
+affine pose_to_affine(pose p);
+
+dbox dbox_empty(void);
+bool dbox_is_empty(dbox box);
+dbox dbox_grow(dbox box, dvec3 point);

@@ -1,0 +1,27 @@
+// Reading whole files, writing them without risk to what was there, and paths.
+#pragma once
+
+#include <stddef.h>
+
+#include "device/data/failure.h"
+
+typedef struct file_contents {
+    const char *bytes; // followed by a zero byte, which `size` leaves out
+    size_t size;
+} file_contents;
+
+// Reads regular files only, so that no model can make us wait on a pipe or a device.
+bool file_read(const char *path, file_contents *contents, failure *why);
+void file_contents_free(file_contents *contents);
+
+// Writes beside `path` and then renames, so `path` is always whole. Fails with STATUS_OUTPUT.
+bool file_write(const char *path, const void *bytes, size_t size, failure *why);
+
+// Finds out before long work whether file_write could succeed.
+bool file_check_writable(const char *path, failure *why);
+
+// Whether `path` ends in `extension` (".obj"), in any case.
+bool path_has_extension(const char *path, const char *extension);
+
+// `name` as seen from the folder that holds `file`. The caller frees it; NULL when out of memory.
+char *path_beside(const char *file, const char *name);
