@@ -1,0 +1,7 @@
+#pragma once
+
+#include "scene/model.h"
+
+// A radius at which the spheres of a point cloud just close up into a surface. Needs the cloud's
+// bounds. Takes time in proportion to the number of points, and little memory.
+float point_cloud_radius(const mesh *cloud);

@@ -1,0 +1,12 @@
+// The readers that model_read picks from.
+//
+// A reader fills an empty model from `file`, the contents of `path`. Its error says "place: cause",
+// and model_read puts the path in front; its warnings name their file themselves. model_read also
+// frees the model after a failure, finds each mesh's bounds, gives a point cloud with no radius an
+// automatic one, and refuses a model that has no geometry.
+#pragma once
+
+#include "scene/model.h"
+#include "scene/util/files.h"
+
+typedef bool model_reader(const char *path, file_contents file, model *loaded, failure *why);

@@ -1,0 +1,143 @@
+#include "scene/model.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scene/formats/point_radius.h"
+#include "scene/formats/readers.h"
+
+typedef struct model_format {
+    const char *extension;
+    model_reader *read;
+} model_format;
+
+static const model_format formats[] = {
+    {".obj", NULL},
+};
+
+static const model_format *find_format(const char *path, failure *why) {
+    char known[256] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (path_has_extension(path, formats[i].extension))
+            return &formats[i];
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, " %s", formats[i].extension);
+    }
+    static const char *const packed[] = {".gz",  ".xz", ".bz2", ".zst",
+                                         ".zip", ".7z", ".rar", ".tar"};
+    for (size_t i = 0; i < COUNT_OF(packed); i++) {
+        if (path_has_extension(path, packed[i])) {
+            failure_set(why, STATUS_INPUT, "%s: is a %s archive; unpack it first", path, packed[i]);
+            return NULL;
+        }
+    }
+    failure_set(why, STATUS_INPUT, "%s: unknown kind of model; the name must end in one of%s", path,
+                known);
+    return NULL;
+}
+
+// What a failed download or checkout leaves under a model's name.
+static bool check_not_impostor(file_contents file, failure *why) {
+    static const struct {
+        const char *start, *cause;
+    } impostors[] = {
+        {"version https://git-lfs", "is a Git LFS pointer, not the model; run `git lfs pull`"},
+        {"<!doctype html", "is an HTML page, not a model; download the raw file"},
+        {"<html", "is an HTML page, not a model; download the raw file"},
+        {"\x1f\x8b\x08", "is compressed with gzip; unpack it first"},
+        {"\3757zXZ", "is compressed with xz; unpack it first"},
+    };
+    if (file.size == 0)
+        return FAIL(why, STATUS_INPUT, "holds no geometry: the file is empty");
+    const char *start = file.bytes + strspn(file.bytes, " \t\r\n\xef\xbb\xbf");
+    for (size_t i = 0; i < COUNT_OF(impostors); i++)
+        if (strncasecmp(start, impostors[i].start, strlen(impostors[i].start)) == 0)
+            return FAIL(why, STATUS_INPUT, "%s", impostors[i].cause);
+    return true;
+}
+
+static bool measure_meshes(model *loaded, failure *why) {
+    for (uint32_t i = 0; i < loaded->meshes.count; i++) {
+        mesh *geometry = &loaded->meshes.items[i];
+        geometry->bounds = mesh_find_bounds(geometry);
+        if (!geometry->triangle_count && geometry->vertex_count && geometry->point_radius == 0.0f)
+            geometry->point_radius = point_cloud_radius(geometry);
+    }
+    for (uint32_t i = 0; i < loaded->parts.count; i++) {
+        uint32_t index = loaded->parts.items[i].mesh;
+        if (index != NO_INDEX && loaded->meshes.items[index].vertex_count)
+            return true;
+    }
+    return FAIL(why, STATUS_INPUT, "holds no geometry");
+}
+
+bool model_read(const char *path, model *loaded, failure *why) {
+    *loaded = (model){0};
+    const model_format *format = find_format(path, why);
+    file_contents file;
+    if (!format || !file_read(path, &file, why))
+        return false;
+    bool ok = check_not_impostor(file, why) && format->read(path, file, loaded, why);
+    file_contents_free(&file);
+    if (ok && measure_meshes(loaded, why))
+        return true;
+    failure_prefix(why, "%s", path);
+    model_free(loaded);
+    return false;
+}
+
+void model_free(model *loaded) {
+    for (uint32_t i = 0; i < loaded->meshes.count; i++)
+        mesh_free(&loaded->meshes.items[i]);
+    for (uint32_t i = 0; i < loaded->parts.count; i++)
+        free(loaded->parts.items[i].name);
+    for (uint32_t i = 0; i < loaded->materials.count; i++)
+        free(loaded->materials.items[i].name);
+    for (uint32_t i = 0; i < loaded->images.count; i++)
+        image_free(&loaded->images.items[i]);
+    free(loaded->meshes.items);
+    free(loaded->parts.items);
+    free(loaded->materials.items);
+    free(loaded->textures.items);
+    free(loaded->images.items);
+    warnings_free(&loaded->warnings);
+    *loaded = (model){0};
+}
+
+void mesh_free(mesh *geometry) {
+    free(geometry->positions);
+    free(geometry->indices);
+    free(geometry->normals);
+    free(geometry->tangents);
+    free(geometry->uvs[0]);
+    free(geometry->uvs[1]);
+    free(geometry->colors);
+    *geometry = (mesh){0};
+}
+
+aabb mesh_find_bounds(const mesh *geometry) {
+    aabb bounds = aabb_empty();
+    for (size_t i = 0; i < (size_t)geometry->triangle_count * 3; i++)
+        bounds = aabb_grow(bounds, geometry->positions[geometry->indices[i]]);
+    for (size_t i = 0; !geometry->triangle_count && i < geometry->vertex_count; i++)
+        bounds = aabb_grow(bounds, geometry->positions[i]);
+    return bounds;
+}
+
+material material_default(void) {
+    material plain = {.color = v3_all(0.7f),
+                      .roughness = 0.5f,
+                      .specular_color = v3_all(1.0f),
+                      .attenuation_color = v3_all(1.0f),
+                      .ior = 1.5f,
+                      .opacity = 1.0f};
+    for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        plain.textures[slot] = NO_INDEX;
+    return plain;
+}
+
+texture texture_default(uint32_t image_index) {
+    return (texture){
+        .image = image_index, .uv_transform = {{1, 0, 0}, {0, 1, 0}}, .strength = 1.0f};
+}
