@@ -1,0 +1,76 @@
+#include "render/image_write.h"
+
+#include <limits.h>
+
+#include "render/encode/encoders.h"
+#include "scene/util/array.h"
+#include "scene/util/files.h"
+
+typedef struct file_format {
+    const char *extension;
+    pixel_format pixels;
+    bool (*encode)(const image *picture, FILE *out, failure *why);
+} file_format;
+
+static const file_format FORMATS[] = {
+    {".png", PIXELS_RGBA8, encode_png},   {".jpg", PIXELS_RGBA8, encode_jpeg},
+    {".jpeg", PIXELS_RGBA8, encode_jpeg}, {".pfm", PIXELS_RGBA32F, encode_pfm},
+    {".exr", PIXELS_RGBA32F, encode_exr}, {".hdr", PIXELS_RGBA32F, encode_hdr},
+};
+
+static const file_format *find_format(const char *path, failure *why) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (path_has_extension(path, FORMATS[i].extension))
+            return &FORMATS[i];
+    failure_set(why, STATUS_USAGE, "%s: unknown image type; use .png, .jpg, .pfm, .exr or .hdr",
+                path);
+    return NULL;
+}
+
+bool image_file_pixels(const char *path, pixel_format *format, failure *why) {
+    const file_format *found = find_format(path, why);
+    if (found)
+        *format = found->pixels;
+    return found != NULL;
+}
+
+static bool encode_as(const file_format *format, const image *picture, encoded_image *encoded,
+                      failure *why) {
+    if (picture->format != format->pixels)
+        return FAIL(why, STATUS_OUTPUT, "this format takes %s pixels",
+                    format->pixels == PIXELS_RGBA8 ? "8-bit" : "floating-point");
+    // The libraries count a picture's channels in ints.
+    uint64_t pixel_count = (uint64_t)picture->width * picture->height;
+    if (pixel_count == 0 || pixel_count > INT_MAX / 5)
+        return FAIL(why, STATUS_OUTPUT, "cannot write a picture of %ux%u", picture->width,
+                    picture->height);
+    FILE *out = open_memstream(&encoded->bytes, &encoded->size);
+    if (!out)
+        return FAIL_OUT_OF_MEMORY(why);
+    bool ok = format->encode(picture, out, why);
+    bool whole = !ferror(out);
+    whole &= fclose(out) == 0;
+    return ok && (whole || FAIL_OUT_OF_MEMORY(why));
+}
+
+bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
+    *encoded = (encoded_image){0};
+    const file_format *format = find_format(name, why);
+    if (!format)
+        return false;
+    if (encode_as(format, picture, encoded, why))
+        return true;
+    free(encoded->bytes);
+    *encoded = (encoded_image){0};
+    why->status = STATUS_OUTPUT;
+    failure_prefix(why, "%s", name);
+    return false;
+}
+
+bool image_write(const char *path, const image *picture, failure *why) {
+    encoded_image encoded;
+    bool ok = image_encode(path, picture, &encoded, why) &&
+              file_write(path, encoded.bytes, encoded.size, why);
+    free(encoded.bytes);
+    return ok;
+}
