@@ -1,0 +1,19 @@
+// One decoder for each family of image files. Their messages give the cause alone; on failure the
+// caller frees `picture`.
+#pragma once
+
+#include "scene/image.h"
+
+typedef struct encoded_image {
+    const uint8_t *bytes;
+    size_t size;
+    size_t most_pixels; // more than its format could pack into `size` bytes
+} encoded_image;
+
+// Checks the size that a header claims, before anything is allocated for it.
+bool image_check_size(encoded_image file, int64_t width, int64_t height, failure *why);
+
+bool decode_8_bit(encoded_image file, image *picture, failure *why);
+bool decode_radiance(encoded_image file, image *picture, failure *why);
+bool decode_pfm(encoded_image file, image *picture, failure *why);
+bool decode_exr(encoded_image file, image *picture, failure *why);
