@@ -35,7 +35,7 @@ typedef struct scene_material {
 } scene_material;
 
 typedef struct scene_image {
-    const char *path; // its file, or NULL for one that a model brought
+    const char *path; // absolute, or NULL for one that a model brought
     uint32_t model, index_in_model;
     image image;
 } scene_image;
@@ -43,7 +43,7 @@ typedef struct scene_image {
 // A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
 // arrays, and its parts refer to them there.
 typedef struct scene_model {
-    const char *path; // NULL for one made in memory
+    const char *path; // absolute; NULL for one made in memory
     model_part *parts;
     uint32_t part_count;
 } scene_model;
@@ -110,6 +110,13 @@ typedef struct scene_change {
 // An empty scene with the default camera and settings, and no environment.
 void scene_init(scene *s);
 void scene_free(scene *s);
+
+// A shape's "type" in a scene file, and its half height in shape_list.h: 0 for a flat one.
+const char *shape_name(shape_kind shape);
+double shape_half_height(shape_kind shape);
+
+// White, of intensity 1. A spot's cone is 30 degrees, and a sun is as wide as the real one.
+light light_default(light_kind kind);
 
 // A copy of `text` that lasts as long as the scene. NULL when out of memory.
 const char *scene_intern(scene *s, const char *text);

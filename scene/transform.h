@@ -71,6 +71,8 @@ bool affine_invert(affine transform, affine *inverse);
 
 pose pose_identity(void);
 affine pose_to_affine(pose p);
+// The transform of something posed inside `parent`. An identity pose changes not one bit.
+affine affine_with_pose(affine parent, pose p);
 
 dbox dbox_empty(void);
 bool dbox_is_empty(dbox box);

@@ -25,3 +25,12 @@ bool path_has_extension(const char *path, const char *extension);
 
 // `name` as seen from the folder that holds `file`. The caller frees it; NULL when out of memory.
 char *path_beside(const char *file, const char *name);
+
+// `path` from the root, with no "." or ".." and with its links kept. Freed and failing likewise.
+char *path_absolute(const char *path);
+
+// The name that path_beside(file, name) turns into `target`. Freed and failing likewise.
+char *path_relative(const char *file, const char *target);
+
+// Whether both exist and are one file, under whatever names.
+bool path_same_file(const char *a, const char *b);

@@ -1,0 +1,27 @@
+// The program's commands, and what they share. A new command is one file and one row here.
+#pragma once
+
+#include "app/flags.h"
+
+// In the order of --help. The row NAME stands for `const command NAME_command`.
+#define COMMAND_LIST(COMMAND)                                                                      \
+    COMMAND(render)                                                                                \
+    COMMAND(info)                                                                                  \
+    COMMAND(bench)
+
+#define DECLARE_COMMAND(name) extern const command name##_command;
+COMMAND_LIST(DECLARE_COMMAND)
+
+// Prints the scene's warnings. Under --strict, any is a failure.
+bool report_warnings(const arguments *args, const scene *s, failure *why);
+
+// Says on standard error which device --device auto took, and why if that is not a GPU.
+void report_device(const arguments *args, const renderer *r);
+
+// Opens the first operand under the flags while the device starts, and makes both reports.
+// On failure there is nothing to free.
+bool open_scene_and_renderer(const arguments *args, scene *s, renderer **r, double *load_ms,
+                             failure *why);
+
+// Prints a result on standard output, and releases it. NULL, as from a failed json_pack, fails.
+bool print_json(json_t *result, failure *why);

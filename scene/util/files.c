@@ -1,0 +1,176 @@
+#include "scene/util/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "scene/util/parallel.h"
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    READ_CHUNK = 8 << 20,
+    MAX_LINKS = 40
+};
+
+typedef struct read_job {
+    int descriptor;
+    char *bytes;
+    size_t size;
+    atomic_int error;
+} read_job;
+
+static void read_chunk(void *context, size_t index) {
+    read_job *job = context;
+    size_t at = index * READ_CHUNK;
+    size_t end = job->size - at < READ_CHUNK ? job->size : at + READ_CHUNK;
+    while (at < end && !job->error) {
+        ssize_t got = pread(job->descriptor, job->bytes + at, end - at, (off_t)at);
+        if (got > 0)
+            at += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            job->error = got == 0 ? ENODATA : errno;
+    }
+}
+
+// Page faults cost more than the copy does, and huge pages take few.
+static char *allocate_buffer(size_t size) {
+    if (size < READ_CHUNK)
+        return malloc(size);
+    void *buffer;
+    if (posix_memalign(&buffer, HUGE_PAGE, size) != 0)
+        return NULL;
+    madvise(buffer, size, MADV_HUGEPAGE);
+    return buffer;
+}
+
+// Copies rather than maps: a mapped file that another program shortens would crash this one.
+// Returns the cause of a failure, or NULL.
+static const char *read_descriptor(int descriptor, file_contents *contents) {
+    struct stat info;
+    if (descriptor < 0 || fstat(descriptor, &info) != 0)
+        return strerror(errno);
+    if (!S_ISREG(info.st_mode))
+        return S_ISDIR(info.st_mode) ? "it is a folder" : "it is not a regular file";
+    size_t size = (size_t)info.st_size;
+    read_job job = {descriptor, allocate_buffer(size + 1), size, 0};
+    if (!job.bytes)
+        return "out of memory";
+    parallel_for((size + READ_CHUNK - 1) / READ_CHUNK, read_chunk, &job);
+    if (job.error) {
+        free(job.bytes);
+        return strerror(job.error);
+    }
+    job.bytes[size] = '\0';
+    *contents = (file_contents){job.bytes, size};
+    return NULL;
+}
+
+bool file_read(const char *path, file_contents *contents, failure *why) {
+    *contents = (file_contents){0};
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const char *cause = read_descriptor(descriptor, contents);
+    if (descriptor >= 0)
+        close(descriptor);
+    return !cause || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, cause);
+}
+
+void file_contents_free(file_contents *contents) {
+    free((void *)contents->bytes);
+    *contents = (file_contents){0};
+}
+
+// Where the chain of links from `path` ends, whether or not a file is there yet.
+static char *follow_links(const char *path) {
+    char *current = strdup(path);
+    for (int hops = 0; current && hops < MAX_LINKS; hops++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(current, link, sizeof link - 1);
+        if (length < 0)
+            break;
+        link[length] = '\0';
+        char *next = path_beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+// A file that is to take the place of `target`. The functions on it return causes, as above.
+typedef struct draft {
+    char *target, *temporary;
+    int descriptor;
+} draft;
+
+static const char *draft_open(draft *d, const char *path) {
+    *d = (draft){follow_links(path), NULL, -1};
+    if (!d->target)
+        return "out of memory";
+    struct stat existing;
+    bool exists = stat(d->target, &existing) == 0;
+    if (exists && !S_ISREG(existing.st_mode))
+        return S_ISDIR(existing.st_mode) ? "it is a folder" : "it is not a regular file";
+    if (exists ? access(d->target, W_OK) != 0 : errno != ENOENT)
+        return strerror(errno);
+
+    for (unsigned attempt = 0; d->descriptor < 0; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, ".raysmith-%d-%u.tmp", getpid(), attempt);
+        free(d->temporary);
+        d->temporary = path_beside(d->target, name);
+        if (!d->temporary)
+            return "out of memory";
+        d->descriptor = open(d->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (d->descriptor < 0 && errno != EEXIST)
+            return errno == ENOENT ? "its folder does not exist" : strerror(errno);
+    }
+    if (exists) // Some file systems have no modes, which is no reason to lose the file.
+        fchmod(d->descriptor, existing.st_mode & 0777);
+    return NULL;
+}
+
+static const char *draft_commit(const draft *d, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size;) {
+        ssize_t written = write(d->descriptor, bytes + at, size - at);
+        if (written >= 0)
+            at += (size_t)written;
+        else if (errno != EINTR)
+            return strerror(errno);
+    }
+    // Closing a copy brings out the errors that network file systems keep until a close.
+    if (close(dup(d->descriptor)) != 0 || rename(d->temporary, d->target) != 0)
+        return strerror(errno);
+    return NULL;
+}
+
+static void draft_close(draft *d, bool committed) {
+    if (d->descriptor >= 0) {
+        close(d->descriptor);
+        if (!committed)
+            unlink(d->temporary);
+    }
+    free(d->target);
+    free(d->temporary);
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, failure *why) {
+    draft d;
+    const char *cause = draft_open(&d, path);
+    if (!cause)
+        cause = draft_commit(&d, bytes, size);
+    draft_close(&d, !cause);
+    return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
+}
+
+bool file_check_writable(const char *path, failure *why) {
+    draft d;
+    const char *cause = draft_open(&d, path);
+    draft_close(&d, false);
+    return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
+}

@@ -1,0 +1,48 @@
+#include "scene/view.h"
+
+// The picture is this much wider or taller than what is framed.
+#define FRAME_MARGIN 1.08
+
+static dvec3 unit_or(dvec3 v, dvec3 fallback) {
+    return d3_length(v) > 0 ? d3_normalize(v) : fallback;
+}
+
+view_axes camera_axes(const camera *view, up_axis up) {
+    dvec3 world_up = up == UP_Z ? d3(0, 0, 1) : d3(0, 1, 0);
+    dvec3 world_ahead = up == UP_Z ? d3(0, 1, 0) : d3(0, 0, -1);
+    dvec3 forward = unit_or(d3_sub(view->target, view->eye), world_ahead);
+    dvec3 right = d3_cross(forward, unit_or(view->up, world_up));
+    if (d3_length(right) < 1e-9)
+        right = d3_cross(forward, world_up);
+    // Straight down or up, as if the camera had tilted there from looking ahead.
+    if (d3_length(right) < 1e-9)
+        right = d3_cross(forward, d3_scale(world_ahead, -d3_dot(forward, world_up)));
+    right = d3_normalize(right);
+    return (view_axes){right, d3_cross(right, forward), forward};
+}
+
+void camera_frame(camera *view, up_axis up, dbox bounds, double aspect) {
+    if (dbox_is_empty(bounds))
+        bounds = (dbox){{-1, -1, -1}, {1, 1, 1}};
+    dvec3 center = d3_scale(d3_add(bounds.min, bounds.max), 0.5);
+    dvec3 half = d3_sub(bounds.max, center);
+    if (d3_length(half) == 0)
+        half = d3(1, 1, 1);
+
+    view_axes axes = camera_axes(view, up);
+    double slope = tan(radians(view->fov) / 2);
+    double distance = 1.05 * d3_length(half), half_height = 1e-3 * d3_length(half);
+    for (int i = 0; i < 8; i++) {
+        dvec3 corner =
+            d3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
+        double needed = FRAME_MARGIN * fmax(fabs(d3_dot(corner, axes.up)),
+                                            fabs(d3_dot(corner, axes.right)) / aspect);
+        half_height = fmax(half_height, needed);
+        distance = fmax(distance, needed / slope - d3_dot(corner, axes.forward));
+    }
+    view->target = center;
+    view->eye = d3_sub(center, d3_scale(axes.forward, distance));
+    view->focus_distance = 0;
+    if (view->projection == PROJECTION_ORTHOGRAPHIC)
+        view->height = 2 * half_height;
+}
