@@ -1,0 +1,23 @@
+// Everything in device memory that shading reads.
+#pragma once
+
+#include "device/data/material.h"
+
+// The albedo table is a stack of square slices; device/material/albedo_table.h fills and reads it.
+enum {
+    ALBEDO_TABLE_SIDE = 16,
+    ALBEDO_SLICE_SIZE = ALBEDO_TABLE_SIDE * ALBEDO_TABLE_SIDE,
+    ALBEDO_GLASS_SLICES = 15,
+    // Entries from here on are read only for materials with transmission that are not thin, and
+    // whose roughness is above zero.
+    ALBEDO_TABLE_GLASS_START = 2 * ALBEDO_SLICE_SIZE,
+    ALBEDO_TABLE_SIZE = ALBEDO_TABLE_GLASS_START + ALBEDO_GLASS_SLICES * ALBEDO_SLICE_SIZE
+};
+
+typedef struct material_library {
+    DEVICE_PTR(const material) materials;
+    DEVICE_PTR(const texture) textures;
+    DEVICE_PTR(const device_image) images;
+    DEVICE_PTR(const float) albedo_table;
+} material_library;
+static_assert(sizeof(material_library) == 32, "shared by host and device");

@@ -1,0 +1,206 @@
+// What a material does at a hit. This is the header that kernels include.
+//
+// bsdf_create stacks the layers from the top, each taking its share of the light that is left:
+// clearcoat, then metal or solid glass, then a dielectric's reflection, then diffuse or a thin
+// sheet's transmission.
+#pragma once
+
+#include "device/material/albedo_table.h"
+#include "device/material/bsdf.h"
+#include "device/material/shading_normal.h"
+
+// An index of refraction this close to 1 bends nothing.
+#define IOR_MATCH_TOLERANCE 0.005f
+#define MAX_IOR 1000.0f
+// A lobe that returns less light than this is left out.
+#define MIN_LOBE_ALBEDO 1e-9f
+
+// The base colour. Reads the hit's `uv` and `color` alone.
+DEVICE_FN vec3 material_albedo(const material_library *library, const material *m,
+                               const hit_record *hit) {
+    vec3 color = v3_mul(m->color, v4_xyz(hit->color));
+    return textured_color(library, m->textures[TEXTURE_COLOR], hit, color);
+}
+
+// The chance that a ray stops here. Reads the hit's `uv` and `color` alone.
+DEVICE_FN float material_opacity(const material_library *library, const material *m,
+                                 const hit_record *hit) {
+    if (!material_has_cutouts(m))
+        return 1.0f;
+    float opacity =
+        textured_fraction(library, m->textures[TEXTURE_OPACITY], hit, m->opacity * hit->color.w);
+    if (m->alpha_cutoff > 0.0f)
+        return opacity >= m->alpha_cutoff ? 1.0f : 0.0f;
+    return opacity;
+}
+
+// Radiance towards the side that the ray came from.
+DEVICE_FN vec3 material_emission(const material_library *library, const material *m,
+                                 const hit_record *hit) {
+    if (m->flags & MATERIAL_UNLIT)
+        return material_albedo(library, m, hit);
+    bool emits_here = hit->front_face || (m->flags & MATERIAL_EMITS_BOTH_SIDES);
+    if (!emits_here || !(v3_largest(m->emission) > 0.0f))
+        return v3_all(0.0f);
+    return textured_color(library, m->textures[TEXTURE_EMISSION], hit, m->emission);
+}
+
+// Light that travels a distance d through the interior is scaled by exp(-absorption * d).
+DEVICE_FN vec3 material_absorption(const material *m) {
+    if ((m->flags & MATERIAL_THIN) || !(m->attenuation_distance > 0.0f))
+        return v3_all(0.0f);
+    vec3 left = v3_min(v3_max(m->attenuation_color, v3_all(1e-12f)), v3_all(1.0f));
+    return v3_scale(v3(logf(left.x), logf(left.y), logf(left.z)),
+                    -1.0f / maxf(m->attenuation_distance, 1e-30f));
+}
+
+// The UV set for which bsdf_create needs the hit's dp_du, dp_dv and tangent, or NO_INDEX.
+DEVICE_FN uint32_t material_tangent_uv_set(const material_library *library, const material *m) {
+    uint32_t index = m->textures[TEXTURE_NORMAL];
+    if (index == NO_INDEX)
+        index = m->textures[TEXTURE_BUMP];
+    if (index == NO_INDEX)
+        index = m->textures[TEXTURE_CLEARCOAT_NORMAL];
+    return index == NO_INDEX ? NO_INDEX : library->textures[index].uv_set;
+}
+
+// The factor that gives back the light which bounces between facets more than once. It is exact
+// for a white reflector, and smaller for a dark one (Turquin 2019).
+DEVICE_FN vec3 multiple_scattering_gain(ggx_albedo albedo, vec3 f0) {
+    return v3_add_scaled(v3_all(1.0f), f0, 1.0f / albedo.total - 1.0f);
+}
+
+DEVICE_FN vec3 schlick_albedo(ggx_albedo albedo, vec3 f0, vec3 f90) {
+    return v3_add_scaled(v3_scale(f0, albedo.total - albedo.grazing), f90, albedo.grazing);
+}
+
+// Mixes a reflector into the specular lobe, and returns the most that it takes of any colour.
+DEVICE_FN float add_specular(bsdf *b, ggx_albedo albedo, float weight, vec3 f0, float f90) {
+    vec3 gain = v3_scale(multiple_scattering_gain(albedo, f0), weight);
+    vec3 head_on = v3_mul(gain, f0), grazing = v3_scale(gain, f90);
+    vec3 reflected = schlick_albedo(albedo, head_on, grazing);
+    b->f0 = v3_add(b->f0, head_on);
+    b->f90 = v3_add(b->f90, grazing);
+    b->specular_chance += v3_mean(reflected);
+    return v3_largest(reflected);
+}
+
+// Returns the share of the light that reaches the base.
+DEVICE_FN float add_clearcoat(bsdf *b, const material_library *library, const material *m,
+                              const hit_record *hit) {
+    float weight = textured_fraction(library, m->textures[TEXTURE_CLEARCOAT], hit, m->clearcoat);
+    if (weight == 0.0f)
+        return 1.0f;
+    b->coat_alpha = ggx_alpha(textured_fraction(library, m->textures[TEXTURE_CLEARCOAT_ROUGHNESS],
+                                                hit, m->clearcoat_roughness));
+    vec3 normal = normal_mapped(library, m->textures[TEXTURE_CLEARCOAT_NORMAL], hit);
+    b->coat_normal = normal_kept_in_view(normal, hit->normal, b->outgoing);
+    float cosine = view_cosine(b->coat_normal, b->outgoing);
+    ggx_albedo albedo = ggx_albedo_lookup(library->albedo_table, cosine, b->coat_alpha);
+    b->coat = weight * multiple_scattering_gain(albedo, v3_all(CLEARCOAT_F0)).x;
+    b->coat_chance = b->coat * schlick_albedo(albedo, v3_all(CLEARCOAT_F0), v3_all(1.0f)).x;
+    return maxf(1.0f - b->coat_chance, 0.0f);
+}
+
+// The boundary of a solid. A ray crosses two, so each tints it by the root of the colour.
+DEVICE_FN void add_glass(bsdf *b, const float *table, float weight, vec3 color, float eta,
+                         float specular) {
+    float cosine = view_cosine(b->normal, b->outgoing);
+    vec3 tint = v3(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z));
+    b->eta = eta;
+    b->glass_specular = minf(specular, 1.0f);
+    b->glass_reflection = weight / glass_albedo_lookup(table, cosine, b->alpha, eta);
+    b->transmission = v3_scale(tint, b->glass_reflection);
+    b->transmission_alpha = b->alpha;
+    b->transmission_chance = weight;
+}
+
+// A sheet blurs what lies behind it less as its index of refraction nears 1.
+DEVICE_FN void add_thin_sheet(bsdf *b, const float *table, vec3 color, float ior_contrast) {
+    float cosine = view_cosine(b->normal, b->outgoing);
+    b->transmission_alpha = ggx_alpha(sqrtf(b->alpha * minf(2.0f * ior_contrast, 1.0f)));
+    float albedo = ggx_albedo_lookup(table, cosine, b->transmission_alpha).total;
+    b->transmission = v3_scale(color, 1.0f / albedo);
+    b->transmission_chance = v3_mean(color);
+}
+
+// Everything under the clearcoat, which passes it `light`.
+DEVICE_FN void add_base(bsdf *b, const material_library *library, const material *m,
+                        const hit_record *hit, vec3 color, float light) {
+    const uint32_t *maps = m->textures;
+    const float *table = library->albedo_table;
+    b->alpha = ggx_alpha(textured_fraction(library, maps[TEXTURE_ROUGHNESS], hit, m->roughness));
+    float metallic = textured_fraction(library, maps[TEXTURE_METALLIC], hit, m->metallic);
+    float specular = textured_fraction(library, maps[TEXTURE_SPECULAR], hit, m->specular);
+    float clear = textured_fraction(library, maps[TEXTURE_TRANSMISSION], hit, m->transmission);
+    vec3 tint = textured_color(library, maps[TEXTURE_SPECULAR_COLOR], hit, m->specular_color);
+
+    ggx_albedo albedo = ggx_albedo_lookup(table, view_cosine(b->normal, b->outgoing), b->alpha);
+    if (metallic > 0.0f)
+        add_specular(b, albedo, light * metallic, color, 1.0f);
+    light *= 1.0f - metallic;
+    if (light == 0.0f)
+        return;
+
+    // glTF's ior of 0, which stands for infinity, reflects as much as its reciprocal does.
+    float ior = clampf(m->ior, 1.0f / MAX_IOR, MAX_IOR);
+    float contrast = fabsf(ior - 1.0f) < IOR_MATCH_TOLERANCE ? 0.0f : fabsf(ior - 1.0f);
+    if (clear > 0.0f && contrast > 0.0f && !(m->flags & MATERIAL_THIN)) {
+        add_glass(b, table, light * clear, color, hit->front_face ? ior : 1.0f / ior,
+                  specular * v3_largest(tint));
+        light *= 1.0f - clear;
+        clear = 0.0f;
+    }
+    // Schlick's curve would make a mirror at grazing angles even of a boundary that is not there.
+    vec3 f0 = v3_min(v3_scale(tint, square(contrast / (ior + 1.0f))), v3_all(1.0f));
+    float f90 = minf(10.0f * contrast, 1.0f);
+    light = maxf(light - add_specular(b, albedo, light * specular, f0, f90), 0.0f);
+    if (clear > 0.0f)
+        add_thin_sheet(b, table, v3_scale(color, light * clear), contrast);
+    b->diffuse = v3_scale(color, light * (1.0f - clear));
+    b->diffuse_chance = v3_mean(b->diffuse);
+}
+
+DEVICE_FN float lobe_chance(float albedo, float total) {
+    return albedo > MIN_LOBE_ALBEDO ? albedo / total : 0.0f;
+}
+
+// Until now each lobe's chance has held an estimate of its albedo.
+DEVICE_FN void normalize_chances(bsdf *b) {
+    float total = b->diffuse_chance + b->specular_chance + b->transmission_chance + b->coat_chance;
+    b->diffuse_chance = lobe_chance(b->diffuse_chance, total);
+    b->specular_chance = lobe_chance(b->specular_chance, total);
+    b->transmission_chance = lobe_chance(b->transmission_chance, total);
+    b->coat_chance = lobe_chance(b->coat_chance, total);
+}
+
+// `outgoing` is a unit vector towards the viewer.
+DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
+                           const hit_record *hit, vec3 outgoing) {
+    bsdf b;
+    memset(&b, 0, sizeof b);
+    b.normal = hit->shading_normal;
+    b.geometric_normal = hit->normal;
+    b.outgoing = outgoing;
+    if (m->flags & MATERIAL_UNLIT)
+        return b;
+
+    vec3 color = v3_min(material_albedo(library, m, hit), v3_all(1.0f));
+    bool lambertian = m->specular + m->metallic + m->transmission + m->clearcoat == 0.0f;
+    // A Lambertian surface looks the same from everywhere, so smooth shading needs no bending.
+    if (!lambertian || (m->textures[TEXTURE_NORMAL] & m->textures[TEXTURE_BUMP]) != NO_INDEX) {
+        vec3 normal = normal_mapped(library, m->textures[TEXTURE_NORMAL], hit);
+        normal = bump_mapped(library, m->textures[TEXTURE_BUMP], hit, normal);
+        b.normal = normal_kept_in_view(normal, hit->normal, outgoing);
+    }
+    if (lambertian) {
+        b.diffuse = color;
+        b.diffuse_chance = v3_largest(color) > 0.0f ? 1.0f : 0.0f;
+        return b;
+    }
+    bool inside = !hit->front_face && m->transmission > 0.0f && !(m->flags & MATERIAL_THIN);
+    float light = inside ? 1.0f : add_clearcoat(&b, library, m, hit);
+    add_base(&b, library, m, hit, color, light);
+    normalize_chances(&b);
+    return b;
+}
