@@ -174,3 +174,14 @@ bool file_check_writable(const char *path, failure *why) {
     draft_close(&d, false);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
+
+bool file_make_folders(const char *path, failure *why) {
+    char folder[PATH_MAX];
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash + 1 - path), path);
+        if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
+            return FAIL(why, STATUS_OUTPUT, "%s: cannot make the folder: %s", folder,
+                        strerror(errno));
+    }
+    return true;
+}

@@ -20,6 +20,9 @@ bool file_write(const char *path, const void *bytes, size_t size, failure *why);
 // Finds out before long work whether file_write could succeed.
 bool file_check_writable(const char *path, failure *why);
 
+// Makes the folders that lead to the file `path`, where they are missing.
+bool file_make_folders(const char *path, failure *why);
+
 // Whether `path` ends in `extension` (".obj"), in any case.
 bool path_has_extension(const char *path, const char *extension);
 
