@@ -8,10 +8,14 @@ enum {
     ALBEDO_TABLE_SIDE = 16,
     ALBEDO_SLICE_SIZE = ALBEDO_TABLE_SIDE * ALBEDO_TABLE_SIDE,
     ALBEDO_GLASS_SLICES = 15,
+    ALBEDO_GLASS_SIZE = ALBEDO_GLASS_SLICES * ALBEDO_SLICE_SIZE,
     // Entries from here on are read only for materials with transmission that are not thin, and
     // whose roughness is above zero.
     ALBEDO_TABLE_GLASS_START = 2 * ALBEDO_SLICE_SIZE,
-    ALBEDO_TABLE_SIZE = ALBEDO_TABLE_GLASS_START + ALBEDO_GLASS_SLICES * ALBEDO_SLICE_SIZE
+    // Entries from here on are read only where such a material's specular or its colour is below 1,
+    // or textured.
+    ALBEDO_TABLE_WEAK_GLASS_START = ALBEDO_TABLE_GLASS_START + ALBEDO_GLASS_SIZE,
+    ALBEDO_TABLE_SIZE = ALBEDO_TABLE_WEAK_GLASS_START + ALBEDO_GLASS_SIZE
 };
 
 typedef struct material_library {

@@ -3,7 +3,8 @@
 //
 // A slice has a row for each roughness and a column for each square root of the view's cosine.
 // Slice 0 is the albedo of a perfect reflector, and slice 1 the part of it that has Schlick's
-// weight. The rest hold reflection plus refraction of glass, for eta from 1/3 to 3.
+// weight. The rest hold reflection plus refraction of glass, for eta from 1/3 to 3: first at full
+// specular, then at none.
 #pragma once
 
 #include "device/data/material_library.h"
@@ -34,10 +35,11 @@ DEVICE_FN float albedo_of_facet(uint32_t slice, vec3 outgoing, vec3 facet, float
     float reflected = ggx_unshadowed(outgoing.z, cos_reflected, alpha);
     if (slice < 2)
         return slice == 0 ? reflected : reflected * schlick_weight(cosine);
-    float eta = eta_of_glass_slice(slice - 2);
+    float eta = eta_of_glass_slice((slice - 2) % ALBEDO_GLASS_SLICES);
+    float specular = slice - 2 < ALBEDO_GLASS_SLICES ? 1.0f : 0.0f;
     float cos_refracted = maxf(-refract_through(outgoing, facet, eta).z, 0.0f);
     float refracted = ggx_unshadowed(outgoing.z, cos_refracted, alpha);
-    return lerpf(refracted, reflected, fresnel_dielectric(cosine, eta));
+    return lerpf(refracted, reflected, fresnel_weakened(cosine, eta, specular));
 }
 
 // Integrates one entry, over a Fibonacci lattice.
@@ -50,7 +52,7 @@ DEVICE_FN float albedo_table_entry(uint32_t index) {
     float cosine = clampf(square((float)column * step), MIN_VIEW_COSINE, 1.0f);
     vec3 outgoing = v3(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine);
 
-    uint32_t count = slice < 2 ? 233 : 55, stride = slice < 2 ? 144 : 34;
+    uint32_t count = slice < 2 ? 144 : 55, stride = slice < 2 ? 89 : 34;
     float sum = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         // Light is lost on the rare steep facets, so points crowd there and weigh less. The lobe
@@ -83,13 +85,22 @@ DEVICE_FN ggx_albedo ggx_albedo_lookup(const float *table, float cosine, float a
     return albedo;
 }
 
-DEVICE_FN float glass_albedo_lookup(const float *table, float cosine, float alpha, float eta) {
-    if (alpha == 0.0f)
-        return 1.0f;
-    float place = glass_slice_of_eta(eta);
+DEVICE_FN float albedo_between_slices(const float *slices, float place, float cosine, float alpha) {
     uint32_t below = minu((uint32_t)place, ALBEDO_GLASS_SLICES - 2);
-    const float *slice = &table[ALBEDO_TABLE_GLASS_START + below * ALBEDO_SLICE_SIZE];
+    const float *slice = slices + (size_t)below * ALBEDO_SLICE_SIZE;
     return lerpf(albedo_slice_lookup(slice, cosine, alpha),
                  albedo_slice_lookup(slice + ALBEDO_SLICE_SIZE, cosine, alpha),
                  place - (float)below);
+}
+
+DEVICE_FN float glass_albedo_lookup(const float *table, float cosine, float alpha, float eta,
+                                    float specular) {
+    if (alpha == 0.0f)
+        return 1.0f;
+    float place = glass_slice_of_eta(eta);
+    float full = albedo_between_slices(table + ALBEDO_TABLE_GLASS_START, place, cosine, alpha);
+    if (specular == 1.0f)
+        return full;
+    float none = albedo_between_slices(table + ALBEDO_TABLE_WEAK_GLASS_START, place, cosine, alpha);
+    return lerpf(none, full, specular);
 }

@@ -64,12 +64,8 @@ DEVICE_FN float coat_reflectance(const bsdf *b, float cosine) {
     return b->coat * lerpf(CLEARCOAT_F0, 1.0f, schlick_weight(cosine));
 }
 
-// Total reflection stays total however weak the specular, as that light has nowhere else to go.
 DEVICE_FN float glass_reflectance(const bsdf *b, float cosine) {
-    float fresnel = fresnel_dielectric(cosine, b->eta);
-    if (fresnel >= 1.0f)
-        return 1.0f;
-    return fresnel * lerpf(b->glass_specular, 1.0f, b->eta < 1.0f ? fresnel : 0.0f);
+    return fresnel_weakened(cosine, b->eta, b->glass_specular);
 }
 
 // A GGX reflection with no Fresnel term.

@@ -12,8 +12,8 @@
 // An index of refraction this close to 1 bends nothing.
 #define IOR_MATCH_TOLERANCE 0.005f
 #define MAX_IOR 1000.0f
-// A lobe that returns less light than this is left out.
-#define MIN_LOBE_ALBEDO 1e-9f
+// Samples are divided by their lobe's chance, so the faintest lobe still gets this much.
+#define MIN_LOBE_CHANCE 1e-9f
 
 // The base colour. Reads the hit's `uv` and `color` alone.
 DEVICE_FN vec3 material_albedo(const material_library *library, const material *m,
@@ -109,7 +109,8 @@ DEVICE_FN void add_glass(bsdf *b, const float *table, float weight, vec3 color, 
     vec3 tint = v3(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z));
     b->eta = eta;
     b->glass_specular = minf(specular, 1.0f);
-    b->glass_reflection = weight / glass_albedo_lookup(table, cosine, b->alpha, eta);
+    b->glass_reflection =
+        weight / glass_albedo_lookup(table, cosine, b->alpha, eta, b->glass_specular);
     b->transmission = v3_scale(tint, b->glass_reflection);
     b->transmission_alpha = b->alpha;
     b->transmission_chance = weight;
@@ -162,7 +163,7 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
 }
 
 DEVICE_FN float lobe_chance(float albedo, float total) {
-    return albedo > MIN_LOBE_ALBEDO ? albedo / total : 0.0f;
+    return albedo > 0.0f ? maxf(albedo / total, MIN_LOBE_CHANCE) : 0.0f;
 }
 
 // Until now each lobe's chance has held an estimate of its albedo.
@@ -187,8 +188,9 @@ DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
 
     vec3 color = v3_min(material_albedo(library, m, hit), v3_all(1.0f));
     bool lambertian = m->specular + m->metallic + m->transmission + m->clearcoat == 0.0f;
+    bool mapped = m->textures[TEXTURE_NORMAL] != NO_INDEX || m->textures[TEXTURE_BUMP] != NO_INDEX;
     // A Lambertian surface looks the same from everywhere, so smooth shading needs no bending.
-    if (!lambertian || (m->textures[TEXTURE_NORMAL] & m->textures[TEXTURE_BUMP]) != NO_INDEX) {
+    if (!lambertian || mapped) {
         vec3 normal = normal_mapped(library, m->textures[TEXTURE_NORMAL], hit);
         normal = bump_mapped(library, m->textures[TEXTURE_BUMP], hit, normal);
         b.normal = normal_kept_in_view(normal, hit->normal, outgoing);

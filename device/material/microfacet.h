@@ -53,6 +53,15 @@ DEVICE_FN float fresnel_dielectric(float cosine, float eta) {
     return 0.5f * (square(across) + square(along));
 }
 
+// The same, scaled by `specular`. Total reflection stays total, as that light has nowhere else to
+// go.
+DEVICE_FN float fresnel_weakened(float cosine, float eta, float specular) {
+    float fresnel = fresnel_dielectric(cosine, eta);
+    if (fresnel >= 1.0f)
+        return 1.0f;
+    return fresnel * lerpf(specular, 1.0f, eta < 1.0f ? fresnel : 0.0f);
+}
+
 // How far Schlick's reflectance has gone from its head-on value to its grazing one.
 DEVICE_FN float schlick_weight(float cosine) {
     float rest = clampf(1.0f - cosine, 0.0f, 1.0f);
