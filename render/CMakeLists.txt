@@ -4,3 +4,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(raysmith_render STATIC ${sources})
 raysmith_may_include(raysmith_render render scene device)
 target_link_libraries(raysmith_render PUBLIC raysmith_scene raysmith_device ZLIB::ZLIB)
+# Otherwise GCC does not vectorise a loop that clamps.
+set_source_files_properties(compare/flip.c compare/flip_observer.c
+                            PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -1,8 +1,14 @@
-// OpenEXR with 32-bit floats and ZIP compression, which lose nothing.
+// OpenEXR with 32-bit floats, which lose nothing.
 #include "render/encode/encoders.h"
 
 #include <stdlib.h>
 #include <tinyexr.h>
+
+// Small pictures are the ones kept in repositories. In a large one, noisy floats would shrink
+// little and take longer to compress than to render.
+enum {
+    MOST_PIXELS_TO_COMPRESS = 512 * 512
+};
 
 // Each channel is a plane of its own. The format lists them alphabetically: A, B, G, R.
 static bool encode_planes(const image *picture, float *planes, bool opaque, FILE *out,
@@ -20,7 +26,9 @@ static bool encode_planes(const image *picture, float *planes, bool opaque, FILE
                         .channels = channels + first,
                         .pixel_types = types,
                         .requested_pixel_types = types,
-                        .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
+                        .compression_type = count <= MOST_PIXELS_TO_COMPRESS
+                                                ? TINYEXR_COMPRESSIONTYPE_ZIP
+                                                : TINYEXR_COMPRESSIONTYPE_NONE};
     EXRImage exr = {.num_channels = 4 - first,
                     .images = starts + first,
                     .width = (int)picture->width,

@@ -42,7 +42,7 @@ static void lossless_formats_keep_every_bit(void **state) {
         bool opaque;
     } files[] = {
         {"a.png", true}, {"a.PNG", false}, {"a.pfm", true}, {"a.exr", true}, {"a.exr", false}};
-    static const uint32_t sizes[][2] = {{1, 1}, {7, 19}, {311, 290}};
+    static const uint32_t sizes[][2] = {{1, 1}, {7, 19}, {311, 290}, {600, 450}};
     for (size_t f = 0; f < COUNT_OF(files); f++) {
         for (size_t s = 0; s < COUNT_OF(sizes); s++) {
             pixel_format format;
