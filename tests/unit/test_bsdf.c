@@ -7,26 +7,30 @@ typedef struct lobe_mix {
     uint32_t flags;
 } lobe_mix;
 
-static const lobe_mix LAMBERTIAN = {"Lambertian", 0, 0, 0, 0, 1.5f, 0};
-static const lobe_mix METAL = {"metal", 1, 1, 0, 0, 1.5f, 0};
-static const lobe_mix PLASTIC = {"plastic", 0, 1, 0, 0, 1.5f, 0};
-static const lobe_mix GLASS = {"glass", 0, 1, 1, 0, 1.5f, 0};
-static const lobe_mix SHEET = {"thin sheet", 0, 1, 1, 0, 1.5f, MATERIAL_THIN};
-static const lobe_mix *const MIXES[] = {
-    &LAMBERTIAN,
-    &METAL,
-    &PLASTIC,
-    &GLASS,
-    &SHEET,
-    &(const lobe_mix){"coated matte", 0, 0, 0, 1, 1.5f, 0},
-    &(const lobe_mix){"water", 0, 1, 1, 0, 1.33f, 0},
-    &(const lobe_mix){"diamond", 0, 1, 1, 0, 2.42f, 0},
-    &(const lobe_mix){"glass with no specular", 0, 0, 1, 0, 1.5f, 0},
-    &(const lobe_mix){"all lobes, solid", 0.3f, 0.8f, 0.5f, 0.7f, 1.7f, 0},
-    &(const lobe_mix){"all lobes, thin", 0.3f, 0.8f, 0.5f, 0.7f, 1.4f, MATERIAL_THIN},
+enum {
+    LAMBERTIAN,
+    METAL,
+    PLASTIC,
+    GLASS,
+    SHEET
 };
 
-static material white_material(const lobe_mix *mix, float roughness) {
+static const lobe_mix MIXES[] = {
+    [LAMBERTIAN] = {"Lambertian", 0, 0, 0, 0, 1.5f, 0},
+    [METAL] = {"metal", 1, 1, 0, 0, 1.5f, 0},
+    [PLASTIC] = {"plastic", 0, 1, 0, 0, 1.5f, 0},
+    [GLASS] = {"glass", 0, 1, 1, 0, 1.5f, 0},
+    [SHEET] = {"thin sheet", 0, 1, 1, 0, 1.5f, MATERIAL_THIN},
+    {"coated matte", 0, 0, 0, 1, 1.5f, 0},
+    {"water", 0, 1, 1, 0, 1.33f, 0},
+    {"diamond", 0, 1, 1, 0, 2.42f, 0},
+    {"glass with no specular", 0, 0, 1, 0, 1.5f, 0},
+    {"all lobes, solid", 0.3f, 0.8f, 0.5f, 0.7f, 1.7f, 0},
+    {"all lobes, thin", 0.3f, 0.8f, 0.5f, 0.7f, 1.4f, MATERIAL_THIN},
+};
+
+static material white_material(size_t row, float roughness) {
+    const lobe_mix *mix = &MIXES[row % COUNT_OF(MIXES)];
     material m = material_default();
     m.color = v3_all(1.0f);
     m.metallic = mix->metallic;
@@ -128,7 +132,7 @@ static void sampling_follows_the_pdf(void **state) {
     uint64_t seed = 1;
     for (size_t mix = 0; mix < COUNT_OF(MIXES); mix++)
         for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
-            material m = white_material(MIXES[mix], cases[i / 2].roughness);
+            material m = white_material(mix, cases[i / 2].roughness);
             m.clearcoat_roughness = cases[i / 2].coat_roughness;
             m.color = v3(0.9f, 0.5f, 0.2f);
             hit_record hit = flat_hit();
@@ -137,12 +141,12 @@ static void sampling_follows_the_pdf(void **state) {
             bsdf b = bsdf_create(*state, &m, &hit, view_at(cases[i / 2].cosine));
             double score = chi_square_score(&b, &b, &seed);
             if (!(score < 4.5))
-                fail_msg("%s, case %zu: %.1f deviations", MIXES[mix]->name, i, score);
+                fail_msg("%s, case %zu: %.1f deviations", MIXES[mix].name, i, score);
         }
 }
 
 static void chi_square_notices_a_slightly_wrong_pdf(void **state) {
-    material m = white_material(&METAL, 0.5f), rougher = white_material(&METAL, 0.53f);
+    material m = white_material(METAL, 0.5f), rougher = white_material(METAL, 0.53f);
     bsdf sampled = flat_bsdf(state, &m, 0.7f, true);
     bsdf claimed = flat_bsdf(state, &rougher, 0.7f, true);
     uint64_t seed = 2;
@@ -152,7 +156,7 @@ static void chi_square_notices_a_slightly_wrong_pdf(void **state) {
 static void weight_is_value_over_pdf(void **state) {
     uint64_t seed = 3;
     for (size_t i = 0; i < 50000; i++) {
-        material m = white_material(MIXES[i % COUNT_OF(MIXES)], random_unit(&seed));
+        material m = white_material(i, random_unit(&seed));
         m.color = v3(0.9f, 0.5f, 0.2f);
         bsdf b = flat_bsdf(state, &m, random_unit(&seed), i % 2 == 0);
         bsdf_sample_result sample = random_sample(&b, &seed);
@@ -172,11 +176,11 @@ static void white_surfaces_vanish_in_a_furnace(void **state) {
 
         for (size_t row = 0; row < COUNT_OF(roughnesses); row++)
             for (size_t i = 0; i < 2 * COUNT_OF(cosines); i++) {
-                material m = white_material(MIXES[mix], roughnesses[row]);
+                material m = white_material(mix, roughnesses[row]);
                 bsdf b = flat_bsdf(state, &m, cosines[i / 2], i % 2 == 0);
                 float albedo = furnace(&b).total.y;
                 if (!(fabsf(albedo - 1) < (b.eta > 0 ? 0.04f : 0.02f)))
-                    fail_msg("%s, roughness %g, cosine %g, %s: albedo %g\n", MIXES[mix]->name,
+                    fail_msg("%s, roughness %g, cosine %g, %s: albedo %g\n", MIXES[mix].name,
                              roughnesses[row], cosines[i / 2], i % 2 ? "back" : "front", albedo);
             }
     }
@@ -185,7 +189,7 @@ static void white_surfaces_vanish_in_a_furnace(void **state) {
 static void colour_never_adds_energy(void **state) {
     uint64_t seed = 4;
     for (size_t i = 0; i < 200; i++) {
-        material m = white_material(MIXES[i % COUNT_OF(MIXES)], random_unit(&seed));
+        material m = white_material(i, random_unit(&seed));
         m.color = v3(3, random_unit(&seed), 0);
         m.specular_color = v3(0, 1, 40 * random_unit(&seed));
         bsdf b = flat_bsdf(state, &m, lerpf(0.05f, 1, random_unit(&seed)), i % 2 == 0);
@@ -194,7 +198,7 @@ static void colour_never_adds_energy(void **state) {
 }
 
 static void no_specular_is_exactly_lambertian(void **state) {
-    material m = white_material(&LAMBERTIAN, 0.3f);
+    material m = white_material(LAMBERTIAN, 0.3f);
     m.color = v3(0.8f, 0.4f, 0.1f);
     bsdf b = flat_bsdf(state, &m, 0.05f, true);
     assert_vec3_near(bsdf_eval(&b, v3(-0.8f, 0, 0.6f)).value, v3_scale(m.color, 0.6f / PI), 1e-7);
@@ -215,7 +219,7 @@ static void fresnel_has_its_textbook_values(void **state) {
 }
 
 static void smooth_glass_obeys_snell_and_fresnel(void **state) {
-    material m = white_material(&GLASS, 0);
+    material m = white_material(GLASS, 0);
     bsdf entering = flat_bsdf(state, &m, 0.5f, true);
     assert_false(bsdf_is_rough(&entering));
     bsdf_sample_result sample = bsdf_sample(&entering, 0.9f, v2(0.5f, 0.5f));
@@ -228,7 +232,7 @@ static void smooth_glass_obeys_snell_and_fresnel(void **state) {
 }
 
 static void sheets_and_matched_solids_bend_nothing(void **state) {
-    material sheet = white_material(&SHEET, 0), matched = white_material(&GLASS, 0.6f);
+    material sheet = white_material(SHEET, 0), matched = white_material(GLASS, 0.6f);
     matched.ior = 1;
     bsdf through_sheet = flat_bsdf(state, &sheet, 0.4f, true);
     bsdf through_matched = flat_bsdf(state, &matched, 0.4f, false);
@@ -241,12 +245,12 @@ static void sheets_and_matched_solids_bend_nothing(void **state) {
 static void colour_tints_metal_and_transmission(void **state) {
     vec3 color = v3(0.81f, 0.25f, 0.04f);
     const struct {
-        const lobe_mix *mix;
+        size_t mix;
         vec3 reflected, transmitted;
-    } cases[] = {{&METAL, color, v3_all(0)},
-                 {&PLASTIC, v3_add_scaled(v3_all(0.04f), color, 0.96f), v3_all(0)},
-                 {&SHEET, v3_all(0.04f), v3_scale(color, 0.96f)},
-                 {&GLASS, v3_all(0.04f), v3_scale(v3(0.9f, 0.5f, 0.2f), 0.96f)}};
+    } cases[] = {{METAL, color, v3_all(0)},
+                 {PLASTIC, v3_add_scaled(v3_all(0.04f), color, 0.96f), v3_all(0)},
+                 {SHEET, v3_all(0.04f), v3_scale(color, 0.96f)},
+                 {GLASS, v3_all(0.04f), v3_scale(v3(0.9f, 0.5f, 0.2f), 0.96f)}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         material m = white_material(cases[i].mix, 0);
         m.color = color;

@@ -252,8 +252,8 @@ static void no_normal_map_turns_a_surface_black(void **state) {
         texel = v4(x, y, z, 1);
         bool smooth = i % 2;
         s.surface.roughness = smooth ? 0 : random_unit(&seed);
-        s.surface.metallic = i % 3 == 0;
-        s.surface.transmission = i % 3 == 1;
+        s.surface.metallic = i % 3 == 0 ? 1.0f : 0.0f;
+        s.surface.transmission = i % 3 == 1 ? 1.0f : 0.0f;
         s.hit.front_face = i % 5 != 0;
         bsdf b = bsdf_create(&s.library, &s.surface, &s.hit, view_at(random_unit(&seed)));
         assert_true(v3_dot(b.normal, b.outgoing) > 0 && reflect_about(b.outgoing, b.normal).z > 0);
