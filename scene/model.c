@@ -13,7 +13,9 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".obj", NULL},
+    {".obj", obj_read},
+    {".ply", ply_read},
+    {".stl", stl_read},
 };
 
 static const model_format *find_format(const char *path, failure *why) {

@@ -10,3 +10,5 @@
 #include "scene/util/files.h"
 
 typedef bool model_reader(const char *path, file_contents file, model *loaded, failure *why);
+
+model_reader obj_read, ply_read, stl_read;

@@ -1,0 +1,197 @@
+// PLY: one mesh, or one for each texture file, or with no faces a point cloud.
+#include "scene/formats/ply_mesh.h"
+#include "scene/formats/readers.h"
+#include "scene/formats/texture_files.h"
+#include "scene/formats/vertices.h"
+
+typedef struct ply_reader {
+    const char *path;
+    ply_header header;
+    ply_cursor cursor;
+    ply_vertices vertices;
+    ply_faces faces;
+    model *loaded;
+    failure *why;
+} ply_reader;
+
+static bool holds_faces(const ply_element *element) {
+    return element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
+}
+
+static bool skip_element(ply_cursor *cursor, const ply_element *element, failure *why) {
+    for (size_t i = 0; element->properties.count && i < element->count; i++)
+        if (!ply_read_record(cursor, element, why))
+            return ply_fail_at(cursor, element, i, why);
+    return true;
+}
+
+// Faces need the vertices, which the file may put after them. So the elements that come before the
+// vertices are passed over at first, and read afterwards.
+static bool read_elements(ply_reader *reader) {
+    const ply_element *first = reader->header.elements.items, *vertices = first;
+    const ply_element *end = first + reader->header.elements.count;
+    ply_cursor *cursor = &reader->cursor;
+    *cursor = (ply_cursor){.header = &reader->header, .rest = reader->header.body};
+    bool has_faces = false;
+    for (const ply_element *element = first; element < end; element++)
+        has_faces |= holds_faces(element) && element->count;
+    for (; vertices->kind != ELEMENT_VERTICES; vertices++)
+        if (!skip_element(cursor, vertices, reader->why))
+            return false;
+    if (!ply_read_vertices(cursor, vertices, has_faces, &reader->vertices, reader->why))
+        return false;
+    span after_vertices = cursor->rest;
+    cursor->rest = reader->header.body;
+    for (const ply_element *element = first; element < end; element++) {
+        if (element == vertices)
+            cursor->rest = after_vertices;
+        else if (holds_faces(element) ? !ply_read_faces(cursor, element, &reader->vertices.geometry,
+                                                        &reader->faces, reader->why)
+                                      : !skip_element(cursor, element, reader->why))
+            return false;
+    }
+    return true;
+}
+
+static void report_flaws(ply_reader *reader) {
+    warning_list *warnings = &reader->loaded->warnings;
+    const char *path = reader->path, *spare = reader->cursor.spare_values;
+    if (spare)
+        warn(warnings, "%s: line %zu: values that the header does not list are ignored", path,
+             text_line_number(reader->header.file, spare));
+    if (has_more(&reader->cursor.rest))
+        warn(warnings, "%s: %zu bytes after the last element are ignored", path,
+             span_length(reader->cursor.rest));
+    if (reader->vertices.has_bad_values)
+        warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
+    if (reader->faces.has_short_faces)
+        warn(warnings, "%s: faces of fewer than three corners are left out", path);
+    if (reader->faces.face.gave_up)
+        warn(warnings, "%s: " POLYGON_GAVE_UP, path);
+}
+
+// Adds a material for each texture file, or a plain one.
+static bool add_materials(ply_reader *reader, uint32_t count, bool has_colors, bool has_uvs) {
+    model *loaded = reader->loaded;
+    texture_files files = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = model_add_plain_material(loaded, has_colors, reader->why);
+        if (ok && has_uvs && i < reader->header.texture_files.count)
+            ok = texture_files_add(&files, reader->path, reader->header.texture_files.items[i],
+                                   &loaded->materials.items[i].values.textures[TEXTURE_COLOR],
+                                   &loaded->warnings, reader->why);
+    }
+    ok = ok && texture_files_load(&files, loaded, reader->why);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        material *surface = &loaded->materials.items[i].values;
+        uint32_t *slot = &surface->textures[TEXTURE_COLOR];
+        texture map =
+            texture_default(*slot < files.files.count ? files.files.items[*slot].image : NO_INDEX);
+        map.srgb = true;
+        *slot = map.image == NO_INDEX ? NO_INDEX : loaded->textures.count;
+        if (map.image != NO_INDEX) {
+            surface->color = v3_all(1.0f);
+            ok = ARRAY_PUSH(loaded->textures, map) || FAIL_OUT_OF_MEMORY(reader->why);
+        }
+    }
+    texture_files_free(&files);
+    return ok;
+}
+
+// Where faces have values of their own, each corner becomes a vertex.
+static void copy_corner(const mesh *vertices, const ply_faces *faces, size_t corner, mesh *out) {
+    uint32_t from = faces->indices.items[corner], to = out->vertex_count++;
+    out->indices[to] = to;
+    out->positions[to] = vertices->positions[from];
+    if (out->normals)
+        out->normals[to] = vertices->normals[from];
+    if (out->uvs[0])
+        out->uvs[0][to] = faces->uvs.count ? faces->uvs.items[corner] : vertices->uvs[0][from];
+    if (out->colors)
+        out->colors[to] =
+            faces->colors.count ? faces->colors.items[corner] : vertices->colors[from];
+}
+
+static bool add_unshared_parts(ply_reader *reader, mesh *parts, bool has_colors, bool has_uvs) {
+    const ply_faces *faces = &reader->faces;
+    const mesh *vertices = &reader->vertices.geometry;
+    uint32_t part_count = reader->loaded->materials.count;
+    for (uint32_t i = 0; i < faces->indices.count / 3; i++)
+        parts[faces->textures.count ? faces->textures.items[i] : 0].triangle_count++;
+    for (mesh *part = parts; part < parts + part_count; part++) {
+        size_t count = 3 * (size_t)part->triangle_count;
+        if (count && (!(part->indices = malloc(count * sizeof(uint32_t))) ||
+                      !(part->positions = malloc(count * sizeof(vec3))) ||
+                      (vertices->normals && !(part->normals = malloc(count * sizeof(vec3)))) ||
+                      (has_uvs && !(part->uvs[0] = malloc(count * sizeof(vec2)))) ||
+                      (has_colors && !(part->colors = malloc(count * sizeof(vec4))))))
+            return FAIL_OUT_OF_MEMORY(reader->why);
+    }
+    for (uint32_t i = 0; i < faces->indices.count; i++)
+        copy_corner(vertices, faces, i,
+                    &parts[faces->textures.count ? faces->textures.items[i / 3] : 0]);
+    for (uint32_t i = 0; i < part_count; i++)
+        if (parts[i].triangle_count && !model_add_part(reader->loaded, &parts[i], span_of(""), i,
+                                                       reader->vertices.origin, reader->why))
+            return false;
+    return true;
+}
+
+static bool add_parts(ply_reader *reader) {
+    ply_faces *faces = &reader->faces;
+    mesh *geometry = &reader->vertices.geometry;
+    uint32_t corners = faces->indices.count;
+    if ((faces->uvs.count && faces->uvs.count != corners) ||
+        (faces->colors.count && faces->colors.count != corners) ||
+        (faces->textures.count && faces->textures.count != corners / 3))
+        return FAIL(reader->why, STATUS_INPUT,
+                    "only some of its face elements have colours or UVs");
+    bool has_colors = geometry->colors || faces->colors.count;
+    bool has_uvs = geometry->uvs[0] || faces->uvs.count;
+    uint32_t count = faces->textures.count ? maxu(reader->header.texture_files.count, 1) : 1;
+    if (!add_materials(reader, count, has_colors, has_uvs))
+        return false;
+    if (!faces->uvs.count && !faces->colors.count && count == 1) {
+        if (corners) {
+            geometry->triangle_count = corners / 3;
+            geometry->indices = faces->indices.items;
+            faces->indices.items = NULL;
+        }
+        return model_add_part(reader->loaded, geometry, span_of(""), 0, reader->vertices.origin,
+                              reader->why);
+    }
+    mesh *parts = calloc(count, sizeof *parts);
+    bool ok = parts ? add_unshared_parts(reader, parts, has_colors, has_uvs)
+                    : FAIL_OUT_OF_MEMORY(reader->why);
+    for (uint32_t i = 0; parts && i < count; i++)
+        mesh_free(&parts[i]);
+    free(parts);
+    return ok;
+}
+
+// The bytes of a binary file must not be mended as those of a text file are.
+static bool declares_binary(span file) {
+    while (file.at < file.end) {
+        span line = take_line(&file);
+        if (word_is(take_word(&line), "format"))
+            return !word_is(take_word(&line), "ascii");
+    }
+    return false;
+}
+
+bool ply_read(const char *path, file_contents file, model *loaded, failure *why) {
+    ply_reader reader = {.path = path, .loaded = loaded, .why = why};
+    text_file text = {.all = {file.bytes + text_bom_size(file.bytes), file.bytes + file.size}};
+    bool ok = (declares_binary(text.all) || text_open(file, false, &text, why)) &&
+              ply_header_read(path, text.all, &reader.header, &loaded->warnings, why) &&
+              read_elements(&reader) && add_parts(&reader);
+    if (ok)
+        report_flaws(&reader);
+    mesh_free(&reader.vertices.geometry);
+    ply_faces_free(&reader.faces);
+    ply_cursor_free(&reader.cursor);
+    ply_header_free(&reader.header);
+    text_close(&text);
+    return ok;
+}

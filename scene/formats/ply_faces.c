@@ -1,0 +1,173 @@
+#include <stdatomic.h>
+
+#include "scene/formats/ply_mesh.h"
+#include "scene/formats/vertices.h"
+#include "scene/util/parallel.h"
+
+// Most binary files hold triangles alone, and so records of one size that all cores can share.
+typedef struct triangle_job {
+    const ply_element *element;
+    const char *first_list;
+    size_t record_size;
+    ply_type count_type;
+    bool is_swapped;
+    uint32_t vertex_count;
+    uint32_t *indices;
+    atomic_bool failed; // not a triangle, or an index out of range
+} triangle_job;
+
+static void copy_triangles(void *context, size_t task) {
+    triangle_job *job = context;
+    size_t first = task * PLY_RECORDS_PER_TASK, count_size = ply_type_size(job->count_type);
+    size_t end = minu((uint32_t)first + PLY_RECORDS_PER_TASK, job->element->count);
+    uint32_t largest = 0;
+    for (size_t i = first; i < end; i++) {
+        const char *list = job->first_list + i * job->record_size;
+        if (ply_binary_value(list, job->count_type, job->is_swapped) != 3) {
+            job->failed = true;
+            return;
+        }
+        for (size_t corner = 0; corner < 3; corner++) {
+            uint32_t index;
+            memcpy(&index, list + count_size + corner * sizeof index, sizeof index);
+            index = job->is_swapped ? __builtin_bswap32(index) : index;
+            job->indices[3 * i + corner] = index;
+            largest = maxu(largest, index);
+        }
+    }
+    if (largest >= job->vertex_count)
+        job->failed = true;
+}
+
+// False, with nothing read, if the element is anything but plain, sound triangles.
+static bool read_plain_triangles(ply_cursor *cursor, const ply_element *element,
+                                 uint32_t vertex_count, ply_faces *faces) {
+    triangle_job job = {.element = element,
+                        .record_size = element->least_size + 3 * sizeof(uint32_t),
+                        .is_swapped = cursor->header->is_swapped,
+                        .vertex_count = vertex_count};
+    size_t size = element->count * job.record_size, index_count = 3 * (size_t)element->count;
+    if (cursor->header->is_text || element->kind != ELEMENT_FACES || faces->indices.count ||
+        size > span_length(cursor->rest))
+        return false;
+    for (size_t i = 0, offset = 0; i < element->properties.count; i++) {
+        ply_property property = element->properties.items[i];
+        if (property.role == ROLE_INDICES &&
+            (property.type == PLY_INT32 || property.type == PLY_UINT32)) {
+            job.first_list = cursor->rest.at + offset;
+            job.count_type = property.count_type;
+        } else if (property.role != ROLE_NONE || property.count_type != PLY_NO_TYPE) {
+            return false;
+        }
+        offset += ply_type_size(property.type);
+    }
+    if (!ARRAY_RESERVE(faces->indices, index_count))
+        return false;
+    job.indices = faces->indices.items;
+    parallel_for(ply_task_count(element), copy_triangles, &job);
+    if (job.failed)
+        return false;
+    faces->indices.count = (uint32_t)index_count;
+    cursor->rest.at += size;
+    return true;
+}
+
+static bool check_indices(const ply_list *indices, bool is_strip, uint32_t vertex_count,
+                          failure *why) {
+    for (uint32_t i = 0; i < indices->count; i++) {
+        double index = indices->items[i];
+        bool is_restart = is_strip && (index == -1 || index == UINT32_MAX);
+        if (!is_restart && !(index >= 0 && index < vertex_count && index == (uint32_t)index))
+            return FAIL(
+                why, STATUS_INPUT,
+                "vertex index %.10g is out of range: there are %u vertices, numbered from 0", index,
+                vertex_count);
+    }
+    return true;
+}
+
+// This and the next two are false when out of memory.
+static bool add_strips(const ply_list *list, ply_faces *faces) {
+    const double *indices = list->items;
+    for (uint32_t i = 0, length = 0; i < list->count; i++) {
+        length = indices[i] < 0 || indices[i] == UINT32_MAX ? 0 : length + 1;
+        if (length < 3)
+            continue;
+        uint32_t is_flipped = length % 2 == 0;
+        if (!ARRAY_PUSH(faces->indices, (uint32_t)indices[i - 2 + is_flipped]) ||
+            !ARRAY_PUSH(faces->indices, (uint32_t)indices[i - 1 - is_flipped]) ||
+            !ARRAY_PUSH(faces->indices, (uint32_t)indices[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool add_corner(const ply_cursor *cursor, const ply_element *element, size_t corner,
+                       ply_faces *faces) {
+    if (element->has[ROLE_CORNER_UVS]) {
+        vec2 uv = v2(0.0f, 0.0f); // an untextured face has an empty list
+        if (2 * corner + 1 < cursor->corner_uvs.count) {
+            const double *given = &cursor->corner_uvs.items[2 * corner];
+            if (is_coordinate(given[0]) && is_coordinate(given[1]))
+                uv = v2((float)given[0], 1.0f - (float)given[1]);
+        }
+        if (!ARRAY_PUSH(faces->uvs, uv))
+            return false;
+    }
+    return (!ply_has_colors(element) || ARRAY_PUSH(faces->colors, ply_color(cursor))) &&
+           ARRAY_PUSH(faces->indices, (uint32_t)cursor->indices.items[corner]);
+}
+
+static bool add_face(const ply_cursor *cursor, const ply_element *element, const mesh *vertices,
+                     ply_faces *faces) {
+    uint32_t count = cursor->indices.count;
+    faces->has_short_faces |= count < 3;
+    if (count > 3) {
+        if (!polygon_resize(&faces->face, count))
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            faces->face.corners.items[i].position =
+                vertices->positions[(size_t)cursor->indices.items[i]];
+        if (!polygon_triangulate(&faces->face))
+            return false;
+    }
+    double number = cursor->values[ROLE_TEXTURE];
+    bool is_listed = number >= 0 && number < cursor->header->texture_files.count;
+    for (uint32_t triangle = 0; triangle + 2 < count; triangle++) {
+        for (uint32_t i = 3 * triangle; i < 3 * triangle + 3; i++)
+            if (!add_corner(cursor, element, count > 3 ? faces->face.triangles.items[i] : i, faces))
+                return false;
+        if (element->has[ROLE_TEXTURE] &&
+            !ARRAY_PUSH(faces->textures, is_listed ? (uint32_t)number : 0))
+            return false;
+    }
+    return true;
+}
+
+bool ply_read_faces(ply_cursor *cursor, const ply_element *element, const mesh *vertices,
+                    ply_faces *faces, failure *why) {
+    if (!element->count || read_plain_triangles(cursor, element, vertices->vertex_count, faces))
+        return true;
+    bool is_strip = element->kind == ELEMENT_STRIPS;
+    uint32_t first_color = faces->colors.count;
+    for (size_t i = 0; i < element->count; i++) {
+        if (!ply_read_record(cursor, element, why) ||
+            !check_indices(&cursor->indices, is_strip, vertices->vertex_count, why))
+            return ply_fail_at(cursor, element, i, why);
+        if (!(is_strip ? add_strips(&cursor->indices, faces)
+                       : add_face(cursor, element, vertices, faces)))
+            return FAIL_OUT_OF_MEMORY(why);
+    }
+    if (faces->colors.count > first_color)
+        colors_to_linear(faces->colors.items + first_color, faces->colors.count - first_color,
+                         element->has_float_colors ? 1.0f : 255.0f);
+    return true;
+}
+
+void ply_faces_free(ply_faces *faces) {
+    ARRAY_FREE(faces->indices);
+    ARRAY_FREE(faces->uvs);
+    ARRAY_FREE(faces->colors);
+    ARRAY_FREE(faces->textures);
+    polygon_free(&faces->face);
+}

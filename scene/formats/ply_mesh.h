@@ -1,0 +1,51 @@
+// The geometry of a PLY file: its vertices (ply_vertices.c) and its faces (ply_faces.c).
+#pragma once
+
+#include "scene/formats/ply.h"
+#include "scene/formats/polygon.h"
+#include "scene/model.h"
+
+enum {
+    PLY_RECORDS_PER_TASK = 1 << 15
+};
+
+static inline size_t ply_task_count(const ply_element *element) {
+    return ((size_t)element->count + PLY_RECORDS_PER_TASK - 1) / PLY_RECORDS_PER_TASK;
+}
+
+static inline bool ply_has_colors(const ply_element *element) {
+    return element->has[ROLE_RED] && element->has[ROLE_GREEN] && element->has[ROLE_BLUE];
+}
+
+// The last record's colour, as the file has it.
+static inline vec4 ply_color(const ply_cursor *cursor) {
+    const double *rgb = &cursor->values[ROLE_RED];
+    return v4((float)rgb[0], (float)rgb[1], (float)rgb[2], 1.0f);
+}
+
+typedef struct ply_vertices {
+    mesh geometry; // with no triangles
+    dvec3 origin;
+    bool has_bad_values; // a normal or UV was not finite, and became 0
+} ply_vertices;
+
+// Normals and UVs are of use only `for_faces`.
+bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_faces,
+                       ply_vertices *vertices, failure *why);
+
+// A zeroed one is empty.
+typedef struct ply_faces {
+    ARRAY(uint32_t) indices;
+    // Where faces bring values of their own, these have one for each index. Otherwise they are
+    // empty.
+    ARRAY(vec2) uvs;
+    ARRAY(vec4) colors;
+    ARRAY(uint32_t) textures; // likewise, for each triangle
+    polygon face;
+    bool has_short_faces;
+} ply_faces;
+
+// Appends the triangles of an element of faces or strips.
+bool ply_read_faces(ply_cursor *cursor, const ply_element *element, const mesh *vertices,
+                    ply_faces *faces, failure *why);
+void ply_faces_free(ply_faces *faces);

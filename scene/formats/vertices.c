@@ -1,0 +1,97 @@
+#include "scene/formats/vertices.h"
+
+#include "scene/util/parallel.h"
+
+enum {
+    COLORS_PER_TASK = 1 << 16
+};
+
+bool take_position(span *line, dvec3 origin, vec3 *position, failure *why) {
+    double values[3];
+    for (int i = 0; i < 3; i++) {
+        span before = *line;
+        if (!take_number(line, &values[i]) || !is_coordinate(values[i]))
+            return fail_number(before, why);
+    }
+    *position = d3_to_float(d3_sub(d3(values[0], values[1], values[2]), origin));
+    return true;
+}
+
+dvec3 far_origin(const vec3 *positions, size_t count) {
+    aabb bounds = aabb_empty();
+    bool is_far = false;
+    for (size_t i = 0; i < count;) {
+        for (size_t end = i + 1024; i < end && i < count; i++)
+            if (!v3_equal(positions[i], v3_all(0.0f))) // scanners write that for a missing point
+                bounds = aabb_grow(bounds, positions[i]);
+        if (bounds.min.x > bounds.max.x)
+            continue;
+        is_far = v3_largest(v3_abs(aabb_center(bounds))) > 16.0f * v3_largest(aabb_size(bounds));
+        if (!is_far) // more points can only widen the bounds
+            break;
+    }
+    return is_far ? d3_from_float(aabb_center(bounds)) : d3(0, 0, 0);
+}
+
+typedef struct color_job {
+    vec4 *colors;
+    size_t count;
+    float white;
+    float from_byte[256];
+} color_job;
+
+static float channel_to_linear(const color_job *job, float value) {
+    value = value > 0.0f ? minf(value, job->white) : 0.0f;
+    if (job->white == 255.0f && value == (float)(int)value)
+        return job->from_byte[(int)value];
+    return srgb_to_linear(value / job->white);
+}
+
+static void convert_colors(void *context, size_t task) {
+    const color_job *job = context;
+    for (size_t i = task * COLORS_PER_TASK; i < job->count && i < (task + 1) * COLORS_PER_TASK;
+         i++) {
+        vec4 color = job->colors[i];
+        job->colors[i] = v4(channel_to_linear(job, color.x), channel_to_linear(job, color.y),
+                            channel_to_linear(job, color.z), color.w);
+    }
+}
+
+void colors_to_linear(vec4 *colors, size_t count, float least_white) {
+    float largest = least_white;
+    for (size_t i = 0; i < count; i++)
+        largest = maxf(v3_largest(v4_xyz(colors[i])), largest);
+    // Filtering can leave a value a little over white.
+    float white = largest < 2.0f ? 1.0f : largest < 512.0f ? 255.0f : 65535.0f;
+    color_job job = {.colors = colors, .count = count, .white = white};
+    for (int i = 0; i < 256; i++)
+        job.from_byte[i] = srgb_to_linear((float)i / 255.0f);
+    parallel_for((count + COLORS_PER_TASK - 1) / COLORS_PER_TASK, convert_colors, &job);
+}
+
+bool model_add_part(model *loaded, mesh *geometry, span name, uint32_t material_index, dvec3 origin,
+                    failure *why) {
+    model_part part = {.name = span_length(name) ? span_copy(name) : NULL,
+                       .mesh = loaded->meshes.count,
+                       .material = material_index,
+                       .transform = affine_identity()};
+    part.transform.origin = origin;
+    if ((part.name || !span_length(name)) && ARRAY_PUSH(loaded->meshes, *geometry)) {
+        *geometry = (mesh){0};
+        if (ARRAY_PUSH(loaded->parts, part))
+            return true;
+    }
+    free(part.name);
+    mesh_free(geometry);
+    return FAIL_OUT_OF_MEMORY(why);
+}
+
+bool model_add_plain_material(model *loaded, bool is_white, failure *why) {
+    model_material plain = {strdup(is_white ? "colored" : "default"), material_default()};
+    if (is_white)
+        plain.values.color = v3_all(1.0f);
+    if (plain.name && ARRAY_PUSH(loaded->materials, plain))
+        return true;
+    free(plain.name);
+    return FAIL_OUT_OF_MEMORY(why);
+}
