@@ -45,3 +45,5 @@ bool overrides_set(scene_overrides *overrides, override_key key, const char *tex
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why);
 
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why);
+// The same, but for the environment, and with no check.
+void overrides_apply_to_view(const scene_overrides *overrides, scene *s);

@@ -10,6 +10,7 @@ typedef struct json_document {
     const char *path; // borrowed
     file_contents contents;
     json_t *root;
+    const char *deferred_key; // see json_document_read_deferring
 } json_document;
 
 // A place in a document, whether or not a value is there. It refers to its parent, which must
@@ -19,12 +20,21 @@ typedef struct json_node {
     const struct json_node *parent;
     const char *key; // NULL for an element of an array
     size_t index;
-    json_t *value; // NULL where the file has nothing
+    json_t *value;    // NULL where the file has nothing
+    const char *text; // where the value starts, if that is known without a search
 } json_node;
 
-// Skips a byte order mark, and refuses a repeated key. Free the document even after a failure.
+// Takes UTF-8 or UTF-16, and refuses a repeated key. Free the document even after a failure.
 bool json_document_read(const char *path, json_document *document, failure *why);
 void json_document_free(json_document *document);
+
+// A parsed tree takes ten times the memory of its text. This leaves the arrays under `key` empty,
+// in the root and in those arrays' own elements, for json_for_each to parse a batch at a time.
+bool json_document_read_deferring(const char *path, const char *key, json_document *document,
+                                  failure *why);
+
+typedef bool json_visitor(void *context, json_node element, failure *why);
+bool json_for_each(json_node array, json_visitor *visit, void *context, failure *why);
 
 json_node json_root(const json_document *document);
 json_node json_member(const json_node *object, const char *key);
@@ -35,11 +45,15 @@ void json_blame(json_node node, failure *why);
 #define JSON_FAIL(node, why, ...)                                                                  \
     (failure_set(why, STATUS_INPUT, __VA_ARGS__), json_blame(node, why), false)
 
+// Fails with "expected EXPECTED, not" and what is there. Returns false.
+bool json_fail_type(json_node node, const char *expected, failure *why);
+
 // Fails if there is no value. Everything below passes then, and leaves its result as it was.
 bool json_require(json_node node, failure *why);
 
 // The node must be an object with no keys but these. Lists of words end with NULL.
 bool json_check_keys(json_node node, const char *const *keys, failure *why);
+bool json_check_object(json_node node, failure *why);
 bool json_check_array(json_node node, failure *why);
 // The root must have a "version", no newer than `newest`.
 bool json_check_version(json_node root, uint32_t newest, failure *why);
@@ -48,7 +62,7 @@ bool json_get_bool(json_node node, bool *value, failure *why);
 bool json_get_double(json_node node, double min, double max, double *value, failure *why);
 bool json_get_float(json_node node, double min, double max, float *value, failure *why);
 bool json_get_count(json_node node, uint32_t min, uint32_t max, uint32_t *value, failure *why);
-// An array of exactly `count` numbers.
+// An array of exactly `count` numbers: two or three.
 bool json_get_doubles(json_node node, double min, double max, double *values, size_t count,
                       failure *why);
 // The text lasts as long as the document.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "device/data/failure.h"
 
@@ -15,6 +16,12 @@ number_text format_float(float value);
 
 // Whether `text` is exactly `count` finite numbers with `separator` between them.
 bool parse_numbers(const char *text, char separator, double *values, size_t count);
+
+// These fail with STATUS_USAGE and the cause alone, such as "must be from 0 to 1, not 7".
+bool check_range(double value, double min, double max, failure *why);
+bool check_count(double value, uint32_t min, uint32_t max, failure *why);
+bool parse_number(const char *text, double min, double max, double *value, failure *why);
+bool parse_count(const char *text, uint32_t min, uint32_t max, uint32_t *value, failure *why);
 
 // Finds the known word that a mistyped one most likely meant. Start with {.typed = word}.
 typedef struct suggestion {

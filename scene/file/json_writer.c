@@ -1,0 +1,135 @@
+#include "scene/file/json_writer.h"
+
+#include "scene/util/text.h"
+
+static void start_line(json_writer *w) {
+    fprintf(w->stream, "\n%*s", (int)(2 * w->indent), "");
+}
+
+bool write_open(json_writer *w, char bracket, bool item_lines) {
+    bool outer = w->item_lines;
+    fputc(bracket, w->stream);
+    w->first = true;
+    w->item_lines = item_lines;
+    w->indent += item_lines;
+    return outer;
+}
+
+void write_close(json_writer *w, char bracket, bool outer_item_lines) {
+    w->indent -= w->item_lines;
+    if (w->item_lines && !w->first)
+        start_line(w);
+    fputc(bracket, w->stream);
+    w->first = false;
+    w->item_lines = outer_item_lines;
+}
+
+void write_item(json_writer *w, const char *key) {
+    if (!w->first)
+        fputs(w->item_lines ? "," : ", ", w->stream);
+    if (w->item_lines)
+        start_line(w);
+    w->first = false;
+    if (key) {
+        write_string(w, key);
+        fputs(": ", w->stream);
+    }
+}
+
+// The length of the UTF-8 letter at `text`, or 0 if there is none.
+static size_t letter_length(const char *text) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text[0];
+    if (lead < 0xc0 || lead >= 0xf8)
+        return lead < 0x80;
+    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+    uint32_t code = lead & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+bool is_utf8(const char *text) {
+    while (*text && letter_length(text))
+        text += letter_length(text);
+    return !*text;
+}
+
+void write_string(json_writer *w, const char *text) {
+    fputc('"', w->stream);
+    while (*text) {
+        unsigned char byte = (unsigned char)*text;
+        size_t length = letter_length(text);
+        if (length == 0)
+            fprintf(w->stream, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
+        else if (byte == '"' || byte == '\\')
+            fprintf(w->stream, "\\%c", byte);
+        else if (byte < ' ')
+            fprintf(w->stream, "\\u%04x", byte);
+        else
+            fwrite(text, 1, length, w->stream);
+        text += length ? length : 1;
+    }
+    fputc('"', w->stream);
+}
+
+static void write_number(json_writer *w, const field *row, double number) {
+    number_text digits =
+        field_holds_floats(row) ? format_float((float)number) : format_double(number);
+    fputs(digits.text, w->stream);
+    // It is the digits that must be in range: the float nearest to a limit may lie just beyond.
+    double as_read = number;
+    if (field_holds_floats(row) && !(number >= row->min && number <= row->max))
+        parse_numbers(digits.text, ',', &as_read, 1);
+    failure cause;
+    if (!check_range(as_read, row->min, row->max, &cause))
+        WRITER_FAIL(w, "\"%s\" %s", row->key, cause.message);
+}
+
+void write_field(json_writer *w, const field *row, field_value value) {
+    const double *numbers = value.numbers;
+    bool uniform = numbers[0] == numbers[1] && numbers[0] == numbers[2];
+    write_item(w, row->key);
+    if (row->words) {
+        write_string(w, row->words[(size_t)numbers[0]]);
+    } else if (row->type == FIELD_BOOL || row->type == FIELD_FLAG) {
+        fputs(numbers[0] != 0 ? "true" : "false", w->stream);
+    } else if (field_width(row) == 1 ||
+               (uniform && (row->type == FIELD_SCALE || row->type == FIELD_COLOR))) {
+        write_number(w, row, numbers[0]);
+    } else {
+        bool outer = write_open(w, '[', false);
+        for (size_t i = 0; i < field_width(row); i++) {
+            write_item(w, NULL);
+            write_number(w, row, numbers[i]);
+        }
+        write_close(w, ']', outer);
+    }
+}
+
+static bool needs_writing(const field *row, uint32_t variant, const void *record,
+                          const void *defaults) {
+    if (row->type == FIELD_SPECIAL || !field_applies(row, variant))
+        return false;
+    field_value own = field_get(row, record), usual = field_get(row, defaults);
+    return row->always_written || own.numbers[0] != usual.numbers[0] ||
+           own.numbers[1] != usual.numbers[1] || own.numbers[2] != usual.numbers[2];
+}
+
+void write_fields(json_writer *w, const field *table, uint32_t variant, const void *record,
+                  const void *defaults) {
+    for (const field *row = table; row->key; row++)
+        if (needs_writing(row, variant, record, defaults))
+            write_field(w, row, field_get(row, record));
+}
+
+bool fields_differ(const field *table, uint32_t variant, const void *record, const void *defaults) {
+    for (const field *row = table; row->key; row++)
+        if (needs_writing(row, variant, record, defaults))
+            return true;
+    return false;
+}

@@ -1,0 +1,68 @@
+#include "scene/file/reader.h"
+#include "scene/file/scene_file.h"
+
+static bool read_camera(json_node node, camera *view, bool *placed, failure *why) {
+    uint32_t type = PROJECTION_PERSPECTIVE;
+    json_node eye = json_member(&node, "eye");
+    if (!json_get_choice(json_member(&node, "type"), projection_names, &type, why) ||
+        !read_fields(node, camera_fields, type, view, why))
+        return false;
+    *placed = eye.value != NULL;
+    if (json_member(&node, "target").value && !json_require(eye, why))
+        return false;
+    return !d3_equal(view->eye, view->target) ||
+           JSON_FAIL(eye, why, "must not be the same point as the target");
+}
+
+// An object or, for short, a type's name or a constant colour.
+static bool read_environment(reader *r, json_node node, failure *why) {
+    static const field color = {"", FIELD_COLOR, offsetof(environment, color),
+                                .max = MAX_MAGNITUDE};
+    environment *sky = &r->s->environment;
+    json_node file = json_member(&node, "file");
+    uint32_t kind = file.value ? ENVIRONMENT_IMAGE : ENVIRONMENT_CONSTANT;
+    const char *word = json_string_value(node.value);
+    bool is_object = json_is_object(node.value), is_name = word && word[0] != '#';
+    if (is_name && strchr(word, '.'))
+        return JSON_FAIL(node, why, "for an image, write {\"file\": \"%s\"}", word);
+    if (!json_get_choice(is_name ? node : json_member(&node, "type"), environment_names, &kind,
+                         why))
+        return false;
+    *sky = environment_of_kind(kind);
+    if (!is_object && !is_name)
+        return read_field(node, &color, sky, why);
+    return (is_name || read_fields(node, environment_fields, kind, sky, why)) &&
+           (kind != ENVIRONMENT_IMAGE || read_image_file(r, file, &sky->image, why));
+}
+
+static bool read_root(reader *r, json_node root, scene_choices *chosen, failure *why) {
+    scene *s = r->s;
+    json_node surroundings = json_member(&root, "environment");
+    chosen->environment = surroundings.value != NULL;
+    return json_check_version(root, SCENE_FILE_VERSION, why) &&
+           read_fields(root, root_fields, 0, s, why) &&
+           read_fields(json_member(&root, "render"), render_fields, 0, &s->settings, why) &&
+           read_camera(json_member(&root, "camera"), &s->camera, &chosen->camera, why) &&
+           (!chosen->environment || read_environment(r, surroundings, why)) &&
+           read_materials(r, json_member(&root, "materials"), why) &&
+           read_objects(r, json_member(&root, "objects"), why);
+}
+
+bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {
+    scene_init(s);
+    *chosen = (scene_choices){0};
+    reader r = {.s = s,
+                .material_indices = json_object(),
+                .model_indices = json_object(),
+                .group = NO_INDEX};
+    json_document document;
+    bool ok = json_document_read_deferring(path, "objects", &document, why) &&
+              ((r.material_indices && r.model_indices) || FAIL_OUT_OF_MEMORY(why)) &&
+              read_root(&r, json_root(&document), chosen, why);
+    json_document_free(&document);
+    json_decref(r.material_indices);
+    json_decref(r.model_indices);
+    if (!ok)
+        scene_free(s);
+    return ok;
+}

@@ -1,0 +1,115 @@
+#include "scene/file/reader.h"
+
+enum {
+    MAX_KEYS = 32
+};
+
+static bool read_hex_color(json_node node, double *rgb, failure *why) {
+    const char *text = json_string_value(node.value);
+    if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+        return json_fail_type(node, "a colour: [r, g, b], one number or \"#rrggbb\"", why);
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = minf(srgb_to_linear((float)(bits >> (16 - 8 * i) & 255) / 255), 1);
+    return true;
+}
+
+static bool read_counts(json_node node, const field *row, double *numbers, failure *why) {
+    size_t width = field_width(row);
+    if (width > 1 && !json_get_doubles(node, row->min, row->max, numbers, width, why))
+        return false;
+    for (size_t i = 0; i < width; i++) {
+        uint32_t count = 0;
+        if (!json_get_count(width > 1 ? json_element(&node, i) : node, (uint32_t)row->min,
+                            (uint32_t)row->max, &count, why))
+            return false;
+        numbers[i] = count;
+    }
+    return true;
+}
+
+static bool read_numbers(json_node node, const field *row, double *numbers, failure *why) {
+    bool ok, on = false;
+    uint32_t choice = 0;
+    switch (row->type) {
+    case FIELD_BOOL:
+    case FIELD_FLAG:
+        ok = json_get_bool(node, &on, why);
+        numbers[0] = on;
+        return ok;
+    case FIELD_CHOICE:
+    case FIELD_BYTE_CHOICE:
+        ok = json_get_choice(node, row->words, &choice, why);
+        numbers[0] = choice;
+        return ok;
+    case FIELD_COUNT:
+    case FIELD_BYTE:
+    case FIELD_COUNT_PAIR:
+        return read_counts(node, row, numbers, why);
+    default:
+        break;
+    }
+    if (row->type == FIELD_COLOR && json_is_string(node.value))
+        return read_hex_color(node, numbers, why);
+    if (field_width(row) > 1 && (row->type == FIELD_VECTOR || !json_is_number(node.value)))
+        return json_get_doubles(node, row->min, row->max, numbers, field_width(row), why);
+    ok = json_get_double(node, row->min, row->max, numbers, why);
+    numbers[1] = numbers[2] = numbers[0];
+    return ok;
+}
+
+bool read_field(json_node node, const field *row, void *record, failure *why) {
+    field_value value = {{0}};
+    if (!node.value)
+        return true;
+    if (!read_numbers(node, row, value.numbers, why))
+        return false;
+    field_set(row, record, value);
+    return true;
+}
+
+bool read_fields(json_node object, const field *table, uint32_t variant, void *record,
+                 failure *why) {
+    const char *keys[MAX_KEYS + 1] = {0};
+    size_t count = 0;
+    for (const field *row = table; row->key && count < MAX_KEYS; row++)
+        if (field_applies(row, variant))
+            keys[count++] = row->key;
+    if (!json_check_keys(object, keys, why))
+        return false;
+    for (const field *row = table; row->key; row++)
+        if (row->type != FIELD_SPECIAL && field_applies(row, variant) &&
+            !read_field(json_member(&object, row->key), row, record, why))
+            return false;
+    return true;
+}
+
+typedef bool file_importer(scene *s, const char *path, uint32_t *index, failure *why);
+
+static bool import_file(scene *s, json_node node, file_importer *import, uint32_t *index,
+                        failure *why) {
+    char *path = NULL;
+    if (!json_require(node, why) || !json_get_path(node, &path, why))
+        return false;
+    bool ok = import(s, path, index, why);
+    if (!ok)
+        json_blame(node, why);
+    free(path);
+    return ok;
+}
+
+bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why) {
+    return import_file(r->s, node, scene_import_image, index, why);
+}
+
+bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why) {
+    const char *name = json_string_value(node.value);
+    json_t *known = json_object_get(r->model_indices, name);
+    if (known) {
+        *index = (uint32_t)json_integer_value(known);
+        return true;
+    }
+    return import_file(r->s, node, scene_import_model, index, why) &&
+           (json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
+            FAIL_OUT_OF_MEMORY(why));
+}

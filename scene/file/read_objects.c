@@ -1,0 +1,127 @@
+#include "scene/file/reader.h"
+
+static bool check_not_both(json_node a, json_node b, failure *why) {
+    return !a.value || !b.value ||
+           JSON_FAIL(*a.parent, why, "give \"%s\" or \"%s\", not both", a.key, b.key);
+}
+
+static bool read_size(json_node node, scene_object *shape, failure *why) {
+    static const field extent = {"size", FIELD_SCALE, .max = MAX_MAGNITUDE};
+    json_node size = json_member(&node, "size"), radius = json_member(&node, "radius");
+    json_node height = json_member(&node, "height");
+    bool flat = shape_half_height(shape->shape) == 0;
+    if (!check_not_both(size, radius, why) || !check_not_both(size, height, why))
+        return false;
+    if (flat && height.value)
+        return JSON_FAIL(height, why, "a %s is flat; give \"size\": [x, z]",
+                         shape_name(shape->shape));
+    if (flat && json_is_array(size.value) && json_array_size(size.value) != 3) {
+        double sides[2] = {0};
+        bool ok = json_get_doubles(size, 0, MAX_MAGNITUDE, sides, 2, why);
+        shape->size = d3(sides[0], 1, sides[1]);
+        return ok;
+    }
+    double half = 0.5;
+    if (!json_get_double(radius, 0, MAX_MAGNITUDE / 2, &half, why))
+        return false;
+    shape->size = d3(2 * half, 2 * half, 2 * half);
+    return read_field(size, &extent, &shape->size, why) &&
+           json_get_double(height, 0, MAX_MAGNITUDE, &shape->size.y, why);
+}
+
+// Turns a light's beam, or a shape's top, towards "target" or along "direction".
+static bool read_aim(json_node node, scene_object *object, failure *why) {
+    static const field vector = {"", FIELD_VECTOR, .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE};
+    json_node target = json_member(&node, "target"), direction = json_member(&node, "direction");
+    json_node given = target.value ? target : direction;
+    if (!given.value)
+        return true;
+    dvec3 aim = {0};
+    if (!check_not_both(target, direction, why) ||
+        !check_not_both(given, json_member(&node, "rotation"), why) ||
+        !read_field(given, &vector, &aim, why))
+        return false;
+    if (target.value)
+        aim = d3_sub(aim, object->pose.position);
+    if (d3_equal(aim, d3(0, 0, 0)))
+        return JSON_FAIL(given, why, "must not be %s", target.value ? "the position" : "zero");
+
+    dvec3 top = object->kind == OBJECT_LIGHT ? d3_scale(aim, -1) : aim;
+    double sideways = hypot(top.x, top.z);
+    object->pose.rotation = d3(atan2(sideways, top.y) / M_PI * 180,
+                               sideways > 0 ? atan2(top.x, top.z) / M_PI * 180 : 0, 0);
+    return true;
+}
+
+static bool read_mesh(reader *r, json_node node, scene_object *object, failure *why) {
+    json_node file = json_member(&node, "file");
+    if (!read_model_file(r, file, &object->model, why))
+        return false;
+    uint32_t parts = r->s->models.items[object->model].part_count;
+    return object->part == NO_INDEX || object->part < parts ||
+           JSON_FAIL(json_member(&node, "part"), why,
+                     "%s has no part %u: it has %u, counted from 0", json_string_value(file.value),
+                     object->part, parts);
+}
+
+static bool read_name(scene *s, json_node node, const char **name, failure *why) {
+    if (!json_get_string(node, name, why))
+        return false;
+    return !*name || (*name = scene_intern(s, *name)) || FAIL_OUT_OF_MEMORY(why);
+}
+
+static bool is_flattened(const scene_object *object) {
+    dvec3 scale = object->pose.scale, size = object->size;
+    bool has_height = object->kind == OBJECT_SHAPE && shape_half_height(object->shape) > 0;
+    return scale.x == 0 || scale.y == 0 || scale.z == 0 || size.x == 0 || size.z == 0 ||
+           (has_height && size.y == 0);
+}
+
+// An editor can save such an object, so it must load. Finding a line is slow: only one is named.
+static void warn_of_flattened(reader *r, json_node node) {
+    if (r->warned_of_flattened)
+        return;
+    failure note = {.message = "a size or scale of 0 leaves nothing to see"};
+    json_blame(node, &note);
+    warn(&r->s->warnings, "%s", note.message);
+    r->warned_of_flattened = true;
+}
+
+static bool read_children(reader *r, json_node node, uint32_t group, failure *why) {
+    if (r->depth == MAX_GROUP_DEPTH)
+        return JSON_FAIL(node, why, "groups are nested more than %d deep", MAX_GROUP_DEPTH);
+    r->group = group;
+    r->depth++;
+    bool ok = read_objects(r, json_member(&node, "objects"), why);
+    r->depth--;
+    r->group = r->s->objects.items[group].parent;
+    return ok;
+}
+
+static bool read_object(void *context, json_node node, failure *why) {
+    reader *r = context;
+    json_node type_node = json_member(&node, "type");
+    uint32_t type = 0;
+    if (!json_check_object(node, why) || !json_require(type_node, why) ||
+        !json_get_choice(type_node, object_type_names, &type, why))
+        return false;
+
+    scene_object object = object_of_type(type);
+    object.parent = r->group;
+    if (!read_fields(node, object_fields, minu(type, TYPE_SHAPE), &object, why) ||
+        !read_name(r->s, json_member(&node, "name"), &object.name, why) ||
+        !read_aim(node, &object, why) ||
+        !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
+        (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
+        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)))
+        return false;
+    if (is_flattened(&object))
+        warn_of_flattened(r, node);
+    if (!ARRAY_PUSH(r->s->objects, object))
+        return FAIL_OUT_OF_MEMORY(why);
+    return object.kind != OBJECT_GROUP || read_children(r, node, r->s->objects.count - 1, why);
+}
+
+bool read_objects(reader *r, json_node objects, failure *why) {
+    return json_for_each(objects, read_object, r, why);
+}

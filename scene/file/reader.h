@@ -1,0 +1,30 @@
+// What the parts of the scene file's reader share.
+#pragma once
+
+#include "scene/file/json.h"
+#include "scene/file/schema.h"
+
+typedef struct reader {
+    scene *s;
+    json_t *material_indices; // by name
+    json_t *model_indices;    // by "file" as written, which spares most instances a search
+    uint32_t unnamed_materials;
+    uint32_t group, depth; // of the objects being read
+    bool warned_of_flattened;
+} reader;
+
+// Checks the object's keys against the table, and reads all but the special ones into `record`.
+bool read_fields(json_node object, const field *table, uint32_t variant, void *record,
+                 failure *why);
+// Reads a value as the row says, if one is there.
+bool read_field(json_node node, const field *row, void *record, failure *why);
+
+// These load the file that `node` names, unless the scene holds it.
+bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why);
+bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why);
+
+bool read_materials(reader *r, json_node materials, failure *why);
+// A material's name, or a material written in place.
+bool read_material_use(reader *r, json_node node, uint32_t *index, failure *why);
+
+bool read_objects(reader *r, json_node objects, failure *why);

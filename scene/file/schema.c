@@ -1,0 +1,210 @@
+#include "scene/file/schema.h"
+
+#define SHAPE_WORD(name, half_height) #name,
+
+const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
+const char *const up_axis_names[] = {"y", "z", NULL};
+const char *const projection_names[] = {"perspective", "orthographic", NULL};
+const char *const environment_names[] = {"none", "constant", "sky", "image", "studio", NULL};
+const char *const material_type_names[] = {"diffuse", "plastic", "metal", "glass", "emitter", NULL};
+const char *const texture_slot_names[] = {
+    "color",    "opacity",          "metallic",     "roughness", "emission",
+    "specular", "specular_color",   "transmission", "clearcoat", "clearcoat_roughness",
+    "normal",   "clearcoat_normal", "bump",         NULL};
+const char *const object_type_names[] = {"group",      "mesh",      "point_light",
+                                         "spot_light", "sun_light", SHAPE_LIST(SHAPE_WORD) NULL};
+static const char *const channel_names[] = {"r", "g", "b", "a", NULL};
+static const char *const wrap_names[] = {"repeat", "clamp", "mirror", NULL};
+static const char *const filter_names[] = {"bilinear", "nearest", NULL};
+
+static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
+static_assert(COUNT_OF(texture_slot_names) == TEXTURE_SLOT_COUNT + 1, "a name for each");
+
+#define SPECIAL(name) .key = (name), .type = FIELD_SPECIAL
+#define ANY .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE
+#define NOT_NEGATIVE .min = 0, .max = MAX_MAGNITUDE
+#define FRACTION .min = 0, .max = 1
+#define BIT(variant) (1u << (variant))
+
+const field root_fields[] = {
+    {SPECIAL("version")},     {"up", FIELD_CHOICE, offsetof(scene, up), .words = up_axis_names},
+    {SPECIAL("render")},      {SPECIAL("camera")},
+    {SPECIAL("environment")}, {SPECIAL("materials")},
+    {SPECIAL("objects")},     {0},
+};
+
+#define AT(member) offsetof(render_settings, member)
+const field render_fields[] = {
+    {"size", FIELD_COUNT_PAIR, AT(width), .min = 1, .max = MAX_IMAGE_SIDE, .detail = AT(height)},
+    {"spp", FIELD_COUNT, AT(samples), .min = 1, .max = MAX_SAMPLES},
+    {"bounces", FIELD_COUNT, AT(bounces), .max = MAX_BOUNCES},
+    {"seed", FIELD_COUNT, AT(seed), .max = UINT32_MAX},
+    {"clamp", FIELD_FLOAT, AT(clamp), NOT_NEGATIVE},
+    {"exposure", FIELD_FLOAT, AT(exposure), .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE},
+    {"tonemap", FIELD_CHOICE, AT(tonemap), .words = tonemap_names},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(camera, member)
+#define PERSPECTIVE .only_for = BIT(PROJECTION_PERSPECTIVE)
+const field camera_fields[] = {
+    {"type", FIELD_CHOICE, AT(projection), .words = projection_names},
+    {"eye", FIELD_VECTOR, AT(eye), ANY, .always_written = true},
+    {"target", FIELD_VECTOR, AT(target), ANY, .always_written = true},
+    {"up", FIELD_VECTOR, AT(up), ANY},
+    {"fov", FIELD_DOUBLE, AT(fov), .min = MIN_FOV, .max = MAX_FOV, PERSPECTIVE},
+    {"height", FIELD_DOUBLE, AT(height), .min = 1e-30, .max = MAX_MAGNITUDE,
+     .only_for = BIT(PROJECTION_ORTHOGRAPHIC)},
+    {"aperture", FIELD_DOUBLE, AT(aperture), NOT_NEGATIVE},
+    {"focus_distance", FIELD_DOUBLE, AT(focus_distance), NOT_NEGATIVE},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(environment, member)
+const field environment_fields[] = {
+    {SPECIAL("type")},
+    {SPECIAL("file"), .only_for = BIT(ENVIRONMENT_IMAGE)},
+    {"color", FIELD_COLOR, AT(color), NOT_NEGATIVE, .only_for = BIT(ENVIRONMENT_CONSTANT)},
+    {"zenith", FIELD_COLOR, AT(color), NOT_NEGATIVE, .only_for = BIT(ENVIRONMENT_SKY)},
+    {"nadir", FIELD_COLOR, AT(nadir), NOT_NEGATIVE, .only_for = BIT(ENVIRONMENT_SKY)},
+    {"intensity", FIELD_FLOAT, AT(intensity), NOT_NEGATIVE},
+    {"rotation", FIELD_FLOAT, AT(rotation), ANY},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(material, member)
+const field material_fields[] = {
+    {SPECIAL("type")},
+    {"color", FIELD_COLOR, AT(color), FRACTION},
+    {"metallic", FIELD_FLOAT, AT(metallic), FRACTION},
+    {"roughness", FIELD_FLOAT, AT(roughness), FRACTION},
+    {"emission", FIELD_COLOR, AT(emission), NOT_NEGATIVE},
+    {SPECIAL("emission_strength")},
+    {"specular", FIELD_FLOAT, AT(specular), FRACTION},
+    {"specular_color", FIELD_COLOR, AT(specular_color), NOT_NEGATIVE},
+    {"ior", FIELD_FLOAT, AT(ior), .min = 0.01, .max = 1e6},
+    {"transmission", FIELD_FLOAT, AT(transmission), FRACTION},
+    {"attenuation_color", FIELD_COLOR, AT(attenuation_color), FRACTION},
+    {"attenuation_distance", FIELD_FLOAT, AT(attenuation_distance), NOT_NEGATIVE},
+    {"clearcoat", FIELD_FLOAT, AT(clearcoat), FRACTION},
+    {"clearcoat_roughness", FIELD_FLOAT, AT(clearcoat_roughness), FRACTION},
+    {"opacity", FIELD_FLOAT, AT(opacity), FRACTION},
+    {"alpha_cutoff", FIELD_FLOAT, AT(alpha_cutoff), NOT_NEGATIVE},
+    {"thin", FIELD_FLAG, AT(flags), .detail = MATERIAL_THIN},
+    {"unlit", FIELD_FLAG, AT(flags), .detail = MATERIAL_UNLIT},
+    {"single_sided", FIELD_FLAG, AT(flags), .detail = MATERIAL_SINGLE_SIDED},
+    {"emits_both_sides", FIELD_FLAG, AT(flags), .detail = MATERIAL_EMITS_BOTH_SIDES},
+    {SPECIAL("textures")},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(texture, member)
+const field texture_fields[] = {
+    {SPECIAL("file")},
+    {SPECIAL("image")},
+    {"scale", FIELD_FLOAT_PAIR, AT(uv_transform[0][0]), ANY, .detail = AT(uv_transform[1][1])},
+    {"shear", FIELD_FLOAT_PAIR, AT(uv_transform[0][1]), ANY, .detail = AT(uv_transform[1][0])},
+    {"offset", FIELD_FLOAT_PAIR, AT(uv_transform[0][2]), ANY, .detail = AT(uv_transform[1][2])},
+    {"uv_set", FIELD_BYTE, AT(uv_set), .max = 1},
+    {"wrap_u", FIELD_BYTE_CHOICE, AT(wrap_u), .words = wrap_names},
+    {"wrap_v", FIELD_BYTE_CHOICE, AT(wrap_v), .words = wrap_names},
+    {"filter", FIELD_BYTE_CHOICE, AT(nearest), .words = filter_names},
+    {"channel", FIELD_BYTE_CHOICE, AT(channel), .words = channel_names},
+    {"srgb", FIELD_BOOL, .offset = AT(srgb)},
+    {"strength", FIELD_FLOAT, AT(strength), ANY},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(scene_object, member)
+#define AIMED_LIGHTS (BIT(TYPE_SPOT_LIGHT) | BIT(TYPE_SUN_LIGHT))
+#define LIGHTS (BIT(TYPE_POINT_LIGHT) | AIMED_LIGHTS)
+const field object_fields[] = {
+    {SPECIAL("type")},
+    {SPECIAL("name")},
+    {SPECIAL("file"), .only_for = BIT(TYPE_MESH)},
+    {"part", FIELD_COUNT, AT(part), .max = NO_INDEX - 1, .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("size"), .only_for = BIT(TYPE_SHAPE)},
+    {SPECIAL("radius"), .only_for = BIT(TYPE_SHAPE)},
+    {SPECIAL("height"), .only_for = BIT(TYPE_SHAPE)},
+    {"position", FIELD_VECTOR, AT(pose.position), ANY},
+    {"rotation", FIELD_VECTOR, AT(pose.rotation), ANY},
+    {SPECIAL("target"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
+    {SPECIAL("direction"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
+    {"scale", FIELD_SCALE, AT(pose.scale), ANY},
+    {"color", FIELD_COLOR, AT(light.color), NOT_NEGATIVE, .only_for = LIGHTS},
+    {"intensity", FIELD_FLOAT, AT(light.intensity), NOT_NEGATIVE, .only_for = LIGHTS},
+    {"angle", FIELD_FLOAT, AT(light.angle), .max = 180, .only_for = AIMED_LIGHTS},
+    {"inner_angle", FIELD_FLOAT, AT(light.inner_angle), .max = 180,
+     .only_for = BIT(TYPE_SPOT_LIGHT)},
+    {"hidden", FIELD_BOOL, .offset = AT(hidden)},
+    {SPECIAL("material"), .only_for = ~LIGHTS},
+    {SPECIAL("objects"), .only_for = BIT(TYPE_GROUP)},
+    {0},
+};
+#undef AT
+
+uint32_t object_type_of(const scene_object *object) {
+    if (object->kind == OBJECT_SHAPE)
+        return TYPE_SHAPE + object->shape;
+    if (object->kind == OBJECT_LIGHT)
+        return TYPE_POINT_LIGHT + object->light.kind;
+    return object->kind == OBJECT_MODEL ? TYPE_MESH : TYPE_GROUP;
+}
+
+scene_object object_of_type(uint32_t type) {
+    scene_object object = scene_object_default(type == TYPE_MESH ? OBJECT_MODEL : OBJECT_GROUP);
+    if (type >= TYPE_SHAPE) {
+        object.kind = OBJECT_SHAPE;
+        object.shape = type - TYPE_SHAPE;
+    } else if (type >= TYPE_POINT_LIGHT) {
+        object.kind = OBJECT_LIGHT;
+        object.light = light_default(type - TYPE_POINT_LIGHT);
+    }
+    return object;
+}
+
+material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]) {
+    material m = material_default();
+    if (type == MATERIAL_TYPE_PLASTIC) {
+        m.specular = 1;
+        m.roughness = 0.3f;
+    } else if (type == MATERIAL_TYPE_METAL) {
+        m.color = v3_all(0.9f);
+        m.specular = m.metallic = 1;
+        m.roughness = 0.2f;
+    } else if (type == MATERIAL_TYPE_GLASS) {
+        m.color = v3_all(1);
+        m.specular = m.transmission = 1;
+        m.roughness = 0;
+    } else if (type == MATERIAL_TYPE_EMITTER) {
+        m.color = v3_all(0);
+        m.emission = v3_all(1);
+    }
+    for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
+        m.textures[slot] = textures[slot];
+        for (const field *row = material_fields; textures[slot] != NO_INDEX && row->key; row++)
+            if (strcmp(row->key, texture_slot_names[slot]) == 0)
+                field_set(row, &m, (field_value){{1, 1, 1}});
+    }
+    return m;
+}
+
+texture texture_for_slot(texture_slot slot, uint32_t image_index) {
+    texture map = texture_default(image_index);
+    map.srgb = slot == TEXTURE_COLOR || slot == TEXTURE_EMISSION || slot == TEXTURE_SPECULAR_COLOR;
+    return map;
+}
+
+environment environment_of_kind(environment_kind kind) {
+    scene blank;
+    scene_init(&blank);
+    blank.environment.kind = kind;
+    if (kind == ENVIRONMENT_CONSTANT)
+        blank.environment.color = v3_all(1);
+    return blank.environment;
+}

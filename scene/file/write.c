@@ -1,0 +1,260 @@
+#include <jansson.h>
+
+#include "scene/file/json_writer.h"
+#include "scene/file/scene_file.h"
+#include "scene/util/files.h"
+
+typedef struct writer {
+    json_writer json;
+    const scene *s;
+    const char *path;
+    json_t *relative_paths; // by absolute path: finding one asks the file system
+} writer;
+
+static void write_word(writer *w, const char *key, const char *word) {
+    write_item(&w->json, key);
+    write_string(&w->json, word);
+}
+
+static void write_path(writer *w, const char *absolute) {
+    if (!absolute) {
+        WRITER_FAIL(&w->json, "a mesh or image that was made in memory has no file to name");
+        return;
+    }
+    if (!json_object_get(w->relative_paths, absolute)) {
+        char *found = path_relative(w->path, absolute);
+        json_object_set_new_nocheck(w->relative_paths, absolute, json_string_nocheck(found));
+        free(found);
+    }
+    const char *relative = json_string_value(json_object_get(w->relative_paths, absolute));
+    if (!relative)
+        WRITER_FAIL(&w->json, "out of memory");
+    else if (!is_utf8(relative))
+        WRITER_FAIL(&w->json, "JSON cannot hold the name of %s, which is not UTF-8", absolute);
+    else
+        write_string(&w->json, relative);
+}
+
+static void write_file_key(writer *w, const char *absolute) {
+    write_item(&w->json, "file");
+    write_path(w, absolute);
+}
+
+static void write_record(writer *w, const char *key, const field *table, uint32_t variant,
+                         const void *record, const void *defaults) {
+    if (!fields_differ(table, variant, record, defaults))
+        return;
+    write_item(&w->json, key);
+    bool outer = write_open(&w->json, '{', false);
+    write_fields(&w->json, table, variant, record, defaults);
+    write_close(&w->json, '}', outer);
+}
+
+// Written even when there is none, or opening the file would add the studio.
+static void write_environment(writer *w) {
+    const environment *sky = &w->s->environment;
+    environment defaults = environment_of_kind(sky->kind);
+    if (sky->kind != ENVIRONMENT_IMAGE &&
+        !fields_differ(environment_fields, sky->kind, sky, &defaults)) {
+        write_word(w, "environment", environment_names[sky->kind]);
+        return;
+    }
+    write_item(&w->json, "environment");
+    bool outer = write_open(&w->json, '{', false);
+    write_word(w, "type", environment_names[sky->kind]);
+    if (sky->kind == ENVIRONMENT_IMAGE)
+        write_file_key(w, sky->image == NO_INDEX ? NULL : w->s->images.items[sky->image].path);
+    write_fields(&w->json, environment_fields, sky->kind, sky, &defaults);
+    write_close(&w->json, '}', outer);
+}
+
+static void write_texture(writer *w, texture_slot slot, const texture *map) {
+    const scene_image *source = &w->s->images.items[map->image];
+    texture defaults = texture_for_slot(slot, map->image);
+    write_item(&w->json, texture_slot_names[slot]);
+    if (source->model == NO_INDEX && !fields_differ(texture_fields, 0, map, &defaults)) {
+        write_path(w, source->path);
+        return;
+    }
+    bool outer = write_open(&w->json, '{', false);
+    if (source->model == NO_INDEX) {
+        write_file_key(w, source->path);
+    } else {
+        write_file_key(w, w->s->models.items[source->model].path);
+        write_item(&w->json, "image");
+        fprintf(w->json.stream, "%u", source->index_in_model);
+    }
+    write_fields(&w->json, texture_fields, 0, map, &defaults);
+    write_close(&w->json, '}', outer);
+}
+
+static void write_textures(writer *w, const material *values) {
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        count += values->textures[slot] != NO_INDEX;
+    if (count == 0)
+        return;
+    write_item(&w->json, "textures");
+    bool outer = write_open(&w->json, '{', count > 1);
+    for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        if (values->textures[slot] != NO_INDEX)
+            write_texture(w, slot, &w->s->textures.items[values->textures[slot]]);
+    write_close(&w->json, '}', outer);
+}
+
+static material_type nearest_type(const material *values) {
+    if (values->metallic > 0.5f)
+        return MATERIAL_TYPE_METAL;
+    if (values->transmission > 0.5f)
+        return MATERIAL_TYPE_GLASS;
+    if (v3_largest(values->emission) > 0 && v3_largest(values->color) == 0)
+        return MATERIAL_TYPE_EMITTER;
+    return values->specular > 0.5f ? MATERIAL_TYPE_PLASTIC : MATERIAL_TYPE_DIFFUSE;
+}
+
+static void write_material(writer *w, const scene_material *own) {
+    material_type type = nearest_type(&own->values);
+    material defaults = material_of_type(type, own->values.textures);
+    write_item(&w->json, own->name);
+    bool outer = write_open(&w->json, '{', false);
+    if (type != MATERIAL_TYPE_DIFFUSE)
+        write_word(w, "type", material_type_names[type]);
+    write_fields(&w->json, material_fields, 0, &own->values, &defaults);
+    write_textures(w, &own->values);
+    write_close(&w->json, '}', outer);
+}
+
+static void write_materials(writer *w) {
+    json_t *names = json_object();
+    bool opened = false;
+    for (uint32_t i = 0; i < w->s->materials.count && !w->json.failed; i++) {
+        const scene_material *own = &w->s->materials.items[i];
+        if (own->model != NO_INDEX)
+            continue;
+        if (!opened) {
+            write_item(&w->json, "materials");
+            write_open(&w->json, '{', true);
+            opened = true;
+        }
+        if (json_object_get(names, own->name))
+            WRITER_FAIL(&w->json, "another has the same name");
+        if (json_object_set_new_nocheck(names, own->name, json_null()) != 0)
+            WRITER_FAIL(&w->json, "out of memory");
+        write_material(w, own);
+        if (w->json.failed)
+            failure_prefix(w->json.why, "material \"%s\"", own->name);
+    }
+    if (opened)
+        write_close(&w->json, '}', true);
+    json_decref(names);
+}
+
+static void write_size(writer *w, const scene_object *shape) {
+    static const field radius = {"radius", FIELD_DOUBLE, .max = MAX_MAGNITUDE / 2};
+    static const field height = {"height", FIELD_DOUBLE, .max = MAX_MAGNITUDE};
+    static const field extent = {"size", FIELD_SCALE, .max = MAX_MAGNITUDE};
+    static const field sides = {"size", FIELD_COUNT_PAIR, .max = MAX_MAGNITUDE};
+    bool flat = shape_half_height(shape->shape) == 0;
+    bool is_round = shape->shape != SHAPE_box && shape->shape != SHAPE_quad;
+    dvec3 size = d3(shape->size.x, flat ? shape->size.x : shape->size.y, shape->size.z);
+    if (d3_equal(size, d3(1, 1, 1)))
+        return;
+    if (is_round && size.x == size.z) {
+        write_field(&w->json, &radius, (field_value){{size.x / 2}});
+        if (size.y != size.x)
+            write_field(&w->json, &height, (field_value){{size.y}});
+    } else if (flat && size.x != size.z) {
+        write_field(&w->json, &sides, (field_value){{size.x, size.z}});
+    } else {
+        write_field(&w->json, &extent, (field_value){{size.x, size.y, size.z}});
+    }
+}
+
+static void write_object_keys(writer *w, const scene_object *object) {
+    uint32_t type = object_type_of(object);
+    scene_object defaults = object_of_type(type);
+    write_word(w, "type", object_type_names[type]);
+    if (object->name)
+        write_word(w, "name", object->name);
+    if (object->kind == OBJECT_MODEL)
+        write_file_key(w, w->s->models.items[object->model].path);
+    if (object->kind == OBJECT_SHAPE)
+        write_size(w, object);
+    write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
+    if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT) {
+        const scene_material *used = &w->s->materials.items[object->material];
+        if (used->model != NO_INDEX)
+            WRITER_FAIL(&w->json, "its material \"%s\" is a mesh file's own", used->name);
+        write_word(w, "material", used->name);
+    }
+}
+
+// Writes the children of `group`, which start at `next`, and gives the index after them.
+static uint32_t write_objects(writer *w, uint32_t group, uint32_t next, uint32_t depth) {
+    const scene *s = w->s;
+    if (depth > MAX_GROUP_DEPTH)
+        WRITER_FAIL(&w->json, "groups are nested more than %d deep", MAX_GROUP_DEPTH);
+    write_item(&w->json, "objects");
+    bool outer = write_open(&w->json, '[', true);
+    while (!w->json.failed && next < s->objects.count && s->objects.items[next].parent == group) {
+        uint32_t index = next++;
+        const scene_object *object = &s->objects.items[index];
+        write_item(&w->json, NULL);
+        write_open(&w->json, '{', false);
+        write_object_keys(w, object);
+        if (w->json.failed)
+            failure_prefix(w->json.why, "object %u (%s)", index,
+                           object->name ? object->name : object_type_names[object_type_of(object)]);
+        if (object->kind == OBJECT_GROUP)
+            next = write_objects(w, index, next, depth + 1);
+        write_close(&w->json, '}', true);
+    }
+    write_close(&w->json, ']', outer);
+    return next;
+}
+
+static void write_root(writer *w) {
+    const scene *s = w->s;
+    scene defaults;
+    scene_init(&defaults);
+    write_open(&w->json, '{', true);
+    write_item(&w->json, "version");
+    fprintf(w->json.stream, "%d", SCENE_FILE_VERSION);
+    write_fields(&w->json, root_fields, 0, s, &defaults);
+    write_record(w, "render", render_fields, 0, &s->settings, &defaults.settings);
+    write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);
+    if (d3_equal(s->camera.eye, s->camera.target))
+        WRITER_FAIL(&w->json, "the camera's eye and target are the same point");
+    write_environment(w);
+    write_materials(w);
+    write_objects(w, NO_INDEX, 0, 0);
+    write_close(&w->json, '}', false);
+    fputc('\n', w->json.stream);
+}
+
+bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {
+    size_t size;
+    *text = NULL;
+    FILE *stream = open_memstream(text, &size);
+    if (!stream)
+        return FAIL_OUT_OF_MEMORY(why);
+    writer w = {{.stream = stream, .why = why}, s, path, json_object()};
+    write_root(&w);
+    json_decref(w.relative_paths);
+    bool cut_short = ferror(stream);
+    if (fclose(stream) != 0 || cut_short)
+        WRITER_FAIL(&w.json, "out of memory");
+    if (w.json.failed) {
+        failure_prefix(why, "%s: cannot write", path);
+        free(*text);
+        *text = NULL;
+    }
+    return !w.json.failed;
+}
+
+bool scene_file_write(const scene *s, const char *path, failure *why) {
+    char *text;
+    bool ok = scene_file_text(s, path, &text, why) && file_write(path, text, strlen(text), why);
+    free(text);
+    return ok;
+}

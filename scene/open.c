@@ -1,0 +1,71 @@
+#include "scene/open.h"
+
+#include "scene/file/scene_file.h"
+#include "scene/placement.h"
+#include "scene/view.h"
+
+bool path_is_scene_file(const char *path) {
+    return path_has_extension(path, ".json");
+}
+
+static bool open_model(const char *path, scene *s, scene_choices *chosen, failure *why) {
+    model loaded = {0};
+    scene_init(s);
+    if (!model_read(path, &loaded, why))
+        return false;
+    *chosen = (scene_choices){.camera = loaded.has_camera};
+    if (loaded.has_camera)
+        s->camera = loaded.camera;
+    scene_object object = scene_object_default(OBJECT_MODEL);
+    if (!scene_add_model(s, path, &loaded, &object.model, why))
+        return false;
+    const char *slash = strrchr(path, '/');
+    object.name = scene_intern(s, slash ? slash + 1 : path);
+    return (object.name && ARRAY_PUSH(s->objects, object)) || FAIL_OUT_OF_MEMORY(why);
+}
+
+// From the front, to the right and a little above.
+static void frame_scene(scene *s) {
+    s->camera.eye = s->up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
+    s->camera.target = d3(0, 0, 0);
+    camera_frame(&s->camera, s->up, scene_bounds(s, 0, s->objects.count),
+                 (double)s->settings.width / s->settings.height);
+}
+
+static bool is_dark(void *context, const placement *placed) {
+    const scene *s = context;
+    if (placed->kind == PLACED_LIGHT)
+        return false;
+    if (placed->material == NO_INDEX)
+        return true;
+    // A glowing detail, such as a helmet's visor, does not light the model that it is on.
+    const scene_material *used = &s->materials.items[placed->material];
+    bool is_detail = used->model != NO_INDEX && used->values.textures[TEXTURE_EMISSION] != NO_INDEX;
+    return is_detail || v3_largest(used->values.emission) == 0;
+}
+
+static bool complete_scene(scene *s, scene_choices chosen, const scene_overrides *overrides,
+                           failure *why) {
+    if (!chosen.environment && scene_visit(s, 0, s->objects.count, is_dark, s))
+        s->environment.kind = ENVIRONMENT_STUDIO;
+    // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
+    overrides_apply_to_view(overrides, s);
+    if (!chosen.camera && !(overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET]))
+        frame_scene(s);
+    return overrides_apply(overrides, s, why);
+}
+
+bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
+    static const scene_overrides none;
+    overrides = overrides ? overrides : &none;
+    scene_choices chosen;
+    bool is_model = !path_is_scene_file(path);
+    bool ok = is_model ? open_model(path, s, &chosen, why) : scene_file_read(path, s, &chosen, why);
+    // The tilt of a model's camera belongs to its own line of sight.
+    if (is_model && (overrides->given[OVERRIDE_EYE] || overrides->given[OVERRIDE_TARGET]))
+        s->camera.up = d3(0, 0, 0);
+    ok = ok && complete_scene(s, chosen, overrides, why);
+    if (!ok)
+        scene_free(s);
+    return ok;
+}
