@@ -3,7 +3,22 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
+option(RAYSMITH_ASSIMP "Read FBX, COLLADA, 3MF and Draco where Assimp's headers are found" ON)
+if(RAYSMITH_ASSIMP)
+  pkg_check_modules(ASSIMP assimp>=5.2)
+endif()
+if(RAYSMITH_ASSIMP AND ASSIMP_FOUND)
+  # Not linked: scene/assimp/library.c loads it when a file calls for it.
+  list(FILTER sources EXCLUDE REGEX "/assimp/absent.c$")
+  string(REGEX MATCH "^([0-9]+)[.]([0-9]+)" version ${ASSIMP_VERSION})
+  set_source_files_properties(assimp/library.c PROPERTIES COMPILE_DEFINITIONS
+                              "ASSIMP_MAJOR=\"${CMAKE_MATCH_1}\";ASSIMP_MINOR=${CMAKE_MATCH_2}")
+  include_directories(SYSTEM ${ASSIMP_INCLUDE_DIRS})
+else()
+  message(STATUS "Without Assimp: FBX, COLLADA, 3MF and Draco will not load")
+  list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
+  list(APPEND sources assimp/absent.c)
+endif()
 add_library(raysmith_scene STATIC ${sources})
 raysmith_may_include(raysmith_scene scene device/data device/math)
 target_link_libraries(raysmith_scene PUBLIC raysmith_device PkgConfig::JANSSON PkgConfig::STB

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "scene/assimp/assimp.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
 
@@ -13,9 +14,8 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".obj", obj_read},
-    {".ply", ply_read},
-    {".stl", stl_read},
+    {".obj", obj_read},  {".ply", ply_read},    {".stl", stl_read},    {".gltf", gltf_read},
+    {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", assimp_read},
 };
 
 static const model_format *find_format(const char *path, failure *why) {

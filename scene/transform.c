@@ -18,6 +18,11 @@ dvec3 affine_vector(affine transform, dvec3 vector) {
     return d3_add(in_plane, d3_scale(transform.z, vector.z));
 }
 
+bool affine_is_finite(affine transform) {
+    return isfinite(d3_length(transform.x) + d3_length(transform.y) + d3_length(transform.z) +
+                    d3_length(transform.origin));
+}
+
 double affine_determinant(affine transform) {
     return d3_dot(transform.x, d3_cross(transform.y, transform.z));
 }

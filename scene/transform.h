@@ -65,6 +65,7 @@ affine affine_identity(void);
 affine affine_multiply(affine outer, affine inner);
 dvec3 affine_point(affine transform, dvec3 point);
 dvec3 affine_vector(affine transform, dvec3 vector);
+bool affine_is_finite(affine transform);
 double affine_determinant(affine transform);
 // False if the transform flattens space.
 bool affine_invert(affine transform, affine *inverse);

@@ -11,4 +11,4 @@
 
 typedef bool model_reader(const char *path, file_contents file, model *loaded, failure *why);
 
-model_reader obj_read, ply_read, stl_read;
+model_reader obj_read, ply_read, stl_read, gltf_read;

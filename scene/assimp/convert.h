@@ -1,0 +1,24 @@
+// From Assimp's scene to a model.
+#pragma once
+
+#include "scene/assimp/library.h"
+#include "scene/formats/image_queue.h"
+
+typedef struct conversion {
+    const assimp_library *library;
+    const struct aiScene *source;
+    const char *path;
+    bool is_3mf;
+    model *out;
+    image_queue images;
+    failure *why;
+} conversion;
+
+// Adds one material for each of the source's, and their images.
+bool convert_materials(conversion *c);
+
+// 3MF's colours are sRGB, and the others' linear.
+static inline vec3 linear_color(const conversion *c, vec3 color) {
+    return c->is_3mf ? v3(srgb_to_linear(color.x), srgb_to_linear(color.y), srgb_to_linear(color.z))
+                     : color;
+}

@@ -1,0 +1,41 @@
+#include "scene/assimp/library.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <string.h>
+
+bool assimp_open(assimp_library *library, failure *why) {
+    void *handle = dlopen("libassimp.so." ASSIMP_MAJOR, RTLD_LAZY | RTLD_NODELETE);
+    if (!handle)
+        return FAIL(why, STATUS_INPUT,
+                    "needs Assimp; install it (libassimp" ASSIMP_MAJOR " on Debian and Ubuntu): %s",
+                    dlerror());
+    bool complete = true;
+#define FIND(name) complete &= (library->name = dlsym(handle, #name)) != NULL;
+    ASSIMP_FUNCTIONS(FIND)
+    dlclose(handle);
+    // Its structures change between minor versions, though the library's name does not.
+    if (!complete || library->aiGetVersionMinor() != ASSIMP_MINOR)
+        return FAIL(why, STATUS_INPUT,
+                    "needs Assimp " ASSIMP_MAJOR
+                    ".%d; install that version, or build again against "
+                    "the one that is installed",
+                    ASSIMP_MINOR);
+    return true;
+}
+
+const struct aiScene *assimp_import(const assimp_library *library, const void *bytes, size_t size,
+                                    const char *extension, unsigned steps, failure *why) {
+    if (size > UINT_MAX) {
+        failure_set(why, STATUS_INPUT, "is past Assimp's limit of 4 GiB");
+        return NULL;
+    }
+    const struct aiScene *imported =
+        library->aiImportFileFromMemory(bytes, (unsigned)size, steps, extension);
+    if (!imported) {
+        const char *cause = library->aiGetErrorString();
+        failure_set(why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
+                    (int)strcspn(cause, "\r\n"), cause);
+    }
+    return imported;
+}

@@ -1,0 +1,30 @@
+// Assimp's C functions, found at run time.
+#pragma once
+
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+#include <assimp/version.h>
+
+#include "device/data/failure.h"
+
+#define ASSIMP_FUNCTIONS(FUNCTION)                                                                 \
+    FUNCTION(aiGetVersionMinor)                                                                    \
+    FUNCTION(aiImportFileFromMemory)                                                               \
+    FUNCTION(aiReleaseImport)                                                                      \
+    FUNCTION(aiGetErrorString)                                                                     \
+    FUNCTION(aiGetMaterialColor)                                                                   \
+    FUNCTION(aiGetMaterialFloatArray)                                                              \
+    FUNCTION(aiGetMaterialString)                                                                  \
+    FUNCTION(aiGetMaterialTexture)
+
+#define ASSIMP_POINTER(name) __typeof__(name) *(name);
+typedef struct assimp_library {
+    ASSIMP_FUNCTIONS(ASSIMP_POINTER)
+} assimp_library;
+
+// The library stays loaded, so there is nothing to close.
+bool assimp_open(assimp_library *library, failure *why);
+
+// `extension` names the format, and `steps` are of aiPostProcessSteps. NULL on failure.
+const struct aiScene *assimp_import(const assimp_library *library, const void *bytes, size_t size,
+                                    const char *extension, unsigned steps, failure *why);

@@ -1,0 +1,135 @@
+// glTF 2.0, as JSON text or in the GLB container.
+#include "scene/formats/gltf_scene.h"
+#include "scene/formats/readers.h"
+
+enum {
+    GLB_HEADER_SIZE = 12,
+    CHUNK_HEADER_SIZE = 8,
+    BASE_ALLOWANCE = 512 << 20
+};
+
+static const char *const supported_extensions[] = {
+    "EXT_mesh_gpu_instancing",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+};
+
+static uint32_t load_u32(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static bool split_glb(byte_span glb, byte_span *text, byte_span *binary, failure *why) {
+    if (glb.size < GLB_HEADER_SIZE)
+        return FAIL(why, STATUS_INPUT, "GLB header: cut short");
+    uint32_t version = load_u32(glb.bytes + 4), size = load_u32(glb.bytes + 8);
+    if (version != 2)
+        return FAIL(why, STATUS_INPUT, "GLB header: version %u is not supported, only 2", version);
+    if (size > glb.size)
+        return FAIL(why, STATUS_INPUT, "cut short: %zu bytes of %u", glb.size, size);
+    *text = (byte_span){0};
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
+        byte_span chunk = {glb.bytes + at + CHUNK_HEADER_SIZE, load_u32(glb.bytes + at)};
+        if (at + CHUNK_HEADER_SIZE + chunk.size > glb.size)
+            return FAIL(why, STATUS_INPUT, "byte %zu: cut short: a chunk of %zu bytes does not fit",
+                        at, chunk.size);
+        if (!text->bytes && memcmp(glb.bytes + at + 4, "JSON", 4) == 0)
+            *text = chunk;
+        if (!binary->bytes && memcmp(glb.bytes + at + 4, "BIN", 4) == 0)
+            *binary = chunk;
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    return text->bytes || FAIL(why, STATUS_INPUT, "the GLB has no JSON chunk");
+}
+
+// Against the specification, some writers start with a byte order mark or pad with zeros.
+static json_t *parse_json(byte_span text, failure *why) {
+    if (text.size >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0)
+        text = (byte_span){text.bytes + 3, text.size - 3};
+    while (text.size > 0 && text.bytes[text.size - 1] == '\0')
+        text.size--;
+    json_error_t error = {0};
+    json_t *root = json_loadb((const char *)text.bytes, text.size,
+                              JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    if (!root && !error.text[0])
+        (void)FAIL_OUT_OF_MEMORY(why);
+    else if (!root)
+        failure_set(why, STATUS_INPUT, "line %d, column %d: %s: %s", error.line, error.column,
+                    json_error_code(&error) == json_error_premature_end_of_input ? "cut short"
+                                                                                 : "not valid JSON",
+                    error.text);
+    return root;
+}
+
+static void check_version(gltf_value root) {
+    gltf_value asset = gltf_object(root, "asset");
+    const char *version = gltf_text(asset, "version", NULL);
+    const char *least = gltf_text(asset, "minVersion", "2.0");
+    if (!version)
+        gltf_fail(root, "is not glTF: \"asset\" or its \"version\" is missing");
+    else if (strtol(version, NULL, 10) != 2)
+        gltf_fail(root, "glTF version %.20s is not supported, only 2", version);
+    else if (strverscmp(least, "2.0") > 0)
+        gltf_fail(root, "needs a reader of glTF %.20s, and this one reads 2.0", least);
+}
+
+static void check_extensions(gltf_value root, bool required) {
+    gltf_value names = gltf_array(root, required ? "extensionsRequired" : "extensionsUsed");
+    for (uint32_t i = 0; i < gltf_count(names); i++) {
+        const char *name = json_string_value(gltf_element(names, i).json);
+        if (!name) {
+            gltf_fail(root, "the names of extensions must be strings");
+            return;
+        }
+        bool supported = false;
+        for (size_t known = 0; known < COUNT_OF(supported_extensions); known++)
+            supported |= strcmp(name, supported_extensions[known]) == 0;
+        if (!supported && required)
+            gltf_fail(root, "requires the extension %.100s, which is not supported", name);
+        else if (!supported)
+            gltf_warn(root, "the extension %.100s is not supported, and is ignored", name);
+    }
+}
+
+static bool read_document(gltf *file) {
+    gltf_value root = gltf_root(file);
+    check_version(root);
+    check_extensions(root, true);
+    check_extensions(root, false);
+    file->buffers = gltf_scratch(file, gltf_list_count(file, "buffers"), sizeof *file->buffers);
+    file->embedded_images = gltf_scratch(file, gltf_list_count(file, "images"), sizeof(byte_span));
+    file->materials = gltf_scratch(file, gltf_list_count(file, "materials") + 1, sizeof(uint32_t));
+    return !file->failed && gltf_read_scene(file) &&
+           image_queue_load(&file->images, file->path, file->out, file->why);
+}
+
+bool gltf_read(const char *path, file_contents contents, model *loaded, failure *why) {
+    gltf file = {.path = path, .out = loaded, .why = why, .allowance = BASE_ALLOWANCE};
+    gltf_credit(&file, contents.size);
+    byte_span text = {(const uint8_t *)contents.bytes, contents.size};
+    if (strncmp(contents.bytes, "glTF", 4) == 0 && !split_glb(text, &text, &file.binary_chunk, why))
+        return false;
+    file.root = parse_json(text, why);
+    bool ok = file.root && read_document(&file);
+
+    image_queue_free(&file.images);
+    for (uint32_t i = 0; i < file.side_files.count; i++)
+        file_contents_free(&file.side_files.items[i]);
+    for (uint32_t i = 0; i < file.blocks.count; i++)
+        free(file.blocks.items[i]);
+    ARRAY_FREE(file.side_files);
+    ARRAY_FREE(file.blocks);
+    json_decref(file.root);
+    return ok;
+}

@@ -1,0 +1,145 @@
+#include "scene/formats/gltf_buffer.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "scene/formats/side_file.h"
+
+// Returns the length of what it wrote to `out`.
+static size_t decode_percents(const char *text, char *out) {
+    size_t length = 0;
+    for (; *text; text++) {
+        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
+            const char digits[] = {text[1], text[2], '\0'};
+            out[length++] = (char)strtol(digits, NULL, 16);
+            text += 2;
+        } else {
+            out[length++] = *text;
+        }
+    }
+    return length;
+}
+
+static int base64_digit(char c) {
+    return c >= 'A' && c <= 'Z'   ? c - 'A'
+           : c >= 'a' && c <= 'z' ? c - 'a' + 26
+           : c >= '0' && c <= '9' ? c - '0' + 52
+           : c == '+' || c == '-' ? 62
+           : c == '/' || c == '_' ? 63
+                                  : -1;
+}
+
+static bool decode_base64_in_place(char *text, size_t *size) {
+    size_t length = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (size_t i = 0; i < *size && text[i] != '='; i++) {
+        int digit = base64_digit(text[i]);
+        if (digit < 0 && isspace((uint8_t)text[i]))
+            continue;
+        if (digit < 0)
+            return false;
+        bits = bits << 6 | (uint32_t)digit;
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            text[length++] = (char)(bits >> bit_count);
+        }
+    }
+    *size = length;
+    return true;
+}
+
+bool gltf_is_data_uri(const char *uri) {
+    return strncasecmp(uri, "data:", 5) == 0;
+}
+
+bool gltf_data_uri_bytes(gltf_value owner, const char *uri, byte_span *bytes) {
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return GLTF_FAIL(owner, "the data URI has no comma");
+    char *decoded = gltf_scratch(owner.file, strlen(comma), 1);
+    if (!decoded)
+        return false;
+    *bytes = (byte_span){(const uint8_t *)decoded, decode_percents(comma + 1, decoded)};
+    bool base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
+    return !base64 || decode_base64_in_place(decoded, &bytes->size) ||
+           GLTF_FAIL(owner, "the data URI is not valid base64");
+}
+
+// A single letter before the colon is a Windows drive.
+static bool is_url(const char *uri) {
+    size_t length = 0;
+    while (isalnum((uint8_t)uri[length]) || (uri[length] && strchr("+-.", uri[length])))
+        length++;
+    return (length > 1 && uri[length] == ':') || strncmp(uri, "//", 2) == 0;
+}
+
+char *gltf_find_file(gltf *file, const char *uri, const char **problem) {
+    if (is_url(uri)) {
+        *problem = "is a URL, and only local files are read";
+        return NULL;
+    }
+    *problem = "is missing, or is not a regular file";
+    char *name = gltf_scratch(file, strlen(uri) + 1, 1);
+    if (!name)
+        return NULL;
+    decode_percents(uri, name);
+    char *path = side_file_find(file->path, name);
+    // Not every exporter encodes a % that is part of the name.
+    return path || strcmp(name, uri) == 0 ? path : side_file_find(file->path, uri);
+}
+
+static bool read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
+    gltf *file = buffer.file;
+    const char *problem;
+    char *path = gltf_find_file(file, uri, &problem);
+    if (!path)
+        return GLTF_FAIL(buffer, "\"%.300s\" %s", uri, problem);
+    file_contents contents;
+    failure why;
+    bool ok = file_read(path, &contents, &why);
+    free(path);
+    if (!ok)
+        return GLTF_FAIL(buffer, "%s", why.message);
+    if (!gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
+        file_contents_free(&contents);
+        return false;
+    }
+    if (strncmp(contents.bytes, "version https://git-lfs", 23) == 0)
+        return GLTF_FAIL(buffer, "\"%.300s\" is a Git LFS pointer; run `git lfs pull`", uri);
+    gltf_credit(file, contents.size);
+    *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
+    return true;
+}
+
+static bool load_buffer(gltf_value buffer, byte_span *bytes) {
+    const char *uri = gltf_text(buffer, "uri", NULL);
+    if (uri && gltf_is_data_uri(uri))
+        gltf_data_uri_bytes(buffer, uri, bytes);
+    else if (uri)
+        read_side_file(buffer, uri, bytes);
+    else if (buffer.index == 0 && buffer.file->binary_chunk.bytes)
+        *bytes = buffer.file->binary_chunk;
+    else
+        gltf_fail(buffer, "has neither a \"uri\" nor a GLB binary chunk");
+    size_t promised = gltf_size(buffer, "byteLength", 0);
+    if (promised > bytes->size)
+        gltf_fail(buffer, "cut short: %.300s has %zu bytes of %zu",
+                  uri && !gltf_is_data_uri(uri) ? uri : "it", bytes->size, promised);
+    return !buffer.file->failed;
+}
+
+bool gltf_view_bytes(gltf_value view, byte_span *bytes) {
+    gltf_value buffer = gltf_follow(view, "buffer", "buffers");
+    size_t offset = gltf_size(view, "byteOffset", 0), size = gltf_size(view, "byteLength", 0);
+    if (!gltf_require(view, "buffer") || !gltf_require(view, "byteLength") || view.file->failed)
+        return false;
+    byte_span *whole = &view.file->buffers[buffer.index];
+    if (!whole->bytes && !load_buffer(buffer, whole))
+        return false;
+    if (offset + size > whole->size)
+        return GLTF_FAIL(view, "ends at byte %zu, past the %zu of its buffer", offset + size,
+                         whole->size);
+    *bytes = (byte_span){whole->bytes + offset, size};
+    return true;
+}

@@ -1,0 +1,13 @@
+// Where a glTF file keeps its bytes: the GLB chunk, data URIs, and files beside it.
+#pragma once
+
+#include "scene/formats/gltf_json.h"
+
+// The bytes last until the file is read.
+bool gltf_view_bytes(gltf_value view, byte_span *bytes);
+
+bool gltf_is_data_uri(const char *uri);
+bool gltf_data_uri_bytes(gltf_value owner, const char *uri, byte_span *bytes);
+
+// The path of the file that `uri` names, for the caller to free. Otherwise NULL, and the `problem`.
+char *gltf_find_file(gltf *file, const char *uri, const char **problem);

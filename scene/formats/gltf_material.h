@@ -1,0 +1,18 @@
+// glTF's materials and textures. Only those that the scene uses are read.
+#pragma once
+
+#include "scene/formats/gltf_json.h"
+
+// The index in the model of the primitive's material.
+uint32_t gltf_find_material(gltf_value primitive);
+
+// How a material slot reads its image.
+typedef struct texture_use {
+    uint8_t channel;
+    bool srgb;
+    float glossiness; // as in queued_image
+} texture_use;
+
+// Adds the texture that the member `key` describes, and queues its image. NO_INDEX if there is
+// none.
+uint32_t gltf_add_texture(gltf_value parent, const char *key, texture_use use);

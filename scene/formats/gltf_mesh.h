@@ -1,0 +1,52 @@
+// Turning one glTF primitive into a mesh.
+#pragma once
+
+#include "scene/formats/gltf_accessor.h"
+
+enum gltf_attribute {
+    GLTF_POSITION,
+    GLTF_NORMAL,
+    GLTF_TANGENT,
+    GLTF_TEXCOORD_0,
+    GLTF_TEXCOORD_1,
+    GLTF_COLOR_0,
+    GLTF_MESH_ATTRIBUTE_COUNT, // those above have a place in a mesh; the rest are for skins
+    GLTF_JOINTS_0 = GLTF_MESH_ATTRIBUTE_COUNT,
+    GLTF_WEIGHTS_0,
+    GLTF_JOINTS_1,
+    GLTF_WEIGHTS_1,
+    GLTF_ATTRIBUTE_COUNT
+};
+
+typedef struct gltf_attribute_type {
+    const char *name;
+    uint32_t least_width, width;
+} gltf_attribute_type;
+
+extern const gltf_attribute_type gltf_attribute_types[GLTF_ATTRIBUTE_COUNT];
+
+typedef struct gltf_primitive {
+    gltf_value source;
+    gltf_accessor indices, attributes[GLTF_ATTRIBUTE_COUNT];
+    gltf_selection vertices; // the elements of the attributes that the mesh keeps
+} gltf_primitive;
+
+// Reads a primitive of `mesh_source` as `node` poses it. One with nothing to draw leaves `geometry`
+// empty. The caller frees `geometry`, even after a failure.
+bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index, mesh *geometry);
+
+// Points the accessors of a Draco-compressed primitive at its decoded data.
+bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco);
+
+// Adds the morph targets, by `weights`, to one attribute's values.
+void gltf_apply_morphs(const gltf_primitive *primitive, gltf_value weights, int attribute,
+                       float *values);
+// Whether the node's skin moves the primitive, whose mesh then lies in the model's space.
+bool gltf_is_skinned(gltf_value node, gltf_value primitive);
+void gltf_apply_skin(const gltf_primitive *primitive, gltf_value skin, mesh *geometry);
+
+// From a 4x4 matrix in column-major order.
+static inline affine gltf_matrix(const double m[16]) {
+    return (affine){d3(m[0], m[1], m[2]), d3(m[4], m[5], m[6]), d3(m[8], m[9], m[10]),
+                    d3(m[12], m[13], m[14])};
+}

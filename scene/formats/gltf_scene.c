@@ -1,0 +1,242 @@
+#include "scene/formats/gltf_scene.h"
+
+#include "scene/formats/gltf_material.h"
+#include "scene/formats/gltf_mesh.h"
+
+typedef struct scene_walk {
+    gltf *file;
+    uint32_t node_count;
+    uint32_t *parents; // for each node, or NO_INDEX
+    uint32_t *stack;   // a file may nest nodes too deeply for recursion
+    bool *visited;
+    uint32_t **shared_meshes; // for each of the file's meshes, its primitives' indices in the model
+} scene_walk;
+
+typedef void node_visitor(scene_walk *walk, gltf_value node);
+
+static affine compose(dvec3 translation, const double quaternion[4], dvec3 scale) {
+    double x = quaternion[0], y = quaternion[1], z = quaternion[2], w = quaternion[3];
+    double norm = x * x + y * y + z * z + w * w, s = norm > 0 ? 2 / norm : 0;
+    dvec3 right = d3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w));
+    dvec3 up = d3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w));
+    dvec3 back = d3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y));
+    return (affine){d3_scale(right, scale.x), d3_scale(up, scale.y), d3_scale(back, scale.z),
+                    translation};
+}
+
+static affine read_local_transform(gltf_value node) {
+    double matrix[16] = {0}, move[3] = {0}, turn[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
+    if (gltf_numbers(node, "matrix", 16, matrix))
+        return gltf_matrix(matrix);
+    gltf_numbers(node, "translation", 3, move);
+    gltf_numbers(node, "rotation", 4, turn);
+    gltf_numbers(node, "scale", 3, scale);
+    return compose(d3(move[0], move[1], move[2]), turn, d3(scale[0], scale[1], scale[2]));
+}
+
+static void find_parents(scene_walk *walk) {
+    memset(walk->parents, 0xff, walk->node_count * sizeof *walk->parents);
+    for (uint32_t n = 0; n < walk->node_count; n++) {
+        gltf_value children = gltf_array(gltf_item(walk->file, "nodes", n), "children");
+        for (uint32_t i = 0; i < gltf_count(children); i++) {
+            gltf_value child = gltf_resolve(gltf_element(children, i), "nodes");
+            if (!child.json)
+                return;
+            if (walk->parents[child.index] != NO_INDEX)
+                gltf_fail(child, "is a child twice over: nodes must form trees, with no cycle");
+            walk->parents[child.index] = n;
+        }
+    }
+}
+
+// Parents first, in the file's order.
+static void visit_tree(scene_walk *walk, uint32_t root, node_visitor *visit) {
+    uint32_t depth = 0;
+    walk->stack[depth++] = root;
+    while (depth > 0 && !walk->file->failed) {
+        gltf_value node = gltf_item(walk->file, "nodes", walk->stack[--depth]);
+        if (walk->visited[node.index])
+            continue;
+        walk->visited[node.index] = true;
+        visit(walk, node);
+        gltf_value children = gltf_array(node, "children");
+        for (uint32_t i = gltf_count(children); i-- > 0;)
+            walk->stack[depth++] = gltf_resolve(gltf_element(children, i), "nodes").index;
+    }
+}
+
+static void visit_all_trees(scene_walk *walk, node_visitor *visit) {
+    for (uint32_t n = 0; n < walk->node_count; n++)
+        if (walk->parents[n] == NO_INDEX)
+            visit_tree(walk, n, visit);
+}
+
+static void find_world_transform(scene_walk *walk, gltf_value node) {
+    affine *world = walk->file->world, local = read_local_transform(node);
+    uint32_t parent = walk->parents[node.index];
+    world[node.index] = parent == NO_INDEX ? local : affine_multiply(world[parent], local);
+}
+
+// Takes its name from the node, or else from what the node shows.
+static void add_part(gltf_value node, gltf_value shown, model_part part) {
+    if (!affine_is_finite(part.transform))
+        gltf_fail(node, "the transform is not finite");
+    if (!gltf_charge(node, sizeof part))
+        return;
+    part.name = gltf_copy_name(node);
+    if (!part.name)
+        part.name = gltf_copy_name(shown);
+    if (!gltf_allocated(node.file, ARRAY_PUSH(node.file->out->parts, part)))
+        free(part.name);
+}
+
+// The index in the model of each primitive's mesh, or NO_INDEX where there is nothing to draw.
+static const uint32_t *find_meshes(scene_walk *walk, gltf_value node, gltf_value source) {
+    gltf *file = walk->file;
+    bool posed = gltf_follow(node, "skin", "skins").json || gltf_array(node, "weights").json;
+    if (!posed && walk->shared_meshes[source.index])
+        return walk->shared_meshes[source.index];
+    uint32_t count = gltf_count(gltf_array(source, "primitives"));
+    uint32_t *indices = gltf_scratch(file, count, sizeof *indices);
+    for (uint32_t i = 0; indices && i < count && gltf_charge(source, sizeof(mesh)); i++) {
+        mesh geometry;
+        indices[i] = file->out->meshes.count;
+        if (!gltf_read_primitive(node, source, i, &geometry) || !geometry.vertex_count ||
+            !gltf_allocated(file, ARRAY_PUSH(file->out->meshes, geometry))) {
+            indices[i] = NO_INDEX;
+            mesh_free(&geometry);
+        }
+    }
+    if (!posed)
+        walk->shared_meshes[source.index] = indices;
+    return file->failed ? NULL : indices;
+}
+
+// EXT_mesh_gpu_instancing. A node without it is one instance with none of the arrays.
+typedef struct instances {
+    uint32_t count;
+    vec3 *translations, *scales;
+    vec4 *rotations;
+} instances;
+
+static instances read_instances(gltf_value node) {
+    gltf_value attributes =
+        gltf_object(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    gltf_accessor translation = gltf_open_accessor(attributes, "TRANSLATION", 3, 3);
+    gltf_accessor rotation = gltf_open_accessor(attributes, "ROTATION", 4, 4);
+    gltf_accessor scale = gltf_open_accessor(attributes, "SCALE", 3, 3);
+    instances read = {.count = maxu(maxu(translation.count, rotation.count), maxu(scale.count, 1))};
+    read.translations = gltf_read_floats(&translation, gltf_select_first(read.count), 3);
+    read.rotations = gltf_read_floats(&rotation, gltf_select_first(read.count), 4);
+    read.scales = gltf_read_floats(&scale, gltf_select_first(read.count), 3);
+    return read;
+}
+
+static affine instance_transform(const instances *all, uint32_t i) {
+    vec4 q = all->rotations ? all->rotations[i] : v4(0, 0, 0, 1);
+    return compose(all->translations ? d3_from_float(all->translations[i]) : d3(0, 0, 0),
+                   (double[]){q.x, q.y, q.z, q.w},
+                   all->scales ? d3_from_float(all->scales[i]) : d3(1, 1, 1));
+}
+
+static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source, affine world) {
+    gltf *file = walk->file;
+    const uint32_t *meshes = find_meshes(walk, node, source);
+    gltf_value primitives = gltf_array(source, "primitives");
+    instances copies = read_instances(node);
+    for (uint32_t p = 0; meshes && p < gltf_count(primitives) && gltf_charge(node, 16); p++) {
+        if (meshes[p] == NO_INDEX)
+            continue;
+        gltf_value primitive = gltf_element(primitives, p);
+        model_part part = {.mesh = meshes[p], .material = gltf_find_material(primitive)};
+        affine base = gltf_is_skinned(node, primitive) ? affine_identity() : world;
+        for (uint32_t i = 0; i < copies.count && !file->failed; i++) {
+            part.transform = affine_multiply(base, instance_transform(&copies, i));
+            add_part(node, source, part);
+        }
+    }
+    free(copies.translations);
+    free(copies.rotations);
+    free(copies.scales);
+}
+
+static float cone_degrees(gltf_value spot, const char *key, double fallback) {
+    return clampf((float)(gltf_number(spot, key, fallback) / radians(1)), 0.0f, 90.0f);
+}
+
+static void add_light(gltf_value node, gltf_value source, affine world) {
+    light lamp = {.color = gltf_color(source, "color", 1.0f),
+                  .intensity = maxf((float)gltf_number(source, "intensity", 1), 0.0f)};
+    const char *type = gltf_text(source, "type", "");
+    if (strcmp(type, "directional") == 0) {
+        lamp.kind = LIGHT_SUN;
+    } else if (strcmp(type, "spot") == 0) {
+        gltf_value spot = gltf_object(source, "spot");
+        lamp.kind = LIGHT_SPOT;
+        lamp.angle = cone_degrees(spot, "outerConeAngle", M_PI / 4);
+        lamp.inner_angle = minf(cone_degrees(spot, "innerConeAngle", 0), lamp.angle);
+    } else if (strcmp(type, "point") != 0) {
+        gltf_warn(source, "a light of the unknown type \"%.40s\" is left out", type);
+        return;
+    }
+    if (lamp.kind != LIGHT_SUN && gltf_number(source, "range", 0) > 0)
+        gltf_warn(source, "\"range\" is ignored: light fades with the square of distance alone");
+    // glTF's lights shine along -z, and ours along -y.
+    affine turned = {world.x, world.z, d3_scale(world.y, -1), world.origin};
+    add_part(
+        node, source,
+        (model_part){.mesh = NO_INDEX, .material = NO_INDEX, .light = lamp, .transform = turned});
+}
+
+static void add_node(scene_walk *walk, gltf_value node) {
+    affine world = walk->file->world[node.index];
+    gltf_value shown = gltf_follow(node, "mesh", "meshes");
+    if (shown.json)
+        add_mesh(walk, node, shown, world);
+    shown = gltf_follow(gltf_extension(node, "KHR_lights_punctual"), "light", "lights");
+    if (shown.json)
+        add_light(node, shown, world);
+    shown = gltf_follow(node, "camera", "cameras");
+    if (shown.json && !walk->file->out->has_camera)
+        gltf_read_camera(shown, world);
+}
+
+// A file with no scene is a library of nodes or meshes, and all of them are shown.
+static void add_default_scene(scene_walk *walk) {
+    gltf *file = walk->file;
+    if (gltf_list_count(file, "scenes") == 0) {
+        visit_all_trees(walk, add_node);
+        for (uint32_t i = 0; !walk->node_count && i < gltf_list_count(file, "meshes"); i++)
+            add_mesh(walk, (gltf_value){.file = file}, gltf_item(file, "meshes", i),
+                     affine_identity());
+        return;
+    }
+    gltf_value chosen = gltf_follow(gltf_root(file), "scene", "scenes");
+    gltf_value roots = gltf_array(chosen.json ? chosen : gltf_item(file, "scenes", 0), "nodes");
+    for (uint32_t i = 0; i < gltf_count(roots); i++)
+        visit_tree(walk, gltf_resolve(gltf_element(roots, i), "nodes").index, add_node);
+}
+
+bool gltf_read_scene(gltf *file) {
+    scene_walk walk = {.file = file, .node_count = gltf_list_count(file, "nodes")};
+    walk.parents = gltf_scratch(file, walk.node_count, sizeof *walk.parents);
+    walk.stack = gltf_scratch(file, walk.node_count, sizeof *walk.stack);
+    walk.visited = gltf_scratch(file, walk.node_count, sizeof *walk.visited);
+    walk.shared_meshes = gltf_scratch(file, gltf_list_count(file, "meshes"), sizeof(uint32_t *));
+    file->world = gltf_scratch(file, walk.node_count, sizeof *file->world);
+    if (file->failed)
+        return false;
+
+    // Every node gets a transform first, since a skin's joints may be anywhere.
+    find_parents(&walk);
+    visit_all_trees(&walk, find_world_transform);
+    for (uint32_t n = 0; n < walk.node_count; n++) {
+        if (!walk.visited[n])
+            return GLTF_FAIL(gltf_item(file, "nodes", n), "its ancestors form a cycle");
+        walk.visited[n] = false;
+    }
+    add_default_scene(&walk);
+    if (!file->failed && file->out->has_camera)
+        gltf_place_camera_target(file->out);
+    return !file->failed;
+}
