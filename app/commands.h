@@ -25,3 +25,11 @@ bool open_scene_and_renderer(const arguments *args, scene *s, renderer **r, doub
 
 // Prints a result on standard output, and releases it. NULL, as from a failed json_pack, fails.
 bool print_json(json_t *result, failure *why);
+
+// The text that print_json would print. Releases `value`; the caller frees the text, if any.
+char *json_text(json_t *value);
+
+// Rounds a measurement for JSON, where more digits would be noise.
+static inline double thousandths(double value) {
+    return round(value * 1e3) / 1e3;
+}

@@ -1,0 +1,199 @@
+#include "app/flags.h"
+
+#include <stdio.h>
+
+#include "scene/util/text.h"
+
+enum {
+    MAX_THREADS = 1024,
+    STRICT_FLAG = OVERRIDE_COUNT,
+    HELP_COLUMN = 30
+};
+
+static const flag scene_flags[] = {
+    [OVERRIDE_SIZE] = {"size", "WxH", "the picture's size in pixels", 0},
+    [OVERRIDE_SPP] = {"spp", "N", "samples per pixel", 0},
+    [OVERRIDE_BOUNCES] = {"bounces", "N", "0 shows only emitters; 1 adds direct light", 0},
+    [OVERRIDE_SEED] = {"seed", "N", "picks another pattern of noise", 0},
+    [OVERRIDE_CLAMP] = {"clamp", "X", "the most that one path may add; 0 is off", 0},
+    [OVERRIDE_EXPOSURE] = {"exposure", "STOPS", "brightens or darkens before the tone map", 0},
+    [OVERRIDE_TONEMAP] = {"tonemap", "NAME", "neutral, aces, reinhard or none", 0},
+    [OVERRIDE_EYE] = {"eye", "X,Y,Z", "where the camera is", 0},
+    [OVERRIDE_TARGET] = {"target", "X,Y,Z", "what it looks at", 0},
+    [OVERRIDE_FOV] = {"fov", "DEGREES", "its vertical field of view", 0},
+    [OVERRIDE_UP] = {"up", "y|z", "the scene's up axis", 0},
+    [OVERRIDE_ENV] = {"env", "NAME|R,G,B|FILE", "none, sky, studio, a colour or a panorama", 0},
+    [STRICT_FLAG] = {"strict", NULL, "any warning about the input is an error", 0},
+    {0},
+};
+
+static const flag device_flags[] = {
+    {"device", "auto|cpu|cuda[:N]", "auto takes a GPU if one works; cuda insists", 0},
+    {"threads", "N", "of the CPU back end; 0 is one a core", 0},
+    {0},
+};
+
+static const flag help_flags[] = {{"help", NULL, "print this help", 'h'}, {0}};
+
+static bool set_own(arguments *args, size_t index, const char *value, failure *why) {
+    (void)why;
+    args->values[index] = value;
+    return true;
+}
+
+static bool set_scene(arguments *args, size_t index, const char *value, failure *why) {
+    if (index != STRICT_FLAG)
+        return overrides_set(&args->overrides, (override_key)index, value, why);
+    args->strict = true;
+    return true;
+}
+
+static bool set_device(arguments *args, size_t index, const char *value, failure *why) {
+    static const char *const names[] = {"auto", "cpu", "cuda", "cuda:N", NULL};
+    renderer_desc *desc = &args->device;
+    if (strcmp(device_flags[index].name, "threads") == 0)
+        return parse_count(value, 0, MAX_THREADS, &desc->threads, why);
+    bool numbered = strncmp(value, "cuda:", 5) == 0;
+    int preference = numbered ? PREFER_CUDA : word_index(names, value);
+    if (preference < 0)
+        return fail_unknown_word(why, STATUS_USAGE, "device", value, names);
+    desc->device = (device_preference)preference;
+    desc->gpu_index = 0;
+    return !numbered || parse_count(value + 5, 0, INT32_MAX, &desc->gpu_index, why);
+}
+
+static bool set_help(arguments *args, size_t index, const char *value, failure *why) {
+    (void)index, (void)value, (void)why;
+    args->help = true;
+    return true;
+}
+
+typedef struct flag_group {
+    const char *title;
+    const flag *flags; // NULL if the command has none of these
+    bool (*set)(arguments *args, size_t index, const char *value, failure *why);
+} flag_group;
+
+typedef struct flag_groups {
+    flag_group items[4];
+} flag_groups;
+
+static flag_groups groups_of(const command *chosen) {
+    unsigned shared = chosen->shared_flags;
+    return (flag_groups){{
+        {"Flags", chosen->flags, set_own},
+        {"Scene (these override the input's own)", shared & FLAGS_SCENE ? scene_flags : NULL,
+         set_scene},
+        {"Device", shared & FLAGS_DEVICE ? device_flags : NULL, set_device},
+        {"Help", help_flags, set_help},
+    }};
+}
+
+// `words` is at the flag, and ends up at its last word. `attached` is what followed an "=".
+static bool take_flag(const flag_group *group, size_t index, const char *attached,
+                      char *const **words, arguments *args, failure *why) {
+    const flag *found = &group->flags[index];
+    const char *value = attached, *next = (*words)[1];
+    if (!found->value && attached)
+        return FAIL(why, STATUS_USAGE, "--%s takes no value", found->name);
+    // A single dash may start a value, as in --eye -1,2,3.
+    if (found->value && !attached && next && strncmp(next, "--", 2) != 0)
+        value = *++*words;
+    if (found->value && (!value || !value[0]))
+        return FAIL(why, STATUS_USAGE, "--%s needs a value: %s", found->name, found->value);
+    if (group->set(args, index, value ? value : "", why))
+        return true;
+    failure_prefix(why, "--%s", found->name);
+    return false;
+}
+
+static bool parse_flag(char *const **words, arguments *args, failure *why) {
+    const char *word = **words, *equals = strchr(word, '=');
+    bool is_long = word[1] == '-';
+    int length = (int)strcspn(word, "=");
+    char name[80];
+    snprintf(name, sizeof name, "%.*s", length - 1 - is_long, word + 1 + is_long);
+
+    suggestion guess = {.typed = name};
+    flag_groups groups = groups_of(args->command);
+    for (const flag_group *group = groups.items; group < groups.items + COUNT_OF(groups.items);
+         group++) {
+        for (size_t i = 0; group->flags && group->flags[i].name; i++) {
+            const flag *known = &group->flags[i];
+            if (is_long ? strcmp(name, known->name) == 0 : length == 2 && name[0] == known->letter)
+                return take_flag(group, i, equals ? equals + 1 : NULL, words, args, why);
+            suggestion_consider(&guess, known->name);
+        }
+    }
+    if (guess.best)
+        return FAIL(why, STATUS_USAGE, "unknown flag %.*s; did you mean --%s?", length, word,
+                    guess.best);
+    return FAIL(why, STATUS_USAGE, "unknown flag %.*s; see raysmith %s --help", length, word,
+                args->command->name);
+}
+
+bool arguments_parse(const command *chosen, char *const *words, arguments *args, failure *why) {
+    *args = (arguments){.command = chosen};
+    unsigned count = 0;
+    for (bool flags_ended = false; *words && !args->help; words++) {
+        const char *word = *words;
+        if (!flags_ended && strcmp(word, "--") == 0) {
+            flags_ended = true;
+        } else if (!flags_ended && word[0] == '-' && word[1]) {
+            if (!parse_flag(&words, args, why))
+                return false;
+        } else if (count < chosen->max_operands) {
+            args->operands[count++] = word;
+        } else {
+            return FAIL(why, STATUS_USAGE, "unexpected \"%s\"; usage: raysmith %s %s", word,
+                        chosen->name, chosen->operands);
+        }
+    }
+    return args->help || count >= chosen->min_operands ||
+           FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s", chosen->name,
+                chosen->operands);
+}
+
+static void print_flag_help(const flag *shown) {
+    int width = shown->letter ? printf("  -%c, ", shown->letter) : printf("  ");
+    width += printf("--%s %s", shown->name, shown->value ? shown->value : "");
+    printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", shown->help);
+}
+
+void command_print_help(const command *chosen) {
+    printf("Usage: raysmith %s %s [FLAGS]\n\n%s\n", chosen->name, chosen->operands,
+           chosen->summary);
+    flag_groups groups = groups_of(chosen);
+    for (size_t i = 0; i < COUNT_OF(groups.items); i++) {
+        if (groups.items[i].flags)
+            printf("\n%s:\n", groups.items[i].title);
+        for (const flag *shown = groups.items[i].flags; shown && shown->name; shown++)
+            print_flag_help(shown);
+    }
+}
+
+const char *flag_text(const arguments *args, const char *name) {
+    const flag *own = args->command->flags;
+    for (size_t i = 0; own && own[i].name; i++)
+        if (strcmp(own[i].name, name) == 0)
+            return args->values[i];
+    return NULL;
+}
+
+bool flag_number(const arguments *args, const char *name, double min, double max, double *value,
+                 failure *why) {
+    const char *text = flag_text(args, name);
+    if (!text || parse_number(text, min, max, value, why))
+        return true;
+    failure_prefix(why, "--%s", name);
+    return false;
+}
+
+bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
+                uint32_t *value, failure *why) {
+    const char *text = flag_text(args, name);
+    if (!text || parse_count(text, min, max, value, why))
+        return true;
+    failure_prefix(why, "--%s", name);
+    return false;
+}
