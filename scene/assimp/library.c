@@ -1,8 +1,6 @@
 #include "scene/assimp/library.h"
 
 #include <dlfcn.h>
-#include <limits.h>
-#include <string.h>
 
 bool assimp_open(assimp_library *library, failure *why) {
     void *handle = dlopen("libassimp.so." ASSIMP_MAJOR, RTLD_LAZY | RTLD_NODELETE);
@@ -22,20 +20,4 @@ bool assimp_open(assimp_library *library, failure *why) {
                     "the one that is installed",
                     ASSIMP_MINOR);
     return true;
-}
-
-const struct aiScene *assimp_import(const assimp_library *library, const void *bytes, size_t size,
-                                    const char *extension, unsigned steps, failure *why) {
-    if (size > UINT_MAX) {
-        failure_set(why, STATUS_INPUT, "is past Assimp's limit of 4 GiB");
-        return NULL;
-    }
-    const struct aiScene *imported =
-        library->aiImportFileFromMemory(bytes, (unsigned)size, steps, extension);
-    if (!imported) {
-        const char *cause = library->aiGetErrorString();
-        failure_set(why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
-                    (int)strcspn(cause, "\r\n"), cause);
-    }
-    return imported;
 }

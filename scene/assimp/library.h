@@ -10,7 +10,6 @@
 #define ASSIMP_FUNCTIONS(FUNCTION)                                                                 \
     FUNCTION(aiGetVersionMinor)                                                                    \
     FUNCTION(aiImportFileFromMemory)                                                               \
-    FUNCTION(aiReleaseImport)                                                                      \
     FUNCTION(aiGetErrorString)                                                                     \
     FUNCTION(aiGetMaterialColor)                                                                   \
     FUNCTION(aiGetMaterialFloatArray)                                                              \
@@ -24,7 +23,3 @@ typedef struct assimp_library {
 
 // The library stays loaded, so there is nothing to close.
 bool assimp_open(assimp_library *library, failure *why);
-
-// `extension` names the format, and `steps` are of aiPostProcessSteps. NULL on failure.
-const struct aiScene *assimp_import(const assimp_library *library, const void *bytes, size_t size,
-                                    const char *extension, unsigned steps, failure *why);

@@ -182,13 +182,19 @@ static bool import_model(void *context, model *made, failure *why) {
     const import_job *job = context;
     conversion c = {.library = &job->library, .path = job->path, .out = made, .why = why};
     c.is_3mf = path_has_extension(job->path, ".3mf");
-    c.source =
-        assimp_import(c.library, job->file.bytes, job->file.size, strrchr(job->path, '.') + 1,
-                      aiProcess_Triangulate | aiProcess_JoinIdenticalVertices, why);
-    return c.source && convert_scene(&c);
+    c.source = c.library->aiImportFileFromMemory(
+        job->file.bytes, (unsigned)job->file.size,
+        aiProcess_Triangulate | aiProcess_JoinIdenticalVertices, strrchr(job->path, '.') + 1);
+    if (c.source)
+        return convert_scene(&c);
+    const char *cause = c.library->aiGetErrorString();
+    return FAIL(why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
+                (int)strcspn(cause, "\r\n"), cause);
 }
 
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
+    if (file.size > UINT32_MAX)
+        return FAIL(why, STATUS_INPUT, "is past Assimp's limit of 4 GiB");
     import_job job = {.path = path, .file = file};
     unsigned seconds = BASE_SECONDS + (unsigned)(file.size / BYTES_PER_SECOND);
     return assimp_open(&job.library, why) &&

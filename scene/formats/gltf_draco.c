@@ -1,64 +1,71 @@
-// KHR_draco_mesh_compression. Only the decoding is Assimp's; all else is read as usual.
-#include "scene/assimp/assimp.h"
+// KHR_draco_mesh_compression: decoded data takes the place of the accessors' own.
+#include "scene/draco/decoder.h"
 #include "scene/formats/gltf_buffer.h"
 #include "scene/formats/gltf_mesh.h"
 
-static_assert(GLTF_ATTRIBUTE_COUNT == (int)DRACO_ATTRIBUTE_COUNT && GLTF_POSITION == 0 &&
-                  GLTF_NORMAL == 1,
-              "attributes are handed over index for index");
+#ifdef RAYSMITH_DRACO
 
-static void *give_storage(gltf_accessor *accessor, gltf_component component) {
+// The decoder's count is the true one: exporters often give the count before compression.
+static void *give_storage(gltf_accessor *accessor, gltf_component component, uint32_t count) {
     size_t stride = accessor->width * sizeof(float);
-    void *storage = gltf_scratch(accessor->source.file, accessor->count, stride);
-    accessor->elements = storage;
-    accessor->stride = stride;
-    accessor->component = component;
-    accessor->normalized = false;
-    accessor->sparse_count = 0;
+    void *storage = gltf_scratch(accessor->source.file, count, stride);
+    *accessor = (gltf_accessor){.source = accessor->source,
+                                .count = count,
+                                .width = accessor->width,
+                                .component = component,
+                                .elements = storage,
+                                .stride = stride};
     return storage;
 }
 
-// Draco scales whole numbers itself only if the encoder marked them as normalised there too.
-static void normalize(float *values, size_t count, float full_scale) {
-    bool whole = false;
-    for (size_t i = 0; i < count; i++)
-        whole |= fabsf(values[i]) >= 2.0f;
-    for (size_t i = 0; whole && i < count; i++)
-        values[i] = maxf(values[i] / full_scale, -1.0f);
+static void replace_accessors(gltf_primitive *primitive, gltf_value draco, const draco_mesh *from) {
+    primitive->vertices = gltf_select_first(from->vertex_count);
+    if (from->triangle_count) {
+        primitive->indices = (gltf_accessor){.source = draco, .width = 1};
+        if (from->triangle_count > INT32_MAX / 3)
+            gltf_fail(draco, "%u triangles are past the limit", from->triangle_count);
+        uint32_t *indices =
+            give_storage(&primitive->indices, GLTF_UINT32, 3 * from->triangle_count);
+        if (indices)
+            draco_copy_indices(from, indices);
+    }
+    gltf_value ids = gltf_object(draco, "attributes");
+    gltf_require(ids, "POSITION");
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+        gltf_accessor *accessor = &primitive->attributes[i];
+        const char *name = gltf_attribute_types[i].name;
+        uint64_t id = gltf_size(ids, name, UINT64_MAX);
+        if (!accessor->source.json || id == UINT64_MAX)
+            continue;
+        float full_scale = accessor->normalized ? gltf_full_scale(accessor->component) : 1.0f;
+        float *values = give_storage(accessor, GLTF_FLOAT, from->vertex_count);
+        if (values &&
+            !draco_copy_attribute(from, (uint32_t)id, accessor->width, full_scale, values))
+            gltf_fail(draco, "the Draco data has no %s that suits its accessor", name);
+    }
 }
 
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
     byte_span bytes;
-    if (!gltf_require(draco, "bufferView") || !gltf_require(primitive->source, "indices") ||
+    if (!gltf_require(draco, "bufferView") ||
         !gltf_view_bytes(gltf_follow(draco, "bufferView", "bufferViews"), &bytes))
         return false;
-    draco_mesh compressed = {.bytes = bytes.bytes,
-                             .size = bytes.size,
-                             .vertex_count = primitive->vertices.count,
-                             .index_count = primitive->indices.count,
-                             .indices = give_storage(&primitive->indices, GLTF_UINT32)};
-    gltf_value ids = gltf_object(draco, "attributes");
-    gltf_require(ids, "POSITION");
-    float full_scales[GLTF_ATTRIBUTE_COUNT] = {0};
-    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
-        gltf_accessor *accessor = &primitive->attributes[i];
-        uint64_t id = gltf_size(ids, gltf_attribute_types[i].name, UINT64_MAX);
-        if (!accessor->source.json || id == UINT64_MAX)
-            continue;
-        full_scales[i] = accessor->normalized ? gltf_full_scale(accessor->component) : 0.0f;
-        accessor->count = compressed.vertex_count;
-        compressed.attributes[i] =
-            (draco_attribute){(uint32_t)id, accessor->width, give_storage(accessor, GLTF_FLOAT)};
-    }
-    if (draco.file->failed)
-        return false;
+    draco_mesh decoded;
     failure why;
-    if (!assimp_decode_draco(&compressed, &why))
-        return GLTF_FAIL(draco, "KHR_draco_mesh_compression: %s", why.message);
-    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
-        if (full_scales[i] > 0.0f)
-            normalize(compressed.attributes[i].values,
-                      (size_t)compressed.vertex_count * compressed.attributes[i].width,
-                      full_scales[i]);
-    return true;
+    if (!draco_decode(bytes.bytes, bytes.size, &decoded, &why))
+        return GLTF_FAIL(draco, "Draco data: %s", why.message);
+    replace_accessors(primitive, draco, &decoded);
+    draco_free(&decoded);
+    return !draco.file->failed;
 }
+
+#else
+
+bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
+    (void)primitive;
+    return GLTF_FAIL(draco, "KHR_draco_mesh_compression needs the Draco library, which this build "
+                            "lacks; install it (libdraco-dev, which comes with libassimp-dev on "
+                            "Debian and Ubuntu) and build again");
+}
+
+#endif

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum {
-    GROWTH_PER_INPUT_BYTE = 64
+    GROWTH_PER_INPUT_BYTE = 256 // Draco reaches about 100
 };
 
 static failure describe(gltf_value place, const char *format, va_list arguments) {

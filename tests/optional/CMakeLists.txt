@@ -1,0 +1,11 @@
+# In a build without its library, each of these checks the message that says what to install.
+function(add_optional_library_test name wanted found)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE test_support)
+  target_compile_definitions(${name} PRIVATE
+                             BUILT_WITH_LIBRARY=$<AND:$<BOOL:${wanted}>,$<BOOL:${found}>>)
+  raysmith_add_test(${name} ${name})
+endfunction()
+
+add_optional_library_test(test_assimp "${RAYSMITH_ASSIMP}" "${ASSIMP_FOUND}")
+add_optional_library_test(test_draco "${RAYSMITH_DRACO}" "${DRACO_LIBRARY}")
