@@ -14,7 +14,7 @@ typedef enum status {
 } status;
 
 typedef struct failure {
-    status status;
+    enum status status;
     char message[1024]; // "file: place: cause", with no newline at the end
 } failure;
 
