@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/assimp/library.h"
-#include "scene/formats/image_queue.h"
+#include "scene/formats/texture_files.h"
 
 typedef struct conversion {
     const assimp_library *library;
@@ -10,7 +10,7 @@ typedef struct conversion {
     const char *path;
     bool is_3mf;
     model *out;
-    image_queue images;
+    texture_files images;
     failure *why;
 } conversion;
 

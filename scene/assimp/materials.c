@@ -1,5 +1,4 @@
 #include "scene/assimp/convert.h"
-#include "scene/formats/side_file.h"
 
 typedef struct map_kind {
     enum aiTextureType type;
@@ -61,16 +60,12 @@ static const struct aiTexture *find_embedded(const struct aiScene *source, const
 // Gives NO_INDEX, and a warning, for a file that is missing.
 static bool queue_image(conversion *c, char *name, uint32_t *index) {
     const struct aiTexture *embedded = find_embedded(c->source, name);
-    char *path = embedded ? NULL : side_file_find(c->path, name);
-    *index = NO_INDEX;
-    if (!embedded && !path) {
-        warn(&c->out->warnings, "%s: a texture is left out: \"%s\" is missing", c->path, name);
-        return true;
-    }
-    *index = image_queue_add(
-        &c->images, embedded ? (queued_image){name, embedded->pcData, embedded->mWidth, 0.0f}
-                             : (queued_image){.name = path});
-    free(path);
+    if (!embedded)
+        return texture_files_add(&c->images, c->path, span_of(name), index, &c->out->warnings,
+                                 c->why);
+    *index = texture_files_insert(
+        &c->images,
+        (texture_file){.path = name, .bytes = embedded->pcData, .size = embedded->mWidth});
     return *index != NO_INDEX || FAIL_OUT_OF_MEMORY(c->why);
 }
 
@@ -179,7 +174,7 @@ bool convert_materials(conversion *c) {
             if (!add_texture(c, source, map_kinds[k], &out->materials.items[i].values))
                 return false;
     }
-    if (!image_queue_load(&c->images, c->path, out, c->why))
+    if (!texture_files_load_and_bind(&c->images, out, c->why))
         return false;
     for (unsigned i = 0; i < c->source->mNumMaterials; i++) {
         read_values(c, c->source->mMaterials[i], &out->materials.items[i].values);

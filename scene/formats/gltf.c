@@ -111,7 +111,7 @@ static bool read_document(gltf *file) {
     file->embedded_images = gltf_scratch(file, gltf_list_count(file, "images"), sizeof(byte_span));
     file->materials = gltf_scratch(file, gltf_list_count(file, "materials") + 1, sizeof(uint32_t));
     return !file->failed && gltf_read_scene(file) &&
-           image_queue_load(&file->images, file->path, file->out, file->why);
+           texture_files_load_and_bind(&file->images, file->out, file->why);
 }
 
 bool gltf_read(const char *path, file_contents contents, model *loaded, failure *why) {
@@ -123,7 +123,7 @@ bool gltf_read(const char *path, file_contents contents, model *loaded, failure 
     file.root = parse_json(text, why);
     bool ok = file.root && read_document(&file);
 
-    image_queue_free(&file.images);
+    texture_files_free(&file.images);
     for (uint32_t i = 0; i < file.side_files.count; i++)
         file_contents_free(&file.side_files.items[i]);
     for (uint32_t i = 0; i < file.blocks.count; i++)

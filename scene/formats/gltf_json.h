@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-#include "scene/formats/image_queue.h"
+#include "scene/formats/texture_files.h"
 #include "scene/util/files.h"
 
 typedef struct byte_span {
@@ -27,7 +27,7 @@ typedef struct gltf {
     ARRAY(file_contents) side_files;
     ARRAY(void *) blocks; // from gltf_scratch
 
-    image_queue images;
+    texture_files images;
     byte_span *embedded_images; // as for `buffers`
     uint32_t *materials; // for the default, then each in the file: 1 + its index in `out`, or 0
     affine *world;       // for each node

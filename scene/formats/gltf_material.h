@@ -10,7 +10,7 @@ uint32_t gltf_find_material(gltf_value primitive);
 typedef struct texture_use {
     uint8_t channel;
     bool srgb;
-    float glossiness; // as in queued_image
+    float glossiness; // as in texture_file
 } texture_use;
 
 // Adds the texture that the member `key` describes, and queues its image. NO_INDEX if there is

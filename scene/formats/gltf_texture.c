@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdio.h>
 
 #include "scene/formats/gltf_buffer.h"
@@ -24,11 +25,11 @@ static bool find_embedded_bytes(gltf_value source, const char *uri, byte_span *b
 static uint32_t queue_image(gltf_value source, float glossiness) {
     gltf *file = source.file;
     const char *uri = gltf_text(source, "uri", NULL);
-    char place[32], *path = NULL;
-    queued_image wanted = {.name = place, .glossiness = glossiness};
+    char place[PATH_MAX + 32], *path = NULL;
+    texture_file wanted = {.path = place, .glossiness = glossiness};
     if (uri && *uri && !gltf_is_data_uri(uri)) {
         const char *problem;
-        wanted.name = path = gltf_find_file(file, uri, &problem);
+        wanted.path = path = gltf_find_file(file, uri, &problem);
         if (!path) {
             gltf_warn(source, "a texture is left out: \"%.300s\" %s", uri, problem);
             return NO_INDEX;
@@ -37,11 +38,11 @@ static uint32_t queue_image(gltf_value source, float glossiness) {
         byte_span bytes;
         if (!find_embedded_bytes(source, uri, &bytes))
             return NO_INDEX;
-        snprintf(place, sizeof place, "images[%u]", source.index);
+        snprintf(place, sizeof place, "%s: images[%u]", file->path, source.index);
         wanted.bytes = bytes.bytes;
         wanted.size = bytes.size;
     }
-    uint32_t index = image_queue_add(&file->images, wanted);
+    uint32_t index = texture_files_insert(&file->images, wanted);
     gltf_allocated(file, index != NO_INDEX);
     free(path);
     return index;
