@@ -63,6 +63,9 @@ static bool check_spares_inputs(const render_job *job, const char *input, failur
     for (uint32_t i = 0; i < job->s.images.count; i++)
         if (!check_spares(job, job->s.images.items[i].path, why))
             return false;
+    for (uint32_t i = 0; i < job->s.model_image_files.count; i++)
+        if (!check_spares(job, job->s.model_image_files.items[i], why))
+            return false;
     return check_spares(job, input, why);
 }
 

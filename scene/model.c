@@ -98,6 +98,9 @@ void model_free(model *loaded) {
         free(loaded->materials.items[i].name);
     for (uint32_t i = 0; i < loaded->images.count; i++)
         image_free(&loaded->images.items[i]);
+    for (uint32_t i = 0; i < loaded->image_files.count; i++)
+        free(loaded->image_files.items[i]);
+    free(loaded->image_files.items);
     free(loaded->meshes.items);
     free(loaded->parts.items);
     free(loaded->materials.items);
@@ -105,6 +108,14 @@ void model_free(model *loaded) {
     free(loaded->images.items);
     warnings_free(&loaded->warnings);
     *loaded = (model){0};
+}
+
+bool model_note_image_file(model *loaded, const char *path, failure *why) {
+    char *copy = strdup(path);
+    if (copy && ARRAY_PUSH(loaded->image_files, copy))
+        return true;
+    free(copy);
+    return FAIL_OUT_OF_MEMORY(why);
 }
 
 void mesh_free(mesh *geometry) {

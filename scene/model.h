@@ -71,6 +71,7 @@ typedef struct model {
     ARRAY(model_material) materials;
     ARRAY(texture) textures;
     ARRAY(image) images;
+    ARRAY(char *) image_files; // that were read, so that no output takes their place
     bool has_camera;
     camera camera;
     warning_list warnings;
@@ -79,6 +80,7 @@ typedef struct model {
 // Picks a reader by the file's extension. On failure `loaded` is left empty.
 bool model_read(const char *path, model *loaded, failure *why);
 void model_free(model *loaded);
+bool model_note_image_file(model *loaded, const char *path, failure *why);
 
 void mesh_free(mesh *geometry);
 aabb mesh_find_bounds(const mesh *geometry);

@@ -34,6 +34,7 @@ void scene_free(scene *s) {
     ARRAY_FREE(s->images);
     ARRAY_FREE(s->meshes);
     ARRAY_FREE(s->models);
+    ARRAY_FREE(s->model_image_files);
     ARRAY_FREE(s->strings);
     warnings_free(&s->warnings);
     scene_init(s);
@@ -89,7 +90,8 @@ static uint32_t shifted(uint32_t index, uint32_t offset) {
 static bool make_room_for_model(scene *s, const model *loaded) {
     return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
            RESERVE_MORE(s->materials, loaded->materials.count) &&
-           RESERVE_MORE(s->strings, loaded->materials.count) &&
+           RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->image_files.count) &&
+           RESERVE_MORE(s->model_image_files, loaded->image_files.count) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
            RESERVE_MORE(s->images, loaded->images.count);
 }
@@ -122,10 +124,14 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
         s->images.items[s->images.count++] = (scene_image){NULL, owner, i, loaded->images.items[i]};
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
+    for (uint32_t i = 0; i < loaded->image_files.count; i++)
+        s->model_image_files.items[s->model_image_files.count++] =
+            keep_string(s, loaded->image_files.items[i]);
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
 
     loaded->parts.items = NULL;
+    loaded->image_files.count = 0;
     loaded->parts.count = loaded->materials.count = loaded->images.count = loaded->meshes.count = 0;
 }
 

@@ -91,6 +91,7 @@ typedef struct scene {
     render_settings settings;
     up_axis up; // for the camera and the environment; geometry is never turned
     warning_list warnings;
+    ARRAY(const char *) model_image_files; // the textures that models read from files of their own
     ARRAY(char *) strings;
 } scene;
 

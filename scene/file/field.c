@@ -8,7 +8,8 @@ bool field_applies(const field *row, uint32_t variant) {
 size_t field_width(const field *row) {
     if (row->type == FIELD_VECTOR || row->type == FIELD_SCALE || row->type == FIELD_COLOR)
         return 3;
-    if (row->type == FIELD_FLOAT_PAIR || row->type == FIELD_COUNT_PAIR)
+    if (row->type == FIELD_FLOAT_PAIR || row->type == FIELD_COUNT_PAIR ||
+        row->type == FIELD_DOUBLE_PAIR)
         return 2;
     return row->type != FIELD_SPECIAL;
 }
@@ -18,7 +19,8 @@ bool field_holds_floats(const field *row) {
 }
 
 static bool holds_doubles(const field *row) {
-    return row->type == FIELD_DOUBLE || row->type == FIELD_VECTOR || row->type == FIELD_SCALE;
+    return row->type == FIELD_DOUBLE || row->type == FIELD_DOUBLE_PAIR ||
+           row->type == FIELD_VECTOR || row->type == FIELD_SCALE;
 }
 
 static bool holds_a_byte(const field *row) {

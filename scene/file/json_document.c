@@ -9,7 +9,7 @@
 
 enum {
     PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY,
-    BATCH_SIZE = 8192,
+    BATCH_SIZE = 4096,
     TASK_SIZE = 256
 };
 
@@ -49,6 +49,8 @@ static const char *syntax_hint(const json_error_t *error, const char *start, con
     }
     if (json_error_code(error) == json_error_invalid_utf8)
         return "; save the file as UTF-8";
+    if (json_error_code(error) == json_error_null_character)
+        return "; no text may hold a zero byte";
     if (strstr(error->text, "invalid escape"))
         return "; write paths with / rather than \\";
     if (*place == '/' || *place == '#')

@@ -6,7 +6,6 @@ static bool check_not_both(json_node a, json_node b, failure *why) {
 }
 
 static bool read_size(json_node node, scene_object *shape, failure *why) {
-    static const field extent = {"size", FIELD_SCALE, .max = MAX_MAGNITUDE};
     json_node size = json_member(&node, "size"), radius = json_member(&node, "radius");
     json_node height = json_member(&node, "height");
     bool flat = shape_half_height(shape->shape) == 0;
@@ -15,17 +14,12 @@ static bool read_size(json_node node, scene_object *shape, failure *why) {
     if (flat && height.value)
         return JSON_FAIL(height, why, "a %s is flat; give \"size\": [x, z]",
                          shape_name(shape->shape));
-    if (flat && json_is_array(size.value) && json_array_size(size.value) != 3) {
-        double sides[2] = {0};
-        bool ok = json_get_doubles(size, 0, MAX_MAGNITUDE, sides, 2, why);
-        shape->size = d3(sides[0], 1, sides[1]);
-        return ok;
-    }
     double half = 0.5;
     if (!json_get_double(radius, 0, MAX_MAGNITUDE / 2, &half, why))
         return false;
     shape->size = d3(2 * half, 2 * half, 2 * half);
-    return read_field(size, &extent, &shape->size, why) &&
+    bool two_sides = flat && json_is_array(size.value) && json_array_size(size.value) != 3;
+    return read_field(size, two_sides ? &flat_size_field : &size_field, &shape->size, why) &&
            json_get_double(height, 0, MAX_MAGNITUDE, &shape->size.y, why);
 }
 

@@ -148,6 +148,10 @@ const field object_fields[] = {
 };
 #undef AT
 
+const field size_field = {"size", FIELD_SCALE, NOT_NEGATIVE};
+const field flat_size_field = {"size", FIELD_DOUBLE_PAIR, NOT_NEGATIVE,
+                               .detail = offsetof(dvec3, z)};
+
 uint32_t object_type_of(const scene_object *object) {
     if (object->kind == OBJECT_SHAPE)
         return TYPE_SHAPE + object->shape;

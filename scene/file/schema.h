@@ -23,11 +23,12 @@ typedef enum field_type {
     FIELD_BYTE_CHOICE, // likewise, in one byte
     FIELD_FLOAT,
     FIELD_DOUBLE,
-    FIELD_FLOAT_PAIR, // [u, v], with v at the offset `detail`
-    FIELD_COUNT_PAIR, // likewise
-    FIELD_VECTOR,     // a dvec3
-    FIELD_SCALE,      // a dvec3, or one number for all axes
-    FIELD_COLOR       // a vec3, or a grey, or "#rrggbb"
+    FIELD_FLOAT_PAIR,  // [u, v], with v at the offset `detail`
+    FIELD_COUNT_PAIR,  // likewise
+    FIELD_DOUBLE_PAIR, // likewise
+    FIELD_VECTOR,      // a dvec3
+    FIELD_SCALE,       // a dvec3, or one number for all axes
+    FIELD_COLOR        // a vec3, or a grey, or "#rrggbb"
 } field_type;
 
 typedef struct field {
@@ -60,6 +61,8 @@ extern const field environment_fields[]; // by environment_kind
 extern const field material_fields[];
 extern const field texture_fields[];
 extern const field object_fields[]; // by object_type, with TYPE_SHAPE for every shape
+
+extern const field size_field, flat_size_field; // of a dvec3; the second is [x, z]
 
 // An object's "type": one of these, or TYPE_SHAPE plus a shape_kind.
 enum object_type {

@@ -152,8 +152,6 @@ static void write_materials(writer *w) {
 static void write_size(writer *w, const scene_object *shape) {
     static const field radius = {"radius", FIELD_DOUBLE, .max = MAX_MAGNITUDE / 2};
     static const field height = {"height", FIELD_DOUBLE, .max = MAX_MAGNITUDE};
-    static const field extent = {"size", FIELD_SCALE, .max = MAX_MAGNITUDE};
-    static const field sides = {"size", FIELD_COUNT_PAIR, .max = MAX_MAGNITUDE};
     bool flat = shape_half_height(shape->shape) == 0;
     bool is_round = shape->shape != SHAPE_box && shape->shape != SHAPE_quad;
     dvec3 size = d3(shape->size.x, flat ? shape->size.x : shape->size.y, shape->size.z);
@@ -164,9 +162,9 @@ static void write_size(writer *w, const scene_object *shape) {
         if (size.y != size.x)
             write_field(&w->json, &height, (field_value){{size.y}});
     } else if (flat && size.x != size.z) {
-        write_field(&w->json, &sides, (field_value){{size.x, size.z}});
+        write_field(&w->json, &flat_size_field, (field_value){{size.x, size.z}});
     } else {
-        write_field(&w->json, &extent, (field_value){{size.x, size.y, size.z}});
+        write_field(&w->json, &size_field, (field_value){{size.x, size.y, size.z}});
     }
 }
 

@@ -56,6 +56,10 @@ static void decode(void *context, size_t index) {
 
 bool texture_files_load(texture_files *set, model *loaded, failure *why) {
     size_t count = set->files.count;
+    for (size_t i = 0; i < count; i++)
+        if (!set->files.items[i].bytes &&
+            !model_note_image_file(loaded, set->files.items[i].path, why))
+            return false;
     decoding *jobs = calloc(count + 1, sizeof *jobs);
     if (!jobs || !ARRAY_RESERVE(loaded->images, loaded->images.count + count)) {
         free(jobs);
