@@ -1,5 +1,7 @@
 #include "scene/formats/key_set.h"
 
+#include <sys/stat.h>
+
 static bool holds(const key_set *set, uint32_t slot, set_key key) {
     const set_key *held = &set->keys.items[slot - 1];
     return held->a == key.a && held->b == key.b && held->c == key.c;
@@ -81,4 +83,13 @@ set_key key_of_name(span name) {
     for (const char *c = name.at; c < name.end; c++)
         hash = mix(hash + (uint8_t)*c);
     return (set_key){(uint32_t)hash, (uint32_t)(hash >> 32), (uint32_t)span_length(name)};
+}
+
+set_key key_of_file(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || file.st_ino == 0)
+        return key_of_name(span_of(path));
+    uint64_t inode = file.st_ino;
+    return (set_key){(uint32_t)inode, (uint32_t)(inode >> 32),
+                     (uint32_t)mix(mix(file.st_dev) + (uint64_t)file.st_size)};
 }

@@ -28,3 +28,5 @@ void key_set_free(key_set *set);
 
 // Stands for a name: its length and a 64-bit hash.
 set_key key_of_name(span name);
+// Stands for a file, however its path is spelt.
+set_key key_of_file(const char *path);

@@ -11,7 +11,7 @@ typedef struct mtl_reader {
     const mtl_request *request;
     mtl_entry *entries; // one for each requested name
     texture_files images;
-    key_set libraries; // the names and paths that have been tried
+    key_set libraries; // those that have been read
     bool lacks_library;
     warning_list *warnings;
     failure *why;
@@ -178,10 +178,10 @@ static bool read_text(mtl_reader *reader, span text) {
     return true;
 }
 
-// Whether `name` is met for the first time. Running out of memory only costs a second reading.
-static bool is_new(key_set *seen, span name) {
+// Whether the file is met for the first time. Running out of memory only costs a second reading.
+static bool is_new(key_set *seen, const char *path) {
     uint32_t count = seen->keys.count;
-    return key_set_add(seen, key_of_name(name)) >= count;
+    return key_set_add(seen, key_of_file(path)) >= count;
 }
 
 static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
@@ -194,7 +194,7 @@ static bool read_library(mtl_reader *reader, const char *obj_path, span name, bo
     bool ok = true;
     file_contents file;
     failure unreadable;
-    if (path && is_new(&reader->libraries, span_of(path))) {
+    if (path && is_new(&reader->libraries, path)) {
         if (file_read(path, &file, &unreadable)) {
             text_file text;
             reader->path = path;

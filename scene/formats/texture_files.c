@@ -4,9 +4,9 @@
 #include "scene/util/parallel.h"
 
 uint32_t texture_files_insert(texture_files *set, texture_file file) {
-    set_key key = key_of_name(span_of(file.path));
+    set_key key = file.bytes ? key_of_name(span_of(file.path)) : key_of_file(file.path);
     key.c ^= float_to_bits(file.glossiness);
-    uint32_t index = key_set_add(&set->paths, key);
+    uint32_t index = key_set_add(&set->keys, key);
     if (index != set->files.count)
         return index;
     file.path = strdup(file.path);
@@ -112,5 +112,5 @@ void texture_files_free(texture_files *set) {
     for (uint32_t i = 0; i < set->files.count; i++)
         free(set->files.items[i].path);
     ARRAY_FREE(set->files);
-    key_set_free(&set->paths);
+    key_set_free(&set->keys);
 }

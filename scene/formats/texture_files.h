@@ -14,7 +14,7 @@ typedef struct texture_file {
 
 // A zeroed one is empty.
 typedef struct texture_files {
-    key_set paths;
+    key_set keys;
     ARRAY(texture_file) files;
 } texture_files;
 

@@ -104,23 +104,6 @@ model test_gltf_load(test_gltf *g) {
     return load_model(test_gltf_write_glb(g, "model.glb").text);
 }
 
-model load_model(const char *path) {
-    model loaded;
-    failure why;
-    assert_ok(model_read(path, &loaded, &why), why);
-    return loaded;
-}
-
-void assert_model_refused(const char *path, const char *cause) {
-    model loaded;
-    failure why;
-    if (model_read(path, &loaded, &why))
-        fail_msg("%s loads, in spite of \"%s\"", path, cause);
-    assert_int_equal(why.status, STATUS_INPUT);
-    assert_contains(why.message, path);
-    assert_contains(why.message, cause);
-}
-
 void assert_one_warning(const model *loaded, const char *text) {
     assert_int_equal(loaded->warnings.count, 1);
     assert_contains(loaded->warnings.items[0], text);
@@ -130,11 +113,4 @@ void assert_point(dvec3 point, double x, double y, double z) {
     assert_near(point.x, x, 1e-5);
     assert_near(point.y, y, 1e-5);
     assert_near(point.z, z, 1e-5);
-}
-
-dvec3 part_corner(const model *loaded, uint32_t part, uint32_t corner) {
-    const model_part *placed = &loaded->parts.items[part];
-    const mesh *geometry = &loaded->meshes.items[placed->mesh];
-    return affine_point(placed->transform,
-                        d3_from_float(geometry->positions[geometry->indices[corner]]));
 }

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "scene/formats/gltf_accessor.h"
-#include "tests/support/check.h"
+#include "tests/support/models.h"
 
 #define PRIMITIVE "meshes/0/primitives/0/"
 
@@ -31,11 +31,6 @@ test_path test_gltf_write_glb(test_gltf *g, const char *name);
 test_path test_gltf_write_text(test_gltf *g, const char *name, const char *prefix);
 model test_gltf_load(test_gltf *g);
 
-model load_model(const char *path);
-// Asserts status 3, and a message that holds the path and `cause`.
-void assert_model_refused(const char *path, const char *cause);
 // Asserts that the model has one warning, which holds `text`.
 void assert_one_warning(const model *loaded, const char *text);
 void assert_point(dvec3 point, double x, double y, double z);
-// A corner of one of a part's triangles, in the model's space.
-dvec3 part_corner(const model *loaded, uint32_t part, uint32_t corner);
