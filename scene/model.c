@@ -7,6 +7,7 @@
 #include "scene/assimp/assimp.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
+#include "scene/util/parallel.h"
 
 typedef struct model_format {
     const char *extension;
@@ -129,12 +130,42 @@ void mesh_free(mesh *geometry) {
     *geometry = (mesh){0};
 }
 
-aabb mesh_find_bounds(const mesh *geometry) {
+enum {
+    BOUNDS_SHARES = 16,
+    BOUNDS_LEAST_SHARE = 1 << 16 // triangles or points that are worth a thread
+};
+
+typedef struct bounds_job {
+    const mesh *geometry;
+    size_t count, share_size;
+    aabb found[BOUNDS_SHARES];
+} bounds_job;
+
+static void bound_share(void *context, size_t share) {
+    bounds_job *job = context;
+    const vec3 *positions = job->geometry->positions;
+    size_t first = share * job->share_size, end = first + job->share_size;
     aabb bounds = aabb_empty();
-    for (size_t i = 0; i < (size_t)geometry->triangle_count * 3; i++)
-        bounds = aabb_grow(bounds, geometry->positions[geometry->indices[i]]);
-    for (size_t i = 0; !geometry->triangle_count && i < geometry->vertex_count; i++)
-        bounds = aabb_grow(bounds, geometry->positions[i]);
+    for (size_t i = first; i < end && i < job->count; i++) {
+        if (!job->geometry->triangle_count) {
+            bounds = aabb_grow(bounds, positions[i]);
+            continue;
+        }
+        const uint32_t *corners = &job->geometry->indices[3 * i];
+        vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
+        bounds = aabb_union(bounds, aabb_grow(aabb_make(v3_min(a, b), v3_max(a, b)), c));
+    }
+    job->found[share] = bounds;
+}
+
+aabb mesh_find_bounds(const mesh *geometry) {
+    uint32_t count = geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
+    size_t shares = minu(count / BOUNDS_LEAST_SHARE + 1, BOUNDS_SHARES);
+    bounds_job job = {.geometry = geometry, .count = count, .share_size = count / shares + 1};
+    parallel_for(shares, bound_share, &job);
+    aabb bounds = aabb_empty();
+    for (size_t i = 0; i < shares; i++)
+        bounds = aabb_union(bounds, job.found[i]);
     return bounds;
 }
 

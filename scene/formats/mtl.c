@@ -96,11 +96,9 @@ static bool read_map(mtl_reader *reader, texture_slot slot, span line) {
     line = take_name(&line);
     span name = {line.end, line.end};
     while (line.at < line.end) {
-        has_more(&line);
-        const char *start = line.at;
-        line.at += *line.at == '#'; // here it is part of a name
-        span word = {start,
-                     line.at < line.end && !is_blank(*line.at) ? take_word(&line).end : line.at};
+        span word = take_word(&line);
+        if (!span_length(word)) // the comment is gone, so this sign is part of the name
+            word.end = ++line.at;
         if (is_map_option(word))
             read_map_option(reader, word, &line, &map);
         else

@@ -25,6 +25,14 @@ static vec3 mapped_color(const mtl_entry *entry, mtl_key key, texture_slot slot,
     return entry->has[key] ? entry->values[key] : otherwise;
 }
 
+// Likewise; and Blender writes a value that its map replaces.
+static float mapped_fraction(const mtl_entry *entry, mtl_key key, texture_slot slot,
+                             float otherwise) {
+    if (has_map(entry, slot) && (entry->values[key].x == 0.0f || entry->is_from_blender))
+        return 1.0f;
+    return fraction_or(entry, key, otherwise);
+}
+
 // The colour at full brightness; white for black.
 static vec3 hue_of(vec3 color) {
     float largest = v3_largest(color);
@@ -99,17 +107,10 @@ static material convert_values(const mtl_entry *entry) {
     if (!entry->has[MTL_PM] || entry->is_from_blender || is_glass(entry, &m))
         apply_illumination_mode(entry, reflection, &m);
 
-    // Blender writes a value beside a map that replaces it; for others the map multiplies it.
-    bool maps_replace = entry->is_from_blender;
-    m.roughness = has_map(entry, TEXTURE_ROUGHNESS) ? 1.0f : m.roughness;
-    m.metallic = has_map(entry, TEXTURE_METALLIC) ? 1.0f : m.metallic;
-    if (!has_map(entry, TEXTURE_ROUGHNESS) || (!maps_replace && entry->values[MTL_PR].x > 0.0f))
-        m.roughness = fraction_or(entry, MTL_PR, m.roughness);
-    if (!has_map(entry, TEXTURE_METALLIC) || (!maps_replace && entry->values[MTL_PM].x > 0.0f))
-        m.metallic = fraction_or(entry, MTL_PM, m.metallic);
-    m.clearcoat = fraction_or(entry, MTL_PC, has_map(entry, TEXTURE_CLEARCOAT));
-    m.clearcoat_roughness =
-        fraction_or(entry, MTL_PCR, has_map(entry, TEXTURE_CLEARCOAT_ROUGHNESS));
+    m.roughness = mapped_fraction(entry, MTL_PR, TEXTURE_ROUGHNESS, m.roughness);
+    m.metallic = mapped_fraction(entry, MTL_PM, TEXTURE_METALLIC, m.metallic);
+    m.clearcoat = mapped_fraction(entry, MTL_PC, TEXTURE_CLEARCOAT, 0.0f);
+    m.clearcoat_roughness = mapped_fraction(entry, MTL_PCR, TEXTURE_CLEARCOAT_ROUGHNESS, 0.0f);
     return m;
 }
 

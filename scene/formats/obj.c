@@ -114,11 +114,15 @@ static bool sort_faces(obj_reader *reader) {
 }
 
 static void build_part(void *context, size_t index) {
-    const obj_reader *reader = context;
+    obj_reader *reader = context;
+    obj_file *obj = &reader->obj;
     obj_part *part = &reader->parts.items[index];
     float blank = part->material == NO_INDEX ? material_default().color.x : 1.0f;
-    part->is_built =
-        obj_build_mesh(&reader->obj, reader->runs.items, part->first_run, blank, &part->geometry);
+    if (reader->parts.count == 1 && !obj->count[OBJ_UV] && !obj->count[OBJ_NORMAL])
+        part->is_built = obj_take_whole_mesh(obj, reader->runs.items, blank, &part->geometry);
+    else
+        part->is_built =
+            obj_build_mesh(obj, reader->runs.items, part->first_run, blank, &part->geometry);
 }
 
 // "object/group", or whichever of them there is, or else the material's name.
@@ -173,15 +177,8 @@ static bool add_point_cloud(obj_reader *reader, model *loaded, failure *why) {
     obj->flaws[FLAW_POINTS] = NULL;
     if (!model_add_plain_material(loaded, obj->colors, why))
         return false;
-    mesh cloud = {.vertex_count = (uint32_t)obj->count[OBJ_POSITION],
-                  .positions = obj->positions,
-                  .colors = obj->colors};
-    obj->positions = NULL;
-    obj->colors = NULL;
-    float blank = material_default().color.x;
-    for (uint32_t i = 0; cloud.colors && i < cloud.vertex_count; i++)
-        if (cloud.colors[i].w == 0.0f)
-            cloud.colors[i] = v4(blank, blank, blank, 1.0f);
+    mesh cloud = {0};
+    obj_take_whole_mesh(obj, NULL, material_default().color.x, &cloud);
     return model_add_part(loaded, &cloud, span_of(""), 0, obj->origin, why);
 }
 

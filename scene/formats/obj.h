@@ -93,3 +93,7 @@ bool obj_smooth(obj_file *obj, const obj_run *runs, uint32_t run_count);
 // others get `blank`.
 bool obj_build_mesh(const obj_file *obj, const obj_run *runs, uint32_t first, float blank,
                     mesh *built);
+
+// The short cut for a file of one mesh with no UVs or normals, as scans are: the mesh takes over
+// the file's positions and colours. With no `runs` it is a point cloud.
+bool obj_take_whole_mesh(obj_file *obj, const obj_run *runs, float blank, mesh *built);

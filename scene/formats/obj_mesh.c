@@ -2,6 +2,7 @@
 // combination that is used.
 #include "scene/formats/key_set.h"
 #include "scene/formats/obj.h"
+#include "scene/util/memory.h"
 
 typedef struct smoother {
     key_set vertices;    // position and smoothing group
@@ -51,6 +52,7 @@ bool obj_smooth(obj_file *obj, const obj_run *runs, uint32_t run_count) {
     return ok;
 }
 
+// With no `vertices`, the positions' numbers are the vertices'.
 static bool number_vertices(const obj_file *obj, const obj_run *runs, uint32_t first,
                             key_set *vertices, mesh *built) {
     size_t corner_count = 0, positions = obj->count[OBJ_POSITION];
@@ -59,20 +61,25 @@ static bool number_vertices(const obj_file *obj, const obj_run *runs, uint32_t f
     if (!corner_count || corner_count >= UINT32_MAX)
         return false;
     built->triangle_count = (uint32_t)(corner_count / 3);
-    uint32_t *index = built->indices = malloc(corner_count * sizeof *index);
-    if (!index ||
-        !key_set_expect_range(vertices, corner_count < positions ? corner_count : positions))
+    uint32_t *index = built->indices = allocate_buffer(corner_count * sizeof *index);
+    size_t range = corner_count < positions ? corner_count : positions;
+    if (!index || (vertices && !key_set_expect_range(vertices, range)))
         return false;
     for (uint32_t run = first; run != NO_INDEX; run = runs[run].next) {
-        const obj_corner *corner = runs[run].corners, *end = corner + runs[run].corner_count;
-        for (; corner < end; corner++, index++) {
-            *index = key_set_add(vertices, (set_key){corner->position, corner->uv, corner->normal});
+        const obj_corner *c = runs[run].corners, *end = c + runs[run].corner_count;
+        for (; c < end; c++, index++) {
+            *index = vertices ? key_set_add(vertices, (set_key){c->position, c->uv, c->normal})
+                              : c->position;
             if (*index == NO_INDEX)
                 return false;
         }
     }
-    built->vertex_count = vertices->keys.count;
+    built->vertex_count = vertices ? vertices->keys.count : (uint32_t)positions;
     return true;
+}
+
+static vec4 color_or_blank(vec4 color, float blank) {
+    return color.w > 0.0f ? color : v4(blank, blank, blank, 1.0f);
 }
 
 static bool gather_vertices(const obj_file *obj, const set_key *vertices, float blank,
@@ -96,10 +103,8 @@ static bool gather_vertices(const obj_file *obj, const set_key *vertices, float 
             built->uvs[0][i] = obj->uvs[corner.uv];
         if (has_normals && corner.normal != NO_INDEX)
             built->normals[i] = obj->normals[corner.normal];
-        if (has_colors) {
-            vec4 color = obj->colors[corner.position];
-            built->colors[i] = color.w > 0.0f ? color : v4(blank, blank, blank, 1.0f);
-        }
+        if (has_colors)
+            built->colors[i] = color_or_blank(obj->colors[corner.position], blank);
     }
     return true;
 }
@@ -111,4 +116,17 @@ bool obj_build_mesh(const obj_file *obj, const obj_run *runs, uint32_t first, fl
               gather_vertices(obj, vertices.keys.items, blank, built);
     key_set_free(&vertices);
     return ok;
+}
+
+bool obj_take_whole_mesh(obj_file *obj, const obj_run *runs, float blank, mesh *built) {
+    if (runs && !number_vertices(obj, runs, 0, NULL, built))
+        return false;
+    built->vertex_count = (uint32_t)obj->count[OBJ_POSITION];
+    built->positions = obj->positions;
+    built->colors = obj->colors;
+    obj->positions = NULL;
+    obj->colors = NULL;
+    for (uint32_t i = 0; built->colors && i < built->vertex_count; i++)
+        built->colors[i] = color_or_blank(built->colors[i], blank);
+    return true;
 }

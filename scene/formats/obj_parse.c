@@ -1,6 +1,8 @@
 // Parses an OBJ file on all cores, in three passes over its chunks. The first counts, so that each
 // chunk knows where its vertices go and what a negative index means; the second reads vertices; the
 // third reads faces, which need every position in order to be split.
+#include <endian.h>
+
 #include "scene/formats/obj.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/vertices.h"
@@ -113,13 +115,32 @@ typedef struct face_reader {
     polygon face;
 } face_reader;
 
+// Reads up to seven digits at once, from eight bytes that must be readable. A loop over them would
+// mispredict its end at nearly every index.
+static inline const char *scan_short_integer(const char *at, uint64_t *number) {
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t digits = le64toh(bytes) ^ 0x3030303030303030u;
+    uint64_t over_nine = (digits | (digits + 0x7676767676767676u)) & 0x8080808080808080u;
+    int length = __builtin_ctzll(over_nine | 1ull << 63) / 8;
+    digits = digits << 8 << (56 - 8 * length); // fills up with leading zeros
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffu;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffu;
+    *number = (digits * 10000 + (digits >> 32)) & 0xffffffffu;
+    return at + length;
+}
+
 // Reads an index into one of the file's arrays; NO_INDEX if it is out of range. False if none is
 // written.
 static inline bool scan_index(const face_reader *reader, obj_keyword array, const char **at,
                               uint32_t *index) {
-    bool from_end = **at == '-';
-    const char *digits = *at + (from_end || **at == '+'), *c = digits;
+    const char *digits = *at;
+    bool from_end = *digits == '-';
+    if (from_end || *digits == '+')
+        digits++;
     uint64_t number = 0;
+    const char *c =
+        reader->obj->text.end - digits >= 8 ? scan_short_integer(digits, &number) : digits;
     for (; is_digit(*c); c++)
         if (number <= UINT32_MAX)
             number = number * 10 + (uint64_t)(*c - '0');

@@ -2,6 +2,7 @@
 
 #include "scene/formats/ply_mesh.h"
 #include "scene/formats/vertices.h"
+#include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 
 // Most binary files hold triangles alone, and so records of one size that all cores can share.
@@ -18,24 +19,23 @@ typedef struct triangle_job {
 
 static void copy_triangles(void *context, size_t task) {
     triangle_job *job = context;
-    size_t first = task * PLY_RECORDS_PER_TASK, count_size = ply_type_size(job->count_type);
-    size_t end = minu((uint32_t)first + PLY_RECORDS_PER_TASK, job->element->count);
-    uint32_t largest = 0;
-    for (size_t i = first; i < end; i++) {
-        const char *list = job->first_list + i * job->record_size;
-        if (ply_binary_value(list, job->count_type, job->is_swapped) != 3) {
-            job->failed = true;
-            return;
-        }
-        for (size_t corner = 0; corner < 3; corner++) {
-            uint32_t index;
-            memcpy(&index, list + count_size + corner * sizeof index, sizeof index);
-            index = job->is_swapped ? __builtin_bswap32(index) : index;
-            job->indices[3 * i + corner] = index;
-            largest = maxu(largest, index);
-        }
-    }
-    if (largest >= job->vertex_count)
+    size_t first = task * PLY_RECORDS_PER_TASK, end = ply_task_end(job->element, task);
+    // Copies of the job's fields, which the compiler could not keep in registers across the stores.
+    const size_t record_size = job->record_size, count_size = ply_type_size(job->count_type);
+    const char *first_list = job->first_list;
+    uint32_t *indices = job->indices, largest = 0;
+    // The first count is known to be 3, so the others need only have the same bytes.
+    uint8_t differences = 0;
+    for (size_t byte = 0; byte < count_size; byte++)
+        for (size_t i = first; i < end; i++)
+            differences |= (uint8_t)(first_list[i * record_size + byte] ^ first_list[byte]);
+    for (size_t i = first; i < end; i++)
+        memcpy(&indices[3 * i], first_list + i * record_size + count_size, 3 * sizeof *indices);
+    for (size_t i = 3 * first; job->is_swapped && i < 3 * end; i++)
+        indices[i] = __builtin_bswap32(indices[i]);
+    for (size_t i = 3 * first; i < 3 * end; i++)
+        largest = maxu(largest, indices[i]);
+    if (differences || largest >= job->vertex_count)
         job->failed = true;
 }
 
@@ -61,13 +61,16 @@ static bool read_plain_triangles(ply_cursor *cursor, const ply_element *element,
         }
         offset += ply_type_size(property.type);
     }
-    if (!ARRAY_RESERVE(faces->indices, index_count))
+    if (!job.first_list || ply_binary_value(job.first_list, job.count_type, job.is_swapped) != 3 ||
+        !(job.indices = allocate_buffer(index_count * sizeof *job.indices)))
         return false;
-    job.indices = faces->indices.items;
     parallel_for(ply_task_count(element), copy_triangles, &job);
-    if (job.failed)
+    if (job.failed) {
+        free(job.indices);
         return false;
-    faces->indices.count = (uint32_t)index_count;
+    }
+    faces->indices.items = job.indices;
+    faces->indices.count = faces->indices.capacity = (uint32_t)index_count;
     cursor->rest.at += size;
     return true;
 }
@@ -114,7 +117,7 @@ static bool add_corner(const ply_cursor *cursor, const ply_element *element, siz
         if (!ARRAY_PUSH(faces->uvs, uv))
             return false;
     }
-    return (!ply_has_colors(element) || ARRAY_PUSH(faces->colors, ply_color(cursor))) &&
+    return (!ply_has_colors(element) || ARRAY_PUSH(faces->colors, ply_color(cursor->values))) &&
            ARRAY_PUSH(faces->indices, (uint32_t)cursor->indices.items[corner]);
 }
 

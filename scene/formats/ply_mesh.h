@@ -13,14 +13,17 @@ static inline size_t ply_task_count(const ply_element *element) {
     return ((size_t)element->count + PLY_RECORDS_PER_TASK - 1) / PLY_RECORDS_PER_TASK;
 }
 
+static inline size_t ply_task_end(const ply_element *element, size_t task) {
+    return minu((uint32_t)(task + 1) * PLY_RECORDS_PER_TASK, element->count);
+}
+
 static inline bool ply_has_colors(const ply_element *element) {
     return element->has[ROLE_RED] && element->has[ROLE_GREEN] && element->has[ROLE_BLUE];
 }
 
-// The last record's colour, as the file has it.
-static inline vec4 ply_color(const ply_cursor *cursor) {
-    const double *rgb = &cursor->values[ROLE_RED];
-    return v4((float)rgb[0], (float)rgb[1], (float)rgb[2], 1.0f);
+// As the file has it.
+static inline vec4 ply_color(const double *values) {
+    return v4((float)values[ROLE_RED], (float)values[ROLE_GREEN], (float)values[ROLE_BLUE], 1.0f);
 }
 
 typedef struct ply_vertices {

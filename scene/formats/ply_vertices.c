@@ -2,72 +2,112 @@
 
 #include "scene/formats/ply_mesh.h"
 #include "scene/formats/vertices.h"
+#include "scene/util/memory.h"
 #include "scene/util/parallel.h"
+
+// Where a used property lies in a binary record of fixed size.
+typedef struct vertex_field {
+    size_t offset;
+    ply_type type;
+    ply_role role;
+} vertex_field;
 
 typedef struct vertex_job {
     const ply_element *element;
-    const ply_cursor *start;
     const mesh *geometry;
     dvec3 origin;
+    const char *records;
+    bool is_swapped;
+    vertex_field fields[ROLE_NONE];
+    int field_count;
     atomic_bool failed, has_bad_values;
 } vertex_job;
 
-static bool read_range(vertex_job *job, ply_cursor *cursor, size_t first, size_t end,
-                       failure *why) {
+static void store_attributes(vertex_job *job, size_t index, double *values) {
     const mesh *out = job->geometry;
-    double *values = cursor->values;
-    for (size_t i = first; i < end; i++) {
-        if (!ply_read_record(cursor, job->element, why))
-            return ply_fail_at(cursor, job->element, i, why);
-        dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
-        if (!is_coordinate(position.x) || !is_coordinate(position.y) ||
-            !is_coordinate(position.z)) {
-            failure_set(why, STATUS_INPUT, "a coordinate is not a finite number within 1e30");
-            return ply_fail_at(cursor, job->element, i, why);
+    for (int role = ROLE_NX; role <= ROLE_V; role++) {
+        if (!is_coordinate(values[role])) {
+            values[role] = 0;
+            job->has_bad_values = true;
         }
-        out->positions[i] = d3_to_float(d3_sub(position, job->origin));
-        for (int role = ROLE_NX; (out->normals || out->uvs[0]) && role <= ROLE_V; role++) {
-            if (!is_coordinate(values[role])) {
-                values[role] = 0;
-                job->has_bad_values = true;
-            }
-        }
-        if (out->normals) {
-            vec3 normal = d3_to_float(d3(values[ROLE_NX], values[ROLE_NY], values[ROLE_NZ]));
-            out->normals[i] = v3_normalize_or(normal, v3_all(0.0f));
-        }
-        if (out->uvs[0])
-            out->uvs[0][i] = v2((float)values[ROLE_U], 1.0f - (float)values[ROLE_V]);
-        if (out->colors)
-            out->colors[i] = ply_color(cursor);
     }
+    vec3 normal = d3_to_float(d3(values[ROLE_NX], values[ROLE_NY], values[ROLE_NZ]));
+    if (out->normals)
+        out->normals[index] = v3_normalize_or(normal, v3_all(0.0f));
+    if (out->uvs[0])
+        out->uvs[0][index] = v2((float)values[ROLE_U], 1.0f - (float)values[ROLE_V]);
+}
+
+// False if the position is not finite.
+static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
+    const mesh *out = job->geometry;
+    dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
+    if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z))
+        return false;
+    out->positions[index] = d3_to_float(d3_sub(position, job->origin));
+    if (out->normals || out->uvs[0])
+        store_attributes(job, index, values);
+    if (out->colors)
+        out->colors[index] = ply_color(values);
     return true;
 }
 
 static void read_share(void *context, size_t task) {
     vertex_job *job = context;
-    size_t first = task * PLY_RECORDS_PER_TASK, end = first + PLY_RECORDS_PER_TASK;
-    ply_cursor cursor = {.header = job->start->header, .rest = job->start->rest};
-    cursor.rest.at += first * job->element->least_size;
-    failure why;
-    if (!read_range(job, &cursor, first, end < job->element->count ? end : job->element->count,
-                    &why))
-        job->failed = true;
+    size_t first = task * PLY_RECORDS_PER_TASK, end = ply_task_end(job->element, task);
+    // A column at a time, so that the choice of type is made outside the loop.
+    enum {
+        BATCH = 128
+    };
+    double rows[BATCH][ROLE_NONE] = {{0}};
+    for (size_t size = job->element->least_size; first < end; first += BATCH) {
+        size_t count = end - first < BATCH ? end - first : BATCH;
+        for (const vertex_field *f = job->fields; f < job->fields + job->field_count; f++) {
+            const char *column = job->records + first * size + f->offset;
+            bool is_plain_float = f->type == PLY_FLOAT32 && !job->is_swapped;
+            for (size_t i = 0; is_plain_float && i < count; i++)
+                rows[i][f->role] = ply_binary_value(column + i * size, PLY_FLOAT32, false);
+            for (size_t i = 0; !is_plain_float && i < count; i++)
+                rows[i][f->role] = ply_binary_value(column + i * size, f->type, job->is_swapped);
+        }
+        for (size_t i = 0; i < count; i++)
+            if (!store_vertex(job, first + i, rows[i]))
+                job->failed = true;
+    }
 }
 
-// Records of one size are read on all cores. One core reads the others, and finds the first error.
-static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
+// Shares out binary records of one size among the cores. False for any others, and for damaged
+// ones.
+static bool read_in_parallel(vertex_job *job, ply_cursor *cursor) {
     const ply_element *element = job->element;
     size_t size = element->count * element->least_size;
-    if (!cursor->header->is_text && !element->has_lists && size <= span_length(cursor->rest)) {
-        job->start = cursor;
-        parallel_for(ply_task_count(element), read_share, job);
-        if (!job->failed) {
-            cursor->rest.at += size;
-            return true;
-        }
+    if (cursor->header->is_text || element->has_lists || size > span_length(cursor->rest))
+        return false;
+    job->records = cursor->rest.at;
+    job->is_swapped = cursor->header->is_swapped;
+    job->field_count = 0;
+    for (size_t i = 0, offset = 0; i < element->properties.count; i++) {
+        ply_property property = element->properties.items[i];
+        if (property.role != ROLE_NONE)
+            job->fields[job->field_count++] = (vertex_field){offset, property.type, property.role};
+        offset += ply_type_size(property.type);
     }
-    return read_range(job, cursor, 0, element->count, why);
+    parallel_for(ply_task_count(element), read_share, job);
+    cursor->rest.at += job->failed ? 0 : size;
+    return !job->failed;
+}
+
+static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
+    if (read_in_parallel(job, cursor))
+        return true;
+    for (size_t i = 0; i < job->element->count; i++) {
+        bool ok = ply_read_record(cursor, job->element, why) &&
+                  (store_vertex(job, i, cursor->values) ||
+                   FAIL(why, STATUS_INPUT, "a coordinate is not a finite number within 1e30"));
+        if (!ok)
+            return ply_fail_at(cursor, job->element, i, why);
+    }
+    return true;
 }
 
 bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_faces,
@@ -79,10 +119,10 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
     size_t count = out->vertex_count = element->count;
     if (!count)
         return FAIL(why, STATUS_INPUT, "holds no geometry: it has no vertices");
-    if (!(out->positions = malloc(count * sizeof(vec3))) ||
-        (has_normals && !(out->normals = malloc(count * sizeof(vec3)))) ||
-        (has_uvs && !(out->uvs[0] = malloc(count * sizeof(vec2)))) ||
-        (ply_has_colors(element) && !(out->colors = malloc(count * sizeof(vec4)))))
+    if (!(out->positions = allocate_buffer(count * sizeof(vec3))) ||
+        (has_normals && !(out->normals = allocate_buffer(count * sizeof(vec3)))) ||
+        (has_uvs && !(out->uvs[0] = allocate_buffer(count * sizeof(vec2)))) ||
+        (ply_has_colors(element) && !(out->colors = allocate_buffer(count * sizeof(vec4)))))
         return FAIL_OUT_OF_MEMORY(why);
 
     vertex_job job = {.element = element, .geometry = out};

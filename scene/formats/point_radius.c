@@ -7,7 +7,8 @@
 enum {
     PROBE_COUNT = 31,
     NEIGHBOUR_COUNT = 4,
-    BLOCK_SIZE = 1 << 12, // points that stay in the cache while every probe visits them
+    SAMPLE_COUNT = 1 << 13,
+    SLAB_COUNT = 256,
     TASK_COUNT = 32
 };
 
@@ -20,6 +21,8 @@ typedef struct search {
     const mesh *cloud;
     float scale; // brings the cloud to unit size, where squares neither overflow nor vanish
     vec3 probes[PROBE_COUNT];
+    // Slabs divide each axis. Each has a bit for the probes that may have a neighbour in it.
+    uint32_t slabs[3][SLAB_COUNT];
     neighbours found[TASK_COUNT][PROBE_COUNT];
 } search;
 
@@ -33,31 +36,58 @@ static void offer(neighbours *nearest, float distance) {
     slots[i] = distance;
 }
 
+static neighbours no_neighbours(void) {
+    neighbours none;
+    for (int i = 0; i < NEIGHBOUR_COUNT; i++)
+        none.distances[i] = INFINITY;
+    return none;
+}
+
+// Evenly spread over the cloud for any count, and out of step with any rows that it has.
+static vec3 sample_point(const mesh *cloud, uint32_t number) {
+    return cloud->positions[(uint64_t)(number * 0x9e3779b9u) * cloud->vertex_count >> 32];
+}
+
+static float probe_distance(const search *s, int probe, vec3 point) {
+    vec3 offset = v3_scale(v3_sub(point, s->probes[probe]), s->scale);
+    return v3_dot(offset, offset);
+}
+
+static vec3 to_unit_cube(const search *s, vec3 point) {
+    return v3_scale(v3_sub(point, s->cloud->bounds.min), s->scale);
+}
+
+static int slab_of(float coordinate) {
+    return (int)clampf(coordinate * SLAB_COUNT, 0.0f, SLAB_COUNT - 1);
+}
+
+// A probe's true neighbours are no further off than those among a sample of the points.
+static void mark_slabs(search *s, int probe) {
+    neighbours nearest = no_neighbours();
+    uint32_t count = s->cloud->vertex_count, step = count / SAMPLE_COUNT + 1;
+    for (size_t i = 0; i < count; i += step)
+        offer(&nearest, probe_distance(s, probe, s->cloud->positions[i]));
+    float reach = 1.01f * sqrtf(nearest.distances[NEIGHBOUR_COUNT - 1]);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        float center = v3_axis(to_unit_cube(s, s->probes[probe]), axis);
+        for (int slab = slab_of(center - reach); slab <= slab_of(center + reach); slab++)
+            s->slabs[axis][slab] |= 1u << probe;
+    }
+}
+
 static void search_share(void *context, size_t task) {
     search *s = context;
     neighbours *found = s->found[task];
     for (int probe = 0; probe < PROBE_COUNT; probe++)
-        for (int i = 0; i < NEIGHBOUR_COUNT; i++)
-            found[probe].distances[i] = INFINITY;
-    size_t count = s->cloud->vertex_count;
-    for (size_t first = task * BLOCK_SIZE; first < count;
-         first += (size_t)TASK_COUNT * BLOCK_SIZE) {
-        size_t end = first + BLOCK_SIZE < count ? first + BLOCK_SIZE : count;
-        const vec3 *points = s->cloud->positions;
-        aabb block = aabb_empty();
-        for (size_t i = first; i < end; i++)
-            block = aabb_grow(block, points[i]);
-        for (int probe = 0; probe < PROBE_COUNT; probe++) {
-            vec3 center = s->probes[probe];
-            // Scanners write neighbours together, so most blocks can be passed over.
-            vec3 gap =
-                v3_scale(v3_sub(v3_min(v3_max(center, block.min), block.max), center), s->scale);
-            if (v3_dot(gap, gap) >= found[probe].distances[NEIGHBOUR_COUNT - 1])
-                continue;
-            for (size_t i = first; i < end; i++) {
-                vec3 offset = v3_scale(v3_sub(points[i], center), s->scale);
-                offer(&found[probe], v3_dot(offset, offset));
-            }
+        found[probe] = no_neighbours();
+    size_t count = s->cloud->vertex_count, end = (task + 1) * count / TASK_COUNT;
+    for (size_t i = task * count / TASK_COUNT; i < end; i++) {
+        vec3 point = s->cloud->positions[i], unit = to_unit_cube(s, point);
+        uint32_t near = s->slabs[0][slab_of(unit.x)] & s->slabs[1][slab_of(unit.y)] &
+                        s->slabs[2][slab_of(unit.z)];
+        for (; near; near &= near - 1) {
+            int probe = __builtin_ctz(near);
+            offer(&found[probe], probe_distance(s, probe, point));
         }
     }
 }
@@ -86,8 +116,8 @@ float point_cloud_radius(const mesh *cloud) {
 
     search s = {.cloud = cloud, .scale = 1.0f / extent};
     for (int probe = 0; probe < PROBE_COUNT; probe++) {
-        double golden_sequence = fmod(probe * 0.6180339887498949, 1.0);
-        s.probes[probe] = cloud->positions[(size_t)(golden_sequence * cloud->vertex_count)];
+        s.probes[probe] = sample_point(cloud, (uint32_t)probe);
+        mark_slabs(&s, probe);
     }
     parallel_for(TASK_COUNT, search_share, &s);
     float reaches[PROBE_COUNT];

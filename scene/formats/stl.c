@@ -1,5 +1,7 @@
 // STL, text and binary: one flat-shaded mesh and part for each solid. The facets' normals are
 // ignored, since the order of their vertices says the same and is more often right.
+#include <endian.h>
+
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"
@@ -26,26 +28,26 @@ typedef struct stl_reader {
     failure *why;
 } stl_reader;
 
-static uint32_t little_endian(const char *bytes, int size) {
-    uint32_t value = 0;
-    for (int i = 0; i < size; i++)
-        value |= (uint32_t)(uint8_t)bytes[i] << 8 * i;
-    return value;
+static uint32_t read_u32(const char *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le32toh(value);
 }
 
 static vec3 binary_position(const char *bytes) {
-    uint32_t bits[3] = {little_endian(bytes, 4), little_endian(bytes + 4, 4),
-                        little_endian(bytes + 8, 4)};
-    vec3 position;
-    memcpy(&position, bits, sizeof position);
-    return position;
+    return v3(bits_to_float(read_u32(bytes)), bits_to_float(read_u32(bytes + 4)),
+              bits_to_float(read_u32(bytes + 8)));
+}
+
+static uint32_t attribute_word(file_contents file, size_t facet) {
+    return read_u32(file.bytes + FIRST_FACET + (facet + 1) * FACET_SIZE - 4) >> 16;
 }
 
 // Many binary headers start with "solid" too. But text has no zero byte, and a facet count has.
 static bool is_binary(file_contents file) {
     if (file.size < FIRST_FACET)
         return !text_is_utf16(file) && strlen(file.bytes) + 1 < file.size;
-    size_t count = little_endian(file.bytes + HEADER_SIZE, 4);
+    size_t count = read_u32(file.bytes + HEADER_SIZE);
     return file.size == FIRST_FACET + count * FACET_SIZE ||
            (!text_is_utf16(file) && memchr(file.bytes, 0, FIRST_FACET));
 }
@@ -57,17 +59,16 @@ static bool read_binary_colors(stl_reader *reader, file_contents file) {
     const uint8_t *mark = memmem(file.bytes, HEADER_SIZE - 4, "COLOR=", 6);
     float grey = 255.0f * linear_to_srgb(material_default().color.x);
     vec4 blank = mark ? v4(mark[6], mark[7], mark[8], 1.0f) : v4(grey, grey, grey, 1.0f);
-    const char *words = file.bytes + FIRST_FACET + FACET_SIZE - 2;
     size_t count = reader->corners.count / 3;
     bool has_colors = mark;
     for (size_t i = 0; i < count && !has_colors; i++)
-        has_colors = little_endian(words + i * FACET_SIZE, 2) >> 15;
+        has_colors = attribute_word(file, i) >> 15;
     if (!has_colors || !count)
         return true;
     if (!(reader->colors = malloc(3 * count * sizeof *reader->colors)))
         return FAIL_OUT_OF_MEMORY(reader->why);
     for (size_t i = 0; i < 3 * count; i++) {
-        uint32_t word = little_endian(words + i / 3 * FACET_SIZE, 2);
+        uint32_t word = attribute_word(file, i / 3);
         float channels[3];
         for (int c = 0; c < 3; c++)
             channels[mark ? c : 2 - c] = roundf((float)(word >> 5 * c & 31) * (255.0f / 31.0f));
@@ -83,7 +84,7 @@ static bool read_binary(stl_reader *reader, const char *path, file_contents file
                         warning_list *warnings) {
     if (file.size < FIRST_FACET)
         return FAIL(reader->why, STATUS_INPUT, "the file is cut short within its header");
-    size_t count = little_endian(file.bytes + HEADER_SIZE, 4), size = file.size - FIRST_FACET;
+    size_t count = read_u32(file.bytes + HEADER_SIZE), size = file.size - FIRST_FACET;
     if (count > size / FACET_SIZE)
         return FAIL(reader->why, STATUS_INPUT,
                     "the header counts %zu triangles, but the file holds %zu; is it cut short?",

@@ -7,15 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 
 enum {
-    HUGE_PAGE = 2 << 20,
-    READ_CHUNK = 8 << 20,
+    READ_CHUNK = 4 << 20,
     MAX_LINKS = 40
 };
 
@@ -37,17 +36,6 @@ static void read_chunk(void *context, size_t index) {
         else if (got == 0 || errno != EINTR)
             job->error = got == 0 ? ENODATA : errno;
     }
-}
-
-// Page faults cost more than the copy does, and huge pages take few.
-static char *allocate_buffer(size_t size) {
-    if (size < READ_CHUNK)
-        return malloc(size);
-    void *buffer;
-    if (posix_memalign(&buffer, HUGE_PAGE, size) != 0)
-        return NULL;
-    madvise(buffer, size, MADV_HUGEPAGE);
-    return buffer;
 }
 
 // Copies rather than maps: a mapped file that another program shortens would crash this one.
