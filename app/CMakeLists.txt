@@ -5,7 +5,3 @@ target_link_libraries(raysmith PRIVATE raysmith_render)
 target_compile_definitions(raysmith PRIVATE RAYSMITH_VERSION="${PROJECT_VERSION}")
 set_target_properties(raysmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS raysmith)
-
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/render/renderer.c)
-  set_target_properties(raysmith PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -13,11 +13,13 @@
 #define DEVICE_COLD_FN static __device__ __noinline__
 #define DEVICE_CONSTANT static __device__ const
 #define UNROLL _Pragma("unroll")
+#define VECTORIZE UNROLL
 #else
 #define DEVICE_FN static inline
 #define DEVICE_COLD_FN static __attribute__((noinline, unused))
 #define DEVICE_CONSTANT static const __attribute__((unused))
 #define UNROLL
+#define VECTORIZE _Pragma("omp simd")
 #endif
 
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))

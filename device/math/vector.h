@@ -74,6 +74,10 @@ DEVICE_FN vec3 v3_scale(vec3 v, float factor) {
 DEVICE_FN vec3 v3_add_scaled(vec3 a, vec3 b, float factor) {
     return v3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 }
+DEVICE_FN vec3 v3_product_plus(vec3 a, vec3 b, vec3 c) {
+    return v3(product_plus(a.x, b.x, c.x), product_plus(a.y, b.y, c.y),
+              product_plus(a.z, b.z, c.z));
+}
 DEVICE_FN vec3 v3_negate(vec3 v) {
     return v3(-v.x, -v.y, -v.z);
 }

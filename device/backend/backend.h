@@ -1,0 +1,53 @@
+// What a back end supplies. device.c has checked the arguments; a back end reports its own failures
+// with device_fail().
+#pragma once
+
+#include "device/device.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct backend {
+    device_address (*allocate)(device *dev, size_t bytes); // null on failure
+    void (*release)(device *dev, device_address address);
+    void (*upload)(device *dev, device_address to, const void *from, size_t bytes);
+    void (*download)(device *dev, void *to, device_address from, size_t bytes);
+    void (*fill)(device *dev, device_address to, uint8_t byte, size_t bytes);
+    void (*launch)(device *dev, kernel_id kernel, work_size size, const void *args);
+    // Returns the half in which the result lies.
+    uint32_t (*sort)(device *dev, device_address keys, device_address values, uint32_t count,
+                     uint32_t bits);
+    void (*scan)(device *dev, device_address numbers, uint32_t count);
+    void (*start_timer)(device *dev);
+    double (*stop_timer_ms)(device *dev);
+    void (*finish)(device *dev);
+    void (*close)(device *dev);
+} backend;
+
+// Each back end's own state starts with this.
+struct device {
+    const backend *calls;
+    device_info info;
+    failure first_failure; // STATUS_OK while there is none
+};
+
+#define device_fail(dev, ...)                                                                      \
+    (device_failed(dev) ? (void)0 : failure_set(&(dev)->first_failure, STATUS_DEVICE, __VA_ARGS__))
+
+static inline void *address_pointer(device_address address) {
+    return (void *)(uintptr_t)address.bits;
+}
+
+static inline device_address pointer_address(void *pointer) {
+    device_address address = {(uintptr_t)pointer};
+    return address;
+}
+
+static inline double mebibytes(size_t bytes) {
+    return (double)bytes / (1024.0 * 1024.0);
+}
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,260 @@
+// The CUDA back end: one stream, and a memory pool so that a build's many buffers cost no waits.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "device/backend/backend.h"
+#include "device/backend/cuda_calls.h"
+
+enum {
+    QUEUE_COUNTERS = 1024, // zeroed together, then used one a launch
+    OLDEST_COMPUTE_CAPABILITY = 75
+};
+
+typedef struct cuda_device {
+    device base;
+    int index, multiprocessors;
+    cudaStream_t stream;
+    cudaMemPool_t pool; // null where the driver has none
+    cudaEvent_t timer_start, timer_stop;
+    uint32_t *queue_counters;
+    uint32_t queue_counters_used;
+    uint32_t resident_blocks[KERNEL_COUNT]; // 0 until the kernel's first launch
+} cuda_device;
+
+static bool check(cuda_device *gpu, const char *action, cudaError_t result) {
+    if (result != cudaSuccess) {
+        device_fail(&gpu->base, "%s failed: %s", action, cudaGetErrorString(result));
+        cudaGetLastError(); // or CUB would report it again
+    }
+    return result == cudaSuccess;
+}
+
+// The current GPU is a property of the thread, and any thread may call.
+static cuda_device *enter(device *dev) {
+    cuda_device *gpu = (cuda_device *)dev;
+    check(gpu, "selecting the GPU", cudaSetDevice(gpu->index));
+    return gpu;
+}
+
+static device_address cuda_allocate(device *dev, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    void *memory = NULL;
+    cudaError_t result = gpu->pool ? cudaMallocFromPoolAsync(&memory, bytes, gpu->pool, gpu->stream)
+                                   : cudaMalloc(&memory, bytes);
+    size_t free_bytes = 0, total_bytes = 0;
+    if (result == cudaErrorMemoryAllocation &&
+        cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess)
+        device_fail(dev,
+                    "out of GPU memory: %.0f MiB more are needed, and %.0f of %.0f MiB are free "
+                    "(raysmith holds %.0f); close other GPU programs, try a smaller picture or "
+                    "scene, or use --device cpu",
+                    mebibytes(bytes), mebibytes(free_bytes), mebibytes(total_bytes),
+                    mebibytes(dev->info.allocated_bytes));
+    return pointer_address(check(gpu, "allocating", result) ? memory : NULL);
+}
+
+static void cuda_release(device *dev, device_address address) {
+    cuda_device *gpu = enter(dev);
+    void *memory = address_pointer(address);
+    check(gpu, "freeing", gpu->pool ? cudaFreeAsync(memory, gpu->stream) : cudaFree(memory));
+}
+
+static void cuda_finish(device *dev) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "running kernels", cudaStreamSynchronize(gpu->stream));
+}
+
+// The driver has copied pageable memory by the time that it returns, so `from` may then change.
+static void cuda_upload(device *dev, device_address to, const void *from, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "uploading",
+          cudaMemcpyAsync(address_pointer(to), from, bytes, cudaMemcpyHostToDevice, gpu->stream));
+}
+
+static void cuda_download(device *dev, void *to, device_address from, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "downloading",
+          cudaMemcpyAsync(to, address_pointer(from), bytes, cudaMemcpyDeviceToHost, gpu->stream));
+    cuda_finish(dev);
+}
+
+static void cuda_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "filling", cudaMemsetAsync(address_pointer(to), byte, bytes, gpu->stream));
+}
+
+static uint32_t *take_queue_counter(cuda_device *gpu) {
+    uint32_t index = gpu->queue_counters_used++ % QUEUE_COUNTERS;
+    if (index == 0)
+        cuda_fill(&gpu->base, pointer_address(gpu->queue_counters), 0,
+                  QUEUE_COUNTERS * sizeof(uint32_t));
+    return gpu->queue_counters + index;
+}
+
+static uint32_t resident_blocks(cuda_device *gpu, kernel_id id, cuda_kernel kernel) {
+    int blocks = 0;
+    if (!gpu->resident_blocks[id] && check(gpu, kernel.name,
+                                           cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                                               &blocks, kernel.entry, CUDA_BLOCK_THREADS, 0)))
+        gpu->resident_blocks[id] = (uint32_t)(blocks * gpu->multiprocessors);
+    return gpu->resident_blocks[id];
+}
+
+static void cuda_launch(device *dev, kernel_id id, work_size size, const void *args) {
+    cuda_device *gpu = enter(dev);
+    cuda_kernel kernel = cuda_kernel_find(id);
+    // Threads loop over items, so an overestimated size costs no more than a few idle blocks.
+    uint32_t enough = resident_blocks(gpu, id, kernel) * (kernel.takes_queue ? 1 : 4);
+    dim3 grid = {minu((size.most - 1) / CUDA_BLOCK_THREADS + 1, enough), 1, 1};
+    dim3 block = {CUDA_BLOCK_THREADS, 1, 1};
+    uint32_t *next = kernel.takes_queue ? take_queue_counter(gpu) : NULL;
+    void *parameters[] = {(void *)args, &size.most, &size.count, &next};
+    if (!device_failed(dev))
+        check(gpu, kernel.name,
+              cudaLaunchKernel(kernel.entry, grid, block, parameters, 0, gpu->stream));
+}
+
+static uint32_t cuda_sort_pairs(device *dev, device_address keys, device_address values,
+                                uint32_t count, uint32_t bits) {
+    cuda_device *gpu = enter(dev);
+    uint32_t half = 0;
+    size_t bytes = 0;
+    check(gpu, "sorting", cuda_sort(NULL, &bytes, NULL, NULL, count, bits, &half, gpu->stream));
+    device_buffer temporary = device_alloc(dev, bytes);
+    if (!device_failed(dev))
+        check(gpu, "sorting",
+              cuda_sort(address_pointer(temporary.address), &bytes, address_pointer(keys),
+                        address_pointer(values), count, bits, &half, gpu->stream));
+    device_free(dev, &temporary);
+    return half;
+}
+
+static void cuda_scan_numbers(device *dev, device_address numbers, uint32_t count) {
+    cuda_device *gpu = enter(dev);
+    size_t bytes = 0;
+    check(gpu, "scanning", cuda_scan(NULL, &bytes, NULL, count, gpu->stream));
+    device_buffer temporary = device_alloc(dev, bytes);
+    if (!device_failed(dev))
+        check(gpu, "scanning",
+              cuda_scan(address_pointer(temporary.address), &bytes, address_pointer(numbers), count,
+                        gpu->stream));
+    device_free(dev, &temporary);
+}
+
+static void cuda_start_timer(device *dev) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "timing", cudaEventRecord(gpu->timer_start, gpu->stream));
+}
+
+static double cuda_stop_timer_ms(device *dev) {
+    cuda_device *gpu = enter(dev);
+    float ms = 0.0f;
+    check(gpu, "timing", cudaEventRecord(gpu->timer_stop, gpu->stream));
+    cuda_finish(dev);
+    check(gpu, "timing", cudaEventElapsedTime(&ms, gpu->timer_start, gpu->timer_stop));
+    return ms;
+}
+
+// Results are ignored: nobody is left to tell, and each release is worth trying.
+static void cuda_close(device *dev) {
+    cuda_device *gpu = enter(dev);
+    if (gpu->stream) {
+        cudaStreamSynchronize(gpu->stream);
+        cudaStreamDestroy(gpu->stream);
+    }
+    if (gpu->timer_start)
+        cudaEventDestroy(gpu->timer_start);
+    if (gpu->timer_stop)
+        cudaEventDestroy(gpu->timer_stop);
+    if (gpu->pool)
+        cudaMemPoolDestroy(gpu->pool);
+    cudaFree(gpu->queue_counters);
+    free(gpu);
+}
+
+static const backend cuda_backend = {cuda_allocate,      cuda_release,      cuda_upload,
+                                     cuda_download,      cuda_fill,         cuda_launch,
+                                     cuda_sort_pairs,    cuda_scan_numbers, cuda_start_timer,
+                                     cuda_stop_timer_ms, cuda_finish,       cuda_close};
+
+static bool find_gpu(uint32_t index, struct cudaDeviceProp *properties, failure *why) {
+    int driver = 0, count = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+        return FAIL(why, STATUS_DEVICE,
+                    "no NVIDIA driver was found; install one (in a container, pass the GPU in), or "
+                    "use --device cpu");
+    cudaError_t result = cudaGetDeviceCount(&count);
+    if (result == cudaErrorInsufficientDriver)
+        return FAIL(why, STATUS_DEVICE,
+                    "the NVIDIA driver supports CUDA %d.%d, and this build needs %d; update the "
+                    "driver, build with an older toolkit, or use --device cpu",
+                    driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    if (result == cudaSuccess && index >= (uint32_t)count)
+        return FAIL(why, STATUS_DEVICE, "there is no cuda:%u; the GPUs found are cuda:0 to cuda:%d",
+                    index, count - 1);
+    if (result == cudaSuccess)
+        result = cudaGetDeviceProperties(properties, (int)index);
+    if (result != cudaSuccess)
+        return FAIL(why, STATUS_DEVICE,
+                    "the NVIDIA driver offers no GPU (%s); check nvidia-smi and "
+                    "CUDA_VISIBLE_DEVICES, or use --device cpu",
+                    cudaGetErrorString(result));
+    if (properties->major * 10 + properties->minor < OLDEST_COMPUTE_CAPABILITY)
+        return FAIL(why, STATUS_DEVICE,
+                    "%s has compute capability %d.%d, and 7.5 is the oldest supported; use "
+                    "--device cpu",
+                    properties->name, properties->major, properties->minor);
+    return true;
+}
+
+static void create_pool(cuda_device *gpu) {
+    struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
+                                          .location = {cudaMemLocationTypeDevice, gpu->index}};
+    // Freed memory up to this much stays at hand for the next edit; the rest goes back.
+    uint64_t kept_bytes = gpu->base.info.memory / 16;
+    if (check(gpu, "creating a memory pool", cudaMemPoolCreate(&gpu->pool, &properties)))
+        check(gpu, "creating a memory pool",
+              cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
+}
+
+static void create_context(cuda_device *gpu, bool has_pools) {
+    size_t total_bytes = 0;
+    struct cudaFuncAttributes attributes;
+    enter(&gpu->base);
+    cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda_kernel_find(0).entry);
+    if (loaded == cudaErrorNoKernelImageForDevice)
+        device_fail(&gpu->base, "this build has no code for it; build without RAYSMITH_CUDA_ARCH");
+    check(gpu, "loading kernels", loaded);
+    check(gpu, "reading free memory", cudaMemGetInfo(&gpu->base.info.memory, &total_bytes));
+    check(gpu, "creating a stream", cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
+    check(gpu, "creating an event", cudaEventCreate(&gpu->timer_start));
+    check(gpu, "creating an event", cudaEventCreate(&gpu->timer_stop));
+    check(gpu, "allocating",
+          cudaMalloc((void **)&gpu->queue_counters, QUEUE_COUNTERS * sizeof(uint32_t)));
+    if (has_pools)
+        create_pool(gpu);
+}
+
+bool device_open_cuda(uint32_t index, device **opened, failure *why) {
+    struct cudaDeviceProp properties;
+    if (!find_gpu(index, &properties, why))
+        return false;
+    cuda_device *gpu = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return FAIL_OUT_OF_MEMORY(why);
+    gpu->base.calls = &cuda_backend;
+    gpu->index = (int)index;
+    gpu->multiprocessors = properties.multiProcessorCount;
+    device_info *info = &gpu->base.info;
+    info->is_gpu = true;
+    snprintf(info->id, sizeof info->id, "cuda:%u", index);
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+
+    create_context(gpu, properties.memoryPoolsSupported);
+    if (!device_finish(&gpu->base, why)) {
+        cuda_close(&gpu->base);
+        return false;
+    }
+    *opened = &gpu->base;
+    return true;
+}

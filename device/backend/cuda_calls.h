@@ -1,0 +1,33 @@
+// The parts of the CUDA back end that need nvcc. The rest, in cuda.c, is plain C.
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <stdint.h>
+
+enum {
+    CUDA_BLOCK_THREADS = 128
+};
+
+typedef struct cuda_kernel {
+    const char *name;
+    // Its parameters: the arguments by value, the most items, the address of their count or null,
+    // and that of a zeroed counter for a QUEUE kernel.
+    const void *entry;
+    int takes_queue;
+} cuda_kernel;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+cuda_kernel cuda_kernel_find(uint32_t id);
+
+// As CUB has it, a null `temporary` asks for its size.
+cudaError_t cuda_sort(void *temporary, size_t *temporary_bytes, uint64_t *keys, uint32_t *values,
+                      uint32_t count, uint32_t bits, uint32_t *result_half, cudaStream_t stream);
+cudaError_t cuda_scan(void *temporary, size_t *temporary_bytes, uint32_t *numbers, uint32_t count,
+                      cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

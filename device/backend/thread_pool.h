@@ -1,0 +1,15 @@
+// The CPU back end's threads. They outlive launches, of which a BVH build makes hundreds.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct thread_pool thread_pool;
+typedef void range_task(const void *context, uint32_t first, uint32_t end);
+
+// `threads` counts the caller's. NULL when out of memory; threads that cannot start are done
+// without.
+thread_pool *thread_pool_create(uint32_t threads);
+void thread_pool_destroy(thread_pool *pool);
+
+// Covers [0, count) with calls to `task`, and returns when all are done.
+void thread_pool_run(thread_pool *pool, uint32_t count, range_task *task, const void *context);

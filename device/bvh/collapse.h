@@ -1,0 +1,106 @@
+// The last stage of a build: cut the binary tree into wide nodes, a level a launch, and encode
+// them.
+#pragma once
+
+#include "device/backend/schedule.h"
+#include "device/bvh/wide_cost.h"
+#include "device/kernel_list.h"
+
+DEVICE_FN void plan_roots(const collapse_args *args, uint32_t index) {
+    bvh_cluster root = args->root_clusters[index];
+    slot_plan plan = {root.node, 0, 0, 0};
+    args->plans[index] = plan;
+    args->roots[root.tree_and_height >> 8] =
+        index << 3 | (args->nodes[root.node].height ? 0 : BVH_LEAF);
+    atomic_add(&args->level->count, 1);
+}
+
+// Follows the choices that the costs were computed from. Returns how many children it found.
+DEVICE_FN uint32_t choose_children(const binary_node *nodes, uint32_t parent, uint32_t *children) {
+    uint32_t places[BVH_WIDTH] = {BVH_WIDTH}, count = 1;
+    children[0] = parent;
+    for (uint32_t i = 0; i < count;) {
+        const binary_node *node = &nodes[children[i]];
+        if (count > 1 && !(node->costs[places[i] - 1] < node->costs[0])) {
+            i++;
+            continue;
+        }
+        uint32_t on_left =
+            best_split(&nodes[node->left], &nodes[node->right], places[i]).left_children;
+        children[count] = node->right;
+        places[count++] = places[i] - on_left;
+        children[i] = node->left;
+        places[i] = on_left;
+    }
+    return count;
+}
+
+DEVICE_FN void plan_level(const collapse_args *args, uint32_t index) {
+    bvh_level level = args->level[0];
+    if (index == 0)
+        args->level[1].first = level.first + level.count;
+    slot_plan plan = args->plans[level.first + index];
+    binary_node node = args->nodes[plan.node];
+    if (node.height == 0)
+        return;
+
+    // A subtree that stays binary needs one stack entry a level. Widen only while that still fits.
+    uint32_t children[BVH_WIDTH] = {node.left, node.right}, count = 2;
+    if (plan.stack_used + (BVH_WIDTH - 1) + (node.height - 1) <= BVH_STACK_SIZE)
+        count = choose_children(args->nodes, plan.node, children);
+
+    uint32_t first = level.first + level.count + atomic_add(&args->level[1].count, count);
+    uint32_t inner_count = 0, leaves_from = count;
+    for (uint32_t i = 0; i < count; i++) {
+        slot_plan child = {children[i], plan.stack_used + count - 1, 0, 0};
+        uint32_t place = args->nodes[child.node].height ? inner_count++ : --leaves_from;
+        args->plans[first + place] = child;
+    }
+    plan.children = first << 3 | (BVH_WIDTH - inner_count);
+    plan.child_count = count;
+    args->plans[level.first + index] = plan;
+}
+
+// A word of bvh_node.boxes that covers [low, high] and `margin` more.
+DEVICE_FN uint32_t encode_interval(float low, float high, float margin) {
+    uint32_t center_bits = (float_to_bits(0.5f * (low + high)) + 0x8000u) >> 16;
+    float center = bits_to_float(center_bits << 16);
+    uint32_t half_size = float_to_bits(maxf(high - center, center - low) + margin);
+    // The whole word is read as the half size, so the centre's bits are part of its mantissa.
+    uint32_t word = (half_size & 0xffff0000u) | center_bits;
+    return word < half_size ? word + 0x10000u : word;
+}
+
+DEVICE_FN bvh_node encode_node(const collapse_args *args, slot_plan plan, aabb bounds) {
+    bvh_node node;
+    node.origin = aabb_center(bounds);
+    node.children = plan.children;
+    // Covers the rounding, in the box test and in the triangle test, that grows with the node's
+    // size. That which grows with distance is covered when the ray is tested.
+    float margin = maxf(v3_largest(aabb_size(bounds)) * 0x1p-20f, 1e-30f);
+    UNROLL
+    for (uint32_t i = 0; i < BVH_WIDTH; i++) {
+        bool present = i < plan.child_count;
+        aabb box = present ? args->nodes[args->plans[(plan.children >> 3) + i].node].box : bounds;
+        vec3 low = v3_sub(box.min, node.origin), high = v3_sub(box.max, node.origin);
+        UNROLL
+        for (uint32_t axis = 0; axis < 3; axis++)
+            node.boxes[axis][i] =
+                present ? encode_interval(v3_axis(low, axis), v3_axis(high, axis), margin)
+                        : float_to_bits(-INFINITY);
+    }
+    return node;
+}
+
+// A leaf gets its item's id, and its owner may fill in more.
+DEVICE_FN void encode_slots(const collapse_args *args, uint32_t slot) {
+    slot_plan plan = args->plans[slot];
+    binary_node node = args->nodes[plan.node];
+    if (node.height) {
+        args->slots[slot].node = encode_node(args, plan, node.box);
+        return;
+    }
+    args->slots[slot].leaf.identity.primitives[0] = node.left;
+    if (args->item_slots)
+        args->item_slots[node.right] = slot;
+}

@@ -1,0 +1,173 @@
+// Between meshes and the builder, which knows only boxes: decides what goes in each leaf, bounds
+// it, and afterwards writes it.
+//
+// Two triangles that share an edge share a leaf. That halves the tree, and testing both costs
+// little more than testing one.
+#pragma once
+
+#include "device/bvh/cluster.h"
+
+#ifndef PAIRING_RADIUS
+#define PAIRING_RADIUS 8
+#endif
+
+typedef struct triangle_corners {
+    uint32_t a, b, c;
+} triangle_corners;
+
+// The mesh that holds a primitive of the batch. The one after it tells where it ends.
+DEVICE_FN const mesh_source *source_of(const mesh_batch_args *args, uint32_t primitive) {
+    uint32_t low = 0, high = args->mesh_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        if (args->meshes[middle].first_primitive <= primitive)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &args->meshes[low];
+}
+
+DEVICE_FN triangle_corners corners_of(const mesh_source *source, uint32_t primitive) {
+    const uint32_t *indices = source->indices + 3 * (size_t)(primitive - source->first_primitive);
+    triangle_corners corners = {indices[0], indices[1], indices[2]};
+    return corners;
+}
+
+// Starts the list at corner `rotation`.
+DEVICE_FN triangle_corners rotate_corners(triangle_corners t, uint32_t rotation) {
+    triangle_corners once = {t.b, t.c, t.a}, twice = {t.c, t.a, t.b};
+    return rotation == 0 ? t : rotation == 1 ? once : twice;
+}
+
+DEVICE_FN bool has_edge(triangle_corners t, uint32_t from, uint32_t to) {
+    return (t.a == from && t.b == to) || (t.b == from && t.c == to) || (t.c == from && t.a == to);
+}
+
+// The corner of `t` that faces an edge which `other` runs along the other way, or NO_INDEX.
+DEVICE_FN uint32_t corner_facing(triangle_corners t, triangle_corners other) {
+    return has_edge(other, t.c, t.b)   ? 0
+           : has_edge(other, t.a, t.c) ? 1
+           : has_edge(other, t.b, t.a) ? 2
+                                       : NO_INDEX;
+}
+
+// Empty for a triangle with two corners in one place, which no ray can hit.
+DEVICE_FN aabb triangle_box(const mesh_source *source, triangle_corners t) {
+    vec3 a = source->positions[t.a], b = source->positions[t.b], c = source->positions[t.c];
+    if (v3_equal(a, b) || v3_equal(b, c) || v3_equal(c, a))
+        return aabb_empty();
+    return aabb_grow(aabb_grow(aabb_make(a, a), b), c);
+}
+
+DEVICE_FN bool aabb_is_empty(aabb box) {
+    return box.min.x > box.max.x;
+}
+
+// The triangle that this one shares a leaf with, or itself.
+DEVICE_FN uint32_t leaf_partner(const mesh_batch_args *args, uint32_t primitive) {
+    if (!args->choices)
+        return primitive;
+    uint32_t choice = args->choices[primitive];
+    return args->choices[choice] == primitive ? choice : primitive;
+}
+
+// Looks among the triangles near it in the file, where exporters and scanners put its neighbours.
+DEVICE_FN uint32_t best_free_partner(const mesh_batch_args *args, const mesh_source *source,
+                                     uint32_t primitive) {
+    triangle_corners self = corners_of(source, primitive);
+    aabb box = triangle_box(source, self);
+    uint32_t first = source->first_primitive, best = primitive, best_rank = UINT32_MAX;
+    uint32_t from = primitive - minu(primitive - first, PAIRING_RADIUS);
+    uint32_t end = minu(primitive + PAIRING_RADIUS + 1, source[1].first_primitive);
+    for (uint32_t other = from; other < end && !aabb_is_empty(box); other++) {
+        triangle_corners corners = corners_of(source, other);
+        if (other == primitive || corner_facing(self, corners) == NO_INDEX ||
+            leaf_partner(args, other) != other)
+            continue;
+        aabb other_box = triangle_box(source, corners);
+        float growth = aabb_half_area(aabb_union(box, other_box)) /
+                       (aabb_half_area(box) + aabb_half_area(other_box));
+        uint32_t earlier = minu(primitive, other);
+        uint32_t rank = pair_rank(growth, earlier - first, maxu(primitive, other) - earlier);
+        if (!aabb_is_empty(other_box) && growth < 1.25f && rank < best_rank) {
+            best = other;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+// One round of matching: triangles that pick each other are paired, and the rest pick again.
+DEVICE_FN void pair_triangles(const mesh_batch_args *args, uint32_t primitive) {
+    const mesh_source *source = source_of(args, primitive);
+    uint32_t partner = leaf_partner(args, primitive);
+    if (partner == primitive && source->indices)
+        partner = best_free_partner(args, source, primitive);
+    args->new_choices[primitive] = partner;
+}
+
+// The box of the leaf that this primitive leads; empty if it leads none.
+DEVICE_FN aabb leaf_box(const mesh_batch_args *args, const mesh_source *source,
+                        uint32_t primitive) {
+    if (!source->indices) {
+        vec3 center = source->positions[primitive - source->first_primitive];
+        vec3 reach = v3_add_scaled(v3_all(source->point_radius), v3_abs(center), 0x1p-22f);
+        return aabb_make(v3_sub(center, reach), v3_add(center, reach));
+    }
+    uint32_t partner = leaf_partner(args, primitive);
+    if (partner < primitive)
+        return aabb_empty();
+    return aabb_union(triangle_box(source, corners_of(source, primitive)),
+                      triangle_box(source, corners_of(source, partner)));
+}
+
+DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
+    aabb box = leaf_box(args, source_of(args, primitive), primitive);
+    args->leaf_offsets[primitive] = !aabb_is_empty(box);
+}
+
+DEVICE_FN void bound_leaves(const mesh_batch_args *args, uint32_t primitive) {
+    uint32_t first = args->leaf_offsets[primitive];
+    if (first == args->leaf_offsets[primitive + 1])
+        return;
+    const mesh_source *source = source_of(args, primitive);
+    bvh_item item = {leaf_box(args, source, primitive), primitive, source->tree};
+    args->items[first] = item;
+}
+
+DEVICE_FN void leaf_set_corners(bvh_leaf *leaf, vec3 a, vec3 b, vec3 c, vec3 d) {
+    leaf->corners[0] = v4(a.x, b.x, c.x, d.x);
+    leaf->corners[1] = v4(a.y, b.y, c.y, d.y);
+    leaf->corners[2] = v4(a.z, b.z, c.z, d.z);
+}
+
+DEVICE_FN void fill_leaves(const mesh_batch_args *args, uint32_t item) {
+    uint32_t primitive = args->items[item].id, partner = leaf_partner(args, primitive);
+    const mesh_source *source = source_of(args, primitive);
+    const vec3 *positions = source->positions;
+    uint32_t first = source->first_primitive, slot = args->item_slots[item];
+    leaf_identity identity = {{primitive - first, partner - first}, source->part, 0};
+    bvh_leaf leaf;
+    if (source->indices) {
+        triangle_corners t = corners_of(source, primitive);
+        uint32_t fourth = t.b;
+        if (partner != primitive) {
+            triangle_corners other = corners_of(source, partner);
+            uint32_t rotation = corner_facing(t, other);
+            t = rotate_corners(t, rotation);
+            uint32_t other_rotation = other.b == t.c ? 0 : other.c == t.c ? 1 : 2;
+            fourth = rotate_corners(other, other_rotation).a;
+            identity.rotations = rotation | other_rotation << 2;
+        }
+        leaf_set_corners(&leaf, positions[t.a], positions[t.b], positions[t.c], positions[fourth]);
+    } else {
+        vec3 radius = v3_all(source->point_radius);
+        leaf_set_corners(&leaf, positions[primitive - first], radius, radius, radius);
+    }
+    leaf.identity = identity;
+    args->slots[slot].leaf = leaf;
+    args->triangle_leaves[primitive] = 2 * slot;
+    if (partner != primitive)
+        args->triangle_leaves[partner] = 2 * slot + 1;
+}

@@ -1,0 +1,85 @@
+// The first stage of a build: line the boxes up along a space-filling curve, tree by tree.
+#pragma once
+
+#include "device/backend/schedule.h"
+#include "device/kernel_list.h"
+
+DEVICE_FN uint32_t float_to_ordered(float value) {
+    uint32_t bits = float_to_bits(value);
+    return bits >> 31 ? ~bits : bits | 0x80000000u;
+}
+
+DEVICE_FN float ordered_to_float(uint32_t ordered) {
+    return bits_to_float(ordered >> 31 ? ordered & 0x7fffffffu : ~ordered);
+}
+
+DEVICE_FN void ordered_box_grow(ordered_box *shared, aabb box) {
+    UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        atomic_max(&shared->negated_min[axis], float_to_ordered(-v3_axis(box.min, axis)));
+        atomic_max(&shared->max[axis], float_to_ordered(v3_axis(box.max, axis)));
+    }
+}
+
+DEVICE_FN aabb ordered_box_read(const ordered_box *box) {
+    vec3 negated_min =
+        v3(ordered_to_float(box->negated_min[0]), ordered_to_float(box->negated_min[1]),
+           ordered_to_float(box->negated_min[2]));
+    vec3 max = v3(ordered_to_float(box->max[0]), ordered_to_float(box->max[1]),
+                  ordered_to_float(box->max[2]));
+    return aabb_make(v3_negate(negated_min), max);
+}
+
+// Each thread gathers several items first, because atomics on one address take turns.
+DEVICE_FN void bound_trees(const morton_args *args, uint32_t thread) {
+    uint32_t first = thread * ITEMS_PER_BOUNDING_THREAD;
+    uint32_t end = minu(first + ITEMS_PER_BOUNDING_THREAD, args->item_count);
+    uint32_t tree = args->items[first].tree;
+    aabb bounds = aabb_empty();
+    for (uint32_t i = first; i < end; i++) {
+        bvh_item item = args->items[i];
+        if (item.tree != tree) {
+            ordered_box_grow(&args->tree_bounds[tree], bounds);
+            tree = item.tree;
+            bounds = aabb_empty();
+        }
+        bounds = aabb_union(bounds, item.box);
+    }
+    ordered_box_grow(&args->tree_bounds[tree], bounds);
+}
+
+// Puts two zeros after each of 21 bits.
+DEVICE_FN uint64_t spread_bits(uint64_t bits) {
+    bits = (bits | bits << 32) & 0x001f00000000ffffu;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ffu;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fu;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3u;
+    return (bits | bits << 2) & 0x1249249249249249u;
+}
+
+DEVICE_FN void find_morton_keys(const morton_args *args, uint32_t index) {
+    bvh_item item = args->items[index];
+    aabb bounds = ordered_box_read(&args->tree_bounds[item.tree]);
+    // Cells are cubes, so that a long, thin scene is cut across its length first.
+    float cells = (float)(1u << args->bits_per_axis);
+    vec3 cell = v3_scale(v3_sub(aabb_center(item.box), bounds.min),
+                         cells / maxf(v3_largest(aabb_size(bounds)), 1e-30f));
+    uint64_t key = (uint64_t)item.tree << 3 * args->bits_per_axis;
+    UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++)
+        key |= spread_bits((uint32_t)clampf(v3_axis(cell, axis), 0.0f, cells - 1.0f)) << axis;
+    args->keys[index] = key;
+    args->order[index] = index;
+}
+
+// After the sort: each box becomes a leaf, and a cluster of its own.
+DEVICE_FN void start_clusters(const morton_args *args, uint32_t index) {
+    uint32_t item_index = args->order[index];
+    bvh_item item = args->items[item_index];
+    binary_node leaf = {item.box, item.id, item_index, {0.0f, 0.0f, 0.0f}, 0};
+    bvh_cluster cluster = {item.box, index, item.tree << 8};
+    args->nodes[index] = leaf;
+    args->clusters[index] = cluster;
+    if (index == 0)
+        args->count->clusters = args->item_count;
+}

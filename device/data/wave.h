@@ -1,0 +1,66 @@
+// Rays and paths as they wait in device memory between kernels.
+#pragma once
+
+#include "device/data/address.h"
+#include "device/math/vector.h"
+
+#define RAY_FROM_CAMERA 1u
+
+// Finds hits at origin + t * direction, for t in (0, t_max).
+typedef struct ALIGNED(16) ray_query {
+    vec3 origin;
+    float t_max;
+    vec3 direction;
+    uint32_t key; // seeds cut-outs; its lowest bit is RAY_FROM_CAMERA
+} ray_query;
+static_assert(sizeof(ray_query) == 32, "shared by host and device");
+
+typedef struct ALIGNED(16) ray_hit {
+    float t;
+    uint32_t member;    // of the world's list; NO_INDEX for a miss
+    uint32_t primitive; // where the member has a BVH, leaf slot * 2 + which of the leaf's two
+    uint32_t unused;
+} ray_hit;
+static_assert(sizeof(ray_hit) == 16, "shared by host and device");
+
+// What a path carries from one surface to the next.
+typedef struct ALIGNED(8) path_state {
+    vec3 throughput;
+    float pdf;       // of the last scattering; 0 if light sampling could not have found that ray
+    uint32_t id;     // within the wave
+    uint32_t medium; // the material that it is inside, or NO_INDEX
+} path_state;
+static_assert(sizeof(path_state) == 24, "shared by host and device");
+
+// The light that a path gains if its shadow ray arrives.
+typedef struct ALIGNED(16) pending_light {
+    vec3 radiance;
+    uint32_t path;
+} pending_light;
+
+// Paths that are traced together: a run of samples for each of a run of pixels. Path i is sample
+// i % sample_count of pixel i / sample_count, so that neighbouring threads start alike.
+typedef struct wave_desc {
+    uint32_t width, height;
+    uint32_t first_pixel; // in the order of pixel_position()
+    uint32_t first_sample, sample_count;
+    uint32_t seed, bounces;
+} wave_desc;
+
+// Doubles, so that the millionth sample counts as much as the first.
+typedef struct ALIGNED(16) film_pixel {
+    double sum[3];
+    double samples;
+} film_pixel;
+
+typedef struct pixel_xy {
+    uint32_t x, y;
+} pixel_xy;
+
+// Pixels are numbered down the columns of strips four high, so 32 in a row make an 8×4 tile.
+DEVICE_FN pixel_xy pixel_position(uint32_t pixel, uint32_t width, uint32_t height) {
+    uint32_t top = pixel / (4 * width) * 4;
+    uint32_t rows = minu(4, height - top), in_strip = pixel - top * width;
+    pixel_xy position = {in_strip / rows, top + in_strip % rows};
+    return position;
+}

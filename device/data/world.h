@@ -1,0 +1,171 @@
+// The world: the plain records that the host uploads, and the objects that kernels make of them.
+#pragma once
+
+#include "device/data/bvh.h"
+#include "device/data/material_library.h"
+#include "device/data/shape_list.h"
+#include "device/math/matrix.h"
+
+// ---- Uploaded by the host. No record holds a function table or a host address.
+
+// One mesh of a batch whose BVHs are being built.
+typedef struct mesh_source {
+    DEVICE_PTR(const vec3) positions;
+    DEVICE_PTR(const uint32_t) indices; // null for points
+    uint32_t first_primitive;           // in the batch
+    uint32_t tree, part;
+    float point_radius;
+} mesh_source;
+static_assert(sizeof(mesh_source) == 32, "shared by host and device");
+
+// Whatever a mesh has beyond positions, which live in its BVH's leaves. Absent arrays are null.
+typedef struct mesh_attributes {
+    DEVICE_PTR(const uint32_t) indices;
+    DEVICE_PTR(const vec3) normals;
+    DEVICE_PTR(const vec4) tangents;
+    DEVICE_PTR(const vec2) uvs[2];
+    DEVICE_PTR(const vec4) colors;
+} mesh_attributes;
+static_assert(sizeof(mesh_attributes) == 48, "shared by host and device");
+
+// Reasons that a ray may pass through a surface that it meets.
+enum surface_gap {
+    GAP_CUTOUTS = 1,
+    GAP_ABSENT = 2, // a mesh that shares a hittable's tree has been moved, hidden or deleted
+    GAP_BACK = 4    // for camera rays
+};
+
+// The identity and look of one shape, or of one of the meshes in a hittable.
+typedef struct ALIGNED(16) surface_record {
+    uint32_t material;
+    uint32_t attributes; // index of mesh_attributes, or NO_INDEX
+    uint32_t light;      // or NO_INDEX, if light sampling does not aim at it
+    uint32_t gaps;
+    uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
+    uint32_t object; // in the host's scene
+    uint32_t unused[2];
+} surface_record;
+static_assert(sizeof(surface_record) == 32, "shared by host and device");
+
+// Kinds of hittable beyond the shapes of shape_list.h, which come first.
+enum {
+    KIND_MESH = 1 << 16,
+    KIND_POINTS
+};
+
+typedef struct hittable_record {
+    DEVICE_PTR(const bvh_slot) slots;
+    uint32_t root;
+    uint32_t kind;
+    uint32_t first_surface;
+    uint32_t gaps; // of all its surfaces
+    mat3 to_world, to_local;
+    vec3 position;
+    aabb local_bounds;
+    uint32_t unused;
+} hittable_record;
+static_assert(sizeof(hittable_record) == 136, "shared by host and device");
+
+// One of Walker's alias buckets: a draw below `threshold` keeps the bucket's own index.
+typedef struct ALIGNED(8) alias_entry {
+    float threshold;
+    uint32_t alias;
+} alias_entry;
+
+typedef enum emitter_kind {
+    EMITTER_SURFACE,
+    EMITTER_POINT, // a spot is one whose cone is not the whole sphere
+    EMITTER_SUN,
+    EMITTER_ENVIRONMENT
+} emitter_kind;
+
+// Something that light sampling aims at.
+typedef struct emitter {
+    uint32_t kind;
+    float probability; // of being chosen
+    // A surface:
+    uint32_t member, triangle_count;
+    DEVICE_PTR(const alias_entry) triangles;    // by area
+    DEVICE_PTR(const uint32_t) triangle_leaves; // each triangle's `primitive`, as in a ray_hit
+    float inverse_area;                         // in the mesh's own space
+    // A point or a sun:
+    vec3 position, direction, intensity;
+    float cone_height, full_height; // 1 - cosine of the cone's edge, and of where it starts to fade
+} emitter;
+static_assert(sizeof(emitter) == 80, "shared by host and device");
+
+typedef struct environment_record {
+    mat3 to_map;        // from the world into the map's Y-up space
+    vec3 zenith, nadir; // a gradient; where there is an image, what camera rays see if `backdrop`
+    float intensity;    // of the image
+    device_image image; // of width 0 if there is none
+    DEVICE_PTR(const alias_entry) cells;    // a grid over the image, by power
+    DEVICE_PTR(const float) cell_densities; // over the unit square
+    uint32_t columns, rows;
+    uint32_t backdrop;
+    float probability; // that light sampling chooses the environment
+} environment_record;
+static_assert(sizeof(environment_record) == 120, "shared by host and device");
+
+typedef struct camera_record {
+    vec3 eye, right, up, forward;
+    float half_width, half_height; // of the view: at distance 1, or everywhere if orthographic
+    float lens_radius, focus_distance;
+    uint32_t orthographic;
+} camera_record;
+static_assert(sizeof(camera_record) == 68, "shared by host and device");
+
+// ---- Constructed on the device, in an arena. The host knows their sizes and nothing more.
+
+struct hittable_table;
+
+// Fields are in the order that a ray needs them.
+typedef struct ALIGNED(16) hittable {
+    DEVICE_PTR(const struct hittable_table) table;
+    uint32_t gaps;
+    uint32_t root;
+    vec3 position;
+    mat3 to_local;
+    DEVICE_PTR(const bvh_slot) slots; // null for a shape
+    uint32_t first_surface;
+    mat3 to_world;
+} hittable;
+static_assert(sizeof(hittable) == 112, "shared by host and device");
+
+typedef struct hittable_list {
+    hittable base; // its BVH is over the members
+    DEVICE_PTR(const hittable) members;
+    uint32_t member_count;
+} hittable_list;
+
+typedef struct light_list {
+    DEVICE_PTR(const emitter) emitters;
+    DEVICE_PTR(const alias_entry) choices;
+    uint32_t count;
+    environment_record environment;
+} light_list;
+
+// The arena starts with this; the members follow.
+typedef struct arena_head {
+    hittable_list world;
+    light_list lights;
+    camera_record camera;
+} arena_head;
+
+// Pointers that lie in device memory. A kernel that is handed the address of one, a T**, can
+// publish an object to every later kernel.
+typedef struct world_handles {
+    DEVICE_PTR(hittable_list) world;
+    DEVICE_PTR(light_list) lights;
+    DEVICE_PTR(camera_record) camera;
+} world_handles;
+
+// How a render kernel reaches everything.
+typedef struct world_view {
+    DEVICE_PTR(hittable_list *const) d_world;
+    DEVICE_PTR(light_list *const) d_lights;
+    DEVICE_PTR(camera_record *const) d_camera;
+    DEVICE_PTR(const surface_record) surfaces;
+    DEVICE_PTR(const mesh_attributes) attributes;
+    material_library library;
+} world_view;

@@ -1,0 +1,131 @@
+#include "device/backend/backend.h"
+
+void device_close(device *dev) {
+    if (dev)
+        dev->calls->close(dev);
+}
+
+const device_info *device_describe(const device *dev) {
+    return &dev->info;
+}
+
+bool device_failed(const device *dev) {
+    return dev->first_failure.status != STATUS_OK;
+}
+
+bool device_finish(device *dev, failure *why) {
+    dev->calls->finish(dev);
+    if (!device_failed(dev))
+        return true;
+    *why = dev->first_failure;
+    failure_prefix(why, "%s (%s)", dev->info.id, dev->info.name);
+    dev->first_failure.status = STATUS_OK;
+    return false;
+}
+
+device_buffer device_alloc(device *dev, size_t bytes) {
+    device_buffer buffer = {{0}, 0};
+    if (bytes && !device_failed(dev))
+        buffer.address = dev->calls->allocate(dev, bytes);
+    if (buffer.address.bits) {
+        buffer.bytes = bytes;
+        dev->info.allocated_bytes += bytes;
+        if (dev->info.peak_bytes < dev->info.allocated_bytes)
+            dev->info.peak_bytes = dev->info.allocated_bytes;
+    }
+    return buffer;
+}
+
+void device_free(device *dev, device_buffer *buffer) {
+    dev->info.allocated_bytes -= buffer->bytes;
+    if (buffer->address.bits)
+        dev->calls->release(dev, buffer->address);
+    *buffer = (device_buffer){{0}, 0};
+}
+
+void device_resize(device *dev, device_buffer *buffer, size_t bytes) {
+    if (buffer->bytes == bytes)
+        return;
+    device_free(dev, buffer);
+    *buffer = device_alloc(dev, bytes);
+}
+
+device_buffer buffer_slice(device_buffer whole, size_t offset, size_t bytes) {
+    if (!bytes || offset > whole.bytes || bytes > whole.bytes - offset)
+        return (device_buffer){{0}, 0};
+    return (device_buffer){{whole.address.bits + offset}, bytes};
+}
+
+// Whether there is work to do, and room for it.
+static bool may_touch(device *dev, const char *action, device_buffer buffer, size_t bytes) {
+    if (bytes > buffer.bytes)
+        device_fail(dev, "%s of %zu bytes does not fit a buffer of %zu", action, bytes,
+                    buffer.bytes);
+    return bytes && !device_failed(dev);
+}
+
+void device_upload(device *dev, device_buffer to, const void *from, size_t bytes) {
+    if (may_touch(dev, "an upload", to, bytes))
+        dev->calls->upload(dev, to.address, from, bytes);
+}
+
+void device_download(device *dev, void *to, device_buffer from, size_t bytes) {
+    if (may_touch(dev, "a download", from, bytes))
+        dev->calls->download(dev, to, from.address, bytes);
+    if (bytes && device_failed(dev))
+        memset(to, 0, bytes);
+}
+
+void device_fill(device *dev, device_buffer buffer, uint8_t byte) {
+    if (may_touch(dev, "a fill", buffer, buffer.bytes))
+        dev->calls->fill(dev, buffer.address, byte, buffer.bytes);
+}
+
+void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes) {
+    device_resize(dev, buffer, bytes);
+    device_upload(dev, *buffer, from, bytes);
+}
+
+device_buffer scratch_alloc(device_scratch *scratch, size_t bytes) {
+    if (scratch->count == sizeof scratch->buffers / sizeof *scratch->buffers) {
+        device_fail(scratch->dev, "too many scratch buffers");
+        return (device_buffer){{0}, 0};
+    }
+    return scratch->buffers[scratch->count++] = device_alloc(scratch->dev, bytes);
+}
+
+void scratch_free(device_scratch *scratch) {
+    while (scratch->count)
+        device_free(scratch->dev, &scratch->buffers[--scratch->count]);
+}
+
+device_buffer device_sort(device *dev, device_buffer keys, device_buffer values, uint32_t count,
+                          uint32_t bits) {
+    size_t half_bytes = count * sizeof(uint32_t);
+    uint32_t half = 0;
+    if (may_touch(dev, "a sort", keys, 2 * (count * sizeof(uint64_t))) &&
+        may_touch(dev, "a sort", values, 2 * half_bytes))
+        half = dev->calls->sort(dev, keys.address, values.address, count, bits);
+    return buffer_slice(values, half * half_bytes, half_bytes);
+}
+
+void device_scan(device *dev, device_buffer numbers, uint32_t count) {
+    if (may_touch(dev, "a scan", numbers, count * sizeof(uint32_t)))
+        dev->calls->scan(dev, numbers.address, count);
+}
+
+void device_start_timer(device *dev) {
+    if (!device_failed(dev))
+        dev->calls->start_timer(dev);
+}
+
+double device_stop_timer_ms(device *dev) {
+    return device_failed(dev) ? 0.0 : dev->calls->stop_timer_ms(dev);
+}
+
+void device_launch(device *dev, kernel_id kernel, work_size size, const void *args) {
+    if ((unsigned)kernel >= KERNEL_COUNT)
+        device_fail(dev, "there is no kernel %u to launch", (unsigned)kernel);
+    if (size.most && !device_failed(dev))
+        dev->calls->launch(dev, kernel, size, args);
+}

@@ -1,0 +1,103 @@
+// A GPU, or the CPU standing in for one: its memory, and the kernels that run on it.
+//
+// Work runs in the order given. The first failure is kept, and turns every later call into nothing
+// until device_finish() returns it; so a sequence of calls needs one check, at its end.
+#pragma once
+
+#include "device/data/failure.h"
+#include "device/kernel_list.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct device device;
+
+// An allocation, or a slice of one. Zeroed, it is empty and its address is null.
+typedef struct device_buffer {
+    device_address address;
+    size_t bytes;
+} device_buffer;
+
+typedef struct device_info {
+    char id[16]; // "cpu" or "cuda:N"
+    char name[256];
+    bool is_gpu;
+    uint32_t threads; // of the CPU back end
+    size_t memory;    // that was free when it was opened; 0 if unknown
+    size_t allocated_bytes, peak_bytes;
+} device_info;
+
+bool device_open_cpu(uint32_t threads, device **opened, failure *why);
+bool device_open_cuda(uint32_t index, device **opened, failure *why);
+void device_close(device *dev);
+const device_info *device_describe(const device *dev);
+
+// Waits for all work. False if any call since the last device_finish() failed.
+bool device_finish(device *dev, failure *why);
+bool device_failed(const device *dev);
+
+device_buffer device_alloc(device *dev, size_t bytes);
+// Works after a failure too, and leaves `buffer` empty.
+void device_free(device *dev, device_buffer *buffer);
+// Frees and allocates, unless the buffer has this size already.
+void device_resize(device *dev, device_buffer *buffer, size_t bytes);
+
+// Every copy is checked against its buffer's size. A slice out of range is empty, so using it
+// fails.
+device_buffer buffer_slice(device_buffer whole, size_t offset, size_t bytes);
+void device_upload(device *dev, device_buffer to, const void *from, size_t bytes);
+// Waits for the data. After a failure it gives zeros.
+void device_download(device *dev, void *to, device_buffer from, size_t bytes);
+void device_fill(device *dev, device_buffer buffer, uint8_t byte);
+// Resizes `buffer` to fit, and uploads.
+void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes);
+
+// Buffers that are freed together.
+typedef struct device_scratch {
+    device *dev;
+    device_buffer buffers[12];
+    uint32_t count;
+} device_scratch;
+
+device_buffer scratch_alloc(device_scratch *scratch, size_t bytes);
+void scratch_free(device_scratch *scratch);
+
+// A stable sort of 32-bit values by the low `bits` of 64-bit keys. Each buffer has room for twice
+// `count`: the input is in the first half, and the result may be in either. Returns the values'.
+device_buffer device_sort(device *dev, device_buffer keys, device_buffer values, uint32_t count,
+                          uint32_t bits);
+// Replaces each of `count` 32-bit numbers by the sum of those before it.
+void device_scan(device *dev, device_buffer numbers, uint32_t count);
+
+// The device's own time between the two calls. Stopping waits for the work.
+void device_start_timer(device *dev);
+double device_stop_timer_ms(device *dev);
+
+// How many items a kernel works on. Reading the number from device memory lets the host queue a
+// chain of kernels without waiting to learn what each produced.
+typedef struct work_size {
+    uint32_t most;
+    device_address count; // of a uint32_t that is at most `most`; null for exactly `most`
+} work_size;
+
+static inline work_size work_exactly(uint32_t count) {
+    work_size size = {count, {0}};
+    return size;
+}
+static inline work_size work_counted(uint32_t most, device_buffer count) {
+    work_size size = {most, count.address};
+    return size;
+}
+
+void device_launch(device *dev, kernel_id kernel, work_size size, const void *args);
+
+#define KERNEL_LAUNCHER(name, blocks)                                                              \
+    static inline void launch_##name(device *dev, work_size size, const name##_args *args) {       \
+        device_launch(dev, KERNEL_##name, size, args);                                             \
+    }
+KERNEL_LIST(KERNEL_LAUNCHER, KERNEL_LAUNCHER)
+
+#ifdef __cplusplus
+}
+#endif

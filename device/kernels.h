@@ -1,0 +1,14 @@
+// All device code, as one translation unit. Each back end includes this once, before anything else.
+#pragma once
+
+#define RAYSMITH_KERNELS
+
+#include "device/bvh/cluster.h"
+#include "device/bvh/collapse.h"
+#include "device/bvh/mesh_leaves.h"
+#include "device/bvh/morton.h"
+#include "device/path/bench_rays.h"
+#include "device/path/film.h"
+#include "device/path/inspect.h"
+#include "device/path/wavefront.h"
+#include "device/world/create.h"

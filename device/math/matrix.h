@@ -1,0 +1,22 @@
+// Linear maps of space.
+#pragma once
+
+#include "device/math/vector.h"
+
+typedef struct mat3 {
+    vec3 x, y, z; // columns
+} mat3;
+
+DEVICE_FN vec3 mat3_apply(mat3 m, vec3 v) {
+    return v3_add_scaled(v3_add_scaled(v3_scale(m.x, v.x), m.y, v.y), m.z, v.z);
+}
+
+DEVICE_FN vec3 mat3_apply_transposed(mat3 m, vec3 v) {
+    return v3(v3_dot(m.x, v), v3_dot(m.y, v), v3_dot(m.z, v));
+}
+
+// How far the map can take a vector that is within `reach` on each axis.
+DEVICE_FN vec3 mat3_reach(mat3 m, vec3 reach) {
+    mat3 magnitudes = {v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)};
+    return mat3_apply(magnitudes, reach);
+}

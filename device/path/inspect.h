@@ -1,0 +1,52 @@
+// Kernels that look at first hits instead of tracing light: the viewer's other views, and picking.
+#pragma once
+
+#include "device/data/display.h"
+#include "device/path/camera.h"
+#include "device/world/list.h"
+
+// Blue through green to red, for `level` from 0 to 1.
+DEVICE_FN vec3 heat_color(float level) {
+    float x = 4.0f * minf(level, 1.0f);
+    vec3 color = v3(clampf(x - 2.0f, 0.0f, 1.0f), clampf(minf(x - 1.0f, 4.0f - x), 0.0f, 1.0f),
+                    clampf(minf(x + 0.1f, 2.5f - x), 0.0f, 1.0f));
+    return v3_mul(color, color);
+}
+
+DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query) {
+    traversal t = traverse_alone(&args->world, query);
+    if (args->mode == VIEW_BVH_COST)
+        return heat_color((float)t.steps / 64.0f);
+    if (t.best.member == NO_INDEX)
+        return v3_all(0.0f);
+    if (args->mode == VIEW_DEPTH)
+        return v3_all(srgb_to_linear(1.0f / (1.0f + square(t.best.t / args->depth_scale))));
+    const material_library *library = &args->world.library;
+    surface_hit hit = describe_hit(&args->world, query_ray(query), t.best, true);
+    if (args->mode == VIEW_ALBEDO)
+        return material_albedo(library, hit.look, &hit.record);
+    vec3 normal = bsdf_create(library, hit.look, &hit.record, v3_negate(query->direction)).normal;
+    vec3 shown = v3_add_scaled(v3_all(0.5f), normal, 0.5f);
+    return v3(srgb_to_linear(shown.x), srgb_to_linear(shown.y), srgb_to_linear(shown.z));
+}
+
+DEVICE_FN void inspect_rays(const inspect_rays_args *args, uint32_t path) {
+    vec3 color = inspect_ray(args, &args->rays[path]);
+    args->radiance[path] = v4(color.x, color.y, color.z, 0.0f);
+}
+
+DEVICE_FN void identify_hits(const identify_hits_args *args, uint32_t index) {
+    ray_hit hit = args->hits[index];
+    uint32_t object = NO_INDEX, look = NO_INDEX;
+    if (hit.member != NO_INDEX) {
+        const hittable *member = &(*args->world.d_world)->members[hit.member];
+        surface_record surface = args->world.surfaces[surface_index(member, hit.primitive)];
+        object = surface.object;
+        look = surface.material;
+    }
+    const wave_desc *wave = &args->wave;
+    pixel_xy pixel = pixel_position(wave->first_pixel + index, wave->width, wave->height);
+    args->objects[pixel.y * wave->width + pixel.x] = object;
+    if (args->materials)
+        args->materials[pixel.y * wave->width + pixel.x] = look;
+}

@@ -1,0 +1,40 @@
+// The rare questions about a hit: is it really there, and does it win a tie? They are kept out of
+// line, and out of the traversal loop's registers.
+#pragma once
+
+#include "device/world/surface.h"
+
+// Names a primitive by its place in the scene, whichever tree it is in.
+DEVICE_FN uint64_t scene_order(const world_view *world, const hittable *object,
+                               uint32_t primitive) {
+    uint64_t order = world->surfaces[surface_index(object, primitive)].order;
+    return order << 32 | primitive_index(object, primitive);
+}
+
+DEVICE_COLD_FN bool wins_tie(const world_view *world, uint32_t member, uint32_t primitive,
+                             uint32_t best_member, uint32_t best_primitive) {
+    const hittable *members = (*world->d_world)->members;
+    return best_member != NO_INDEX && scene_order(world, &members[member], primitive) <
+                                          scene_order(world, &members[best_member], best_primitive);
+}
+
+DEVICE_FN uint32_t gaps_for_ray(uint32_t gaps, const ray_query *query) {
+    return query->key & RAY_FROM_CAMERA ? gaps : gaps & ~(uint32_t)GAP_BACK;
+}
+
+// `gaps` are those that this ray may pass through.
+DEVICE_COLD_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, uint32_t gaps) {
+    const hittable *object = &(*world->d_world)->members[hit.member];
+    gaps &= world->surfaces[surface_index(object, hit.primitive)].gaps;
+    if (!gaps || (gaps & GAP_ABSENT))
+        return !gaps;
+    surface_hit surface = describe_hit(world, query_ray(&query), hit, false);
+    if ((gaps & GAP_BACK) && !surface.record.front_face)
+        return false;
+    // One draw for each ray and primitive, so the order of traversal does not matter. A shape's two
+    // sides are one primitive, but two draws.
+    uint64_t order = scene_order(world, object, hit.primitive);
+    uint32_t draw = hash_pair(hash_pair(query.key, (uint32_t)(order >> 32)),
+                              2 * (uint32_t)order + surface.record.front_face);
+    return bits_to_unit(draw) < material_opacity(&world->library, surface.look, &surface.record);
+}

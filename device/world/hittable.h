@@ -1,0 +1,99 @@
+// What every kind of hittable provides. Its functions work in the object's own space; callers see
+// to transforms, materials and cut-outs, so a new kind needs none of that.
+#pragma once
+
+#include "device/data/world.h"
+#include "device/math/random.h"
+#include "device/math/ray.h"
+
+// Half the gap between 1 and the next float: the relative error of one rounding.
+#define ROUNDING 0x1p-24f
+
+typedef struct local_hit {
+    float t; // infinite for a miss
+    uint32_t primitive;
+} local_hit;
+
+typedef struct surface_point {
+    vec3 point; // on the surface, or within rounding of it
+    uint32_t primitive;
+} surface_point;
+
+typedef struct surface_query {
+    surface_point at;
+    const mesh_attributes *attributes; // null if there are none
+    uint32_t tangent_uv_set;           // NO_INDEX if nothing needs dp_du, dp_dv or tangent
+} surface_query;
+
+// The fields are those of hit_record, but normals face outwards, and only `normal` is a unit
+// vector.
+typedef struct local_surface {
+    vec3 point, error; // the most that `point`, or a new ray's hit, may be off along each axis
+    vec3 normal, shading_normal;
+    vec2 uv[2];
+    vec4 color;
+    vec3 dp_du, dp_dv;
+    vec4 tangent;
+} local_surface;
+
+typedef struct hittable_table {
+    // The nearest hit beyond `t_min`. One beyond `t_max` need not be looked for.
+    local_hit (*hit)(const hittable *self, ray r, float t_min, float t_max);
+    local_surface (*surface)(const hittable *self, surface_query query);
+    // For light sampling: a point that might be seen from `viewer`, and its density per unit area.
+    surface_point (*sample)(const emitter *source, vec3 viewer, bits2 u, const hittable *self);
+    float (*pdf)(const emitter *source, vec3 viewer, vec3 point);
+} hittable_table;
+
+DEVICE_FN local_hit local_hit_at(float t) {
+    local_hit hit = {t, 0};
+    return hit;
+}
+
+// The first of two distances in order that lies beyond `t_min`. NaNs are misses.
+DEVICE_FN local_hit first_beyond(float near, float far, float t_min) {
+    return local_hit_at(near > t_min ? near : far > t_min ? far : INFINITY);
+}
+
+DEVICE_FN surface_point shape_point(vec3 point) {
+    surface_point at = {point, 0};
+    return at;
+}
+
+// A surface with no vertex attributes, good to a few roundings of a unit-sized shape.
+DEVICE_FN local_surface plain_surface(vec3 point, vec3 normal, vec2 uv, vec3 dp_du, vec3 dp_dv) {
+    local_surface surface = {point,
+                             v3_all(12.0f * ROUNDING),
+                             normal,
+                             normal,
+                             {uv, uv},
+                             v4(1.0f, 1.0f, 1.0f, 1.0f),
+                             dp_du,
+                             dp_dv,
+                             v4(0.0f, 0.0f, 0.0f, 0.0f)};
+    return surface;
+}
+
+DEVICE_FN vec3 point_to_local(const hittable *object, vec3 point) {
+    return mat3_apply(object->to_local, v3_sub(point, object->position));
+}
+
+DEVICE_FN ray ray_to_local(const hittable *object, ray r) {
+    return ray_make(point_to_local(object, r.origin), mat3_apply(object->to_local, r.direction));
+}
+
+DEVICE_FN leaf_identity leaf_identity_of(const hittable *object, uint32_t primitive) {
+    return object->slots[primitive / 2].leaf.identity;
+}
+
+// The index of a hit's surface_record.
+DEVICE_FN uint32_t surface_index(const hittable *object, uint32_t primitive) {
+    return object->first_surface + (object->slots ? leaf_identity_of(object, primitive).part : 0);
+}
+
+// The triangle or point as its mesh numbers it, whatever tree it is in.
+DEVICE_FN uint32_t primitive_index(const hittable *object, uint32_t primitive) {
+    if (!object->slots)
+        return primitive;
+    return object->slots[primitive / 2].leaf.identity.primitives[primitive & 1];
+}

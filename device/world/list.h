@@ -1,0 +1,155 @@
+// A ray's traversal of the world's list and of the meshes in it.
+//
+// One loop and one stack serve both levels: meeting a mesh re-aims the walk into the mesh's space
+// and leaves a marker to come back by. Lanes of a warp then share the box test whichever level each
+// is on. The state can be put down and taken up again, so a kernel can give finished lanes new
+// rays.
+#pragma once
+
+#include "device/world/accept.h"
+
+enum {
+    LIST_STACK_SIZE = 2 * BVH_STACK_SIZE + 1
+};
+
+#define LINK_LEAVE_MESH (BVH_NO_LINK - 1)
+
+typedef struct traversal {
+    bvh_walk walk;
+    ray_hit best;        // its t starts as the ray's t_max
+    uint32_t mesh;       // the member that the walk is inside, or NO_INDEX
+    uint32_t gaps;       // of that member, as far as they apply to this ray
+    sheared_ray sheared; // in that member's space
+    uint32_t steps;      // nodes and leaves visited; costs nothing in kernels that never read it
+} traversal;
+
+typedef enum ray_goal {
+    CLOSEST_HIT,
+    ANY_HIT
+} ray_goal;
+
+DEVICE_FN traversal traversal_idle(void) {
+    traversal t;
+    memset(&t, 0, sizeof t);
+    t.walk.link = BVH_NO_LINK;
+    return t;
+}
+
+DEVICE_FN bool traversal_done(const traversal *t) {
+    return t->walk.link == BVH_NO_LINK;
+}
+
+DEVICE_FN void traversal_begin(traversal *t, const hittable_list *list, const ray_query *query) {
+    t->walk = walk_begin(list->base.slots, list->base.root, query_ray(query));
+    ray_hit miss = {query->t_max, NO_INDEX, 0, 0};
+    t->best = miss;
+    t->mesh = NO_INDEX;
+    t->steps = 0;
+}
+
+DEVICE_FN bool may_be_best(const traversal *t, const world_view *world, ray_hit hit) {
+    return hit.t < t->best.t || (hit.t == t->best.t && wins_tie(world, hit.member, hit.primitive,
+                                                                t->best.member, t->best.primitive));
+}
+
+DEVICE_FN void visit_triangles(traversal *t, const world_view *world, const ray_query *query) {
+    uint32_t slot = walk_slot(&t->walk);
+    sheared_leaf seen = shear_leaf(&t->sheared, &t->walk.slots[slot].leaf);
+    while (seen.candidates) {
+        uint32_t which = take_candidate(&seen);
+        triangle_hit found = hit_triangle(&t->sheared, &seen, which);
+        ray_hit hit = {found.t, t->mesh, 2 * slot + which, 0};
+        uint32_t gaps = found.front_face ? t->gaps & ~(uint32_t)GAP_BACK : t->gaps;
+        if (hit.t > 0.0f && may_be_best(t, world, hit) &&
+            (!gaps || is_solid(world, *query, hit, gaps)))
+            t->best = hit;
+    }
+}
+
+// True if the member is a mesh, and the walk has moved into it.
+DEVICE_FN bool visit_member(traversal *t, walk_entry *stack, const world_view *world,
+                            const hittable_list *list, const ray_query *query) {
+    uint32_t member = t->walk.slots[walk_slot(&t->walk)].leaf.identity.primitives[0];
+    const hittable *object = &list->members[member];
+    hittable head;
+    load_constant(&head, object, offsetof(hittable, slots));
+    ray local = ray_to_local(&head, query_ray(query));
+    uint32_t gaps = gaps_for_ray(head.gaps, query);
+
+    if (head.table == &mesh_table) {
+        if (head.root == BVH_NO_LINK)
+            return false;
+        if (t->walk.depth)
+            walk_push(&t->walk, stack, LINK_LEAVE_MESH, 0);
+        walk_aim(&t->walk, object->slots, local);
+        t->walk.link = head.root;
+        t->mesh = member;
+        t->gaps = gaps;
+        t->sheared = shear_ray(local);
+        return true;
+    }
+    for (float t_min = 0.0f;;) {
+        local_hit found = dispatch_hit(head.table, object, local, t_min, t->best.t);
+        ray_hit hit = {found.t, member, found.primitive, 0};
+        if (!may_be_best(t, world, hit))
+            return false;
+        if (!gaps || is_solid(world, *query, hit, gaps)) {
+            t->best = hit;
+            return false;
+        }
+        t_min = hit.t;
+    }
+}
+
+DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *world,
+                          const hittable_list *list, const ray_query *query, ray_goal goal) {
+    t->steps++;
+    if (t->walk.link == LINK_LEAVE_MESH) {
+        walk_aim(&t->walk, list->base.slots, query_ray(query));
+        t->mesh = NO_INDEX;
+    } else if (t->mesh != NO_INDEX) {
+        visit_triangles(t, world, query);
+    } else if (visit_member(t, stack, world, list, query)) {
+        return;
+    }
+    if (goal == ANY_HIT && t->best.member != NO_INDEX)
+        t->walk.depth = 0;
+    walk_pop(&t->walk, stack, t->best.t);
+}
+
+// Runs a warp's traversals until fewer than `least_busy` lanes have work left.
+//
+// Lanes at leaves wait while others test boxes, but only while `least_at_nodes` of those remain:
+// waiting for the very last would idle most of the warp.
+DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world,
+                        const ray_query *query, ray_goal goal, uint32_t least_busy,
+                        uint32_t least_at_nodes) {
+    const hittable_list *list = *world->d_world;
+    do {
+        if (!walk_at_node(&t->walk) && !traversal_done(t))
+            visit_leaf(t, stack, world, list, query, goal);
+        do {
+            if (walk_at_node(&t->walk)) {
+                walk_visit_node(&t->walk, stack, t->best.t);
+                t->steps++;
+            }
+        } while (warp_count(walk_at_node(&t->walk)) >= least_at_nodes);
+    } while (warp_count(!traversal_done(t)) >= least_busy);
+}
+
+// One whole traversal, for a thread that does not keep in step with its warp.
+DEVICE_FN traversal traverse_alone(const world_view *world, const ray_query *query) {
+    const hittable_list *list = *world->d_world;
+    walk_entry stack[LIST_STACK_SIZE];
+    traversal t = traversal_idle();
+    traversal_begin(&t, list, query);
+    while (!traversal_done(&t)) {
+        if (walk_at_node(&t.walk)) {
+            walk_visit_node(&t.walk, stack, t.best.t);
+            t.steps++;
+        } else {
+            visit_leaf(&t, stack, world, list, query, CLOSEST_HIT);
+        }
+    }
+    return t;
+}

@@ -1,0 +1,54 @@
+// The function tables, and dispatch through them.
+//
+// A call through a pointer costs the GPU registers and its chance to inline. So dispatch first
+// compares a hittable's table with the common ones and calls those directly; any other goes through
+// the pointer.
+#pragma once
+
+#include "device/shapes/box.h"
+#include "device/shapes/cylinder.h"
+#include "device/shapes/disk.h"
+#include "device/shapes/quad.h"
+#include "device/shapes/sphere.h"
+#include "device/world/mesh.h"
+#include "device/world/points.h"
+
+#define SHAPE_TABLE(name, half_height)                                                             \
+    DEVICE_CONSTANT hittable_table name##_table = {name##_hit, name##_surface, name##_sample,      \
+                                                   name##_pdf};
+SHAPE_LIST(SHAPE_TABLE)
+DEVICE_CONSTANT hittable_table mesh_table = {mesh_hit, mesh_surface, mesh_sample, mesh_pdf};
+DEVICE_CONSTANT hittable_table points_table = {points_hit, points_surface, NULL, NULL};
+
+// A benchmark empties this list, to measure what it saves.
+#ifndef INLINED_SHAPES
+#define INLINED_SHAPES(INLINE) INLINE(sphere) INLINE(quad) INLINE(box) INLINE(cylinder) INLINE(disk)
+#endif
+
+// Runs on the device, because only there do the tables and their functions have device addresses.
+DEVICE_FN const hittable_table *table_of_kind(uint32_t kind) {
+#define TABLE_CASE(name, half_height)                                                              \
+    if (kind == SHAPE_##name)                                                                      \
+        return &name##_table;
+    SHAPE_LIST(TABLE_CASE)
+    return kind == KIND_POINTS ? &points_table : &mesh_table;
+}
+
+DEVICE_FN local_hit dispatch_hit(const hittable_table *table, const hittable *object, ray r,
+                                 float t_min, float t_max) {
+#define INLINE_HIT(name)                                                                           \
+    if (table == &name##_table)                                                                    \
+        return name##_hit(object, r, t_min, t_max);
+    INLINED_SHAPES(INLINE_HIT)
+    return table->hit(object, r, t_min, t_max);
+}
+
+DEVICE_FN local_surface dispatch_surface(const hittable *object, surface_query query) {
+    if (object->table == &mesh_table)
+        return mesh_surface(object, query);
+    if (object->table == &sphere_table)
+        return sphere_surface(object, query);
+    if (object->table == &quad_table)
+        return quad_surface(object, query);
+    return object->table->surface(object, query);
+}

@@ -1,0 +1,125 @@
+#include "render/ray_bench.h"
+
+#include "device/math/random.h"
+#include "render/brute_force.h"
+#include "render/renderer_state.h"
+
+enum {
+    MOST_RUNS = 99,
+    GPU_CHECKED_RAYS = 2048,
+    CPU_CHECKED_RAYS = 128
+};
+
+typedef struct ray_set {
+    device_buffer rays, hits;
+    uint32_t count;
+} ray_set;
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Of times[1] to times[runs]; the first is the warm-up.
+static double median_after_warm_up(double *times, uint32_t runs) {
+    qsort(times + 1, runs, sizeof *times, compare_doubles);
+    return times[1 + runs / 2];
+}
+
+static double time_casts(renderer *r, const ray_set *set, bool coherent, uint32_t runs) {
+    world_view view = world_get_view(&r->world);
+    double times[MOST_RUNS + 1];
+    for (uint32_t run = 0; run <= runs; run++) {
+        device_start_timer(r->dev);
+        wave_cast(r->dev, &view, set->rays, work_exactly(set->count), set->hits, coherent);
+        times[run] = device_stop_timer_ms(r->dev);
+    }
+    return median_after_warm_up(times, runs);
+}
+
+static bool check_sample(renderer *r, const ray_set *set, const ray_hit *hits,
+                         ray_set_result *result, failure *why) {
+    ray_query rays[GPU_CHECKED_RAYS];
+    float expected[GPU_CHECKED_RAYS];
+    uint32_t count =
+        minu(set->count, device_describe(r->dev)->is_gpu ? GPU_CHECKED_RAYS : CPU_CHECKED_RAYS);
+    size_t stride = count ? set->count / count : 0;
+    for (uint32_t i = 0; i < count; i++)
+        device_download(r->dev, &rays[i],
+                        buffer_slice(set->rays, i * stride * sizeof *rays, sizeof *rays),
+                        sizeof *rays);
+    if (!brute_force_cast(&r->world, r->dev, rays, count, expected, why))
+        return false;
+    result->checked = count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!(fabsf(hits[i * stride].t - expected[i]) <= 1e-5f * expected[i]))
+            result->wrong++;
+    return true;
+}
+
+static bool measure(renderer *r, const ray_set *set, bool coherent, uint32_t runs,
+                    ray_set_result *result, failure *why) {
+    ray_hit *hits = calloc((size_t)set->count + 1, sizeof *hits);
+    if (!hits)
+        return FAIL_OUT_OF_MEMORY(why);
+    double ms = time_casts(r, set, coherent, runs), total_distance = 0.0;
+    device_download(r->dev, hits, set->hits, set->count * sizeof *hits);
+    *result = (ray_set_result){.rays = set->count,
+                               .mrays_per_s = set->count ? set->count / ms / 1e3 : 0.0};
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (hits[i].member != NO_INDEX) {
+            result->hits++;
+            total_distance += hits[i].t;
+        }
+    }
+    result->mean_distance = result->hits ? total_distance / (double)result->hits : 0.0;
+    bool ok = check_sample(r, set, hits, result, why);
+    free(hits);
+    return ok;
+}
+
+// Replaces the set by one ray from each of its hits.
+static void bounce(renderer *r, ray_set *set, uint32_t hit_count, uint32_t seed) {
+    device_buffer ranks = device_alloc(r->dev, set->count * sizeof(uint32_t));
+    device_buffer next = device_alloc(r->dev, hit_count * sizeof(ray_query));
+    bounce_rays_args args = {world_get_view(&r->world), seed,          set->rays.address,
+                             set->hits.address,         ranks.address, next.address};
+    launch_mark_hits(r->dev, work_exactly(set->count), &args);
+    device_scan(r->dev, ranks, set->count);
+    launch_bounce_rays(r->dev, work_exactly(set->count), &args);
+    device_free(r->dev, &ranks);
+    device_free(r->dev, &set->rays);
+    set->rays = next;
+    set->count = hit_count;
+}
+
+static bool measure_sets(renderer *r, uint32_t runs, ray_bench_result *result, failure *why) {
+    ray_set set = {.count = r->settings.width * r->settings.height};
+    set.rays = device_alloc(r->dev, set.count * sizeof(ray_query));
+    set.hits = device_alloc(r->dev, set.count * sizeof(ray_hit));
+    wave_job job = renderer_job(r, 0, set.count);
+    wave_start(&(wave_buffers){.rays = {set.rays}}, r->dev, &job, AIM_CENTRE, v2(0.0f, 0.0f));
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < RAY_SET_COUNT; i++) {
+        if (i > 0)
+            bounce(r, &set, (uint32_t)result->sets[i - 1].hits, hash_pair(r->settings.seed, i));
+        ok = measure(r, &set, i == 0, runs, &result->sets[i], why);
+    }
+    device_free(r->dev, &set.rays);
+    device_free(r->dev, &set.hits);
+    return ok;
+}
+
+bool ray_bench_run(renderer *r, const scene *s, uint32_t runs, ray_bench_result *result,
+                   failure *why) {
+    if (runs == 0 || runs > MOST_RUNS)
+        return FAIL(why, STATUS_USAGE, "a benchmark takes from 1 to %u runs", (unsigned)MOST_RUNS);
+    double times[MOST_RUNS + 1];
+    for (uint32_t run = 0; run <= runs; run++) {
+        if (!renderer_load(r, s, why))
+            return false;
+        times[run] = r->bvh_ms;
+    }
+    *result = (ray_bench_result){.build_ms = median_after_warm_up(times, runs)};
+    return renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, why) &&
+           measure_sets(r, runs, result, why);
+}

@@ -1,0 +1,83 @@
+// A renderer's life: its device, and its world.
+#include "render/renderer_state.h"
+#include "render/tune.h"
+#include "scene/util/clock.h"
+#include "scene/util/parallel.h"
+
+enum {
+    GPU_QUEUED_BOUNCES = 6
+};
+
+static bool open_device(renderer *r, const renderer_desc *desc, failure *why) {
+    if (desc->device == PREFER_CUDA)
+        return device_open_cuda(desc->gpu_index, &r->dev, why);
+    if (desc->device == PREFER_AUTO && device_open_cuda(desc->gpu_index, &r->dev, &r->why_not_gpu))
+        return true;
+    return device_open_cpu(desc->threads ? desc->threads : parallel_core_count(), &r->dev, why);
+}
+
+bool renderer_create(const renderer_desc *desc, renderer **created, failure *why) {
+    renderer *r = calloc(1, sizeof *r);
+    if (!r)
+        return FAIL_OUT_OF_MEMORY(why);
+    if (!open_device(r, desc, why)) {
+        free(r);
+        return false;
+    }
+    // A CPU has no warps to keep full, and its threads would only contend for the queues.
+    r->queued_bounces = device_describe(r->dev)->is_gpu ? tune("K", GPU_QUEUED_BOUNCES) : 0;
+    *created = r;
+    return true;
+}
+
+void renderer_destroy(renderer *r) {
+    if (!r)
+        return;
+    world_free(&r->world, r->dev);
+    wave_buffers_resize(&r->waves, r->dev, 0);
+    device_free(r->dev, &r->film);
+    device_close(r->dev);
+    free(r);
+}
+
+renderer_stats renderer_get_stats(const renderer *r) {
+    const device_info *info = device_describe(r->dev);
+    const film_progress *progress = &r->progress;
+    double pixels = fmax((double)r->settings.width * r->settings.height, 1.0);
+    return (renderer_stats){
+        .device = info->id,
+        .device_name = info->name,
+        .why_not_gpu = r->why_not_gpu.status == STATUS_OK ? NULL : r->why_not_gpu.message,
+        .build_ms = r->build_ms,
+        .bvh_ms = r->bvh_ms,
+        .device_bytes = info->allocated_bytes,
+        .peak_device_bytes = info->peak_bytes,
+        .meshes_built = r->world.geometries.parts.count,
+        .render_ms = progress->seconds * 1e3,
+        .rays = progress->rays,
+        .samples = progress->samples,
+        .mean_samples =
+            progress->samples + progress->pass_samples * (progress->next_pixel / pixels)};
+}
+
+bool renderer_load(renderer *r, const scene *s, failure *why) {
+    world_free(&r->world, r->dev);
+    r->world.origin = world_origin_for(&s->camera);
+    r->paths_per_second = 0.0;
+    r->loaded = true;
+    scene_change everything = {.flags = CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT};
+    return renderer_update(r, s, everything, why);
+}
+
+bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why) {
+    if (!r->loaded)
+        return FAIL(why, STATUS_USAGE, "the renderer has no scene loaded");
+    double start = clock_seconds();
+    r->world.geometries.bvh_ms = r->world.list_bvh_ms = 0.0;
+    bool updated = world_update(&r->world, r->dev, s, change, why);
+    r->loaded = device_finish(r->dev, why) && updated;
+    r->started = false;
+    r->build_ms = (clock_seconds() - start) * 1e3;
+    r->bvh_ms = r->world.geometries.bvh_ms + r->world.list_bvh_ms;
+    return r->loaded;
+}

@@ -1,0 +1,105 @@
+#include "render/wave.h"
+#include "render/tune.h"
+
+size_t wave_bytes_per_path(void) {
+    return 3 * sizeof(ray_query) + 2 * sizeof(path_state) + sizeof(ray_hit) +
+           sizeof(pending_light) + sizeof(vec4);
+}
+
+void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) {
+    buffers->capacity = capacity;
+    for (int side = 0; side < 2; side++) {
+        device_resize(dev, &buffers->rays[side], capacity * sizeof(ray_query));
+        device_resize(dev, &buffers->paths[side], capacity * sizeof(path_state));
+    }
+    device_resize(dev, &buffers->hits, capacity * sizeof(ray_hit));
+    device_resize(dev, &buffers->shadow_rays, capacity * sizeof(ray_query));
+    device_resize(dev, &buffers->pending, capacity * sizeof(pending_light));
+    device_resize(dev, &buffers->radiance, capacity * sizeof(vec4));
+    device_resize(dev, &buffers->counts,
+                  capacity ? (MOST_QUEUED_BOUNCES + 1) * sizeof(queue_counts) : 0);
+}
+
+static uint32_t path_count(const wave_job *job) {
+    return job->pixel_count * job->desc.sample_count;
+}
+
+void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim,
+                vec2 point) {
+    start_paths_args args = {job->world, job->desc, aim, point, buffers->rays[0].address};
+    launch_start_paths(dev, work_exactly(path_count(job)), &args);
+}
+
+void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
+               device_buffer hits, bool coherent) {
+    cast_args args = {.world = *world,
+                      .rays = rays.address,
+                      .hits = hits.address,
+                      .coherent = coherent,
+                      .tune = {coherent ? tune("PB", 1) : tune("LB", 22),
+                               coherent ? tune("PN", 8) : tune("LN", 14)}};
+    launch_cast_rays(dev, size, &args);
+}
+
+static device_buffer count_field(const wave_buffers *buffers, uint32_t bounce, size_t offset) {
+    return buffer_slice(buffers->counts, bounce * sizeof(queue_counts) + offset, sizeof(uint32_t));
+}
+
+static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, uint32_t bounce) {
+    uint32_t from = bounce & 1, to = from ^ 1;
+    return (shade_args){.world = job->world,
+                        .wave = job->desc,
+                        .bounce = bounce,
+                        .rays = buffers->rays[from].address,
+                        .hits = buffers->hits.address,
+                        .paths = buffers->paths[from].address,
+                        .next_rays = buffers->rays[to].address,
+                        .next_paths = buffers->paths[to].address,
+                        .shadow_rays = buffers->shadow_rays.address,
+                        .pending = buffers->pending.address,
+                        .counts = count_field(buffers, bounce, 0).address,
+                        .radiance = buffers->radiance.address,
+                        .tune = {0, tune("FN", 8)}};
+}
+
+void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
+    uint32_t most = path_count(job);
+    work_size alive = work_exactly(most);
+    device_fill(dev, buffers->counts, 0);
+    for (uint32_t bounce = 0;; bounce++) {
+        shade_args shade = bounce_args(buffers, job, bounce);
+        if (bounce == job->queued_bounces) {
+            launch_finish_paths(dev, alive, &shade);
+            return;
+        }
+        wave_cast(dev, &job->world, buffers->rays[bounce & 1], alive, buffers->hits, bounce == 0);
+        launch_shade_hits(dev, alive, &shade);
+        if (bounce == job->desc.bounces)
+            return;
+        cast_args shadows = {.world = job->world,
+                             .rays = shade.shadow_rays,
+                             .pending = shade.pending,
+                             .radiance = shade.radiance,
+                             .tune = {tune("SB", 20), tune("SN", 14)}};
+        device_buffer shadow_count = count_field(buffers, bounce, offsetof(queue_counts, shadows));
+        launch_cast_shadows(dev, work_counted(most, shadow_count), &shadows);
+        alive = work_counted(most, count_field(buffers, bounce, offsetof(queue_counts, rays)));
+    }
+}
+
+void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job, view_mode mode,
+                  float depth_scale) {
+    inspect_rays_args args = {job->world, mode, depth_scale, buffers->rays[0].address,
+                              buffers->radiance.address};
+    device_fill(dev, buffers->counts, 0);
+    launch_inspect_rays(dev, work_exactly(path_count(job)), &args);
+}
+
+uint64_t wave_count_rays(const wave_buffers *buffers, device *dev) {
+    queue_counts counts[MOST_QUEUED_BOUNCES + 1];
+    device_download(dev, counts, buffers->counts, sizeof counts);
+    uint64_t rays = 0;
+    for (uint32_t bounce = 0; bounce <= MOST_QUEUED_BOUNCES; bounce++)
+        rays += (uint64_t)counts[bounce].rays + counts[bounce].shadows;
+    return rays;
+}

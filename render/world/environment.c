@@ -1,0 +1,128 @@
+#include "render/world/environment.h"
+
+#include "render/world/alias_table.h"
+#include "render/world/studio.h"
+
+// Finer grids gain little, and fall out of the GPU's cache.
+enum {
+    MOST_COLUMNS = 1024,
+    MOST_ROWS = 512
+};
+
+static float texel_brightness(const image *map, size_t index) {
+    if (map->format == PIXELS_RGBA8) {
+        const uint8_t *bytes = (const uint8_t *)map->pixels + 4 * index;
+        return v3_mean(v3(square(bytes[0]), square(bytes[1]), square(bytes[2]))) / square(255.0f);
+    }
+    float brightness = v3_mean(v3_abs(v4_xyz(((const vec4 *)map->pixels)[index])));
+    return brightness < INFINITY ? brightness : 0.0f;
+}
+
+static void average_into_cells(const image *map, uint32_t columns, uint32_t rows, float *cells) {
+    float share = (float)columns * (float)rows / ((float)map->width * (float)map->height);
+    for (uint32_t y = 0; y < map->height; y++) {
+        float *row = cells + (size_t)y * rows / map->height * columns;
+        for (uint32_t x = 0; x < map->width; x++)
+            row[x * columns / map->width] +=
+                share * texel_brightness(map, (size_t)y * map->width + x);
+    }
+}
+
+// Bilinear filtering spills an eighth of each texel into the cell on either side.
+static double spill(double before, double own, double after) {
+    return 0.75 * own + 0.125 * (before + after);
+}
+
+static void weigh_cells(const float *cells, uint32_t columns, uint32_t rows, double *weights) {
+    for (uint32_t y = 0; y < rows; y++) {
+        const float *own = cells + (size_t)y * columns;
+        const float *above = y ? own - columns : own, *below = y + 1 < rows ? own + columns : own;
+        double sine = sin(M_PI * (y + 0.5) / rows);
+        for (uint32_t x = 0; x < columns; x++) {
+            uint32_t left = x ? x - 1 : columns - 1, right = x + 1 < columns ? x + 1 : 0;
+            *weights++ = sine * spill(spill(above[left], above[x], above[right]),
+                                      spill(own[left], own[x], own[right]),
+                                      spill(below[left], below[x], below[right]));
+        }
+    }
+}
+
+static bool upload_table(environment_store *store, device *dev, const image *map, failure *why) {
+    uint32_t columns = minu(map->width, MOST_COLUMNS), rows = minu(map->height, MOST_ROWS);
+    uint32_t count = columns * rows;
+    float *cells = calloc(count, sizeof *cells);
+    double *weights = calloc(count, sizeof *weights), sum = 0.0;
+    bool ok = (cells && weights) || FAIL_OUT_OF_MEMORY(why);
+    if (ok) {
+        average_into_cells(map, columns, rows, cells);
+        weigh_cells(cells, columns, rows, weights);
+        ok = alias_table_upload(dev, weights, count, &store->cells, &sum, why);
+    }
+    if (ok) {
+        for (uint32_t i = 0; i < count; i++)
+            cells[i] = sum > 0.0 ? (float)(weights[i] * count / sum) : 0.0f;
+        device_store(dev, &store->cell_densities, cells, count * sizeof *cells);
+        store->record.cells = store->cells.address;
+        store->record.cell_densities = store->cell_densities.address;
+        store->record.columns = columns;
+        store->record.rows = rows;
+        store->mean_radiance = sum / count * M_PI_2;
+    }
+    free(cells);
+    free(weights);
+    return ok;
+}
+
+static bool upload_studio(environment_store *store, device *dev, failure *why) {
+    image map;
+    if (!studio_paint(&map, why))
+        return false;
+    device_store(dev, &store->studio_pixels, map.pixels, image_byte_count(&map));
+    store->record.image =
+        (device_image){store->studio_pixels.address, map.width, map.height, map.format, 0};
+    bool ok = upload_table(store, dev, &map, why);
+    image_free(&map);
+    return ok;
+}
+
+static mat3 world_to_map(double rotation, up_axis up) {
+    float sine = (float)sin(radians(rotation)), cosine = (float)cos(radians(rotation));
+    mat3 turned = {v3(cosine, 0.0f, sine), v3(0.0f, 1.0f, 0.0f), v3(-sine, 0.0f, cosine)};
+    return up == UP_Y ? turned : (mat3){turned.x, v3_negate(turned.z), turned.y};
+}
+
+bool environment_upload(environment_store *store, device *dev, const material_store *materials,
+                        const scene *s, failure *why) {
+    const environment *sky = &s->environment;
+    if (store->table_kind != sky->kind || store->table_image != sky->image) {
+        environment_store_free(store, dev);
+        if (sky->kind == ENVIRONMENT_STUDIO && !upload_studio(store, dev, why))
+            return false;
+        if (sky->kind == ENVIRONMENT_IMAGE) {
+            store->record.image = materials->images.items[sky->image];
+            if (!upload_table(store, dev, &s->images.items[sky->image].image, why))
+                return false;
+        }
+        store->table_kind = sky->kind;
+        store->table_image = sky->image;
+    }
+    environment_record *record = &store->record;
+    vec3 zenith = sky->kind == ENVIRONMENT_NONE ? v3_all(0.0f) : sky->color;
+    vec3 nadir = sky->kind == ENVIRONMENT_SKY ? sky->nadir : zenith;
+    record->backdrop = sky->kind == ENVIRONMENT_STUDIO;
+    record->zenith =
+        v3_scale(record->backdrop ? v3_all(STUDIO_BACKDROP_ZENITH) : zenith, sky->intensity);
+    record->nadir =
+        v3_scale(record->backdrop ? v3_all(STUDIO_BACKDROP_NADIR) : nadir, sky->intensity);
+    record->intensity = sky->intensity;
+    record->to_map = world_to_map(sky->rotation, s->up);
+    store->irradiance = M_PI * store->mean_radiance * sky->intensity;
+    return true;
+}
+
+void environment_store_free(environment_store *store, device *dev) {
+    device_free(dev, &store->studio_pixels);
+    device_free(dev, &store->cells);
+    device_free(dev, &store->cell_densities);
+    *store = (environment_store){0};
+}

@@ -1,0 +1,19 @@
+// The environment on the device, and the table by which an image of one is sampled.
+#pragma once
+
+#include "render/world/materials.h"
+
+typedef struct environment_store {
+    environment_record record;
+    double irradiance; // what light sampling would find, on average; 0 if it is not sampled
+    // The table is kept while only the rotation or intensity changes.
+    environment_kind table_kind;
+    uint32_t table_image;
+    double mean_radiance;
+    device_buffer studio_pixels, cells, cell_densities;
+} environment_store;
+
+// The scene's images must be in `materials` already.
+bool environment_upload(environment_store *store, device *dev, const material_store *materials,
+                        const scene *s, failure *why);
+void environment_store_free(environment_store *store, device *dev);

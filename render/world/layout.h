@@ -1,0 +1,38 @@
+// Decides which hittable each of the scene's placements belongs to.
+//
+// Meshes that are placed alike share a hittable and a BVH, since one tree over a model's triangles
+// is much faster than a tree over its overlapping parts. When one of them moves away, the others go
+// on using that tree with a gap where it was.
+#pragma once
+
+#include "render/world/geometry.h"
+#include "scene/placement.h"
+
+typedef struct member {
+    uint32_t placement; // the first of those in it; they all have its transform
+    uint32_t placement_count;
+    uint32_t geometry;      // NO_INDEX for a shape
+    uint32_t first_surface; // one for each part of the geometry
+} member;
+
+typedef struct placement_home {
+    uint32_t member; // NO_INDEX for a light, or for what cannot be hit
+    uint32_t part;
+} placement_home;
+
+typedef struct layout {
+    ARRAY(placement) placements; // in the order of their objects
+    ARRAY(placement_home) homes; // of each placement
+    ARRAY(member) members;
+    uint32_t surface_count;
+} layout;
+
+// Lays out the whole scene afresh, and declares any geometries that it newly needs.
+bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why);
+
+// Takes in new poses of objects [first, end), and gives the range of members that moved. False if
+// the layout cannot stay as it is, and must be planned again.
+bool layout_move(layout *plan, const scene *s, uint32_t first, uint32_t end, uint32_t *first_member,
+                 uint32_t *end_member);
+
+void layout_free(layout *plan);

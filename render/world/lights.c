@@ -1,0 +1,160 @@
+#include "render/world/lights.h"
+
+#include "render/world/alias_table.h"
+
+static double triangle_area(const mesh *source, uint32_t triangle) {
+    const uint32_t *corners = source->indices + 3 * (size_t)triangle;
+    dvec3 a = d3_from_float(source->positions[corners[0]]);
+    dvec3 ab = d3_sub(d3_from_float(source->positions[corners[1]]), a);
+    dvec3 ac = d3_sub(d3_from_float(source->positions[corners[2]]), a);
+    return 0.5 * d3_length(d3_cross(ab, ac));
+}
+
+static bool make_area_table(area_table *table, device *dev, const mesh *source, failure *why) {
+    double *areas = calloc(source->triangle_count + 1, sizeof *areas);
+    if (!areas)
+        return FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = 0; i < source->triangle_count; i++)
+        areas[i] = triangle_area(source, i);
+    table->made = alias_table_upload(dev, areas, source->triangle_count, &table->triangles,
+                                     &table->area, why);
+    free(areas);
+    return table->made;
+}
+
+static double brightness_of(const light_sources *from, const placement *placed) {
+    if (placed->kind == PLACED_LIGHT)
+        return (double)v3_mean(placed->light.color) * placed->light.intensity;
+    return from->materials->traits.items[material_to_device(placed->material)].brightness;
+}
+
+bool lights_find(light_store *store, device *dev, const light_sources *from, failure *why) {
+    while (store->area_tables.count < from->s->meshes.count)
+        if (!ARRAY_PUSH(store->area_tables, (area_table){0}))
+            return FAIL_OUT_OF_MEMORY(why);
+    store->placements.count = 0;
+    for (uint32_t i = 0; i < from->plan->placements.count; i++) {
+        const placement *placed = &from->plan->placements.items[i];
+        if (!(brightness_of(from, placed) > 0.0) ||
+            (placed->kind != PLACED_LIGHT && from->plan->homes.items[i].member == NO_INDEX))
+            continue;
+        if (placed->kind == PLACED_MESH) {
+            area_table *table = &store->area_tables.items[placed->index];
+            if (!table->made &&
+                !make_area_table(table, dev, &from->s->meshes.items[placed->index], why))
+                return false;
+            if (table->area == 0.0)
+                continue;
+        }
+        if (!ARRAY_PUSH(store->placements, i))
+            return FAIL_OUT_OF_MEMORY(why);
+    }
+    return true;
+}
+
+static float cone_height(double half_angle_degrees) {
+    double half_sine = sin(radians(half_angle_degrees) / 2.0);
+    return (float)(2.0 * half_sine * half_sine);
+}
+
+// Returns its power, or for a sun its irradiance.
+static double describe_light(const placement *placed, dvec3 origin, emitter *described) {
+    const light *source = &placed->light;
+    *described = (emitter){
+        .kind = source->kind == LIGHT_SUN ? EMITTER_SUN : EMITTER_POINT,
+        .position = d3_to_float(d3_sub(placed->transform.origin, origin)),
+        .direction = v3_normalize_or(v3_negate(d3_to_float(placed->transform.y)), v3(0, -1, 0)),
+        .intensity = v3_scale(source->color, source->intensity),
+        .cone_height = 4.0f, // every direction is well inside this
+        .full_height = 3.0f};
+    if (source->kind == LIGHT_SUN) {
+        described->cone_height = cone_height(source->angle / 2.0);
+        return v3_mean(described->intensity);
+    }
+    if (source->kind == LIGHT_SPOT) {
+        described->cone_height = cone_height(source->angle);
+        described->full_height = cone_height(minf(source->inner_angle, source->angle));
+    }
+    return 2.0 * M_PI * minf(described->cone_height, 2.0f) * v3_mean(described->intensity);
+}
+
+// Returns its area. An estimate will do: it sets only how often the surface is sampled.
+static double describe_surface(const light_store *store, const light_sources *from, uint32_t index,
+                               emitter *described) {
+    const placement *placed = &from->plan->placements.items[index];
+    placement_home home = from->plan->homes.items[index];
+    *described = (emitter){.kind = EMITTER_SURFACE, .member = home.member};
+    affine t = placed->transform;
+    double top = d3_length(d3_cross(t.x, t.z));
+    double sides = d3_length(d3_cross(t.x, t.y)) + d3_length(d3_cross(t.y, t.z));
+    if (placed->kind == PLACED_SHAPE)
+        return 4.0 * (top + sides * shape_half_height((shape_kind)placed->index));
+
+    const area_table *table = &store->area_tables.items[placed->index];
+    const geometry *whole =
+        &from->geometries->geometries.items[from->plan->members.items[home.member].geometry];
+    described->triangle_count = from->s->meshes.items[placed->index].triangle_count;
+    described->triangles = table->triangles.address;
+    described->triangle_leaves =
+        from->geometries->parts.items[whole->first_part + home.part].triangle_leaves;
+    described->inverse_area = (float)(1.0 / table->area);
+    return table->area * (top + sides) / 3.0;
+}
+
+// Power cannot be weighed against irradiance without knowing where the viewer is. So distant lights
+// and near ones get half the samples each, shared among their own kind by strength.
+static void weigh_evenly_by_kind(const emitter *emitters, double *weights, uint32_t count) {
+    double sums[2] = {0.0, 0.0};
+    for (uint32_t i = 0; i < count; i++)
+        sums[emitters[i].kind >= EMITTER_SUN] += weights[i];
+    for (uint32_t i = 0; i < count; i++)
+        weights[i] = weights[i] > 0.0 ? weights[i] / sums[emitters[i].kind >= EMITTER_SUN] : 0.0;
+}
+
+static uint32_t describe_all(const light_store *store, const light_sources *from, emitter *emitters,
+                             double *weights) {
+    uint32_t count = store->placements.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = store->placements.items[i];
+        const placement *placed = &from->plan->placements.items[index];
+        weights[i] = placed->kind == PLACED_LIGHT
+                         ? describe_light(placed, from->origin, &emitters[i])
+                         : describe_surface(store, from, index, &emitters[i]) * M_PI *
+                               brightness_of(from, placed);
+    }
+    if (from->sky->irradiance > 0.0) {
+        emitters[count].kind = EMITTER_ENVIRONMENT;
+        weights[count++] = from->sky->irradiance;
+    }
+    weigh_evenly_by_kind(emitters, weights, count);
+    return count;
+}
+
+bool lights_upload(light_store *store, device *dev, const light_sources *from, light_list *list,
+                   failure *why) {
+    emitter *emitters = calloc(store->placements.count + 1, sizeof *emitters);
+    double *weights = calloc(store->placements.count + 1, sizeof *weights), sum = 0.0;
+    bool ok = (emitters && weights) || FAIL_OUT_OF_MEMORY(why);
+    uint32_t count = ok ? describe_all(store, from, emitters, weights) : 0;
+    ok = ok && alias_table_upload(dev, weights, count, &store->choices, &sum, why);
+    if (ok) {
+        for (uint32_t i = 0; i < count && sum > 0.0; i++)
+            emitters[i].probability = (float)(weights[i] / sum);
+        device_store(dev, &store->emitters, emitters, count * sizeof *emitters);
+        *list = (light_list){store->emitters.address, store->choices.address, sum > 0.0 ? count : 0,
+                             from->sky->record};
+        list->environment.probability = emitters[store->placements.count].probability;
+    }
+    free(emitters);
+    free(weights);
+    return ok;
+}
+
+void light_store_free(light_store *store, device *dev) {
+    for (uint32_t i = 0; i < store->area_tables.count; i++)
+        device_free(dev, &store->area_tables.items[i].triangles);
+    device_free(dev, &store->emitters);
+    device_free(dev, &store->choices);
+    ARRAY_FREE(store->placements);
+    ARRAY_FREE(store->area_tables);
+}

@@ -1,0 +1,89 @@
+#include "render/world/materials.h"
+
+bool materials_upload_images(material_store *store, device *dev, const scene *s, failure *why) {
+    if (store->images.count == s->images.count)
+        return true;
+    if (!ARRAY_RESERVE(store->images, s->images.count) ||
+        !ARRAY_RESERVE(store->pixels, s->images.count))
+        return FAIL_OUT_OF_MEMORY(why);
+    while (store->images.count < s->images.count) {
+        const image *source = &s->images.items[store->images.count].image;
+        device_buffer pixels = {0};
+        device_store(dev, &pixels, source->pixels, image_byte_count(source));
+        store->pixels.items[store->pixels.count++] = pixels;
+        store->images.items[store->images.count++] =
+            (device_image){pixels.address, source->width, source->height, source->format, 0};
+    }
+    device_store(dev, &store->image_buffer, store->images.items,
+                 store->images.count * sizeof(device_image));
+    return true;
+}
+
+static material_traits traits_of(const material *m) {
+    float sides = m->flags & MATERIAL_EMITS_BOTH_SIDES ? 2.0f : 1.0f;
+    return (material_traits){.gaps = (material_has_cutouts(m) ? GAP_CUTOUTS : 0u) |
+                                     (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0u),
+                             .brightness =
+                                 m->flags & MATERIAL_UNLIT ? 0.0f : sides * v3_mean(m->emission)};
+}
+
+// The table's later parts take a CPU tens of milliseconds, and few scenes read them.
+static uint32_t albedo_entries_needed(const material *m) {
+    if (m->transmission == 0.0f || m->roughness == 0.0f || (m->flags & MATERIAL_THIN))
+        return ALBEDO_TABLE_GLASS_START;
+    bool weakened = m->specular * v3_largest(m->specular_color) < 1.0f || m->specular < 1.0f ||
+                    m->textures[TEXTURE_SPECULAR] != NO_INDEX ||
+                    m->textures[TEXTURE_SPECULAR_COLOR] != NO_INDEX;
+    return weakened ? ALBEDO_TABLE_SIZE : ALBEDO_TABLE_WEAK_GLASS_START;
+}
+
+static void extend_albedo_table(material_store *store, device *dev, uint32_t entries) {
+    device_resize(dev, &store->albedo_table, ALBEDO_TABLE_SIZE * sizeof(float));
+    fill_albedo_table_args args = {store->albedo_table.address, store->albedo_entries};
+    launch_fill_albedo_table(dev, work_exactly(entries - store->albedo_entries), &args);
+    store->albedo_entries = entries;
+}
+
+bool materials_upload(material_store *store, device *dev, const scene *s, bool *traits_changed,
+                      failure *why) {
+    uint32_t count = s->materials.count + 1, albedo_entries = store->albedo_entries;
+    material *values = calloc(count, sizeof *values);
+    if (!values || !ARRAY_RESERVE(store->traits, count)) {
+        free(values);
+        return FAIL_OUT_OF_MEMORY(why);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = i ? s->materials.items[material_from_device(i)].values : material_default();
+        material_traits traits = traits_of(&values[i]), *stored = &store->traits.items[i];
+        if (i < store->traits.count &&
+            (stored->gaps != traits.gaps || stored->brightness != traits.brightness))
+            *traits_changed = true;
+        *stored = traits;
+        albedo_entries = maxu(albedo_entries, albedo_entries_needed(&values[i]));
+    }
+    store->traits.count = count;
+    device_store(dev, &store->material_buffer, values, count * sizeof *values);
+    device_store(dev, &store->texture_buffer, s->textures.items,
+                 s->textures.count * sizeof(texture));
+    extend_albedo_table(store, dev, albedo_entries);
+    free(values);
+    return true;
+}
+
+material_library materials_library(const material_store *store) {
+    return (material_library){store->material_buffer.address, store->texture_buffer.address,
+                              store->image_buffer.address, store->albedo_table.address};
+}
+
+void material_store_free(material_store *store, device *dev) {
+    for (uint32_t i = 0; i < store->pixels.count; i++)
+        device_free(dev, &store->pixels.items[i]);
+    device_free(dev, &store->material_buffer);
+    device_free(dev, &store->texture_buffer);
+    device_free(dev, &store->image_buffer);
+    device_free(dev, &store->albedo_table);
+    ARRAY_FREE(store->traits);
+    ARRAY_FREE(store->images);
+    ARRAY_FREE(store->pixels);
+    store->albedo_entries = 0;
+}

@@ -1,0 +1,35 @@
+// Materials, textures and images on the device.
+#pragma once
+
+#include "device/device.h"
+#include "scene/scene.h"
+
+// What the rest of the world needs to know of a material.
+typedef struct material_traits {
+    uint32_t gaps;
+    float brightness; // mean emitted radiance, both sides together; 0 if it is no light
+} material_traits;
+
+typedef struct material_store {
+    ARRAY(material_traits) traits;
+    ARRAY(device_image) images;
+    ARRAY(device_buffer) pixels;
+    device_buffer material_buffer, texture_buffer, image_buffer, albedo_table;
+    uint32_t albedo_entries; // that have been filled
+} material_store;
+
+// On the device the default material comes first, so NO_INDEX becomes 0 and back.
+static inline uint32_t material_to_device(uint32_t scene_index) {
+    return scene_index + 1;
+}
+static inline uint32_t material_from_device(uint32_t device_index) {
+    return device_index - 1;
+}
+
+// Uploads the images that the scene has gained.
+bool materials_upload_images(material_store *store, device *dev, const scene *s, failure *why);
+// Sets `traits_changed` if a material that was there before has other traits now.
+bool materials_upload(material_store *store, device *dev, const scene *s, bool *traits_changed,
+                      failure *why);
+material_library materials_library(const material_store *store);
+void material_store_free(material_store *store, device *dev);

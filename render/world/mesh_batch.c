@@ -1,0 +1,162 @@
+#include "render/world/mesh_batch.h"
+
+#include "render/world/bvh_build.h"
+
+enum {
+    PAIRING_ROUNDS = 3,
+    KEPT_BUFFERS = 3 // attributes, slots and triangle_leaves
+};
+
+// Lays arrays end to end in one buffer. A first pass, with no buffer, only finds the size.
+typedef struct packer {
+    device *dev;
+    device_buffer buffer;
+    size_t used;
+} packer;
+
+typedef struct batch {
+    geometry_store *store;
+    const scene *s;
+    uint32_t first, end;  // geometries
+    mesh_source *sources; // one for each of their parts, and one to mark the end
+    uint32_t source_count, primitive_count;
+} batch;
+
+static device_address pack(packer *p, const void *array, size_t bytes) {
+    if (!array)
+        return (device_address){0};
+    device_buffer place = buffer_slice(p->buffer, p->used, bytes);
+    if (p->buffer.bytes)
+        device_upload(p->dev, place, array, bytes);
+    p->used += (bytes + 15) & ~(size_t)15;
+    return place.address;
+}
+
+static device_address pack_indices(packer *p, const mesh *source) {
+    return pack(p, source->triangle_count ? source->indices : NULL,
+                3 * sizeof(uint32_t) * source->triangle_count);
+}
+
+static mesh_attributes pack_attributes(packer *p, const mesh *source) {
+    mesh_attributes packed = {0};
+    size_t count = source->vertex_count;
+    packed.normals = pack(p, source->normals, count * sizeof(vec3));
+    packed.tangents = pack(p, source->tangents, count * sizeof(vec4));
+    packed.uvs[0] = pack(p, source->uvs[0], count * sizeof(vec2));
+    packed.uvs[1] = pack(p, source->uvs[1], count * sizeof(vec2));
+    packed.colors = pack(p, source->colors, count * sizeof(vec4));
+    if (mesh_has_attributes(source))
+        packed.indices = pack_indices(p, source);
+    return packed;
+}
+
+// A mesh is a struct of pointers, so each of its arrays is uploaded, and the records hold the
+// device addresses. Positions are needed only until the leaves have their copies.
+static void pack_meshes(batch *b, packer *lasting, packer *passing) {
+    b->source_count = b->primitive_count = 0;
+    for (uint32_t index = b->first; index < b->end; index++) {
+        const geometry *whole = &b->store->geometries.items[index];
+        for (uint32_t part = 0; part < whole->part_count; part++) {
+            uint32_t mesh_index = b->store->parts.items[whole->first_part + part].mesh;
+            const mesh *source = &b->s->meshes.items[mesh_index];
+            mesh_attributes *attributes = &b->store->attributes.items[mesh_index];
+            bool uploaded_before = b->store->meshes.items[mesh_index].shared_geometry < index;
+            if (!uploaded_before)
+                *attributes = pack_attributes(lasting, source);
+            mesh_source *packed = &b->sources[b->source_count++];
+            *packed = (mesh_source){.first_primitive = b->primitive_count,
+                                    .tree = index - b->first,
+                                    .part = part,
+                                    .point_radius = source->point_radius};
+            packed->positions =
+                pack(passing, source->positions, source->vertex_count * sizeof(vec3));
+            packed->indices =
+                mesh_has_attributes(source) ? attributes->indices : pack_indices(passing, source);
+            b->primitive_count += mesh_primitive_count(source);
+        }
+    }
+    b->sources[b->source_count] = (mesh_source){.first_primitive = b->primitive_count};
+}
+
+static device_buffer keep(geometry_store *store, device_buffer buffer) {
+    return store->buffers.items[store->buffers.count++] = buffer;
+}
+
+// Decides what shares a leaf, and returns the leaves' boxes.
+static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args, uint32_t count) {
+    device *dev = scratch->dev;
+    device_buffer choices[2] = {scratch_alloc(scratch, count * sizeof(uint32_t)),
+                                scratch_alloc(scratch, count * sizeof(uint32_t))};
+    for (uint32_t round = 0; round < PAIRING_ROUNDS; round++) {
+        args->new_choices = choices[round & 1].address;
+        launch_pair_triangles(dev, work_exactly(count), args);
+        args->choices = args->new_choices;
+    }
+    device_buffer offsets = scratch_alloc(scratch, (count + 1) * sizeof(uint32_t));
+    device_buffer total = buffer_slice(offsets, count * sizeof(uint32_t), sizeof(uint32_t));
+    args->leaf_offsets = offsets.address;
+    device_fill(dev, total, 0);
+    launch_count_leaves(dev, work_exactly(count), args);
+    device_scan(dev, offsets, count + 1);
+    uint32_t leaf_count;
+    device_download(dev, &leaf_count, total, sizeof leaf_count);
+    device_buffer items = scratch_alloc(scratch, leaf_count * sizeof(bvh_item));
+    args->items = items.address;
+    launch_bound_leaves(dev, work_exactly(count), args);
+    return items;
+}
+
+static void build_trees(const batch *b, device_scratch *scratch, uint32_t *roots) {
+    device *dev = scratch->dev;
+    size_t source_bytes = (b->source_count + 1) * sizeof(mesh_source);
+    device_buffer sources = scratch_alloc(scratch, source_bytes);
+    device_upload(dev, sources, b->sources, source_bytes);
+
+    device_start_timer(dev);
+    mesh_batch_args args = {.meshes = sources.address, .mesh_count = b->source_count};
+    device_buffer items = find_leaves(scratch, &args, b->primitive_count);
+    uint32_t item_count = (uint32_t)(items.bytes / sizeof(bvh_item));
+    device_buffer item_slots = scratch_alloc(scratch, item_count * sizeof(uint32_t));
+    device_buffer slots =
+        keep(b->store, bvh_build(dev, items, item_count, b->end - b->first, roots, item_slots));
+    device_buffer leaves = keep(b->store, device_alloc(dev, b->primitive_count * sizeof(uint32_t)));
+    args.item_slots = item_slots.address;
+    args.slots = slots.address;
+    args.triangle_leaves = leaves.address;
+    device_fill(dev, leaves, 0xff);
+    launch_fill_leaves(dev, work_exactly(item_count), &args);
+    b->store->bvh_ms += device_stop_timer_ms(dev);
+
+    geometry *built = &b->store->geometries.items[b->first];
+    for (uint32_t tree = 0; tree < b->end - b->first; tree++) {
+        built[tree].slots = slots.address;
+        built[tree].root = roots[tree];
+    }
+    for (uint32_t i = 0; i < b->source_count; i++)
+        b->store->parts.items[built->first_part + i].triangle_leaves =
+            buffer_slice(leaves, b->sources[i].first_primitive * sizeof(uint32_t), 1).address;
+}
+
+bool mesh_batch_build(geometry_store *store, device *dev, const scene *s, uint32_t first,
+                      uint32_t end, failure *why) {
+    const geometry *last = &store->geometries.items[end - 1];
+    size_t part_count =
+        last->first_part + last->part_count - store->geometries.items[first].first_part;
+    batch b = {store, s, first, end, calloc(part_count + 1, sizeof(mesh_source)), 0, 0};
+    uint32_t *roots = calloc(end - first, sizeof *roots);
+    bool ok =
+        b.sources && roots && ARRAY_RESERVE(store->buffers, store->buffers.count + KEPT_BUFFERS);
+    if (ok) {
+        device_scratch scratch = {.dev = dev};
+        packer lasting = {.dev = dev}, passing = {.dev = dev};
+        pack_meshes(&b, &lasting, &passing);
+        lasting = (packer){dev, keep(store, device_alloc(dev, lasting.used)), 0};
+        passing = (packer){dev, scratch_alloc(&scratch, passing.used), 0};
+        pack_meshes(&b, &lasting, &passing);
+        build_trees(&b, &scratch, roots);
+        scratch_free(&scratch);
+    }
+    free(b.sources);
+    free(roots);
+    return ok || FAIL_OUT_OF_MEMORY(why);
+}

@@ -1,0 +1,112 @@
+#include "render/world/records.h"
+
+// The products in a triangle test, and the inverse of a transform, must stay within a float.
+#define FARTHEST_COORDINATE 1e18
+#define LARGEST_SCALE 1e15
+
+static surface_record *surface_of(const layout *plan, surface_record *surfaces, uint32_t index) {
+    placement_home home = plan->homes.items[index];
+    if (home.member == NO_INDEX)
+        return NULL;
+    return &surfaces[plan->members.items[home.member].first_surface + home.part];
+}
+
+static void describe_surfaces(const world *w, const scene *s, surface_record *surfaces) {
+    for (uint32_t i = 0; i < w->plan.surface_count; i++)
+        surfaces[i] = (surface_record){.gaps = GAP_ABSENT};
+    for (uint32_t i = 0; i < w->plan.placements.count; i++) {
+        const placement *placed = &w->plan.placements.items[i];
+        surface_record *surface = surface_of(&w->plan, surfaces, i);
+        if (!surface)
+            continue;
+        uint32_t look = material_to_device(placed->material);
+        bool has_attributes =
+            placed->kind == PLACED_MESH && mesh_has_attributes(&s->meshes.items[placed->index]);
+        *surface = (surface_record){.material = look,
+                                    .attributes = has_attributes ? placed->index : NO_INDEX,
+                                    .light = NO_INDEX,
+                                    .gaps = w->materials.traits.items[look].gaps,
+                                    .order = i,
+                                    .object = placed->object};
+    }
+    for (uint32_t i = 0; i < w->lights.placements.count; i++) {
+        surface_record *surface = surface_of(&w->plan, surfaces, w->lights.placements.items[i]);
+        if (surface)
+            surface->light = i;
+    }
+}
+
+bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
+    const layout *plan = &w->plan;
+    surface_record *surfaces = calloc((size_t)plan->surface_count + 1, sizeof *surfaces);
+    if (!surfaces || !ARRAY_RESERVE(w->member_gaps, plan->members.count)) {
+        free(surfaces);
+        return FAIL_OUT_OF_MEMORY(why);
+    }
+    describe_surfaces(w, s, surfaces);
+    w->member_gaps.count = plan->members.count;
+    for (uint32_t i = plan->members.count, end = plan->surface_count; i-- > 0;) {
+        w->member_gaps.items[i] = 0;
+        while (end > plan->members.items[i].first_surface)
+            w->member_gaps.items[i] |= surfaces[--end].gaps;
+    }
+    device_store(dev, &w->surfaces, surfaces, plan->surface_count * sizeof *surfaces);
+    free(surfaces);
+    return true;
+}
+
+static mat3 linear_part(affine transform) {
+    return (mat3){d3_to_float(transform.x), d3_to_float(transform.y), d3_to_float(transform.z)};
+}
+
+static hittable_record describe_member(const world *w, uint32_t index) {
+    const member *described = &w->plan.members.items[index];
+    const placement *placed = &w->plan.placements.items[described->placement];
+    affine inverse;
+    affine_invert(placed->transform, &inverse);
+    hittable_record record = {.first_surface = described->first_surface,
+                              .gaps = w->member_gaps.items[index],
+                              .to_world = linear_part(placed->transform),
+                              .to_local = linear_part(inverse),
+                              .position = d3_to_float(d3_sub(placed->transform.origin, w->origin))};
+    if (described->geometry == NO_INDEX) {
+        vec3 corner = v3(1.0f, (float)shape_half_height((shape_kind)placed->index), 1.0f);
+        record.kind = placed->index;
+        record.local_bounds = aabb_make(v3_negate(corner), corner);
+        return record;
+    }
+    const geometry *shape = &w->geometries.geometries.items[described->geometry];
+    record.kind = shape->is_points ? KIND_POINTS : KIND_MESH;
+    record.slots = shape->slots;
+    record.root = shape->root;
+    record.local_bounds = shape->root == BVH_NO_LINK ? (aabb){0} : shape->bounds;
+    return record;
+}
+
+static bool fits_floats(const hittable_record *record) {
+    vec3 local = v3_max(v3_abs(record->local_bounds.min), v3_abs(record->local_bounds.max));
+    vec3 far = v3_max(local, v3_add(mat3_reach(record->to_world, local), v3_abs(record->position)));
+    vec3 scale = v3_add(mat3_reach(record->to_world, v3_all(1.0f)),
+                        mat3_reach(record->to_local, v3_all(1.0f)));
+    return v3_is_finite(far) && v3_is_finite(scale) && v3_largest(far) <= FARTHEST_COORDINATE &&
+           v3_largest(scale) <= LARGEST_SCALE;
+}
+
+bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint32_t end,
+                              device_buffer *records, failure *why) {
+    hittable_record *described = calloc(end - first + 1, sizeof *described);
+    bool ok = described || FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = first; ok && i < end; i++) {
+        described[i - first] = describe_member(w, i);
+        ok = fits_floats(&described[i - first]) ||
+             FAIL(why, STATUS_INPUT,
+                  "object %u of the scene is out of range: it must lie within %g of the camera, "
+                  "and be scaled by between %g and %g",
+                  w->plan.placements.items[w->plan.members.items[i].placement].object + 1,
+                  FARTHEST_COORDINATE, 1.0 / LARGEST_SCALE, LARGEST_SCALE);
+    }
+    if (ok)
+        device_store(dev, records, described, (end - first) * sizeof *described);
+    free(described);
+    return ok;
+}

@@ -1,0 +1,153 @@
+#include "render/world/world.h"
+
+#include "render/world/bvh_build.h"
+#include "render/world/records.h"
+#include "scene/view.h"
+
+static device_address handle(const world *w, size_t offset) {
+    return buffer_slice(w->handles, offset, sizeof(device_address)).address;
+}
+
+static light_sources sources_of(const world *w, const scene *s) {
+    return (light_sources){s, &w->plan, &w->geometries, &w->materials, &w->sky, w->origin};
+}
+
+// Constructs members [first, end) again, and rebuilds the list's BVH over all of them.
+static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, failure *why) {
+    uint32_t count = w->plan.members.count;
+    device_buffer records = {0};
+    if (!records_upload_hittables(w, dev, first, end, &records, why))
+        return false;
+    device_resize(dev, &w->arena, sizeof(arena_head) + count * sizeof(hittable));
+    device_resize(dev, &w->member_boxes, count * sizeof(bvh_item));
+    create_world_args args = {.records = records.address,
+                              .record_count = end - first,
+                              .first_member = first,
+                              .member_count = count,
+                              .member_boxes = w->member_boxes.address,
+                              .arena = w->arena.address,
+                              .d_world = handle(w, offsetof(world_handles, world))};
+    device_start_timer(dev);
+    launch_bound_members(dev, work_exactly(end - first), &args);
+    device_free(dev, &w->list_slots);
+    w->list_slots = bvh_build(dev, w->member_boxes, count, 1, &args.list_root, (device_buffer){0});
+    w->list_bvh_ms += device_stop_timer_ms(dev);
+    args.list_slots = w->list_slots.address;
+    launch_create_world(dev, work_exactly(maxu(end - first, 1)), &args);
+    device_free(dev, &records);
+    return true;
+}
+
+static bool create_light_list(world *w, device *dev, const scene *s, failure *why) {
+    light_sources from = sources_of(w, s);
+    create_lights_args args = {.arena = w->arena.address,
+                               .d_lights = handle(w, offsetof(world_handles, lights))};
+    if (!lights_upload(&w->lights, dev, &from, &args.lights, why))
+        return false;
+    launch_create_lights(dev, work_exactly(1), &args);
+    return true;
+}
+
+static bool lay_out_again(world *w, device *dev, const scene *s, failure *why) {
+    light_sources from = sources_of(w, s);
+    return layout_plan(&w->plan, &w->geometries, s, why) &&
+           geometry_build_new(&w->geometries, dev, s, why) &&
+           lights_find(&w->lights, dev, &from, why) && records_upload_surfaces(w, dev, s, why) &&
+           create_members(w, dev, 0, w->plan.members.count, why) &&
+           create_light_list(w, dev, s, why);
+}
+
+static bool any_emitter_among(const world *w, uint32_t first_object, uint32_t end_object) {
+    for (uint32_t i = 0; i < w->lights.placements.count; i++) {
+        uint32_t object = w->plan.placements.items[w->lights.placements.items[i]].object;
+        if (object >= first_object)
+            return object < end_object;
+    }
+    return false;
+}
+
+bool world_update(world *w, device *dev, const scene *s, scene_change change, failure *why) {
+    device_resize(dev, &w->handles, sizeof(world_handles));
+    bool lay_out = change.flags & CHANGED_OBJECTS, relight = change.flags & CHANGED_ENVIRONMENT;
+    // Importing a model brings materials, though the edit may speak only of objects.
+    bool new_materials =
+        (change.flags & CHANGED_MATERIALS) || w->materials.traits.count != s->materials.count + 1;
+    if (!materials_upload_images(&w->materials, dev, s, why) ||
+        (new_materials && !materials_upload(&w->materials, dev, s, &lay_out, why)) ||
+        (relight && !environment_upload(&w->sky, dev, &w->materials, s, why)))
+        return false;
+
+    uint32_t first = 0, end = 0;
+    if (!lay_out && (change.flags & CHANGED_POSES)) {
+        lay_out = !layout_move(&w->plan, s, change.first_object, change.end_object, &first, &end);
+        relight = relight || any_emitter_among(w, change.first_object, change.end_object);
+    }
+    if (lay_out)
+        return lay_out_again(w, dev, s, why);
+    return (first == end || create_members(w, dev, first, end, why)) &&
+           (!relight || create_light_list(w, dev, s, why));
+}
+
+// Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
+dvec3 world_origin_for(const camera *view) {
+    int exponent;
+    frexp(d3_length(d3_sub(view->target, view->eye)), &exponent);
+    double grid = ldexp(64.0, exponent);
+    return d3(round(view->target.x / grid) * grid, round(view->target.y / grid) * grid,
+              round(view->target.z / grid) * grid);
+}
+
+static camera_record describe_camera(const camera *view, up_axis up, dvec3 origin, double aspect) {
+    view_axes axes = camera_axes(view, up);
+    bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
+    double half_height = orthographic ? view->height / 2.0 : tan(radians(view->fov) / 2.0);
+    double focus = view->focus_distance > 0.0 ? view->focus_distance
+                                              : d3_length(d3_sub(view->target, view->eye));
+    return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
+                           .right = d3_to_float(axes.right),
+                           .up = d3_to_float(axes.up),
+                           .forward = d3_to_float(axes.forward),
+                           .half_width = (float)(half_height * aspect),
+                           .half_height = (float)half_height,
+                           .lens_radius = (float)(view->aperture / 2.0),
+                           .focus_distance = focus > 0.0 ? (float)focus : 1.0f,
+                           .orthographic = orthographic};
+}
+
+bool world_set_camera(world *w, device *dev, const scene *s, const camera *view, double aspect,
+                      failure *why) {
+    dvec3 origin = world_origin_for(view);
+    if (!d3_equal(origin, w->origin)) {
+        w->origin = origin;
+        if (!create_members(w, dev, 0, w->plan.members.count, why) ||
+            !create_light_list(w, dev, s, why))
+            return false;
+    }
+    create_camera_args args = {describe_camera(view, s->up, origin, aspect), w->arena.address,
+                               handle(w, offsetof(world_handles, camera))};
+    launch_create_camera(dev, work_exactly(1), &args);
+    return true;
+}
+
+world_view world_get_view(const world *w) {
+    return (world_view){.d_world = handle(w, offsetof(world_handles, world)),
+                        .d_lights = handle(w, offsetof(world_handles, lights)),
+                        .d_camera = handle(w, offsetof(world_handles, camera)),
+                        .surfaces = w->surfaces.address,
+                        .attributes = w->geometries.attribute_buffer.address,
+                        .library = materials_library(&w->materials)};
+}
+
+void world_free(world *w, device *dev) {
+    material_store_free(&w->materials, dev);
+    environment_store_free(&w->sky, dev);
+    geometry_store_free(&w->geometries, dev);
+    layout_free(&w->plan);
+    light_store_free(&w->lights, dev);
+    ARRAY_FREE(w->member_gaps);
+    device_buffer *buffers[] = {&w->handles, &w->arena, &w->surfaces, &w->member_boxes,
+                                &w->list_slots};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        device_free(dev, buffers[i]);
+    *w = (world){0};
+}
