@@ -13,7 +13,7 @@ static void print_overview(FILE *stream) {
     fputs("raysmith builds and path-traces scenes, on a GPU or the CPU.\n\n"
           "Usage: raysmith COMMAND [ARGUMENTS]\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; command_names[i]; i++)
         fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nFor example: raysmith render model.glb -o picture.png\n"
           "raysmith COMMAND --help lists a command's flags; raysmith --version, the version.\n\n"

@@ -17,7 +17,11 @@ def random_material(rng: random.Random) -> object:
         return {"color": [round(rng.random() * rng.random(), 3) for _ in range(3)]}
     if choice < 0.95:
         color = [round(rng.uniform(0.5, 1), 3) for _ in range(3)]
-        return {"type": "metal", "color": color, "roughness": round(rng.uniform(0, 0.5), 3)}
+        return {
+            "type": "metal",
+            "color": color,
+            "roughness": round(rng.uniform(0, 0.5), 3),
+        }
     return "glass"
 
 
@@ -47,9 +51,18 @@ def one_weekend() -> str:
         "environment": {"type": "sky", "zenith": [0.5, 0.7, 1], "nadir": 1},
         "materials": {"glass": {"type": "glass"}},
     }
-    settings = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
+    settings = "".join(
+        f'  "{key}": {json.dumps(value)},\n' for key, value in head.items()
+    )
     objects = ",\n    ".join(
-        json.dumps({"type": "sphere", "radius": radius, "position": place, "material": material})
+        json.dumps(
+            {
+                "type": "sphere",
+                "radius": radius,
+                "position": place,
+                "material": material,
+            }
+        )
         for radius, place, material in spheres
     )
     return f'{{\n{settings}  "objects": [\n    {objects}\n  ]\n}}\n'
@@ -86,11 +99,23 @@ def knot(rings: int = 240, sides: int = 24, radius: float = 0.185) -> bytes:
             position = blend(blend(point, 1, lift, 1), 1, normal, radius)
             vertices += struct.pack("<6f", *position, *normal)
             beside = (side + 1) % sides
-            corners = [(ring, side), (ring, beside), (following, beside), (following, side)]
+            corners = [
+                (ring, side),
+                (ring, beside),
+                (following, beside),
+                (following, side),
+            ]
             quads += struct.pack("<B4H", 4, *(r * sides + s for r, s in corners))
-    header = ["ply", "format binary_little_endian 1.0", f"element vertex {rings * sides}"]
+    header = [
+        "ply",
+        "format binary_little_endian 1.0",
+        f"element vertex {rings * sides}",
+    ]
     header += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")]
-    header += [f"element face {rings * sides}", "property list uchar ushort vertex_indices"]
+    header += [
+        f"element face {rings * sides}",
+        "property list uchar ushort vertex_indices",
+    ]
     return "\n".join([*header, "end_header\n"]).encode() + vertices + quads
 
 
@@ -98,10 +123,14 @@ def gem(sides: int = 8) -> str:
     """A cut stone of radius 1, point down, with its girdle at y = 0."""
     lines = []
     # Rings of (radius, height), each turned half a step from the one before.
-    for ring, (radius, height) in enumerate([(0.55, 0.36), (0.86, 0.2), (1, 0), (0.56, -0.46)]):
+    for ring, (radius, height) in enumerate(
+        [(0.55, 0.36), (0.86, 0.2), (1, 0), (0.56, -0.46)]
+    ):
         for side in range(sides):
             angle = math.tau * (side + ring / 2) / sides
-            lines.append(f"v {radius * math.sin(angle):.4f} {height} {radius * math.cos(angle):.4f}")
+            lines.append(
+                f"v {radius * math.sin(angle):.4f} {height} {radius * math.cos(angle):.4f}"
+            )
     lines.append("v 0 -0.85 0")
     faces = [list(range(sides))]
     for side in range(sides):
@@ -110,7 +139,10 @@ def gem(sides: int = 8) -> str:
             faces.append([top + side, top + sides + side, top + beside])
             faces.append([top + beside, top + sides + side, top + sides + beside])
         faces.append([3 * sides + side, 4 * sides, 3 * sides + beside])
-    lines += ["s off", *("f " + " ".join(str(index + 1) for index in face) for face in faces)]
+    lines += [
+        "s off",
+        *("f " + " ".join(str(index + 1) for index in face) for face in faces),
+    ]
     return "\n".join(lines) + "\n"
 
 

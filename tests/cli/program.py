@@ -39,7 +39,12 @@ class ProgramTest(unittest.TestCase):
 
     def call(self, *words: str, status: int = 0) -> subprocess.CompletedProcess[str]:
         result = subprocess.run(
-            [PROGRAM, *words], cwd=self.folder, capture_output=True, encoding="utf-8", timeout=300, check=False
+            [PROGRAM, *words],
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+            check=False,
         )
         self.assertEqual(result.returncode, status, result.stderr)
         return result

@@ -8,9 +8,20 @@ class Info(ProgramTest):
     def test_instances_are_expanded(self):
         self.write("modèles/tri angle.obj", TRIANGLE)
         mesh = {"type": "mesh", "file": "../modèles/tri angle.obj"}
-        objects = [mesh, {**mesh, "position": [5, 0, -1]}, {**mesh, "hidden": True}, {"type": "sphere"}, {"type": "sun_light"}]
-        info = self.call_json("info", self.write_scene("scènes/a.json", objects=objects))
-        counts = [info[key] for key in ("triangles", "points", "objects", "lights", "materials")]
+        objects = [
+            mesh,
+            {**mesh, "position": [5, 0, -1]},
+            {**mesh, "hidden": True},
+            {"type": "sphere"},
+            {"type": "sun_light"},
+        ]
+        info = self.call_json(
+            "info", self.write_scene("scènes/a.json", objects=objects)
+        )
+        counts = [
+            info[key]
+            for key in ("triangles", "points", "objects", "lights", "materials")
+        ]
         self.assertEqual(counts, [2, 0, 3, 1, 1])
         self.assertEqual(info["bounds"], {"min": [-0.5, -0.5, -1], "max": [6, 2, 0.5]})
         self.assertEqual(info["warnings"], [])
@@ -19,26 +30,36 @@ class Info(ProgramTest):
         self.assertIsNone(self.call_json("info", self.write_scene())["bounds"])
 
     def test_warnings_are_listed_and_strict_fails_on_them(self):
-        (self.folder / "a.obj").write_bytes(b"mtllib perdu\xe9.mtl\n" + TRIANGLE.encode())
+        (self.folder / "a.obj").write_bytes(
+            b"mtllib perdu\xe9.mtl\n" + TRIANGLE.encode()
+        )
         self.assertIn("perdu", self.call_json("info", "a.obj")["warnings"][0])
         name = self.write("b.obj", "mtllib gone.mtl\n" + TRIANGLE)
         self.assertIn("gone.mtl", self.call("info", name).stdout)
-        self.assertIn("gone.mtl", self.call("info", name, "--strict", status=INPUT).stderr)
+        self.assertIn(
+            "gone.mtl", self.call("info", name, "--strict", status=INPUT).stderr
+        )
 
     def test_bad_input(self):
         self.assert_fails(INPUT, "gone.json: cannot read", "info", "gone.json")
         name = self.write_scene(objects=[{"type": "mesh", "file": "gone.ply"}])
-        self.assert_fails(INPUT, "line 1: objects[0].file: gone.ply: cannot read", "info", name)
+        self.assert_fails(
+            INPUT, "line 1: objects[0].file: gone.ply: cannot read", "info", name
+        )
 
     def test_the_examples_are_clean(self):
         examples = list(ROOT.glob("assets/*.json"))
         self.assertGreaterEqual(len(examples), 3)
         for example in examples:
-            self.assertGreater(self.call_json("info", str(example), "--strict")["objects"], 0)
+            self.assertGreater(
+                self.call_json("info", str(example), "--strict")["objects"], 0
+            )
 
     def test_the_manuals_scene_loads(self):
         manual = (ROOT / "docs/scene-file.md").read_text(encoding="utf-8")
-        name = self.write("a.json", re.findall(r"```json\n(.*?)```", manual, re.DOTALL)[0])
+        name = self.write(
+            "a.json", re.findall(r"```json\n(.*?)```", manual, re.DOTALL)[0]
+        )
         self.assertEqual(self.call_json("info", name, "--strict")["objects"], 3)
 
 

@@ -5,7 +5,16 @@ import signal
 import subprocess
 import unittest
 
-from program import CORNELL, DEVICE, INPUT, OUTPUT, PROGRAM, TRIANGLE, USAGE, ProgramTest
+from program import (
+    CORNELL,
+    DEVICE,
+    INPUT,
+    OUTPUT,
+    PROGRAM,
+    TRIANGLE,
+    USAGE,
+    ProgramTest,
+)
 
 SMALL = ("--size", "16x12", "--spp", "4")
 QUICK = (*SMALL, "--device", "cpu")
@@ -14,13 +23,23 @@ ENDLESS = ("--size", "16x12", "--spp", "16000000", "--device", "cpu")
 
 class Render(ProgramTest):
     def test_the_extension_picks_the_format(self):
-        starts = {"png": b"\x89PNG", "JPG": b"\xff\xd8", "pfm": b"PF\n16 12", "exr": b"v/1", "hdr": b"#?"}
+        starts = {
+            "png": b"\x89PNG",
+            "JPG": b"\xff\xd8",
+            "pfm": b"PF\n16 12",
+            "exr": b"v/1",
+            "hdr": b"#?",
+        }
         for extension, start in starts.items():
-            self.assertEqual(self.call("render", CORNELL, "-o", f"a.{extension}", *QUICK).stdout, "")
+            self.assertEqual(
+                self.call("render", CORNELL, "-o", f"a.{extension}", *QUICK).stdout, ""
+            )
             self.assertTrue(self.read(f"a.{extension}").startswith(start), extension)
 
     def test_flags_win_and_linear_output_is_untouched(self):
-        name = self.write_scene(environment="sky", render={"size": [99, 99], "exposure": 3})
+        name = self.write_scene(
+            environment="sky", render={"size": [99, 99], "exposure": 3}
+        )
         self.call("render", name, "-o", "a.pfm", "--env", "0.25,0.5,4", *QUICK)
         self.assertEqual(self.read_pfm("a.pfm"), (0.25, 0.5, 4) * 16 * 12)
 
@@ -32,7 +51,9 @@ class Render(ProgramTest):
         self.assertNotEqual(self.read("a.pfm"), self.read("c.pfm"))
 
     def test_stats_and_the_device_taken(self):
-        result = self.call("render", CORNELL, "-o", "a.png", *SMALL, "--stats", "stats.json")
+        result = self.call(
+            "render", CORNELL, "-o", "a.png", *SMALL, "--stats", "stats.json"
+        )
         stats = json.loads(self.read("stats.json"))
         self.assertIn(f"Using {stats['device']}", result.stderr)
         self.assertNotIn("\033", result.stderr)
@@ -42,14 +63,27 @@ class Render(ProgramTest):
             self.assertGreater(stats[key], 0, key)
 
     def test_cuda_never_falls_back(self):
-        self.call("render", CORNELL, "-o", "a.png", *SMALL, "--device", "cuda:99", status=DEVICE)
+        self.call(
+            "render",
+            CORNELL,
+            "-o",
+            "a.png",
+            *SMALL,
+            "--device",
+            "cuda:99",
+            status=DEVICE,
+        )
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_outputs_are_checked_before_rendering(self):
         self.assert_fails(USAGE, "a.tiff", "render", CORNELL, "-o", "a.tiff", *ENDLESS)
-        self.assert_fails(OUTPUT, "does not exist", "render", CORNELL, "-o", "no/a.png", *ENDLESS)
+        self.assert_fails(
+            OUTPUT, "does not exist", "render", CORNELL, "-o", "no/a.png", *ENDLESS
+        )
         stats = ("--stats", "no/stats.json")
-        self.assert_fails(OUTPUT, "no/stats", "render", CORNELL, "-o", "a.png", *stats, *ENDLESS)
+        self.assert_fails(
+            OUTPUT, "no/stats", "render", CORNELL, "-o", "a.png", *stats, *ENDLESS
+        )
 
     def test_no_input_is_overwritten(self):
         self.call("render", CORNELL, "-o", "m.png", *QUICK)
@@ -61,13 +95,19 @@ class Render(ProgramTest):
             (scene, "--env", "m.png", "-o", "./m.png"),
             (scene, "-o", "a.png", "--stats", scene),
         ]:
-            self.assert_fails(USAGE, "will not be overwritten", "render", *words, *QUICK)
+            self.assert_fails(
+                USAGE, "will not be overwritten", "render", *words, *QUICK
+            )
 
     def test_strict_stops_at_a_warning(self):
         name = self.write("a.obj", "mtllib gone.mtl\n" + TRIANGLE)
-        self.assert_fails(INPUT, "gone.mtl", "render", name, "-o", "a.png", "--strict", *QUICK)
+        self.assert_fails(
+            INPUT, "gone.mtl", "render", name, "-o", "a.png", "--strict", *QUICK
+        )
         self.assertFalse((self.folder / "a.png").exists())
-        self.assertIn("warning", self.call("render", name, "-o", "a.png", *QUICK).stderr)
+        self.assertIn(
+            "warning", self.call("render", name, "-o", "a.png", *QUICK).stderr
+        )
 
     def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_picture(self):
         ours, theirs = pty.openpty()
@@ -76,7 +116,9 @@ class Render(ProgramTest):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         words = [PROGRAM, "render", CORNELL, "-o", "a.pfm", *ENDLESS]
         environment = {**os.environ, "TERM": "xterm"}
-        process = subprocess.Popen(words, cwd=self.folder, stderr=theirs, env=environment)
+        process = subprocess.Popen(
+            words, cwd=self.folder, stderr=theirs, env=environment
+        )
         self.addCleanup(process.kill)
         os.close(theirs)
         shown = b""
@@ -91,7 +133,16 @@ class Render(ProgramTest):
 class Bench(ProgramTest):
     def test_rays_inside_a_sphere_all_hit(self):
         name = self.write_scene(objects=[{"type": "sphere", "radius": 3}])
-        view = ("--eye", "0,0,0", "--target", "0,0,-1", "--size", "64x32", "--runs", "1")
+        view = (
+            "--eye",
+            "0,0,0",
+            "--target",
+            "0,0,-1",
+            "--size",
+            "64x32",
+            "--runs",
+            "1",
+        )
         result = self.call_json("bench", name, *view, "--device", "cpu")
         sets = ("primary", "bounce1", "bounce2")
         self.assertEqual(result["rays"], dict.fromkeys(sets, 64 * 32))
@@ -102,7 +153,9 @@ class Bench(ProgramTest):
         self.assertAlmostEqual(result["mean_distance"]["bounce1"], 4, delta=0.15)
         self.assertGreater(result["mrays_per_s"]["bounce2"], 0)
         self.assertGreaterEqual(result["build_ms"], 0)
-        self.assertIn("bounce2", self.call("bench", name, *view, "--device", "cpu").stdout)
+        self.assertIn(
+            "bounce2", self.call("bench", name, *view, "--device", "cpu").stdout
+        )
 
 
 if __name__ == "__main__":

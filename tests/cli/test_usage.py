@@ -8,7 +8,9 @@ class Usage(ProgramTest):
     def test_help_and_version(self):
         self.assertRegex(self.call("--version").stdout, r"^raysmith \d+\.\d+\.\d+\n$")
         self.assertIn("render", self.call("--help").stdout)
-        self.assertEqual(self.call("help", "render").stdout, self.call("render", "-h").stdout)
+        self.assertEqual(
+            self.call("help", "render").stdout, self.call("render", "-h").stdout
+        )
         self.assert_fails(USAGE, "Usage: raysmith COMMAND")
 
     def test_every_flag_is_in_the_manual(self):
@@ -44,7 +46,9 @@ class Usage(ProgramTest):
             ("other.json", 'unexpected "other.json"'),
         ]:
             with self.subTest(flags):
-                self.assert_fails(USAGE, message, "render", CORNELL, "-o", "a.png", *flags.split())
+                self.assert_fails(
+                    USAGE, message, "render", CORNELL, "-o", "a.png", *flags.split()
+                )
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_values_may_be_negative_attached_or_repeated(self):
