@@ -1,6 +1,11 @@
 #include "scene/formats/gltf_accessor.h"
 
 #include "scene/formats/gltf_buffer.h"
+#include "scene/util/parallel.h"
+
+enum {
+    ELEMENTS_PER_TASK = 1 << 18
+};
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "glTF's numbers are copied as they lie");
 
@@ -139,50 +144,93 @@ gltf_accessor gltf_open_accessor(gltf_value parent, const char *key, uint32_t le
     return parent.file->failed ? absent : accessor;
 }
 
-static bool is_plain_array(const gltf_accessor *accessor, gltf_component component, size_t width) {
-    return accessor->component == component && accessor->width == width &&
-           accessor->stride == element_size(accessor) && accessor->sparse_count == 0;
+typedef struct read_job {
+    gltf_accessor from;
+    gltf_selection selection;
+    uint32_t width; // of `out`; 0 for indices
+    void *out;
+} read_job;
+
+// `size` is a constant at each call, so that the copy is inlined.
+static inline void copy_strided(uint8_t *out, const uint8_t *in, size_t count, size_t size,
+                                size_t stride) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * size, in + i * stride, size);
 }
 
+// What most files hold: 16-bit indices, or elements that need no conversion. False for the rest.
+static bool read_directly(const read_job *job, size_t first, size_t count) {
+    const gltf_accessor *from = &job->from;
+    if (job->selection.list || from->sparse_count)
+        return false;
+    const uint8_t *in = from->elements + first * from->stride;
+    size_t size = element_size(from);
+    if (job->width == 0 && from->component == GLTF_UINT16 && from->stride == size) {
+        uint32_t *indices = (uint32_t *)job->out + first;
+        for (size_t i = 0; i < count; i++)
+            indices[i] = load_unsigned(in + 2 * i, GLTF_UINT16);
+        return true;
+    }
+    if (job->width ? from->component != GLTF_FLOAT || from->width != job->width
+                   : from->component != GLTF_UINT32)
+        return false;
+    uint8_t *out = (uint8_t *)job->out + first * size;
+    if (from->stride == size)
+        memcpy(out, in, count * size);
+    else if (size == sizeof(vec3))
+        copy_strided(out, in, count, sizeof(vec3), from->stride);
+    else if (size == sizeof(vec2))
+        copy_strided(out, in, count, sizeof(vec2), from->stride);
+    else
+        copy_strided(out, in, count, size, from->stride);
+    return true;
+}
+
+static void convert_element(const gltf_accessor *from, const uint8_t *element, uint32_t width,
+                            float *out) {
+    for (uint32_t c = 0; c < from->width; c++) {
+        float value = load_number(element + c * component_size(from->component), from->component);
+        out[c] = from->normalized ? maxf(value / gltf_full_scale(from->component), -1.0f) : value;
+    }
+    for (uint32_t c = from->width; c < width; c++)
+        out[c] = 1.0f;
+}
+
+static void read_some(void *context, size_t task) {
+    const read_job job = *(const read_job *)context;
+    uint32_t first = (uint32_t)task * ELEMENTS_PER_TASK;
+    uint32_t end = minu(first + ELEMENTS_PER_TASK, job.selection.count);
+    if (read_directly(&job, first, end - first))
+        return;
+    for (uint32_t i = first; i < end; i++) {
+        const uint8_t *element =
+            find_element(&job.from, job.selection.list ? job.selection.list[i] : i);
+        if (job.width)
+            convert_element(&job.from, element, job.width,
+                            (float *)job.out + (size_t)i * job.width);
+        else
+            ((uint32_t *)job.out)[i] = load_unsigned(element, job.from.component);
+    }
+}
+
+// A width of 0, which only this file uses, reads indices.
 void *gltf_read_floats(const gltf_accessor *accessor, gltf_selection selection, uint32_t width) {
     if (!accessor->source.json)
         return NULL;
     if (accessor->count < selection.needed)
         gltf_fail(accessor->source, "has %u elements where %u are needed", accessor->count,
                   selection.needed);
-    float *values = gltf_allocate(accessor->source, selection.count, width * sizeof(float));
-    if (!values)
-        return NULL;
-    if (!selection.list && is_plain_array(accessor, GLTF_FLOAT, width))
-        return memcpy(values, accessor->elements, selection.count * accessor->stride);
-
-    const gltf_accessor from = *accessor; // a copy, which stores to `values` cannot alias
-    size_t step = component_size(from.component);
-    float full_scale = gltf_full_scale(from.component), *out = values;
-    for (uint32_t i = 0; i < selection.count; i++, out += width) {
-        const uint8_t *element = find_element(&from, selection.list ? selection.list[i] : i);
-        for (uint32_t c = 0; c < from.width; c++) {
-            float value = load_number(element + c * step, from.component);
-            out[c] = from.normalized ? maxf(value / full_scale, -1.0f) : value;
-        }
-        for (uint32_t c = from.width; c < width; c++)
-            out[c] = 1.0f;
-    }
-    return values;
+    read_job job = {
+        *accessor, selection, width,
+        gltf_allocate(accessor->source, selection.count, maxu(width, 1) * sizeof(float))};
+    if (job.out)
+        parallel_for((selection.count + ELEMENTS_PER_TASK - 1) / ELEMENTS_PER_TASK, read_some,
+                     &job);
+    return job.out;
 }
 
 uint32_t *gltf_read_indices(const gltf_accessor *accessor) {
-    if (!accessor->source.json)
-        return NULL;
     if (accessor->component == GLTF_FLOAT)
         gltf_fail(accessor->source, "indices must be whole numbers");
-    uint32_t *indices = gltf_allocate(accessor->source, accessor->count, sizeof *indices);
-    if (!indices)
-        return NULL;
-    if (is_plain_array(accessor, GLTF_UINT32, 1))
-        return memcpy(indices, accessor->elements, accessor->count * sizeof *indices);
-    const gltf_accessor from = *accessor;
-    for (uint32_t i = 0; i < from.count; i++)
-        indices[i] = load_unsigned(find_element(&from, i), from.component);
-    return indices;
+    return gltf_read_floats(accessor, gltf_select_first(accessor->count), 0);
 }

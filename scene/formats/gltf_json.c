@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "scene/util/memory.h"
+
 enum {
     GROWTH_PER_INPUT_BYTE = 256 // Draco reaches about 100
 };
@@ -53,7 +55,7 @@ void gltf_credit(gltf *file, size_t input_bytes) {
 void *gltf_allocate(gltf_value place, size_t count, size_t item_size) {
     if (!gltf_charge(place, (double)count * (double)item_size))
         return NULL;
-    void *block = malloc(count * item_size + 1);
+    void *block = allocate_buffer(count * item_size + 1);
     gltf_allocated(place.file, block);
     return block;
 }
