@@ -1,9 +1,6 @@
 # Each test_NAME.py drives the built program as a user would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/render/renderer.c)
-  return()
-endif()
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
