@@ -5,3 +5,11 @@ target_link_libraries(raysmith PRIVATE raysmith_render)
 target_compile_definitions(raysmith PRIVATE RAYSMITH_VERSION="${PROJECT_VERSION}")
 set_target_properties(raysmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS raysmith)
+
+file(GLOB sources CONFIGURE_DEPENDS editor/*.c)
+add_library(raysmith_editor STATIC ${sources})
+raysmith_may_include(raysmith_editor app/editor render scene device/data device/math)
+target_link_libraries(raysmith_editor PUBLIC raysmith_render)
+# Whole, since it is the viewer's module that calls it.
+target_link_libraries(raysmith PRIVATE -Wl,--whole-archive raysmith_editor -Wl,--no-whole-archive)
+add_subdirectory(viewer)

@@ -6,6 +6,7 @@
 // In the order of --help. The row NAME stands for `const command NAME_command`.
 #define COMMAND_LIST(COMMAND)                                                                      \
     COMMAND(render)                                                                                \
+    COMMAND(view)                                                                                  \
     COMMAND(info)                                                                                  \
     COMMAND(bench)
 

@@ -19,6 +19,13 @@ static const model_format formats[] = {
     {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", assimp_read},
 };
 
+bool path_is_model(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (path_has_extension(path, formats[i].extension))
+            return true;
+    return false;
+}
+
 static const model_format *find_format(const char *path, failure *why) {
     char known[256] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {

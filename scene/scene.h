@@ -17,6 +17,7 @@ typedef struct scene_object {
     object_kind kind;
     uint32_t parent; // a group, or NO_INDEX
     bool hidden;     // hides its descendants too
+    bool folded;     // an outliner lists none of its descendants; not saved
     pose pose;       // relative to the parent
     // Replaces a model's own materials. NO_INDEX takes the nearest group's, if any has one; failing
     // that a model keeps its own, and a shape has material_default().

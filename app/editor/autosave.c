@@ -1,0 +1,125 @@
+#include "app/editor/autosave.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/editor/scene_mirror.h"
+#include "scene/file/scene_file.h"
+#include "scene/util/files.h"
+
+typedef struct autosave_place {
+    char folder[PATH_MAX - 300]; // leaves room for any file's name
+    char prefix[40];
+} autosave_place;
+
+// Process numbers mean something on one machine only, and a home folder may serve many.
+static bool find_place(const char *document_path, autosave_place *place) {
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    uint64_t hash = 0xcbf29ce484222325u;
+    const char *keys[] = {host, document_path};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        for (const char *c = keys[i]; *c; c++)
+            hash = (hash ^ (uint8_t)*c) * 0x100000001b3u;
+    snprintf(place->prefix, sizeof place->prefix, "autosave-%016" PRIx64 "-", hash);
+
+    const char *state = getenv("XDG_STATE_HOME");
+    bool is_set = state && state[0] == '/';
+    const char *root = is_set ? state : getenv("HOME");
+    return root && snprintf(place->folder, sizeof place->folder, "%s%s/raysmith", root,
+                            is_set ? "" : "/.local/state") < (int)sizeof place->folder;
+}
+
+// A folder that cannot be made shows as the write's own error.
+static void make_parent_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+static void *write_mirror(void *context) {
+    autosave *a = context;
+    if (scene_file_write(&a->mirror, a->path, &a->error))
+        a->error.status = STATUS_OK;
+    scene_mirror_free(&a->mirror);
+    a->written = true;
+    return NULL;
+}
+
+void autosave_start(autosave *a, const scene *s, const char *document_path) {
+    failure earlier;
+    autosave_finish(a, &earlier);
+    autosave_place place;
+    if (!find_place(document_path, &place)) {
+        failure_set(&a->error, STATUS_OUTPUT, "set HOME or XDG_STATE_HOME to a folder");
+        return;
+    }
+    snprintf(a->path, sizeof a->path, "%s/%s%d.json", place.folder, place.prefix, (int)getpid());
+    make_parent_folders(a->path);
+    if (!scene_mirror_update(&a->mirror, s, WHOLE_SCENE, &a->error)) {
+        scene_mirror_free(&a->mirror);
+        return;
+    }
+    a->written = false;
+    a->writing = pthread_create(&a->thread, NULL, write_mirror, a) == 0;
+    if (!a->writing)
+        write_mirror(a);
+}
+
+bool autosave_is_busy(const autosave *a) {
+    return a->writing && !a->written;
+}
+
+bool autosave_finish(autosave *a, failure *why) {
+    if (a->writing)
+        pthread_join(a->thread, NULL);
+    a->writing = false;
+    if (!a->error.status)
+        return true;
+    *why = a->error;
+    a->error.status = STATUS_OK;
+    return false;
+}
+
+void autosave_discard(autosave *a) {
+    failure unwanted;
+    autosave_finish(a, &unwanted);
+    if (a->path[0])
+        remove(a->path);
+    a->path[0] = '\0';
+}
+
+static bool is_abandoned(const char *name, const char *prefix) {
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
+        return false;
+    char *end;
+    long process = strtol(name + strlen(prefix), &end, 10);
+    return strcmp(end, ".json") == 0 && process > 0 && process <= INT_MAX &&
+           kill((pid_t)process, 0) != 0 && errno == ESRCH;
+}
+
+bool autosave_find_abandoned(const char *document_path, char found[PATH_MAX]) {
+    found[0] = '\0';
+    autosave_place place;
+    DIR *folder = find_place(document_path, &place) ? opendir(place.folder) : NULL;
+    if (!folder)
+        return false;
+    time_t latest = 0;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        struct stat file;
+        if (is_abandoned(entry->d_name, place.prefix) &&
+            fstatat(dirfd(folder), entry->d_name, &file, 0) == 0 && file.st_mtime >= latest) {
+            latest = file.st_mtime;
+            snprintf(found, PATH_MAX, "%s/%s", place.folder, entry->d_name);
+        }
+    }
+    closedir(folder);
+    return found[0];
+}

@@ -1,0 +1,31 @@
+// Keeps unsaved work in the user's state folder, for after a crash.
+//
+// A file is named for its document and its process, so one whose process has gone was left behind.
+#pragma once
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "scene/scene.h"
+
+// Zeroed, it is ready for use.
+typedef struct autosave {
+    char path[PATH_MAX]; // "" if nothing has been written
+    pthread_t thread;
+    bool writing;
+    atomic_bool written;
+    scene mirror;
+    failure error;
+} autosave;
+
+// Starts to write in the background; a large scene takes a while. Finish before freeing `s`.
+void autosave_start(autosave *a, const scene *s, const char *document_path);
+bool autosave_is_busy(const autosave *a);
+// Waits for the write, if there is one, and says how it went.
+bool autosave_finish(autosave *a, failure *why);
+// Finishes, and removes the file.
+void autosave_discard(autosave *a);
+
+// The latest that a process, now gone, left for this document.
+bool autosave_find_abandoned(const char *document_path, char found[PATH_MAX]);

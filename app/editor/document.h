@@ -1,0 +1,35 @@
+// A draft and the file that it came from.
+#pragma once
+
+#include "scene/edit_history.h"
+#include "scene/overrides.h"
+
+typedef struct document {
+    draft draft;
+    char path[PATH_MAX];       // absolute: a scene file, a mesh file, or "" for a new scene
+    scene_overrides overrides; // applied at each reload, until a save takes them into the file
+    uint64_t saved_state;
+    camera file_camera;
+    uint64_t stamp; // of the files as last seen: its own, and so many of its models and images
+    uint32_t stamped_models, stamped_images, stamped_model_images;
+} document;
+
+// A path of "" gives the lit, empty stage. `overrides` may be NULL. On failure there is nothing to
+// free; otherwise free the draft.
+bool document_open(document *doc, const char *path, const scene_overrides *overrides, failure *why);
+// Opens an autosave as unsaved work on `path`.
+bool document_recover(document *doc, const char *path, const char *autosave, failure *why);
+
+// Moving the camera about is no edit, though a save keeps the view.
+bool document_is_modified(const document *doc);
+const char *document_name(const document *doc);
+// False for a new scene, and for one that was opened from a mesh file.
+bool document_has_scene_file(const document *doc);
+// Takes only a scene file's name, and so never overwrites a mesh.
+bool document_save(document *doc, const char *path, failure *why);
+
+// Whether its file, or a model or image that it names, has changed since this was last asked.
+bool document_changed_on_disk(document *doc);
+
+// The part after the last slash.
+const char *path_file_name(const char *path);

@@ -1,0 +1,85 @@
+// The editor's state, and its heartbeat. It knows no window: panels read it, and call the actions.
+#pragma once
+
+#include "app/editor/autosave.h"
+#include "app/editor/document.h"
+#include "app/editor/pointer.h"
+#include "app/editor/render_thread.h"
+
+typedef struct editor_hooks {
+    void (*wake)(void *context); // from another thread: editor_update has something to take
+    void (*report)(void *context, const char *notice);
+    void *context;
+} editor_hooks;
+
+typedef struct notice {
+    char text[sizeof(failure)];
+    bool is_error;
+    double time;
+} notice;
+
+// What panels need each frame, and would take a walk over the scene to find.
+typedef struct scene_summary {
+    uint64_t objects_revision, revision; // that it describes
+    index_list rows;                     // the objects that are in no folded group
+    index_list lights;                   // that are visible
+    dvec3 pivot;                         // of the selection
+} scene_summary;
+
+// With nothing but `document` filled in, it can take actions; rendering needs editor_start.
+typedef struct editor {
+    document document;
+    editor_hooks hooks;
+    failure why; // for actions to fail into
+    notice notice;
+    const char *adjusting; // the label of the pending step, while a slider is held
+
+    uint32_t width, height; // of the view, in pixels
+    double ui_scale;
+    view_mode mode;
+    bool paused;
+    pointer pointer;
+    scene_summary summary;
+    bool summary_is_stale, reselected;
+
+    render_thread *thread;
+    view_request posted;
+    bool post_is_owed;
+    view_frame shown;
+    char picture_path[PATH_MAX]; // to be written as soon as its pixels are ready
+
+    autosave autosave;
+    uint64_t autosaved_state;
+    double autosaved_at, watched_at;
+    char recoverable[PATH_MAX]; // an autosave to offer, or ""
+    bool changed_on_disk;       // and reloading would lose edits
+    failure reload_error;       // STATUS_OK, or why the file on disk is not what is shown
+} editor;
+
+// Takes over `r`, even on failure, in place of any earlier renderer.
+bool editor_start(editor *e, renderer *r, failure *why);
+// Leaves an autosave behind if there is unsaved work and `keep_unsaved` is set.
+void editor_free(editor *e, bool keep_unsaved);
+
+// Call every frame. Posts changes to the renderer, takes its news after waiting up to `seconds` for
+// some, and looks after the files. True if there is something new to draw.
+bool editor_update(editor *e, double seconds);
+// Whether the picture shows every change so far, and no click or picture file is outstanding.
+bool editor_is_current(const editor *e);
+// Whether the renderer has tried every change so far, and stopped with shown.status.error.
+bool editor_has_failed(const editor *e);
+
+viewport editor_viewport(const editor *e);
+const scene_summary *editor_summary(editor *e);
+// After a change to the selection, or to which groups are folded.
+void editor_reselect(editor *e);
+
+__attribute__((format(printf, 2, 3))) void editor_notify(editor *e, const char *format, ...);
+// Shows e->why unless `ok`, which it returns.
+bool editor_check(editor *e, bool ok);
+
+// Ends an edit that reported into e->why: as one undoable step, or as an error and no change.
+bool editor_conclude(editor *e, const char *label, bool ok);
+// Likewise, but the step stays open for more of the same until editor_settle.
+bool editor_adjust(editor *e, const char *label, bool ok);
+void editor_settle(editor *e);

@@ -1,0 +1,188 @@
+#include "app/editor/file_actions.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "render/image_write.h"
+
+#define AUTOSAVE_SECONDS 3.0
+#define WATCH_SECONDS 0.5
+
+static void mark_in_step_with_disk(editor *e) {
+    e->autosaved_state = draft_state(&e->document.draft);
+    e->changed_on_disk = false;
+    e->reload_error.status = STATUS_OK;
+    autosave_discard(&e->autosave);
+}
+
+static void replace_document(editor *e, const document *opened) {
+    pointer_cancel(e);
+    e->pointer.pick_purpose = PICK_NOTHING;
+    e->adjusting = NULL;
+    if (e->thread)
+        render_thread_release_scene(e->thread);
+    autosave_discard(&e->autosave);
+    draft_free(&e->document.draft);
+    e->document = *opened;
+    mark_in_step_with_disk(e);
+    editor_reselect(e);
+    const warning_list *warnings = &opened->draft.scene.warnings;
+    for (uint32_t i = 0; i < warnings->count; i++)
+        editor_notify(e, "warning: %s", warnings->items[i]);
+}
+
+bool editor_open(editor *e, const char *path) {
+    document opened;
+    if (!editor_check(e, document_open(&opened, path, NULL, &e->why)))
+        return false;
+    replace_document(e, &opened);
+    editor_look_for_autosave(e);
+    return true;
+}
+
+bool editor_reload(editor *e) {
+    const document *old = &e->document;
+    document opened;
+    if (!editor_check(e, document_open(&opened, old->path, &old->overrides, &e->why))) {
+        e->reload_error = e->why;
+        e->changed_on_disk = false;
+        return false;
+    }
+    if (cameras_equal(&opened.file_camera, &old->file_camera)) {
+        camera *view = &opened.draft.scene.camera;
+        view->eye = old->draft.scene.camera.eye;
+        view->target = old->draft.scene.camera.target;
+        view->up = old->draft.scene.camera.up;
+        view->height = old->draft.scene.camera.height;
+    }
+    replace_document(e, &opened);
+    editor_notify(e, "Reloaded %s", document_name(&e->document));
+    return true;
+}
+
+bool editor_save(editor *e, const char *path) {
+    editor_settle(e);
+    if (!editor_check(e, document_save(&e->document, path, &e->why)))
+        return false;
+    mark_in_step_with_disk(e);
+    editor_notify(e, "Saved %s", document_name(&e->document));
+    return true;
+}
+
+void editor_look_for_autosave(editor *e) {
+    if (autosave_find_abandoned(e->document.path, e->recoverable))
+        editor_notify(e, "Found unsaved work on %s", document_name(&e->document));
+}
+
+bool editor_recover(editor *e) {
+    document opened;
+    if (!editor_check(e, document_recover(&opened, e->document.path, e->recoverable, &e->why))) {
+        e->recoverable[0] = '\0';
+        return false;
+    }
+    replace_document(e, &opened);
+    // The old file goes only once this process has its own.
+    autosave_start(&e->autosave, &e->document.draft.scene, e->document.path);
+    if (editor_check(e, autosave_finish(&e->autosave, &e->why)))
+        editor_discard_recoverable(e);
+    e->recoverable[0] = '\0';
+    editor_notify(e, "Recovered unsaved work");
+    return true;
+}
+
+void editor_discard_recoverable(editor *e) {
+    remove(e->recoverable);
+    e->recoverable[0] = '\0';
+}
+
+static void tend_autosave(editor *e, double now) {
+    const draft *d = &e->document.draft;
+    if (autosave_is_busy(&e->autosave))
+        return;
+    if (!autosave_finish(&e->autosave, &e->why)) {
+        failure_prefix(&e->why, "cannot autosave");
+        editor_check(e, false);
+    }
+    if (draft_state(d) == e->autosaved_state || d->pending.records.count ||
+        now - e->autosaved_at < AUTOSAVE_SECONDS)
+        return;
+    e->autosaved_state = draft_state(d);
+    e->autosaved_at = now;
+    if (document_is_modified(&e->document))
+        autosave_start(&e->autosave, &d->scene, e->document.path);
+    else
+        autosave_discard(&e->autosave);
+}
+
+void editor_tend_files(editor *e, double now) {
+    tend_autosave(e, now);
+    if (now - e->watched_at < WATCH_SECONDS)
+        return;
+    e->watched_at = now;
+    if (!document_changed_on_disk(&e->document))
+        return;
+    if (!document_is_modified(&e->document)) {
+        editor_reload(e);
+        return;
+    }
+    e->changed_on_disk = true;
+    editor_notify(e, "%s changed on disk; not reloaded, since that would lose edits",
+                  document_name(&e->document));
+}
+
+bool editor_save_picture(editor *e, const char *path) {
+    pixel_format format = PIXELS_RGBA8;
+    if (path && !(image_file_pixels(path, &format, &e->why) && format == PIXELS_RGBA8))
+        return editor_check(
+            e, FAIL(&e->why, STATUS_USAGE, "%s: the view is saved as .png or .jpg", path));
+    if (path) {
+        snprintf(e->picture_path, sizeof e->picture_path, "%s", path);
+    } else {
+        const char *base = e->document.path[0] ? e->document.path : "untitled.json";
+        const char *dot = strrchr(path_file_name(base), '.');
+        int stem = (int)(dot ? (size_t)(dot - base) : strlen(base)), number = 0;
+        do
+            snprintf(e->picture_path, sizeof e->picture_path, "%.*s-%03d.png", stem, base,
+                     ++number);
+        while (number < 100000 && access(e->picture_path, F_OK) == 0);
+    }
+    if (editor_check(e, file_check_writable(e->picture_path, &e->why)))
+        return true;
+    e->picture_path[0] = '\0';
+    return false;
+}
+
+void editor_write_picture(editor *e) {
+    const image *picture = &e->shown.picture;
+    if (editor_check(e, image_write(e->picture_path, picture, &e->why)))
+        editor_notify(e, "Saved %s: %ux%u, %u samples", e->picture_path, picture->width,
+                      picture->height, e->shown.status.stats.samples);
+    e->picture_path[0] = '\0';
+}
+
+typedef struct number_text {
+    char text[32];
+} number_text;
+
+// As short as it can be and still read back exactly.
+static number_text exactly(double value) {
+    number_text number;
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+        if (strtod(number.text, NULL) == value)
+            break;
+    }
+    return number;
+}
+
+camera_flags editor_camera_flags(const editor *e) {
+    const scene *s = &e->document.draft.scene;
+    const camera *view = &s->camera;
+    camera_flags flags = {.lens_left_out =
+                              view->projection != PROJECTION_PERSPECTIVE || view->aperture > 0};
+    snprintf(flags.text, sizeof flags.text, "--eye %s,%s,%s --target %s,%s,%s --fov %s%s",
+             exactly(view->eye.x).text, exactly(view->eye.y).text, exactly(view->eye.z).text,
+             exactly(view->target.x).text, exactly(view->target.y).text,
+             exactly(view->target.z).text, exactly(view->fov).text, s->up == UP_Z ? " --up z" : "");
+    return flags;
+}

@@ -1,0 +1,30 @@
+// What the editor does with files. Each action shows its own result or error as a notice.
+#pragma once
+
+#include "app/editor/editor.h"
+
+// Replaces the document, unsaved work and all, unless the new one cannot be read. "" is the stage.
+bool editor_open(editor *e, const char *path);
+// The view stays where it is, unless the file's camera has changed.
+bool editor_reload(editor *e);
+bool editor_save(editor *e, const char *path);
+
+// Looks for an autosave that a crash left for the document, and puts it in e->recoverable.
+void editor_look_for_autosave(editor *e);
+bool editor_recover(editor *e);
+void editor_discard_recoverable(editor *e);
+
+// Asks for the view as a PNG or JPEG, once it is at full size with equal samples in every pixel.
+// NULL takes an unused name beside the document.
+bool editor_save_picture(editor *e, const char *path);
+
+// The flags that give `render` this view, and what they cannot say.
+typedef struct camera_flags {
+    char text[256];
+    bool lens_left_out;
+} camera_flags;
+camera_flags editor_camera_flags(const editor *e);
+
+// For editor_update.
+void editor_write_picture(editor *e);
+void editor_tend_files(editor *e, double now);

@@ -1,0 +1,121 @@
+#include "app/editor/navigation.h"
+
+#include "scene/edit_pose.h"
+
+#define STEEPEST_DEGREES 89.9
+#define ZOOM_PER_STEP 0.87
+
+double camera_distance(const camera *view) {
+    return d3_length(d3_sub(view->target, view->eye));
+}
+
+bool cameras_equal(const camera *a, const camera *b) {
+    return a->projection == b->projection && d3_equal(a->eye, b->eye) &&
+           d3_equal(a->target, b->target) && d3_equal(a->up, b->up) && a->fov == b->fov &&
+           a->height == b->height && a->aperture == b->aperture &&
+           a->focus_distance == b->focus_distance;
+}
+
+dvec3 upright(dvec3 v, up_axis up) {
+    return up == UP_Z ? d3(v.x, 0 - v.z, v.y) : v;
+}
+
+viewport viewport_make(const camera *view, up_axis up, double width, double height) {
+    return (viewport){*view, up, camera_axes(view, up), width, height};
+}
+
+static bool is_orthographic(const viewport *v) {
+    return v->camera.projection == PROJECTION_ORTHOGRAPHIC;
+}
+
+double viewport_pixel_size(const viewport *v, dvec3 point) {
+    double depth = d3_dot(d3_sub(point, v->camera.eye), v->axes.forward);
+    return (is_orthographic(v) ? v->camera.height : 2 * tan(radians(v->camera.fov) / 2) * depth) /
+           v->height;
+}
+
+bool viewport_project(const viewport *v, dvec3 point, vec2 *pixel) {
+    double size = viewport_pixel_size(v, point);
+    if (!(size > 0))
+        return false;
+    dvec3 offset = d3_sub(point, v->camera.eye);
+    *pixel = v2((float)(v->width / 2 + d3_dot(offset, v->axes.right) / size),
+                (float)(v->height / 2 - d3_dot(offset, v->axes.up) / size));
+    return true;
+}
+
+static dvec3 across_view(const viewport *v, double right, double down, double pixel_size) {
+    return d3_sub(d3_scale(v->axes.right, right * pixel_size),
+                  d3_scale(v->axes.up, down * pixel_size));
+}
+
+sight_line viewport_ray(const viewport *v, vec2 pixel) {
+    double size = viewport_pixel_size(v, d3_add(v->camera.eye, v->axes.forward));
+    dvec3 offset = across_view(v, pixel.x - v->width / 2, pixel.y - v->height / 2, size);
+    return is_orthographic(v) ? (sight_line){d3_add(v->camera.eye, offset), v->axes.forward}
+                              : (sight_line){v->camera.eye, d3_add(v->axes.forward, offset)};
+}
+
+// The line from eye to target after turning. Stops short of the poles, so the horizon stays level.
+static dvec3 turned_sight(const viewport *v, double right_degrees, double up_degrees) {
+    dvec3 pole = upright(d3(0, 1, 0), v->up);
+    dvec3 level_right = d3_cross(v->axes.forward, pole);
+    level_right = d3_length(level_right) > 1e-9 ? d3_normalize(level_right) : v->axes.right;
+    double pitch = asin(fmax(-1, fmin(1, d3_dot(v->axes.forward, pole)))) * 180 / M_PI;
+    double tilt = fmax(-STEEPEST_DEGREES, fmin(STEEPEST_DEGREES, pitch + up_degrees)) - pitch;
+    dvec3 sight = d3_turn(d3_sub(v->camera.target, v->camera.eye), level_right, tilt);
+    return d3_turn(sight, pole, -right_degrees);
+}
+
+camera navigate_orbit(const viewport *v, double right_degrees, double up_degrees) {
+    camera moved = v->camera;
+    moved.eye = d3_sub(moved.target, turned_sight(v, right_degrees, up_degrees));
+    moved.up = d3(0, 0, 0);
+    return moved;
+}
+
+camera navigate_look(const viewport *v, double right_degrees, double up_degrees) {
+    camera moved = v->camera;
+    moved.target = d3_add(moved.eye, turned_sight(v, right_degrees, up_degrees));
+    moved.up = d3(0, 0, 0);
+    return moved;
+}
+
+static camera shifted(camera view, dvec3 offset) {
+    view.eye = d3_add(view.eye, offset);
+    view.target = d3_add(view.target, offset);
+    return view;
+}
+
+camera navigate_pan(const viewport *v, vec2 drag) {
+    double size = viewport_pixel_size(v, v->camera.target);
+    return shifted(v->camera, across_view(v, -drag.x, -drag.y, size));
+}
+
+camera navigate_zoom(const viewport *v, vec2 pixel, double steps) {
+    camera moved = v->camera;
+    double factor = pow(ZOOM_PER_STEP, steps), distance = camera_distance(&moved);
+    double extent = factor * (is_orthographic(v) ? moved.height : distance);
+    // Any nearer, and the eye and target would round to one point.
+    if (steps > 0 ? extent < 1e-9 * (1 + d3_length(moved.target)) : extent > 1e12)
+        return moved;
+    double size = viewport_pixel_size(v, moved.target) * (1 - factor);
+    if (is_orthographic(v))
+        moved.height = extent;
+    else
+        moved.eye = d3_sub(moved.target, d3_scale(v->axes.forward, extent));
+    return shifted(moved, across_view(v, pixel.x - v->width / 2, pixel.y - v->height / 2, size));
+}
+
+camera navigate_fly(const viewport *v, dvec3 way) {
+    affine axes = {v->axes.right, upright(d3(0, 1, 0), v->up), v->axes.forward, d3(0, 0, 0)};
+    return shifted(v->camera, d3_scale(affine_vector(axes, way), camera_distance(&v->camera)));
+}
+
+camera navigate_side(const viewport *v, int axis) {
+    camera moved = v->camera;
+    dvec3 side = upright(d3(axis == 0, axis == 1, axis == 2), v->up);
+    moved.eye = d3_add(moved.target, d3_scale(side, camera_distance(&moved)));
+    moved.up = d3(0, 0, 0);
+    return moved;
+}

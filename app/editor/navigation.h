@@ -1,0 +1,39 @@
+// The camera as the mouse sees it: between pixels and the world, and the ways to move about.
+#pragma once
+
+#include "scene/view.h"
+
+// A camera and the size of its picture. Pixels count from the top left.
+typedef struct viewport {
+    camera camera;
+    up_axis up;
+    view_axes axes;
+    double width, height;
+} viewport;
+
+typedef struct sight_line {
+    dvec3 origin, direction; // the direction advances one unit of depth
+} sight_line;
+
+viewport viewport_make(const camera *view, up_axis up, double width, double height);
+// False behind the camera.
+bool viewport_project(const viewport *v, dvec3 point, vec2 *pixel);
+sight_line viewport_ray(const viewport *v, vec2 pixel);
+// In world units, at the depth of `point`.
+double viewport_pixel_size(const viewport *v, dvec3 point);
+
+// Each gives the camera after the move.
+camera navigate_orbit(const viewport *v, double right_degrees, double up_degrees);
+camera navigate_look(const viewport *v, double right_degrees, double up_degrees);
+camera navigate_pan(const viewport *v, vec2 drag);
+// Towards `pixel`, which keeps showing the same point at the target's depth.
+camera navigate_zoom(const viewport *v, vec2 pixel, double steps);
+// `way` is right, up and forward, in distances to the target.
+camera navigate_fly(const viewport *v, dvec3 way);
+// From the right, from above or from the front, for axes 0, 1 and 2.
+camera navigate_side(const viewport *v, int axis);
+
+double camera_distance(const camera *view);
+bool cameras_equal(const camera *a, const camera *b);
+// A direction given for a world with y up, in one that may have z up.
+dvec3 upright(dvec3 v, up_axis up);

@@ -1,0 +1,47 @@
+// Everything that a key or a menu item does, in one table. The help and scripts read it too.
+#pragma once
+
+#include "app/viewer/viewer.h"
+
+typedef enum control_need {
+    NEEDS_NOTHING,
+    NEEDS_SELECTION,
+    NEEDS_GROUP,
+    NEEDS_WHOLE_MODEL,
+    NEEDS_UNDO,
+    NEEDS_REDO,
+    NEEDS_FILE
+} control_need;
+
+typedef struct control {
+    const char *menu; // NULL ends the table
+    const char *label;
+    const char *keys; // "Ctrl+Shift+Z", or ""
+    // Either an action of the editor, or one of the viewer with its argument.
+    bool (*edit)(editor *e);
+    void (*act)(viewer *v, int argument);
+    int argument;
+    control_need need;
+    bool starts_group;
+} control;
+
+extern const control controls[];
+
+// In any case, and with or without its trailing dots. NULL if there is none.
+const control *control_labelled(const char *label);
+bool control_is_enabled(const viewer *v, const control *c);
+bool control_is_on(const viewer *v, const control *c);
+bool control_run(viewer *v, const control *c);
+void controls_take_key(viewer *v, SDL_Keysym key, bool repeated);
+
+// Reads "Ctrl+Shift+Z" and the like, with SDL's names for keys, in any case.
+bool parse_keys(const char *text, SDL_Keysym *key);
+
+// Carries out the intent, after asking about any unsaved work.
+void viewer_ask(viewer *v, intent wanted, const char *path);
+void viewer_carry_out_intent(viewer *v);
+// Saves, by way of the file browser if need be, and then carries out any intent.
+void viewer_save(viewer *v, bool choose_name);
+void viewer_browse(viewer *v, file_purpose purpose, texture_slot slot);
+// Does the natural thing with a dropped file.
+void viewer_take_file(viewer *v, const char *path);

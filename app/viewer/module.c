@@ -1,0 +1,104 @@
+// Starts the viewer, and runs its loop.
+#include "app/viewer/module.h"
+
+#include <stdio.h>
+
+#include "app/commands.h"
+#include "app/editor/file_actions.h"
+#include "app/viewer/panels/panels.h"
+#include "scene/util/clock.h"
+
+#define IDLE_SECONDS 0.25  // files are watched, and notices expire, about this often
+#define BUSY_SECONDS 0.002 // while something other than an event is awaited
+#define FASTEST_DRAW_SECONDS (1.0 / 120)
+
+enum {
+    SETTLING_FRAMES = 3 // that the panels take to open a menu, size it and move the focus
+};
+
+static void wake(void *context) {
+    (void)context;
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static void report(void *context, const char *text) {
+    (void)context;
+    fprintf(stderr, "raysmith: %s\n", text);
+}
+
+static bool run(viewer *v, failure *why) {
+    editor *e = &v->editor;
+    double built_at = clock_seconds(), drawn_at = 0;
+    bool draw_is_owed = true;
+    while (!v->done) {
+        bool busy =
+            draw_is_owed || e->post_is_owed || v->input.flying || script_is_running(&v->script);
+        bool had_input = input_gather(v, busy ? BUSY_SECONDS : IDLE_SECONDS);
+        if (!window_lay_out(v, why))
+            return false;
+        bool changed = had_input || v->input.flying || draw_is_owed;
+        if (changed || clock_seconds() - built_at > IDLE_SECONDS) {
+            for (int i = 0; i < (had_input ? SETTLING_FRAMES : 1); i++) {
+                double now = clock_seconds();
+                panels_frame(v, now - built_at);
+                built_at = now;
+            }
+            draw_is_owed = changed || panels_are_animated(v);
+        }
+        if (!input_is_waiting(v) && !script_advance(v, &draw_is_owed, why))
+            return false;
+        draw_is_owed |= editor_update(e, 0);
+
+        // Drawing waits for a backlog of input, and does not chase a fast mouse.
+        double pause = input_is_waiting(v) ? 0.1 : e->shown.new_picture ? 0 : FASTEST_DRAW_SECONDS;
+        if (draw_is_owed && clock_seconds() - drawn_at >= pause) {
+            panels_frame(v, 0);
+            if (!window_draw(v, NULL, why))
+                return false;
+            drawn_at = clock_seconds();
+            draw_is_owed = false;
+        }
+    }
+    return true;
+}
+
+static bool start_editor(viewer *v, const arguments *args, failure *why) {
+    editor *e = &v->editor;
+    const char *input = args->operands[0];
+    renderer *r;
+    e->hooks = (editor_hooks){wake, report, NULL};
+    v->device = args->device;
+    if (!document_open(&e->document, input ? input : "", &args->overrides, why) ||
+        !report_warnings(args, &e->document.draft.scene, why) ||
+        !renderer_create(&args->device, &r, why))
+        return false;
+    report_device(args, r);
+    if (!editor_start(e, r, why))
+        return false;
+    if (!input)
+        editor_notify(
+            e, "Add shapes from the Add menu, or drop a mesh file here. F1 lists the controls.");
+    editor_look_for_autosave(e);
+    return true;
+}
+
+bool viewer_run(const arguments *args, failure *why) {
+    viewer *v = calloc(1, sizeof *v);
+    if (!v)
+        return FAIL_OUT_OF_MEMORY(why);
+    bool ok = script_open(&v->script, flag_text(args, "script"), why) && window_open(v, why) &&
+              start_editor(v, args, why);
+    if (ok) {
+        const render_settings *settings = &v->editor.document.draft.scene.settings;
+        if (args->overrides.given[OVERRIDE_SIZE])
+            window_fit_view(v, settings->width, settings->height);
+        SDL_ShowWindow(v->window);
+        ok = run(v, why);
+    }
+    editor_free(&v->editor, !ok || v->keep_unsaved);
+    file_browser_free(&v->browser);
+    script_close(&v->script);
+    window_close(v);
+    free(v);
+    return ok;
+}

@@ -1,0 +1,157 @@
+// What asks for an answer before anything else can go on. Each dialog gives true when it has one.
+#include "app/editor/file_actions.h"
+#include "app/editor/material_actions.h"
+#include "app/viewer/panels/panels.h"
+
+static bool take_chosen_file(viewer *v, const char *path) {
+    editor *e = &v->editor;
+    switch (v->browser.purpose) {
+    case FILE_OPEN:
+        viewer_ask(v, INTENT_OPEN, path);
+        return true;
+    case FILE_IMPORT:
+        return editor_import(e, path);
+    case FILE_SAVE:
+        if (!editor_save(e, path))
+            return false;
+        viewer_carry_out_intent(v);
+        return true;
+    case FILE_TEXTURE:
+        return editor_choose_texture(e, v->browser.slot, path);
+    default:
+        return editor_choose_environment(e, path);
+    }
+}
+
+static bool file_dialog(viewer *v, bool dismissed) {
+    char path[PATH_MAX];
+    browser_answer answer = dismissed ? BROWSER_CANCELLED : file_browser_run(&v->browser, path);
+    if (answer == BROWSER_CANCELLED)
+        v->intent = INTENT_NONE;
+    if (answer != BROWSER_CHOSE || take_chosen_file(v, path))
+        return answer != BROWSER_BROWSING;
+    v->browser.problem = v->editor.why;
+    return false;
+}
+
+// Draws a row of buttons, of which the first is the usual answer. Gives the one pressed, or -1.
+static int answers(const char *const *labels) {
+    int pressed = -1;
+    ui_gap();
+    for (int i = 0; labels[i]; i++) {
+        if (i)
+            ui_beside(0);
+        if (ui_button(labels[i], 8.5f, i == 0) || (i == 0 && ui_enter_was_pressed()))
+            pressed = i;
+    }
+    return pressed;
+}
+
+static bool unsaved_dialog(viewer *v, bool dismissed) {
+    bool reloading = v->intent == INTENT_RELOAD;
+    ui_paragraph(UI_TEXT, 0, "%s has changes that are not saved.",
+                 document_name(&v->editor.document));
+    int answer = answers(
+        (const char *[]){reloading ? "Save a copy..." : "Save", "Don't save", "Cancel", NULL});
+    if (dismissed || answer == 2 || (reloading && answer == 0))
+        v->intent = INTENT_NONE;
+    if (answer == 0)
+        viewer_save(v, reloading);
+    if (answer == 1)
+        viewer_carry_out_intent(v);
+    return dismissed || answer >= 0;
+}
+
+static bool recover_dialog(viewer *v, bool dismissed) {
+    editor *e = &v->editor;
+    ui_paragraph(UI_TEXT, 0,
+                 "The viewer last ended with unsaved work on %s. It was kept in an autosave.",
+                 document_name(&e->document));
+    int answer = answers((const char *[]){"Recover", "Discard", "Not now", NULL});
+    if (answer == 0)
+        editor_recover(e);
+    if (answer == 1)
+        editor_discard_recoverable(e);
+    if (dismissed || answer >= 0)
+        e->recoverable[0] = '\0';
+    return !e->recoverable[0];
+}
+
+static bool failure_dialog(viewer *v, bool dismissed) {
+    editor *e = &v->editor;
+    ui_paragraph(UI_ERROR, 0, "%s", e->shown.status.error.message);
+    ui_paragraph(
+        UI_TEXT, 0,
+        "Your work is whole, and is in an autosave too. You can still edit it, undo and save.");
+    int answer = answers((const char *[]){"Try again", "Use the CPU", "Close", NULL});
+    if (answer == 1)
+        v->device.device = PREFER_CPU;
+    renderer *r;
+    if (answer == 0 || answer == 1) {
+        editor_check(e, renderer_create(&v->device, &r, &e->why) && editor_start(e, r, &e->why));
+        return !e->shown.status.error.status;
+    }
+    return v->failure_dismissed = dismissed || answer == 2;
+}
+
+static void help_row(const char *keys, const char *meaning, float left_ems, float keys_ems) {
+    if (left_ems > 0)
+        ui_beside(left_ems);
+    ui_text(UI_ACCENT, "%s", keys);
+    ui_beside(fmaxf(left_ems, 1) + keys_ems);
+    ui_text(UI_TEXT, "%.*s", (int)strcspn(meaning, "."), meaning);
+}
+
+static bool help_dialog(viewer *v, bool dismissed) {
+    (void)v;
+    static const char *const mouse[][2] = {
+        {"Drag", "Orbit"},
+        {"Click", "Select; with Shift, select more"},
+        {"Shift+drag", "Pan; so does a middle drag"},
+        {"Double-click", "Select one part of a model"},
+        {"Wheel", "Zoom towards the mouse"},
+        {"Middle click", "Focus there, and orbit about it"},
+        {"Right drag", "Look; fly with W A S D, Q and E"},
+        {"Drag a handle", "X Y Z lock, Ctrl snaps, Esc cancels"}};
+    for (size_t i = 0; i < COUNT_OF(mouse); i++)
+        help_row(mouse[i][0], mouse[i][1], i % 2 ? 25 : 0, 7);
+    ui_gap();
+    ui_rule();
+    ui_gap();
+    const control *keyed[64];
+    size_t count = 0;
+    for (const control *c = controls; c->menu && count < COUNT_OF(keyed); c++)
+        if (c->keys[0])
+            keyed[count++] = c;
+    for (size_t rows = (count + 2) / 3, row = 0; row < rows; row++)
+        for (size_t i = row, column = 0; i < count; i += rows, column++)
+            help_row(keyed[i]->keys, keyed[i]->label, (float)column * 18, column < 2 ? 7 : 4);
+    return answers((const char *[]){"Close", NULL}) == 0 || dismissed;
+}
+
+void dialogs(viewer *v) {
+    static const struct {
+        const char *title;
+        float width_ems;
+        bool (*run)(viewer *v, bool dismissed);
+    } kinds[] = {[DIALOG_FILE] = {NULL, 42, file_dialog},
+                 [DIALOG_UNSAVED] = {"Unsaved changes", 28.3f, unsaved_dialog},
+                 [DIALOG_HELP] = {"Controls", 51, help_dialog},
+                 [DIALOG_RECOVER] = {"Recover unsaved work", 28.3f, recover_dialog},
+                 [DIALOG_FAILURE] = {"Rendering has stopped", 28.3f, failure_dialog}};
+    const editor *e = &v->editor;
+    v->failure_dismissed &= e->shown.status.error.status != STATUS_OK;
+    if (!v->dialog && !e->pointer.gesture && e->recoverable[0])
+        v->dialog = DIALOG_RECOVER;
+    if (!v->dialog && !e->pointer.gesture && e->shown.status.error.status && !v->failure_dismissed)
+        v->dialog = DIALOG_FAILURE;
+    dialog shown = v->dialog;
+    const char *title = shown == DIALOG_FILE ? file_browser_title(&v->browser) : kinds[shown].title;
+    if (!shown || !ui_begin_dialog(title, kinds[shown].width_ems))
+        return;
+    bool answered = kinds[shown].run(v, v->dismissing);
+    v->dismissing = false;
+    if (answered && v->dialog == shown) // an answer may have opened the next
+        v->dialog = DIALOG_NONE;
+    ui_end_dialog(answered);
+}

@@ -1,0 +1,153 @@
+#include <stdio.h>
+
+#include "app/editor/material_actions.h"
+#include "app/viewer/panels/panels.h"
+
+short_name image_label(const scene *s, uint32_t image_index) {
+    const scene_image *source = &s->images.items[image_index];
+    short_name name;
+    if (source->path)
+        SDL_utf8strlcpy(name.text, path_file_name(source->path), sizeof name.text);
+    else
+        snprintf(name.text, sizeof name.text, "Image %u of model", source->index_in_model + 1);
+    return name;
+}
+
+static void material_choice(editor *e, uint32_t object) {
+    const scene *s = &e->document.draft.scene;
+    uint32_t shown = object_material(s, object), assigned = s->objects.items[object].material;
+    const char *unassigned =
+        s->objects.items[object].kind == OBJECT_SHAPE ? "Default" : "Its parts' own";
+    if (ui_begin_choice("Uses", shown == NO_INDEX ? unassigned : s->materials.items[shown].name,
+                        -3.4f)) {
+        if (ui_option(unassigned, assigned == NO_INDEX))
+            editor_assign_material(e, NO_INDEX);
+        for (uint32_t i = 0; i < s->materials.count; i++) {
+            ui_push_id(i);
+            if (s->materials.items[i].model == NO_INDEX &&
+                ui_option(s->materials.items[i].name, i == assigned))
+                editor_assign_material(e, i);
+            ui_pop_id();
+        }
+        ui_end_choice();
+    }
+    ui_beside(0);
+    if (ui_button("New##material", UI_FILL, false)) {
+        material values = material_values(s, shown);
+        editor_new_material(e, &values);
+    }
+    ui_tooltip("A copy, for the selection alone");
+}
+
+static void surface_rows(editor *e, uint32_t object) {
+    static const char *const presets[] = {"Matte", "Plastic", "Metal", "Glass", "Glow", NULL};
+    const scene *s = &e->document.draft.scene;
+    uint32_t index = object_material(s, object), preset;
+    material values = material_values(s, index);
+    if (index != NO_INDEX && s->materials.items[index].model == NO_INDEX)
+        name_row(e, "Name##material", s->materials.items[index].name, false,
+                 editor_adjust_material_name);
+    else
+        ui_label(""), ui_text(UI_DIM, "A change makes a copy.");
+    if (ui_tabs(presets, &preset, false)) {
+        values = material_preset(preset, &values);
+        editor_adjust_material(e, &values);
+    }
+    property_color(e, SUBJECT_MATERIAL, "color", "Colour", NULL);
+    property_slider(e, SUBJECT_MATERIAL, "metallic", "Metallic", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "roughness", "Roughness", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "specular", "Specular", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "transmission", "Transmission", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "ior", "IOR", 1, 3);
+    property_color(e, SUBJECT_MATERIAL, "emission", "Emission", "Strength");
+}
+
+static void detail_rows(editor *e) {
+    property_color(e, SUBJECT_MATERIAL, "specular_color", "Specular tint", NULL);
+    property_slider(e, SUBJECT_MATERIAL, "clearcoat", "Clear coat", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "clearcoat_roughness", "Coat rough", 0, 1);
+    property_color(e, SUBJECT_MATERIAL, "attenuation_color", "Inside tint", NULL);
+    property_row(e, SUBJECT_MATERIAL, "attenuation_distance", "Tint depth", 0);
+    ui_tooltip("How far white light goes inside to take on the tint. 0 is clear.");
+    property_slider(e, SUBJECT_MATERIAL, "opacity", "Opacity", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "alpha_cutoff", "Alpha cut-off", 0, 1);
+    property_row(e, SUBJECT_MATERIAL, "thin", "Thin sheet", 0);
+    property_row(e, SUBJECT_MATERIAL, "unlit", "Unlit", 0);
+    property_row(e, SUBJECT_MATERIAL, "single_sided", "One-sided", 0);
+    property_row(e, SUBJECT_MATERIAL, "emits_both_sides", "Back emits", 0);
+}
+
+static void texture_rows(editor *e, texture_slot slot) {
+    subject of = SUBJECT_TEXTURE + slot;
+    const field *value = field_named(material_fields, texture_slot_names[slot]);
+    property_row(e, of, "scale", "   Repeats", 0.01);
+    property_row(e, of, "offset", "   Offset", 0.005);
+    property_row(e, of, "shear", "   Shear", 0.005);
+    property_row(e, of, "wrap_u", "   Wrap U", 0);
+    property_row(e, of, "wrap_v", "   Wrap V", 0);
+    property_row(e, of, "filter", "   Filter", 0);
+    property_row(e, of, "uv_set", "   UV set", 0);
+    property_row(e, of, "srgb", "   sRGB", 0);
+    if (slot == TEXTURE_BUMP || (value && field_width(value) == 1))
+        property_row(e, of, "channel", "   Channel", 0);
+    if (!value)
+        property_row(e, of, "strength", "   Strength", 0.01);
+}
+
+static void texture_slot_row(viewer *v, uint32_t object, texture_slot slot) {
+    static const char *const labels[TEXTURE_SLOT_COUNT] = {
+        "Colour map",   "Opacity map", "Metallic map", "Rough map", "Emission map",
+        "Specular map", "Tint map",    "Transmit map", "Coat map",  "Coat rough",
+        "Normal map",   "Coat normal", "Bump map"};
+    editor *e = &v->editor;
+    const scene *s = &e->document.draft.scene;
+    uint32_t map = material_values(s, object_material(s, object)).textures[slot];
+    ui_label(labels[slot]);
+    if (ui_button(map == NO_INDEX ? "Choose..." : image_label(s, s->textures.items[map].image).text,
+                  map == NO_INDEX ? UI_FILL : -4.1f, false))
+        viewer_browse(v, FILE_TEXTURE, slot);
+    ui_mark_last(labels[slot]);
+    if (map == NO_INDEX)
+        return;
+    const image *pixels = &s->images.items[s->textures.items[map].image].image;
+    char size[32];
+    snprintf(size, sizeof size, "%u × %u", pixels->width, pixels->height);
+    ui_tooltip(size);
+    bool is_open = v->open_textures >> slot & 1;
+    ui_beside(0);
+    if (ui_button("...", 1.65f, is_open))
+        v->open_textures ^= 1u << slot;
+    ui_tooltip("How it is laid on");
+    ui_beside(0);
+    if (ui_button("×", UI_FILL, false))
+        editor_adjust_texture(e, slot, NULL);
+    ui_tooltip("Clear");
+    if (is_open)
+        texture_rows(e, slot);
+}
+
+void material_section(viewer *v) {
+    editor *e = &v->editor;
+    const scene *s = &e->document.draft.scene;
+    uint32_t object = editor_active_object(e);
+    if (ui_section("Material", true)) {
+        material_choice(e, object);
+        if (object_has_one_material(s, object))
+            surface_rows(e, object);
+        else
+            ui_paragraph(UI_DIM, 0,
+                         "Choose one material for all of it, or double-click a part in the view to "
+                         "change that part's.");
+    }
+    if (!object_has_one_material(s, object))
+        return;
+    if (ui_section("Coat, interior and cut-outs", false))
+        detail_rows(e);
+    if (!ui_section("Textures", false))
+        return;
+    for (texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
+        ui_push_id(slot);
+        texture_slot_row(v, object, slot);
+        ui_pop_id();
+    }
+}

@@ -1,0 +1,94 @@
+#include <ctype.h>
+#include <stdio.h>
+
+#include "app/editor/actions.h"
+#include "app/viewer/panels/panels.h"
+
+// Typing "0.5" passes through "0", so a value that will not do is no error: it is just not taken.
+static void offer(editor *e, property *p) {
+    for (size_t i = 0; p->field->max > p->field->min && i < field_width(p->field); i++)
+        p->value.numbers[i] = fmin(fmax(p->value.numbers[i], p->field->min), p->field->max);
+    failure unwanted;
+    if (property_check(e, p, &unwanted))
+        property_adjust(e, p);
+}
+
+static short_name capitalised(const char *word) {
+    short_name name;
+    snprintf(name.text, sizeof name.text, "%s", strcmp(word, "aces") == 0 ? "ACES" : word);
+    name.text[0] = (char)toupper(name.text[0]);
+    return name;
+}
+
+static bool choice_row(const char *label, const char *const *words, double *chosen) {
+    if (!ui_begin_choice(label, capitalised(words[(int)*chosen]).text, 0))
+        return false;
+    double before = *chosen;
+    for (int i = 0; words[i]; i++)
+        if (ui_option(capitalised(words[i]).text, i == before))
+            *chosen = i;
+    ui_end_choice();
+    return *chosen != before;
+}
+
+void property_row(editor *e, subject of, const char *key, const char *label, double speed) {
+    property p;
+    if (!property_find(e, of, key, &p))
+        return;
+    const field *row = p.field;
+    double *numbers = p.value.numbers;
+    bool changed, on = numbers[0] != 0;
+    if (row->words) {
+        changed = choice_row(label, row->words, numbers);
+    } else if (row->type == FIELD_BOOL || row->type == FIELD_FLAG) {
+        changed = ui_check(label, &on);
+        numbers[0] = on;
+    } else {
+        bool whole =
+            row->type == FIELD_COUNT || row->type == FIELD_COUNT_PAIR || row->type == FIELD_BYTE;
+        speed = speed > 0 ? speed : fmax(fabs(numbers[0]) / 100, whole ? 0.1 : 1e-3);
+        changed = ui_numbers(label, numbers, (uint32_t)field_width(row), speed, row->min, row->max,
+                             whole ? "%.0f" : "%.5g");
+    }
+    if (changed)
+        offer(e, &p);
+}
+
+void property_slider(editor *e, subject of, const char *key, const char *label, double min,
+                     double max) {
+    property p;
+    if (property_find(e, of, key, &p) &&
+        ui_numbers(label, p.value.numbers, 1, 0, min, max, max - min > 20 ? "%.1f°" : "%.3f"))
+        offer(e, &p);
+}
+
+void property_color(editor *e, subject of, const char *key, const char *label,
+                    const char *strength_label) {
+    property p;
+    if (!property_find(e, of, key, &p))
+        return;
+    double *linear = p.value.numbers, largest = fmax(linear[0], fmax(linear[1], linear[2]));
+    double strength = strength_label ? largest : fmax(largest, 1);
+    float srgb[3];
+    for (int i = 0; i < 3; i++)
+        srgb[i] = strength > 0 ? linear_to_srgb((float)(linear[i] / strength)) : 0;
+    bool changed = ui_color_field(label, srgb);
+    for (int i = 0; changed && i < 3; i++)
+        linear[i] = srgb_to_linear(srgb[i]) * (strength > 0 ? strength : 1);
+    if (strength_label &&
+        ui_numbers(strength_label, &strength, 1, fmax(strength / 100, 0.02), 0, 1e9, "%.5g")) {
+        changed = true;
+        for (int i = 0; i < 3; i++)
+            linear[i] = largest > 0 ? linear[i] / largest * strength : strength;
+    }
+    if (changed)
+        offer(e, &p);
+}
+
+void name_row(editor *e, const char *label, const char *name, bool take_focus,
+              bool (*rename)(editor *e, const char *name)) {
+    char text[256];
+    SDL_utf8strlcpy(text, name, sizeof text);
+    if (ui_text_field(label, text, sizeof text, take_focus) == UI_TYPED)
+        rename(e, text);
+}

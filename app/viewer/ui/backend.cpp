@@ -1,0 +1,188 @@
+// Carries input from SDL to Dear ImGui, and its triangles back.
+//
+// The library's own SDL back end asks the system where the mouse is, which would leave scripts out.
+#include "app/viewer/ui/binding.h"
+
+namespace {
+
+struct backend {
+    SDL_Renderer *renderer;
+    SDL_Texture *font;
+    char sought[256];
+    bool found;
+    ui_point found_at;
+};
+
+backend &state() {
+    return *static_cast<backend *>(ImGui::GetIO().UserData);
+}
+
+// Shortcuts follow the letter on a key and not its place, so letters get codes of their own.
+int key_index(SDL_Keycode key) {
+    int index = key & SDLK_SCANCODE_MASK ? 128 + (key & ~SDLK_SCANCODE_MASK) : key < 128 ? key : 0;
+    return index < IM_ARRAYSIZE(ImGuiIO::KeysDown) ? index : 0;
+}
+
+const char *read_clipboard(void *) {
+    ImVector<char> &held = GImGui->ClipboardHandlerData;
+    char *text = SDL_GetClipboardText();
+    held.resize(static_cast<int>(strlen(text)) + 1);
+    memcpy(held.Data, text, static_cast<size_t>(held.Size));
+    SDL_free(text);
+    return held.Data;
+}
+
+} // namespace
+
+void ui_start(SDL_Renderer *renderer) {
+    static const SDL_Keycode keys[ImGuiKey_COUNT] = {
+        SDLK_TAB,      SDLK_LEFT,   SDLK_RIGHT,  SDLK_UP,       SDLK_DOWN,   SDLK_PAGEUP,
+        SDLK_PAGEDOWN, SDLK_HOME,   SDLK_END,    SDLK_INSERT,   SDLK_DELETE, SDLK_BACKSPACE,
+        SDLK_SPACE,    SDLK_RETURN, SDLK_ESCAPE, SDLK_KP_ENTER, SDLK_a,      SDLK_c,
+        SDLK_v,        SDLK_x,      SDLK_y,      SDLK_z};
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, {}};
+    io.IniFilename = nullptr;
+    io.ConfigDragClickToInputText = true;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    io.GetClipboardTextFn = read_clipboard;
+    io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
+    for (int i = 0; i < ImGuiKey_COUNT; i++)
+        io.KeyMap[i] = key_index(keys[i]);
+}
+
+void ui_stop(void) {
+    if (state().font)
+        SDL_DestroyTexture(state().font);
+    IM_DELETE(&state());
+    ImGui::DestroyContext();
+}
+
+bool ui_set_scale(float scale) {
+    apply_theme(scale);
+    unsigned char *pixels;
+    int width, height;
+    ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
+    SDL_Texture *&font = state().font;
+    if (font)
+        SDL_DestroyTexture(font);
+    // The atlas is white, so the order of its colour channels does not matter.
+    font = SDL_CreateTexture(state().renderer, SDL_PIXELFORMAT_BGRA32, SDL_TEXTUREACCESS_STATIC,
+                             width, height);
+    return font && SDL_UpdateTexture(font, nullptr, pixels, 4 * width) == 0 &&
+           SDL_SetTextureBlendMode(font, SDL_BLENDMODE_BLEND) == 0;
+}
+
+void ui_feed(const SDL_Event *event) {
+    ImGuiIO &io = ImGui::GetIO();
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
+        io.KeysDown[key_index(event->key.keysym.sym)] = event->type == SDL_KEYDOWN;
+    } else if (event->type == SDL_TEXTINPUT) {
+        io.AddInputCharactersUTF8(event->text.text);
+    } else if (event->type == SDL_MOUSEWHEEL) {
+        io.MouseWheel += static_cast<float>(event->wheel.y);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
+        int button = event->button.button == SDL_BUTTON_LEFT    ? ImGuiMouseButton_Left
+                     : event->button.button == SDL_BUTTON_RIGHT ? ImGuiMouseButton_Right
+                                                                : ImGuiMouseButton_Middle;
+        io.MouseDown[button] = event->type == SDL_MOUSEBUTTONDOWN;
+        // SDL counts clicks by when they were made, and not by when a frame got round to them.
+        if (io.MouseDown[button])
+            io.MouseDoubleClickTime = event->button.clicks % 2 ? 0 : FLT_MAX;
+    }
+}
+
+void ui_begin_frame(ui_point window_size, ui_point mouse, unsigned sdl_modifiers, float seconds) {
+    ImGuiIO &io = ImGui::GetIO();
+    io.DisplaySize = ImVec2(window_size.x, window_size.y);
+    io.MousePos = ImVec2(mouse.x, mouse.y);
+    io.KeyCtrl = sdl_modifiers & KMOD_CTRL;
+    io.KeyShift = sdl_modifiers & KMOD_SHIFT;
+    io.KeyAlt = sdl_modifiers & KMOD_ALT;
+    // A slow frame must not pass for a key held down, which would repeat.
+    io.DeltaTime = ImClamp(seconds, 1e-4f, 0.05f);
+    ImGui::NewFrame();
+    bool menu_is_open =
+        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !ImGui::GetTopMostPopupModal();
+    if (menu_is_open && !io.WantTextInput && ImGui::IsKeyPressed(io.KeyMap[ImGuiKey_Escape]))
+        ImGui::ClosePopupToLevel(0, true);
+}
+
+void ui_end_frame(void) {
+    ImGui::Render();
+}
+
+void ui_draw(void) {
+    SDL_Renderer *renderer = state().renderer;
+    const ImDrawData *data = ImGui::GetDrawData();
+    for (int i = 0; i < data->CmdListsCount; i++) {
+        const ImDrawList *list = data->CmdLists[i];
+        for (const ImDrawCmd &batch : list->CmdBuffer) {
+            ImVec4 clip = batch.ClipRect;
+            SDL_Rect area = {static_cast<int>(clip.x), static_cast<int>(clip.y),
+                             static_cast<int>(clip.z - clip.x), static_cast<int>(clip.w - clip.y)};
+            if (area.w <= 0 || area.h <= 0 || !batch.ElemCount)
+                continue;
+            const ImDrawVert *first = list->VtxBuffer.Data + batch.VtxOffset;
+            SDL_RenderSetClipRect(renderer, &area);
+            SDL_RenderGeometryRaw(renderer, state().font, &first->pos.x, sizeof *first,
+                                  reinterpret_cast<const SDL_Color *>(&first->col), sizeof *first,
+                                  &first->uv.x, sizeof *first,
+                                  list->VtxBuffer.Size - static_cast<int>(batch.VtxOffset),
+                                  list->IdxBuffer.Data + batch.IdxOffset,
+                                  static_cast<int>(batch.ElemCount), sizeof(ImDrawIdx));
+        }
+    }
+    SDL_RenderSetClipRect(renderer, nullptr);
+}
+
+bool ui_wants_mouse(void) {
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool ui_is_holding(void) {
+    return ImGui::IsAnyItemActive();
+}
+
+bool ui_enter_was_pressed(void) {
+    return ImGui::IsKeyPressedMap(ImGuiKey_Enter, false) ||
+           ImGui::IsKeyPressedMap(ImGuiKey_KeyPadEnter, false);
+}
+
+bool ui_wants_keys(void) {
+    return ui_is_holding() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+float ui_ems(float ems) {
+    return ImFloor(ems * ImGui::GetIO().Fonts->Fonts[0]->FontSize);
+}
+
+void ui_seek(const char *label) {
+    ImStrncpy(state().sought, label, sizeof state().sought);
+    state().found = false;
+}
+
+bool ui_found(ui_point *center) {
+    *center = state().found_at;
+    return state().found;
+}
+
+void ui_mark(const char *label, ui_point center) {
+    backend &b = state();
+    if (!b.sought[0])
+        return;
+    size_t shown = static_cast<size_t>(ImGui::FindRenderedTextEnd(label) - label);
+    const char *name = shown ? label : label + strspn(label, "#");
+    size_t length = shown ? shown : strlen(name);
+    if (strlen(b.sought) == length && strncmp(name, b.sought, length) == 0) {
+        b.found = true;
+        b.found_at = center;
+    }
+}
+
+void ui_mark_last(const char *label) {
+    ImVec2 center = GImGui->LastItemData.Rect.GetCenter();
+    if (ImGui::IsItemVisible() && !ImGui::GetCurrentWindowRead()->Hidden)
+        ui_mark(label, {center.x, center.y});
+}

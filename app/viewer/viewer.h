@@ -1,0 +1,89 @@
+// The window around an editor, and the state of its panels.
+#pragma once
+
+#include "app/editor/editor.h"
+#include "app/viewer/panels/file_browser.h"
+#include "app/viewer/script.h"
+#include "app/viewer/ui/ui.h"
+
+typedef enum dialog {
+    DIALOG_NONE,
+    DIALOG_FILE,
+    DIALOG_UNSAVED,
+    DIALOG_HELP,
+    DIALOG_RECOVER,
+    DIALOG_FAILURE
+} dialog;
+
+// What would lose unsaved work, and so waits for an answer.
+typedef enum intent {
+    INTENT_NONE,
+    INTENT_OPEN, // intent_path, or for "" a new scene
+    INTENT_RELOAD,
+    INTENT_QUIT
+} intent;
+
+typedef struct input {
+    ui_point mouse;
+    unsigned modifiers; // SDL's
+    unsigned flying;    // a bit for each key that is held
+    SDL_Event next;     // taken from the queue, and kept for a frame of its own; or of type 0
+    SDL_Event press;    // this frame's button or wheel, for the view if no panel wants it
+    double clicked_at;
+    bool close_was_asked;
+} input;
+
+typedef struct viewer {
+    editor editor;
+    renderer_desc device;
+    bool done, keep_unsaved;
+
+    SDL_Window *window;
+    SDL_Renderer *screen;
+    SDL_Texture *picture;
+    ARRAY(SDL_Rect) outline;
+    ui_point size;      // of the window, in pixels
+    ui_point density;   // pixels to each of the system's units
+    ui_rect area, view; // between the panels, and the picture's part of that
+    float zoom;         // of the interface, as the user has set it
+    bool zoom_changed, panels_hidden, output_shape;
+    uint64_t shown_starts, full_views, reduced_views; // new views drawn, at full size and not
+
+    input input;
+    script script;
+
+    dialog dialog;
+    intent intent;
+    char intent_path[PATH_MAX];
+    file_browser browser;
+    bool dismissing; // Escape was pressed in the dialog
+    bool failure_dismissed;
+    uint32_t tab, inspected;
+    unsigned open_textures; // a bit for each slot whose settings show
+    bool renaming;
+    uint32_t revealed, anchor; // objects: the outliner's last scroll, and its last plain click
+} viewer;
+
+// window.c
+bool window_open(viewer *v, failure *why);
+void window_close(viewer *v);
+// Under SDL's drivers that show nothing.
+bool window_is_unseen(void);
+// Takes up changes to the window's size and scale, and places the view.
+bool window_lay_out(viewer *v, failure *why);
+// Asks for a window in which the view is this large.
+void window_fit_view(viewer *v, uint32_t width, uint32_t height);
+// Draws the last frame of the panels over the picture. With a `screenshot`, saves it there too.
+bool window_draw(viewer *v, const char *screenshot, failure *why);
+
+#define OUTLINER_EMS 14.5f
+#define INSPECTOR_EMS 21.5f
+#define STATUS_EMS 1.7f
+
+// input.c
+// Takes events, waiting up to `seconds` for the first, as far as the next press or release: each of
+// those needs a frame to itself. False if there were none.
+bool input_gather(viewer *v, double seconds);
+// After the panels have had their turn, gives the view what they did not want.
+void input_apply(viewer *v, double seconds);
+bool input_is_waiting(const viewer *v);

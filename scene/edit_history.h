@@ -1,0 +1,78 @@
+// A scene under edit, and the few elementary changes from which every edit is made.
+//
+// Changes gather in a pending step until it is committed or rolled back. Each one records only what
+// it displaced, so undo takes memory in proportion to the edit and not to the scene.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef ARRAY(uint32_t) index_list;
+
+// False when out of memory.
+bool index_list_copy(index_list *to, const index_list *from);
+void scene_change_merge(scene_change *into, scene_change more);
+
+typedef struct edit_step {
+    const char *label; // for "Undo Move"; a string literal
+    ARRAY(struct edit_record) records;
+    index_list selection; // as it was on the other side of the step
+    uint64_t id;
+} edit_step;
+
+// Zeroed around a scene, it is ready for use.
+typedef struct draft {
+    scene scene;
+    index_list selection; // ascending, and none is inside another; undo restores it
+    // For the renderer's owner to take and clear. Its range covers every object that was touched,
+    // whatever the flags.
+    scene_change change;
+    uint64_t revision;         // rises with every change, undo and redo
+    uint64_t objects_revision; // and this, with those that do more to objects than move them
+    ARRAY(edit_step) steps;
+    uint32_t applied; // steps from here on have been undone
+    edit_step pending;
+} draft;
+
+// Frees the scene too.
+void draft_free(draft *d);
+
+// Equal for equal content: tells whether undo and redo have come back to a saved state.
+uint64_t draft_state(const draft *d);
+
+// Makes the pending changes one step, if there are any, and forgets the steps that were undone.
+void edit_commit(draft *d, const char *label);
+// Takes the pending changes back.
+void edit_roll_back(draft *d);
+
+// Both roll back first, and give the step's label, or NULL if there is none to take.
+const char *edit_undo(draft *d);
+const char *edit_redo(draft *d);
+
+// The changes below fail only for want of memory; roll back then. Setting one thing many
+// times in a row, as a slider does, is recorded once.
+
+// `value` must keep the object's parent, and a group with children must stay a group.
+bool edit_set_object(draft *d, uint32_t object, const scene_object *value, failure *why);
+// The renderer's fast path.
+bool edit_set_pose(draft *d, uint32_t object, pose placed, dvec3 size, failure *why);
+
+// These take whole subtrees, and leave the selection to the caller. The parents in `objects` are
+// indices as they will be afterwards.
+bool edit_insert_objects(draft *d, uint32_t at, const scene_object *objects, uint32_t count,
+                         failure *why);
+bool edit_remove_objects(draft *d, uint32_t first, uint32_t end, failure *why);
+
+// Adds one of the scene's own materials. `name` must last as long as the scene.
+bool edit_add_material(draft *d, const char *name, const material *values, uint32_t *index,
+                       failure *why);
+bool edit_set_material(draft *d, uint32_t index, const scene_material *value, failure *why);
+bool edit_remove_unused_materials(draft *d, uint32_t *removed, failure *why);
+// Touches no other slot, though it may share the texture. NULL clears the slot.
+bool edit_set_texture(draft *d, uint32_t material_index, texture_slot slot, const texture *value,
+                      failure *why);
+
+// Undoing a change to the lens alone leaves the camera wherever it has gone since.
+bool edit_set_camera(draft *d, const camera *value, failure *why);
+bool edit_set_environment(draft *d, const environment *value, failure *why);
+bool edit_set_settings(draft *d, const render_settings *value, failure *why);
+bool edit_set_up_axis(draft *d, up_axis value, failure *why);
