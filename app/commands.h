@@ -8,6 +8,8 @@
     COMMAND(render)                                                                                \
     COMMAND(view)                                                                                  \
     COMMAND(info)                                                                                  \
+    COMMAND(compare)                                                                               \
+    COMMAND(test)                                                                                  \
     COMMAND(bench)
 
 #define DECLARE_COMMAND(name) extern const command name##_command;

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
 """Holds the FLIP of `raysmith compare` against NVIDIA's, on 8-bit and float pairs.
 
 Needs `pip install flip-evaluator numpy pillow`.
@@ -12,9 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import flip_evaluator  # type: ignore[import]
-import numpy as np  # type: ignore[import]
-from PIL import Image  # type: ignore[import]
+import flip_evaluator
+import numpy as np
+from PIL import Image
 
 TOLERANCE = 0.005
 Pixels = Any  # a NumPy array: height, width, RGB
@@ -65,7 +66,8 @@ def main(program: str, paths: list[str], folder: Path) -> int:
         for change, changed in distortions(pixels):
             test_path, test = save(folder / "test", changed, hdr)
             command = [program, "compare", str(reference_path), str(test_path), "--json"]
-            ours = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)["flip"]
+            printed = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+            ours = json.loads(printed)["flip"]
             theirs = flip_evaluator.evaluate(reference, test, kind)[1]
             gaps.append(abs(ours - theirs))
             print(f"{kind} {name:24} {change:9} ours {ours:.5f}  NVIDIA {theirs:.5f}")

@@ -1,0 +1,13 @@
+// Puts foreign text and bytes safely into XML and HTML.
+#pragma once
+
+#include <stdio.h>
+
+// Safe in an element and in a quoted attribute. What XML forbids (control characters, broken UTF-8)
+// becomes U+FFFD.
+void markup_text(FILE *out, const char *text);
+
+// `before` and `after` are markup, and `text` is text.
+void markup_between(FILE *out, const char *before, const char *text, const char *after);
+
+void markup_base64(FILE *out, const void *bytes, size_t size);
