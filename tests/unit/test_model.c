@@ -110,7 +110,8 @@ static void point_radius_follows_spacing_and_not_strays(void **state) {
 // A quick, seeded stand-in for the fuzzer, on its seed files.
 static void mangled_files_load_soundly_or_are_refused(void **state) {
     (void)state;
-    static const char *const names[] = {"seed.obj", "seed.ply", "seed.stl", "seed.mtl"};
+    static const char *const names[] = {"seed.obj", "seed.ply", "seed.stl", "seed.mtl",
+                                        "seed.gltf"};
     uint64_t seed = 3;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char source[64], bytes[2048];
