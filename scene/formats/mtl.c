@@ -11,7 +11,7 @@ typedef struct mtl_reader {
     const mtl_request *request;
     mtl_entry *entries; // one for each requested name
     texture_files images;
-    key_set libraries; // those that have been read
+    key_set libraries; // the files that have been read, and the statements that named them
     bool lacks_library;
     warning_list *warnings;
     failure *why;
@@ -176,10 +176,10 @@ static bool read_text(mtl_reader *reader, span text) {
     return true;
 }
 
-// Whether the file is met for the first time. Running out of memory only costs a second reading.
-static bool is_new(key_set *seen, const char *path) {
+// Running out of memory only costs a second reading.
+static bool is_new(key_set *seen, set_key key) {
     uint32_t count = seen->keys.count;
-    return key_set_add(seen, key_of_file(path)) >= count;
+    return key_set_add(seen, key) >= count;
 }
 
 static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
@@ -192,7 +192,7 @@ static bool read_library(mtl_reader *reader, const char *obj_path, span name, bo
     bool ok = true;
     file_contents file;
     failure unreadable;
-    if (path && is_new(&reader->libraries, path)) {
+    if (path && is_new(&reader->libraries, key_of_file(path))) {
         if (file_read(path, &file, &unreadable)) {
             text_file text;
             reader->path = path;
@@ -210,8 +210,8 @@ static bool read_library(mtl_reader *reader, const char *obj_path, span name, bo
 
 // `names` is one name with spaces in it, or several names.
 static bool read_libraries(mtl_reader *reader, const char *obj_path, span names) {
-    bool found;
-    if (!read_library(reader, obj_path, names, &found))
+    bool found = !span_length(names) || !is_new(&reader->libraries, key_of_name(names));
+    if (!found && !read_library(reader, obj_path, names, &found))
         return false;
     for (span rest = names, name = {NULL, NULL}; !found && has_more(&rest);) {
         span word = take_word(&rest);
@@ -260,7 +260,7 @@ static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t inde
     for (texture *map = entry.maps; map < entry.maps + TEXTURE_SLOT_COUNT; map++)
         if (map->image < reader->images.files.count)
             map->image = reader->images.files.items[map->image].image;
-    model_material added = {.name = span_copy(name)};
+    model_material added = {.name = span_copy_utf8(name)};
     if (added.name && mtl_convert(entry, loaded, &added.values) &&
         ARRAY_PUSH(loaded->materials, added))
         return true;

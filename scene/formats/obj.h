@@ -45,6 +45,7 @@ typedef enum obj_flaw {
     FLAW_UV_INDEX,
     FLAW_NORMAL_INDEX,
     FLAW_NOT_FINITE,
+    FLAW_SPARE_VALUES,
     FLAW_COUNT
 } obj_flaw;
 

@@ -73,6 +73,8 @@ static bool read_vertex(const obj_file *obj, obj_chunk *chunk, obj_keyword keywo
             return false;
         // One more value is a weight, which only curves use.
         int count = take_floats(chunk, line, 0, 4, values);
+        if (count == 2)
+            note_flaw(chunk, FLAW_SPARE_VALUES, line.at);
         if (count >= 3) {
             obj->colors[index] = v4(values[0], values[1], values[2], 1.0f);
             chunk->has_colors = true;

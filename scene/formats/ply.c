@@ -62,7 +62,7 @@ static void report_flaws(ply_reader *reader) {
     if (has_more(&reader->cursor.rest))
         warn(warnings, "%s: %zu bytes after the last element are ignored", path,
              span_length(reader->cursor.rest));
-    if (reader->vertices.has_bad_values)
+    if (reader->vertices.has_bad_values || reader->faces.has_bad_uvs)
         warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
     if (reader->faces.has_short_faces)
         warn(warnings, "%s: faces of fewer than three corners are left out", path);

@@ -113,6 +113,8 @@ static bool add_corner(const ply_cursor *cursor, const ply_element *element, siz
             const double *given = &cursor->corner_uvs.items[2 * corner];
             if (is_coordinate(given[0]) && is_coordinate(given[1]))
                 uv = v2((float)given[0], 1.0f - (float)given[1]);
+            else
+                faces->has_bad_uvs = true;
         }
         if (!ARRAY_PUSH(faces->uvs, uv))
             return false;

@@ -45,7 +45,7 @@ typedef struct ply_faces {
     ARRAY(vec4) colors;
     ARRAY(uint32_t) textures; // likewise, for each triangle
     polygon face;
-    bool has_short_faces;
+    bool has_short_faces, has_bad_uvs;
 } ply_faces;
 
 // Appends the triangles of an element of faces or strips.

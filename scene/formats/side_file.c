@@ -7,7 +7,13 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "scene/formats/text.h"
 #include "scene/util/array.h"
+
+// Bounds the time that an absurdly deep name can take.
+enum {
+    MAX_TAILS = 16
+};
 
 static bool is_regular_file(const char *path) {
     struct stat status;
@@ -60,24 +66,34 @@ static char *find_beside(const char *referrer, const char *subfolder, const char
     return strdup(path);
 }
 
-char *side_file_find(const char *referrer, const char *name) {
-    char portable[PATH_MAX];
-    if (strlen(name) >= sizeof portable)
-        return NULL;
-    memcpy(portable, name, strlen(name) + 1);
-    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));)
-        *backslash = '/';
-    if (portable[0] == '/' && is_regular_file(portable))
-        return strdup(portable);
-
+static char *search(const char *referrer, const char *name) {
+    if (name[0] == '/' && is_regular_file(name))
+        return strdup(name);
     char *found = NULL;
-    const char *tail = portable;
-    for (const char *rest = portable; rest && !found; rest = strchr(tail, '/')) {
+    const char *tail = name;
+    int tries = 0;
+    for (const char *rest = name; rest && !found; rest = strchr(tail, '/')) {
         tail = rest + strspn(rest, "/");
-        found = find_beside(referrer, "", tail);
+        if (tries++ < MAX_TAILS || !strchr(tail, '/'))
+            found = find_beside(referrer, "", tail);
     }
     static const char *const usual_folders[] = {"textures/", "../textures/", "images/", "maps/"};
     for (size_t i = 0; i < COUNT_OF(usual_folders) && !found; i++)
         found = find_beside(referrer, usual_folders[i], tail);
+    return found;
+}
+
+char *side_file_find(const char *referrer, const char *name) {
+    char *portable = span_copy(span_of(name));
+    if (!portable)
+        return NULL;
+    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    char *found = search(referrer, portable),
+         *recoded = found ? NULL : span_copy_utf8(span_of(portable));
+    if (recoded && strcmp(recoded, portable) != 0)
+        found = search(referrer, recoded);
+    free(recoded);
+    free(portable);
     return found;
 }

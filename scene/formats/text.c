@@ -17,7 +17,7 @@ static char *put_utf8(char *out, uint32_t code) {
 }
 
 static bool convert_utf16(file_contents file, text_file *text) {
-    char *out = text->copy = malloc(file.size / 2 * 3 + 1);
+    char *out = text->copy = malloc(2 * file.size); // a unit gives at most four bytes
     if (!out)
         return false;
     const uint8_t *bytes = (const uint8_t *)file.bytes;
@@ -124,11 +124,44 @@ size_t text_line_number(span text, const char *place) {
     return number;
 }
 
+// Of the well-formed UTF-8 character of several bytes that `words` starts with, or 0.
+static size_t sequence_length(span words) {
+    uint8_t lead = (uint8_t)*words.at;
+    size_t length = lead < 0xc2 || lead > 0xf4 ? 0 : 2u + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t code = lead & 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (i >= span_length(words) || (words.at[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (words.at[i] & 0x3f);
+    }
+    char shortest[4];
+    bool is_character = code <= 0x10ffff && code >> 11 != 0xd800 >> 11;
+    return is_character && put_utf8(shortest, code) == shortest + length ? length : 0;
+}
+
+// Writes as many whole characters as are sure to fit, and a terminator.
+static void write_utf8(span words, char *out, size_t size) {
+    for (const char *end = out + size; words.at < words.end && end - out > 4;) {
+        size_t length = sequence_length(words);
+        uint8_t first = (uint8_t)*words.at;
+        out = length ? mempcpy(out, words.at, length) : put_utf8(out, first < ' ' ? ' ' : first);
+        words.at += length ? length : 1;
+    }
+    *out = '\0';
+}
+
 span_excerpt excerpt(span words) {
     span_excerpt shown = {{0}};
-    for (size_t i = 0; i < span_length(words) && i + 1 < sizeof shown.text; i++)
-        shown.text[i] = (char)((uint8_t)words.at[i] < ' ' ? '?' : words.at[i]);
+    write_utf8(words, shown.text, sizeof shown.text);
     return shown;
+}
+
+char *span_copy_utf8(span words) {
+    size_t size = 2 * span_length(words) + 5;
+    char *copy = malloc(size);
+    if (copy)
+        write_utf8(words, copy, size);
+    return copy;
 }
 
 char *span_copy(span words) {

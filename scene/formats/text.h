@@ -27,14 +27,16 @@ bool text_is_utf16(file_contents file);
 // Counts from 1, and from the start of the text: meant for messages.
 size_t text_line_number(span text, const char *place);
 
-// A span made short and printable, for messages: excerpt(word).text
+// A span made short, printable UTF-8, for messages: excerpt(word).text
 typedef struct span_excerpt {
     char text[128];
 } span_excerpt;
 span_excerpt excerpt(span words);
 
-// NULL when out of memory.
+// NULL when out of memory. The second reads bytes that are not UTF-8 as Latin-1, as older Windows
+// programs wrote them.
 char *span_copy(span words);
+char *span_copy_utf8(span words);
 
 // Reads a word such as -1.5e3, or 1,5 with a decimal comma. The value may be infinite or NaN. If
 // the next word is no number, it stays.

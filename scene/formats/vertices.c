@@ -71,7 +71,7 @@ void colors_to_linear(vec4 *colors, size_t count, float least_white) {
 
 bool model_add_part(model *loaded, mesh *geometry, span name, uint32_t material_index, dvec3 origin,
                     failure *why) {
-    model_part part = {.name = span_length(name) ? span_copy(name) : NULL,
+    model_part part = {.name = span_length(name) ? span_copy_utf8(name) : NULL,
                        .mesh = loaded->meshes.count,
                        .material = material_index,
                        .transform = affine_identity()};

@@ -7,7 +7,7 @@
 #include "scene/util/files.h"
 #include "tests/support/model_promises.h"
 
-static char folder[] = "/tmp/raysmith-fuzz-XXXXXX", input_path[64], model_path[64];
+static char folder[256], input_path[300], model_path[300];
 
 static void stop(const char *cause) {
     fprintf(stderr, "%s\n", cause);
@@ -27,7 +27,8 @@ static void clean_up(void) {
 }
 
 static void set_up(void) {
-    const char *format = getenv("RAYSMITH_FUZZ_FORMAT");
+    const char *format = getenv("RAYSMITH_FUZZ_FORMAT"), *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/raysmith-fuzz-XXXXXX", parent ? parent : "/tmp");
     if (!format || !mkdtemp(folder))
         stop("needs RAYSMITH_FUZZ_FORMAT, such as obj, and a temporary folder");
     atexit(clean_up);

@@ -152,6 +152,16 @@ static void textures_are_found(void **state) {
         twin(spellings[i], "map_Kd Maps/Old Wood.png\n", NULL);
 }
 
+static void latin1_names_become_utf8(void **state) {
+    (void)state;
+    scratch_png("caf\xc3\xa9.png", 0x102030ff, 0x102030ff);
+    twin("map_Kd caf\xe9.png\n", "map_Kd caf\xc3\xa9.png\n", NULL);
+    model m = load_model_text("names.obj", CORNERS "usemtl \xe9t\xc3\xa9\xed\xa0\xa1\n" FACE);
+    assert_string_equal(m.materials.items[0].name, "\u00e9t\u00e9\u00ed\u00a0\u00a1");
+    assert_warned(&m, m.materials.items[0].name);
+    model_free(&m);
+}
+
 static void texture_options_apply(void **state) {
     (void)state;
     texture map = texture_of("map_Kd -s 2 4 -o 0.5 0.25 -clamp on grey.png\n", TEXTURE_COLOR);
@@ -212,6 +222,7 @@ int main(void) {
         cmocka_unit_test(spellings_give_the_same_material),
         cmocka_unit_test(libraries_and_names_are_found),
         cmocka_unit_test(textures_are_found),
+        cmocka_unit_test(latin1_names_become_utf8),
         cmocka_unit_test(texture_options_apply),
         cmocka_unit_test(images_tell_what_they_are),
         cmocka_unit_test(each_image_is_read_once),

@@ -69,11 +69,21 @@ static void utf16_is_read_in_both_byte_orders(void **state) {
     }
 }
 
+static void lone_surrogates_stay_in_bounds(void **state) {
+    (void)state;
+    uint8_t wide[4096];
+    memset(wide, 0xdc, sizeof wide);
+    wide[0] = 0xff;
+    wide[1] = 0xfe;
+    assert_model_refused(scratch_bytes("wide.obj", wide, sizeof wide).text, "no geometry");
+}
+
 static void what_is_left_out_is_reported(void **state) {
     (void)state;
     twin(SQUARE "l 1 2\n", SQUARE, "line 7: lines");
     twin(SQUARE "p 1\n", SQUARE, "points");
     twin(SQUARE "cstype bspline\ncurv 0 1 1 2\nend\n", SQUARE, "curves");
+    twin(SQUARE "v 1 2 3 4 5\n", SQUARE, "no colour");
     twin(SQUARE "frob 1\n", SQUARE, "frob");
     twin(SQUARE "f 1 2\n", SQUARE, "fewer than three");
     twin(CORNERS "f 1/5 2/5 3/0 4/-1\n", SQUARE, "UV index");
@@ -195,6 +205,7 @@ int main(void) {
         cmocka_unit_test(square_shares_vertices_in_file_order),
         cmocka_unit_test(spellings_give_the_same_square),
         cmocka_unit_test(utf16_is_read_in_both_byte_orders),
+        cmocka_unit_test(lone_surrogates_stay_in_bounds),
         cmocka_unit_test(what_is_left_out_is_reported),
         cmocka_unit_test(damage_is_refused_by_place_and_cause),
         cmocka_unit_test(concave_faces_keep_their_area),

@@ -13,13 +13,14 @@ static uint64_t count_triangles(const model *loaded) {
     return count;
 }
 
-// Draco files need Assimp, which is optional.
-static bool lacks_assimp(const char *path) {
+// Draco's library is optional.
+static bool lacks_draco(const char *path) {
+    if (!strstr(path, "Draco"))
+        return false;
     model loaded;
     failure why;
-    bool ok = !strstr(path, "Draco") || model_read(path, &loaded, &why);
-    if (ok && strstr(path, "Draco"))
-        model_free(&loaded);
+    bool ok = model_read(path, &loaded, &why);
+    model_free(&loaded);
     return !ok && strcasestr(why.message, "install");
 }
 
@@ -34,8 +35,8 @@ static void every_listed_file_has_its_triangle_count(void **state) {
     while (rows.at < rows.end) {
         span row = take_line(&rows), name = {row.at, strchrnul(row.at, '\t')};
         test_path path = test_data_path(excerpt(name).text);
-        if (lacks_assimp(path.text)) {
-            print_message("%s is skipped: Assimp is not installed\n", path.text);
+        if (lacks_draco(path.text)) {
+            print_message("%s is skipped: this build cannot decode Draco\n", path.text);
             continue;
         }
         model loaded = load_model(path.text);

@@ -39,8 +39,8 @@ static void spellings_give_the_same_square(void **state) {
     static const char *const spellings[] = {
         "solid square\n" LOWER UPPER "endsolid square\n",
         "\xef\xbb\xbf solid\n" LOWER UPPER "endsolid",
-        "SOLID vertex 1\r\nFACET NORMAL -1.#IND nan 0 OUTER LOOP VERTEX 0 0 0 VERTEX 1,5 0 0\r\n"
-        "\tVERTEX 1.5E+000 1 0 VERTEX 0 1 0 ENDLOOP ENDFACET\r\nEND SOLID\r\n"};
+        ("SOLID vertex 1\r\nFACET NORMAL -1.#IND nan 0 OUTER LOOP VERTEX 0 0 0 VERTEX 1,5 0 0\r\n"
+         "\tVERTEX 1.5E+000 1 0 VERTEX 0 1 0 ENDLOOP ENDFACET\r\nEND SOLID\r\n")};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         assert_twin(scratch_text("text.stl", spellings[i]), clean_square(), NULL);
     assert_twin(save(binary_square("", 0), SQUARE_SIZE), clean_square(), NULL);
