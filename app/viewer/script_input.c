@@ -200,7 +200,7 @@ const script_command input_commands[] = {
     {"type", "TEXT", 1, 1, type},
     {"drop", "FILE", 1, 1, drop},
     {"resize", "WIDTH HEIGHT", 2, 2, resize},
-    {"locate", "X Y | LABEL", 1, 2, locate},
+    {"locate", "[X Y | LABEL]", 0, 2, locate},
     {"screenshot", "FILE", 1, 1, screenshot},
     {0},
 };
