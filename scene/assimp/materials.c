@@ -119,7 +119,8 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
     m->color = v3_min(get_color(c, source, AI_MATKEY_BASE_COLOR, diffuse), white);
     m->emission = get_color(c, source, AI_MATKEY_COLOR_EMISSIVE, black);
     m->metallic = get_number(c, source, AI_MATKEY_METALLIC_FACTOR, 0.0f);
-    m->specular = v3_largest(get_color(c, source, AI_MATKEY_COLOR_SPECULAR, black)) > 0.0f;
+    m->specular =
+        v3_largest(get_color(c, source, AI_MATKEY_COLOR_SPECULAR, black)) > 0.0f ? 1.0f : 0.0f;
     // A Phong exponent n is as sharp as a GGX alpha of sqrt(2 / (n + 2)).
     float exponent = maxf(get_number(c, source, AI_MATKEY_SHININESS, 30.0f), 0.0f);
     m->roughness =

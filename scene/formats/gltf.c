@@ -110,8 +110,11 @@ static bool read_document(gltf *file) {
     file->buffers = gltf_scratch(file, gltf_list_count(file, "buffers"), sizeof *file->buffers);
     file->embedded_images = gltf_scratch(file, gltf_list_count(file, "images"), sizeof(byte_span));
     file->materials = gltf_scratch(file, gltf_list_count(file, "materials") + 1, sizeof(uint32_t));
-    return !file->failed && gltf_read_scene(file) &&
-           texture_files_load_and_bind(&file->images, file->out, file->why);
+    if (file->failed || !gltf_read_scene(file))
+        return false;
+    if (file->has_lines && file->out->meshes.count == 0)
+        return GLTF_FAIL(root, "holds no geometry but lines, which have no surface to draw");
+    return texture_files_load_and_bind(&file->images, file->out, file->why);
 }
 
 bool gltf_read(const char *path, file_contents contents, model *loaded, failure *why) {

@@ -19,7 +19,7 @@ typedef struct gltf {
     json_t *root;
     model *out;
     failure *why;
-    bool failed;
+    bool failed, has_lines;
     double allowance; // bytes that the model may still grow by
 
     byte_span binary_chunk;

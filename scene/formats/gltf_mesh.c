@@ -168,6 +168,7 @@ bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index
         return GLTF_FAIL(mesh_source, "primitive %u has an unknown \"mode\"", index);
     if (mode >= MODE_LINES && mode <= MODE_LINE_STRIP) {
         gltf_warn(mesh_source, "lines have no surface, and are not drawn");
+        file->has_lines = true;
         return true;
     }
     if (!open_primitive(&primitive))

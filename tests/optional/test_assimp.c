@@ -172,10 +172,12 @@ static void endless_work_is_stopped(void **state) {
 
 static void says_what_to_install(void **state) {
     (void)state;
-    assert_model_refused(write_collada("3", PANEL).text, "libassimp-dev");
+    assert_model_refused(write_collada("3", PANEL).text, "install it (libassimp");
 }
 
-int main(void) {
+// An argument says that the library has been hidden.
+int main(int argc, char **argv) {
+    (void)argv;
     const struct CMUnitTest with[] = {
         cmocka_unit_test(collada),
         cmocka_unit_test(fbx),
@@ -184,6 +186,6 @@ int main(void) {
         cmocka_unit_test(endless_work_is_stopped),
     };
     const struct CMUnitTest without[] = {cmocka_unit_test(says_what_to_install)};
-    return BUILT_WITH_LIBRARY ? cmocka_run_group_tests(with, NULL, NULL)
-                              : cmocka_run_group_tests(without, NULL, NULL);
+    return BUILT_WITH_LIBRARY && argc == 1 ? cmocka_run_group_tests(with, NULL, NULL)
+                                           : cmocka_run_group_tests(without, NULL, NULL);
 }

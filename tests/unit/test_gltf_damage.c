@@ -22,6 +22,7 @@ static void each_fault_is_named(void **state) {
         {"nodes/0/scale", "[1,1]", "nodes[0]: \"scale\" must hold 3 numbers"},
         {"nodes/0/scale", "[1,1,1e300]", "finite"},
         {"nodes/0/mesh", "'cube'", "must be a number"},
+        {PRIMITIVE "mode", "1", "no geometry but lines"},
         {PRIMITIVE "mode", "7", "unknown \"mode\""},
         {PRIMITIVE "material", "0", "meshes[0]: refers to materials[0]"},
         {PRIMITIVE "indices", "0", "does not suit indices"},

@@ -80,14 +80,14 @@ static void quantized_and_strided(void **state) {
     (void)state;
     const struct {
         gltf_component component;
-        const void *data;
         bool normalized;
+        const void *data;
         const char *node;
     } cases[] = {
-        {GLTF_UINT8, (uint8_t[]){0, 0, 0, 255, 0, 0, 255, 255, 0, 0, 255, 0}, true, "[1,1,1]"},
-        {GLTF_INT8, (int8_t[]){0, 0, 0, -128, 0, 0, -127, 127, 0, 0, 127, 0}, true, "[-1,1,1]"},
-        {GLTF_INT16, (int16_t[]){0, 0, 0, -4, 0, 0, -4, 2, 0, 0, 2, 0}, false, "[-0.25,0.5,1]"},
-        {GLTF_UINT16, (uint16_t[]){0, 0, 0, 65535, 0, 0, 65535, 65535, 0, 0, 65535, 0}, true,
+        {GLTF_UINT8, true, (uint8_t[]){0, 0, 0, 255, 0, 0, 255, 255, 0, 0, 255, 0}, "[1,1,1]"},
+        {GLTF_INT8, true, (int8_t[]){0, 0, 0, -128, 0, 0, -127, 127, 0, 0, 127, 0}, "[-1,1,1]"},
+        {GLTF_INT16, false, (int16_t[]){0, 0, 0, -4, 0, 0, -4, 2, 0, 0, 2, 0}, "[-0.25,0.5,1]"},
+        {GLTF_UINT16, true, (uint16_t[]){0, 0, 0, 65535, 0, 0, 65535, 65535, 0, 0, 65535, 0},
          "null"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
