@@ -24,7 +24,11 @@ Pixels = Any  # a NumPy array: height, width, RGB
 def rings(peak: float) -> Pixels:
     y, x = np.mgrid[0:150, 0:211]
     waves = [np.sin((x * x + y * y) / period) for period in (300, 450, 700)]
-    return (0.5 + 0.5 * np.stack(waves, axis=-1)) * peak ** (x / 210)[..., None] / peak**0.5
+    return (
+        (0.5 + 0.5 * np.stack(waves, axis=-1))
+        * peak ** (x / 210)[..., None]
+        / peak**0.5
+    )
 
 
 def distortions(pixels: Pixels) -> Iterator[tuple[str, Pixels]]:
@@ -45,7 +49,10 @@ def save(stem: Path, pixels: Pixels, hdr: bool) -> tuple[Path, Pixels]:
         header = f"PF\n{floats.shape[1]} {floats.shape[0]}\n-1\n"
         path.write_bytes(header.encode() + floats[::-1].tobytes())
         return path, floats
-    path, codes = stem.with_suffix(".png"), np.rint(pixels.clip(0, 1) * 255).astype(np.uint8)
+    path, codes = (
+        stem.with_suffix(".png"),
+        np.rint(pixels.clip(0, 1) * 255).astype(np.uint8),
+    )
     Image.fromarray(codes).save(path)
     return path, np.ascontiguousarray(codes / 255, np.float32)
 
@@ -65,8 +72,16 @@ def main(program: str, paths: list[str], folder: Path) -> int:
         kind = "HDR" if hdr else "LDR"
         for change, changed in distortions(pixels):
             test_path, test = save(folder / "test", changed, hdr)
-            command = [program, "compare", str(reference_path), str(test_path), "--json"]
-            printed = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+            command = [
+                program,
+                "compare",
+                str(reference_path),
+                str(test_path),
+                "--json",
+            ]
+            printed = subprocess.run(
+                command, stdout=subprocess.PIPE, check=False
+            ).stdout
             ours = json.loads(printed)["flip"]
             theirs = flip_evaluator.evaluate(reference, test, kind)[1]
             gaps.append(abs(ours - theirs))

@@ -9,7 +9,12 @@ DIFFERENT = 1
 
 
 def case(name, **keys):
-    return {"name": name, "scene": CORNELL, "reference": f"references/{name}.png", **keys}
+    return {
+        "name": name,
+        "scene": CORNELL,
+        "reference": f"references/{name}.png",
+        **keys,
+    }
 
 
 class Page(HTMLParser):
@@ -30,7 +35,9 @@ class Page(HTMLParser):
 class Suite(ProgramTest):
     def suite(self, *cases, **keys):
         settings = {"size": [24, 16], "spp": 2}
-        return self.write_scene("tests/suite.json", settings=settings, cases=cases, **keys)
+        return self.write_scene(
+            "tests/suite.json", settings=settings, cases=cases, **keys
+        )
 
     def run_suite(self, *words, status=0):
         return self.call(
@@ -38,7 +45,9 @@ class Suite(ProgramTest):
         ).stdout
 
     def references(self):
-        return sorted(path.name for path in (self.folder / "tests/references").iterdir())
+        return sorted(
+            path.name for path in (self.folder / "tests/references").iterdir()
+        )
 
     def test_a_missing_reference_fails_and_leaves_a_candidate(self):
         self.suite(case("a"))
@@ -56,10 +65,21 @@ class Suite(ProgramTest):
         other = case("other", settings={"env": "1,2,3", "size": "40x40", "seed": 9})
         self.suite(other, *(case(name, reference=name) for name in names))
         self.run_suite("--update", "--threads", "3")
-        self.assertEqual(self.run_suite("--threads", "1").count("(mean 0, region 0)"), 6)
+        self.assertEqual(
+            self.run_suite("--threads", "1").count("(mean 0, region 0)"), 6
+        )
         for name in names:
             self.call(
-                "render", CORNELL, "-o", name, "--size", "24x16", "--spp", "2", "--device", "cpu"
+                "render",
+                CORNELL,
+                "-o",
+                name,
+                "--size",
+                "24x16",
+                "--spp",
+                "2",
+                "--device",
+                "cpu",
             )
             self.assertEqual(self.read(name), self.read(f"tests/{name}"), name)
 
@@ -70,7 +90,9 @@ class Suite(ProgramTest):
         darker, loose = {"exposure": -0.2}, {"mean": 0.5, "region": 0.5}
         self.suite(case("a", settings=darker))
         self.assertIn("mean error", self.run_suite(status=DIFFERENT))
-        self.suite(case("a", settings=darker, thresholds={"mean": 0.02}), thresholds=loose)
+        self.suite(
+            case("a", settings=darker, thresholds={"mean": 0.02}), thresholds=loose
+        )
         self.assertNotIn("region error", self.run_suite(status=DIFFERENT))
         self.suite(case("a", settings=darker), thresholds=loose)
         self.run_suite()
@@ -86,7 +108,9 @@ class Suite(ProgramTest):
         self.suite(*broken, case("d"), case("e"))
         self.assertIn("3 broken, 2 updated", self.run_suite("--update", status=INPUT))
         self.write("tests/references/d.png", "not a picture")
-        self.assertIn("4 broken, 1 passed", self.run_suite("--report", "out", status=INPUT))
+        self.assertIn(
+            "4 broken, 1 passed", self.run_suite("--report", "out", status=INPUT)
+        )
         suite = ElementTree.fromstring(self.read("out/junit.xml"))[0]
         self.assertEqual(
             [suite.get(key) for key in ("tests", "errors", "failures")], ["5", "4", "0"]
@@ -108,17 +132,25 @@ class Suite(ProgramTest):
         self.assert_fails(INPUT, "cases[0]", "test", self.suite({"scene": CORNELL}))
         self.assert_fails(INPUT, "none.json", "test", "none.json")
         blocked = self.write("file", "") + "/report"
-        self.assert_fails(OUTPUT, "file", "test", self.suite(case("a")), "--report", blocked)
+        self.assert_fails(
+            OUTPUT, "file", "test", self.suite(case("a")), "--report", blocked
+        )
 
     def test_reports_put_failures_first_and_keep_names_as_text(self):
         hostile = "</h2><script>alert('é')</script> \"]]>&amp;\x01\uffff"
-        shown = hostile[:-2] + "\ufffd\ufffd"
+        shown = hostile[:-2] + "\ufffd" * 4  # one for each byte
         self.suite(case("fine"), case(hostile, reference="<b>.exr"))
         self.run_suite("--update")
-        self.suite(case("fine"), case(hostile, reference="<b>.exr", settings={"seed": 1}))
-        self.assertNotIn("\x01", self.run_suite("--report", "out/deep", status=DIFFERENT))
+        self.suite(
+            case("fine"), case(hostile, reference="<b>.exr", settings={"seed": 1})
+        )
+        self.assertNotIn(
+            "\x01", self.run_suite("--report", "out/deep", status=DIFFERENT)
+        )
 
-        cases = ElementTree.fromstring(self.read("out/deep/junit.xml")).findall("*/testcase")
+        cases = ElementTree.fromstring(self.read("out/deep/junit.xml")).findall(
+            "*/testcase"
+        )
         self.assertEqual([element.get("name") for element in cases], ["fine", shown])
         self.assertIsNone(cases[0].find("failure"))
         self.assertIn("<b>.candidate.exr", cases[1].find("failure").get("message"))
@@ -128,7 +160,9 @@ class Suite(ProgramTest):
         self.assertEqual((page.tags.count("script"), page.tags.count("b")), (1, 0))
         self.assertEqual(len(page.sources), 4)
         for source in page.sources:
-            png = base64.b64decode(source.removeprefix("data:image/png;base64,"), validate=True)
+            png = base64.b64decode(
+                source.removeprefix("data:image/png;base64,"), validate=True
+            )
             self.assertEqual((png[1:4], png[-8:-4]), (b"PNG", b"IEND"))
 
 

@@ -1,5 +1,7 @@
 """Writes the computed files in inputs/. The others there are typed by hand."""
 
+import base64
+import json
 import math
 import struct
 import zlib
@@ -12,14 +14,22 @@ Shader = Callable[[float, float], Sequence[float]]  # of u and v, from the top l
 
 def sample(width: int, height: int, shader: Shader) -> list[list[float]]:
     return [
-        [value for x in range(width) for value in shader((x + 0.5) / width, (y + 0.5) / height)]
+        [
+            value
+            for x in range(width)
+            for value in shader((x + 0.5) / width, (y + 0.5) / height)
+        ]
         for y in range(height)
     ]
 
 
 def write_png(name: str, side: int, shader: Shader) -> None:
     def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        return (
+            struct.pack(">I", len(body) - 4)
+            + body
+            + struct.pack(">I", zlib.crc32(body))
+        )
 
     rows = b"".join(
         bytes([0, *(round(255 * v) for v in row)]) for row in sample(side, side, shader)
@@ -31,7 +41,9 @@ def write_png(name: str, side: int, shader: Shader) -> None:
 
 def write_pfm(name: str, width: int, height: int, shader: Shader) -> None:
     rows = [struct.pack(f"<{len(row)}f", *row) for row in sample(width, height, shader)]
-    (INPUTS / name).write_bytes(f"PF\n{width} {height}\n-1\n".encode() + b"".join(rows[::-1]))
+    (INPUTS / name).write_bytes(
+        f"PF\n{width} {height}\n-1\n".encode() + b"".join(rows[::-1])
+    )
 
 
 def chequer(u: float, v: float) -> Sequence[float]:
@@ -41,7 +53,15 @@ def chequer(u: float, v: float) -> Sequence[float]:
 
 def letter(u: float, v: float) -> Sequence[float]:
     """A white F, which no flip or turn leaves alone, on red to the right and green below."""
-    rows = ["        ", "  ####  ", "  #     ", "  ###   ", "  #     ", "  #     ", "  #     "]
+    rows = [
+        "        ",
+        "  ####  ",
+        "  #     ",
+        "  ###   ",
+        "  #     ",
+        "  #     ",
+        "  #     ",
+    ]
     inked = int(v * 8) < len(rows) and rows[int(v * 8)][int(u * 8)] == "#"
     return (1, 1, 1, 1) if inked else (u, v, 0.3, 1)
 
@@ -79,12 +99,19 @@ def torus_vertex(u: float, v: float) -> list[float]:
     return [0.35 * o + 0.15 * n for o, n in zip(outward, normal)] + normal
 
 
-def write_ply(name: str, properties: str, vertices: list[list[float]], faces: list[str]) -> None:
+def write_ply(
+    name: str, properties: str, vertices: list[list[float]], faces: list[str]
+) -> None:
     lines = ["ply", "format ascii 1.0", f"element vertex {len(vertices)}"]
     lines += [f"property float {word}" for word in properties.split()]
     if faces:
-        lines += [f"element face {len(faces)}", "property list uchar int vertex_indices"]
-    lines += ["end_header"] + [" ".join(f"{round(x, 3):g}" for x in row) for row in vertices]
+        lines += [
+            f"element face {len(faces)}",
+            "property list uchar int vertex_indices",
+        ]
+    lines += ["end_header"] + [
+        " ".join(f"{round(x, 3):g}" for x in row) for row in vertices
+    ]
     (INPUTS / name).write_text("\n".join(lines + faces) + "\n")
 
 
@@ -107,6 +134,60 @@ def write_cloud(count: int) -> None:
     write_ply("cloud.ply", "x y z red green blue", points, [])
 
 
+def write_attribute_card() -> None:
+    """A card with what only glTF carries: tangents, a second UV set and vertex alpha."""
+    corners = [(0, 1), (1, 1), (0, 0), (1, 0)]
+    attributes: dict[str, list[Sequence[float]]] = {
+        "POSITION": [(u - 0.5, 0.5 - v, 0) for u, v in corners],
+        "NORMAL": [(0, 0, 1)] * 4,
+        "TANGENT": [(0, 1, 0, 1)] * 4,  # a quarter turn from what the UVs imply
+        "TEXCOORD_0": [(u, v) for u, v in corners],
+        "TEXCOORD_1": [(2 * u, 2 * v) for u, v in corners],
+        "COLOR_0": [(1, 1, 1, 1 - 0.8 * v) for _, v in corners],
+    }
+    data, views = b"", []
+    accessors: list[dict[str, object]] = []
+    for index, rows in enumerate(attributes.values()):
+        width = len(rows[0])
+        views.append({"buffer": 0, "byteOffset": len(data), "byteLength": 16 * width})
+        accessors.append(
+            {
+                "bufferView": index,
+                "componentType": 5126,
+                "count": 4,
+                "type": f"VEC{width}",
+            }
+        )
+        data += b"".join(struct.pack(f"<{width}f", *row) for row in rows)
+    accessors[0].update(min=[-0.5, -0.5, 0], max=[0.5, 0.5, 0])
+    strip = {
+        "attributes": {name: i for i, name in enumerate(attributes)},
+        "mode": 5,
+        "material": 0,
+    }
+    surface = {"metallicFactor": 0, "baseColorTexture": {"index": 0, "texCoord": 1}}
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    document = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [strip]}],
+        "materials": [
+            {
+                "pbrMetallicRoughness": surface,
+                "normalTexture": {"index": 1},
+                "alphaMode": "BLEND",
+            }
+        ],
+        "textures": [{"source": 0}, {"source": 1}],
+        "images": [{"uri": "letter.png"}, {"uri": "dome-normal.png"}],
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{"byteLength": len(data), "uri": uri}],
+    }
+    (INPUTS / "attributes.gltf").write_text(json.dumps(document) + "\n")
+
+
 if __name__ == "__main__":
     write_png("chequer.png", 2, chequer)
     write_png("letter.png", 8, letter)
@@ -116,3 +197,4 @@ if __name__ == "__main__":
     write_pfm("ramps.pfm", 24, 4, ramps)
     write_torus(12, 6)
     write_cloud(150)
+    write_attribute_card()
