@@ -36,26 +36,9 @@ void write_item(json_writer *w, const char *key) {
     }
 }
 
-// The length of the UTF-8 letter at `text`, or 0 if there is none.
-static size_t letter_length(const char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)text[0];
-    if (lead < 0xc0 || lead >= 0xf8)
-        return lead < 0x80;
-    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    uint32_t code = lead & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 bool is_utf8(const char *text) {
-    while (*text && letter_length(text))
-        text += letter_length(text);
+    while (*text && utf8_letter_length(text))
+        text += utf8_letter_length(text);
     return !*text;
 }
 
@@ -63,7 +46,7 @@ void write_string(json_writer *w, const char *text) {
     fputc('"', w->stream);
     while (*text) {
         unsigned char byte = (unsigned char)*text;
-        size_t length = letter_length(text);
+        size_t length = utf8_letter_length(text);
         if (length == 0)
             fprintf(w->stream, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
         else if (byte == '"' || byte == '\\')

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "scene/util/text.h"
+
 bool text_is_utf16(file_contents file) {
     return file.size >= 2 &&
            (memcmp(file.bytes, "\xff\xfe", 2) == 0 || memcmp(file.bytes, "\xfe\xff", 2) == 0);
@@ -124,26 +126,11 @@ size_t text_line_number(span text, const char *place) {
     return number;
 }
 
-// Of the well-formed UTF-8 character of several bytes that `words` starts with, or 0.
-static size_t sequence_length(span words) {
-    uint8_t lead = (uint8_t)*words.at;
-    size_t length = lead < 0xc2 || lead > 0xf4 ? 0 : 2u + (lead >= 0xe0) + (lead >= 0xf0);
-    uint32_t code = lead & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if (i >= span_length(words) || (words.at[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (words.at[i] & 0x3f);
-    }
-    char shortest[4];
-    bool is_character = code <= 0x10ffff && code >> 11 != 0xd800 >> 11;
-    return is_character && put_utf8(shortest, code) == shortest + length ? length : 0;
-}
-
 // Writes as many whole characters as are sure to fit, and a terminator.
 static void write_utf8(span words, char *out, size_t size) {
     for (const char *end = out + size; words.at < words.end && end - out > 4;) {
-        size_t length = sequence_length(words);
         uint8_t first = (uint8_t)*words.at;
+        size_t length = first < 0x80 ? 0 : utf8_letter_length(words.at);
         out = length ? mempcpy(out, words.at, length) : put_utf8(out, first < ' ' ? ' ' : first);
         words.at += length ? length : 1;
     }
