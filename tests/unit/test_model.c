@@ -114,7 +114,7 @@ static void mangled_files_load_soundly_or_are_refused(void **state) {
                                         "seed.gltf"};
     uint64_t seed = 3;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        char source[64], bytes[2048];
+        char source[64], bytes[8192];
         snprintf(source, sizeof source, "tests/fuzz/seeds/%s", names[i]);
         file_contents file;
         failure why;
