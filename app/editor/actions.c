@@ -49,12 +49,13 @@ void editor_select(editor *e, uint32_t object, bool toggle) {
     if (object == NO_INDEX || !editor_check(e, select_toggle(d, object, &e->why)))
         return;
     while ((object = d->scene.objects.items[object].parent) != NO_INDEX)
-        d->scene.objects.items[object].folded = false;
+        editor_fold(e, object, false);
 }
 
 void editor_fold(editor *e, uint32_t group, bool folded) {
-    e->document.draft.scene.objects.items[group].folded = folded;
-    e->summary_is_stale = true;
+    scene_object *object = &e->document.draft.scene.objects.items[group];
+    e->rows_are_stale |= object->folded != folded;
+    object->folded = folded;
 }
 
 // "Box", or if that is taken "Box 2", and so on. NULL when out of memory.

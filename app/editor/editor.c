@@ -50,7 +50,7 @@ bool editor_conclude(editor *e, const char *label, bool ok) {
 }
 
 void editor_reselect(editor *e) {
-    e->reselected = e->summary_is_stale = true;
+    e->reselected = e->pivot_is_stale = true;
 }
 
 viewport editor_viewport(const editor *e) {
@@ -93,13 +93,14 @@ static dvec3 find_pivot(const draft *d) {
 const scene_summary *editor_summary(editor *e) {
     const draft *d = &e->document.draft;
     scene_summary *summary = &e->summary;
-    if (e->summary_is_stale || summary->objects_revision != d->objects_revision)
+    e->rows_are_stale |= !summary->rows.count;
+    if (e->rows_are_stale || summary->objects_revision != d->objects_revision)
         list_objects(&d->scene, summary);
-    if (e->summary_is_stale || summary->revision != d->revision)
+    if (e->pivot_is_stale || summary->revision != d->revision)
         summary->pivot = find_pivot(d);
     summary->objects_revision = d->objects_revision;
     summary->revision = d->revision;
-    e->summary_is_stale = false;
+    e->rows_are_stale = e->pivot_is_stale = false;
     return summary;
 }
 

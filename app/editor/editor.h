@@ -40,7 +40,7 @@ typedef struct editor {
     bool paused;
     pointer pointer;
     scene_summary summary;
-    bool summary_is_stale, reselected;
+    bool rows_are_stale, pivot_is_stale, reselected;
 
     render_thread *thread;
     view_request posted;
@@ -71,7 +71,7 @@ bool editor_has_failed(const editor *e);
 
 viewport editor_viewport(const editor *e);
 const scene_summary *editor_summary(editor *e);
-// After a change to the selection, or to which groups are folded.
+// After a change to the selection alone.
 void editor_reselect(editor *e);
 
 __attribute__((format(printf, 2, 3))) void editor_notify(editor *e, const char *format, ...);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "render/image_write.h"
+#include "scene/placement.h"
 
 #define AUTOSAVE_SECONDS 3.0
 #define WATCH_SECONDS 0.5
@@ -26,6 +27,7 @@ static void replace_document(editor *e, const document *opened) {
     e->document = *opened;
     mark_in_step_with_disk(e);
     editor_reselect(e);
+    e->rows_are_stale = true;
     const warning_list *warnings = &opened->draft.scene.warnings;
     for (uint32_t i = 0; i < warnings->count; i++)
         editor_notify(e, "warning: %s", warnings->items[i]);
@@ -36,7 +38,7 @@ bool editor_open(editor *e, const char *path) {
     if (!editor_check(e, document_open(&opened, path, NULL, &e->why)))
         return false;
     replace_document(e, &opened);
-    editor_look_for_autosave(e);
+    editor_take_up_document(e);
     return true;
 }
 
@@ -69,7 +71,22 @@ bool editor_save(editor *e, const char *path) {
     return true;
 }
 
-void editor_look_for_autosave(editor *e) {
+// A mesh file was framed for the output's shape, which may be wider than the view.
+static void fit_framing(editor *e) {
+    scene *s = &e->document.draft.scene;
+    double aspect = (double)e->width / e->height,
+           output = (double)s->settings.width / s->settings.height;
+    if (!path_is_model(e->document.path) || aspect >= output)
+        return;
+    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    camera framed = s->camera;
+    camera_frame(&framed, s->up, bounds, output);
+    if (d3_length(d3_sub(framed.eye, s->camera.eye)) < 1e-6 * camera_distance(&framed))
+        camera_frame(&s->camera, s->up, bounds, aspect);
+}
+
+void editor_take_up_document(editor *e) {
+    fit_framing(e);
     if (autosave_find_abandoned(e->document.path, e->recoverable))
         editor_notify(e, "Found unsaved work on %s", document_name(&e->document));
 }

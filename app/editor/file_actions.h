@@ -9,8 +9,9 @@ bool editor_open(editor *e, const char *path);
 bool editor_reload(editor *e);
 bool editor_save(editor *e, const char *path);
 
-// Looks for an autosave that a crash left for the document, and puts it in e->recoverable.
-void editor_look_for_autosave(editor *e);
+// For a document just opened: fits its framing to the view, and puts any autosave that a crash left
+// for it in e->recoverable.
+void editor_take_up_document(editor *e);
 bool editor_recover(editor *e);
 void editor_discard_recoverable(editor *e);
 

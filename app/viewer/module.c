@@ -78,7 +78,13 @@ static bool start_editor(viewer *v, const arguments *args, failure *why) {
     if (!input)
         editor_notify(
             e, "Add shapes from the Add menu, or drop a mesh file here. F1 lists the controls.");
-    editor_look_for_autosave(e);
+    const render_settings *settings = &e->document.draft.scene.settings;
+    if (args->overrides.given[OVERRIDE_SIZE]) {
+        e->width = settings->width;
+        e->height = settings->height;
+        window_fit_view(v, e->width, e->height);
+    }
+    editor_take_up_document(e);
     return true;
 }
 
@@ -89,9 +95,7 @@ bool viewer_run(const arguments *args, failure *why) {
     bool ok = script_open(&v->script, flag_text(args, "script"), why) && window_open(v, why) &&
               start_editor(v, args, why);
     if (ok) {
-        const render_settings *settings = &v->editor.document.draft.scene.settings;
-        if (args->overrides.given[OVERRIDE_SIZE])
-            window_fit_view(v, settings->width, settings->height);
+
         SDL_ShowWindow(v->window);
         ok = run(v, why);
     }

@@ -44,11 +44,13 @@ static void surface_rows(editor *e, uint32_t object) {
     const scene *s = &e->document.draft.scene;
     uint32_t index = object_material(s, object), preset;
     material values = material_values(s, index);
-    if (index != NO_INDEX && s->materials.items[index].model == NO_INDEX)
+    if (index != NO_INDEX && s->materials.items[index].model == NO_INDEX) {
         name_row(e, "Name##material", s->materials.items[index].name, false,
                  editor_adjust_material_name);
-    else
-        ui_label(""), ui_text(UI_DIM, "A change makes a copy.");
+    } else {
+        ui_label("");
+        ui_text(UI_DIM, "A change makes a copy.");
+    }
     if (ui_tabs(presets, &preset, false)) {
         values = material_preset(preset, &values);
         editor_adjust_material(e, &values);

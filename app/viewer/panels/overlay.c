@@ -98,9 +98,8 @@ static void draw_compass(const viewer *v, const viewport *view) {
 void overlay(viewer *v) {
     viewport view = editor_viewport(&v->editor);
     ui_clip_overlay(v->view);
-    if (!v->panels_hidden) {
+    if (!v->panels_hidden)
         draw_compass(v, &view);
-    }
     draw_lights(v, &view);
     draw_gizmo(v, &view);
 }

@@ -48,7 +48,7 @@ void property_row(editor *e, subject of, const char *key, const char *label, dou
             row->type == FIELD_COUNT || row->type == FIELD_COUNT_PAIR || row->type == FIELD_BYTE;
         speed = speed > 0 ? speed : fmax(fabs(numbers[0]) / 100, whole ? 0.1 : 1e-3);
         changed = ui_numbers(label, numbers, (uint32_t)field_width(row), speed, row->min, row->max,
-                             whole ? "%.0f" : "%.5g");
+                             whole ? "%.0f" : "%.4g");
     }
     if (changed)
         offer(e, &p);

@@ -32,6 +32,42 @@ const char *read_clipboard(void *) {
     return held.Data;
 }
 
+// Whether these six indices are a large, opaque, untextured rectangle, as Dear ImGui writes one.
+bool is_plain_rectangle(const ImDrawVert *vertices, const ImDrawIdx *at, SDL_FRect *area) {
+    const ImDrawVert &a = vertices[at[0]], &b = vertices[at[1]], &c = vertices[at[2]],
+                     &d = vertices[at[5]];
+    *area = {a.pos.x, a.pos.y, c.pos.x - a.pos.x, c.pos.y - a.pos.y};
+    return area->w > 32 && area->h > 16 && at[3] == at[0] && at[4] == at[2] && a.uv.x == c.uv.x &&
+           a.col >> IM_COL32_A_SHIFT == 255 && a.col == b.col && a.col == c.col && a.col == d.col &&
+           b.pos.x == c.pos.x && b.pos.y == a.pos.y && d.pos.x == a.pos.x && d.pos.y == c.pos.y;
+}
+
+// Plain rectangles are filled apart. As triangles, SDL's software renderer would blend each of
+// their pixels, at milliseconds a panel.
+void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
+    SDL_Renderer *renderer = state().renderer;
+    const ImDrawVert *vertices = list->VtxBuffer.Data + batch.VtxOffset;
+    const ImDrawIdx *next = list->IdxBuffer.Data + batch.IdxOffset, *end = next + batch.ElemCount;
+    while (next < end) {
+        const ImDrawIdx *stop = next;
+        SDL_FRect area = {};
+        while (stop < end && (end - stop < 6 || !is_plain_rectangle(vertices, stop, &area)))
+            stop += 3;
+        if (stop > next)
+            SDL_RenderGeometryRaw(renderer, state().font, &vertices->pos.x, sizeof *vertices,
+                                  reinterpret_cast<const SDL_Color *>(&vertices->col),
+                                  sizeof *vertices, &vertices->uv.x, sizeof *vertices,
+                                  list->VtxBuffer.Size - static_cast<int>(batch.VtxOffset), next,
+                                  static_cast<int>(stop - next), sizeof *next);
+        if (stop == end)
+            break;
+        const auto *color = reinterpret_cast<const SDL_Color *>(&vertices[*stop].col);
+        SDL_SetRenderDrawColor(renderer, color->r, color->g, color->b, color->a);
+        SDL_RenderFillRectF(renderer, &area);
+        next = stop + 6;
+    }
+}
+
 } // namespace
 
 void ui_start(SDL_Renderer *renderer) {
@@ -124,14 +160,8 @@ void ui_draw(void) {
                              static_cast<int>(clip.z - clip.x), static_cast<int>(clip.w - clip.y)};
             if (area.w <= 0 || area.h <= 0 || !batch.ElemCount)
                 continue;
-            const ImDrawVert *first = list->VtxBuffer.Data + batch.VtxOffset;
             SDL_RenderSetClipRect(renderer, &area);
-            SDL_RenderGeometryRaw(renderer, state().font, &first->pos.x, sizeof *first,
-                                  reinterpret_cast<const SDL_Color *>(&first->col), sizeof *first,
-                                  &first->uv.x, sizeof *first,
-                                  list->VtxBuffer.Size - static_cast<int>(batch.VtxOffset),
-                                  list->IdxBuffer.Data + batch.IdxOffset,
-                                  static_cast<int>(batch.ElemCount), sizeof(ImDrawIdx));
+            draw_batch(list, batch);
         }
     }
     SDL_RenderSetClipRect(renderer, nullptr);

@@ -14,6 +14,10 @@ bool begin_window(const char *name, ImGuiWindowFlags flags) {
     return open;
 }
 
+void push_menu_spacing() {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(ui_ems(0.8f), ui_ems(0.55f)));
+}
+
 } // namespace
 
 bool ui_begin_panel(const char *name, ui_rect place, bool is_bar) {
@@ -76,7 +80,7 @@ void ui_end_menu_bar(void) {
 }
 
 bool ui_begin_menu(const char *label) {
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(ui_ems(0.8f), ui_ems(0.55f)));
+    push_menu_spacing();
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ui_mark(label, {corner.x + ui_ems(1), corner.y + ui_ems(0.8f)});
     bool open = ImGui::BeginMenu(label);
@@ -97,10 +101,14 @@ bool ui_menu_item(const char *label, const char *keys, bool checked, bool enable
 }
 
 bool ui_begin_context_menu(void) {
-    return ImGui::BeginPopupContextWindow("menu");
+    bool open = ImGui::BeginPopupContextWindow("menu");
+    if (open)
+        push_menu_spacing();
+    return open;
 }
 
 void ui_end_context_menu(void) {
+    ImGui::PopStyleVar();
     ImGui::EndPopup();
 }
 

@@ -19,6 +19,24 @@ struct labelled {
     }
 };
 
+// `format` keeps a number short at rest. Dragging rounds only to the drag's own step, and typing
+// starts from every digit, so that neither loses the detail of a large coordinate.
+bool drag_number(double *value, double speed, double min, double max, const char *format) {
+    char in_use[16];
+    ImGuiID id = ImGui::GetID("");
+    if (GImGui->ActiveId == id && ImParseFormatPrecision(format, 3) != 0) {
+        if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2) && !ImGui::TempInputIsActive(id))
+            ImFormatString(in_use, sizeof in_use, "%%.%df",
+                           ImClamp(static_cast<int>(ceil(-log10(speed))), 0, 12));
+        else
+            ImFormatString(in_use, sizeof in_use, "%%.%dg",
+                           static_cast<float>(*value) == *value ? 7 : 14);
+        format = in_use;
+    }
+    return ImGui::DragScalar("", ImGuiDataType_Double, value, static_cast<float>(speed), &min, &max,
+                             format);
+}
+
 // A bar that fills from the left reads better than a knob, and never hides the number.
 bool slider(double *value, double min, double max, const char *format) {
     ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -31,8 +49,7 @@ bool slider(double *value, double min, double max, const char *format) {
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
     ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, packed(0xffffff14));
     ImGui::PushStyleColor(ImGuiCol_FrameBgActive, packed(0xffffff14));
-    bool changed = ImGui::DragScalar("", ImGuiDataType_Double, value,
-                                     static_cast<float>(max - min) / width, &min, &max, format);
+    bool changed = drag_number(value, (max - min) / width, min, max, format);
     ImGui::PopStyleColor(3);
     return changed;
 }
@@ -113,8 +130,7 @@ bool ui_numbers(const char *label, double *values, uint32_t count, double speed,
         if (i)
             ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
         changed |= speed == 0 ? slider(&values[i], min, max, format)
-                              : ImGui::DragScalar("", ImGuiDataType_Double, &values[i],
-                                                  static_cast<float>(speed), &min, &max, format);
+                              : drag_number(&values[i], speed, min, max, format);
         if (!i)
             ui_mark_last(label);
         ImVec2 corner = ImGui::GetItemRectMin();
