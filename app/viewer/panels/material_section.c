@@ -58,6 +58,8 @@ static void surface_rows(editor *e, uint32_t object) {
     property_color(e, SUBJECT_MATERIAL, "color", "Colour", NULL);
     property_slider(e, SUBJECT_MATERIAL, "metallic", "Metallic", 0, 1);
     property_slider(e, SUBJECT_MATERIAL, "roughness", "Roughness", 0, 1);
+    if (values.specular == 0 && values.metallic == 0 && values.transmission == 0)
+        ui_tooltip("A matte surface shows no roughness: raise Specular or Metallic");
     property_slider(e, SUBJECT_MATERIAL, "specular", "Specular", 0, 1);
     property_slider(e, SUBJECT_MATERIAL, "transmission", "Transmission", 0, 1);
     property_slider(e, SUBJECT_MATERIAL, "ior", "IOR", 1, 3);

@@ -71,6 +71,7 @@ void outliner_panel(viewer *v, ui_rect place) {
     editor *e = &v->editor;
     const draft *d = &e->document.draft;
     ui_label("Outliner");
+    ui_beside(5.2f);
     ui_text(UI_DIM, "%u object%s", d->scene.objects.count, d->scene.objects.count == 1 ? "" : "s");
     ui_rule();
 

@@ -53,7 +53,8 @@ static void messages(viewer *v) {
     float middle = v->area.x + v->area.width / 2;
     ui_point top = {middle, v->area.y + ui_ems(0.8f)};
     ui_point bottom = {middle, v->area.y + v->area.height - ui_ems(0.8f)};
-    if ((e->pointer.focusing || notice_seconds_left(v) > 0) &&
+    bool is_repeat = e->reload_error.status && strcmp(e->notice.text, e->reload_error.message) == 0;
+    if ((e->pointer.focusing || (notice_seconds_left(v) > 0 && !is_repeat)) &&
         ui_begin_card("notice", bottom, false, false)) {
         if (e->pointer.focusing)
             ui_text(UI_ACCENT, "Click the point to focus on");

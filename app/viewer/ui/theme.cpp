@@ -49,7 +49,7 @@ void apply_theme(float scale) {
     style.ItemSpacing = ImVec2(6, 5);
     style.ItemInnerSpacing = ImVec2(3, 4);
     style.ScrollbarSize = 10;
-    style.GrabMinSize = 5;
+    style.GrabMinSize = 24;
     style.WindowBorderSize = 0;
     // Without a GPU, SDL fills plain rectangles many times faster than it does rounded ones.
     style.ScrollbarRounding = 0;
