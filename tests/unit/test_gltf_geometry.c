@@ -199,6 +199,17 @@ static void instances_and_mirrors_share_a_mesh(void **state) {
     model_free(&loaded);
 }
 
+static void a_flattened_node_can_still_be_traced(void **state) {
+    (void)state;
+    test_gltf g = test_gltf_quad();
+    test_gltf_set(&g, "nodes/0/scale", "[1,1,0]");
+    model loaded = test_gltf_load(&g);
+    affine inverse;
+    assert_true(affine_invert(loaded.parts.items[0].transform, &inverse));
+    assert_true(affine_determinant(inverse) > 0);
+    assert_square(loaded);
+}
+
 static void morph_targets(void **state) {
     (void)state;
     for (int on_node = 0; on_node < 2; on_node++) {
@@ -281,6 +292,7 @@ int main(void) {
         cmocka_unit_test(vertex_attributes),
         cmocka_unit_test(hierarchy_and_default_scene),
         cmocka_unit_test(instances_and_mirrors_share_a_mesh),
+        cmocka_unit_test(a_flattened_node_can_still_be_traced),
         cmocka_unit_test(morph_targets),
         cmocka_unit_test(skins),
         cmocka_unit_test(cameras_and_lights),
