@@ -7,6 +7,7 @@ enum {
 
 typedef struct measurement {
     const scene *s;
+    affine outer;
     dbox bounds;
     uint64_t budget;
 } measurement;
@@ -72,7 +73,7 @@ static void measure_mesh(measurement *m, const mesh *geometry, affine t) {
 
 static bool measure_placement(void *context, const placement *placed) {
     measurement *m = context;
-    affine t = placed->transform;
+    affine t = affine_multiply(m->outer, placed->transform);
     if (placed->kind == PLACED_MESH)
         measure_mesh(m, &m->s->meshes.items[placed->index], t);
     if (placed->kind == PLACED_SHAPE)
@@ -82,7 +83,13 @@ static bool measure_placement(void *context, const placement *placed) {
 }
 
 dbox scene_bounds(const scene *s, uint32_t first, uint32_t end) {
-    measurement m = {s, dbox_empty(), EXACT_VERTEX_BUDGET};
+    measurement m = {s, affine_identity(), dbox_empty(), EXACT_VERTEX_BUDGET};
     scene_visit(s, first, end, measure_placement, &m);
+    return m.bounds;
+}
+
+dbox scene_bounds_after(const scene *s, affine transform) {
+    measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET};
+    scene_visit(s, 0, s->objects.count, measure_placement, &m);
     return m.bounds;
 }

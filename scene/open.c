@@ -28,8 +28,7 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
 static void frame_scene(scene *s) {
     s->camera.eye = s->up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
     s->camera.target = d3(0, 0, 0);
-    camera_frame(&s->camera, s->up, scene_bounds(s, 0, s->objects.count),
-                 (double)s->settings.width / s->settings.height);
+    camera_frame_scene(s);
 }
 
 static bool is_dark(void *context, const placement *placed) {

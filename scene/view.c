@@ -1,7 +1,10 @@
 #include "scene/view.h"
 
+#include "scene/placement.h"
+
 // The picture is this much wider or taller than what is framed.
 #define FRAME_MARGIN 1.08
+#define OUTLINE_MARGIN 1.18
 
 static dvec3 unit_or(dvec3 v, dvec3 fallback) {
     return d3_length(v) > 0 ? d3_normalize(v) : fallback;
@@ -45,4 +48,31 @@ void camera_frame(camera *view, up_axis up, dbox bounds, double aspect) {
     view->focus_distance = 0;
     if (view->projection == PROJECTION_ORTHOGRAPHIC)
         view->height = 2 * half_height;
+}
+
+// How far behind `target` an eye must be for the scene to lie between two opposite sides of its
+// view. A point at `offset` from the target needs |offset . side| / slope - offset . forward.
+static double distance_to_fit(const scene *s, dvec3 target, dvec3 forward, dvec3 side,
+                              double slope) {
+    dvec3 a = d3_sub(d3_scale(side, 1 / slope), forward);
+    dvec3 b = d3_sub(d3_scale(side, -1 / slope), forward);
+    affine needs = {
+        {a.x, b.x, 0}, {a.y, b.y, 0}, {a.z, b.z, 0}, {-d3_dot(a, target), -d3_dot(b, target), 0}};
+    dvec3 most = scene_bounds_after(s, needs).max;
+    return fmax(most.x, most.y);
+}
+
+void camera_frame_scene(scene *s) {
+    camera *view = &s->camera;
+    double aspect = (double)s->settings.width / s->settings.height;
+    camera_frame(view, s->up, scene_bounds(s, 0, s->objects.count), aspect);
+    if (view->projection != PROJECTION_PERSPECTIVE)
+        return;
+    view_axes axes = camera_axes(view, s->up);
+    double slope = tan(radians(view->fov) / 2) / OUTLINE_MARGIN;
+    double distance =
+        fmax(distance_to_fit(s, view->target, axes.forward, axes.up, slope),
+             distance_to_fit(s, view->target, axes.forward, axes.right, slope * aspect));
+    if (distance > 0 && distance < d3_length(d3_sub(view->eye, view->target)))
+        view->eye = d3_sub(view->target, d3_scale(axes.forward, distance));
 }

@@ -14,3 +14,7 @@ view_axes camera_axes(const camera *view, up_axis up);
 // Aims at the middle of `bounds` and backs away, along the present line of sight, until they fit a
 // picture of this width over height.
 void camera_frame(camera *view, up_axis up, dbox bounds, double aspect);
+
+// Frames the whole scene with its own camera, by its outline rather than its box, whose empty
+// corners would leave a round model small.
+void camera_frame_scene(scene *s);

@@ -153,13 +153,23 @@ static void a_bare_mesh_is_framed_for_the_final_size_and_lit(void **state) {
     assert_int_equal(s.environment.kind, ENVIRONMENT_STUDIO);
     view_axes axes = camera_axes(&s.camera, UP_Z);
     double widest = 0;
-    for (int i = 0; i < 8; i++) {
-        dvec3 corner = d3_sub(d3(i & 1 ? 4 : 0, i & 2 ? 4 : 0, i & 4 ? 1 : 0), s.camera.eye);
+    const dvec3 corners[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {0, 0, 1}};
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        dvec3 corner = d3_sub(corners[i], s.camera.eye);
         double half_width = d3_dot(corner, axes.forward) * tan(radians(s.camera.fov / 2)) / 4;
         widest = fmax(widest, fabs(d3_dot(corner, axes.right)) / half_width);
     }
-    assert_near(widest, 0.9, 0.1);
+    assert_near(widest, 0.89, 0.05);
     assert_true(axes.forward.z < 0);
+    scene_free(&s);
+}
+
+static void a_sphere_is_framed_by_its_outline(void **state) {
+    (void)state;
+    scene s =
+        must_open("ball.json", "{\"version\": 1, \"objects\": [{\"type\": \"sphere\"}]}", NULL);
+    double half_angle = asin(0.5 / d3_length(s.camera.eye));
+    assert_near(tan(half_angle) / tan(radians(s.camera.fov / 2)), 0.85, 0.01);
     scene_free(&s);
 }
 
@@ -206,6 +216,7 @@ int main(void) {
         cmocka_unit_test(bounds_are_tight_when_turned),
         cmocka_unit_test(a_camera_may_look_straight_down),
         cmocka_unit_test(a_bare_mesh_is_framed_for_the_final_size_and_lit),
+        cmocka_unit_test(a_sphere_is_framed_by_its_outline),
         cmocka_unit_test(only_a_scene_with_no_light_gets_the_studio),
         cmocka_unit_test(overrides_read_from_json_win),
     };
