@@ -30,8 +30,8 @@ DEVICE_FN local_surface box_surface(const hittable *self, surface_query query) {
     vec3 normal = axis_vector(axis, copysignf(1.0f, v3_axis(query.at.point, axis)));
     vec3 down = axis == 1 ? v3(0.0f, 0.0f, normal.y) : v3(0.0f, -1.0f, 0.0f);
     vec3 right = v3_cross(normal, down);
-    float u = clampf(v3_dot(query.at.point, right), -1.0f, 1.0f);
-    float v = clampf(v3_dot(query.at.point, down), -1.0f, 1.0f);
+    float u = clampf(v3_dot(query.at.point, right), -FACE_REACH, FACE_REACH);
+    float v = clampf(v3_dot(query.at.point, down), -FACE_REACH, FACE_REACH);
     return plain_surface(v3_add_scaled(v3_add_scaled(normal, right, u), down, v), normal,
                          v2(0.5f + 0.5f * u, 0.5f + 0.5f * v), v3_scale(right, 2.0f),
                          v3_scale(down, 2.0f));

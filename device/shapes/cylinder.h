@@ -35,11 +35,14 @@ DEVICE_FN local_surface cylinder_surface(const hittable *self, surface_query que
     vec3 near = query.at.point;
     if (query.at.primitive == CYLINDER_CAP) {
         float side = copysignf(1.0f, near.y);
+        near =
+            v3_scale(near, FACE_REACH / maxf(sqrtf(square(near.x) + square(near.z)), FACE_REACH));
         return plain_surface(v3(near.x, side, near.z), v3(0.0f, side, 0.0f),
                              v2(0.5f + 0.5f * near.x, 0.5f + 0.5f * side * near.z),
                              v3(2.0f, 0.0f, 0.0f), v3(0.0f, 0.0f, 2.0f * side));
     }
     vec3 normal = v3_normalize_or(v3(near.x, 0.0f, near.z), v3(1.0f, 0.0f, 0.0f));
+    near.y = clampf(near.y, -FACE_REACH, FACE_REACH);
     return plain_surface(v3(normal.x, near.y, normal.z), normal,
                          v2(turn_about_y(normal), 0.5f - 0.5f * near.y), turn_derivative(normal),
                          v3(0.0f, -2.0f, 0.0f));

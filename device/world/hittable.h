@@ -9,6 +9,10 @@
 // Half the gap between 1 and the next float: the relative error of one rounding.
 #define ROUNDING 0x1p-24f
 
+// How far along a face of a unit-sized solid a hit may lie. One on the very edge is within rounding
+// of the next face too, and a ray from there could leak through that.
+#define FACE_REACH (1.0f - 256.0f * ROUNDING)
+
 typedef struct local_hit {
     float t; // infinite for a miss
     uint32_t primitive;
