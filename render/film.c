@@ -49,6 +49,8 @@ bool renderer_start(renderer *r, const scene *s, const camera *view,
     double aspect = (double)settings->width / settings->height;
     bool aimed = world_set_camera(&r->world, r->dev, s, view, aspect, why);
     r->started = device_finish(r->dev, why) && aimed;
+    if (!r->started) // or a smaller picture would ask for the same queues
+        wave_buffers_resize(&r->waves, r->dev, 0);
     return r->started;
 }
 
