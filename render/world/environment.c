@@ -18,12 +18,17 @@ static float texel_brightness(const image *map, size_t index) {
     return brightness < INFINITY ? brightness : 0.0f;
 }
 
+// The cell under a texel's centre, so that filtering spills it no further than the next.
+static size_t cell_under(uint32_t texel, uint32_t texels, uint32_t cells) {
+    return (2 * (size_t)texel + 1) * cells / (2 * (size_t)texels);
+}
+
 static void average_into_cells(const image *map, uint32_t columns, uint32_t rows, float *cells) {
     float share = (float)columns * (float)rows / ((float)map->width * (float)map->height);
     for (uint32_t y = 0; y < map->height; y++) {
-        float *row = cells + (size_t)y * rows / map->height * columns;
+        float *row = cells + cell_under(y, map->height, rows) * columns;
         for (uint32_t x = 0; x < map->width; x++)
-            row[x * columns / map->width] +=
+            row[cell_under(x, map->width, columns)] +=
                 share * texel_brightness(map, (size_t)y * map->width + x);
     }
 }
