@@ -1,6 +1,19 @@
+# Writes the all_shapes.h that TARGET's kernels include: every header in shapes/, and any listed.
+function(raysmith_gather_shapes target)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       ${PROJECT_SOURCE_DIR}/device/shapes/*.h)
+  list(APPEND headers ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+  string(JOIN "" text ${headers})
+  set(folder ${PROJECT_BINARY_DIR}/generated/${target})
+  file(CONFIGURE OUTPUT ${folder}/all_shapes.h CONTENT "${text}")
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()
+
 add_library(raysmith_device STATIC device.c failure.c backend/cpu.c backend/cpu_kernels.c
                                    backend/thread_pool.c)
 raysmith_may_include(raysmith_device device)
+raysmith_gather_shapes(raysmith_device)
 target_link_libraries(raysmith_device PUBLIC m Threads::Threads)
 
 if(RAYSMITH_HAS_CUDA)

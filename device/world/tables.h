@@ -5,13 +5,10 @@
 // the pointer.
 #pragma once
 
-#include "device/shapes/box.h"
-#include "device/shapes/cylinder.h"
-#include "device/shapes/disk.h"
-#include "device/shapes/quad.h"
-#include "device/shapes/sphere.h"
 #include "device/world/mesh.h"
 #include "device/world/points.h"
+
+#include "all_shapes.h" // every header in device/shapes/, listed by the build
 
 #define SHAPE_TABLE(name, half_height)                                                             \
     DEVICE_CONSTANT hittable_table name##_table = {name##_hit, name##_surface, name##_sample,      \
