@@ -9,3 +9,26 @@ foreach(source ${sources})
   raysmith_add_test(${name}_gpu ${name} cuda)
   set_tests_properties(${name}_gpu PROPERTIES LABELS gpu)
 endforeach()
+set_property(TEST test_references_cpu test_references_gpu APPEND PROPERTY LABELS slow)
+
+# This program has its own copy of each file that reads the list of shapes, with one more row. The
+# linker prefers those to the libraries'.
+set(list_readers device/backend/cpu_kernels.c scene/scene.c scene/file/schema.c)
+if(RAYSMITH_HAS_CUDA)
+  list(APPEND list_readers device/backend/cuda_kernels.cu)
+endif()
+list(TRANSFORM list_readers PREPEND ${PROJECT_SOURCE_DIR}/)
+target_sources(test_extra_shape PRIVATE ${list_readers})
+target_compile_options(test_extra_shape PRIVATE -include tests/device/extra_shape/row.h)
+raysmith_gather_shapes(test_extra_shape tests/device/extra_shape/octahedron.h)
+
+# The sanitizers add globals and constructors of their own.
+if(NOT RAYSMITH_SANITIZE)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  if(RAYSMITH_HAS_CUDA)
+    find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
+  endif()
+  raysmith_add_test(test_build ${CMAKE_COMMAND} -E env RAYSMITH_BUILD=${PROJECT_BINARY_DIR}
+                    CUOBJDUMP=$<$<BOOL:${CUOBJDUMP}>:${CUOBJDUMP}> ${Python3_EXECUTABLE} -B
+                    ${CMAKE_CURRENT_SOURCE_DIR}/test_build.py)
+endif()

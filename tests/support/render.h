@@ -13,6 +13,7 @@ bool testing_gpu(void);
 
 // A new renderer on the chosen back end. The caller destroys it.
 renderer *test_renderer(void);
+renderer *renderer_with(const scene *s);
 
 // Renders the loaded scene with its own camera and settings. The caller frees the picture.
 image render_loaded(renderer *r, const scene *s);
@@ -20,3 +21,12 @@ image render_loaded(renderer *r, const scene *s);
 image render_scene(const scene *s);
 
 void assert_same_bytes(const image *a, const image *b);
+
+vec3 pixel_at(const image *picture, uint32_t x, uint32_t y);
+dvec3 mean_color(const image *picture);
+// Renders a scene and frees it.
+dvec3 mean_radiance(scene s);
+
+// The largest relative difference between any channel's means over square tiles. `floor` is added
+// to the reference's, so that dark tiles do not count for more than can be seen.
+double worst_tile_error(const image *reference, const image *picture, uint32_t tile, double floor);

@@ -1,0 +1,129 @@
+"""Mistakes that the build rules out: they do not compile, or leave no trace in what it makes."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["RAYSMITH_BUILD"])
+COMMANDS = json.loads((BUILD / "compile_commands.json").read_text())
+LIBRARIES = [BUILD / layer / f"libraysmith_{layer}.a" for layer in ("device", "render")]
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def compiles_in(target, source):
+    """Whether C source is accepted with the flags of one of the build's targets."""
+    entry = next(
+        e for e in COMMANDS if re.search(rf"/{target}\.dir/\S*\.c\.o ", e["command"])
+    )
+    words = shlex.split(entry["command"])
+    command = [*words[: words.index("-o")], "-w", "-fsyntax-only", "-x", "c", "-"]
+    result = subprocess.run(
+        command, input=source.encode(), cwd=BUILD, capture_output=True, check=False
+    )
+    return result.returncode == 0
+
+
+def symbols(library):
+    """Yields (object file, name, section) for everything that a library defines or needs."""
+    for line in output_of(
+        "nm", "--print-file-name", "--format=sysv", library
+    ).splitlines():
+        columns = [column.strip() for column in line.split("|")]
+        if len(columns) == 7:
+            *_, member, name = columns[0].split(":")
+            yield member, name, columns[6]
+
+
+class Compiling(unittest.TestCase):
+    def test_includes_point_one_way(self):
+        headers = [
+            "device/data/world.h",
+            "device/device.h",
+            "scene/scene.h",
+            "render/renderer.h",
+            "app/flags.h",
+        ]
+        allowed = {
+            "raysmith_device": [True, True, False, False, False],
+            "raysmith_scene": [True, False, True, False, False],
+            "raysmith_render": [True, True, True, True, False],
+            "raysmith": [True, False, True, True, True],
+        }
+        for target, expected in allowed.items():
+            with self.subTest(target):
+                found = [
+                    compiles_in(target, f'#include "{header}"') for header in headers
+                ]
+                self.assertEqual(found, expected)
+
+    def host_compiles(self, statement):
+        return compiles_in(
+            "raysmith_render",
+            '#include "device/device.h"\n'
+            "void f(device *dev, device_buffer buffer, vec3 *host, mesh_source *mesh,"
+            f" hittable_record *record, hittable *object) {{ {statement}; }}",
+        )
+
+    def test_a_host_address_cannot_be_given_to_the_device(self):
+        self.assertTrue(self.host_compiles("mesh->positions = buffer.address"))
+        self.assertFalse(self.host_compiles("mesh->positions = host"))
+        self.assertTrue(self.host_compiles("device_upload(dev, buffer, host, 12)"))
+        self.assertFalse(self.host_compiles("device_upload(dev, host, host, 12)"))
+
+    def test_the_host_cannot_follow_a_device_address(self):
+        self.assertFalse(self.host_compiles("*host = mesh->positions[0]"))
+
+    def test_the_host_cannot_supply_a_function_table(self):
+        self.assertTrue(self.host_compiles("record->kind = SHAPE_sphere"))
+        self.assertFalse(self.host_compiles("(void)record->table"))
+        self.assertFalse(self.host_compiles("object->table = (const void *)host"))
+
+
+class Linking(unittest.TestCase):
+    def test_kernels_use_no_heap(self):
+        needed = {
+            name
+            for member, name, section in symbols(LIBRARIES[0])
+            if member == "cpu_kernels.c.o" and section == "*UND*"
+        }
+        self.assertIn("atan2f", needed)
+        self.assertEqual(
+            [name for name in needed if re.search("alloc|memalign|free", name)], []
+        )
+
+    @unittest.skipUnless(os.environ["CUOBJDUMP"], "this build has no CUDA back end")
+    def test_cuda_kernels_use_no_heap(self):
+        listed = output_of(os.environ["CUOBJDUMP"], "--dump-elf-symbols", LIBRARIES[0])
+        self.assertIn("run_create_world", listed)
+        self.assertNotRegex(listed, r"\b(malloc|free)\b")
+
+    def test_there_are_no_globals_and_nothing_runs_outside_main(self):
+        # nvcc gives its own files the variables and the constructor that register their kernels,
+        # and stb_image_write has variables for its settings.
+        foreign = (".cu.o", "stb.c.o")
+        for library in LIBRARIES:
+            ours = [
+                entry for entry in symbols(library) if not entry[0].endswith(foreign)
+            ]
+            self.assertIn(".text", {section for _, _, section in ours})
+            writable = r"\.t?(bss|data(?!\.rel\.ro))|\*COM\*"
+            self.assertEqual(
+                [entry for entry in ours if re.match(writable, entry[2])], []
+            )
+            self.assertEqual([entry for entry in ours if "atexit" in entry[1]], [])
+            for part in re.split(
+                r"\nFile: ", output_of("readelf", "--section-headers", library)
+            ):
+                if ".cu.o)" not in part:
+                    self.assertNotRegex(part, r"\.(init|fini)_array")
+
+
+if __name__ == "__main__":
+    unittest.main()

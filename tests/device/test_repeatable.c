@@ -1,0 +1,177 @@
+// The same build, kind of device, scene and seed give the same bytes, however the work is done.
+#include "render/renderer_state.h"
+#include "tests/support/render.h"
+#include "tests/support/render_scenes.h"
+
+// Large enough for a picture to take several waves when time is short.
+static scene repeated_scene(void) {
+    scene s = busy_scene();
+    s.settings.width = testing_gpu() ? 1001 : 53;
+    s.settings.height = testing_gpu() ? 563 : 30;
+    s.camera.aperture = 0.1;
+    return s;
+}
+
+static renderer *cpu_renderer_with(const scene *s, uint32_t threads) {
+    renderer *r = NULL;
+    failure why = {0};
+    assert_ok(renderer_create(&(renderer_desc){PREFER_CPU, 0, threads}, &r, &why), why);
+    assert_ok(renderer_load(r, s, &why), why);
+    return r;
+}
+
+static void assert_renders_as(renderer *r, const scene *s, const image *expected) {
+    image picture = render_loaded(r, s);
+    assert_same_bytes(expected, &picture);
+    image_free(&picture);
+}
+
+static void runs_and_thread_counts_agree(void **state) {
+    (void)state;
+    scene s = repeated_scene();
+    // Enough triangles for the builder to share its work among threads too.
+    mesh ball = mesh_of_ball(40);
+    add_instance(&s, add_meshes(&s, &ball, 1))->pose.position = d3(0, 1, -3);
+    image expected = render_scene(&s);
+    for (uint32_t threads = 1; threads < 8; threads += 3) {
+        renderer *r = testing_gpu() ? renderer_with(&s) : cpu_renderer_with(&s, threads);
+        assert_renders_as(r, &s, &expected);
+        renderer_destroy(r);
+    }
+    s.settings.seed++;
+    image reseeded = render_scene(&s);
+    assert_true(worst_tile_error(&expected, &reseeded, 1, 0.02) > 0.1);
+    image_free(&reseeded);
+    image_free(&expected);
+    scene_free(&s);
+}
+
+static void cutting_the_work_changes_no_pixel(void **state) {
+    (void)state;
+    scene s = repeated_scene();
+    renderer *r = renderer_with(&s);
+    image expected = render_loaded(r, &s), picture = {0};
+    uint64_t rays = renderer_get_stats(r).rays;
+    const struct {
+        uint32_t step;
+        double seconds;
+    } cuts[] = {{1, INFINITY}, {5, INFINITY}, {12, 0.0}, {7, 1e-3}};
+    failure why = {0};
+    for (uint32_t i = 0; i < COUNT_OF(cuts); i++) {
+        assert_ok(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why), why);
+        for (uint32_t done = 0; done < s.settings.samples; done = renderer_get_stats(r).samples) {
+            uint32_t goal = minu(done + cuts[i].step, s.settings.samples);
+            assert_ok(renderer_advance(r, goal, cuts[i].seconds, &why), why);
+            assert_ok(renderer_read_linear(r, &picture, &why), why);
+        }
+        assert_same_bytes(&expected, &picture);
+        assert_int_equal(renderer_get_stats(r).rays, rays);
+    }
+    image_free(&picture);
+    image_free(&expected);
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
+// On the CPU this is what runs the kernels that a GPU uses for its first bounces. On a GPU the two
+// routes are compiled apart, and may round differently; a build always takes the same one.
+static void queues_and_whole_paths_agree(void **state) {
+    (void)state;
+    const uint32_t queued[] = {2, MOST_QUEUED_BOUNCES}, bounces[] = {0, 2, 20};
+    scene s = repeated_scene();
+    renderer *r = renderer_with(&s);
+    for (uint32_t i = 0; i < COUNT_OF(bounces); i++) {
+        s.settings.bounces = bounces[i];
+        r->queued_bounces = 0;
+        image expected = render_loaded(r, &s);
+        for (uint32_t j = 0; j < COUNT_OF(queued); j++) {
+            r->queued_bounces = queued[j];
+            image picture = render_loaded(r, &s);
+            if (testing_gpu())
+                assert_near(worst_tile_error(&expected, &picture, 64, 0.02), 0.0, 0.005);
+            else
+                assert_same_bytes(&expected, &picture);
+            image_free(&picture);
+        }
+        image_free(&expected);
+    }
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
+static void sharing_a_tree_changes_no_pixel(void **state) {
+    (void)state;
+    scene s = repeated_scene();
+    renderer *merged = renderer_with(&s);
+    image expected = render_loaded(merged, &s);
+
+    // Meshes that start apart keep their own trees when they are brought together.
+    for (uint32_t i = 0; i < s.objects.count; i++)
+        s.objects.items[i].pose.position.y += i;
+    renderer *apart = renderer_with(&s);
+    scene_free(&s);
+    s = repeated_scene();
+    failure why = {0};
+    assert_ok(renderer_update(apart, &s, (scene_change){.flags = CHANGED_OBJECTS}, &why), why);
+    assert_int_equal(apart->world.plan.members.count, merged->world.plan.members.count + 2);
+    assert_renders_as(apart, &s, &expected);
+
+    image_free(&expected);
+    renderer_destroy(apart);
+    renderer_destroy(merged);
+    scene_free(&s);
+}
+
+static void a_renderer_remembers_nothing_of_its_last_picture(void **state) {
+    (void)state;
+    scene s = repeated_scene(), other = busy_scene();
+    image expected = render_scene(&s);
+    other.settings.width = 64;
+    other.objects.count -= 3;
+    renderer *r = renderer_with(&other);
+    image picture = render_loaded(r, &other);
+    failure why = {0};
+    assert_ok(renderer_load(r, &s, &why), why);
+    assert_renders_as(r, &s, &expected);
+
+    // Looking far away moves the world's origin.
+    camera far = {.eye = {1e6, 0, 1}, .target = {1e6, 0, 0}, .fov = 40};
+    assert_ok(renderer_start(r, &s, &far, &other.settings, VIEW_NORMALS, &why), why);
+    assert_ok(renderer_advance(r, 1, INFINITY, &why), why);
+    assert_renders_as(r, &s, &expected);
+
+    image_free(&picture);
+    image_free(&expected);
+    renderer_destroy(r);
+    scene_free(&other);
+    scene_free(&s);
+}
+
+// They draw the same random numbers, so only the paths that rounding sends another way differ.
+static void the_gpu_agrees_with_the_cpu(void **state) {
+    (void)state;
+    if (!testing_gpu())
+        skip();
+    scene s = busy_scene();
+    s.settings = (render_settings){.width = 160, .height = 96, .samples = 64, .bounces = 20};
+    renderer *cpu = cpu_renderer_with(&s, 0);
+    image expected = render_loaded(cpu, &s), picture = render_scene(&s);
+    assert_near(worst_tile_error(&expected, &picture, 96, 0.0), 0.0, 0.001);
+    assert_near(worst_tile_error(&expected, &picture, 8, 0.02), 0.0, 0.02);
+    image_free(&picture);
+    image_free(&expected);
+    renderer_destroy(cpu);
+    scene_free(&s);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runs_and_thread_counts_agree),
+        cmocka_unit_test(cutting_the_work_changes_no_pixel),
+        cmocka_unit_test(queues_and_whole_paths_agree),
+        cmocka_unit_test(sharing_a_tree_changes_no_pixel),
+        cmocka_unit_test(a_renderer_remembers_nothing_of_its_last_picture),
+        cmocka_unit_test(the_gpu_agrees_with_the_cpu),
+    };
+    return run_device_tests(tests, argc, argv);
+}
