@@ -1,0 +1,51 @@
+// One view of a scene, from the first sample to its files.
+#pragma once
+
+#include "render/renderer.h"
+
+// What is wanted beyond the scene's own settings. Zeroed, it is the plain picture.
+typedef struct shot_options {
+    double seconds; // stops sampling after about this long; 0 is no limit
+} shot_options;
+
+// A finished view in host memory. It refers to no renderer and no scene.
+typedef struct shot {
+    image picture;
+    renderer_stats stats; // its strings last as long as the renderer
+    bool cancelled;       // by the watcher; the shot is whole, but short of samples
+} shot;
+
+// Called about ten times a second with the samples a pixel so far. Returning false stops the shot.
+typedef bool shot_watcher(void *context, double samples);
+
+typedef struct shot_desc {
+    const scene *scene; // the one that the renderer has loaded
+    const camera *view;
+    const render_settings *settings;
+    const shot_options *options;
+    const char *path;      // of the picture, whose format decides which pixels are read
+    shot_watcher *watcher; // may be NULL
+    void *context;
+} shot_desc;
+
+// Leaves `taken` empty on failure.
+bool shot_take(renderer *r, const shot_desc *desc, shot *taken, failure *why);
+void shot_free(shot *taken);
+
+// Finishes the shot and writes its files, each whole or not at all, and the picture last. Any
+// thread will do, and different shots may be written at once.
+bool shot_write(shot *taken, const char *path, failure *why);
+
+enum {
+    MOST_SHOT_FILES = 8
+};
+
+typedef struct shot_files {
+    char *paths[MOST_SHOT_FILES]; // the picture's is the first
+    uint32_t count;
+} shot_files;
+
+// The files that shot_write will write. Fails with STATUS_USAGE if `path` cannot hold such a shot.
+bool shot_list_files(const shot_options *options, const char *path, shot_files *files,
+                     failure *why);
+void shot_files_free(shot_files *files);
