@@ -11,6 +11,7 @@
 #define KERNEL_LIST(EACH, QUEUE)                                                                   \
     EACH(pair_triangles, 8)                                                                        \
     EACH(count_leaves, 8)                                                                          \
+    EACH(name_leaves, 8)                                                                           \
     EACH(bound_leaves, 8)                                                                          \
     EACH(fill_leaves, 8)                                                                           \
     EACH(bound_trees, 8)                                                                           \
@@ -60,6 +61,7 @@ typedef enum kernel_id {
 typedef struct mesh_batch_args {
     DEVICE_PTR(const mesh_source) meshes; // and one more, whose first_primitive is the total
     uint32_t mesh_count;
+    float split_eagerness;
     DEVICE_PTR(const uint32_t) choices; // each triangle's favourite partner; null before any choice
     DEVICE_PTR(uint32_t) new_choices;
     DEVICE_PTR(uint32_t) leaf_offsets; // counts, until they are scanned
@@ -68,7 +70,8 @@ typedef struct mesh_batch_args {
     DEVICE_PTR(bvh_slot) slots;
     DEVICE_PTR(uint32_t) triangle_leaves;
 } mesh_batch_args;
-typedef mesh_batch_args pair_triangles_args, count_leaves_args, bound_leaves_args, fill_leaves_args;
+typedef mesh_batch_args pair_triangles_args, count_leaves_args, name_leaves_args, bound_leaves_args,
+    fill_leaves_args;
 
 // ---- The builder: bvh/morton.h, bvh/cluster.h, bvh/collapse.h
 

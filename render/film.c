@@ -7,7 +7,7 @@ enum {
     MOST_PIXELS = 1 << 28,
     // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
     // milliseconds, and their size does not depend on the number of samples.
-    GPU_WAVE_PATHS = 1 << 23,
+    GPU_WAVE_PATHS = 1 << 24,
     CPU_WAVE_PATHS_PER_THREAD = 1 << 15,
     MOST_SAMPLES_A_WAVE = 64
 };

@@ -5,7 +5,7 @@
 #include "scene/util/parallel.h"
 
 enum {
-    GPU_QUEUED_BOUNCES = 6
+    GPU_QUEUED_BOUNCES = 8
 };
 
 static bool open_device(renderer *r, const renderer_desc *desc, failure *why) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "device/bvh/cluster.h"
+#include "device/bvh/split.h"
 
 #ifndef PAIRING_RADIUS
 #define PAIRING_RADIUS 8
@@ -107,33 +108,59 @@ DEVICE_FN void pair_triangles(const mesh_batch_args *args, uint32_t primitive) {
     args->new_choices[primitive] = partner;
 }
 
-// The box of the leaf that this primitive leads; empty if it leads none.
-DEVICE_FN aabb leaf_box(const mesh_batch_args *args, const mesh_source *source,
-                        uint32_t primitive) {
-    if (!source->indices) {
+// The triangles of the leaf that `primitive` leads, in the order of a bvh_leaf's corners.
+DEVICE_FN triangle_pair pair_led_by(const mesh_source *source, uint32_t primitive, uint32_t partner,
+                                    uint32_t *rotations) {
+    triangle_corners t = corners_of(source, primitive);
+    uint32_t fourth = t.b;
+    *rotations = 0;
+    if (partner != primitive) {
+        triangle_corners other = corners_of(source, partner);
+        uint32_t rotation = corner_facing(t, other);
+        t = rotate_corners(t, rotation);
+        uint32_t other_rotation = other.b == t.c ? 0 : other.c == t.c ? 1 : 2;
+        fourth = rotate_corners(other, other_rotation).a;
+        *rotations = rotation | other_rotation << 2;
+    }
+    const vec3 *positions = source->positions;
+    triangle_pair pair = {positions[t.a], positions[t.b], positions[t.c], positions[fourth]};
+    return pair;
+}
+
+// How many leaves a primitive leads: none if it follows its partner, several if it is split.
+DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
+    const mesh_source *source = source_of(args, primitive);
+    uint32_t partner = leaf_partner(args, primitive), rotations, count = 1;
+    if (source->indices) {
+        count = 0;
+        if (partner >= primitive &&
+            !aabb_is_empty(triangle_box(source, corners_of(source, primitive))))
+            count = pieces_wanted(pair_led_by(source, primitive, partner, &rotations), source->grid,
+                                  args->split_eagerness);
+    }
+    args->leaf_offsets[primitive] = count;
+}
+
+DEVICE_FN void name_leaves(const mesh_batch_args *args, uint32_t primitive) {
+    for (uint32_t i = args->leaf_offsets[primitive]; i < args->leaf_offsets[primitive + 1]; i++)
+        args->items[i].id = primitive;
+}
+
+DEVICE_FN void bound_leaves(const mesh_batch_args *args, uint32_t index) {
+    uint32_t primitive = args->items[index].id, first = args->leaf_offsets[primitive], rotations;
+    const mesh_source *source = source_of(args, primitive);
+    bvh_item item = {aabb_empty(), primitive, source->tree};
+    if (source->indices) {
+        triangle_pair pair =
+            pair_led_by(source, primitive, leaf_partner(args, primitive), &rotations);
+        item.box =
+            piece_box(pair, source->grid, index - first, args->leaf_offsets[primitive + 1] - first);
+    } else {
         vec3 center = source->positions[primitive - source->first_primitive];
         vec3 reach = v3_add_scaled(v3_all(source->point_radius), v3_abs(center), 0x1p-22f);
-        return aabb_make(v3_sub(center, reach), v3_add(center, reach));
+        item.box = aabb_make(v3_sub(center, reach), v3_add(center, reach));
     }
-    uint32_t partner = leaf_partner(args, primitive);
-    if (partner < primitive)
-        return aabb_empty();
-    return aabb_union(triangle_box(source, corners_of(source, primitive)),
-                      triangle_box(source, corners_of(source, partner)));
-}
-
-DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
-    aabb box = leaf_box(args, source_of(args, primitive), primitive);
-    args->leaf_offsets[primitive] = !aabb_is_empty(box);
-}
-
-DEVICE_FN void bound_leaves(const mesh_batch_args *args, uint32_t primitive) {
-    uint32_t first = args->leaf_offsets[primitive];
-    if (first == args->leaf_offsets[primitive + 1])
-        return;
-    const mesh_source *source = source_of(args, primitive);
-    bvh_item item = {leaf_box(args, source, primitive), primitive, source->tree};
-    args->items[first] = item;
+    args->items[index] = item;
 }
 
 DEVICE_FN void leaf_set_corners(bvh_leaf *leaf, vec3 a, vec3 b, vec3 c, vec3 d) {
@@ -145,28 +172,20 @@ DEVICE_FN void leaf_set_corners(bvh_leaf *leaf, vec3 a, vec3 b, vec3 c, vec3 d) 
 DEVICE_FN void fill_leaves(const mesh_batch_args *args, uint32_t item) {
     uint32_t primitive = args->items[item].id, partner = leaf_partner(args, primitive);
     const mesh_source *source = source_of(args, primitive);
-    const vec3 *positions = source->positions;
     uint32_t first = source->first_primitive, slot = args->item_slots[item];
     leaf_identity identity = {{primitive - first, partner - first}, source->part, 0};
     bvh_leaf leaf;
     if (source->indices) {
-        triangle_corners t = corners_of(source, primitive);
-        uint32_t fourth = t.b;
-        if (partner != primitive) {
-            triangle_corners other = corners_of(source, partner);
-            uint32_t rotation = corner_facing(t, other);
-            t = rotate_corners(t, rotation);
-            uint32_t other_rotation = other.b == t.c ? 0 : other.c == t.c ? 1 : 2;
-            fourth = rotate_corners(other, other_rotation).a;
-            identity.rotations = rotation | other_rotation << 2;
-        }
-        leaf_set_corners(&leaf, positions[t.a], positions[t.b], positions[t.c], positions[fourth]);
+        triangle_pair pair = pair_led_by(source, primitive, partner, &identity.rotations);
+        leaf_set_corners(&leaf, pair.a, pair.b, pair.c, pair.d);
     } else {
         vec3 radius = v3_all(source->point_radius);
-        leaf_set_corners(&leaf, positions[primitive - first], radius, radius, radius);
+        leaf_set_corners(&leaf, source->positions[primitive - first], radius, radius, radius);
     }
     leaf.identity = identity;
     args->slots[slot].leaf = leaf;
+    if (item != args->leaf_offsets[primitive])
+        return;
     args->triangle_leaves[primitive] = 2 * slot;
     if (partner != primitive)
         args->triangle_leaves[partner] = 2 * slot + 1;

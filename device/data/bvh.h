@@ -49,6 +49,13 @@ typedef union bvh_slot {
 } bvh_slot;
 static_assert(sizeof(bvh_slot) == 64, "shared by host and device");
 
+// The cube around a tree, whose halvings are the planes along which triangles are split.
+typedef struct split_grid {
+    vec3 origin;
+    float size;
+    float fineness; // the root of the number of triangles: about how many span the cube
+} split_grid;
+
 // The builder's input: a box, and which of the trees being built it belongs to.
 typedef struct ALIGNED(16) bvh_item {
     aabb box;

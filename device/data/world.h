@@ -15,8 +15,10 @@ typedef struct mesh_source {
     uint32_t first_primitive;           // in the batch
     uint32_t tree, part;
     float point_radius;
+    split_grid grid;
+    uint32_t unused;
 } mesh_source;
-static_assert(sizeof(mesh_source) == 32, "shared by host and device");
+static_assert(sizeof(mesh_source) == 56, "shared by host and device");
 
 // Whatever a mesh has beyond positions, which live in its BVH's leaves. Absent arrays are null.
 typedef struct mesh_attributes {

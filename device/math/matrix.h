@@ -7,8 +7,10 @@ typedef struct mat3 {
     vec3 x, y, z; // columns
 } mat3;
 
+// Rounds alike wherever it is inlined, so every kernel takes a ray to the same local ray.
 DEVICE_FN vec3 mat3_apply(mat3 m, vec3 v) {
-    return v3_add_scaled(v3_add_scaled(v3_scale(m.x, v.x), m.y, v.y), m.z, v.z);
+    vec3 first = v3(product(m.x.x, v.x), product(m.x.y, v.x), product(m.x.z, v.x));
+    return v3_product_plus(m.z, v3_all(v.z), v3_product_plus(m.y, v3_all(v.y), first));
 }
 
 DEVICE_FN vec3 mat3_apply_transposed(mat3 m, vec3 v) {

@@ -55,7 +55,8 @@ DEVICE_FN void cast_brute_force(const cast_brute_force_args *args, uint32_t thre
                 continue;
             do
                 hit = hit_primitive(object, ray_to_local(object, query_ray(&query)), hit);
-            while (hit.t < nearest && gaps && !is_solid(&args->world, query, hit, gaps));
+            while (hit.t < nearest && gaps &&
+                   !is_solid(&args->world, query, hit, gaps & gaps_of_surface(&args->world, hit)));
             nearest = minf(hit.t, nearest);
         }
     }

@@ -1,5 +1,4 @@
-// The rare questions about a hit: is it really there, and does it win a tie? They are kept out of
-// line, and out of the traversal loop's registers.
+// Questions about a hit beyond its distance: is it really there, and does it win a tie?
 #pragma once
 
 #include "device/world/surface.h"
@@ -11,8 +10,8 @@ DEVICE_FN uint64_t scene_order(const world_view *world, const hittable *object,
     return order << 32 | primitive_index(object, primitive);
 }
 
-DEVICE_COLD_FN bool wins_tie(const world_view *world, uint32_t member, uint32_t primitive,
-                             uint32_t best_member, uint32_t best_primitive) {
+DEVICE_FN bool wins_tie(const world_view *world, uint32_t member, uint32_t primitive,
+                        uint32_t best_member, uint32_t best_primitive) {
     const hittable *members = (*world->d_world)->members;
     return best_member != NO_INDEX && scene_order(world, &members[member], primitive) <
                                           scene_order(world, &members[best_member], best_primitive);
@@ -22,12 +21,16 @@ DEVICE_FN uint32_t gaps_for_ray(uint32_t gaps, const ray_query *query) {
     return query->key & RAY_FROM_CAMERA ? gaps : gaps & ~(uint32_t)GAP_BACK;
 }
 
-// `gaps` are those that this ray may pass through.
-DEVICE_COLD_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, uint32_t gaps) {
+DEVICE_FN uint32_t gaps_of_surface(const world_view *world, ray_hit hit) {
     const hittable *object = &(*world->d_world)->members[hit.member];
-    gaps &= world->surfaces[surface_index(object, hit.primitive)].gaps;
-    if (!gaps || (gaps & GAP_ABSENT))
-        return !gaps;
+    return world->surfaces[surface_index(object, hit.primitive)].gaps;
+}
+
+// `gaps` are those that this ray may pass through.
+DEVICE_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, uint32_t gaps) {
+    if (gaps & GAP_ABSENT)
+        return false;
+    const hittable *object = &(*world->d_world)->members[hit.member];
     surface_hit surface = describe_hit(world, query_ray(&query), hit, false);
     if ((gaps & GAP_BACK) && !surface.record.front_face)
         return false;

@@ -12,16 +12,20 @@ enum {
     LIST_STACK_SIZE = 2 * BVH_STACK_SIZE + 1
 };
 
+#ifndef LEAF_STEP
+#define LEAF_STEP 1
+#endif
 #define LINK_LEAVE_MESH (BVH_NO_LINK - 1)
 
 typedef struct traversal {
+    ray_hit best; // its t starts as the ray's t_max
     bvh_walk walk;
-    ray_hit best;        // its t starts as the ray's t_max
     uint32_t mesh;       // the member that the walk is inside, or NO_INDEX
     uint32_t gaps;       // of that member, as far as they apply to this ray
     sheared_ray sheared; // in that member's space
     uint32_t steps;      // nodes and leaves visited; costs nothing in kernels that never read it
 } traversal;
+static_assert(sizeof(traversal) == 96, "nvcc would keep any padding in registers");
 
 typedef enum ray_goal {
     CLOSEST_HIT,
@@ -52,25 +56,41 @@ DEVICE_FN bool may_be_best(const traversal *t, const world_view *world, ray_hit 
                                                                 t->best.member, t->best.primitive));
 }
 
-DEVICE_FN void visit_triangles(traversal *t, const world_view *world, const ray_query *query) {
+// The functions that visit a leaf are compiled twice. In the traversal loop `may_call` is false,
+// and they give up where they would have to call a function; see visit_leaf_with_calls().
+typedef enum leaf_outcome {
+    LEAF_DONE,
+    LEAF_ENTERED_MESH,
+    LEAF_NEEDS_CALLS
+} leaf_outcome;
+
+DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
+                                       const ray_query *query, bool may_call) {
     uint32_t slot = walk_slot(&t->walk);
     sheared_leaf seen = shear_leaf(&t->sheared, &t->walk.slots[slot].leaf);
     while (seen.candidates) {
         uint32_t which = take_candidate(&seen);
         triangle_hit found = hit_triangle(&t->sheared, &seen, which);
         ray_hit hit = {found.t, t->mesh, 2 * slot + which, 0};
+        if (!(hit.t > 0.0f && may_be_best(t, world, hit)))
+            continue;
         uint32_t gaps = found.front_face ? t->gaps & ~(uint32_t)GAP_BACK : t->gaps;
-        if (hit.t > 0.0f && may_be_best(t, world, hit) &&
-            (!gaps || is_solid(world, *query, hit, gaps)))
+        if (gaps)
+            gaps &= gaps_of_surface(world, hit);
+        if (gaps == GAP_CUTOUTS && !may_call)
+            return LEAF_NEEDS_CALLS;
+        if (!gaps || (gaps == GAP_CUTOUTS && is_solid(world, *query, hit, gaps)))
             t->best = hit;
     }
+    return LEAF_DONE;
 }
 
-// True if the member is a mesh, and the walk has moved into it.
-DEVICE_FN bool visit_member(traversal *t, walk_entry *stack, const world_view *world,
-                            const hittable_list *list, const ray_query *query) {
-    uint32_t member = t->walk.slots[walk_slot(&t->walk)].leaf.identity.primitives[0];
-    const hittable *object = &list->members[member];
+DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const ray_query *query,
+                                    bool may_call) {
+    leaf_identity identity;
+    load_constant(&identity, &t->walk.slots[walk_slot(&t->walk)].leaf.identity, sizeof identity);
+    uint32_t member = identity.primitives[0];
+    const hittable *object = &(*world->d_world)->members[member];
     hittable head;
     load_constant(&head, object, offsetof(hittable, slots));
     ray local = ray_to_local(&head, query_ray(query));
@@ -78,39 +98,66 @@ DEVICE_FN bool visit_member(traversal *t, walk_entry *stack, const world_view *w
 
     if (head.table == &mesh_table) {
         if (head.root == BVH_NO_LINK)
-            return false;
-        if (t->walk.depth)
-            walk_push(&t->walk, stack, LINK_LEAVE_MESH, 0);
+            return LEAF_DONE;
         walk_aim(&t->walk, object->slots, local);
         t->walk.link = head.root;
         t->mesh = member;
         t->gaps = gaps;
         t->sheared = shear_ray(local);
-        return true;
+        return LEAF_ENTERED_MESH;
     }
     for (float t_min = 0.0f;;) {
-        local_hit found = dispatch_hit(head.table, object, local, t_min, t->best.t);
+        local_hit found;
+        if (may_call)
+            found = head.table->hit(object, local, t_min, t->best.t);
+        else if (gaps || !inlined_hit(head.table, local, &found))
+            return LEAF_NEEDS_CALLS;
         ray_hit hit = {found.t, member, found.primitive, 0};
         if (!may_be_best(t, world, hit))
-            return false;
+            return LEAF_DONE;
         if (!gaps || is_solid(world, *query, hit, gaps)) {
             t->best = hit;
-            return false;
+            return LEAF_DONE;
         }
         t_min = hit.t;
     }
 }
 
+// Cut-outs, and hit() through a table. A value that is live across a call must be kept in memory,
+// and the compiler would keep it there for the whole loop. So the whole traversal goes into the
+// call, and comes back out.
+DEVICE_COLD_FN void visit_leaf_with_calls(traversal *t, const world_view *world, ray_query query) {
+    if (t->mesh != NO_INDEX)
+        visit_triangles(t, world, &query, true);
+    else
+        visit_member(t, world, &query, true);
+}
+
 DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *world,
-                          const hittable_list *list, const ray_query *query, ray_goal goal) {
-    t->steps++;
+                          const ray_query *query, ray_goal goal) {
+    leaf_outcome outcome = LEAF_DONE;
+    t->steps += LEAF_STEP;
     if (t->walk.link == LINK_LEAVE_MESH) {
-        walk_aim(&t->walk, list->base.slots, query_ray(query));
+        walk_aim(&t->walk, (*world->d_world)->base.slots, query_ray(query));
         t->mesh = NO_INDEX;
     } else if (t->mesh != NO_INDEX) {
-        visit_triangles(t, world, query);
-    } else if (visit_member(t, stack, world, list, query)) {
+        outcome = visit_triangles(t, world, query, false);
+    } else {
+        outcome = visit_member(t, world, query, false);
+    }
+    if (outcome == LEAF_ENTERED_MESH) {
+        if (t->walk.depth)
+            walk_push(&t->walk, stack, LINK_LEAVE_MESH, 0);
         return;
+    }
+    if (outcome == LEAF_NEEDS_CALLS) {
+        traversal in_memory = *t;
+        in_memory.steps = in_memory.best.unused =
+            0; // or kernels that never read them would have to
+        visit_leaf_with_calls(&in_memory, world, *query);
+        in_memory.steps = t->steps;
+        in_memory.best.unused = 0;
+        *t = in_memory;
     }
     if (goal == ANY_HIT && t->best.member != NO_INDEX)
         t->walk.depth = 0;
@@ -124,10 +171,9 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
 DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world,
                         const ray_query *query, ray_goal goal, uint32_t least_busy,
                         uint32_t least_at_nodes) {
-    const hittable_list *list = *world->d_world;
     do {
         if (!walk_at_node(&t->walk) && !traversal_done(t))
-            visit_leaf(t, stack, world, list, query, goal);
+            visit_leaf(t, stack, world, query, goal);
         do {
             if (walk_at_node(&t->walk)) {
                 walk_visit_node(&t->walk, stack, t->best.t);
@@ -148,7 +194,7 @@ DEVICE_FN traversal traverse_alone(const world_view *world, const ray_query *que
             walk_visit_node(&t.walk, stack, t.best.t);
             t.steps++;
         } else {
-            visit_leaf(&t, stack, world, list, query, CLOSEST_HIT);
+            visit_leaf(&t, stack, world, query, CLOSEST_HIT);
         }
     }
     return t;

@@ -31,13 +31,16 @@ DEVICE_FN const hittable_table *table_of_kind(uint32_t kind) {
     return kind == KIND_POINTS ? &points_table : &mesh_table;
 }
 
-DEVICE_FN local_hit dispatch_hit(const hittable_table *table, const hittable *object, ray r,
-                                 float t_min, float t_max) {
+// False if this table's hit() must be called through its pointer.
+DEVICE_FN bool inlined_hit(const hittable_table *table, ray r, local_hit *hit) {
 #define INLINE_HIT(name)                                                                           \
-    if (table == &name##_table)                                                                    \
-        return name##_hit(object, r, t_min, t_max);
+    if (table == &name##_table) {                                                                  \
+        *hit = name##_hit(NULL, r, 0.0f, INFINITY);                                                \
+        return true;                                                                               \
+    }
     INLINED_SHAPES(INLINE_HIT)
-    return table->hit(object, r, t_min, t_max);
+    (void)table, (void)r, (void)hit;
+    return false;
 }
 
 DEVICE_FN local_surface dispatch_surface(const hittable *object, surface_query query) {

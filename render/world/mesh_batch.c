@@ -1,5 +1,6 @@
 #include "render/world/mesh_batch.h"
 
+#include "render/tune.h"
 #include "render/world/bvh_build.h"
 
 enum {
@@ -64,10 +65,13 @@ static void pack_meshes(batch *b, packer *lasting, packer *passing) {
             if (!uploaded_before)
                 *attributes = pack_attributes(lasting, source);
             mesh_source *packed = &b->sources[b->source_count++];
-            *packed = (mesh_source){.first_primitive = b->primitive_count,
-                                    .tree = index - b->first,
-                                    .part = part,
-                                    .point_radius = source->point_radius};
+            *packed =
+                (mesh_source){.first_primitive = b->primitive_count,
+                              .tree = index - b->first,
+                              .part = part,
+                              .point_radius = source->point_radius,
+                              .grid = {whole->bounds.min, v3_largest(aabb_size(whole->bounds)),
+                                       sqrtf((float)whole->primitive_count)}};
             packed->positions =
                 pack(passing, source->positions, source->vertex_count * sizeof(vec3));
             packed->indices =
@@ -87,7 +91,7 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     device *dev = scratch->dev;
     device_buffer choices[2] = {scratch_alloc(scratch, count * sizeof(uint32_t)),
                                 scratch_alloc(scratch, count * sizeof(uint32_t))};
-    for (uint32_t round = 0; round < PAIRING_ROUNDS; round++) {
+    for (uint32_t round = 0; round < tune("PAIR", PAIRING_ROUNDS); round++) {
         args->new_choices = choices[round & 1].address;
         launch_pair_triangles(dev, work_exactly(count), args);
         args->choices = args->new_choices;
@@ -95,14 +99,20 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     device_buffer offsets = scratch_alloc(scratch, (count + 1) * sizeof(uint32_t));
     device_buffer total = buffer_slice(offsets, count * sizeof(uint32_t), sizeof(uint32_t));
     args->leaf_offsets = offsets.address;
-    device_fill(dev, total, 0);
-    launch_count_leaves(dev, work_exactly(count), args);
-    device_scan(dev, offsets, count + 1);
-    uint32_t leaf_count;
-    device_download(dev, &leaf_count, total, sizeof leaf_count);
+    // Splitting may add a third to the memory, and no more.
+    uint32_t leaf_count, most_leaves = minu(count + count / 3 + 256, BVH_MOST_ITEMS);
+    args->split_eagerness = 0.01f * (float)tune("SPLIT", 12);
+    do {
+        device_fill(dev, total, 0);
+        launch_count_leaves(dev, work_exactly(count), args);
+        device_scan(dev, offsets, count + 1);
+        device_download(dev, &leaf_count, total, sizeof leaf_count);
+        args->split_eagerness /= 4.0f;
+    } while (leaf_count > most_leaves);
     device_buffer items = scratch_alloc(scratch, leaf_count * sizeof(bvh_item));
     args->items = items.address;
-    launch_bound_leaves(dev, work_exactly(count), args);
+    launch_name_leaves(dev, work_exactly(count), args);
+    launch_bound_leaves(dev, work_exactly(leaf_count), args);
     return items;
 }
 
