@@ -22,6 +22,74 @@ static bool check_header(encoded_image file, const EXRHeader *header, failure *w
                             (int64_t)window.max_y - window.min_y + 1, why);
 }
 
+// The channel called `name`, or else the first of that name in a layer, as in "Combined.R"; or -1.
+static int find_channel(const EXRHeader *header, const char *name) {
+    int in_layer = -1;
+    for (int i = 0; i < header->num_channels; i++) {
+        const char *found = header->channels[i].name, *dot = strrchr(found, '.');
+        if (header->pixel_types[i] == TINYEXR_PIXELTYPE_UINT)
+            continue;
+        if (strcmp(found, name) == 0)
+            return i;
+        if (in_layer < 0 && dot && strcmp(dot + 1, name) == 0)
+            in_layer = i;
+    }
+    return in_layer;
+}
+
+// Gives the channels for red, green, blue and alpha, which alone may be -1.
+static bool choose_channels(const EXRHeader *header, int channels[4], failure *why) {
+    const char *names[] = {"R", "G", "B", "A"};
+    for (int c = 0; c < 4; c++)
+        channels[c] = find_channel(header, names[c]);
+    if (channels[0] >= 0 && channels[1] >= 0 && channels[2] >= 0)
+        return true;
+    bool alone = header->num_channels == 1;
+    int grey = find_channel(header, alone ? header->channels[0].name : "Y");
+    channels[0] = channels[1] = channels[2] = grey;
+    channels[3] = alone ? -1 : channels[3];
+    return grey >= 0 || FAIL(why, STATUS_INPUT, "has no RGB or grey channels of floats");
+}
+
+// Copies a block of `width` by `height` pixels, as far as it lies within the picture.
+static void copy_block(EXRTile block, size_t width, size_t height, const int channels[4],
+                       image *picture) {
+    size_t left = (uint32_t)block.offset_x * width, top = (uint32_t)block.offset_y * height;
+    for (size_t y = 0; block.images && y < height && top + y < picture->height; y++) {
+        float *row = (float *)picture->pixels + 4 * (top + y) * picture->width;
+        for (size_t x = 0; x < width && left + x < picture->width; x++)
+            for (size_t c = 0; c < 4; c++)
+                row[4 * (left + x) + c] =
+                    channels[c] < 0 ? 1.0f
+                                    : ((const float *)block.images[channels[c]])[y * width + x];
+    }
+}
+
+// LoadEXRFromMemory would be shorter, but it leaks when a file is damaged.
+static bool decode_pixels(encoded_image file, EXRHeader *header, image *picture, failure *why) {
+    int channels[4];
+    if (!check_header(file, header, why) || !choose_channels(header, channels, why))
+        return false;
+    for (int i = 0; i < header->num_channels; i++)
+        if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
+            header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+    EXRImage planes;
+    InitEXRImage(&planes);
+    planes.num_channels = header->num_channels; // or a failure would not free them
+    const char *message = NULL;
+    if (LoadEXRImageFromMemory(&planes, header, file.bytes, file.size, &message) != TINYEXR_SUCCESS)
+        return fail_exr(message, why);
+    bool ok =
+        image_create(picture, (uint32_t)planes.width, (uint32_t)planes.height, PIXELS_RGBA32F, why);
+    copy_block((EXRTile){.images = planes.images}, picture->width, picture->height, channels,
+               picture);
+    for (int i = 0; i < planes.num_tiles; i++)
+        copy_block(planes.tiles[i], (size_t)header->tile_size_x, (size_t)header->tile_size_y,
+                   channels, picture);
+    FreeEXRImage(&planes);
+    return ok;
+}
+
 bool decode_exr(encoded_image file, image *picture, failure *why) {
     EXRVersion version;
     if (ParseEXRVersionFromMemory(&version, file.bytes, file.size) != TINYEXR_SUCCESS)
@@ -33,20 +101,8 @@ bool decode_exr(encoded_image file, image *picture, failure *why) {
     InitEXRHeader(&header);
     const char *message = NULL;
     int result = ParseEXRHeaderFromMemory(&header, &version, file.bytes, file.size, &message);
-    bool ok = result == TINYEXR_SUCCESS ? check_header(file, &header, why) : fail_exr(message, why);
-    bool grey = header.num_channels == 1;
+    bool ok = result == TINYEXR_SUCCESS ? decode_pixels(file, &header, picture, why)
+                                        : fail_exr(message, why);
     FreeEXRHeader(&header);
-    if (!ok)
-        return false;
-
-    float *values = NULL;
-    int width, height;
-    result = LoadEXRFromMemory(&values, &width, &height, file.bytes, file.size, &message);
-    if (result != TINYEXR_SUCCESS)
-        return fail_exr(message, why);
-    *picture = (image){(uint32_t)width, (uint32_t)height, PIXELS_RGBA32F, values};
-    // tinyexr copies a lone channel into alpha too.
-    for (size_t i = 0; grey && i < (size_t)width * (size_t)height; i++)
-        values[4 * i + 3] = 1.0f;
-    return true;
+    return ok;
 }

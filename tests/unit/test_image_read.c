@@ -83,6 +83,30 @@ static void float_formats(void **state) {
         }
 }
 
+static void tiled_exr_in_a_layer(void **state) {
+    (void)state;
+    float values[2][SIDE / 2 * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        values[i % SIDE / (SIDE / 2)][i / SIDE * (SIDE / 2) + i % (SIDE / 2)] = pattern(i);
+    unsigned char *planes[] = {(unsigned char *)values[0], (unsigned char *)values[1]};
+    EXRTile tiles[] = {{0, 0, 0, 0, SIDE / 2, SIDE, &planes[0]},
+                       {1, 0, 0, 0, SIDE / 2, SIDE, &planes[1]}};
+    EXRImage tiled = {
+        .tiles = tiles, .num_tiles = 2, .width = SIDE, .height = SIDE, .num_channels = 1};
+    int type = TINYEXR_PIXELTYPE_FLOAT;
+    EXRHeader header = {.data_window = {0, 0, SIDE - 1, SIDE - 1},
+                        .tiled = 1,
+                        .tile_size_x = SIDE / 2,
+                        .tile_size_y = SIDE,
+                        .channels = &(EXRChannelInfo){.name = "layer.Y"},
+                        .num_channels = 1,
+                        .pixel_types = &type,
+                        .requested_pixel_types = &type};
+    test_path path = scratch_path("tiled.exr");
+    assert_int_equal(SaveEXRImageToFile(&tiled, &header, path.text, NULL), 0);
+    check_file(path.text, 1, 0);
+}
+
 static void pfm_in_both_byte_orders(void **state) {
     (void)state;
     test_path path = scratch_path("picture");
@@ -144,9 +168,10 @@ static void public_environments(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(eight_bit_formats),       cmocka_unit_test(float_formats),
-        cmocka_unit_test(pfm_in_both_byte_orders), cmocka_unit_test(sixteen_bit_png),
-        cmocka_unit_test(refusals_give_the_cause), cmocka_unit_test(public_environments),
+        cmocka_unit_test(eight_bit_formats),    cmocka_unit_test(float_formats),
+        cmocka_unit_test(tiled_exr_in_a_layer), cmocka_unit_test(pfm_in_both_byte_orders),
+        cmocka_unit_test(sixteen_bit_png),      cmocka_unit_test(refusals_give_the_cause),
+        cmocka_unit_test(public_environments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
