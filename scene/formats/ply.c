@@ -99,6 +99,7 @@ static bool add_materials(ply_reader *reader, uint32_t count, bool has_colors, b
     return ok;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): a part has the arrays that its faces fill
 // Where faces have values of their own, each corner becomes a vertex.
 static void copy_corner(const mesh *vertices, const ply_faces *faces, size_t corner, mesh *out) {
     uint32_t from = faces->indices.items[corner], to = out->vertex_count++;
@@ -112,6 +113,7 @@ static void copy_corner(const mesh *vertices, const ply_faces *faces, size_t cor
         out->colors[to] =
             faces->colors.count ? faces->colors.items[corner] : vertices->colors[from];
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 static bool add_unshared_parts(ply_reader *reader, mesh *parts, bool has_colors, bool has_uvs) {
     const ply_faces *faces = &reader->faces;
