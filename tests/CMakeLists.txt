@@ -11,6 +11,17 @@ function(raysmith_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# Gives TARGET its own copy of the kernels, which the linker prefers to the library's. Its sources
+# begin with the header PRELUDE, and any further arguments are the headers of more shapes.
+function(raysmith_rebuild_kernels target prelude)
+  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/device/backend/cpu_kernels.c)
+  if(RAYSMITH_HAS_CUDA)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/device/backend/cuda_kernels.cu)
+  endif()
+  target_compile_options(${target} PRIVATE -include ${prelude})
+  raysmith_gather_shapes(${target} ${ARGN})
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
   cmake_path(GET folder PARENT_PATH folder)

@@ -11,16 +11,11 @@ foreach(source ${sources})
 endforeach()
 set_property(TEST test_references_cpu test_references_gpu APPEND PROPERTY LABELS slow)
 
-# This program has its own copy of each file that reads the list of shapes, with one more row. The
-# linker prefers those to the libraries'.
-set(list_readers device/backend/cpu_kernels.c scene/scene.c scene/file/schema.c)
-if(RAYSMITH_HAS_CUDA)
-  list(APPEND list_readers device/backend/cuda_kernels.cu)
-endif()
-list(TRANSFORM list_readers PREPEND ${PROJECT_SOURCE_DIR}/)
-target_sources(test_extra_shape PRIVATE ${list_readers})
-target_compile_options(test_extra_shape PRIVATE -include tests/device/extra_shape/row.h)
-raysmith_gather_shapes(test_extra_shape tests/device/extra_shape/octahedron.h)
+# This program has its own copy of each file that reads the list of shapes, with one more row.
+raysmith_rebuild_kernels(test_extra_shape tests/device/extra_shape/row.h
+                         tests/device/extra_shape/octahedron.h)
+target_sources(test_extra_shape PRIVATE ${PROJECT_SOURCE_DIR}/scene/scene.c
+                                        ${PROJECT_SOURCE_DIR}/scene/file/schema.c)
 
 # The sanitizers add globals and constructors of their own.
 if(NOT RAYSMITH_SANITIZE)

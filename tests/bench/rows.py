@@ -1,0 +1,230 @@
+"""The rows that need nothing but raysmith. Each one's docstring is its method."""
+
+import sys
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any
+
+from harness import (
+    HERE,
+    VIEW_FOV,
+    VIEWS,
+    Harness,
+    Result,
+    RowError,
+    at_least,
+    at_most,
+    note,
+)
+
+RAY_SETS = ("primary", "bounce 1", "bounce 2")
+# OptiX 9.0 on an H100 80GB HBM3: Mrays/s of each set with a compacted fast-trace tree, and the
+# milliseconds of its fast-trace and fast-build builds.
+OPTIX_MRAYS = {
+    "sponza": (1917, 730, 599),
+    "conference": (7074, 1722, 1150),
+    "dragon": (3793, 656, 419),
+}
+OPTIX_BUILD_MS = {
+    "sponza": (1.52, 0.35),
+    "conference": (1.77, 0.41),
+    "dragon": (2.91, 0.86),
+}
+
+
+def cast(bench: Harness, scene: Path | str, runs: int = 9, **flags: Any) -> Any:
+    size = bench.scaled("3840x2160", "64x36")
+    figures = bench.measure(
+        "rays", scene, size=size, runs=bench.scaled(runs, 1), **flags
+    )
+    if any(rays["wrong"] for rays in figures["sets"]):
+        raise RowError(f"{scene}: some hits disagree with brute force")
+    return figures
+
+
+@cache
+def cast_at_mesh(bench: Harness, name: str) -> Any:
+    return cast(bench, bench.data(f"{name}.ply"), fov=VIEW_FOV, **VIEWS[name])
+
+
+def speed_ratio(measured: Any, baseline: Any) -> float:
+    """The geometric mean over the ray sets, for two forms of one scene."""
+    ratios = []
+    for name, one, other in zip(RAY_SETS, measured["sets"], baseline["sets"]):
+        if abs(one["mean_distance"] / other["mean_distance"] - 1) > 0.05:
+            raise RowError(f"{name} rays meet different scenes: {one} and {other}")
+        ratios.append(one["mrays_per_s"] / other["mrays_per_s"])
+        note(
+            f"{name}: {one['mrays_per_s']:.1f} against {other['mrays_per_s']:.1f} Mrays/s"
+        )
+    return geometric_mean(ratios)
+
+
+def rays(bench: Harness) -> Iterator[Result]:
+    """Closest hits of 3840x2160 primary rays and two bounces in three meshes, as `raysmith bench`
+    casts them, against OptiX's recorded figures. Median of 9; a sample of each set is checked by
+    brute force. 12% of the dragon's triangles are degenerate."""
+    ratios = []
+    for mesh, optix in OPTIX_MRAYS.items():
+        for name, ours, theirs in zip(
+            RAY_SETS, cast_at_mesh(bench, mesh)["sets"], optix
+        ):
+            ratios.append(ours["mrays_per_s"] / theirs)
+            note(
+                f"{mesh} {name}: {ours['mrays_per_s']:.1f} Mrays/s, {ratios[-1]:.2f}x OptiX"
+            )
+    yield at_least(
+        "Ray casts against OptiX, geometric mean",
+        geometric_mean(ratios),
+        "x",
+        2.5,
+        "4x",
+    )
+    yield at_least("Ray casts against OptiX, slowest set", min(ratios), "x", 1.5)
+
+
+def build(bench: Harness) -> Iterator[Result]:
+    """All BVHs, from triangles that are already on the device. Median of 9 after a warm-up."""
+    for mesh, (fast_trace, fast_build) in OPTIX_BUILD_MS.items():
+        ms = cast_at_mesh(bench, mesh)["build_ms"]
+        yield at_most(f"BVH build, {mesh}", ms, " ms", fast_trace, f"{fast_build} ms")
+
+
+def weekend(bench: Harness) -> Iterator[Result]:
+    """assets/one-weekend.json: 1200x800, 10 samples, 50 bounces. Warm is the median wall time of
+    21 renders in one process; cold is the command line's render_ms, which loads the kernels."""
+    scene = HERE.parents[1] / "assets" / "one-weekend.json"
+    flags = bench.scaled({}, {"size": "60x40"})
+    warm = median(bench.measure("render", scene, runs=21, **flags)["render_ms"])
+    yield at_most("One Weekend, warm", warm, " ms", 4.6, "2 ms")
+    yield Result(
+        "One Weekend, cold",
+        f"{bench.render_command(scene, **flags)['render_ms']:.3g} ms",
+    )
+
+
+def staircase(bench: Harness) -> Iterator[Result]:
+    """The three ray sets from the file's own camera: through its 775 meshes, and through the same
+    triangles baked into one mesh of positions. Geometric mean of the ratios."""
+    scene = bench.data("staircase.glb")
+    ratio = speed_ratio(cast(bench, scene), cast(bench, scene, bake=1))
+    yield at_least(
+        "Staircase as loaded, against one mesh", 100 * ratio, "%", 80, "100%"
+    )
+
+
+def startup(bench: Harness) -> Iterator[Result]:
+    """Wall time, to its exit, of `raysmith render dragon.ply -o picture.png --size 1920x1080
+    --spp 64`: framed, in the studio, from the page cache. Median of 5."""
+    scene = bench.data("dragon.ply")
+    seconds = []
+    for _ in range(bench.scaled(5, 1)):
+        start = time.perf_counter()
+        stats = bench.render_command(
+            scene, size=bench.scaled("1920x1080", "32x18"), spp=64
+        )
+        seconds.append(time.perf_counter() - start)
+        stages = ", ".join(
+            f"{key} {ms:.0f}" for key, ms in stats.items() if key.endswith("_ms")
+        )
+        note(f"{seconds[-1]:.3f} s: {stages}")
+    yield at_most("Process start to PNG, dragon", median(seconds), " s", 0.8, "0.4 s")
+
+
+def memory(bench: Harness) -> Iterator[Result]:
+    """Device bytes after the build and before any film, less those of an empty world, over the
+    triangles in the file."""
+    for mesh in VIEWS:
+        figures = bench.measure("memory", bench.data(f"{mesh}.ply"), env="none")
+        each = figures["bytes"] / figures["triangles"]
+        yield at_most(f"Device memory a triangle, {mesh}", each, " B", 105, "60 B")
+
+
+def dispatch(bench: Harness) -> Iterator[Result]:
+    """The three ray sets through a million shapes of every kind, with kernels that call each hit()
+    through its table against the usual ones. Geometric mean of the ratios; median of 3."""
+    count = bench.scaled(1_000_000, 1000)
+    indirect = cast(
+        bench, "shapes", runs=3, count=count, program="bench_scenes_indirect"
+    )
+    ratio = speed_ratio(indirect, cast(bench, "shapes", runs=3, count=count))
+    yield Result(
+        f"{count:,} shapes, indirect against inlined", f"{100 * ratio:.3g}%", aim="85%"
+    )
+
+
+def render_generated(bench: Harness, kind: str, full_count: int) -> Result:
+    count = bench.scaled(full_count, full_count // 1000)
+    flags = {
+        "size": bench.scaled("960x540", "320x180"),
+        "spp": bench.scaled(16, 2),
+        "bounces": 8,
+    }
+    if bench.options.out:
+        flags["output"] = bench.options.out / f"{kind}.png"
+    figures = bench.measure("render", kind, count=count, **flags)
+    note(
+        f"build {figures['build_ms']:.0f} ms, of which BVHs {figures['bvh_ms']:.0f}; "
+        f"render {figures['render_ms'][0]:.0f} ms; peak {figures['peak_bytes'] / 1e9:.2f} GB"
+    )
+    seconds = (figures["build_ms"] + figures["render_ms"][0]) / 1e3
+    return Result(
+        f"{count:,} {kind}, build and render", f"{seconds:.3g} s", "runs", met=True
+    )
+
+
+def triangles(bench: Harness) -> Iterator[Result]:
+    """One torus of 100 million distinct triangles, made in memory: 960x540, 16 samples."""
+    yield render_generated(bench, "triangles", 100_000_000)
+
+
+def instances(bench: Harness) -> Iterator[Result]:
+    """Ten million turned instances of a torus of 512 triangles: 960x540, 16 samples."""
+    yield render_generated(bench, "instances", 10_000_000)
+
+
+def spheres(bench: Harness) -> Iterator[Result]:
+    """A million spheres, each its own object: 960x540, 16 samples."""
+    yield render_generated(bench, "spheres", 1_000_000)
+
+
+def points(bench: Harness) -> Iterator[Result]:
+    """A cloud of ten million points on a torus: 960x540, 16 samples."""
+    yield render_generated(bench, "points", 10_000_000)
+
+
+def load(bench: Harness) -> Iterator[Result]:
+    """The dragon in each format, once and as ten copies; see load.c."""
+    mesh = bench.data(bench.scaled("dragon.ply", "CornellBox-Original.obj"))
+    lines = bench.run(bench.program("bench_load"), mesh).splitlines()
+    for line in lines:
+        note(line)
+    for line in lines[2:]:
+        name, copies, megabytes, ms, *_ = line.split()
+        yield Result(f"Load {name} x{copies}, {megabytes} MB", f"{ms} ms")
+
+
+def viewer(bench: Harness) -> Iterator[Result]:
+    """Orbiting in sponza, moving one instance, and memory after edits; see viewer.py."""
+    small = [
+        "--size=64x64",
+        "--seconds=0.3",
+        "--instances=100",
+        "--edits=3",
+        "--rounds=1",
+    ]
+    said = bench.run(
+        sys.executable,
+        HERE / "viewer.py",
+        bench.program("raysmith"),
+        bench.data("sponza.ply"),
+        f"--device={bench.options.device}",
+        *(f"--{key}={value}" for key, value in VIEWS["sponza"].items()),
+        *bench.scaled([], small),
+    )
+    for line in said.splitlines():
+        what, _, measured = line.rpartition(": ")
+        yield Result(f"Viewer: {what}", measured)

@@ -1,0 +1,181 @@
+// Takes one measurement of one scene, and prints it as JSON for run.py.
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "render/image_write.h"
+#include "render/ray_bench.h"
+#include "scene/open.h"
+#include "scene/util/clock.h"
+#include "tests/bench/scenes/generate.h"
+
+enum {
+    MOST_RUNS = 99,
+    MOST_GENERATED = 1000000000,
+    WARM_UP_SAMPLES = 16
+};
+
+static const char usage[] =
+    "usage: bench_scenes render|rays|memory SCENE [--FLAG VALUE]...\n"
+    "  SCENE is a file or, with --count N: triangles, points, instances, spheres or shapes.\n"
+    "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
+    "  and --bake 1, which makes one mesh of the scene.";
+
+typedef struct options {
+    scene_overrides overrides;
+    renderer_desc device;
+    const char *output;
+    uint32_t count, runs, bake;
+} options;
+
+static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
+                        failure *why) {
+    char *end;
+    unsigned long value = strtoul(text, &end, 10);
+    *count = (uint32_t)value;
+    return (end > text && !*end && value >= least && value <= most) ||
+           FAIL(why, STATUS_USAGE, "\"%s\" is not a number from %u to %u", text, least, most);
+}
+
+static bool parse_device(const char *text, renderer_desc *desc, failure *why) {
+    bool cpu = strcmp(text, "cpu") == 0, automatic = strcmp(text, "auto") == 0;
+    desc->device = cpu ? PREFER_CPU : automatic ? PREFER_AUTO : PREFER_CUDA;
+    if (strncmp(text, "cuda:", 5) == 0)
+        return parse_count(text + 5, 0, UINT16_MAX, &desc->gpu_index, why);
+    return cpu || automatic || strcmp(text, "cuda") == 0 ||
+           FAIL(why, STATUS_USAGE, "unknown device \"%s\"", text);
+}
+
+static bool parse_flag(const char *flag, const char *value, options *o, failure *why) {
+    const char *name = flag + strspn(flag, "-");
+    for (override_key key = 0; key < OVERRIDE_COUNT; key++)
+        if (strcmp(name, override_names[key]) == 0)
+            return overrides_set(&o->overrides, key, value, why);
+    if (strcmp(name, "device") == 0)
+        return parse_device(value, &o->device, why);
+    if (strcmp(name, "count") == 0)
+        return parse_count(value, 1, MOST_GENERATED, &o->count, why);
+    if (strcmp(name, "runs") == 0)
+        return parse_count(value, 1, MOST_RUNS, &o->runs, why);
+    if (strcmp(name, "bake") == 0)
+        return parse_count(value, 0, 1, &o->bake, why);
+    if (strcmp(name, "output") != 0)
+        return FAIL(why, STATUS_USAGE, "unknown flag \"%s\"\n%s", flag, usage);
+    o->output = value;
+    return true;
+}
+
+static bool make_scene(const char *name, const options *o, scene *s, failure *why) {
+    bool made =
+        o->count ? generate_scene(s, name, o->count, why) && overrides_apply(&o->overrides, s, why)
+                 : scene_open(name, &o->overrides, s, why);
+    return made && (!o->bake || bake_scene(s, why));
+}
+
+static bool save_picture(renderer *r, const scene *s, const char *path, failure *why) {
+    image picture = {0};
+    pixel_format format;
+    bool saved = image_file_pixels(path, &format, why) &&
+                 (format == PIXELS_RGBA32F
+                      ? renderer_read_linear(r, &picture, why)
+                      : renderer_read_display(r, 0.0f, s->settings.tonemap, &picture, why)) &&
+                 image_write(path, &picture, why);
+    image_free(&picture);
+    return saved;
+}
+
+static bool time_render(renderer *r, const scene *s, uint32_t samples, double *ms, failure *why) {
+    if (!renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, why))
+        return false;
+    double start = clock_seconds();
+    bool rendered = renderer_advance(r, samples, INFINITY, why);
+    *ms = (clock_seconds() - start) * 1e3;
+    return rendered;
+}
+
+// The wall time of each run, after a short render that loads the kernels.
+static bool measure_render(renderer *r, const scene *s, const options *o, failure *why) {
+    double ms;
+    if (!renderer_load(r, s, why) ||
+        !time_render(r, s, minu(s->settings.samples, WARM_UP_SAMPLES), &ms, why))
+        return false;
+    printf("\"render_ms\": [");
+    for (uint32_t run = 0; run < o->runs; run++) {
+        if (!time_render(r, s, s->settings.samples, &ms, why))
+            return false;
+        printf("%s%.4f", run ? ", " : "", ms);
+    }
+    renderer_stats stats = renderer_get_stats(r);
+    printf("], \"build_ms\": %.3f, \"bvh_ms\": %.3f, \"rays\": %" PRIu64
+           ", \"peak_bytes\": %" PRIu64,
+           stats.build_ms, stats.bvh_ms, stats.rays, stats.peak_device_bytes);
+    return !o->output || save_picture(r, s, o->output, why);
+}
+
+static bool measure_rays(renderer *r, const scene *s, const options *o, failure *why) {
+    ray_bench_result result;
+    if (!ray_bench_run(r, s, o->runs, &result, why))
+        return false;
+    printf("\"build_ms\": %.4f, \"sets\": [", result.build_ms);
+    for (int i = 0; i < RAY_SET_COUNT; i++) {
+        const ray_set_result *set = &result.sets[i];
+        printf("%s{\"mrays_per_s\": %.4f, \"mean_distance\": %.9g, \"wrong\": %u}", i ? ", " : "",
+               set->mrays_per_s, set->mean_distance, set->wrong);
+    }
+    printf("]");
+    return true;
+}
+
+// What the objects add to the same world without them. No film exists yet.
+static bool measure_memory(renderer *r, const scene *s, const options *o, failure *why) {
+    (void)o;
+    scene empty = *s;
+    empty.objects.count = 0;
+    if (!renderer_load(r, &empty, why))
+        return false;
+    uint64_t empty_bytes = renderer_get_stats(r).device_bytes, triangles = 0;
+    if (!renderer_load(r, s, why))
+        return false;
+    for (uint32_t i = 0; i < s->meshes.count; i++)
+        triangles += s->meshes.items[i].triangle_count;
+    printf("\"bytes\": %" PRIu64 ", \"triangles\": %" PRIu64,
+           renderer_get_stats(r).device_bytes - empty_bytes, triangles);
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*measure)(renderer *r, const scene *s, const options *o, failure *why);
+} tasks[] = {{"render", measure_render}, {"rays", measure_rays}, {"memory", measure_memory}};
+
+static bool run(int argc, char **argv, failure *why) {
+    size_t task = 0;
+    while (argc > 1 && task < COUNT_OF(tasks) && strcmp(argv[1], tasks[task].name) != 0)
+        task++;
+    if (argc < 3 || argc % 2 == 0 || task == COUNT_OF(tasks))
+        return FAIL(why, STATUS_USAGE, "%s", usage);
+    options o = {.runs = 1};
+    for (int i = 3; i < argc; i += 2)
+        if (!parse_flag(argv[i], argv[i + 1], &o, why))
+            return false;
+    scene s;
+    scene_init(&s);
+    renderer *r = NULL;
+    bool ok = renderer_create(&o.device, &r, why) && make_scene(argv[2], &o, &s, why);
+    if (ok) {
+        printf("{\"device_name\": \"%s\", ", renderer_get_stats(r).device_name);
+        ok = tasks[task].measure(r, &s, &o, why);
+        printf("}\n");
+    }
+    renderer_destroy(r);
+    scene_free(&s);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    failure why;
+    if (run(argc, argv, &why))
+        return STATUS_OK;
+    fprintf(stderr, "%s\n", why.message);
+    return (int)why.status;
+}
