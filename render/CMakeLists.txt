@@ -7,3 +7,5 @@ target_link_libraries(raysmith_render PUBLIC raysmith_scene raysmith_device ZLIB
 # Otherwise GCC does not vectorise a loop that clamps.
 set_source_files_properties(compare/flip.c compare/flip_observer.c
                             PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+# stb's JPEG writer shifts spent bits off the top of an int, which GCC and Clang define.
+set_source_files_properties(encode/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)

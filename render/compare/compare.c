@@ -206,8 +206,9 @@ void comparison_free(comparison *result) {
 static vec3 heat_color(float error) {
     static const vec3 RAMP[] = {
         {0, 0, 0}, {70, 20, 130}, {200, 45, 85}, {255, 155, 35}, {255, 255, 215}};
-    float position = error * (float)(COUNT_OF(RAMP) - 1);
-    uint32_t stop = minu((uint32_t)position, COUNT_OF(RAMP) - 2);
+    uint32_t last = COUNT_OF(RAMP) - 1;
+    float position = error * (float)last;
+    uint32_t stop = minu((uint32_t)position, last - 1);
     return v3_lerp(RAMP[stop], RAMP[stop + 1], position - (float)stop);
 }
 

@@ -79,7 +79,7 @@ static void filter_row(const flip_filter *filter, const float *restrict centres,
 static void convolve(const float *plane, const flip_filter *across, const flip_filter *down,
                      float *out) {
     float rows[FLIP_PADDED * FLIP_TILE];
-    for (ptrdiff_t y = FLIP_REACH - down->radius; y < FLIP_REACH + FLIP_TILE + down->radius; y++)
+    for (ptrdiff_t y = 0; y < FLIP_PADDED; y++)
         filter_row(across, plane + y * FLIP_PADDED + FLIP_REACH, 1, rows + y * FLIP_TILE);
     for (ptrdiff_t y = 0; y < FLIP_TILE; y++)
         filter_row(down, rows + (y + FLIP_REACH) * FLIP_TILE, FLIP_TILE, out + y * FLIP_TILE);
