@@ -98,7 +98,7 @@ class Linking(unittest.TestCase):
             [name for name in needed if re.search("alloc|memalign|free", name)], []
         )
 
-    @unittest.skipUnless(os.environ["CUOBJDUMP"], "this build has no CUDA back end")
+    @unittest.skipUnless(os.environ["CUOBJDUMP"], "no CUDA back end, or no cuobjdump")
     def test_cuda_kernels_use_no_heap(self):
         listed = output_of(os.environ["CUOBJDUMP"], "--dump-elf-symbols", LIBRARIES[0])
         self.assertIn("run_create_world", listed)
