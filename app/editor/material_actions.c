@@ -104,9 +104,8 @@ static bool own_material(editor *e, uint32_t *index) {
     if (is_own(s, original))
         return true;
     material values = material_values(s, original);
-    const char *name = unused_name(e, original == NO_INDEX || !s->materials.items[original].name[0]
-                                          ? object_label(s, object)
-                                          : s->materials.items[original].name);
+    const char *name = original == NO_INDEX ? "" : s->materials.items[original].name;
+    name = unused_name(e, name[0] && strcmp(name, "default") != 0 ? name : object_label(s, object));
     bool ok =
         name && edit_add_material(d, name, &values, index, &e->why) && assign(e, object, *index);
     for (uint32_t i = 1; ok && i < d->selection.count; i++) {

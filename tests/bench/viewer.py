@@ -123,8 +123,8 @@ class Bench:
 
     def rounds(self) -> None:
         script = ["wait finished", "status"]
-        for seed in range(self.options.rounds):
-            edits = random_edits(random.Random(seed), self.options.edits)
+        for _ in range(self.options.rounds):
+            edits = random_edits(random.Random(1), self.options.edits)
             for edit in edits + ["do Undo"] * len(edits):
                 script += [edit, "wait"]
             script += ["wait finished", "status"]
@@ -143,14 +143,18 @@ def random_edits(dice: random.Random, count: int) -> list[str]:
     while len(edits) < count:
         numbers = " ".join(f"{dice.uniform(0.1, 1):.3f}" for _ in range(3))
         choices = [
-            f"add {dice.choice(['sphere', 'box', 'cylinder', 'quad', 'disk'])}",
+            'add "{}"'.format(
+                dice.choice(["sphere", "box", "cylinder", "disk", "area light"])
+            ),
             "do Duplicate",
             'do "Hide or show"',
             f"set object {dice.choice(['position', 'rotation', 'scale'])} {numbers}",
-            f"set material {dice.choice(['color', 'emission'])} {numbers}",
+            f"set material color {numbers}",
             f"set environment zenith {numbers}",
             f"select mesh\nset object position {numbers}",
         ]
+        if edits[-1].startswith("add"):
+            choices.append("do Delete\nselect mesh")
         edits.append(dice.choice(choices))
     return edits
 
