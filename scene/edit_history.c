@@ -158,13 +158,13 @@ static bool start_step(draft *d) {
 
 static bool apply(draft *d, edit_record change, failure *why) {
     uint32_t count = d->pending.records.count;
-    const edit_record *last = count ? &d->pending.records.items[count - 1] : NULL;
-    if (last && last->kind == change.kind && last->index == change.index &&
-        change.kind != RECORD_SUBTREES) {
+    const edit_record *records = d->pending.records.items;
+    if (count && records[count - 1].kind == change.kind &&
+        records[count - 1].index == change.index && change.kind != RECORD_SUBTREES) {
         exchange(d, &change);
         return true;
     }
-    if ((!last && !start_step(d)) || !ARRAY_PUSH(d->pending.records, change))
+    if ((!count && !start_step(d)) || !ARRAY_PUSH(d->pending.records, change))
         return FAIL_OUT_OF_MEMORY(why);
     exchange(d, &d->pending.records.items[count]);
     return true;

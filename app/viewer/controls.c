@@ -47,6 +47,7 @@ void viewer_save(viewer *v, bool choose_name) {
 void viewer_take_file(viewer *v, const char *path) {
     editor *e = &v->editor;
     uint32_t active = editor_active_object(e);
+    pointer_cancel(e);
     bool is_sky = path_has_extension(path, ".hdr") || path_has_extension(path, ".exr");
     if (path_is_scene_file(path))
         viewer_ask(v, INTENT_OPEN, path);

@@ -73,7 +73,6 @@ static void take_event(viewer *v, const SDL_Event *event) {
         ui_feed(event);
         break;
     case SDL_DROPFILE:
-        pointer_cancel(&v->editor);
         viewer_take_file(v, event->drop.file);
         SDL_free(event->drop.file);
         break;

@@ -94,8 +94,8 @@ static bool read_line(script *s, bool *has_line, failure *why) {
 
 static bool run_command(viewer *v, failure *why) {
     script *s = &v->script;
-    const script_command *tables[] = {input_commands, editor_commands};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+    const script_command *tables[] = {input_commands, editor_commands, NULL};
+    for (size_t i = 0; tables[i]; i++) {
         for (const script_command *c = tables[i]; c->name; c++) {
             if (strcmp(c->name, s->words[0]) != 0)
                 continue;

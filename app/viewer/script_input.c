@@ -104,9 +104,9 @@ static bool drag(viewer *v, const char *const *words, failure *why) {
 
 static bool press(viewer *v, const char *name, bool down, failure *why) {
     static const char *const buttons[] = {"mouse-left", "mouse-middle", "mouse-right"};
-    for (Uint8 i = 0; i < COUNT_OF(buttons); i++) {
+    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
         if (strcmp(name, buttons[i]) == 0) {
-            push_button(v, v->input.mouse, SDL_BUTTON_LEFT + i, down, 1);
+            push_button(v, v->input.mouse, (Uint8)(SDL_BUTTON_LEFT + i), down, 1);
             return true;
         }
     }
@@ -152,9 +152,9 @@ static bool wheel(viewer *v, const char *const *words, failure *why) {
 }
 
 static bool drop(viewer *v, const char *const *words, failure *why) {
-    (void)v;
-    SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(words[0])}};
-    return event.drop.file ? (push(event), true) : FAIL_OUT_OF_MEMORY(why);
+    (void)why;
+    viewer_take_file(v, words[0]);
+    return true;
 }
 
 static bool resize(viewer *v, const char *const *words, failure *why) {

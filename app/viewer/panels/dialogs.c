@@ -118,14 +118,14 @@ static bool help_dialog(viewer *v, bool dismissed) {
     ui_gap();
     ui_rule();
     ui_gap();
-    const control *keyed[64];
+    control keyed[64];
     size_t count = 0;
     for (const control *c = controls; c->menu && count < COUNT_OF(keyed); c++)
         if (c->keys[0])
-            keyed[count++] = c;
+            keyed[count++] = *c;
     for (size_t rows = (count + 2) / 3, row = 0; row < rows; row++)
         for (size_t i = row, column = 0; i < count; i += rows, column++)
-            help_row(keyed[i]->keys, keyed[i]->label, (float)column * 18, column < 2 ? 7 : 4);
+            help_row(keyed[i].keys, keyed[i].label, (float)column * 18, column < 2 ? 7 : 4);
     return answers((const char *[]){"Close", NULL}) == 0 || dismissed;
 }
 
@@ -147,7 +147,7 @@ void dialogs(viewer *v) {
         v->dialog = DIALOG_FAILURE;
     dialog shown = v->dialog;
     const char *title = shown == DIALOG_FILE ? file_browser_title(&v->browser) : kinds[shown].title;
-    if (!shown || !ui_begin_dialog(title, kinds[shown].width_ems))
+    if (!kinds[shown].run || !ui_begin_dialog(title, kinds[shown].width_ems))
         return;
     bool answered = kinds[shown].run(v, v->dismissing);
     v->dismissing = false;

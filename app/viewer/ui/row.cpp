@@ -32,7 +32,7 @@ ui_row_event ui_list_row(const ui_row *row) {
     float em = ui_ems(1), height = ImGui::GetFrameHeight();
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ImVec2 far(corner.x + ImMax(em, ImGui::GetContentRegionAvail().x), corner.y + height);
-    float middle = corner.y + height / 2, eye_left = far.x - 1.6f * em * row->in_tree;
+    float middle = corner.y + height / 2, eye_left = far.x - (row->in_tree ? 1.6f * em : 0);
     float arrow_left = corner.x + static_cast<float>(ImMin(row->depth, DEEPEST_INDENT)) * 0.9f * em;
     float icon_left = arrow_left + (row->in_tree ? 1.1f : 0.4f) * em;
 
