@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-VIEWS = {
+VIEWS: dict[str, dict[str, Any]] = {
     "sponza": {"eye": "-99.07,18.47,-3.87", "target": "105.57,26.25,-3.87"},
     "conference": {"eye": "-614.2,389.1,-538.4", "target": "874.0,127.8,-21.2"},
     "dragon": {

@@ -19,6 +19,8 @@ from harness import HERE, VIEW_FOV, VIEWS, Harness, Result, RowError, at_least, 
 
 BOUNCES = 8
 TILE = 8
+# Images are compared up to this radiance: a sun in view is hit so rarely that it stays noisy.
+BRIGHTEST = 20
 Corner = tuple[float, ...]
 
 
@@ -88,7 +90,9 @@ def open_scene(bench: Harness, name: str) -> Scene:
 
 def write_job(bench: Harness, scene: Scene, **task: Any) -> Path:
     """The scene's flags and meshes, the peer's own task, and the folder for its results."""
-    job = scene.flags | task | {"meshes": scene.meshes, "folder": str(bench.scratch)}
+    job: dict[str, Any] = (
+        scene.flags | task | {"meshes": scene.meshes, "folder": str(bench.scratch)}
+    )
     for key in ("eye", "target"):
         job[key] = [float(value) for value in job[key].split(",")]
     path = bench.scratch / "job.json"
@@ -107,7 +111,7 @@ def read_pfm(path: Path) -> Any:
     _, size, scale, pixels = path.read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     floats = np.frombuffer(pixels, "<f4" if float(scale) < 0 else ">f4")
-    return floats.reshape(height, width, 3).astype(float)
+    return floats.reshape(height, width, 3).astype(float).clip(max=BRIGHTEST)
 
 
 def render(
@@ -195,7 +199,8 @@ def against_mitsuba(bench: Harness, scene: Scene) -> Iterator[Result]:
 
 def mitsuba(bench: Harness) -> Iterator[Result]:
     """Mitsuba 3's path tracer, with its default sampler and Russian roulette: the Cornell box, and
-    grey sponza and dragon under rooitou_park; 8 bounces, box filter.
+    grey sponza and dragon under rooitou_park; 8 bounces, box filter. Finished pixels are cut off
+    at BRIGHTEST.
 
     Agreement: both render 256x144 at 4096 samples; each channel's mean, and that of each 8x8 tile.
     Speed: wall time of 1920x1080 at 256 samples, warm.
@@ -212,7 +217,7 @@ def cycles(bench: Harness) -> Iterator[Result]:
     rendering, without set-up. The images' means must agree within 3%."""
     if not shutil.which("blender"):
         raise RowError("blender is not on the PATH")
-    size, spp = bench.scaled(((640, 360), 64), ((64, 36), 64))
+    size, spp = bench.scaled(((640, 360), 64), ((64, 36), 256))
     threads = len(os.sched_getaffinity(0))
     for name in ("cornell", "sponza"):
         scene = open_scene(bench, name)
