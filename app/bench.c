@@ -29,8 +29,9 @@ static bool add_figures(json_t *result, const char *set, json_t *figures) {
 
 static bool print_bench_json(const renderer_stats *stats, const ray_bench_result *measured,
                              failure *why) {
-    json_t *result = json_pack("{ss ss sf}", "device", stats->device, "device_name",
-                               stats->device_name, "build_ms", thousandths(measured->build_ms));
+    json_t *result = json_pack("{ss ss sf sf}", "device", stats->device, "device_name",
+                               stats->device_name, "build_ms", thousandths(measured->build_ms),
+                               "refine_ms", thousandths(measured->refine_ms));
     for (int i = 0; i < RAY_SET_COUNT; i++) {
         const ray_set_result *set = &measured->sets[i];
         json_t *figures =
@@ -47,8 +48,8 @@ static bool print_bench_json(const renderer_stats *stats, const ray_bench_result
 }
 
 static void print_bench_table(const renderer_stats *stats, const ray_bench_result *measured) {
-    printf("%s (%s): BVHs built in %.3f ms\n", stats->device, stats->device_name,
-           measured->build_ms);
+    printf("%s (%s): BVHs built in %.3f ms, and refined in %.3f more\n", stats->device,
+           stats->device_name, measured->build_ms, measured->refine_ms);
     printf("%-8s %10s %10s %10s %14s %8s %6s\n", "set", "Mrays/s", "rays", "hits", "mean distance",
            "checked", "wrong");
     for (int i = 0; i < RAY_SET_COUNT; i++) {

@@ -96,7 +96,7 @@ void device_launch(device *dev, kernel_id kernel, work_size size, const void *ar
     static inline void launch_##name(device *dev, work_size size, const name##_args *args) {       \
         device_launch(dev, KERNEL_##name, size, args);                                             \
     }
-KERNEL_LIST(KERNEL_LAUNCHER, KERNEL_LAUNCHER)
+KERNEL_LIST(KERNEL_LAUNCHER, KERNEL_LAUNCHER, KERNEL_LAUNCHER)
 
 #ifdef __cplusplus
 }

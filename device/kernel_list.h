@@ -2,13 +2,15 @@
 // list.
 #pragma once
 
+#include "device/data/team.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 
 // EACH kernels are called once an item. QUEUE kernels are called once a thread and take items as
 // they become free, so that one long ray does not idle the 31 beside it.
-// The number is how many blocks of 128 threads a multiprocessor must fit, which caps registers.
-#define KERNEL_LIST(EACH, QUEUE)                                                                   \
+// A TEAM kernel puts a whole block of threads on each item.
+// The number is how many blocks a multiprocessor must fit, which caps registers.
+#define KERNEL_LIST(EACH, QUEUE, TEAM)                                                             \
     EACH(pair_triangles, 8)                                                                        \
     EACH(count_leaves, 8)                                                                          \
     EACH(name_leaves, 8)                                                                           \
@@ -17,9 +19,12 @@
     EACH(bound_trees, 8)                                                                           \
     EACH(find_morton_keys, 8)                                                                      \
     EACH(start_clusters, 8)                                                                        \
-    EACH(find_neighbours, 8)                                                                       \
-    EACH(mark_survivors, 8)                                                                        \
-    EACH(merge_clusters, 8)                                                                        \
+    TEAM(merge_clusters, 3)                                                                        \
+    EACH(gather_clusters, 8)                                                                       \
+    EACH(measure_nodes, 8)                                                                         \
+    EACH(propose_moves, 8)                                                                         \
+    EACH(approve_moves, 8)                                                                         \
+    EACH(make_moves, 8)                                                                            \
     EACH(plan_roots, 8)                                                                            \
     EACH(plan_level, 8)                                                                            \
     EACH(encode_slots, 8)                                                                          \
@@ -29,10 +34,10 @@
     EACH(create_camera, 8)                                                                         \
     EACH(fill_albedo_table, 4)                                                                     \
     EACH(start_paths, 8)                                                                           \
-    QUEUE(cast_rays, CAST_BLOCKS)                                                                  \
-    EACH(shade_hits, SHADE_BLOCKS)                                                                 \
-    QUEUE(cast_shadows, CAST_BLOCKS)                                                               \
-    QUEUE(finish_paths, FINISH_BLOCKS)                                                             \
+    QUEUE(cast_rays, 8)                                                                            \
+    EACH(shade_hits, 5)                                                                            \
+    QUEUE(cast_shadows, 8)                                                                         \
+    QUEUE(finish_paths, 5)                                                                         \
     EACH(inspect_rays, 4)                                                                          \
     EACH(identify_hits, 8)                                                                         \
     EACH(add_to_film, 8)                                                                           \
@@ -41,19 +46,9 @@
     EACH(bounce_rays, 4)                                                                           \
     EACH(cast_brute_force, 4)
 
-#ifndef CAST_BLOCKS
-#define CAST_BLOCKS 8
-#endif
-#ifndef SHADE_BLOCKS
-#define SHADE_BLOCKS 5
-#endif
-#ifndef FINISH_BLOCKS
-#define FINISH_BLOCKS 4
-#endif
-
 #define KERNEL_ENUMERATOR(name, blocks) KERNEL_##name,
 typedef enum kernel_id {
-    KERNEL_LIST(KERNEL_ENUMERATOR, KERNEL_ENUMERATOR) KERNEL_COUNT
+    KERNEL_LIST(KERNEL_ENUMERATOR, KERNEL_ENUMERATOR, KERNEL_ENUMERATOR) KERNEL_COUNT
 } kernel_id;
 
 // ---- From triangles and points to the builder's boxes, and back to leaves: bvh/mesh_leaves.h
@@ -75,11 +70,6 @@ typedef mesh_batch_args pair_triangles_args, count_leaves_args, name_leaves_args
 
 // ---- The builder: bvh/morton.h, bvh/cluster.h, bvh/collapse.h
 
-typedef struct cluster_count {
-    uint32_t clusters;
-    uint32_t unfinished; // some tree had two or more when the last round began
-} cluster_count;
-
 typedef struct morton_args {
     DEVICE_PTR(const bvh_item) items;
     uint32_t item_count, bits_per_axis;
@@ -88,7 +78,6 @@ typedef struct morton_args {
     DEVICE_PTR(uint32_t) order;
     DEVICE_PTR(bvh_cluster) clusters;
     DEVICE_PTR(binary_node) nodes;
-    DEVICE_PTR(cluster_count) count;
 } morton_args;
 typedef morton_args bound_trees_args, find_morton_keys_args, start_clusters_args;
 enum {
@@ -96,16 +85,36 @@ enum {
 };
 
 typedef struct cluster_args {
-    DEVICE_PTR(const bvh_cluster) clusters;
-    DEVICE_PTR(const cluster_count) count;
-    DEVICE_PTR(bvh_cluster) new_clusters;
-    DEVICE_PTR(cluster_count) new_count;
-    DEVICE_PTR(uint32_t) neighbours;
-    DEVICE_PTR(uint32_t) ranks; // 1 for each survivor, until they are scanned
+    DEVICE_PTR(bvh_cluster) clusters;
+    DEVICE_PTR(bvh_cluster) survivors;
+    // Each chunk's survivors, until scanned; then their total; then whether any tree has several.
+    DEVICE_PTR(uint32_t) chunk_offsets;
     DEVICE_PTR(binary_node) nodes;
-    uint32_t item_count, round;
+    DEVICE_PTR(uint32_t) parents;
+    uint32_t item_count, count, chunk_count, pass;
 } cluster_args;
-typedef cluster_args find_neighbours_args, mark_survivors_args, merge_clusters_args;
+typedef cluster_args merge_clusters_args, gather_clusters_args;
+enum {
+    CLUSTER_MARGIN = 8, // how far along the curve a cluster looks for a partner
+    CLUSTER_CHUNK = TEAM_LANES - 2 * CLUSTER_MARGIN
+};
+
+typedef struct measure_nodes_args {
+    DEVICE_PTR(binary_node) nodes;
+    DEVICE_PTR(const uint32_t) parents;
+    DEVICE_PTR(uint32_t) arrivals;
+    DEVICE_PTR(uint32_t) too_tall; // set if a tree is taller than the stack
+    uint32_t item_count;
+} measure_nodes_args;
+
+typedef struct reinsert_args {
+    DEVICE_PTR(binary_node) nodes;
+    DEVICE_PTR(uint32_t) parents;
+    DEVICE_PTR(node_move) moves;
+    DEVICE_PTR(uint64_t) claims; // on each node, the priority of the best move that touches it
+    DEVICE_PTR(uint8_t) approved;
+} reinsert_args;
+typedef reinsert_args propose_moves_args, approve_moves_args, make_moves_args;
 
 // The slots of one depth of the wide tree.
 typedef struct bvh_level {
@@ -176,14 +185,8 @@ typedef struct cast_args {
     DEVICE_PTR(const pending_light) pending; // of shadow rays
     DEVICE_PTR(vec4) radiance;
     uint32_t coherent; // neighbouring rays go the same way, and are best kept in step
-    uint32_t tune[2];
 } cast_args;
 typedef cast_args cast_rays_args, cast_shadows_args;
-
-// The lengths of the queues that one bounce fills.
-typedef struct queue_counts {
-    uint32_t rays, shadows;
-} queue_counts;
 
 typedef struct shade_args {
     world_view world;
@@ -196,9 +199,9 @@ typedef struct shade_args {
     DEVICE_PTR(path_state) next_paths;
     DEVICE_PTR(ray_query) shadow_rays;
     DEVICE_PTR(pending_light) pending;
-    DEVICE_PTR(queue_counts) counts;
+    DEVICE_PTR(uint32_t) next_count; // finish_paths adds all its rays to this
+    DEVICE_PTR(uint32_t) shadow_count;
     DEVICE_PTR(vec4) radiance; // of each path of the wave
-    uint32_t tune[2];
 } shade_args;
 typedef shade_args shade_hits_args, finish_paths_args;
 

@@ -7,6 +7,7 @@
 #include "device/bvh/collapse.h"
 #include "device/bvh/mesh_leaves.h"
 #include "device/bvh/morton.h"
+#include "device/bvh/reinsert.h"
 #include "device/path/bench_rays.h"
 #include "device/path/film.h"
 #include "device/path/inspect.h"

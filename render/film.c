@@ -1,6 +1,5 @@
 // Exposing the film, a wave at a time, and reading pictures from it.
 #include "render/renderer_state.h"
-#include "render/tune.h"
 #include "scene/util/clock.h"
 
 enum {
@@ -18,8 +17,7 @@ static uint32_t pixel_count(const renderer *r) {
 
 static uint32_t wave_capacity(const renderer *r) {
     const device_info *info = device_describe(r->dev);
-    size_t most = info->is_gpu ? tune("WAVE", GPU_WAVE_PATHS)
-                               : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
+    size_t most = info->is_gpu ? GPU_WAVE_PATHS : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
     while (info->memory && most > 1 && most * wave_bytes_per_path() > info->memory / 8)
         most /= 2;
     size_t useful = (size_t)pixel_count(r) * MOST_SAMPLES_A_WAVE;

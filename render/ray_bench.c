@@ -25,6 +25,18 @@ static double median_after_warm_up(double *times, uint32_t runs) {
     return times[1 + runs / 2];
 }
 
+static bool time_builds(renderer *r, const scene *s, bool refine, uint32_t runs, double *ms,
+                        failure *why) {
+    double times[MOST_RUNS + 1];
+    for (uint32_t run = 0; run <= runs; run++) {
+        if (!renderer_load_world(r, s, refine, why))
+            return false;
+        times[run] = r->bvh_ms;
+    }
+    *ms = median_after_warm_up(times, runs);
+    return true;
+}
+
 static double time_casts(renderer *r, const ray_set *set, bool coherent, uint32_t runs) {
     world_view view = world_get_view(&r->world);
     double times[MOST_RUNS + 1];
@@ -113,13 +125,13 @@ bool ray_bench_run(renderer *r, const scene *s, uint32_t runs, ray_bench_result 
                    failure *why) {
     if (runs == 0 || runs > MOST_RUNS)
         return FAIL(why, STATUS_USAGE, "a benchmark takes from 1 to %u runs", (unsigned)MOST_RUNS);
-    double times[MOST_RUNS + 1];
-    for (uint32_t run = 0; run <= runs; run++) {
-        if (!renderer_load(r, s, why))
-            return false;
-        times[run] = r->bvh_ms;
-    }
-    *result = (ray_bench_result){.build_ms = median_after_warm_up(times, runs)};
+    *result = (ray_bench_result){0};
+    // On a CPU, refining would take most of the benchmark's time.
+    bool refine = device_describe(r->dev)->is_gpu;
+    if (!time_builds(r, s, false, runs, &result->build_ms, why) ||
+        (refine && !time_builds(r, s, true, runs, &result->refine_ms, why)))
+        return false;
+    result->refine_ms = fmax(result->refine_ms - result->build_ms, 0.0);
     return renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, why) &&
            measure_sets(r, runs, result, why);
 }

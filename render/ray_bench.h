@@ -15,7 +15,8 @@ typedef struct ray_set_result {
 } ray_set_result;
 
 typedef struct ray_bench_result {
-    double build_ms; // all BVHs, from triangles that are already on the device
+    double build_ms;  // all BVHs, from triangles that are already on the device
+    double refine_ms; // more, for the stage that long renders add; the rays are cast after it
     ray_set_result sets[RAY_SET_COUNT];
 } ray_bench_result;
 

@@ -1,6 +1,5 @@
 // A renderer's life: its device, and its world.
 #include "render/renderer_state.h"
-#include "render/tune.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"
 
@@ -25,7 +24,7 @@ bool renderer_create(const renderer_desc *desc, renderer **created, failure *why
         return false;
     }
     // A CPU has no warps to keep full, and its threads would only contend for the queues.
-    r->queued_bounces = device_describe(r->dev)->is_gpu ? tune("K", GPU_QUEUED_BOUNCES) : 0;
+    r->queued_bounces = device_describe(r->dev)->is_gpu ? GPU_QUEUED_BOUNCES : 0;
     *created = r;
     return true;
 }
@@ -60,8 +59,24 @@ renderer_stats renderer_get_stats(const renderer *r) {
             progress->samples + progress->pass_samples * (progress->next_pixel / pixels)};
 }
 
+// Refining costs about as much for each triangle as it saves on this many paths.
+static bool refining_pays(const scene *s) {
+    const double paths_to_repay = 256.0;
+    double primitives = 0.0;
+    for (uint32_t i = 0; i < s->meshes.count; i++)
+        primitives += mesh_primitive_count(&s->meshes.items[i]);
+    double paths = (double)s->settings.width * s->settings.height * s->settings.samples;
+    // Below this size a refinement's launches take longer than its work.
+    return paths > paths_to_repay * fmax(primitives, 1 << 17);
+}
+
 bool renderer_load(renderer *r, const scene *s, failure *why) {
+    return renderer_load_world(r, s, refining_pays(s), why);
+}
+
+bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why) {
     world_free(&r->world, r->dev);
+    r->world.geometries.refine = refine;
     r->world.origin = world_origin_for(&s->camera);
     r->paths_per_second = 0.0;
     r->loaded = true;

@@ -33,6 +33,9 @@ struct renderer {
     double paths_per_second; // lately; sizes the waves of a time slice
 };
 
+// As renderer_load, but the caller decides whether meshes' BVHs are refined.
+bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why);
+
 // One sample of pixels [first_pixel, first_pixel + pixel_count) of the started picture.
 wave_job renderer_job(const renderer *r, uint32_t first_pixel, uint32_t pixel_count);
 

@@ -1,5 +1,10 @@
 #include "render/wave.h"
-#include "render/tune.h"
+
+// Every warp adds to both of a bounce's counts. Far apart, they are served by different parts of
+// the GPU's cache, and do not wait for each other.
+typedef struct queue_counts {
+    uint32_t rays, apart[255], shadows;
+} queue_counts;
 
 size_t wave_bytes_per_path(void) {
     return 3 * sizeof(ray_query) + 2 * sizeof(path_state) + sizeof(ray_hit) +
@@ -32,12 +37,8 @@ void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, r
 
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
                device_buffer hits, bool coherent) {
-    cast_args args = {.world = *world,
-                      .rays = rays.address,
-                      .hits = hits.address,
-                      .coherent = coherent,
-                      .tune = {coherent ? tune("PB", 1) : tune("LB", 22),
-                               coherent ? tune("PN", 8) : tune("LN", 14)}};
+    cast_args args = {
+        .world = *world, .rays = rays.address, .hits = hits.address, .coherent = coherent};
     launch_cast_rays(dev, size, &args);
 }
 
@@ -47,19 +48,20 @@ static device_buffer count_field(const wave_buffers *buffers, uint32_t bounce, s
 
 static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, uint32_t bounce) {
     uint32_t from = bounce & 1, to = from ^ 1;
-    return (shade_args){.world = job->world,
-                        .wave = job->desc,
-                        .bounce = bounce,
-                        .rays = buffers->rays[from].address,
-                        .hits = buffers->hits.address,
-                        .paths = buffers->paths[from].address,
-                        .next_rays = buffers->rays[to].address,
-                        .next_paths = buffers->paths[to].address,
-                        .shadow_rays = buffers->shadow_rays.address,
-                        .pending = buffers->pending.address,
-                        .counts = count_field(buffers, bounce, 0).address,
-                        .radiance = buffers->radiance.address,
-                        .tune = {0, tune("FN", 8)}};
+    return (shade_args){
+        .world = job->world,
+        .wave = job->desc,
+        .bounce = bounce,
+        .rays = buffers->rays[from].address,
+        .hits = buffers->hits.address,
+        .paths = buffers->paths[from].address,
+        .next_rays = buffers->rays[to].address,
+        .next_paths = buffers->paths[to].address,
+        .shadow_rays = buffers->shadow_rays.address,
+        .pending = buffers->pending.address,
+        .next_count = count_field(buffers, bounce, offsetof(queue_counts, rays)).address,
+        .shadow_count = count_field(buffers, bounce, offsetof(queue_counts, shadows)).address,
+        .radiance = buffers->radiance.address};
 }
 
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
@@ -79,11 +81,9 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
         cast_args shadows = {.world = job->world,
                              .rays = shade.shadow_rays,
                              .pending = shade.pending,
-                             .radiance = shade.radiance,
-                             .tune = {tune("SB", 20), tune("SN", 14)}};
-        device_buffer shadow_count = count_field(buffers, bounce, offsetof(queue_counts, shadows));
-        launch_cast_shadows(dev, work_counted(most, shadow_count), &shadows);
-        alive = work_counted(most, count_field(buffers, bounce, offsetof(queue_counts, rays)));
+                             .radiance = shade.radiance};
+        launch_cast_shadows(dev, (work_size){most, shade.shadow_count}, &shadows);
+        alive = (work_size){most, shade.next_count};
     }
 }
 

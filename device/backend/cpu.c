@@ -44,8 +44,8 @@ static void cpu_fill(device *dev, device_address to, uint8_t byte, size_t bytes)
 
 static void cpu_launch(device *dev, kernel_id kernel, work_size size, const void *args) {
     const uint32_t *count = address_pointer(size.count);
-    thread_pool_run(((cpu_device *)dev)->pool, count ? *count : size.most, cpu_kernels[kernel],
-                    args);
+    thread_pool_run(((cpu_device *)dev)->pool, count ? *count : size.most,
+                    cpu_kernels[kernel].grain, cpu_kernels[kernel].run, args);
 }
 
 // A radix sort, least significant byte first.

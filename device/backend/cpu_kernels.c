@@ -15,7 +15,8 @@
         work_queue queue = {first, end};                                                           \
         name(args, &queue);                                                                        \
     }
-KERNEL_LIST(EACH_ENTRY, QUEUE_ENTRY)
+KERNEL_LIST(EACH_ENTRY, QUEUE_ENTRY, EACH_ENTRY)
 
-#define ENTRY_NAME(name, blocks) run_##name,
-range_task *const cpu_kernels[] = {KERNEL_LIST(ENTRY_NAME, ENTRY_NAME)};
+#define LIGHT_ROW(name, blocks) {run_##name, 64},
+#define HEAVY_ROW(name, blocks) {run_##name, 1},
+const cpu_kernel cpu_kernels[] = {KERNEL_LIST(LIGHT_ROW, LIGHT_ROW, HEAVY_ROW)};

@@ -2,5 +2,10 @@
 
 #include "device/backend/thread_pool.h"
 
-// Indexed by kernel_id. Each takes its kernel's arguments as its context.
-extern range_task *const cpu_kernels[];
+typedef struct cpu_kernel {
+    range_task *run; // takes the kernel's arguments as its context
+    uint32_t grain;  // the fewest items that are worth handing to a thread
+} cpu_kernel;
+
+// Indexed by kernel_id.
+extern const cpu_kernel cpu_kernels[];

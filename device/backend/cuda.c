@@ -93,9 +93,10 @@ static uint32_t *take_queue_counter(cuda_device *gpu) {
 
 static uint32_t resident_blocks(cuda_device *gpu, kernel_id id, cuda_kernel kernel) {
     int blocks = 0;
-    if (!gpu->resident_blocks[id] && check(gpu, kernel.name,
-                                           cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                                               &blocks, kernel.entry, CUDA_BLOCK_THREADS, 0)))
+    if (!gpu->resident_blocks[id] &&
+        check(gpu, kernel.name,
+              cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.entry,
+                                                            (int)kernel.block_threads, 0)))
         gpu->resident_blocks[id] = (uint32_t)(blocks * gpu->multiprocessors);
     return gpu->resident_blocks[id];
 }
@@ -105,8 +106,8 @@ static void cuda_launch(device *dev, kernel_id id, work_size size, const void *a
     cuda_kernel kernel = cuda_kernel_find(id);
     // Threads loop over items, so an overestimated size costs no more than a few idle blocks.
     uint32_t enough = resident_blocks(gpu, id, kernel) * (kernel.takes_queue ? 1 : 4);
-    dim3 grid = {minu((size.most - 1) / CUDA_BLOCK_THREADS + 1, enough), 1, 1};
-    dim3 block = {CUDA_BLOCK_THREADS, 1, 1};
+    dim3 grid = {minu((size.most - 1) / kernel.block_items + 1, enough), 1, 1};
+    dim3 block = {kernel.block_threads, 1, 1};
     uint32_t *next = kernel.takes_queue ? take_queue_counter(gpu) : NULL;
     void *parameters[] = {(void *)args, &size.most, &size.count, &next};
     if (!device_failed(dev))

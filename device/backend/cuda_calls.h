@@ -4,15 +4,12 @@
 #include <cuda_runtime_api.h>
 #include <stdint.h>
 
-enum {
-    CUDA_BLOCK_THREADS = 128
-};
-
 typedef struct cuda_kernel {
     const char *name;
     // Its parameters: the arguments by value, the most items, the address of their count or null,
     // and that of a zeroed counter for a QUEUE kernel.
     const void *entry;
+    uint32_t block_threads, block_items; // a block works on so many items at a time
     int takes_queue;
 } cuda_kernel;
 

@@ -3,30 +3,38 @@
 
 #include "device/backend/cuda_calls.h"
 
+constexpr uint32_t BLOCK_THREADS = 128;
+
 // __grid_constant__ lets a kernel pass its arguments on by address without copying them.
-#define ENTRY(name, blocks)                                                                        \
-    static __global__ void __launch_bounds__(CUDA_BLOCK_THREADS, blocks)                           \
+#define ENTRY(name, threads, blocks)                                                               \
+    static __global__ void __launch_bounds__(threads, blocks)                                      \
         run_##name(const __grid_constant__ name##_args args, uint32_t most, const uint32_t *count, \
                    uint32_t *next)
 
 #define EACH_ENTRY(name, blocks)                                                                   \
-    ENTRY(name, blocks) {                                                                          \
+    ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
         uint32_t end = count ? *count : most, stride = gridDim.x * blockDim.x;                     \
         for (uint32_t item = blockIdx.x * blockDim.x + threadIdx.x; item < end; item += stride)    \
             name(&args, item);                                                                     \
     }
 #define QUEUE_ENTRY(name, blocks)                                                                  \
-    ENTRY(name, blocks) {                                                                          \
+    ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
         work_queue queue = {next, count ? *count : most};                                          \
         if (blockIdx.x * blockDim.x < queue.end)                                                   \
             name(&args, &queue);                                                                   \
     }
-KERNEL_LIST(EACH_ENTRY, QUEUE_ENTRY)
+#define TEAM_ENTRY(name, blocks)                                                                   \
+    ENTRY(name, TEAM_LANES, blocks) {                                                              \
+        for (uint32_t item = blockIdx.x; item < most; item += gridDim.x, team_sync())              \
+            name(&args, item);                                                                     \
+    }
+KERNEL_LIST(EACH_ENTRY, QUEUE_ENTRY, TEAM_ENTRY)
 
-#define EACH_ROW(name, blocks) {#name, (const void *)run_##name, 0},
-#define QUEUE_ROW(name, blocks) {#name, (const void *)run_##name, 1},
+#define EACH_ROW(name, blocks) {#name, (const void *)run_##name, BLOCK_THREADS, BLOCK_THREADS, 0},
+#define QUEUE_ROW(name, blocks) {#name, (const void *)run_##name, BLOCK_THREADS, BLOCK_THREADS, 1},
+#define TEAM_ROW(name, blocks) {#name, (const void *)run_##name, TEAM_LANES, 1, 0},
 
 cuda_kernel cuda_kernel_find(uint32_t id) {
-    static const cuda_kernel kernels[] = {KERNEL_LIST(EACH_ROW, QUEUE_ROW)};
+    static const cuda_kernel kernels[] = {KERNEL_LIST(EACH_ROW, QUEUE_ROW, TEAM_ROW)};
     return kernels[id];
 }

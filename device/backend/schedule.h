@@ -1,8 +1,11 @@
 // How a kernel's threads work together. On the CPU a warp has one lane.
 //
-// Every lane of a warp must reach warp_count() and work_take() together.
+// Every lane of a warp must reach warp_count() and work_take() together, and every lane of a team
+// must reach team_sync() and team_scan() together. On the CPU a team is one thread, and
+// FOR_EACH_LANE is a loop.
 #pragma once
 
+#include "device/data/team.h"
 #include "device/math/vector.h"
 
 #ifdef __CUDACC__
@@ -25,6 +28,43 @@ DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
 }
 DEVICE_FN void atomic_max(uint32_t *largest, uint32_t value) {
     atomicMax(largest, value);
+}
+
+DEVICE_FN void atomic_max64(uint64_t *largest, uint64_t value) {
+    atomicMax((unsigned long long *)largest, value);
+}
+
+// Of two threads that call with one counter, true for the later, which then sees all that the other
+// wrote. The counter stays even, so it serves again.
+DEVICE_FN bool arrives_second(uint32_t *counter) {
+    __threadfence();
+    bool second = atomicAdd(counter, 1) & 1;
+    __threadfence();
+    return second;
+}
+
+#define TEAM_SHARED __shared__
+#define FOR_EACH_LANE(i, count) if (uint32_t i = threadIdx.x; i < (count))
+
+DEVICE_FN void team_sync(void) {
+    __syncthreads();
+}
+
+// Replaces each lane's 0 or 1 by the sum of those before it, and returns the total.
+DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
+    __shared__ uint32_t warp_totals[TEAM_LANES / WARP_LANES];
+    uint32_t lane = threadIdx.x % WARP_LANES, warp = threadIdx.x / WARP_LANES;
+    uint32_t set = __ballot_sync(ALL_LANES, threadIdx.x < count && flags[threadIdx.x]);
+    if (lane == 0)
+        warp_totals[warp] = __popc(set);
+    __syncthreads();
+    uint32_t before = __popc(set & ((1u << lane) - 1)), total = 0;
+    for (uint32_t i = 0; i < TEAM_LANES / WARP_LANES; i++) {
+        before += i < warp ? warp_totals[i] : 0;
+        total += warp_totals[i];
+    }
+    flags[threadIdx.x] = before;
+    return total;
 }
 
 // Gives each lane that wants one an item, in lane order. False for a lane that gets none.
@@ -65,11 +105,33 @@ DEVICE_FN uint32_t warp_count(bool condition) {
 DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
     return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
 }
-DEVICE_FN void atomic_max(uint32_t *largest, uint32_t value) {
-    uint32_t seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
-    while (seen < value && !__atomic_compare_exchange_n(largest, &seen, value, true,
-                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+#define DEFINE_ATOMIC_MAX(name, type)                                                              \
+    DEVICE_FN void name(type *largest, type value) { /* NOLINT(bugprone-macro-parentheses) */      \
+        type seen = __atomic_load_n(largest, __ATOMIC_RELAXED);                                    \
+        while (seen < value && !__atomic_compare_exchange_n(largest, &seen, value, true,           \
+                                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED)) { \
+        }                                                                                          \
     }
+DEFINE_ATOMIC_MAX(atomic_max, uint32_t)
+DEFINE_ATOMIC_MAX(atomic_max64, uint64_t)
+
+DEVICE_FN bool arrives_second(uint32_t *counter) {
+    return __atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL) & 1;
+}
+
+#define TEAM_SHARED
+#define FOR_EACH_LANE(i, count) for (uint32_t i = 0; (i) < (count); (i)++)
+
+DEVICE_FN void team_sync(void) {}
+
+DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t flag = flags[i];
+        flags[i] = total;
+        total += flag;
+    }
+    return total;
 }
 
 DEVICE_FN bool work_take(work_queue *queue, bool wanted, uint32_t *item) {

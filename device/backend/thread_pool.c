@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 enum {
-    SMALLEST_CHUNK = 64,
     CHUNKS_PER_THREAD = 32 // enough for uneven chunks to even out
 };
 
@@ -79,8 +78,9 @@ void thread_pool_destroy(thread_pool *pool) {
     free(pool);
 }
 
-void thread_pool_run(thread_pool *pool, uint32_t count, range_task *task, const void *context) {
-    if (count <= 4 * SMALLEST_CHUNK || pool->worker_count == 0) {
+void thread_pool_run(thread_pool *pool, uint32_t count, uint32_t grain, range_task *task,
+                     const void *context) {
+    if (count <= 4 * grain || pool->worker_count == 0) {
         task(context, 0, count);
         return;
     }
@@ -88,7 +88,7 @@ void thread_pool_run(thread_pool *pool, uint32_t count, range_task *task, const 
     pool->task = task;
     pool->context = context;
     pool->count = count;
-    pool->chunk = SMALLEST_CHUNK + count / (pool->worker_count + 1) / CHUNKS_PER_THREAD;
+    pool->chunk = grain + count / (pool->worker_count + 1) / CHUNKS_PER_THREAD;
     atomic_store(&pool->next, 0);
     pool->busy_workers = pool->worker_count;
     pool->job_number++;

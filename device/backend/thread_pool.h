@@ -11,5 +11,6 @@ typedef void range_task(const void *context, uint32_t first, uint32_t end);
 thread_pool *thread_pool_create(uint32_t threads);
 void thread_pool_destroy(thread_pool *pool);
 
-// Covers [0, count) with calls to `task`, and returns when all are done.
-void thread_pool_run(thread_pool *pool, uint32_t count, range_task *task, const void *context);
+// Covers [0, count) with calls to `task`, of `grain` items or more, and returns when all are done.
+void thread_pool_run(thread_pool *pool, uint32_t count, uint32_t grain, range_task *task,
+                     const void *context);

@@ -8,9 +8,9 @@
 #include "device/bvh/cluster.h"
 #include "device/bvh/split.h"
 
-#ifndef PAIRING_RADIUS
-#define PAIRING_RADIUS 8
-#endif
+enum {
+    PAIRING_RADIUS = 8
+};
 
 typedef struct triangle_corners {
     uint32_t a, b, c;

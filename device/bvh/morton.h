@@ -77,9 +77,7 @@ DEVICE_FN void start_clusters(const morton_args *args, uint32_t index) {
     uint32_t item_index = args->order[index];
     bvh_item item = args->items[item_index];
     binary_node leaf = {item.box, item.id, item_index, {0.0f, 0.0f, 0.0f}, 0};
-    bvh_cluster cluster = {item.box, index, item.tree << 8};
+    bvh_cluster cluster = {item.box, index, index, item.tree << 8};
     args->nodes[index] = leaf;
     args->clusters[index] = cluster;
-    if (index == 0)
-        args->count->clusters = args->item_count;
 }

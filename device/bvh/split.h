@@ -5,9 +5,9 @@
 
 #include "device/data/bvh.h"
 
-#ifndef MOST_PIECES
-#define MOST_PIECES 64
-#endif
+enum {
+    MOST_PIECES = 64
+};
 
 // The triangles (a, b, c) and (d, c, b).
 typedef struct triangle_pair {

@@ -3,7 +3,8 @@
 // a ray visits a node goes with its area.
 #pragma once
 
-#include "device/data/bvh.h"
+#include "device/backend/schedule.h"
+#include "device/kernel_list.h"
 
 typedef struct child_split {
     uint32_t left_children;
@@ -35,4 +36,17 @@ DEVICE_FN binary_node binary_parent(const binary_node *nodes, uint32_t left_inde
     parent.costs[1] = minf(best_split(&left, &right, 2).cost, parent.costs[0]);
     parent.costs[2] = minf(best_split(&left, &right, 3).cost, parent.costs[1]);
     return parent;
+}
+
+// Fills in every inner node from its children. A thread climbs from each leaf, and at each node the
+// first of the two to arrive stops.
+DEVICE_FN void measure_nodes(const measure_nodes_args *args, uint32_t leaf) {
+    uint32_t node = args->parents[leaf];
+    while (node != NO_INDEX && arrives_second(&args->arrivals[node - args->item_count])) {
+        binary_node *inner = &args->nodes[node];
+        node = args->parents[node];
+        *inner = binary_parent(args->nodes, inner->left, inner->right);
+        if (inner->height > BVH_STACK_SIZE)
+            atomic_max(args->too_tall, true);
+    }
 }

@@ -65,12 +65,18 @@ typedef struct ALIGNED(16) bvh_item {
 static_assert(sizeof(bvh_item) == 32, "shared by host and device");
 
 // A subtree that is waiting for a partner.
-typedef struct ALIGNED(16) bvh_cluster {
+typedef struct bvh_cluster {
     aabb box;
-    uint32_t node;
+    uint32_t node, first_leaf;
     uint32_t tree_and_height; // tree << 8 | height
 } bvh_cluster;
-static_assert(sizeof(bvh_cluster) == 32, "shared by host and device");
+static_assert(sizeof(bvh_cluster) == 36, "an odd number of words spreads over the memory banks");
+
+// A proposal to make a node the sibling of another.
+typedef struct ALIGNED(8) node_move {
+    float gain; // in summed area
+    uint32_t target;
+} node_move;
 
 // A node of the binary tree from which the wide one is cut.
 typedef struct ALIGNED(16) binary_node {

@@ -134,10 +134,13 @@ typedef struct ALIGNED(16) hittable {
 } hittable;
 static_assert(sizeof(hittable) == 112, "shared by host and device");
 
+// The host flattens groups, so a list is never a member of another. A list's hit() in a table would
+// be recursive, and the compiler could then put no bound on any kernel's stack.
 typedef struct hittable_list {
-    hittable base; // its BVH is over the members
-    DEVICE_PTR(const hittable) members;
+    DEVICE_PTR(const bvh_slot) slots; // of a BVH over the members
+    uint32_t root;
     uint32_t member_count;
+    DEVICE_PTR(const hittable) members;
 } hittable_list;
 
 typedef struct light_list {
@@ -148,7 +151,7 @@ typedef struct light_list {
 } light_list;
 
 // The arena starts with this; the members follow.
-typedef struct arena_head {
+typedef struct ALIGNED(16) arena_head {
     hittable_list world;
     light_list lights;
     camera_record camera;

@@ -8,6 +8,9 @@
 #include "device/path/bounce.h"
 #include "device/world/list.h"
 
+// A warp stops for new rays when fewer lanes than this are busy.
+#define REFILL_BELOW (WARP_LANES * 5 / 8 + 1)
+
 DEVICE_FN void add_radiance(vec4 *radiance, vec3 more) {
     vec4 sum = *radiance;
     *radiance = v4(sum.x + more.x, sum.y + more.y, sum.z + more.z, 0.0f);
@@ -33,9 +36,8 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, ray_goal goa
         if (!busy)
             return;
         // Once the queue is empty there is nothing to come back for.
-        uint32_t least_busy = busy < WARP_LANES ? 1 : minu(args->tune[0], WARP_LANES);
-        traverse(&t, stack, &args->world, &args->rays[item], goal, least_busy,
-                 minu(args->tune[1], WARP_LANES));
+        bool refills = busy == WARP_LANES && !args->coherent;
+        traverse(&t, stack, &args->world, &args->rays[item], goal, refills ? REFILL_BELOW : 1);
     }
 }
 
@@ -58,13 +60,13 @@ DEVICE_FN void shade_hits(const shade_args *args, uint32_t item) {
     else if (!v3_equal(result.found, v3_all(0.0f)))
         add_radiance(&args->radiance[path.id], result.found);
     if (result.casts_shadow) {
-        uint32_t place = atomic_add(&args->counts->shadows, 1);
+        uint32_t place = atomic_add(args->shadow_count, 1);
         pending_light pending = {result.pending, path.id};
         args->shadow_rays[place] = result.shadow;
         args->pending[place] = pending;
     }
     if (result.continues) {
-        uint32_t place = atomic_add(&args->counts->rays, 1);
+        uint32_t place = atomic_add(args->next_count, 1);
         args->next_rays[place] = result.next;
         args->next_paths[place] = path;
     }
@@ -72,11 +74,11 @@ DEVICE_FN void shade_hits(const shade_args *args, uint32_t item) {
 
 // A warp's lanes each cast one ray, or none, and all finish together.
 DEVICE_FN ray_hit cast_together(const world_view *world, walk_entry *stack, const ray_query *query,
-                                bool wanted, ray_goal goal, uint32_t least_at_nodes) {
+                                bool wanted, ray_goal goal) {
     traversal t = traversal_idle();
     if (wanted)
         traversal_begin(&t, *world->d_world, query);
-    traverse(&t, stack, world, query, goal, 1, minu(least_at_nodes, WARP_LANES));
+    traverse(&t, stack, world, query, goal, 1);
     return t.best;
 }
 
@@ -99,8 +101,7 @@ DEVICE_FN void finish_paths(const shade_args *args, work_queue *queue) {
         }
         if (!warp_count(alive))
             break;
-        ray_hit hit =
-            cast_together(&args->world, stack, &result.next, alive, CLOSEST_HIT, args->tune[1]);
+        ray_hit hit = cast_together(&args->world, stack, &result.next, alive, CLOSEST_HIT);
         result.casts_shadow = false;
         if (alive) {
             result = bounce_path(&args->world, &args->wave, bounce++, query_ray(&result.next), hit,
@@ -109,13 +110,12 @@ DEVICE_FN void finish_paths(const shade_args *args, work_queue *queue) {
             rays_cast += (uint32_t)result.continues + result.casts_shadow;
         }
         if (warp_count(result.casts_shadow)) {
-            hit = cast_together(&args->world, stack, &result.shadow, result.casts_shadow, ANY_HIT,
-                                args->tune[1]);
+            hit = cast_together(&args->world, stack, &result.shadow, result.casts_shadow, ANY_HIT);
             if (result.casts_shadow && hit.member == NO_INDEX)
                 radiance = v3_add(radiance, result.pending);
         }
         if (alive && !result.continues)
             args->radiance[path.id] = v4(radiance.x, radiance.y, radiance.z, 0.0f);
     }
-    atomic_add(&args->counts->rays, rays_cast);
+    atomic_add(args->next_count, rays_cast);
 }

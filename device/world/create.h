@@ -41,9 +41,8 @@ DEVICE_FN void create_world(const create_world_args *args, uint32_t index) {
     }
     if (index == 0) {
         hittable_list *list = &args->arena->world;
-        memset(list, 0, sizeof *list);
-        list->base.slots = args->list_slots;
-        list->base.root = args->list_root;
+        list->slots = args->list_slots;
+        list->root = args->list_root;
         list->members = members;
         list->member_count = args->member_count;
         // Assigning to a `hittable_list *` argument would change this thread's copy and no more.

@@ -12,9 +12,7 @@ enum {
     LIST_STACK_SIZE = 2 * BVH_STACK_SIZE + 1
 };
 
-#ifndef LEAF_STEP
-#define LEAF_STEP 1
-#endif
+#define LEAST_AT_NODES (WARP_LANES * 3 / 8 + 1)
 #define LINK_LEAVE_MESH (BVH_NO_LINK - 1)
 
 typedef struct traversal {
@@ -44,7 +42,7 @@ DEVICE_FN bool traversal_done(const traversal *t) {
 }
 
 DEVICE_FN void traversal_begin(traversal *t, const hittable_list *list, const ray_query *query) {
-    t->walk = walk_begin(list->base.slots, list->base.root, query_ray(query));
+    t->walk = walk_begin(list->slots, list->root, query_ray(query));
     ray_hit miss = {query->t_max, NO_INDEX, 0, 0};
     t->best = miss;
     t->mesh = NO_INDEX;
@@ -136,9 +134,9 @@ DEVICE_COLD_FN void visit_leaf_with_calls(traversal *t, const world_view *world,
 DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *world,
                           const ray_query *query, ray_goal goal) {
     leaf_outcome outcome = LEAF_DONE;
-    t->steps += LEAF_STEP;
+    t->steps++;
     if (t->walk.link == LINK_LEAVE_MESH) {
-        walk_aim(&t->walk, (*world->d_world)->base.slots, query_ray(query));
+        walk_aim(&t->walk, (*world->d_world)->slots, query_ray(query));
         t->mesh = NO_INDEX;
     } else if (t->mesh != NO_INDEX) {
         outcome = visit_triangles(t, world, query, false);
@@ -166,11 +164,10 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
 
 // Runs a warp's traversals until fewer than `least_busy` lanes have work left.
 //
-// Lanes at leaves wait while others test boxes, but only while `least_at_nodes` of those remain:
+// Lanes at leaves wait while others test boxes, but only while LEAST_AT_NODES of those remain:
 // waiting for the very last would idle most of the warp.
 DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world,
-                        const ray_query *query, ray_goal goal, uint32_t least_busy,
-                        uint32_t least_at_nodes) {
+                        const ray_query *query, ray_goal goal, uint32_t least_busy) {
     do {
         if (!walk_at_node(&t->walk) && !traversal_done(t))
             visit_leaf(t, stack, world, query, goal);
@@ -179,7 +176,7 @@ DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world
                 walk_visit_node(&t->walk, stack, t->best.t);
                 t->steps++;
             }
-        } while (warp_count(walk_at_node(&t->walk)) >= least_at_nodes);
+        } while (warp_count(walk_at_node(&t->walk)) >= LEAST_AT_NODES);
     } while (warp_count(!traversal_done(t)) >= least_busy);
 }
 

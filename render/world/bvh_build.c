@@ -1,17 +1,15 @@
 #include "render/world/bvh_build.h"
 
+enum {
+    REFINING_ROUNDS = 16
+};
+
 // The buffers that outlive a stage.
 typedef struct builder {
     device *dev;
     uint32_t item_count, tree_count;
-    device_buffer nodes, clusters[2], cluster_counts;
+    device_buffer nodes, parents, clusters;
 } builder;
-
-// Waiting for a GPU costs as much as a round of work, so several rounds are queued between looks at
-// the result. Those after the last useful one change nothing.
-static uint32_t rounds_between_looks(const device *dev) {
-    return device_describe(dev)->is_gpu ? 8 : 1;
-}
 
 static uint32_t bits_to_hold(uint32_t largest) {
     return largest ? 32 - (uint32_t)__builtin_clz(largest) : 0;
@@ -29,9 +27,8 @@ static void sort_into_clusters(const builder *b, device_buffer items) {
                         .tree_bounds = bounds.address,
                         .keys = keys.address,
                         .order = order.address,
-                        .clusters = b->clusters[0].address,
-                        .nodes = b->nodes.address,
-                        .count = b->cluster_counts.address};
+                        .clusters = b->clusters.address,
+                        .nodes = b->nodes.address};
     device_fill(b->dev, bounds, 0);
     launch_bound_trees(b->dev, work_exactly((count - 1) / ITEMS_PER_BOUNDING_THREAD + 1), &args);
     launch_find_morton_keys(b->dev, work_exactly(count), &args);
@@ -41,45 +38,77 @@ static void sort_into_clusters(const builder *b, device_buffer items) {
     scratch_free(&scratch);
 }
 
-// Returns the buffer that holds the last clusters, one for each tree that has items.
-static device_buffer merge_until_done(const builder *b) {
+// Returns how many clusters are left: one for each tree that has items.
+static uint32_t merge_until_done(const builder *b) {
     device_scratch scratch = {.dev = b->dev};
-    device_buffer neighbours = scratch_alloc(&scratch, b->item_count * sizeof(uint32_t));
-    device_buffer ranks = scratch_alloc(&scratch, b->item_count * sizeof(uint32_t));
-    device_buffer counts[2] = {
-        buffer_slice(b->cluster_counts, 0, sizeof(cluster_count)),
-        buffer_slice(b->cluster_counts, sizeof(cluster_count), sizeof(cluster_count))};
-    cluster_count left = {b->item_count, true};
-    uint32_t round = 0;
-    while (left.unfinished) {
-        for (uint32_t i = 0; i < rounds_between_looks(b->dev); i++, round++) {
-            uint32_t from = round & 1, to = from ^ 1;
-            cluster_args args = {.clusters = b->clusters[from].address,
-                                 .count = counts[from].address,
-                                 .new_clusters = b->clusters[to].address,
-                                 .new_count = counts[to].address,
-                                 .neighbours = neighbours.address,
-                                 .ranks = ranks.address,
-                                 .nodes = b->nodes.address,
-                                 .item_count = b->item_count,
-                                 .round = round};
-            work_size size = work_counted(left.clusters, counts[from]);
-            launch_find_neighbours(b->dev, size, &args);
-            launch_mark_survivors(b->dev, size, &args);
-            device_scan(b->dev, ranks, left.clusters);
-            launch_merge_clusters(b->dev, size, &args);
-        }
-        device_download(b->dev, &left, counts[round & 1], sizeof left);
+    device_buffer offsets =
+        scratch_alloc(&scratch, (b->item_count / CLUSTER_CHUNK + 4) * sizeof(uint32_t));
+    cluster_args args = {.clusters = b->clusters.address,
+                         .survivors = scratch_alloc(&scratch, b->clusters.bytes).address,
+                         .chunk_offsets = offsets.address,
+                         .nodes = b->nodes.address,
+                         .parents = b->parents.address,
+                         .item_count = b->item_count};
+    struct {
+        uint32_t clusters, unfinished;
+    } left = {b->item_count, true};
+    device_fill(b->dev, b->parents, 0xff);
+    for (; left.unfinished; args.pass++) {
+        args.count = left.clusters;
+        args.chunk_count = args.count <= CLUSTER_CHUNK ? 1 : args.count / CLUSTER_CHUNK + 2;
+        device_buffer result =
+            buffer_slice(offsets, args.chunk_count * sizeof(uint32_t), sizeof left);
+        device_fill(b->dev, result, 0);
+        launch_merge_clusters(b->dev, work_exactly(args.chunk_count), &args);
+        device_scan(b->dev, offsets, args.chunk_count + 1);
+        launch_gather_clusters(b->dev, work_exactly(args.chunk_count * CLUSTER_CHUNK), &args);
+        device_download(b->dev, &left, result, sizeof left);
     }
     scratch_free(&scratch);
-    return buffer_slice(b->clusters[round & 1], 0, left.clusters * sizeof(bvh_cluster));
+    return left.clusters;
+}
+
+// Gives the inner nodes their boxes and costs, and refines the trees. False if that made one too
+// tall.
+static bool measure_and_refine(const builder *b, uint32_t rounds) {
+    device_scratch scratch = {.dev = b->dev};
+    size_t node_count = 2 * (size_t)b->item_count;
+    device_buffer arrivals = scratch_alloc(&scratch, b->item_count * sizeof(uint32_t));
+    // Leaf 0 never gives a node its number, so that node's counter is free.
+    measure_nodes_args measure = {b->nodes.address, b->parents.address, arrivals.address,
+                                  arrivals.address, b->item_count};
+    device_fill(b->dev, arrivals, 0);
+    launch_measure_nodes(b->dev, work_exactly(b->item_count), &measure);
+    uint32_t too_tall = false;
+    if (rounds) {
+        device_buffer claims = scratch_alloc(&scratch, node_count * sizeof(uint64_t));
+        reinsert_args args = {.nodes = b->nodes.address,
+                              .parents = b->parents.address,
+                              .moves =
+                                  scratch_alloc(&scratch, node_count * sizeof(node_move)).address,
+                              .claims = claims.address,
+                              .approved = scratch_alloc(&scratch, node_count).address};
+        device_fill(b->dev, claims, 0);
+        for (uint32_t round = 0; round < rounds; round++) {
+            launch_propose_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+            launch_approve_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+            launch_make_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+            launch_measure_nodes(b->dev, work_exactly(b->item_count), &measure);
+        }
+        device_download(b->dev, &too_tall, arrivals, sizeof too_tall);
+    }
+    scratch_free(&scratch);
+    return !too_tall;
 }
 
 // Returns how many slots the plans fill.
 static uint32_t plan_levels(const builder *b, collapse_args *args, device_buffer levels) {
+    // Waiting for a GPU costs more than a level, so several are queued between looks at the result.
+    // Those past the last have nothing to do.
+    uint32_t levels_a_look = device_describe(b->dev)->is_gpu ? 4 + bits_to_hold(b->item_count) : 1;
     uint32_t depth = 0, most = b->tree_count;
     for (;;) {
-        for (uint32_t i = 0; i < rounds_between_looks(b->dev); i++, depth++) {
+        for (uint32_t i = 0; i < levels_a_look; i++, depth++) {
             size_t offset = depth * sizeof(bvh_level);
             device_buffer count =
                 buffer_slice(levels, offset + offsetof(bvh_level, count), sizeof(uint32_t));
@@ -95,24 +124,22 @@ static uint32_t plan_levels(const builder *b, collapse_args *args, device_buffer
     }
 }
 
-static device_buffer collapse(const builder *b, device_buffer root_clusters, uint32_t *roots,
-                              device_buffer item_slots) {
+static device_buffer collapse(const builder *b, uint32_t root_count, const bvh_desc *desc) {
     device_scratch scratch = {.dev = b->dev};
     device_buffer levels = scratch_alloc(&scratch, BVH_MOST_LEVELS * sizeof(bvh_level));
     device_buffer root_links = scratch_alloc(&scratch, b->tree_count * sizeof(uint32_t));
     collapse_args args = {
-        .root_clusters = root_clusters.address,
+        .root_clusters = b->clusters.address,
         .nodes = b->nodes.address,
         .plans = scratch_alloc(&scratch, 2 * sizeof(slot_plan) * b->item_count).address,
         .level = levels.address,
         .roots = root_links.address,
-        .item_slots = item_slots.address};
+        .item_slots = desc->item_slots.address};
     device_fill(b->dev, levels, 0);
     device_fill(b->dev, root_links, 0xff);
-    launch_plan_roots(b->dev, work_exactly((uint32_t)(root_clusters.bytes / sizeof(bvh_cluster))),
-                      &args);
+    launch_plan_roots(b->dev, work_exactly(root_count), &args);
     uint32_t slot_count = plan_levels(b, &args, levels);
-    device_download(b->dev, roots, root_links, b->tree_count * sizeof *roots);
+    device_download(b->dev, desc->roots, root_links, b->tree_count * sizeof *desc->roots);
     device_buffer slots = device_alloc(b->dev, slot_count * sizeof(bvh_slot));
     args.slots = slots.address;
     launch_encode_slots(b->dev, work_exactly(slot_count), &args);
@@ -120,20 +147,37 @@ static device_buffer collapse(const builder *b, device_buffer root_clusters, uin
     return slots;
 }
 
-device_buffer bvh_build(device *dev, device_buffer items, uint32_t item_count, uint32_t tree_count,
-                        uint32_t *roots, device_buffer item_slots) {
-    if (item_count == 0) {
-        memset(roots, 0xff, tree_count * sizeof *roots);
-        return (device_buffer){{0}, 0};
-    }
+static device_buffer build_single_leaf(device *dev, const bvh_desc *desc) {
+    bvh_item item;
+    device_download(dev, &item, desc->items, sizeof item);
+    bvh_slot leaf = {.leaf.identity.primitives = {item.id}};
+    device_buffer slots = {0};
+    device_store(dev, &slots, &leaf, sizeof leaf);
+    device_fill(dev, desc->item_slots, 0);
+    desc->roots[item.tree] = BVH_LEAF;
+    return slots;
+}
+
+device_buffer bvh_build(device *dev, const bvh_desc *desc) {
+    builder b = {.dev = dev,
+                 .item_count = (uint32_t)(desc->items.bytes / sizeof(bvh_item)),
+                 .tree_count = desc->tree_count};
+    memset(desc->roots, 0xff, desc->tree_count * sizeof *desc->roots);
+    if (b.item_count <= 1)
+        return b.item_count ? build_single_leaf(dev, desc) : (device_buffer){0};
     device_scratch scratch = {.dev = dev};
-    builder b = {.dev = dev, .item_count = item_count, .tree_count = tree_count};
-    b.nodes = scratch_alloc(&scratch, 2 * sizeof(binary_node) * item_count);
-    b.clusters[0] = scratch_alloc(&scratch, item_count * sizeof(bvh_cluster));
-    b.clusters[1] = scratch_alloc(&scratch, item_count * sizeof(bvh_cluster));
-    b.cluster_counts = scratch_alloc(&scratch, 2 * sizeof(cluster_count));
-    sort_into_clusters(&b, items);
-    device_buffer slots = collapse(&b, merge_until_done(&b), roots, item_slots);
+    b.nodes = scratch_alloc(&scratch, 2 * sizeof(binary_node) * b.item_count);
+    b.parents = scratch_alloc(&scratch, 2 * sizeof(uint32_t) * b.item_count);
+    b.clusters = scratch_alloc(&scratch, b.item_count * sizeof(bvh_cluster));
+    // Unrefined trees are never too tall, so this runs at most twice.
+    uint32_t root_count;
+    for (uint32_t rounds = desc->refine ? REFINING_ROUNDS : 0;; rounds = 0) {
+        sort_into_clusters(&b, desc->items);
+        root_count = merge_until_done(&b);
+        if (measure_and_refine(&b, rounds))
+            break;
+    }
+    device_buffer slots = collapse(&b, root_count, desc);
     scratch_free(&scratch);
     return slots;
 }

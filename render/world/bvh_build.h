@@ -3,8 +3,13 @@
 
 #include "device/device.h"
 
-// Builds `tree_count` trees at once over `item_count` bvh_items, and returns the slots that they
-// share. Each tree's root link goes to `roots`; BVH_NO_LINK for one with no items. `item_slots`,
-// unless empty, receives the slot of each item's leaf.
-device_buffer bvh_build(device *dev, device_buffer items, uint32_t item_count, uint32_t tree_count,
-                        uint32_t *roots, device_buffer item_slots);
+typedef struct bvh_desc {
+    device_buffer items; // of bvh_item, from which several trees may be built at once
+    uint32_t tree_count;
+    bool refine;              // spend several times as long on a better tree
+    uint32_t *roots;          // receives each tree's link; BVH_NO_LINK for one with no items
+    device_buffer item_slots; // unless empty, receives the slot of each item's leaf
+} bvh_desc;
+
+// Returns the slots that the trees share.
+device_buffer bvh_build(device *dev, const bvh_desc *desc);

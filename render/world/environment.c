@@ -38,16 +38,34 @@ static double spill(double before, double own, double after) {
     return 0.75 * own + 0.125 * (before + after);
 }
 
-static void weigh_cells(const float *cells, uint32_t columns, uint32_t rows, double *weights) {
+static double row_sine(uint32_t row, uint32_t rows) {
+    return sin(M_PI * (row + 0.5) / rows);
+}
+
+static double mean_over_sphere(const float *cells, uint32_t columns, uint32_t rows) {
+    double sum = 0.0;
+    for (uint32_t y = 0; y < rows; y++) {
+        double sine = row_sine(y, rows);
+        for (uint32_t x = 0; x < columns; x++)
+            sum += sine * *cells++;
+    }
+    return sum / columns / rows * M_PI_2;
+}
+
+// Scattered rays find the dim parts of a sky well enough, so light sampling favours what is
+// brighter than the mean (Karlík et al. 2019).
+static void weigh_cells(const float *cells, uint32_t columns, uint32_t rows, double mean,
+                        double *weights) {
     for (uint32_t y = 0; y < rows; y++) {
         const float *own = cells + (size_t)y * columns;
         const float *above = y ? own - columns : own, *below = y + 1 < rows ? own + columns : own;
-        double sine = sin(M_PI * (y + 0.5) / rows);
+        double sine = row_sine(y, rows);
         for (uint32_t x = 0; x < columns; x++) {
             uint32_t left = x ? x - 1 : columns - 1, right = x + 1 < columns ? x + 1 : 0;
-            *weights++ = sine * spill(spill(above[left], above[x], above[right]),
+            double brightness = spill(spill(above[left], above[x], above[right]),
                                       spill(own[left], own[x], own[right]),
                                       spill(below[left], below[x], below[right]));
+            *weights++ = sine * fmax(brightness - mean, 0.05 * brightness);
         }
     }
 }
@@ -60,7 +78,8 @@ static bool upload_table(environment_store *store, device *dev, const image *map
     bool ok = (cells && weights) || FAIL_OUT_OF_MEMORY(why);
     if (ok) {
         average_into_cells(map, columns, rows, cells);
-        weigh_cells(cells, columns, rows, weights);
+        store->mean_radiance = mean_over_sphere(cells, columns, rows);
+        weigh_cells(cells, columns, rows, store->mean_radiance, weights);
         ok = alias_table_upload(dev, weights, count, &store->cells, &sum, why);
     }
     if (ok) {
@@ -71,7 +90,6 @@ static bool upload_table(environment_store *store, device *dev, const image *map
         store->record.cell_densities = store->cell_densities.address;
         store->record.columns = columns;
         store->record.rows = rows;
-        store->mean_radiance = sum / count * M_PI_2;
     }
     free(cells);
     free(weights);

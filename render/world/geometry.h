@@ -33,6 +33,7 @@ typedef struct geometry_store {
     uint32_t built_count; // geometries from here on wait for geometry_build_new()
     ARRAY(device_buffer) buffers;
     device_buffer attribute_buffer;
+    bool refine;   // whether new BVHs get the slow, optional stage
     double bvh_ms; // a running total
 } geometry_store;
 

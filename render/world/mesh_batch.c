@@ -1,6 +1,5 @@
 #include "render/world/mesh_batch.h"
 
-#include "render/tune.h"
 #include "render/world/bvh_build.h"
 
 enum {
@@ -91,7 +90,7 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     device *dev = scratch->dev;
     device_buffer choices[2] = {scratch_alloc(scratch, count * sizeof(uint32_t)),
                                 scratch_alloc(scratch, count * sizeof(uint32_t))};
-    for (uint32_t round = 0; round < tune("PAIR", PAIRING_ROUNDS); round++) {
+    for (uint32_t round = 0; round < PAIRING_ROUNDS; round++) {
         args->new_choices = choices[round & 1].address;
         launch_pair_triangles(dev, work_exactly(count), args);
         args->choices = args->new_choices;
@@ -101,7 +100,7 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     args->leaf_offsets = offsets.address;
     // Splitting may add a third to the memory, and no more.
     uint32_t leaf_count, most_leaves = minu(count + count / 3 + 256, BVH_MOST_ITEMS);
-    args->split_eagerness = 0.01f * (float)tune("SPLIT", 12);
+    args->split_eagerness = 0.12f;
     do {
         device_fill(dev, total, 0);
         launch_count_leaves(dev, work_exactly(count), args);
@@ -127,8 +126,8 @@ static void build_trees(const batch *b, device_scratch *scratch, uint32_t *roots
     device_buffer items = find_leaves(scratch, &args, b->primitive_count);
     uint32_t item_count = (uint32_t)(items.bytes / sizeof(bvh_item));
     device_buffer item_slots = scratch_alloc(scratch, item_count * sizeof(uint32_t));
-    device_buffer slots =
-        keep(b->store, bvh_build(dev, items, item_count, b->end - b->first, roots, item_slots));
+    bvh_desc desc = {items, b->end - b->first, b->store->refine, roots, item_slots};
+    device_buffer slots = keep(b->store, bvh_build(dev, &desc));
     device_buffer leaves = keep(b->store, device_alloc(dev, b->primitive_count * sizeof(uint32_t)));
     args.item_slots = item_slots.address;
     args.slots = slots.address;

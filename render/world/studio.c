@@ -17,7 +17,7 @@ static const soft_box soft_boxes[] = {{{-0.35f, 0.80f, 0.75f}, 0.36f, {6.4f, 6.2
                                       {{-0.25f, 0.60f, -0.90f}, 0.30f, {2.6f, 2.6f, 2.6f}}};
 
 static vec3 studio_radiance(vec3 direction) {
-    vec3 radiance = v3_all(lerpf(0.16f, 0.50f, 0.5f + 0.5f * direction.y));
+    vec3 radiance = v3_all(lerpf(0.12f, 0.38f, 0.5f + 0.5f * direction.y));
     for (size_t i = 0; i < sizeof soft_boxes / sizeof *soft_boxes; i++) {
         const soft_box *box = &soft_boxes[i];
         float off_axis = v3_length(v3_sub(direction, v3_normalize(box->direction))) / box->radius;

@@ -30,7 +30,8 @@ static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, 
     device_start_timer(dev);
     launch_bound_members(dev, work_exactly(end - first), &args);
     device_free(dev, &w->list_slots);
-    w->list_slots = bvh_build(dev, w->member_boxes, count, 1, &args.list_root, (device_buffer){0});
+    w->list_slots = bvh_build(
+        dev, &(bvh_desc){.items = w->member_boxes, .tree_count = 1, .roots = &args.list_root});
     w->list_bvh_ms += device_stop_timer_ms(dev);
     args.list_slots = w->list_slots.address;
     launch_create_world(dev, work_exactly(maxu(end - first, 1)), &args);

@@ -82,7 +82,7 @@ static void check_tree_fits_stack(const renderer *r, device_buffer buffer, uint3
 static void check_trees_fit_stack(const renderer *r) {
     arena_head head;
     device_download(r->dev, &head, r->world.arena, sizeof head);
-    check_tree_fits_stack(r, r->world.list_slots, head.world.base.root);
+    check_tree_fits_stack(r, r->world.list_slots, head.world.root);
     const geometry_store *store = &r->world.geometries;
     for (uint32_t i = 0; i < store->geometries.count; i++)
         for (uint32_t j = 0; j < store->buffers.count; j++)

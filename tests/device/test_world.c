@@ -29,7 +29,7 @@ static void objects_are_published_through_handles_and_live_in_the_arena(void **s
     device_download(r->dev, &list, (device_buffer){handles.world, sizeof list}, sizeof list);
     assert_int_equal(list.member_count, r->world.plan.members.count);
     assert_true(lies_within(list.members, r->world.arena));
-    assert_true(lies_within(list.base.slots, r->world.list_slots));
+    assert_true(lies_within(list.slots, r->world.list_slots));
     renderer_destroy(r);
     scene_free(&s);
 }

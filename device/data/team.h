@@ -1,0 +1,5 @@
+#pragma once
+
+enum {
+    TEAM_LANES = 512 // the threads that share one item of a TEAM kernel
+};
