@@ -7,7 +7,7 @@
 #include "device/data/failure.h"
 
 typedef struct number_text {
-    char text[32];
+    char text[40];
 } number_text;
 
 // The fewest digits that read back as the same finite value. Valid JSON.
