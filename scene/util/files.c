@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +17,8 @@
 
 enum {
     READ_CHUNK = 4 << 20,
-    MAX_LINKS = 40
+    MAX_LINKS = 40,
+    MAX_WRITERS = 4096 // of one file at once
 };
 
 typedef struct read_job {
@@ -74,10 +77,22 @@ void file_contents_free(file_contents *contents) {
     *contents = (file_contents){0};
 }
 
+// The descriptor of this process that `path` stands for, as /dev/fd/3 does; else -1.
+static int own_descriptor(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    size_t digits = strspn(name, "0123456789");
+    if (digits == 0 || digits > 9 || name[digits])
+        return -1;
+    char *folder = path_beside(path, ".");
+    bool ours = folder && path_same_file(folder, "/proc/self/fd");
+    free(folder);
+    return ours ? (int)strtol(name, NULL, 10) : -1;
+}
+
 // Where the chain of links from `path` ends, whether or not a file is there yet.
 static char *follow_links(const char *path) {
     char *current = strdup(path);
-    for (int hops = 0; current && hops < MAX_LINKS; hops++) {
+    for (int hops = 0; current && hops < MAX_LINKS && own_descriptor(current) < 0; hops++) {
         char link[PATH_MAX];
         ssize_t length = readlink(current, link, sizeof link - 1);
         if (length < 0)
@@ -90,37 +105,89 @@ static char *follow_links(const char *path) {
     return current;
 }
 
-// A file that is to take the place of `target`. The functions on it return causes, as above.
+// Bytes on their way to `target`. The functions on it return causes, as above.
 typedef struct draft {
-    char *target, *temporary;
+    char *target;
+    char *temporary; // NULL where the target is written in place
     int descriptor;
 } draft;
 
-static const char *draft_open(draft *d, const char *path) {
-    *d = (draft){follow_links(path), NULL, -1};
-    if (!d->target)
-        return "out of memory";
-    struct stat existing;
-    bool exists = stat(d->target, &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode))
-        return S_ISDIR(existing.st_mode) ? "it is a folder" : "it is not a regular file";
-    if (exists ? access(d->target, W_OK) != 0 : errno != ENOENT)
-        return strerror(errno);
+static const char *borrow_descriptor(draft *d, int own) {
+    d->descriptor = fcntl(own, F_DUPFD_CLOEXEC, 0);
+    bool writable = d->descriptor >= 0 && (fcntl(own, F_GETFL) & O_ACCMODE) != O_RDONLY;
+    return writable ? NULL : "it is not open for writing";
+}
 
-    for (unsigned attempt = 0; d->descriptor < 0; attempt++) {
+static const char *open_stream(draft *d) {
+    d->descriptor = open(d->target, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (d->descriptor < 0)
+        return errno == ENXIO ? "nothing is reading from it" : strerror(errno);
+    return NULL;
+}
+
+// A writer holds a lock on its temporary file. False if another does, or the file has since gone.
+static bool claim(int descriptor, const char *path) {
+    struct stat held, named;
+    return (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           fstat(descriptor, &held) == 0 && lstat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+static void remove_if_abandoned(const char *temporary) {
+    int descriptor = open(temporary, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    if (claim(descriptor, temporary))
+        unlink(temporary);
+    close(descriptor);
+}
+
+// Its name follows from the target's, so the next writer finds what a killed one left.
+static const char *open_temporary(draft *d) {
+    const char *slash = strrchr(d->target, '/');
+    unsigned long long hash = 0;
+    for (const char *c = slash ? slash + 1 : d->target; *c; c++)
+        hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
+    for (unsigned attempt = 0; attempt < MAX_WRITERS; attempt++) {
         char name[64];
-        snprintf(name, sizeof name, ".raysmith-%d-%u.tmp", getpid(), attempt);
+        snprintf(name, sizeof name, ".raysmith-%llx-%u.tmp", hash, attempt);
         free(d->temporary);
         d->temporary = path_beside(d->target, name);
         if (!d->temporary)
             return "out of memory";
+        remove_if_abandoned(d->temporary);
         d->descriptor = open(d->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (d->descriptor < 0 && errno != EEXIST)
             return errno == ENOENT ? "its folder does not exist" : strerror(errno);
+        if (d->descriptor < 0)
+            continue;
+        if (claim(d->descriptor, d->temporary))
+            return NULL;
+        close(d->descriptor);
+        d->descriptor = -1;
     }
-    if (exists) // Some file systems have no modes, which is no reason to lose the file.
+    return "too many others are writing it";
+}
+
+// A trial leaves a pipe unopened, since closing it would end its reader's input.
+static const char *draft_open(draft *d, const char *path, bool trial) {
+    *d = (draft){follow_links(path), NULL, -1};
+    if (!d->target)
+        return "out of memory";
+    int own = own_descriptor(d->target);
+    if (own >= 0)
+        return borrow_descriptor(d, own);
+    struct stat existing;
+    bool exists = stat(d->target, &existing) == 0;
+    if (exists ? access(d->target, W_OK) != 0 : errno != ENOENT)
+        return strerror(errno);
+    if (exists && (S_ISFIFO(existing.st_mode) || S_ISCHR(existing.st_mode)))
+        return trial ? NULL : open_stream(d);
+    if (exists && !S_ISREG(existing.st_mode))
+        return S_ISDIR(existing.st_mode) ? "it is a folder" : "it is not a regular file";
+    const char *cause = open_temporary(d);
+    if (!cause && exists) // Some file systems have no modes, which is no reason to lose the file.
         fchmod(d->descriptor, existing.st_mode & 0777);
-    return NULL;
+    return cause;
 }
 
 static const char *draft_commit(const draft *d, const char *bytes, size_t size) {
@@ -128,20 +195,22 @@ static const char *draft_commit(const draft *d, const char *bytes, size_t size) 
         ssize_t written = write(d->descriptor, bytes + at, size - at);
         if (written >= 0)
             at += (size_t)written;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = d->descriptor, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             return strerror(errno);
     }
     // Closing a copy brings out the errors that network file systems keep until a close.
-    if (close(dup(d->descriptor)) != 0 || rename(d->temporary, d->target) != 0)
+    if (close(dup(d->descriptor)) != 0 || (d->temporary && rename(d->temporary, d->target) != 0))
         return strerror(errno);
     return NULL;
 }
 
 static void draft_close(draft *d, bool committed) {
     if (d->descriptor >= 0) {
-        close(d->descriptor);
-        if (!committed)
+        if (d->temporary && !committed)
             unlink(d->temporary);
+        close(d->descriptor);
     }
     free(d->target);
     free(d->temporary);
@@ -149,16 +218,24 @@ static void draft_close(draft *d, bool committed) {
 
 bool file_write(const char *path, const void *bytes, size_t size, failure *why) {
     draft d;
-    const char *cause = draft_open(&d, path);
+    const char *cause = draft_open(&d, path, false);
     if (!cause)
         cause = draft_commit(&d, bytes, size);
     draft_close(&d, !cause);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
+bool file_write_line(const char *path, char *text, failure *why) {
+    size_t length = strlen(text);
+    text[length] = '\n';
+    bool ok = file_write(path, text, length + 1, why);
+    text[length] = '\0';
+    return ok;
+}
+
 bool file_check_writable(const char *path, failure *why) {
     draft d;
-    const char *cause = draft_open(&d, path);
+    const char *cause = draft_open(&d, path, true);
     draft_close(&d, false);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }

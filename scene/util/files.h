@@ -14,8 +14,11 @@ typedef struct file_contents {
 bool file_read(const char *path, file_contents *contents, failure *why);
 void file_contents_free(file_contents *contents);
 
-// Writes beside `path` and then renames, so `path` is always whole. Fails with STATUS_OUTPUT.
+// Writes beside `path` and then renames, so `path` is always whole. Pipes, devices and the
+// process's own descriptors, such as /dev/stdout, are written in place. Fails with STATUS_OUTPUT.
 bool file_write(const char *path, const void *bytes, size_t size, failure *why);
+// Writes `text` and a newline.
+bool file_write_line(const char *path, char *text, failure *why);
 
 // Finds out before long work whether file_write could succeed.
 bool file_check_writable(const char *path, failure *why);

@@ -62,6 +62,30 @@ class Render(ProgramTest):
         for key in ("load_ms", "build_ms", "render_ms", "write_ms", "device_bytes"):
             self.assertGreater(stats[key], 0, key)
 
+    def test_descriptors_pipes_and_devices_are_written_in_place(self):
+        words = ("render", CORNELL, "-o", "a.png", *QUICK, "--stats")
+        with open(self.folder / "log", "wb", buffering=0) as log:
+            for path in ("/dev/stdout", f"/dev/fd/{log.fileno()}"):
+                log.write(b"before\n")
+                subprocess.run(
+                    [PROGRAM, *words, path],
+                    cwd=self.folder,
+                    stdout=log,
+                    stderr=subprocess.DEVNULL,
+                    pass_fds=[log.fileno()],
+                    check=True,
+                )
+            log.write(b"after\n")
+        self.assertRegex(self.read("log"), rb"^(before\n\{[^}]+\}\n){2}after\n$")
+        self.assertIn("rays", json.loads(self.call(*words, "/dev/stdout").stdout))
+        self.assertEqual(self.call(*words, "/dev/null").stdout, "")
+        self.assert_fails(OUTPUT, "not open for writing", *words, "/dev/fd/99")
+        os.mkfifo(self.folder / "pipe")
+        reader = os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, reader)
+        self.call(*words, "pipe")
+        self.assertIn("rays", json.loads(os.read(reader, 10000)))
+
     def test_cuda_never_falls_back(self):
         self.call(
             "render",
