@@ -82,8 +82,8 @@ class Bench:
             *camera,
         )
         for what, start, end in (
-            ("orbit", *seen[:2]),
-            ("orbit with an outline", *seen[2:]),
+            ("orbit", seen[0], seen[1]),
+            ("orbit with an outline", seen[2], seen[3]),
         ):
             seconds = end["seconds"] - start["seconds"]
             full, reduced = (

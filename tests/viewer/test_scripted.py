@@ -188,7 +188,7 @@ class RefusalTest(ViewerTest):
     def test_without_its_module_it_says_what_to_install(self) -> None:
         self.environment.pop("LD_LIBRARY_PATH", None)
         self.assert_view_fails(
-            DEVICE, "libsdl2-dev", program=shutil.copy(PROGRAM, self.folder)
+            DEVICE, "libsdl2-dev", program=shutil.copy(PROGRAM, str(self.folder))
         )
 
     def test_bad_input_and_bad_scripts(self) -> None:
