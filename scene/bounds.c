@@ -88,6 +88,12 @@ dbox scene_bounds(const scene *s, uint32_t first, uint32_t end) {
     return m.bounds;
 }
 
+dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end) {
+    measurement m = {s, affine_identity(), dbox_empty(), 0};
+    scene_visit(s, first, end, measure_placement, &m);
+    return m.bounds;
+}
+
 dbox scene_bounds_after(const scene *s, affine transform) {
     measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET};
     scene_visit(s, 0, s->objects.count, measure_placement, &m);

@@ -27,5 +27,7 @@ bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor
 
 // World bounds of the visible geometry of objects [first, end).
 dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
+// The same from each mesh's box, which is loose once turned, but never visits a vertex.
+dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
 // The bounds that the whole scene would have after `transform`, which need not be rigid.
 dbox scene_bounds_after(const scene *s, affine transform);

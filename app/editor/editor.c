@@ -82,7 +82,7 @@ static dvec3 find_pivot(const draft *d) {
         uint32_t object = d->selection.items[i];
         dbox own = dbox_empty();
         if (d->scene.objects.items[object].kind != OBJECT_SHAPE)
-            own = scene_bounds(&d->scene, object, scene_subtree_end(&d->scene, object));
+            own = scene_rough_bounds(&d->scene, object, scene_subtree_end(&d->scene, object));
         if (dbox_is_empty(own))
             own.min = own.max = scene_world_transform(&d->scene, object).origin;
         box = dbox_grow(dbox_grow(box, own.min), own.max);

@@ -30,7 +30,7 @@ static dvec3 upright_rotation(const scene *s, double tilt, double turn) {
 static bool is_taken(const scene *s, dvec3 center, dvec3 half) {
     uint32_t count = s->objects.count;
     for (uint32_t i = count - minu(count, NEIGHBOURS_CHECKED); i < count; i++) {
-        dbox box = scene_bounds(s, i, i + 1);
+        dbox box = scene_rough_bounds(s, i, i + 1);
         bool is_scenery = d3_length(d3_sub(box.max, box.min)) > 16 * d3_length(half);
         dvec3 low = d3_sub(center, half), high = d3_add(center, half);
         if (!dbox_is_empty(box) && !is_scenery && low.x < box.max.x && box.min.x < high.x &&

@@ -128,7 +128,7 @@ class Bench:
             for edit in edits + ["do Undo"] * len(edits):
                 script += [edit, "wait"]
             script += ["wait finished", "status"]
-        seen = self.view(self.mesh_scene, script, *SMALL_VIEW, "--size", "64x64")
+        seen = self.view(self.mesh_scene, script, *SMALL_VIEW, "--size", "16x16")
         if any(status["undo_steps"] for status in seen):
             raise SystemExit("not every edit was undone")
         sizes = ", ".join(str(status["device_bytes"]) for status in seen)

@@ -139,6 +139,15 @@ static void turns_leave_round_numbers(void **state) {
     assert_true(d3_equal(named(e, "Sphere")->pose.position, d3(2, 0.5, 0)));
 }
 
+static void a_part_turns_about_a_pivot_that_stays_put(void **state) {
+    editor *e = *state;
+    assert_true(editor_import(e, three_part_model().text) && editor_split(e));
+    select_named(e, "left");
+    dvec3 pivot = editor_summary(e)->pivot;
+    assert_true(edit_turn(&e->document.draft, pivot, d3(0, 0, 1), 40, &e->why));
+    assert_near(d3_length(d3_sub(editor_summary(e)->pivot, pivot)), 0, 1e-9);
+}
+
 static void any_pose_can_be_found_from_its_transform(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -206,6 +215,7 @@ int main(void) {
         TEST(a_move_reports_just_its_own_range),
         TEST(a_held_slider_makes_one_record),
         TEST(turns_leave_round_numbers),
+        TEST(a_part_turns_about_a_pivot_that_stays_put),
         cmocka_unit_test(any_pose_can_be_found_from_its_transform),
         TEST(changing_a_parts_material_makes_a_copy_for_it_alone),
         TEST(a_shared_texture_changes_for_one_material_alone),
