@@ -2,6 +2,7 @@
 // list.
 #pragma once
 
+#include "device/data/figure_args.h"
 #include "device/data/team.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
@@ -42,6 +43,14 @@
     EACH(identify_hits, 8)                                                                         \
     EACH(add_to_film, 8)                                                                           \
     EACH(develop_film, 8)                                                                          \
+    EACH(mark_paths, 4)                                                                            \
+    EACH(aim_from_ground, 4)                                                                       \
+    EACH(add_to_figure, 8)                                                                         \
+    EACH(measure_hits, 4)                                                                          \
+    EACH(add_to_guides, 4)                                                                         \
+    EACH(measure_noise, 8)                                                                         \
+    EACH(mark_noisy, 8)                                                                            \
+    EACH(list_noisy, 8)                                                                            \
     EACH(mark_hits, 8)                                                                             \
     EACH(bounce_rays, 4)                                                                           \
     EACH(cast_brute_force, 4)
@@ -233,7 +242,7 @@ typedef struct develop_film_args {
     uint32_t exposed_pixels; // the rest have no sample yet
     uint32_t curve;          // a tonemap
     float gain;
-    DEVICE_PTR(const film_pixel) film;
+    film_view film;
     DEVICE_PTR(vec4) linear; // one of these two is null
     DEVICE_PTR(uint32_t) display;
 } develop_film_args;

@@ -40,12 +40,14 @@ bool renderer_start(renderer *r, const scene *s, const camera *view,
     r->up = s->up;
     r->settings = *settings;
     r->mode = mode;
-    r->progress = (film_progress){0};
+    r->progress = (film_progress){.live_pixels = (uint32_t)pixels};
+    convergence_free(&r->convergence, r->dev);
     // The viewer switches between two sizes as it moves and rests, so the queues only grow.
     wave_buffers_resize(&r->waves, r->dev, maxu(r->waves.capacity, wave_capacity(r)));
     device_resize(r->dev, &r->film, pixels * sizeof(film_pixel));
     double aspect = (double)settings->width / settings->height;
     bool aimed = world_set_camera(&r->world, r->dev, s, view, aspect, why);
+    figure_start(r, s);
     r->started = device_finish(r->dev, why) && aimed;
     if (!r->started) // or a smaller picture would ask for the same queues
         wave_buffers_resize(&r->waves, r->dev, 0);
@@ -62,6 +64,11 @@ wave_job renderer_job(const renderer *r, uint32_t first_pixel, uint32_t pixel_co
     return (wave_job){world_get_view(&r->world), desc, pixel_count, r->queued_bounces};
 }
 
+film_view renderer_film(const renderer *r) {
+    return (film_view){r->film.address, r->figure_film.address,
+                       r->settings.transparent && r->mode == VIEW_SHADED};
+}
+
 // How many paths fit in `seconds`. Until a wave has been timed, the guess is a slow scene.
 static uint32_t paths_within(const renderer *r, double seconds) {
     const device_info *info = device_describe(r->dev);
@@ -72,12 +79,14 @@ static uint32_t paths_within(const renderer *r, double seconds) {
 
 static void expose_wave(renderer *r, uint32_t sample_goal, uint32_t most_paths) {
     film_progress *progress = &r->progress;
+    uint32_t pixels = progress->live_pixels, next_check = converge_next_check(r);
     if (progress->next_pixel == 0)
         progress->pass_samples =
-            minu(sample_goal - progress->samples, maxu(most_paths / pixel_count(r), 1));
+            minu(minu(sample_goal, next_check) - progress->samples, maxu(most_paths / pixels, 1));
     wave_job job = renderer_job(
         r, progress->next_pixel,
-        minu(pixel_count(r) - progress->next_pixel, maxu(most_paths / progress->pass_samples, 1)));
+        minu(pixels - progress->next_pixel, maxu(most_paths / progress->pass_samples, 1)));
+    job.desc.pixels = r->convergence.live_pixels.address;
     job.desc.first_sample = progress->samples;
     job.desc.sample_count = progress->pass_samples;
 
@@ -88,6 +97,7 @@ static void expose_wave(renderer *r, uint32_t sample_goal, uint32_t most_paths) 
     else
         wave_inspect(&r->waves, r->dev, &job, r->mode,
                      (float)d3_length(d3_sub(r->view.target, r->view.eye)));
+    progress->rays += figure_dress_wave(r, &job);
     add_to_film_args args = {job.desc, r->settings.clamp, r->waves.radiance.address,
                              r->film.address};
     launch_add_to_film(r->dev, work_exactly(job.pixel_count), &args);
@@ -99,9 +109,11 @@ static void expose_wave(renderer *r, uint32_t sample_goal, uint32_t most_paths) 
         r->paths_per_second = paths / seconds;
 
     progress->next_pixel += job.pixel_count;
-    if (progress->next_pixel == pixel_count(r)) {
+    if (progress->next_pixel == pixels) {
         progress->samples += progress->pass_samples;
         progress->next_pixel = 0;
+        if (progress->samples == next_check)
+            converge_check(r);
     }
 }
 
@@ -111,7 +123,10 @@ bool renderer_advance(renderer *r, uint32_t samples, double seconds, failure *wh
     // A wave is sized to take the whole time, so none starts after half of it.
     double last_start = clock_seconds() + seconds / 2.0;
     while (r->progress.samples < samples && !device_failed(r->dev)) {
-        expose_wave(r, samples, paths_within(r, seconds));
+        if (r->progress.live_pixels)
+            expose_wave(r, samples, paths_within(r, seconds));
+        else
+            r->progress.samples = samples;
         if (clock_seconds() > last_start)
             break;
     }
@@ -136,7 +151,7 @@ static bool develop(renderer *r, pixel_format format, float exposure, tonemap cu
                                   r->progress.samples ? pixel_count(r) : r->progress.next_pixel,
                               .curve = shaded ? curve : TONEMAP_NONE,
                               .gain = shaded ? exp2f(exposure) : 1.0f,
-                              .film = r->film.address};
+                              .film = renderer_film(r)};
     *(format == PIXELS_RGBA8 ? &args.display : &args.linear) = pixels.address;
     launch_develop_film(r->dev, work_exactly(pixel_count(r)), &args);
     device_download(r->dev, picture->pixels, pixels, image_byte_count(picture));

@@ -34,6 +34,12 @@ bool image_file_pixels(const char *path, pixel_format *format, failure *why) {
     return found != NULL;
 }
 
+bool close_memory_stream(FILE *stream, failure *why) {
+    bool whole = !ferror(stream);
+    whole &= fclose(stream) == 0;
+    return whole || FAIL_OUT_OF_MEMORY(why);
+}
+
 static bool encode_as(const file_format *format, const image *picture, encoded_image *encoded,
                       failure *why) {
     if (picture->format != format->pixels)
@@ -48,9 +54,7 @@ static bool encode_as(const file_format *format, const image *picture, encoded_i
     if (!out)
         return FAIL_OUT_OF_MEMORY(why);
     bool ok = format->encode(picture, out, why);
-    bool whole = !ferror(out);
-    whole &= fclose(out) == 0;
-    return ok && (whole || FAIL_OUT_OF_MEMORY(why));
+    return close_memory_stream(out, why) && ok;
 }
 
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
@@ -73,4 +77,34 @@ bool image_write(const char *path, const image *picture, failure *why) {
               file_write(path, encoded.bytes, encoded.size, why);
     free(encoded.bytes);
     return ok;
+}
+
+// Takes over `out`, which may be NULL, and the bytes that it has gathered.
+static bool write_stream(const char *path, FILE *out, encoded_image *gathered, bool ok,
+                         failure *why) {
+    ok = (out ? close_memory_stream(out, why) : FAIL_OUT_OF_MEMORY(why)) && ok;
+    if (!ok) {
+        why->status = STATUS_OUTPUT;
+        failure_prefix(why, "%s", path);
+    }
+    ok = ok && file_write(path, gathered->bytes, gathered->size, why);
+    free(gathered->bytes);
+    return ok;
+}
+
+bool image_write_layers(const char *path, const image *picture, const pixel_map *layers,
+                        size_t layer_count, failure *why) {
+    encoded_image encoded = {0};
+    FILE *out = open_memstream(&encoded.bytes, &encoded.size);
+    bool ok = out && encode_exr_layers(picture, layers, layer_count, out, why);
+    return write_stream(path, out, &encoded, ok, why);
+}
+
+bool pixel_map_write(const char *path, const pixel_map *map, uint32_t width, uint32_t height,
+                     failure *why) {
+    encoded_image encoded = {0};
+    FILE *out = open_memstream(&encoded.bytes, &encoded.size);
+    if (out)
+        encode_npy(map, width, height, out);
+    return write_stream(path, out, &encoded, true, why);
 }

@@ -18,3 +18,18 @@ typedef struct encoded_image {
 
 // The bytes that image_write would put in a file called `name`.
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why);
+
+// Data beside a picture: 32-bit values, pixel by pixel from the top left.
+typedef struct pixel_map {
+    const char *name, *letters; // in an EXR, "normal" and "XYZ" make normal.X, normal.Y, normal.Z
+    uint32_t channel_count;
+    bool is_integer; // unsigned; otherwise float
+    const void *values;
+} pixel_map;
+
+// Writes an EXR of a linear picture, with maps of its size as layers.
+bool image_write_layers(const char *path, const image *picture, const pixel_map *layers,
+                        size_t layer_count, failure *why);
+// Writes a NumPy file.
+bool pixel_map_write(const char *path, const pixel_map *map, uint32_t width, uint32_t height,
+                     failure *why);

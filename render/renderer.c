@@ -35,6 +35,8 @@ void renderer_destroy(renderer *r) {
     world_free(&r->world, r->dev);
     wave_buffers_resize(&r->waves, r->dev, 0);
     device_free(r->dev, &r->film);
+    device_free(r->dev, &r->figure_film);
+    convergence_free(&r->convergence, r->dev);
     device_close(r->dev);
     free(r);
 }
@@ -42,7 +44,7 @@ void renderer_destroy(renderer *r) {
 renderer_stats renderer_get_stats(const renderer *r) {
     const device_info *info = device_describe(r->dev);
     const film_progress *progress = &r->progress;
-    double pixels = fmax((double)r->settings.width * r->settings.height, 1.0);
+    double pixels = fmax(progress->live_pixels, 1.0);
     return (renderer_stats){
         .device = info->id,
         .device_name = info->name,
@@ -91,7 +93,7 @@ bool renderer_update(renderer *r, const scene *s, scene_change change, failure *
     r->world.geometries.bvh_ms = r->world.list_bvh_ms = 0.0;
     bool updated = world_update(&r->world, r->dev, s, change, why);
     r->loaded = device_finish(r->dev, why) && updated;
-    r->started = false;
+    r->started = r->knows_bounds = false;
     r->build_ms = (clock_seconds() - start) * 1e3;
     r->bvh_ms = r->world.geometries.bvh_ms + r->world.list_bvh_ms;
     return r->loaded;

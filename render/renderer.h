@@ -31,7 +31,7 @@ typedef struct renderer_stats {
     // Since renderer_start:
     double render_ms;
     uint64_t rays;
-    uint32_t samples;    // that every pixel has
+    uint32_t samples;    // that every pixel has, unless it has converged
     double mean_samples; // counting a pass that is under way
 } renderer_stats;
 
@@ -46,7 +46,8 @@ bool renderer_load(renderer *r, const scene *s, failure *why);
 bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why);
 
 // Clears the film for a picture of the loaded scene. `view` and `settings` need not be the scene's
-// own; samples, exposure and tone map are not read here.
+// own. Samples and tone map are not read here, and exposure only to judge noise. Clay is as it was
+// when the scene was loaded.
 bool renderer_start(renderer *r, const scene *s, const camera *view,
                     const render_settings *settings, view_mode mode, failure *why);
 
@@ -55,7 +56,8 @@ bool renderer_start(renderer *r, const scene *s, const camera *view,
 bool renderer_advance(renderer *r, uint32_t samples, double seconds, failure *why);
 
 // Both fill in a picture of the film's size, replacing `picture`'s pixels if they do not fit; a
-// zeroed image will do. A pixel with no sample yet is black.
+// zeroed image will do. A pixel with no sample yet is black. Linear pixels are premultiplied by
+// their alpha, and those for display are not.
 bool renderer_read_linear(renderer *r, image *picture, failure *why);
 bool renderer_read_display(renderer *r, float exposure, tonemap curve, image *picture,
                            failure *why);
@@ -72,3 +74,23 @@ bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);
 
 // Writes, for each pixel of the film, the object that its centre ray meets, or NO_INDEX.
 bool renderer_read_objects(renderer *r, uint32_t *objects, failure *why);
+
+// Facts about the surface that a pixel's centre ray meets. Each is 0 where it meets nothing.
+typedef enum aov {
+    AOV_DEPTH,    // along the camera's line of sight
+    AOV_DISTANCE, // along the ray
+    AOV_NORMAL,   // interpolated, in the scene's axes, on the camera's side
+    AOV_ALBEDO,
+    AOV_POSITION,
+    AOV_ID, // the one integer: 1 + the place of the surface in scene_visit's order
+    AOV_COUNT
+} aov;
+
+extern const char *const aov_names[AOV_COUNT + 1]; // ends with NULL
+uint32_t aov_channels(aov kind);
+
+// Fills each map that is not NULL, row by row, with aov_channels() 32-bit values a pixel.
+bool renderer_read_aovs(renderer *r, void *const maps[AOV_COUNT], failure *why);
+
+// Fills in a guide for each pixel, row by row, from the same rays as the film's first samples.
+bool renderer_read_guides(renderer *r, guide_pixel *guides, failure *why);

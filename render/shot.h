@@ -1,18 +1,26 @@
 // One view of a scene, from the first sample to its files.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/denoise.h"
+#include "render/image_write.h"
 
 // What is wanted beyond the scene's own settings. Zeroed, it is the plain picture.
 typedef struct shot_options {
     double seconds; // stops sampling after about this long; 0 is no limit
+    bool aovs[AOV_COUNT];
 } shot_options;
 
 // A finished view in host memory. It refers to no renderer and no scene.
 typedef struct shot {
-    image picture;
+    image picture;        // empty until shot_finish, if it is to be denoised
     renderer_stats stats; // its strings last as long as the renderer
     bool cancelled;       // by the watcher; the shot is whole, but short of samples
+    shot_options options;
+    void *maps[AOV_COUNT]; // as renderer_read_aovs fills them; NULL where not wanted
+    encoded_image id_table;
+    denoiser *denoiser; // NULL once there is nothing left to denoise
+    noisy_picture noisy;
+    pixel_format format;
 } shot;
 
 // Called about ten times a second with the samples a pixel so far. Returning false stops the shot.
@@ -31,6 +39,9 @@ typedef struct shot_desc {
 // Leaves `taken` empty on failure.
 bool shot_take(renderer *r, const shot_desc *desc, shot *taken, failure *why);
 void shot_free(shot *taken);
+
+// Denoises the picture, if that was asked for and is not yet done.
+bool shot_finish(shot *taken, failure *why);
 
 // Finishes the shot and writes its files, each whole or not at all, and the picture last. Any
 // thread will do, and different shots may be written at once.

@@ -46,22 +46,42 @@ static device_buffer count_field(const wave_buffers *buffers, uint32_t bounce, s
     return buffer_slice(buffers->counts, bounce * sizeof(queue_counts) + offset, sizeof(uint32_t));
 }
 
+device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce) {
+    return count_field(buffers, bounce, offsetof(queue_counts, shadows));
+}
+
 static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, uint32_t bounce) {
     uint32_t from = bounce & 1, to = from ^ 1;
-    return (shade_args){
-        .world = job->world,
-        .wave = job->desc,
-        .bounce = bounce,
-        .rays = buffers->rays[from].address,
-        .hits = buffers->hits.address,
-        .paths = buffers->paths[from].address,
-        .next_rays = buffers->rays[to].address,
-        .next_paths = buffers->paths[to].address,
-        .shadow_rays = buffers->shadow_rays.address,
-        .pending = buffers->pending.address,
-        .next_count = count_field(buffers, bounce, offsetof(queue_counts, rays)).address,
-        .shadow_count = count_field(buffers, bounce, offsetof(queue_counts, shadows)).address,
-        .radiance = buffers->radiance.address};
+    return (shade_args){.world = job->world,
+                        .wave = job->desc,
+                        .bounce = bounce,
+                        .rays = buffers->rays[from].address,
+                        .hits = buffers->hits.address,
+                        .paths = buffers->paths[from].address,
+                        .next_rays = buffers->rays[to].address,
+                        .next_paths = buffers->paths[to].address,
+                        .shadow_rays = buffers->shadow_rays.address,
+                        .pending = buffers->pending.address,
+                        .next_count =
+                            count_field(buffers, bounce, offsetof(queue_counts, rays)).address,
+                        .shadow_count = wave_shadow_count(buffers, bounce).address,
+                        .radiance = buffers->radiance.address};
+}
+
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
+    wave_start(buffers, dev, job, aim, v2(0.0f, 0.0f));
+    wave_cast(dev, &job->world, buffers->rays[0], work_exactly(path_count(job)), buffers->hits,
+              true);
+}
+
+void wave_cast_shadows(const wave_buffers *buffers, device *dev, const wave_job *job,
+                       uint32_t bounce, device_buffer sums) {
+    cast_args shadows = {.world = job->world,
+                         .rays = buffers->shadow_rays.address,
+                         .pending = buffers->pending.address,
+                         .radiance = sums.address};
+    launch_cast_shadows(dev, work_counted(path_count(job), wave_shadow_count(buffers, bounce)),
+                        &shadows);
 }
 
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
@@ -78,11 +98,7 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
         launch_shade_hits(dev, alive, &shade);
         if (bounce == job->desc.bounces)
             return;
-        cast_args shadows = {.world = job->world,
-                             .rays = shade.shadow_rays,
-                             .pending = shade.pending,
-                             .radiance = shade.radiance};
-        launch_cast_shadows(dev, (work_size){most, shade.shadow_count}, &shadows);
+        wave_cast_shadows(buffers, dev, job, bounce, buffers->radiance);
         alive = (work_size){most, shade.next_count};
     }
 }

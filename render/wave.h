@@ -33,6 +33,15 @@ void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, r
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
                device_buffer hits, bool coherent);
 
+// Starts the job's paths, and leaves in `hits` what they first meet.
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim);
+
+// The length of the queue of shadow rays that `bounce` fills.
+device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce);
+// Casts that queue, and adds the light of those that arrive to `sums`.
+void wave_cast_shadows(const wave_buffers *buffers, device *dev, const wave_job *job,
+                       uint32_t bounce, device_buffer sums);
+
 // Both take started paths, and leave each one's value in `radiance`.
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job);
 void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job, view_mode mode,

@@ -35,12 +35,8 @@ static bool is_dark(void *context, const placement *placed) {
     const scene *s = context;
     if (placed->kind == PLACED_LIGHT)
         return false;
-    if (placed->material == NO_INDEX)
-        return true;
-    // A glowing detail, such as a helmet's visor, does not light the model that it is on.
-    const scene_material *used = &s->materials.items[placed->material];
-    bool is_detail = used->model != NO_INDEX && used->values.textures[TEXTURE_EMISSION] != NO_INDEX;
-    return is_detail || v3_largest(used->values.emission) == 0;
+    return placed->material == NO_INDEX ||
+           !scene_material_is_lamp(&s->materials.items[placed->material]);
 }
 
 static bool complete_scene(scene *s, scene_choices chosen, const scene_overrides *overrides,

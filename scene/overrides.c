@@ -5,9 +5,14 @@
 #include "scene/file/schema.h"
 #include "scene/util/text.h"
 
+enum {
+    SAMPLES_FOR_NOISE = 4096 // the limit when a level of noise is asked for and no samples are
+};
+
 const char *const override_names[OVERRIDE_COUNT + 1] = {
-    "size", "spp",    "bounces", "seed", "clamp", "exposure", "tonemap",
-    "eye",  "target", "fov",     "up",   "env",   NULL};
+    "size",   "spp",     "bounces",     "seed",   "clamp", "exposure",  "tonemap",
+    "noise",  "denoise", "transparent", "ground", "clay",  "wireframe", "eye",
+    "target", "fov",     "up",          "env",    NULL};
 
 static bool parse_size(const char *text, render_settings *settings, failure *why) {
     double sides[2];
@@ -49,6 +54,15 @@ static bool parse_choice(const char *text, const char *const *words, uint32_t *v
         return fail_unknown_word(why, STATUS_USAGE, "value", text, words);
     *value = (uint32_t)index;
     return true;
+}
+
+// A switch on the command line has no text.
+static bool parse_switch(const char *text, bool *value, failure *why) {
+    static const char *const words[] = {"false", "true", NULL};
+    uint32_t index = 1;
+    bool ok = !*text || parse_choice(text, words, &index, why);
+    *value = index;
+    return ok;
 }
 
 static bool set_environment_path(scene_overrides *o, const char *path, failure *why) {
@@ -97,6 +111,18 @@ bool overrides_set(scene_overrides *overrides, override_key key, const char *tex
         return parse_float(text, -MAX_EXPOSURE, MAX_EXPOSURE, &settings->exposure, why);
     case OVERRIDE_TONEMAP:
         return parse_choice(text, tonemap_names, &settings->tonemap, why);
+    case OVERRIDE_NOISE:
+        return parse_float(text, 0, 1, &settings->noise, why);
+    case OVERRIDE_DENOISE:
+        return parse_switch(text, &settings->denoise, why);
+    case OVERRIDE_TRANSPARENT:
+        return parse_switch(text, &settings->transparent, why);
+    case OVERRIDE_GROUND:
+        return parse_switch(text, &settings->ground, why);
+    case OVERRIDE_CLAY:
+        return parse_switch(text, &settings->clay, why);
+    case OVERRIDE_WIREFRAME:
+        return parse_float(text, 0, MAX_WIRE_WIDTH, &settings->wireframe, why);
     case OVERRIDE_EYE:
         return parse_triple(text, "X,Y,Z", -MAX_MAGNITUDE, &overrides->eye, why);
     case OVERRIDE_TARGET:
@@ -129,6 +155,8 @@ static bool spell_numbers(json_node node, char *text, size_t size, failure *why)
 static bool read_override(scene_overrides *o, override_key key, json_node node, failure *why) {
     char numbers[4 * sizeof(number_text)];
     const char *text = json_string_value(node.value);
+    if (json_is_boolean(node.value))
+        text = json_is_true(node.value) ? "true" : "false";
     if (!text && !spell_numbers(node, numbers, sizeof numbers, why))
         return false;
     bool ok = overrides_set(o, key, text ? text : numbers, why);
@@ -159,6 +187,8 @@ void overrides_apply_to_view(const scene_overrides *overrides, scene *s) {
         if (key >= 0 && overrides->given[key])
             field_set(row, &s->settings, field_get(row, &overrides->settings));
     }
+    if (overrides->settings.noise > 0 && !overrides->given[OVERRIDE_SPP])
+        s->settings.samples = maxu(s->settings.samples, SAMPLES_FOR_NOISE);
     if (overrides->given[OVERRIDE_EYE])
         s->camera.eye = overrides->eye;
     if (overrides->given[OVERRIDE_TARGET])

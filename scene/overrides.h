@@ -14,6 +14,12 @@ typedef enum override_key {
     OVERRIDE_CLAMP,
     OVERRIDE_EXPOSURE,
     OVERRIDE_TONEMAP,
+    OVERRIDE_NOISE,
+    OVERRIDE_DENOISE,
+    OVERRIDE_TRANSPARENT,
+    OVERRIDE_GROUND,
+    OVERRIDE_CLAY,
+    OVERRIDE_WIREFRAME,
     OVERRIDE_EYE,
     OVERRIDE_TARGET,
     OVERRIDE_FOV,
@@ -41,7 +47,8 @@ typedef struct scene_overrides {
 bool overrides_set(scene_overrides *overrides, override_key key, const char *text, failure *why);
 
 // Adds those of an object such as {"size": [96, 96], "spp": 64, "env": "sky.hdr"}, if it is there.
-// A value is the flag's text, a number, or an array of numbers. Files are relative to the document.
+// A value is the flag's text, a boolean, a number, or an array of numbers. Files are relative to
+// the document.
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why);
 
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why);

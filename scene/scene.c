@@ -201,3 +201,8 @@ affine scene_world_transform(const scene *s, uint32_t object) {
     const scene_object *own = &s->objects.items[object];
     return affine_with_pose(scene_world_transform(s, own->parent), own->pose);
 }
+
+bool scene_material_is_lamp(const scene_material *used) {
+    bool is_detail = used->model != NO_INDEX && used->values.textures[TEXTURE_EMISSION] != NO_INDEX;
+    return !is_detail && v3_largest(used->values.emission) > 0;
+}

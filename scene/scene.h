@@ -71,6 +71,11 @@ typedef struct render_settings {
     float clamp;    // the most that one path may add to a channel; 0 is off
     float exposure; // stops
     tonemap tonemap;
+    float noise;      // pixels stop at this error, as a share of a display's range; 0 is off
+    float wireframe;  // the width in pixels of lines along triangles' edges; 0 is off
+    bool transparent; // the camera does not see the environment
+    bool ground;      // an unseen floor under the scene shows its shadows
+    bool clay, denoise;
 } render_settings;
 
 typedef enum up_axis {
@@ -132,6 +137,9 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
 // These read a file unless the scene already holds it.
 bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why);
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);
+
+// Whether it emits, and is more than a glowing detail of a model, such as a helmet's visor.
+bool scene_material_is_lamp(const scene_material *used);
 
 // One past the object's last descendant.
 uint32_t scene_subtree_end(const scene *s, uint32_t object);

@@ -45,6 +45,8 @@ typedef struct wave_desc {
     uint32_t first_pixel; // in the order of pixel_position()
     uint32_t first_sample, sample_count;
     uint32_t seed, bounces;
+    // Once some pixels have converged, the rest; `first_pixel` then counts along this. Else null.
+    DEVICE_PTR(const uint32_t) pixels;
 } wave_desc;
 
 // Doubles, so that the millionth sample counts as much as the first.
@@ -52,6 +54,25 @@ typedef struct ALIGNED(16) film_pixel {
     double sum[3];
     double samples;
 } film_pixel;
+
+// A figure keeps a vec4 for each path: x is the light that reaches the ground, y the light that
+// would with nothing in its way, and z one of these, for what the camera saw.
+#define MARK_BACKGROUND 0.0f
+#define MARK_GROUND 1.0f
+#define MARK_OBJECT 2.0f
+
+// A second film, for figures: sums over a pixel's samples.
+typedef struct ALIGNED(16) figure_pixel {
+    double objects, ground;  // how many saw each
+    double reached, offered; // the light on the ground, as in a mark
+    double behind_ground[3]; // the radiance that its shadow darkens
+} figure_pixel;
+
+typedef struct film_view {
+    DEVICE_PTR(const film_pixel) pixels;
+    DEVICE_PTR(const figure_pixel) figure; // null unless there is a ground, or transparency
+    uint32_t transparent;
+} film_view;
 
 typedef struct pixel_xy {
     uint32_t x, y;
@@ -64,3 +85,15 @@ DEVICE_FN pixel_xy pixel_position(uint32_t pixel, uint32_t width, uint32_t heigh
     pixel_xy position = {in_strip / rows, top + in_strip % rows};
     return position;
 }
+
+// Where a pixel lies in a picture that is stored row by row.
+DEVICE_FN uint32_t pixel_place(uint32_t pixel, uint32_t width, uint32_t height) {
+    pixel_xy at = pixel_position(pixel, width, height);
+    return at.y * width + at.x;
+}
+
+#ifdef RAYSMITH_KERNELS
+DEVICE_FN uint32_t wave_pixel(const wave_desc *wave, uint32_t index) {
+    return wave->pixels ? wave->pixels[wave->first_pixel + index] : wave->first_pixel + index;
+}
+#endif

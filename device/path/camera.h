@@ -18,7 +18,7 @@ enum {
 
 DEVICE_FN sampler path_sampler(const wave_desc *wave, uint32_t path) {
     uint32_t pixel = path / wave->sample_count, sample = path - pixel * wave->sample_count;
-    return sampler_create(wave->seed, wave->first_pixel + pixel, wave->first_sample + sample);
+    return sampler_create(wave->seed, wave_pixel(wave, pixel), wave->first_sample + sample);
 }
 
 // `point` runs from (0, 0) at the picture's top left to (1, 1); `lens` is within the unit disk.
@@ -42,8 +42,8 @@ DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *w
     if (aim == AIM_SAMPLED && view->lens_radius > 0.0f)
         lens = sample_disk(sample_2d(random, DIMENSION_LENS));
     if (aim != AIM_POINT) {
-        pixel_xy pixel = pixel_position(wave->first_pixel + path / wave->sample_count, wave->width,
-                                        wave->height);
+        pixel_xy pixel =
+            pixel_position(wave_pixel(wave, path / wave->sample_count), wave->width, wave->height);
         point = v2(((float)pixel.x + within.x) / (float)wave->width,
                    ((float)pixel.y + within.y) / (float)wave->height);
     }

@@ -4,44 +4,70 @@
 #include "device/kernel_list.h"
 #include "device/path/tonemap.h"
 
+DEVICE_FN void add_sample(double *sum, vec4 stored, float clamp) {
+    vec3 radiance = v3_is_finite(v4_xyz(stored)) ? v4_xyz(stored) : v3_all(0.0f);
+    if (clamp > 0.0f && v3_largest(radiance) > clamp)
+        radiance = v3_scale(radiance, clamp / v3_largest(radiance));
+    sum[0] += radiance.x;
+    sum[1] += radiance.y;
+    sum[2] += radiance.z;
+}
+
 // One thread adds a pixel's samples one by one, so the sum is the same however they were batched.
 DEVICE_FN void add_to_film(const add_to_film_args *args, uint32_t index) {
     const wave_desc *wave = &args->wave;
     film_pixel pixel = {{0.0, 0.0, 0.0}, 0.0};
     if (wave->first_sample)
-        pixel = args->film[wave->first_pixel + index];
-    for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
-        vec4 stored = args->radiance[index * wave->sample_count + sample];
-        vec3 radiance = v3_is_finite(v4_xyz(stored)) ? v4_xyz(stored) : v3_all(0.0f);
-        if (args->clamp > 0.0f && v3_largest(radiance) > args->clamp)
-            radiance = v3_scale(radiance, args->clamp / v3_largest(radiance));
-        pixel.sum[0] += radiance.x;
-        pixel.sum[1] += radiance.y;
-        pixel.sum[2] += radiance.z;
-    }
+        pixel = args->film[wave_pixel(wave, index)];
+    for (uint32_t sample = 0; sample < wave->sample_count; sample++)
+        add_sample(pixel.sum, args->radiance[index * wave->sample_count + sample], args->clamp);
     pixel.samples += wave->sample_count;
-    args->film[wave->first_pixel + index] = pixel;
+    args->film[wave_pixel(wave, index)] = pixel;
 }
 
-DEVICE_FN uint32_t display_byte(float value) {
-    return (uint32_t)(linear_to_srgb(clampf(value, 0.0f, 1.0f)) * 255.0f + 0.5f);
+DEVICE_FN void add_to_figure(const add_to_figure_args *args, uint32_t index) {
+    const wave_desc *wave = &args->wave;
+    figure_pixel pixel = {0.0, 0.0, 0.0, 0.0, {0.0, 0.0, 0.0}};
+    if (wave->first_sample)
+        pixel = args->figure[wave_pixel(wave, index)];
+    for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
+        uint32_t path = index * wave->sample_count + sample;
+        vec4 mark = args->marks[path];
+        pixel.objects += mark.z == MARK_OBJECT;
+        if (mark.z != MARK_GROUND)
+            continue;
+        pixel.ground += 1.0;
+        pixel.reached += mark.x;
+        pixel.offered += mark.y;
+        add_sample(pixel.behind_ground, args->radiance[path], args->clamp);
+    }
+    args->figure[wave_pixel(wave, index)] = pixel;
+}
+
+// A pixel's radiance, premultiplied by its alpha.
+DEVICE_FN vec4 film_mean(const film_view *film, uint32_t index) {
+    film_pixel pixel = film->pixels[index];
+    double share = 1.0 / pixel.samples, alpha = 1.0;
+    if (film->figure) {
+        figure_pixel figure = film->figure[index];
+        double shadow = figure.offered > 0.0 ? 1.0 - figure.reached / figure.offered : 0.0;
+        for (uint32_t channel = 0; channel < 3; channel++)
+            pixel.sum[channel] =
+                fmax(pixel.sum[channel] - shadow * figure.behind_ground[channel], 0.0);
+        if (film->transparent)
+            alpha = (figure.objects + shadow * figure.ground) / pixel.samples;
+    }
+    return v4((float)(pixel.sum[0] * share), (float)(pixel.sum[1] * share),
+              (float)(pixel.sum[2] * share), (float)alpha);
 }
 
 DEVICE_FN void develop_film(const develop_film_args *args, uint32_t index) {
-    vec3 mean = v3_all(0.0f);
-    if (index < args->exposed_pixels) {
-        film_pixel pixel = args->film[index];
-        double share = 1.0 / pixel.samples;
-        mean = v3((float)(pixel.sum[0] * share), (float)(pixel.sum[1] * share),
-                  (float)(pixel.sum[2] * share));
-    }
-    pixel_xy at = pixel_position(index, args->width, args->height);
-    uint32_t place = at.y * args->width + at.x;
-    if (args->linear) {
-        args->linear[place] = v4(mean.x, mean.y, mean.z, 1.0f);
-        return;
-    }
-    vec3 shown = apply_tonemap(v3_scale(mean, args->gain), args->curve);
-    args->display[place] = display_byte(shown.x) | display_byte(shown.y) << 8 |
-                           display_byte(shown.z) << 16 | 0xffu << 24;
+    vec4 mean = index < args->exposed_pixels
+                    ? film_mean(&args->film, index)
+                    : v4(0.0f, 0.0f, 0.0f, args->film.transparent ? 0.0f : 1.0f);
+    uint32_t place = pixel_place(index, args->width, args->height);
+    if (args->linear)
+        args->linear[place] = mean;
+    else
+        args->display[place] = display_pixel(mean, args->gain, args->curve);
 }

@@ -45,8 +45,8 @@ DEVICE_FN void identify_hits(const identify_hits_args *args, uint32_t index) {
         look = surface.material;
     }
     const wave_desc *wave = &args->wave;
-    pixel_xy pixel = pixel_position(wave->first_pixel + index, wave->width, wave->height);
-    args->objects[pixel.y * wave->width + pixel.x] = object;
+    uint32_t place = pixel_place(wave_pixel(wave, index), wave->width, wave->height);
+    args->objects[place] = object;
     if (args->materials)
-        args->materials[pixel.y * wave->width + pixel.x] = look;
+        args->materials[place] = look;
 }

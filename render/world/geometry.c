@@ -59,6 +59,8 @@ bool geometry_build_new(geometry_store *store, device *dev, const scene *s, fail
             return false;
         store->built_count = end;
     }
+    for (uint32_t i = 0; s->settings.clay && i < store->attributes.count; i++)
+        store->attributes.items[i].colors = (device_address){0};
     device_store(dev, &store->attribute_buffer, store->attributes.items,
                  store->attributes.count * sizeof(mesh_attributes));
     return true;

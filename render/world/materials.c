@@ -44,6 +44,24 @@ static void extend_albedo_table(material_store *store, device *dev, uint32_t ent
     store->albedo_entries = entries;
 }
 
+// Clay keeps a surface's outline: its cut-outs, and the side that it can be seen from.
+static material clay_version(const material *m) {
+    material clay = material_default();
+    clay.color = v3(0.62f, 0.56f, 0.50f);
+    clay.opacity = m->opacity;
+    clay.alpha_cutoff = m->alpha_cutoff;
+    clay.textures[TEXTURE_OPACITY] = m->textures[TEXTURE_OPACITY];
+    clay.flags = m->flags & MATERIAL_SINGLE_SIDED;
+    return clay;
+}
+
+static material material_on_device(const scene *s, uint32_t index) {
+    const scene_material *own = index ? &s->materials.items[material_from_device(index)] : NULL;
+    material values = own ? own->values : material_default();
+    return s->settings.clay && !(own && scene_material_is_lamp(own)) ? clay_version(&values)
+                                                                     : values;
+}
+
 bool materials_upload(material_store *store, device *dev, const scene *s, bool *traits_changed,
                       failure *why) {
     uint32_t count = s->materials.count + 1, albedo_entries = store->albedo_entries;
@@ -53,7 +71,7 @@ bool materials_upload(material_store *store, device *dev, const scene *s, bool *
         return FAIL_OUT_OF_MEMORY(why);
     }
     for (uint32_t i = 0; i < count; i++) {
-        values[i] = i ? s->materials.items[material_from_device(i)].values : material_default();
+        values[i] = material_on_device(s, i);
         material_traits traits = traits_of(&values[i]), *stored = &store->traits.items[i];
         if (i < store->traits.count &&
             (stored->gaps != traits.gaps || stored->brightness != traits.brightness))

@@ -42,6 +42,12 @@ const field render_fields[] = {
     {"clamp", FIELD_FLOAT, AT(clamp), NOT_NEGATIVE},
     {"exposure", FIELD_FLOAT, AT(exposure), .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE},
     {"tonemap", FIELD_CHOICE, AT(tonemap), .words = tonemap_names},
+    {"noise", FIELD_FLOAT, AT(noise), FRACTION},
+    {"denoise", FIELD_BOOL, .offset = AT(denoise)},
+    {"transparent", FIELD_BOOL, .offset = AT(transparent)},
+    {"ground", FIELD_BOOL, .offset = AT(ground)},
+    {"clay", FIELD_BOOL, .offset = AT(clay)},
+    {"wireframe", FIELD_FLOAT, AT(wireframe), .max = MAX_WIRE_WIDTH},
     {0},
 };
 #undef AT

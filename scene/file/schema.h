@@ -8,6 +8,7 @@
 #define MAX_SAMPLES (1u << 24)
 #define MAX_BOUNCES 1024
 #define MAX_EXPOSURE 64.0
+#define MAX_WIRE_WIDTH 100.0
 #define MIN_FOV 0.001
 #define MAX_FOV 179.999
 #define MAX_MAGNITUDE 1e30 // of anything else: it must fit a float

@@ -1,0 +1,78 @@
+// The arguments of the kernels that an ordinary render never launches.
+#pragma once
+
+#include "device/data/display.h"
+#include "device/data/wave.h"
+#include "device/data/world.h"
+
+// ---- Transparency, wires and the ground: path/figure.h, path/film.h
+
+typedef struct figure_style {
+    vec3 ground_normal; // zero if there is no ground
+    float ground_level; // along that
+    float wire_width;   // in pixels; 0 for no wires
+    uint32_t transparent;
+} figure_style;
+
+typedef struct figure_args {
+    world_view world;
+    wave_desc wave;
+    figure_style style;
+    uint32_t at_lamps; // the ground aims twice: at the sky, and at what light sampling chooses
+    DEVICE_PTR(const ray_query) rays; // from the camera
+    DEVICE_PTR(const ray_hit) hits;
+    DEVICE_PTR(vec4) radiance;
+    DEVICE_PTR(vec4) marks;
+    DEVICE_PTR(ray_query) shadow_rays;
+    DEVICE_PTR(pending_light) pending;
+    DEVICE_PTR(uint32_t) shadow_count;
+} figure_args;
+typedef figure_args mark_paths_args, aim_from_ground_args;
+
+typedef struct add_to_figure_args {
+    wave_desc wave;
+    float clamp;
+    DEVICE_PTR(const vec4) radiance;
+    DEVICE_PTR(const vec4) marks;
+    DEVICE_PTR(figure_pixel) figure;
+} add_to_figure_args;
+
+// ---- First hits: path/measure.h
+
+typedef struct measure_hits_args {
+    world_view world;
+    wave_desc wave;
+    vec3 origin; // of the device's coordinates, in the scene's
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(const ray_hit) hits;
+    // In the picture's rows. Those that are not wanted are null.
+    DEVICE_PTR(float) depth;
+    DEVICE_PTR(float) distance;
+    DEVICE_PTR(vec3) normal;
+    DEVICE_PTR(vec3) albedo;
+    DEVICE_PTR(vec3) position;
+    DEVICE_PTR(uint32_t) id;
+} measure_hits_args;
+
+typedef struct add_to_guides_args {
+    world_view world;
+    wave_desc wave; // holds all the samples of its pixels
+    figure_style style;
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(const ray_hit) hits;
+    DEVICE_PTR(guide_pixel) guides; // in the picture's rows
+} add_to_guides_args;
+
+// ---- Stopping pixels early: path/converge.h
+
+typedef struct converge_args {
+    wave_desc wave; // of all the pixels that are still sampled
+    film_view film;
+    float gain, threshold;
+    uint32_t is_first;
+    DEVICE_PTR(vec4) earlier;         // each pixel at the last check
+    DEVICE_PTR(float) squared_errors; // in the picture's rows; a stopped pixel keeps its last
+    DEVICE_PTR(uint32_t) ranks;       // 1 for each noisy pixel, until they are scanned
+    DEVICE_PTR(uint32_t) noisy;
+} converge_args;
+typedef converge_args measure_noise_args, mark_noisy_args, list_noisy_args;

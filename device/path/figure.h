@@ -1,0 +1,101 @@
+// What a figure adds to traced paths: transparency, wires, and shadows on a ground. These kernels
+// look again at each path's first hit, so the tracing kernels need know nothing of them.
+//
+// The ground is not in the world, and changes no light. Where the camera sees it, it measures what
+// share of the light that would fall there is blocked.
+#pragma once
+
+#include "device/path/bounce.h"
+
+#define WIRE_RADIANCE 0.02f
+
+// The distance between a ray's line and an edge's, with `corner` measured from a point of the ray.
+DEVICE_FN float distance_to_edge(vec3 direction, vec3 corner, vec3 edge) {
+    vec3 across = v3_normalize(v3_cross(v3_normalize(edge), direction));
+    return fabsf(v3_dot(across, corner));
+}
+
+// Whether a camera ray passes within half of `width` pixels of an edge of the triangle that it hit.
+DEVICE_FN bool is_on_wire(const world_view *world, const wave_desc *wave, float width, ray r,
+                          ray_hit hit) {
+    const hittable *object = &(*world->d_world)->members[hit.member];
+    if (width == 0.0f || object->table != &mesh_table)
+        return false;
+    const camera_record *view = *world->d_camera;
+    float depth = view->orthographic ? 1.0f : hit.t * v3_dot(r.direction, view->forward);
+    float reach = width * depth * view->half_height / (float)wave->height;
+    triangle t = leaf_triangle(object, hit.primitive);
+    vec3 a = mat3_apply(object->to_world, v3_sub(t.a, ray_at(ray_to_local(object, r), hit.t)));
+    vec3 ab = mat3_apply(object->to_world, t.ab), ac = mat3_apply(object->to_world, t.ac);
+    return distance_to_edge(r.direction, a, ab) < reach ||
+           distance_to_edge(r.direction, a, ac) < reach ||
+           distance_to_edge(r.direction, v3_add(a, ab), v3_sub(ac, ab)) < reach;
+}
+
+// How far a ray goes to meet the ground from above; 0 if it never does.
+DEVICE_FN float distance_to_ground(const figure_style *style, ray r) {
+    float height = v3_dot(r.origin, style->ground_normal) - style->ground_level;
+    float descent = -v3_dot(r.direction, style->ground_normal);
+    return height > 0.0f && descent > 1e-6f ? height / descent : 0.0f;
+}
+
+DEVICE_FN void mark_paths(const mark_paths_args *args, uint32_t path) {
+    ray r = query_ray(&args->rays[path]);
+    ray_hit hit = args->hits[path];
+    vec4 mark = v4(0.0f, 0.0f, MARK_BACKGROUND, 0.0f);
+    if (hit.member != NO_INDEX) {
+        mark.z = MARK_OBJECT;
+        if (is_on_wire(&args->world, &args->wave, args->style.wire_width, r, hit))
+            args->radiance[path] = v4(WIRE_RADIANCE, WIRE_RADIANCE, WIRE_RADIANCE, 0.0f);
+    } else if (args->style.transparent) {
+        args->radiance[path] = v4(0.0f, 0.0f, 0.0f, 0.0f);
+    }
+    args->marks[path] = mark;
+}
+
+// A direction chosen as a white floor scatters. Only the environment can be found this way.
+DEVICE_FN light_sample sample_sky(const light_list *lights, vec3 normal, vec2 u) {
+    vec3 local = sample_cosine_hemisphere(u);
+    vec3 direction = frame_to_world(frame_around(normal), local);
+    environment_value sky = eval_environment(&lights->environment, direction, false);
+    light_sample sample = {direction, v3_scale(sky.radiance, mis_weight(local.z / PI, sky.pdf)),
+                           0.0f, v3_all(0.0f), true};
+    return sample;
+}
+
+// A light, with the weight that a white floor would reflect.
+DEVICE_FN light_sample sample_lamp(const world_view *world, vec3 point, vec3 normal,
+                                   sampler random) {
+    light_sample sample = sample_lights(world, point, sample_bits2(random, DIMENSION_CHOICES).x,
+                                        sample_bits2(random, DIMENSION_LIGHT));
+    float floor_pdf = maxf(v3_dot(sample.direction, normal), 0.0f) / PI;
+    float share = sample.distant ? mis_weight(sample.pdf, floor_pdf) : 1.0f;
+    sample.weight = v3_scale(sample.weight, floor_pdf * share);
+    return sample;
+}
+
+DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) {
+    const light_list *lights = *args->world.d_lights;
+    ray r = query_ray(&args->rays[path]);
+    float distance = distance_to_ground(&args->style, r);
+    if (args->hits[path].member != NO_INDEX || distance == 0.0f ||
+        (args->at_lamps && !lights->count))
+        return;
+    vec3 point = ray_at(r, distance), normal = args->style.ground_normal;
+    sampler random = path_sampler(&args->wave, path);
+    light_sample light = args->at_lamps
+                             ? sample_lamp(&args->world, point, normal, random)
+                             : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
+    float strength = v3_mean(light.weight);
+    args->marks[path].z = MARK_GROUND;
+    if (!(strength > 0.0f && strength < FAR_AWAY))
+        return;
+    args->marks[path].y += strength;
+    ray_query shadow = {point, light.distant ? FAR_AWAY : 1.0f - 64.0f * ROUNDING,
+                        light.distant ? light.direction : v3_sub(light.target, point),
+                        sample_hash(random, DIMENSION_ROULETTE) << 1};
+    pending_light pending = {v3(strength, 0.0f, 0.0f), path};
+    uint32_t place = atomic_add(args->shadow_count, 1);
+    args->shadow_rays[place] = shadow;
+    args->pending[place] = pending;
+}

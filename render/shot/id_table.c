@@ -1,0 +1,70 @@
+#include "render/shot/id_table.h"
+
+#include "render/encode/encoders.h"
+#include "scene/file/json_writer.h"
+#include "scene/placement.h"
+
+enum {
+    ID_TABLE_VERSION = 1
+};
+
+typedef struct id_walk {
+    const scene *s;
+    json_writer writer;
+    uint32_t id, object, part; // of the last placement
+} id_walk;
+
+static void write_number(json_writer *w, const char *key, uint32_t number) {
+    write_item(w, key);
+    fprintf(w->stream, "%u", number);
+}
+
+static void write_name(json_writer *w, const char *key, const char *name) {
+    write_item(w, key);
+    if (name)
+        write_string(w, name);
+    else
+        fputs("null", w->stream);
+}
+
+static bool write_row(void *context, const placement *placed) {
+    id_walk *walk = context;
+    const scene *s = walk->s;
+    const scene_object *object = &s->objects.items[placed->object];
+    uint32_t next_part = placed->object == walk->object ? walk->part + 1 : 0;
+    walk->part = object->part != NO_INDEX ? object->part : next_part;
+    walk->object = placed->object;
+    walk->id++;
+    if (placed->kind == PLACED_LIGHT)
+        return true;
+    json_writer *w = &walk->writer;
+    write_item(w, NULL);
+    bool outer = write_open(w, '{', false);
+    write_number(w, "id", walk->id);
+    write_number(w, "object", placed->object);
+    write_name(w, "name", object->name);
+    write_name(w, "part",
+               placed->kind == PLACED_MESH ? s->models.items[object->model].parts[walk->part].name
+                                           : NULL);
+    write_name(w, "material",
+               placed->material != NO_INDEX ? s->materials.items[placed->material].name : NULL);
+    write_close(w, '}', outer);
+    return true;
+}
+
+bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
+    id_walk walk = {.s = s, .writer = {.why = why}, .object = NO_INDEX};
+    json_writer *w = &walk.writer;
+    w->stream = open_memstream(&encoded->bytes, &encoded->size);
+    if (!w->stream)
+        return FAIL_OUT_OF_MEMORY(why);
+    write_open(w, '{', true);
+    write_number(w, "version", ID_TABLE_VERSION);
+    write_item(w, "ids");
+    write_open(w, '[', true);
+    scene_visit(s, 0, s->objects.count, write_row, &walk);
+    write_close(w, ']', true);
+    write_close(w, '}', true);
+    fputc('\n', w->stream);
+    return close_memory_stream(w->stream, why);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "render/image_write.h"
+#include "scene/scene.h"
+
+// The JSON that says what each value of AOV_ID stands for.
+bool id_table_encode(const scene *s, encoded_image *encoded, failure *why);
