@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c)
 add_executable(raysmith ${sources})
 raysmith_may_include(raysmith app render scene device/data device/math)
 target_link_libraries(raysmith PRIVATE raysmith_render)

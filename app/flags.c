@@ -27,6 +27,9 @@ static const flag scene_flags[] = {
     [OVERRIDE_EYE] = {"eye", "X,Y,Z", "where the camera is", 0},
     [OVERRIDE_TARGET] = {"target", "X,Y,Z", "what it looks at", 0},
     [OVERRIDE_FOV] = {"fov", "DEGREES", "its vertical field of view", 0},
+    [OVERRIDE_AZIMUTH] = {"azimuth", "DEGREES", "round the target: 0 is the front, 90 is +x", 0},
+    [OVERRIDE_ELEVATION] = {"elevation", "DEGREES", "above the target: from -90 to 90", 0},
+    [OVERRIDE_NORMALIZE] = {"normalize", NULL, "centre the input, with a longest side of 1", 0},
     [OVERRIDE_UP] = {"up", "y|z", "the scene's up axis", 0},
     [OVERRIDE_ENV] = {"env", "NAME|R,G,B|FILE", "none, sky, studio, a colour or a panorama", 0},
     [STRICT_FLAG] = {"strict", NULL, "any warning about the input is an error", 0},
@@ -65,6 +68,7 @@ static bool set_device(arguments *args, size_t index, const char *value, failure
         return fail_unknown_word(why, STATUS_USAGE, "device", value, names);
     desc->device = (device_preference)preference;
     desc->gpu_index = 0;
+    args->gpu_named = numbered;
     return !numbered || parse_count(value + 5, 0, INT32_MAX, &desc->gpu_index, why);
 }
 
@@ -138,23 +142,25 @@ static bool parse_flag(char *const **words, arguments *args, failure *why) {
                 args->command->name);
 }
 
-bool arguments_parse(const command *chosen, char *const *words, arguments *args, failure *why) {
-    *args = (arguments){.command = chosen};
+bool arguments_parse(const command *chosen, char **words, arguments *args, failure *why) {
+    *args = (arguments){.command = chosen, .operands = words};
     unsigned count = 0;
-    for (bool flags_ended = false; *words && !args->help; words++) {
-        const char *word = *words;
+    char *const *next = words;
+    for (bool flags_ended = false; *next && !args->help; next++) {
+        char *word = *next;
         if (!flags_ended && strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (!flags_ended && word[0] == '-' && word[1]) {
-            if (!parse_flag(&words, args, why))
+            if (!parse_flag(&next, args, why))
                 return false;
         } else if (count < chosen->max_operands) {
-            args->operands[count++] = word;
+            words[count++] = word;
         } else {
             return FAIL(why, STATUS_USAGE, "unexpected \"%s\"; usage: raysmith %s %s", word,
                         chosen->name, chosen->operands);
         }
     }
+    words[count] = NULL;
     return args->help || count >= chosen->min_operands ||
            FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s", chosen->name,
                 chosen->operands);

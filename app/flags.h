@@ -18,7 +18,6 @@ enum shared_flags {
 };
 
 enum {
-    MAX_OPERANDS = 2,
     MAX_OWN_FLAGS = 16
 };
 
@@ -37,15 +36,17 @@ typedef struct command {
 
 struct arguments {
     const command *command;
-    const char *operands[MAX_OPERANDS]; // NULL where not given
-    const char *values[MAX_OWN_FLAGS];  // read these with the functions below
+    char *const *operands;             // ends with NULL
+    const char *values[MAX_OWN_FLAGS]; // read these with the functions below
     scene_overrides overrides;
     renderer_desc device;
+    bool gpu_named; // by --device cuda:N
     bool strict, help;
 };
 
-// `words` are those after the command's name, and end with NULL. Fails with STATUS_USAGE.
-bool arguments_parse(const command *chosen, char *const *words, arguments *args, failure *why);
+// `words` are those after the command's name, and end with NULL. The operands are gathered at
+// their start. Fails with STATUS_USAGE.
+bool arguments_parse(const command *chosen, char **words, arguments *args, failure *why);
 void command_print_help(const command *chosen);
 
 // The value of one of the command's own flags: "" for a switch, and NULL if it was not given.

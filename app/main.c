@@ -22,7 +22,7 @@ static void print_overview(FILE *stream) {
           stream);
 }
 
-static bool run(char *const *words, failure *why) {
+static bool run(char **words, failure *why) {
     static const char *const help_words[] = {"--help", "-h", "help", NULL};
     static const char *const lone_flags[] = {"--help", "--version", NULL};
     if (!words[0]) {

@@ -7,9 +7,10 @@
 typedef struct progress {
     bool visible;
     double start_time;
+    const char *unit;
 } progress;
 
-progress progress_start(void);
-void progress_show(const progress *bar, double samples, uint32_t wanted);
+progress progress_start(const char *unit);
+void progress_show(const progress *bar, double reached, uint32_t wanted);
 // Clears the bar's line.
 void progress_end(const progress *bar);

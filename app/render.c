@@ -1,20 +1,28 @@
+// This thread only renders. Others read the inputs ahead of it, and write its pictures behind it.
 #include <signal.h>
 #include <stdio.h>
 
+#include "app/batch/loader.h"
+#include "app/batch/writer.h"
 #include "app/commands.h"
 #include "app/progress.h"
-#include "render/image_write.h"
 #include "scene/util/clock.h"
 
-// How often the bar is drawn and Ctrl-C is noticed.
-#define SECONDS_PER_STEP 0.1
-
 typedef struct render_job {
-    const char *picture_path, *stats_path; // the second may be NULL
-    pixel_format format;
-    scene s;
-    renderer *r;
-    double load_ms, write_ms;
+    plan p;
+    loader inputs;
+    writer outputs;
+    renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
+    failure no_renderer;
+    progress bar;
+    double began, shot_began;
+    render_settings settings; // of the latest picture
+    renderer_stats latest;
+    uint32_t share, pictures, given_up; // in frames
+    uint32_t bad_inputs;
+    bool device_failed_last; // on the input before this one
+    double load_ms, build_ms, render_ms;
+    uint64_t rays;
 } render_job;
 
 // A signal handler has no other way to be heard.
@@ -35,131 +43,233 @@ static void catch_signal(int number) {
     sigaction(number, &action, NULL);
 }
 
-static bool check_outputs(render_job *job, failure *why) {
-    if (!job->picture_path)
-        return FAIL(why, STATUS_USAGE, "render needs a picture to write, as in -o picture.png");
-    if (!image_file_pixels(job->picture_path, &job->format, why) ||
-        !file_check_writable(job->picture_path, why))
+static bool watch_shot(void *context, double samples) {
+    render_job *job = context;
+    double limit = job->p.options.seconds, spent = clock_seconds() - job->shot_began;
+    double done = fmin(fmax(samples / job->settings.samples, limit > 0 ? spent / limit : 0), 1);
+    if (!job->p.lone)
+        progress_show(&job->bar, job->pictures + done,
+                      job->share - job->inputs.skipped - job->given_up);
+    else if (limit > 0)
+        progress_show(&job->bar, done * ceil(limit), (uint32_t)ceil(limit));
+    else
+        progress_show(&job->bar, samples, job->settings.samples);
+    return !stop_signal;
+}
+
+static bool take_frame(render_job *job, open_input *input, uint32_t index, finished_frame *frame,
+                       failure *why) {
+    sized_camera shown = open_input_camera(input, index);
+    job->settings = input->s.settings;
+    job->settings.width = shown.width;
+    job->settings.height = shown.height;
+    job->shot_began = clock_seconds();
+    *frame = (finished_frame){.pixels = (uint64_t)shown.width * shown.height,
+                              .make_folders = !job->p.lone};
+    if (!plan_list_files(&job->p, input->index, index, &frame->files, why))
         return false;
-    if (!job->stats_path)
-        return true;
-    if (strcmp(job->stats_path, job->picture_path) == 0 ||
-        path_same_file(job->stats_path, job->picture_path))
-        return FAIL(why, STATUS_USAGE, "%s: --stats and -o name the same file", job->stats_path);
-    return strcmp(job->stats_path, "-") == 0 || file_check_writable(job->stats_path, why);
-}
-
-static bool check_spares(const render_job *job, const char *input, failure *why) {
-    bool overwritten = input && (path_same_file(input, job->picture_path) ||
-                                 (job->stats_path && path_same_file(input, job->stats_path)));
-    return !overwritten ||
-           FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);
-}
-
-static bool check_spares_inputs(const render_job *job, const char *input, failure *why) {
-    for (uint32_t i = 0; i < job->s.models.count; i++)
-        if (!check_spares(job, job->s.models.items[i].path, why))
-            return false;
-    for (uint32_t i = 0; i < job->s.images.count; i++)
-        if (!check_spares(job, job->s.images.items[i].path, why))
-            return false;
-    for (uint32_t i = 0; i < job->s.model_image_files.count; i++)
-        if (!check_spares(job, job->s.model_image_files.items[i], why))
-            return false;
-    return check_spares(job, input, why);
-}
-
-static bool take_samples(render_job *job, failure *why) {
-    const scene *s = &job->s;
-    uint32_t wanted = s->settings.samples;
-    if (!renderer_load(job->r, s, why) ||
-        !renderer_start(job->r, s, &s->camera, &s->settings, VIEW_SHADED, why))
-        return false;
-    catch_signal(SIGINT);
-    catch_signal(SIGTERM);
-    progress bar = progress_start();
-    bool ok = true;
-    while (ok && !stop_signal && renderer_get_stats(job->r).samples < wanted) {
-        ok = renderer_advance(job->r, wanted, SECONDS_PER_STEP, why);
-        progress_show(&bar, renderer_get_stats(job->r).mean_samples, wanted);
+    if (frame->files.transforms) {
+        frame->transforms = input->transforms;
+        input->transforms = NULL;
     }
-    progress_end(&bar);
-    return ok;
+    frame->camera = frame->files.camera ? camera_to_json(&shown, input->s.up) : NULL;
+    shot_desc desc = {.scene = &input->s,
+                      .view = &shown.view,
+                      .settings = &job->settings,
+                      .options = &job->p.options,
+                      .path = frame->files.all[0],
+                      .watcher = watch_shot,
+                      .context = job};
+    return shot_take(job->r, &desc, &frame->taken, why);
 }
 
-static bool write_picture(render_job *job, failure *why) {
-    const render_settings *settings = &job->s.settings;
-    double began = clock_seconds();
-    image picture = {0};
-    bool ok = job->format == PIXELS_RGBA8 ? renderer_read_display(job->r, settings->exposure,
-                                                                  settings->tonemap, &picture, why)
-                                          : renderer_read_linear(job->r, &picture, why);
-    ok = ok && image_write(job->picture_path, &picture, why);
-    image_free(&picture);
-    job->write_ms = (clock_seconds() - began) * 1e3;
-    return ok;
+static bool render_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
+    finished_frame frame;
+    bool ok = take_frame(job, input, index, &frame, why);
+    // --skip-existing would take a picture that is short of samples for a finished one.
+    if (!ok || (frame.taken.cancelled && !job->p.lone)) {
+        finished_frame_free(&frame);
+        return ok;
+    }
+    job->latest = frame.taken.stats;
+    job->render_ms += job->latest.render_ms;
+    job->rays += job->latest.rays;
+    job->pictures++;
+    return writer_add(&job->outputs, &frame, why);
+}
+
+// Reports an input that cannot be rendered, and says whether to go on. One input may be too large
+// for the device, but after two in a row the fault is the device's.
+static bool pass_over(render_job *job, const open_input *input, const failure *why) {
+    bool is_device = why->status == STATUS_DEVICE;
+    if (job->p.inputs.count == 1 || (is_device && (job->device_failed_last || !job->r)))
+        return false;
+    const char *path = job->p.inputs.items[input->index].path;
+    bool named = strncmp(why->message, path, strlen(path)) == 0;
+    fprintf(stderr, "raysmith: %s%s%s\n", named ? "" : path, named ? "" : ": ", why->message);
+    job->device_failed_last |= is_device;
+    job->given_up += input->frames.count;
+    job->bad_inputs++;
+    return true;
+}
+
+static bool load_input(render_job *job, const open_input *input, failure *why) {
+    job->load_ms += input->load_ms;
+    if (!report_warnings(job->p.args, &input->s, why))
+        return false;
+    if (!input->ok || !job->r) {
+        *why = input->ok ? job->no_renderer : input->why;
+        return false;
+    }
+    if (job->pictures == 0)
+        report_device(job->p.args, job->r);
+    if (!renderer_load(job->r, &input->s, why))
+        return false;
+    job->build_ms += renderer_get_stats(job->r).build_ms;
+    job->device_failed_last = false;
+    return true;
+}
+
+static bool render_input(render_job *job, open_input *input, failure *why) {
+    progress_end(&job->bar);
+    if (!load_input(job, input, why))
+        return pass_over(job, input, why);
+    if (job->pictures == 0) { // until now there was nothing to save
+        catch_signal(SIGINT);
+        catch_signal(SIGTERM);
+        job->bar = progress_start(!job->p.lone                 ? "pictures"
+                                  : job->p.options.seconds > 0 ? "s"
+                                                               : "spp");
+    }
+    for (uint32_t i = 0; i < input->frames.count && (i == 0 || !stop_signal); i++)
+        if (!render_frame(job, input, input->frames.items[i], why))
+            return false;
+    // A log gets a line for each input instead of the bar.
+    if (!job->bar.visible && !stop_signal && job->p.inputs.count > 1)
+        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
+                job->pictures, job->share);
+    return true;
+}
+
+static void start_device(render_job *job) {
+    renderer_desc desc = job->p.args->device;
+    uint32_t rank = job->p.share.local_rank;
+    if (rank > 0 && desc.device != PREFER_CPU && !job->p.args->gpu_named)
+        desc.gpu_index = rank % maxu(renderer_count_gpus(), 1);
+    if (!renderer_create(&desc, &job->r, &job->no_renderer))
+        job->r = NULL;
+}
+
+static bool render_inputs(render_job *job, failure *why) {
+    if (!loader_fill(&job->inputs, why))
+        return false;
+    if (job->inputs.started) // while the first inputs are being read
+        start_device(job);
+    for (open_input *input; !stop_signal && (input = loader_wait(&job->inputs));) {
+        bool ok = render_input(job, input, why);
+        loader_release(&job->inputs);
+        if (!ok || (!stop_signal && !loader_fill(&job->inputs, why)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_stats_writable(const plan *p, failure *why) {
+    return !plan_has_stats_file(p) || ((p->lone || file_make_folders(p->stats.text, why)) &&
+                                       file_check_writable(p->stats.text, why));
 }
 
 static bool write_stats(const render_job *job, failure *why) {
-    renderer_stats stats = renderer_get_stats(job->r);
+    renderer_stats now = job->r ? renderer_get_stats(job->r) : (renderer_stats){0};
     json_t *result = json_pack(
-        "{ss ss sf sf sf sf sI sI sI}", "device", stats.device, "device_name", stats.device_name,
-        "load_ms", thousandths(job->load_ms), "build_ms", thousandths(stats.build_ms), "render_ms",
-        thousandths(stats.render_ms), "write_ms", thousandths(job->write_ms), "samples",
-        (json_int_t)stats.samples, "rays", (json_int_t)stats.rays, "device_bytes",
-        (json_int_t)stats.peak_device_bytes);
-    if (strcmp(job->stats_path, "-") == 0)
+        "{ss? ss? sf sf sf sf sI sI sI sI sI sI sf}", "device", now.device, "device_name",
+        now.device_name, "load_ms", thousandths(job->load_ms), "build_ms",
+        thousandths(job->build_ms), "render_ms", thousandths(job->render_ms), "write_ms",
+        thousandths(job->outputs.write_ms), "samples", (json_int_t)job->latest.samples, "rays",
+        (json_int_t)job->rays, "device_bytes", (json_int_t)now.peak_device_bytes, "pictures",
+        (json_int_t)job->pictures, "skipped", (json_int_t)job->inputs.skipped, "bad_inputs",
+        (json_int_t)job->bad_inputs, "total_ms", thousandths((clock_seconds() - job->began) * 1e3));
+    if (!plan_has_stats_file(&job->p))
         return print_json(result, why);
     char *text = json_text(result);
-    if (!text)
-        return FAIL_OUT_OF_MEMORY(why);
-    size_t length = strlen(text);
-    text[length] = '\n';
-    bool ok = file_write(job->stats_path, text, length + 1, why);
+    bool ok = text ? file_write_line(job->p.stats.text, text, why) : FAIL_OUT_OF_MEMORY(why);
     free(text);
     return ok;
 }
 
 static void report_picture(const render_job *job) {
-    const render_settings *settings = &job->s.settings;
-    renderer_stats stats = renderer_get_stats(job->r);
-    if (stats.samples < settings->samples)
-        fprintf(stderr, "Interrupted at %.1f of %u samples\n", stats.mean_samples,
+    const render_settings *settings = &job->settings;
+    if (stop_signal && job->latest.samples < settings->samples)
+        fprintf(stderr, "Interrupted at %.1f of %u samples\n", job->latest.mean_samples,
                 settings->samples);
-    fprintf(stderr, "Wrote %s (%ux%u, %u spp, rendered in %.2f s)\n", job->picture_path,
-            settings->width, settings->height, stats.samples, stats.render_ms / 1e3);
+    filled_path path;
+    failure impossible;
+    pattern_fill(job->p.picture_pattern, (blanks){0}, &path, &impossible);
+    fprintf(stderr, "Wrote %s (%ux%u, %u spp, rendered in %.2f s)\n", path.text, settings->width,
+            settings->height, job->latest.samples, job->render_ms / 1e3);
+}
+
+static void report_batch(const render_job *job) {
+    char shard_text[48] = "", skipped_text[48] = "";
+    if (job->p.share.count > 1)
+        snprintf(shard_text, sizeof shard_text, " as shard %u/%u", job->p.share.index,
+                 job->p.share.count);
+    if (job->inputs.skipped)
+        snprintf(skipped_text, sizeof skipped_text, "; %u existed", job->inputs.skipped);
+    fprintf(stderr, "Wrote %u picture%s in %.2f s%s%s%s\n", job->pictures,
+            job->pictures == 1 ? "" : "s", clock_seconds() - job->began, shard_text, skipped_text,
+            stop_signal ? "; interrupted, and --skip-existing resumes" : "");
+}
+
+static bool run_job(render_job *job, failure *why) {
+    loader_init(&job->inputs, &job->p);
+    job->share = job->inputs.end - job->inputs.next;
+    bool rendered = check_stats_writable(&job->p, why) && render_inputs(job, why);
+    progress_end(&job->bar);
+    failure later;
+    if (!writer_finish(&job->outputs, rendered ? why : &later) || !rendered ||
+        (job->p.stats.text[0] && !write_stats(job, why)))
+        return false;
+    if (job->p.lone)
+        report_picture(job);
+    else
+        report_batch(job);
+    // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
+    if (stop_signal && fflush(stdout) == 0)
+        raise(stop_signal);
+    return job->bad_inputs == 0 || FAIL(why, STATUS_INPUT, "%u input%s could not be rendered",
+                                        job->bad_inputs, job->bad_inputs == 1 ? "" : "s");
 }
 
 static bool run_render(const arguments *args, failure *why) {
-    render_job job = {.picture_path = flag_text(args, "output"),
-                      .stats_path = flag_text(args, "stats")};
-    if (!check_outputs(&job, why) ||
-        !open_scene_and_renderer(args, &job.s, &job.r, &job.load_ms, why))
-        return false;
-    bool ok = check_spares_inputs(&job, args->operands[0], why) && take_samples(&job, why) &&
-              write_picture(&job, why) && (!job.stats_path || write_stats(&job, why));
-    if (ok)
-        report_picture(&job);
+    render_job job = {.began = clock_seconds()};
+    bool ok = plan_make(args, &job.p, why) && run_job(&job, why);
+    while (loader_wait(&job.inputs))
+        loader_release(&job.inputs);
     renderer_destroy(job.r);
-    scene_free(&job.s);
-    // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
-    if (ok && stop_signal && fflush(stdout) == 0)
-        raise(stop_signal);
+    plan_free(&job.p);
     return ok;
 }
 
 static const flag render_flags[] = {
-    {"output", "FILE", ".png or .jpg (tone-mapped); .exr, .hdr or .pfm (linear)", 'o'},
+    {"output", "FILE", ".png, .jpg, or linear .exr, .hdr, .pfm; takes {name}, {frame:3}", 'o'},
+    {"aov", "NAME,...", "depth, distance, normal, albedo, position, id or all", 0},
+    {"time", "SECONDS", "stop each picture after about this long", 0},
+    {"turntable", "N", "views, evenly round the input", 0},
+    {"cameras", "FILE", "a view for each camera of a transforms.json or .camera.json", 0},
+    {"write-cameras", "FILE", "write the views as a NeRF transforms.json; takes {name}", 0},
+    {"list", "FILE", "more inputs, one a line; - is standard input", 0},
+    {"skip-existing", NULL, "resume: keep the pictures whose files are all there", 0},
+    {"shard", "K/N|auto", "render share K, from 0, of N; auto asks Slurm or MPI", 0},
     {"stats", "FILE", "write timings as JSON; - is standard output", 0},
     {0},
 };
 
 const command render_command = {
     .name = "render",
-    .operands = "INPUT -o FILE",
-    .summary = "Render a scene file or a mesh file to a picture",
-    .min_operands = 1,
-    .max_operands = 1,
+    .operands = "INPUT... -o FILE",
+    .summary = "Render scene files or mesh files to pictures",
+    .max_operands = UINT_MAX,
     .flags = render_flags,
     .shared_flags = FLAGS_SCENE | FLAGS_DEVICE,
     .run = run_render,

@@ -30,6 +30,8 @@ typedef struct device_info {
 
 bool device_open_cpu(uint32_t threads, device **opened, failure *why);
 bool device_open_cuda(uint32_t index, device **opened, failure *why);
+// 0 where CUDA does not work.
+uint32_t device_count_cuda(void);
 void device_close(device *dev);
 const device_info *device_describe(const device *dev);
 

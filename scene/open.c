@@ -25,10 +25,48 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
 }
 
 // From the front, to the right and a little above.
-static void frame_scene(scene *s) {
+static void frame_scene(scene *s, const scene_overrides *overrides) {
     s->camera.eye = s->up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
     s->camera.target = d3(0, 0, 0);
-    camera_frame_scene(s);
+    overrides_apply_to_bearing(overrides, s);
+    if (overrides->turntable)
+        camera_frame_turntable(s);
+    else
+        camera_frame_scene(s);
+}
+
+// Nearer lamps are dimmed to light as they did.
+static void scale_light(light *source, double factor) {
+    if (source->kind != LIGHT_SUN)
+        source->intensity = (float)(source->intensity * factor * factor);
+}
+
+// Centres the scene's box on the origin, with a longest side of 1. Its camera goes along.
+static void normalize_scene(scene *s) {
+    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    if (dbox_is_empty(bounds))
+        return;
+    dvec3 size = d3_sub(bounds.max, bounds.min), center = d3_add(bounds.min, d3_scale(size, 0.5));
+    double longest = fmax(size.x, fmax(size.y, size.z)), factor = longest > 0 ? 1 / longest : 1;
+    for (uint32_t i = 0; i < s->objects.count; i++) {
+        scene_object *object = &s->objects.items[i];
+        scale_light(&object->light, factor);
+        if (object->parent != NO_INDEX)
+            continue;
+        object->pose.position = d3_scale(d3_sub(object->pose.position, center), factor);
+        object->pose.scale = d3_scale(object->pose.scale, factor);
+    }
+    for (uint32_t i = 0; i < s->models.count; i++)
+        for (uint32_t part = 0; part < s->models.items[i].part_count; part++)
+            scale_light(&s->models.items[i].parts[part].light, factor);
+    for (uint32_t i = 0; i < s->materials.count; i++)
+        s->materials.items[i].values.attenuation_distance *= (float)factor;
+    camera *view = &s->camera;
+    view->eye = d3_scale(d3_sub(view->eye, center), factor);
+    view->target = d3_scale(d3_sub(view->target, center), factor);
+    view->height *= factor;
+    view->aperture *= factor;
+    view->focus_distance *= factor;
 }
 
 static bool is_dark(void *context, const placement *placed) {
@@ -43,10 +81,12 @@ static bool complete_scene(scene *s, scene_choices chosen, const scene_overrides
                            failure *why) {
     if (!chosen.environment && scene_visit(s, 0, s->objects.count, is_dark, s))
         s->environment.kind = ENVIRONMENT_STUDIO;
+    if (overrides->normalize)
+        normalize_scene(s);
     // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
     overrides_apply_to_view(overrides, s);
     if (!chosen.camera && !(overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET]))
-        frame_scene(s);
+        frame_scene(s, overrides);
     return overrides_apply(overrides, s, why);
 }
 

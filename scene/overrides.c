@@ -4,15 +4,16 @@
 
 #include "scene/file/schema.h"
 #include "scene/util/text.h"
+#include "scene/view.h"
 
 enum {
     SAMPLES_FOR_NOISE = 4096 // the limit when a level of noise is asked for and no samples are
 };
 
 const char *const override_names[OVERRIDE_COUNT + 1] = {
-    "size",   "spp",     "bounces",     "seed",   "clamp", "exposure",  "tonemap",
-    "noise",  "denoise", "transparent", "ground", "clay",  "wireframe", "eye",
-    "target", "fov",     "up",          "env",    NULL};
+    "size",    "spp",         "bounces",   "seed", "clamp",     "exposure", "tonemap", "noise",
+    "denoise", "transparent", "ground",    "clay", "wireframe", "eye",      "target",  "fov",
+    "azimuth", "elevation",   "normalize", "up",   "env",       NULL};
 
 static bool parse_size(const char *text, render_settings *settings, failure *why) {
     double sides[2];
@@ -129,6 +130,12 @@ bool overrides_set(scene_overrides *overrides, override_key key, const char *tex
         return parse_triple(text, "X,Y,Z", -MAX_MAGNITUDE, &overrides->target, why);
     case OVERRIDE_FOV:
         return parse_number(text, MIN_FOV, MAX_FOV, &overrides->fov, why);
+    case OVERRIDE_AZIMUTH:
+        return parse_number(text, -360, 360, &overrides->azimuth, why);
+    case OVERRIDE_ELEVATION:
+        return parse_number(text, -90, 90, &overrides->elevation, why);
+    case OVERRIDE_NORMALIZE:
+        return parse_switch(text, &overrides->normalize, why);
     case OVERRIDE_UP:
         return parse_choice(text, up_axis_names, &overrides->up, why);
     default:
@@ -203,10 +210,21 @@ void overrides_apply_to_view(const scene_overrides *overrides, scene *s) {
     }
 }
 
+void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s) {
+    bearing wanted = camera_bearing(&s->camera, s->up);
+    if (overrides->given[OVERRIDE_AZIMUTH])
+        wanted.azimuth = overrides->azimuth;
+    if (overrides->given[OVERRIDE_ELEVATION])
+        wanted.elevation = overrides->elevation;
+    if (overrides->given[OVERRIDE_AZIMUTH] || overrides->given[OVERRIDE_ELEVATION])
+        camera_set_bearing(&s->camera, s->up, wanted);
+}
+
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
     overrides_apply_to_view(overrides, s);
     if (d3_equal(s->camera.eye, s->camera.target))
         return FAIL(why, STATUS_USAGE, "the camera's eye and target are the same point");
+    overrides_apply_to_bearing(overrides, s);
     if (!overrides->given[OVERRIDE_ENV])
         return true;
     s->environment = environment_of_kind(overrides->environment);

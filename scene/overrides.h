@@ -23,6 +23,9 @@ typedef enum override_key {
     OVERRIDE_EYE,
     OVERRIDE_TARGET,
     OVERRIDE_FOV,
+    OVERRIDE_AZIMUTH,
+    OVERRIDE_ELEVATION,
+    OVERRIDE_NORMALIZE,
     OVERRIDE_UP,
     OVERRIDE_ENV,
     OVERRIDE_COUNT
@@ -36,7 +39,9 @@ typedef struct scene_overrides {
     bool given[OVERRIDE_COUNT];
     render_settings settings;
     dvec3 eye, target;
-    double fov;
+    double fov, azimuth, elevation;
+    bool normalize; // read by scene_open alone, as is the next
+    bool turntable; // an input that is framed must fit from every azimuth
     up_axis up;
     environment_kind environment;
     vec3 environment_color;
@@ -52,5 +57,6 @@ bool overrides_set(scene_overrides *overrides, override_key key, const char *tex
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why);
 
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why);
-// The same, but for the environment, and with no check.
+// The same, but for the environment and the camera's bearing, and with no check.
 void overrides_apply_to_view(const scene_overrides *overrides, scene *s);
+void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s);

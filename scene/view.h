@@ -11,6 +11,26 @@ typedef struct view_axes {
 // Gives sound axes even for a camera that looks straight along its up direction.
 view_axes camera_axes(const camera *view, up_axis up);
 
+// Half the extent of a picture of this width over height: at distance 1, or everywhere if the
+// camera is orthographic.
+typedef struct view_window {
+    double half_width, half_height;
+} view_window;
+
+view_window camera_window(const camera *view, double aspect);
+
+// Where the eye lies as seen from the target, in degrees. Azimuth 0 is the front (+z, or -y if z is
+// up) and 90 is +x; elevation 90 is straight above.
+typedef struct bearing {
+    double azimuth, elevation;
+} bearing;
+
+bearing camera_bearing(const camera *view, up_axis up);
+// Keeps the target and the distance to it, and levels the camera.
+void camera_set_bearing(camera *view, up_axis up, bearing wanted);
+// Carries the camera round the vertical through its target, towards a larger azimuth.
+camera camera_turned(const camera *view, up_axis up, double degrees);
+
 // Aims at the middle of `bounds` and backs away, along the present line of sight, until they fit a
 // picture of this width over height.
 void camera_frame(camera *view, up_axis up, dbox bounds, double aspect);
@@ -18,3 +38,5 @@ void camera_frame(camera *view, up_axis up, dbox bounds, double aspect);
 // Frames the whole scene with its own camera, by its outline rather than its box, whose empty
 // corners would leave a round model small.
 void camera_frame_scene(scene *s);
+// The same, but far enough away that the scene fits however the camera is then turned.
+void camera_frame_turntable(scene *s);

@@ -178,6 +178,11 @@ static const backend cuda_backend = {cuda_allocate,      cuda_release,      cuda
                                      cuda_sort_pairs,    cuda_scan_numbers, cuda_start_timer,
                                      cuda_stop_timer_ms, cuda_finish,       cuda_close};
 
+uint32_t device_count_cuda(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? (uint32_t)count : 0;
+}
+
 static bool find_gpu(uint32_t index, struct cudaDeviceProp *properties, failure *why) {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)

@@ -7,3 +7,7 @@ bool device_open_cuda(uint32_t index, device **opened, failure *why) {
                 "this raysmith was built without CUDA; to use a GPU, install CUDA Toolkit 12 or 13 "
                 "and build again in a fresh folder");
 }
+
+uint32_t device_count_cuda(void) {
+    return 0;
+}

@@ -112,10 +112,11 @@ static_assert(sizeof(environment_record) == 120, "shared by host and device");
 typedef struct camera_record {
     vec3 eye, right, up, forward;
     float half_width, half_height; // of the view: at distance 1, or everywhere if orthographic
+    float shift_x, shift_y;        // of the view's middle from the line of sight, likewise
     float lens_radius, focus_distance;
     uint32_t orthographic;
 } camera_record;
-static_assert(sizeof(camera_record) == 68, "shared by host and device");
+static_assert(sizeof(camera_record) == 76, "shared by host and device");
 
 // ---- Constructed on the device, in an arena. The host knows their sizes and nothing more.
 

@@ -23,8 +23,9 @@ DEVICE_FN sampler path_sampler(const wave_desc *wave, uint32_t path) {
 
 // `point` runs from (0, 0) at the picture's top left to (1, 1); `lens` is within the unit disk.
 DEVICE_FN ray camera_ray(const camera_record *view, vec2 point, vec2 lens) {
-    vec3 across = v3_add_scaled(v3_scale(view->right, (2.0f * point.x - 1.0f) * view->half_width),
-                                view->up, (1.0f - 2.0f * point.y) * view->half_height);
+    float x = (2.0f * point.x - 1.0f) * view->half_width + view->shift_x;
+    float y = (1.0f - 2.0f * point.y) * view->half_height + view->shift_y;
+    vec3 across = v3_add_scaled(v3_scale(view->right, x), view->up, y);
     ray pinhole = view->orthographic ? ray_make(v3_add(view->eye, across), view->forward)
                                      : ray_make(view->eye, v3_add(view->forward, across));
     vec3 on_lens =

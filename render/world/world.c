@@ -101,15 +101,17 @@ dvec3 world_origin_for(const camera *view) {
 static camera_record describe_camera(const camera *view, up_axis up, dvec3 origin, double aspect) {
     view_axes axes = camera_axes(view, up);
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
-    double half_height = orthographic ? view->height / 2.0 : tan(radians(view->fov) / 2.0);
+    view_window window = camera_window(view, aspect);
     double focus = view->focus_distance > 0.0 ? view->focus_distance
                                               : d3_length(d3_sub(view->target, view->eye));
     return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
                            .right = d3_to_float(axes.right),
                            .up = d3_to_float(axes.up),
                            .forward = d3_to_float(axes.forward),
-                           .half_width = (float)(half_height * aspect),
-                           .half_height = (float)half_height,
+                           .half_width = (float)window.half_width,
+                           .half_height = (float)window.half_height,
+                           .shift_x = (float)(view->shift_x * window.half_width),
+                           .shift_y = (float)(view->shift_y * window.half_height),
                            .lens_radius = (float)(view->aperture / 2.0),
                            .focus_distance = focus > 0.0 ? (float)focus : 1.0f,
                            .orthographic = orthographic};

@@ -22,6 +22,7 @@ class Usage(ProgramTest):
     def test_mistakes_are_named(self):
         self.assert_fails(USAGE, 'did you mean "render"?', "rendr")
         self.assert_fails(USAGE, "usage: raysmith render INPUT", "render")
+        self.assert_fails(USAGE, 'unexpected "b.json"', "info", "a.json", "b.json")
         self.assert_fails(USAGE, "-o picture.png", "render", CORNELL)
         for flags, message in [
             ("--sise 8x8", "unknown flag --sise; did you mean --size?"),
@@ -43,7 +44,7 @@ class Usage(ProgramTest):
             ("--env 1,-1,1", "at least 0"),
             ("--device metal", "expected auto, cpu, cuda or cuda:N"),
             ("--strict=yes", "takes no value"),
-            ("other.json", 'unexpected "other.json"'),
+            ("other.json", "two outputs would share"),
         ]:
             with self.subTest(flags):
                 self.assert_fails(

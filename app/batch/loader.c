@@ -1,0 +1,139 @@
+#include "app/batch/loader.h"
+
+#include "app/batch/whole.h"
+#include "scene/open.h"
+#include "scene/placement.h"
+#include "scene/util/clock.h"
+
+sized_camera open_input_camera(const open_input *input, uint32_t frame) {
+    const plan *p = input->p;
+    const scene *s = &input->s;
+    if (p->cameras.count)
+        return listed_camera_resolve(&p->cameras.items[frame], &s->settings, input->center);
+    return (sized_camera){camera_turned(&s->camera, s->up, 360.0 * frame / p->frames),
+                          s->settings.width, s->settings.height};
+}
+
+// The readers of transforms_train.json and its like add ".png" themselves.
+static char *name_in_transforms(const char *transforms, const char *picture) {
+    const char *slash = strrchr(transforms, '/');
+    char *name = path_relative(transforms, picture);
+    if (name && strncmp(slash ? slash + 1 : transforms, "transforms_", 11) == 0 &&
+        path_has_extension(name, ".png"))
+        *strrchr(name, '.') = '\0';
+    return name;
+}
+
+static bool list_frame(open_input *input, uint32_t frame, const char *transforms, failure *why) {
+    frame_files files;
+    sized_camera shown = open_input_camera(input, frame);
+    bool ok = plan_list_files(input->p, input->index, frame, &files, why);
+    char *name = ok ? name_in_transforms(transforms, files.all[0]) : NULL;
+    ok = ok && (name || FAIL_OUT_OF_MEMORY(why)) &&
+         transforms_add_frame(&input->transforms, &shown, input->s.up, name, why);
+    free(name);
+    frame_files_free(&files);
+    return ok;
+}
+
+static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
+    const plan *p = input->p;
+    frame_files files;
+    bool ok = plan_list_files(p, input->index, frame, &files, why);
+    for (const char **path = files.all; ok && *path; path++)
+        ok = check_spares_scene(*path, p->inputs.items[input->index].path, &input->s, why);
+    for (uint32_t each = 0; ok && files.transforms && each < p->frames; each++)
+        ok = list_frame(input, each, files.transforms, why);
+    ok = ok && (!files.transforms || transforms_finish(input->transforms, why));
+    frame_files_free(&files);
+    return ok;
+}
+
+static void *read_input(void *context) {
+    open_input *input = context;
+    const plan *p = input->p;
+    const char *path = p->inputs.items[input->index].path;
+    failure *why = &input->why;
+    double began = clock_seconds();
+    bool opened = scene_open(path, &p->overrides, &input->s, why);
+    input->load_ms = (clock_seconds() - began) * 1e3;
+    if (opened && p->cameras.count) {
+        dbox bounds = scene_bounds(&input->s, 0, input->s.objects.count);
+        if (!dbox_is_empty(bounds))
+            input->center = d3_scale(d3_add(bounds.min, bounds.max), 0.5);
+    }
+    input->ok = opened && (!plan_has_stats_file(p) ||
+                           check_spares_scene(p->stats.text, path, &input->s, why));
+    for (uint32_t i = 0; input->ok && i < input->frames.count; i++)
+        input->ok = prepare_frame(input, input->frames.items[i], why);
+    return NULL;
+}
+
+void loader_init(loader *l, const plan *p) {
+    uint32_t total = p->inputs.count * p->frames;
+    *l = (loader){.p = p,
+                  .next = shard_start(p->share.index, p->share.count, total),
+                  .end = shard_start(p->share.index + 1, p->share.count, total)};
+}
+
+static bool is_finished(const frame_files *files) {
+    for (const char *const *path = files->all; *path; path++)
+        if (!file_looks_whole(*path))
+            return false;
+    return true;
+}
+
+// Finds out before the first picture is rendered whether it could be written.
+static bool check_writable(const plan *p, const frame_files *files, failure *why) {
+    for (const char *const *path = files->all; *path; path++)
+        if ((!p->lone && !file_make_folders(*path, why)) || !file_check_writable(*path, why))
+            return false;
+    return true;
+}
+
+static bool take_frame(loader *l, open_input *input, uint32_t frame, failure *why) {
+    frame_files files;
+    bool ok = plan_list_files(l->p, input->index, frame, &files, why);
+    bool is_first = l->started == 0 && input->frames.count == 0;
+    if (ok && l->p->skip_existing && is_finished(&files))
+        l->skipped++;
+    else
+        ok = ok && (!is_first || check_writable(l->p, &files, why)) &&
+             (ARRAY_PUSH(input->frames, frame) || FAIL_OUT_OF_MEMORY(why));
+    frame_files_free(&files);
+    return ok;
+}
+
+bool loader_fill(loader *l, failure *why) {
+    uint32_t frames = l->p->frames;
+    while (l->next < l->end && l->started - l->released < MOST_OPEN_INPUTS) {
+        open_input *input = &l->queue[l->started % MOST_OPEN_INPUTS];
+        *input = (open_input){.p = l->p, .index = l->next / frames};
+        for (; l->next < l->end && l->next / frames == input->index; l->next++) {
+            if (!take_frame(l, input, l->next % frames, why)) {
+                ARRAY_FREE(input->frames);
+                return false;
+            }
+        }
+        if (input->frames.count) {
+            l->started++;
+            task_start(&input->reading, read_input, input);
+        }
+    }
+    return true;
+}
+
+open_input *loader_wait(loader *l) {
+    if (l->released == l->started)
+        return NULL;
+    open_input *input = &l->queue[l->released % MOST_OPEN_INPUTS];
+    task_wait(&input->reading);
+    return input;
+}
+
+void loader_release(loader *l) {
+    open_input *input = &l->queue[l->released++ % MOST_OPEN_INPUTS];
+    scene_free(&input->s);
+    json_decref(input->transforms);
+    ARRAY_FREE(input->frames);
+}

@@ -1,0 +1,97 @@
+// Keeping outputs from overwriting each other, or an input.
+#include "app/batch/plan.h"
+
+#include <unistd.h>
+
+#include "scene/formats/key_set.h"
+
+// A batch may have millions of files, so only their hashes are kept.
+static bool key_of_path(const char *path, set_key *key, failure *why) {
+    char *absolute = path_absolute(path);
+    if (!absolute)
+        return FAIL_OUT_OF_MEMORY(why);
+    *key = key_of_name(span_of(absolute));
+    free(absolute);
+    return true;
+}
+
+static bool add_output(key_set *outputs, const char *path, const char *advice, failure *why) {
+    uint32_t count = outputs->keys.count;
+    set_key key;
+    if (!key_of_path(path, &key, why))
+        return false;
+    if (key_set_add(outputs, key) == NO_INDEX)
+        return FAIL_OUT_OF_MEMORY(why);
+    return outputs->keys.count > count ||
+           FAIL(why, STATUS_USAGE, "%s: two outputs would share this name%s", path, advice);
+}
+
+static const char *advice_for(const plan *p, uint32_t input, uint32_t frame, const char *pattern) {
+    if (frame > 0 && !strstr(pattern, "{frame"))
+        return "; put {frame:3} in -o";
+    if (input > 0 && !strstr(pattern, "{name}"))
+        return pattern == p->picture_pattern ? "; put {name} in -o"
+                                             : "; put {name} in --write-cameras";
+    return input > 0 ? "; in a --list, a tab after an input gives it another name" : "";
+}
+
+static bool add_frame(key_set *outputs, const plan *p, uint32_t input, uint32_t frame,
+                      failure *why) {
+    frame_files files;
+    bool ok = plan_list_files(p, input, frame, &files, why);
+    for (const char **path = files.all; ok && *path; path++) {
+        const char *pattern =
+            *path == files.transforms ? p->transforms_pattern : p->picture_pattern;
+        ok = add_output(outputs, *path, advice_for(p, input, frame, pattern), why);
+    }
+    // Links can give one file two names. For a whole batch, looking would take too long.
+    if (ok && p->lone && plan_has_stats_file(p) && path_same_file(p->stats.text, files.all[0]))
+        ok = FAIL(why, STATUS_USAGE, "%s: --stats and -o name the same file", p->stats.text);
+    frame_files_free(&files);
+    return ok;
+}
+
+static bool refuse_input(const char *input, failure *why) {
+    return FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);
+}
+
+static bool check_not_output(const key_set *outputs, const char *input, failure *why) {
+    set_key key;
+    return !input || (key_of_path(input, &key, why) &&
+                      (key_set_find(outputs, key) == NO_INDEX || refuse_input(input, why)));
+}
+
+bool plan_check_names(const plan *p, failure *why) {
+    key_set outputs = {0};
+    bool ok = !plan_has_stats_file(p) || add_output(&outputs, p->stats.text, "", why);
+    for (uint32_t input = 0; ok && input < p->inputs.count; input++)
+        for (uint32_t frame = 0; ok && frame < p->frames; frame++)
+            ok = add_frame(&outputs, p, input, frame, why);
+    for (uint32_t input = 0; ok && input < p->inputs.count; input++)
+        ok = check_not_output(&outputs, p->inputs.items[input].path, why);
+    bool has_panorama = p->overrides.environment == ENVIRONMENT_IMAGE;
+    ok = ok && check_not_output(&outputs, flag_text(p->args, "list"), why) &&
+         check_not_output(&outputs, flag_text(p->args, "cameras"), why) &&
+         check_not_output(&outputs, has_panorama ? p->overrides.environment_path : NULL, why);
+    key_set_free(&outputs);
+    return ok;
+}
+
+static bool check_spares(const char *output, const char *input, failure *why) {
+    return !input || !path_same_file(input, output) || refuse_input(input, why);
+}
+
+bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
+    if (access(output, F_OK) != 0)
+        return true;
+    for (uint32_t i = 0; i < s->models.count; i++)
+        if (!check_spares(output, s->models.items[i].path, why))
+            return false;
+    for (uint32_t i = 0; i < s->images.count; i++)
+        if (!check_spares(output, s->images.items[i].path, why))
+            return false;
+    for (uint32_t i = 0; i < s->model_image_files.count; i++)
+        if (!check_spares(output, s->model_image_files.items[i], why))
+            return false;
+    return check_spares(output, input, why);
+}

@@ -1,0 +1,185 @@
+#include "app/batch/plan.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "scene/file/schema.h"
+#include "scene/util/text.h"
+
+enum {
+    MOST_TURNTABLE_FRAMES = 1000000,
+    MOST_PICTURES = 1 << 28
+};
+
+// Without a `name`, it is the file's own less its extension.
+static bool add_input(plan *p, const char *path, const char *name, failure *why) {
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    const char *dot = strrchr(file, '.');
+    size_t stem = dot && dot > file ? (size_t)(dot - file) : strlen(file);
+    batch_input input = {strdup(path), name && *name ? strdup(name) : strndup(file, stem)};
+    if (input.path && input.name && ARRAY_PUSH(p->inputs, input))
+        return true;
+    free(input.path);
+    free(input.name);
+    return FAIL_OUT_OF_MEMORY(why);
+}
+
+static bool read_lines(plan *p, FILE *list, const char *path, failure *why) {
+    char *line = NULL;
+    size_t capacity = 0;
+    bool ok = true;
+    for (ssize_t length; ok && (length = getline(&line, &capacity, list)) >= 0;) {
+        if (strlen(line) != (size_t)length)
+            ok = FAIL(why, STATUS_INPUT, "%s: not a list of files, one a line", path);
+        line[strcspn(line, "\r\n")] = '\0';
+        char *name = strchr(line, '\t');
+        if (name)
+            *name++ = '\0';
+        ok = ok && (!line[0] || line[0] == '#' || add_input(p, line, name, why));
+    }
+    free(line);
+    return ok &&
+           (!ferror(list) || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno)));
+}
+
+static bool read_inputs(plan *p, failure *why) {
+    for (char *const *operand = p->args->operands; *operand; operand++)
+        if (!add_input(p, *operand, NULL, why))
+            return false;
+    const char *path = flag_text(p->args, "list");
+    if (!path)
+        return p->inputs.count ||
+               FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s",
+                    p->args->command->name, p->args->command->operands);
+    FILE *list = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "re");
+    if (!list)
+        return FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno));
+    bool ok = read_lines(p, list, path, why);
+    fclose(list);
+    return ok && (p->inputs.count || FAIL(why, STATUS_INPUT, "%s: lists no input", path));
+}
+
+static bool read_views(plan *p, failure *why) {
+    static const override_key aiming[] = {OVERRIDE_EYE, OVERRIDE_TARGET, OVERRIDE_FOV,
+                                          OVERRIDE_AZIMUTH, OVERRIDE_ELEVATION};
+    const char *path = flag_text(p->args, "cameras");
+    p->frames = 1;
+    p->overrides.turntable = flag_text(p->args, "turntable") != NULL;
+    if (!path)
+        return flag_count(p->args, "turntable", 1, MOST_TURNTABLE_FRAMES, &p->frames, why);
+    const char *rival = p->overrides.turntable ? "turntable" : NULL;
+    for (size_t i = 0; i < COUNT_OF(aiming); i++)
+        rival = p->overrides.given[aiming[i]] ? override_names[aiming[i]] : rival;
+    if (rival)
+        return FAIL(why, STATUS_USAGE, "--cameras and --%s both set the camera", rival);
+    const render_settings *given = &p->overrides.settings;
+    bool ok = cameras_read(path, given->width, given->height, &p->cameras, why);
+    p->frames = p->cameras.count;
+    return ok;
+}
+
+static bool read_shot_options(plan *p, failure *why) {
+    for (const char *at = flag_text(p->args, "aov"); at; at = at[0] ? at + 1 : NULL) {
+        char word[64];
+        size_t length = strcspn(at, ",");
+        snprintf(word, sizeof word, "%.*s", (int)length, at);
+        at += length;
+        int kind = word_index(aov_names, word);
+        if (kind < 0 && strcmp(word, "all") != 0)
+            return fail_unknown_word(why, STATUS_USAGE, "--aov", word, aov_names);
+        for (int i = 0; i < AOV_COUNT; i++)
+            p->options.aovs[i] |= kind < 0 || i == kind;
+    }
+    if (flag_text(p->args, "time") && !p->overrides.given[OVERRIDE_SPP]) {
+        p->overrides.given[OVERRIDE_SPP] = true;
+        p->overrides.settings.samples = MAX_SAMPLES;
+    }
+    return flag_number(p->args, "time", 0.001, 1e6, &p->options.seconds, why);
+}
+
+static bool read_shard(plan *p, failure *why) {
+    const char *text = flag_text(p->args, "shard"), *stats = flag_text(p->args, "stats");
+    p->share = (shard){.count = 1};
+    if (text && !shard_parse(text, &p->share, why)) {
+        failure_prefix(why, "--shard");
+        return false;
+    }
+    if (stats && !pattern_fill(stats, (blanks){.shard = &p->share.index}, &p->stats, why))
+        return false;
+    bool shared = p->share.count > 1 && plan_has_stats_file(p) && !p->stats.had_blanks &&
+                  strncmp(p->stats.text, "/dev/", 5) != 0;
+    return !shared || FAIL(why, STATUS_USAGE,
+                           "%s: every shard would write it; put {shard} in the name", stats);
+}
+
+static bool fill_picture(const plan *p, uint32_t input, uint32_t frame, filled_path *path,
+                         failure *why) {
+    blanks values = {.name = p->inputs.items[input].name, .frame = &frame};
+    return pattern_fill(p->picture_pattern, values, path, why);
+}
+
+bool plan_make(const arguments *args, plan *p, failure *why) {
+    *p = (plan){.args = args,
+                .overrides = args->overrides,
+                .picture_pattern = flag_text(args, "output"),
+                .transforms_pattern = flag_text(args, "write-cameras"),
+                .skip_existing = flag_text(args, "skip-existing") != NULL};
+    if (!read_inputs(p, why))
+        return false;
+    if (!p->picture_pattern)
+        return FAIL(why, STATUS_USAGE, "render needs a picture to write, as in -o picture.png");
+    filled_path first;
+    if (!read_views(p, why) || !read_shot_options(p, why) || !read_shard(p, why) ||
+        !fill_picture(p, 0, 0, &first, why))
+        return false;
+    if ((uint64_t)p->inputs.count * p->frames > MOST_PICTURES)
+        return FAIL(why, STATUS_USAGE, "a batch has at most %d pictures", MOST_PICTURES);
+    p->lone = !first.had_blanks && !p->skip_existing && !flag_text(args, "shard");
+    return plan_check_names(p, why);
+}
+
+void plan_free(plan *p) {
+    for (uint32_t i = 0; i < p->inputs.count; i++) {
+        free(p->inputs.items[i].path);
+        free(p->inputs.items[i].name);
+    }
+    ARRAY_FREE(p->inputs);
+    ARRAY_FREE(p->cameras);
+}
+
+bool plan_has_stats_file(const plan *p) {
+    return p->stats.text[0] && strcmp(p->stats.text, "-") != 0;
+}
+
+bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, frame_files *files,
+                     failure *why) {
+    filled_path path;
+    *files = (frame_files){0};
+    if (!fill_picture(p, input, frame, &path, why) ||
+        !shot_list_files(&p->options, path.text, &files->shot, why))
+        return false;
+    const char **next = files->all;
+    for (uint32_t i = 0; i < files->shot.count; i++)
+        *next++ = files->shot.paths[i];
+    if (flag_text(p->args, "aov")) {
+        int stem = (int)(strrchr(path.text, '.') - path.text);
+        char *name;
+        if (asprintf(&name, "%.*s.camera.json", stem, path.text) < 0)
+            return FAIL_OUT_OF_MEMORY(why);
+        *next++ = files->camera = name;
+    }
+    if (frame > 0 || !p->transforms_pattern)
+        return true;
+    if (!pattern_fill(p->transforms_pattern, (blanks){.name = p->inputs.items[input].name}, &path,
+                      why))
+        return false;
+    *next = files->transforms = strdup(path.text);
+    return files->transforms || FAIL_OUT_OF_MEMORY(why);
+}
+
+void frame_files_free(frame_files *files) {
+    shot_files_free(&files->shot);
+    free(files->camera);
+    free(files->transforms);
+    *files = (frame_files){0};
+}
