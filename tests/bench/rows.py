@@ -228,3 +228,21 @@ def viewer(bench: Harness) -> Iterator[Result]:
     for line in said.splitlines():
         what, _, measured = line.rpartition(": ")
         yield Result(f"Viewer: {what}", measured)
+
+
+def batch(bench: Harness) -> Iterator[Result]:
+    """24 views of each glTF sample, with depth, and memory over 1,000 models; see batch.py."""
+    said = bench.run(
+        sys.executable,
+        HERE / "batch.py",
+        bench.program("raysmith"),
+        bench.options.data,
+        f"--device={bench.options.device}",
+        *bench.scaled([], ["--size=16x16", "--spp=1", "--models=10"]),
+    )
+    for line in said.splitlines():
+        what, _, measured = line.rpartition(": ")
+        if what.startswith("Pictures a second"):
+            yield at_least(f"Batch: {what}", float(measured), "", 40)
+        else:
+            yield Result(f"Batch: {what}", measured)

@@ -37,6 +37,7 @@ ROWS = {
         rows.points,
         rows.load,
         rows.viewer,
+        rows.batch,
         peers.cycles,
     )
 }
