@@ -1,7 +1,7 @@
 #include "render/world/bvh_build.h"
 
 enum {
-    REFINING_ROUNDS = 16
+    REFINING_ROUNDS = 20
 };
 
 // The buffers that outlive a stage.
