@@ -20,10 +20,6 @@ target_sources(test_extra_shape PRIVATE ${PROJECT_SOURCE_DIR}/scene/scene.c
 # The sanitizers add globals and constructors of their own.
 if(NOT RAYSMITH_SANITIZE)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  if(RAYSMITH_HAS_CUDA)
-    find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
-  endif()
   raysmith_add_test(test_build ${CMAKE_COMMAND} -E env RAYSMITH_BUILD=${PROJECT_BINARY_DIR}
-                    CUOBJDUMP=$<$<BOOL:${CUOBJDUMP}>:${CUOBJDUMP}> ${Python3_EXECUTABLE} -B
-                    ${CMAKE_CURRENT_SOURCE_DIR}/test_build.py)
+                    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_build.py)
 endif()

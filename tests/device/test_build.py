@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["RAYSMITH_BUILD"])
+DEVICE = Path(__file__).resolve().parents[2] / "device"
 COMMANDS = json.loads((BUILD / "compile_commands.json").read_text())
 LIBRARIES = [BUILD / layer / f"libraysmith_{layer}.a" for layer in ("device", "render")]
 
@@ -98,11 +99,14 @@ class Linking(unittest.TestCase):
             [name for name in needed if re.search("alloc|memalign|free", name)], []
         )
 
-    @unittest.skipUnless(os.environ["CUOBJDUMP"], "no CUDA back end, or no cuobjdump")
     def test_cuda_kernels_use_no_heap(self):
-        listed = output_of(os.environ["CUOBJDUMP"], "--dump-elf-symbols", LIBRARIES[0])
-        self.assertIn("run_create_world", listed)
-        self.assertNotRegex(listed, r"\b(malloc|free)\b")
+        # The CPU's object file lacks the code that only nvcc sees, so this reads the sources.
+        sources = [*DEVICE.rglob("*.h"), *DEVICE.rglob("*.cu")]
+        self.assertIn(DEVICE / "backend/cuda_kernels.cu", sources)
+        for source in sources:
+            code = re.sub(r'//.*|".*?"', "", source.read_text(encoding="utf-8"))
+            heap = r"\b(?:[mc]alloc|realloc|\w*aligned_m?alloc|free|new|delete)\b"
+            self.assertEqual(re.findall(heap, code), [], source)
 
     def test_there_are_no_globals_and_nothing_runs_outside_main(self):
         # nvcc gives its own files the variables and the constructor that register their kernels,
