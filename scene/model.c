@@ -82,6 +82,35 @@ static bool measure_meshes(model *loaded, failure *why) {
     return FAIL(why, STATUS_INPUT, "holds no geometry");
 }
 
+// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
+// can undo. This gives that axis a trace of thickness.
+static affine thicken(affine t) {
+    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
+    int flat = 0;
+    for (int i = 0; i < 3; i++) {
+        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
+        if (d3_length(across) > d3_length(normal)) {
+            normal = across;
+            flat = i;
+        }
+    }
+    if (d3_length(normal) > 0)
+        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
+    return t;
+}
+
+static void mend_flat_parts(const char *path, model *loaded) {
+    for (uint32_t i = 0; i < loaded->parts.count; i++) {
+        model_part *part = &loaded->parts.items[i];
+        affine inverse;
+        if (part->mesh == NO_INDEX || affine_invert(part->transform, &inverse))
+            continue;
+        part->transform = thicken(part->transform);
+        if (!affine_invert(part->transform, &inverse))
+            warn(&loaded->warnings, "%s: part %u: a scale of 0 leaves nothing to see", path, i);
+    }
+}
+
 bool model_read(const char *path, model *loaded, failure *why) {
     *loaded = (model){0};
     const model_format *format = find_format(path, why);
@@ -90,8 +119,10 @@ bool model_read(const char *path, model *loaded, failure *why) {
         return false;
     bool ok = check_not_impostor(file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
-    if (ok && measure_meshes(loaded, why))
+    if (ok && measure_meshes(loaded, why)) {
+        mend_flat_parts(path, loaded);
         return true;
+    }
     failure_prefix(why, "%s", path);
     model_free(loaded);
     return false;
@@ -106,21 +137,22 @@ void model_free(model *loaded) {
         free(loaded->materials.items[i].name);
     for (uint32_t i = 0; i < loaded->images.count; i++)
         image_free(&loaded->images.items[i]);
-    for (uint32_t i = 0; i < loaded->image_files.count; i++)
-        free(loaded->image_files.items[i]);
-    free(loaded->image_files.items);
+    for (uint32_t i = 0; i < loaded->side_files.count; i++)
+        free(loaded->side_files.items[i]);
+    free(loaded->side_files.items);
     free(loaded->meshes.items);
     free(loaded->parts.items);
     free(loaded->materials.items);
     free(loaded->textures.items);
     free(loaded->images.items);
+    free(loaded->lost_images.items);
     warnings_free(&loaded->warnings);
     *loaded = (model){0};
 }
 
-bool model_note_image_file(model *loaded, const char *path, failure *why) {
+bool model_note_side_file(model *loaded, const char *path, failure *why) {
     char *copy = strdup(path);
-    if (copy && ARRAY_PUSH(loaded->image_files, copy))
+    if (copy && ARRAY_PUSH(loaded->side_files, copy))
         return true;
     free(copy);
     return FAIL_OUT_OF_MEMORY(why);

@@ -74,7 +74,9 @@ typedef struct model {
     ARRAY(model_material) materials;
     ARRAY(texture) textures;
     ARRAY(image) images;
-    ARRAY(char *) image_files; // that were read, so that no output takes their place
+    // The places in `images` that those which could not be read would have had, ascending.
+    ARRAY(uint32_t) lost_images;
+    ARRAY(char *) side_files; // libraries, buffers and textures: to watch, and never to write over
     bool has_camera;
     camera camera;
     warning_list warnings;
@@ -85,7 +87,7 @@ bool path_is_model(const char *path);
 // Picks a reader by the file's extension. On failure `loaded` is left empty.
 bool model_read(const char *path, model *loaded, failure *why);
 void model_free(model *loaded);
-bool model_note_image_file(model *loaded, const char *path, failure *why);
+bool model_note_side_file(model *loaded, const char *path, failure *why);
 
 void mesh_free(mesh *geometry);
 aabb mesh_find_bounds(const mesh *geometry);

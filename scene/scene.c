@@ -90,8 +90,8 @@ static uint32_t shifted(uint32_t index, uint32_t offset) {
 static bool make_room_for_model(scene *s, const model *loaded) {
     return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
            RESERVE_MORE(s->materials, loaded->materials.count) &&
-           RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->image_files.count) &&
-           RESERVE_MORE(s->model_image_files, loaded->image_files.count) &&
+           RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
+           RESERVE_MORE(s->model_image_files, loaded->side_files.count) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
            RESERVE_MORE(s->images, loaded->images.count);
 }
@@ -120,18 +120,22 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
         map.image = shifted(map.image, s->images.count);
         s->textures.items[s->textures.count++] = map;
     }
-    for (uint32_t i = 0; i < loaded->images.count; i++)
-        s->images.items[s->images.count++] = (scene_image){NULL, owner, i, loaded->images.items[i]};
+    for (uint32_t i = 0, lost = 0; i < loaded->images.count; i++) {
+        while (lost < loaded->lost_images.count && loaded->lost_images.items[lost] == i + lost)
+            lost++;
+        s->images.items[s->images.count++] =
+            (scene_image){NULL, owner, i + lost, loaded->images.items[i]};
+    }
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
-    for (uint32_t i = 0; i < loaded->image_files.count; i++)
+    for (uint32_t i = 0; i < loaded->side_files.count; i++)
         s->model_image_files.items[s->model_image_files.count++] =
-            keep_string(s, loaded->image_files.items[i]);
+            keep_string(s, loaded->side_files.items[i]);
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
 
     loaded->parts.items = NULL;
-    loaded->image_files.count = 0;
+    loaded->side_files.count = 0;
     loaded->parts.count = loaded->materials.count = loaded->images.count = loaded->meshes.count = 0;
 }
 

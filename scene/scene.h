@@ -36,8 +36,8 @@ typedef struct scene_material {
 } scene_material;
 
 typedef struct scene_image {
-    const char *path; // absolute, or NULL for one that a model brought
-    uint32_t model, index_in_model;
+    const char *path;               // absolute, or NULL for one that a model brought
+    uint32_t model, index_in_model; // which counts the model's lost images too
     image image;
 } scene_image;
 
@@ -97,7 +97,7 @@ typedef struct scene {
     render_settings settings;
     up_axis up; // for the camera and the environment; geometry is never turned
     warning_list warnings;
-    ARRAY(const char *) model_image_files; // the textures that models read from files of their own
+    ARRAY(const char *) model_image_files; // the side files of every model
     ARRAY(char *) strings;
 } scene;
 

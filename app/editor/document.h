@@ -28,7 +28,7 @@ bool document_has_scene_file(const document *doc);
 // Takes only a scene file's name, and so never overwrites a mesh.
 bool document_save(document *doc, const char *path, failure *why);
 
-// Whether its file, or a model or image that it names, has changed since this was last asked.
+// Whether its file, or any that it or its models name, has changed since this was last asked.
 bool document_changed_on_disk(document *doc);
 
 // The part after the last slash.

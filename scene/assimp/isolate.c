@@ -44,7 +44,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(camera) == 120 && sizeof(mesh) == 96,
+static_assert(sizeof(model) - sizeof(camera) == 136 && sizeof(mesh) == 96,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {
@@ -64,7 +64,8 @@ static void pass_model(channel *c, model *m) {
     PASS_ARRAY(c, m->materials);
     PASS_ARRAY(c, m->textures);
     PASS_ARRAY(c, m->images);
-    PASS_ARRAY(c, m->image_files);
+    PASS_ARRAY(c, m->lost_images);
+    PASS_ARRAY(c, m->side_files);
     PASS_ARRAY(c, m->warnings);
     for (uint32_t i = 0; i < m->meshes.count; i++)
         pass_mesh(c, &m->meshes.items[i]);
@@ -76,8 +77,8 @@ static void pass_model(channel *c, model *m) {
         image *picture = &m->images.items[i];
         picture->pixels = pass_block(c, picture->pixels, image_byte_count(picture));
     }
-    for (uint32_t i = 0; i < m->image_files.count; i++)
-        m->image_files.items[i] = pass_text(c, m->image_files.items[i]);
+    for (uint32_t i = 0; i < m->side_files.count; i++)
+        m->side_files.items[i] = pass_text(c, m->side_files.items[i]);
     for (uint32_t i = 0; i < m->warnings.count; i++)
         m->warnings.items[i] = pass_text(c, m->warnings.items[i]);
 }

@@ -16,7 +16,7 @@ static bool read_image_of_model(reader *r, json_node file, json_node number, uin
             return true;
         held += candidate->model == owner;
     }
-    return JSON_FAIL(number, why, "%s has no image %u: it has %u, counted from 0",
+    return JSON_FAIL(number, why, "%s has no image %u: %u could be read, and numbers start at 0",
                      json_string_value(file.value), wanted, held);
 }
 

@@ -97,7 +97,7 @@ static bool read_side_file(gltf_value buffer, const char *uri, byte_span *bytes)
         return GLTF_FAIL(buffer, "\"%.300s\" %s", uri, problem);
     file_contents contents;
     failure why;
-    bool ok = file_read(path, &contents, &why);
+    bool ok = model_note_side_file(file->out, path, &why) && file_read(path, &contents, &why);
     free(path);
     if (!ok)
         return GLTF_FAIL(buffer, "%s", why.message);

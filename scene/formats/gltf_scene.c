@@ -77,26 +77,6 @@ static void find_world_transform(scene_walk *walk, gltf_value node) {
     world[node.index] = parent == NO_INDEX ? local : affine_multiply(world[parent], local);
 }
 
-// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
-// can undo. This gives that axis a trace of thickness.
-static affine thicken(affine t) {
-    affine inverse;
-    if (affine_invert(t, &inverse))
-        return t;
-    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
-    int flat = 0;
-    for (int i = 0; i < 3; i++) {
-        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
-        if (d3_length(across) > d3_length(normal)) {
-            normal = across;
-            flat = i;
-        }
-    }
-    if (d3_length(normal) > 0)
-        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
-    return t;
-}
-
 // Takes its name from the node, or else from what the node shows.
 static void add_part(gltf_value node, gltf_value shown, model_part part) {
     if (!affine_is_finite(part.transform))
@@ -171,7 +151,7 @@ static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source, affin
         model_part part = {.mesh = meshes[p], .material = gltf_find_material(primitive)};
         affine base = gltf_is_skinned(node, primitive) ? affine_identity() : world;
         for (uint32_t i = 0; i < copies.count && !file->failed; i++) {
-            part.transform = thicken(affine_multiply(base, instance_transform(&copies, i)));
+            part.transform = affine_multiply(base, instance_transform(&copies, i));
             add_part(node, source, part);
         }
     }

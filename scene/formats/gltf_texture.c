@@ -32,7 +32,8 @@ static uint32_t queue_image(gltf_value source, float glossiness) {
         wanted.path = path = gltf_find_file(file, uri, &problem);
         if (!path) {
             gltf_warn(source, "a texture is left out: \"%.300s\" %s", uri, problem);
-            return NO_INDEX;
+            snprintf(place, sizeof place, "%s", uri);
+            wanted = (texture_file){.path = place, .is_missing = true, .glossiness = glossiness};
         }
     } else {
         byte_span bytes;
@@ -45,7 +46,7 @@ static uint32_t queue_image(gltf_value source, float glossiness) {
     uint32_t index = texture_files_insert(&file->images, wanted);
     gltf_allocated(file, index != NO_INDEX);
     free(path);
-    return index;
+    return wanted.is_missing ? NO_INDEX : index;
 }
 
 static uint8_t read_wrap(gltf_value sampler, const char *key) {

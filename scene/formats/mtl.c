@@ -13,7 +13,7 @@ typedef struct mtl_reader {
     texture_files images;
     key_set libraries; // the files that have been read, and the statements that named them
     bool lacks_library;
-    warning_list *warnings;
+    model *loaded;
     failure *why;
     // The place being read.
     const char *path;
@@ -22,7 +22,7 @@ typedef struct mtl_reader {
 } mtl_reader;
 
 static void warn_about(const mtl_reader *reader, span word, const char *cause) {
-    warn(reader->warnings, "%s: line %zu: '%s' %s", reader->path, reader->line_number,
+    warn(&reader->loaded->warnings, "%s: line %zu: '%s' %s", reader->path, reader->line_number,
          excerpt(word).text, cause);
 }
 
@@ -48,8 +48,8 @@ static void read_value(mtl_reader *reader, mtl_key key, span keyword, span line)
     if (count == 0 || count == 2 || (count == 1 && key <= MTL_TF && has_more(&line))) {
         failure why;
         fail_number(line, &why);
-        warn(reader->warnings, "%s: line %zu: %s is ignored: %s", reader->path, reader->line_number,
-             excerpt(keyword).text, why.message);
+        warn(&reader->loaded->warnings, "%s: line %zu: %s is ignored: %s", reader->path,
+             reader->line_number, excerpt(keyword).text, why.message);
         return;
     }
     vec3 value = count == 3 ? v3(values[0], values[1], values[2]) : v3_all(values[0]);
@@ -109,8 +109,8 @@ static bool read_map(mtl_reader *reader, texture_slot slot, span line) {
         return true;
     // The options are for a v that runs up the image.
     map.uv_transform[1][2] = 1.0f - map.uv_transform[1][1] - map.uv_transform[1][2];
-    bool ok = texture_files_add(&reader->images, reader->path, name, &map.image, reader->warnings,
-                                reader->why);
+    bool ok = texture_files_add(&reader->images, reader->path, name, &map.image,
+                                &reader->loaded->warnings, reader->why);
     reader->entry->maps[slot] = map;
     return ok;
 }
@@ -146,7 +146,7 @@ static bool read_statement(mtl_reader *reader, span keyword, span line) {
     float amount = 1.0f;
     take_floats(&line, 1, &amount);
     if (amount != 0.0f && !word_is_any(keyword, "map_Ka sharpness map_aat anisor Km"))
-        warn(reader->warnings, "%s: '%s' is not supported, and is ignored", reader->path,
+        warn(&reader->loaded->warnings, "%s: '%s' is not supported, and is ignored", reader->path,
              excerpt(keyword).text);
     return true;
 }
@@ -196,11 +196,12 @@ static bool read_library(mtl_reader *reader, const char *obj_path, span name, bo
         if (file_read(path, &file, &unreadable)) {
             text_file text;
             reader->path = path;
-            ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all);
+            ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all) &&
+                 model_note_side_file(reader->loaded, path, reader->why);
             text_close(&text);
             file_contents_free(&file);
         } else {
-            warn(reader->warnings, "%s", unreadable.message);
+            warn(&reader->loaded->warnings, "%s", unreadable.message);
         }
     }
     reader->path = NULL;
@@ -225,7 +226,7 @@ static bool read_libraries(mtl_reader *reader, const char *obj_path, span names)
         if (!read_library(reader, obj_path, name, &found_one))
             return false;
         if (!found_one)
-            warn(reader->warnings, "%s: material library '%s' was not found", obj_path,
+            warn(&reader->loaded->warnings, "%s: material library '%s' was not found", obj_path,
                  excerpt(name).text);
         reader->lacks_library |= !found_one;
         name.at = NULL;
@@ -252,11 +253,12 @@ static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t inde
     mtl_entry entry = reader->entries[index];
     span name = reader->request->names.items[index];
     if (!entry.is_defined && !reader->lacks_library)
-        warn(reader->warnings, "%s: material '%s' is not defined in any library", obj_path,
+        warn(&reader->loaded->warnings, "%s: material '%s' is not defined in any library", obj_path,
              excerpt(name).text);
     if (mtl_has_inverted_tr(&entry))
-        warn(reader->warnings, "%s: material '%s': 'Tr 1' is read as opaque; 'd 0' would hide it",
-             obj_path, excerpt(name).text);
+        warn(&reader->loaded->warnings,
+             "%s: material '%s': 'Tr 1' is read as opaque; 'd 0' would hide it", obj_path,
+             excerpt(name).text);
     for (texture *map = entry.maps; map < entry.maps + TEXTURE_SLOT_COUNT; map++)
         if (map->image < reader->images.files.count)
             map->image = reader->images.files.items[map->image].image;
@@ -270,7 +272,7 @@ static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t inde
 
 bool mtl_load(const char *obj_path, const mtl_request *request, model *loaded, failure *why) {
     uint32_t count = request->names.count;
-    mtl_reader reader = {.request = request, .warnings = &loaded->warnings, .why = why};
+    mtl_reader reader = {.request = request, .loaded = loaded, .why = why};
     reader.entries = calloc((size_t)count + 1, sizeof *reader.entries);
     if (!reader.entries)
         return FAIL_OUT_OF_MEMORY(why);

@@ -46,6 +46,7 @@ typedef enum obj_flaw {
     FLAW_NORMAL_INDEX,
     FLAW_NOT_FINITE,
     FLAW_SPARE_VALUES,
+    FLAW_ALPHA,
     FLAW_COUNT
 } obj_flaw;
 

@@ -75,6 +75,8 @@ static bool read_vertex(const obj_file *obj, obj_chunk *chunk, obj_keyword keywo
         int count = take_floats(chunk, line, 0, 4, values);
         if (count == 2)
             note_flaw(chunk, FLAW_SPARE_VALUES, line.at);
+        if (count == 4 && !is_opaque_alpha(values[3]))
+            note_flaw(chunk, FLAW_ALPHA, line.at);
         if (count >= 3) {
             obj->colors[index] = v4(values[0], values[1], values[2], 1.0f);
             chunk->has_colors = true;

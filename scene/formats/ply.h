@@ -31,6 +31,7 @@ typedef enum ply_role {
     ROLE_RED,
     ROLE_GREEN,
     ROLE_BLUE,
+    ROLE_ALPHA,
     ROLE_TEXTURE, // which of the header's texture files a face uses
     ROLE_INDICES, // this and the next are lists
     ROLE_CORNER_UVS,

@@ -127,6 +127,7 @@ static bool add_face(const ply_cursor *cursor, const ply_element *element, const
                      ply_faces *faces) {
     uint32_t count = cursor->indices.count;
     faces->has_short_faces |= count < 3;
+    faces->has_alpha |= ply_is_translucent(element, cursor->values);
     if (count > 3) {
         if (!polygon_resize(&faces->face, count))
             return false;

@@ -36,11 +36,12 @@ static ply_role find_role(const ply_element *element, span name, bool is_list) {
                                                  "red r diffuse_red",
                                                  "green g diffuse_green",
                                                  "blue b diffuse_blue",
+                                                 "alpha a diffuse_alpha",
                                                  "texnumber",
                                                  "vertex_indices vertex_index",
                                                  "texcoord"};
     for (ply_role role = 0; role < ROLE_NONE; role++) {
-        bool suits = (element->kind == ELEMENT_VERTICES && role <= ROLE_BLUE) ||
+        bool suits = (element->kind == ELEMENT_VERTICES && role <= ROLE_ALPHA) ||
                      (element->kind == ELEMENT_FACES && role >= ROLE_RED) ||
                      (element->kind == ELEMENT_STRIPS && role == ROLE_INDICES);
         if (suits && is_list == (role >= ROLE_INDICES) && !element->has[role] &&
@@ -68,7 +69,7 @@ static bool read_property(header_reader *reader, span line) {
     element->has_float_colors |= property.role == ROLE_RED && property.type >= PLY_FLOAT32;
     element->least_size += ply_type_size(is_list ? property.count_type : property.type);
     // Scanners and mesh tools write these as a matter of course; they do not bear on a picture.
-    bool is_harmless = word_is_any(name, "alpha a confidence quality flags nx ny nz");
+    bool is_harmless = word_is_any(name, "confidence quality flags nx ny nz");
     if (property.role == ROLE_NONE && element->kind != ELEMENT_OTHER && element->count &&
         !is_harmless)
         warn(reader->warnings, "%s: %s property '%s' is ignored", reader->path,

@@ -3,6 +3,7 @@
 
 #include "scene/formats/ply.h"
 #include "scene/formats/polygon.h"
+#include "scene/formats/vertices.h"
 #include "scene/model.h"
 
 enum {
@@ -26,10 +27,15 @@ static inline vec4 ply_color(const double *values) {
     return v4((float)values[ROLE_RED], (float)values[ROLE_GREEN], (float)values[ROLE_BLUE], 1.0f);
 }
 
+static inline bool ply_is_translucent(const ply_element *element, const double *values) {
+    return element->has[ROLE_ALPHA] && !is_opaque_alpha(values[ROLE_ALPHA]);
+}
+
 typedef struct ply_vertices {
     mesh geometry; // with no triangles
     dvec3 origin;
     bool has_bad_values; // a normal or UV was not finite, and became 0
+    bool has_alpha;
 } ply_vertices;
 
 // Normals and UVs are of use only `for_faces`.
@@ -45,7 +51,7 @@ typedef struct ply_faces {
     ARRAY(vec4) colors;
     ARRAY(uint32_t) textures; // likewise, for each triangle
     polygon face;
-    bool has_short_faces, has_bad_uvs;
+    bool has_short_faces, has_bad_uvs, has_alpha;
 } ply_faces;
 
 // Appends the triangles of an element of faces or strips.

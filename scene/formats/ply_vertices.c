@@ -20,7 +20,7 @@ typedef struct vertex_job {
     bool is_swapped;
     vertex_field fields[ROLE_NONE];
     int field_count;
-    atomic_bool failed, has_bad_values;
+    atomic_bool failed, has_bad_values, has_alpha;
 } vertex_job;
 
 static void store_attributes(vertex_job *job, size_t index, double *values) {
@@ -49,6 +49,8 @@ static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
         store_attributes(job, index, values);
     if (out->colors)
         out->colors[index] = ply_color(values);
+    if (ply_is_translucent(job->element, values) && !job->has_alpha)
+        job->has_alpha = true;
     return true;
 }
 
@@ -136,6 +138,7 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
             return false;
     }
     vertices->has_bad_values = job.has_bad_values;
+    vertices->has_alpha = job.has_alpha;
     if (out->colors)
         colors_to_linear(out->colors, count, element->has_float_colors ? 1.0f : 255.0f);
     return true;

@@ -4,7 +4,8 @@
 #include "scene/util/parallel.h"
 
 uint32_t texture_files_insert(texture_files *set, texture_file file) {
-    set_key key = file.bytes ? key_of_name(span_of(file.path)) : key_of_file(file.path);
+    set_key key =
+        file.bytes || file.is_missing ? key_of_name(span_of(file.path)) : key_of_file(file.path);
     key.c ^= float_to_bits(file.glossiness);
     uint32_t index = key_set_add(&set->keys, key);
     if (index != set->files.count)
@@ -24,14 +25,16 @@ bool texture_files_add(texture_files *set, const char *referrer, span name, uint
     if (!written)
         return FAIL_OUT_OF_MEMORY(why);
     texture_file file = {.path = side_file_find(referrer, written)};
-    free(written);
-    if (!file.path) {
+    if (file.path) {
+        free(written);
+    } else {
         warn(warnings, "%s: texture '%s' was not found", referrer, excerpt(name).text);
-        return true;
+        file = (texture_file){.path = written, .is_missing = true};
     }
-    *index = texture_files_insert(set, file);
+    uint32_t place = texture_files_insert(set, file);
     free(file.path);
-    return *index < set->files.count || FAIL_OUT_OF_MEMORY(why);
+    *index = file.is_missing ? NO_INDEX : place;
+    return place < set->files.count || FAIL_OUT_OF_MEMORY(why);
 }
 
 typedef struct decoding {
@@ -44,6 +47,8 @@ typedef struct decoding {
 static void decode(void *context, size_t index) {
     decoding *job = (decoding *)context + index;
     const texture_file *file = job->file;
+    if (file->is_missing)
+        return;
     job->ok = file->bytes
                   ? image_decode(file->path, file->bytes, file->size, &job->picture, &job->why)
                   : image_read(file->path, &job->picture, &job->why);
@@ -57,11 +62,12 @@ static void decode(void *context, size_t index) {
 bool texture_files_load(texture_files *set, model *loaded, failure *why) {
     size_t count = set->files.count;
     for (size_t i = 0; i < count; i++)
-        if (!set->files.items[i].bytes &&
-            !model_note_image_file(loaded, set->files.items[i].path, why))
+        if (!set->files.items[i].bytes && !set->files.items[i].is_missing &&
+            !model_note_side_file(loaded, set->files.items[i].path, why))
             return false;
     decoding *jobs = calloc(count + 1, sizeof *jobs);
-    if (!jobs || !ARRAY_RESERVE(loaded->images, loaded->images.count + count)) {
+    if (!jobs || !ARRAY_RESERVE(loaded->images, loaded->images.count + count) ||
+        !ARRAY_RESERVE(loaded->lost_images, count)) {
         free(jobs);
         return FAIL_OUT_OF_MEMORY(why);
     }
@@ -78,7 +84,9 @@ bool texture_files_load(texture_files *set, model *loaded, failure *why) {
             *why = jobs[i].why;
             ok = false;
         } else {
-            warn(&loaded->warnings, "%s; the texture is left out", jobs[i].why.message);
+            loaded->lost_images.items[loaded->lost_images.count++] = (uint32_t)i;
+            if (!jobs[i].file->is_missing)
+                warn(&loaded->warnings, "%s; the texture is left out", jobs[i].why.message);
         }
     }
     free(jobs);

@@ -8,6 +8,7 @@ typedef struct texture_file {
     char *path;        // or for `bytes`, their place within the model's file
     const void *bytes; // NULL to read `path`; they must last until loading
     size_t size;
+    bool is_missing;  // `path` is the name as written; the entry only keeps later numbers in place
     float glossiness; // above 0, alpha is turned from a factor of this into roughness
     uint32_t image;   // after loading: an index into the model's images, or NO_INDEX
 } texture_file;
@@ -26,8 +27,8 @@ uint32_t texture_files_insert(texture_files *set, texture_file file);
 bool texture_files_add(texture_files *set, const char *referrer, span name, uint32_t *index,
                        warning_list *warnings, failure *why);
 
-// Appends the images to the model. One that cannot be read is a warning, unless it is past a
-// limit.
+// Gives the images to a model that has none yet. One that cannot be read is a warning, unless it is
+// past a limit.
 bool texture_files_load(texture_files *set, model *loaded, failure *why);
 // Loads for a model whose textures hold indices into `files`, and points them at their images.
 // Materials lose the textures of an image that cannot be read.

@@ -27,3 +27,10 @@ bool model_add_part(model *loaded, mesh *geometry, span name, uint32_t material_
 
 // Adds the material of surfaces that name none: white if vertex colours are to show through it.
 bool model_add_plain_material(model *loaded, bool is_white, failure *why);
+
+// Whether a colour's alpha is full, on any of the scales that files use.
+static inline bool is_opaque_alpha(double alpha) {
+    return alpha == 1 || alpha == 255 || alpha == 65535;
+}
+
+#define ALPHA_IGNORED "the alpha of colours is ignored; the surface is drawn opaque"

@@ -40,6 +40,30 @@ class Info(ProgramTest):
             "gone.mtl", self.call("info", name, "--strict", status=INPUT).stderr
         )
 
+    def test_alpha_of_colours_is_a_warning_unless_it_is_full(self):
+        corners = ["0 0 0", "1 0 0", "0 1 0"]
+        vertex = "ply\nformat ascii 1.0\nelement vertex 3\n"
+        vertex += "".join(f"property float {axis}\n" for axis in "xyz")
+        face = "element face 1\nproperty list uchar int vertex_indices\n"
+        rgba = "".join(f"property uchar {channel}\n" for channel in "rgba")
+        for alpha, warnings in ((255, 0), (128, 1)):
+            color = f"255 0 0 {alpha}"
+            colored = [f"{corner} {color}" for corner in corners]
+            files = {
+                "a.obj": [*(f"v {line}" for line in colored), "f 1 2 3"],
+                "vertex.ply": [f"{vertex}{rgba}{face}end_header", *colored, "3 0 1 2"],
+                "face.ply": [
+                    f"{vertex}{face}{rgba}end_header",
+                    *corners,
+                    f"3 0 1 2 {color}",
+                ],
+            }
+            for name, lines in files.items():
+                info = self.call_json("info", self.write(name, "\n".join(lines)))
+                self.assertEqual(
+                    ["alpha" in line for line in info["warnings"]], [True] * warnings
+                )
+
     def test_bad_input(self):
         self.assert_fails(INPUT, "gone.json: cannot read", "info", "gone.json")
         name = self.write_scene(objects=[{"type": "mesh", "file": "gone.ply"}])

@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import signal
+import struct
 import subprocess
 import unittest
 
@@ -180,6 +181,32 @@ class Bench(ProgramTest):
         self.assertIn(
             "bounce2", self.call("bench", name, *view, "--device", "cpu").stdout
         )
+
+
+class ModelFiles(ProgramTest):
+    def test_an_image_keeps_its_number_when_an_earlier_one_is_lost(self):
+        for name, color in (
+            ("a.pfm", (1, 0, 0)),
+            ("b.pfm", (0, 1, 0)),
+            ("c.pfm", (0, 0, 1)),
+        ):
+            (self.folder / name).write_bytes(
+                b"PF\n1 1\n-1\n" + struct.pack("<3f", *color)
+            )
+        self.write("m.mtl", "newmtl m\nmap_Kd a.pfm\nmap_Ke b.pfm\nmap_Ks c.pfm\n")
+        self.write("m.obj", "mtllib m.mtl\nusemtl m\n" + TRIANGLE)
+        second = {"unlit": True, "textures": {"color": {"file": "m.obj", "image": 1}}}
+        scene = self.write_scene(
+            camera={"eye": [0, 0, 2], "fov": 1},
+            objects=[{"type": "box", "material": second}],
+        )
+        first = self.folder / "a.pfm"
+        for lose in (lambda: first.write_text("damaged"), first.unlink):
+            lose()
+            self.call("render", scene, "-o", "out.pfm", "--size", "1x1", "--spp", "1")
+            self.assertEqual(self.read_pfm("out.pfm"), (0, 1, 0))
+        (self.folder / "b.pfm").unlink()
+        self.assert_fails(INPUT, "has no image 1", "info", scene)
 
 
 if __name__ == "__main__":

@@ -210,6 +210,15 @@ static void a_flattened_node_can_still_be_traced(void **state) {
     assert_square(loaded);
 }
 
+static void a_node_scaled_to_nothing_is_a_warning(void **state) {
+    (void)state;
+    test_gltf g = test_gltf_quad();
+    test_gltf_set(&g, "nodes/0/scale", "[1,0,0]");
+    model loaded = test_gltf_load(&g);
+    assert_one_warning(&loaded, "part 0: a scale of 0");
+    model_free(&loaded);
+}
+
 static void morph_targets(void **state) {
     (void)state;
     for (int on_node = 0; on_node < 2; on_node++) {
@@ -293,6 +302,7 @@ int main(void) {
         cmocka_unit_test(hierarchy_and_default_scene),
         cmocka_unit_test(instances_and_mirrors_share_a_mesh),
         cmocka_unit_test(a_flattened_node_can_still_be_traced),
+        cmocka_unit_test(a_node_scaled_to_nothing_is_a_warning),
         cmocka_unit_test(morph_targets),
         cmocka_unit_test(skins),
         cmocka_unit_test(cameras_and_lights),

@@ -38,6 +38,15 @@ class FileTest(ViewerTest):
         self.write("part.obj", TRIANGLE + "v 3 3 3\nf 1 2 4\n")
         viewer.wait_until(lambda _: "Reloaded scene.json" in viewer.messages())
 
+    def test_a_changed_material_library_reloads(self) -> None:
+        self.write("paint.mtl", "newmtl paint\nKd 1 0 0\n")
+        viewer = self.start(
+            self.write("part.obj", "mtllib paint.mtl\nusemtl paint\n" + TRIANGLE)
+        )
+        viewer.status("wait")
+        self.write("paint.mtl", "newmtl paint\nKd 0 0.5 0\n")
+        viewer.wait_until(lambda _: "Reloaded part.obj" in viewer.messages())
+
     def test_a_reload_that_would_lose_edits_waits_to_be_asked(self) -> None:
         viewer = self.start(self.write_scene(objects=[SPHERE]))
         viewer.status("add box")
