@@ -1,7 +1,9 @@
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "app/commands.h"
+#include "render/oidn.h"
 #include "scene/util/text.h"
 
 #define COMMAND_ADDRESS(name) &name##_command,
@@ -59,7 +61,21 @@ static bool flush_results(failure *why) {
            FAIL(why, STATUS_OUTPUT, "standard output: cannot write: %s", strerror(errno));
 }
 
+// A process has one C++ runtime, chosen as it starts. If this fails, only denoising suffers.
+static void restart_if_denoiser_needs_it(char **argv) {
+    char runtime[PATH_MAX], *list;
+    const char *others = getenv("LD_PRELOAD");
+    if (!oidn_find_newer_runtime(runtime) || (others && strstr(others, runtime)) ||
+        asprintf(&list, "%s %s", others ? others : "", runtime) < 0)
+        return;
+    char program[PATH_MAX];
+    if (realpath("/proc/self/exe", program) && setenv("LD_PRELOAD", list, 1) == 0)
+        execv(program, argv);
+    free(list);
+}
+
 int main(int argc, char **argv) {
+    restart_if_denoiser_needs_it(argv);
     failure why = {0};
     if (run(argv + (argc > 0), &why) && flush_results(&why))
         return STATUS_OK;

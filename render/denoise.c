@@ -1,70 +1,16 @@
 #include "render/denoise.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <stdio.h>
-
 #include "device/path/tonemap.h"
-
-#define LIBRARY_NAME "libOpenImageDenoise.so.2"
-
-// The part of the library's version 2 interface that is used here, so that building needs none of
-// its files. Devices and filters are opaque pointers.
-enum {
-    OIDN_DEVICE_TYPE_CPU = 1,
-    OIDN_FORMAT_FLOAT3 = 3
-};
-
-#define OIDN_FUNCTIONS(FUNCTION)                                                                   \
-    FUNCTION(void *, NewDevice, (int type))                                                        \
-    FUNCTION(void, SetDeviceBool, (void *device, const char *name, bool value))                    \
-    FUNCTION(void, CommitDevice, (void *device))                                                   \
-    FUNCTION(int, GetDeviceError, (void *device, const char **message))                            \
-    FUNCTION(void, ReleaseDevice, (void *device))                                                  \
-    FUNCTION(void *, NewFilter, (void *device, const char *type))                                  \
-    FUNCTION(void, SetSharedFilterImage,                                                           \
-             (void *filter, const char *name, void *pixels, int format, size_t width,              \
-              size_t height, size_t offset, size_t pixel_stride, size_t row_stride))               \
-    FUNCTION(void, SetFilterBool, (void *filter, const char *name, bool value))                    \
-    FUNCTION(void, CommitFilter, (void *filter))                                                   \
-    FUNCTION(void, ExecuteFilter, (void *filter))                                                  \
-    FUNCTION(void, ReleaseFilter, (void *filter))
+#include "render/oidn.h"
 
 struct denoiser {
+    oidn_library oidn;
     void *device;
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator takes none
-#define DECLARE(result, name, parameters) result(*name) parameters;
-    OIDN_FUNCTIONS(DECLARE)
 };
-
-// It is never closed, since its threads outlive its devices.
-static void *open_library(void) {
-    const char *named = getenv("RAYSMITH_OIDN"), *conda = getenv("CONDA_PREFIX");
-    if (named && *named)
-        return dlopen(named, RTLD_NOW);
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lib/" LIBRARY_NAME, conda ? conda : "");
-    void *library = conda ? dlopen(path, RTLD_NOW) : NULL;
-    return library ? library : dlopen(LIBRARY_NAME, RTLD_NOW);
-}
-
-static bool find_functions(denoiser *d, failure *why) {
-    void *library = open_library();
-    bool found = library;
-#define FIND(result, name, parameters)                                                             \
-    found = found && (*(void **)&d->name = dlsym(library, "oidn" #name));
-    OIDN_FUNCTIONS(FIND)
-    return found || FAIL(why, STATUS_DEVICE,
-                         "denoising needs Open Image Denoise 2 (%s)\n"
-                         "Get it with `conda install -c conda-forge openimagedenoise`, or from "
-                         "openimagedenoise.org, and set RAYSMITH_OIDN to the path of " LIBRARY_NAME
-                         " unless its Conda environment is active.",
-                         dlerror());
-}
 
 static bool check_device(const denoiser *d, failure *why) {
     const char *message = NULL;
-    return d->GetDeviceError(d->device, &message) == 0 ||
+    return d->oidn.GetDeviceError(d->device, &message) == 0 ||
            FAIL(why, STATUS_DEVICE, "Open Image Denoise: %s", message ? message : "failed");
 }
 
@@ -72,11 +18,11 @@ bool denoiser_open(denoiser **opened, failure *why) {
     denoiser *d = calloc(1, sizeof *d);
     if (!d)
         return FAIL_OUT_OF_MEMORY(why);
-    bool ok = find_functions(d, why);
-    if (ok && (d->device = d->NewDevice(OIDN_DEVICE_TYPE_CPU))) {
+    bool ok = oidn_load(&d->oidn, why);
+    if (ok && (d->device = d->oidn.NewDevice(OIDN_DEVICE_TYPE_CPU))) {
         // Pinned threads would pile up on the same cores when several renders share a machine.
-        d->SetDeviceBool(d->device, "setAffinity", false);
-        d->CommitDevice(d->device);
+        d->oidn.SetDeviceBool(d->device, "setAffinity", false);
+        d->oidn.CommitDevice(d->device);
     }
     if (ok && check_device(d, why)) {
         *opened = d;
@@ -88,7 +34,7 @@ bool denoiser_open(denoiser **opened, failure *why) {
 
 void denoiser_close(denoiser *d) {
     if (d && d->device)
-        d->ReleaseDevice(d->device);
+        d->oidn.ReleaseDevice(d->device);
     free(d);
 }
 
@@ -112,7 +58,7 @@ void noisy_picture_free(noisy_picture *noisy) {
 }
 
 // Filters the first three channels of `pixels` in place.
-static bool run_filter(denoiser *d, const noisy_picture *noisy, vec4 *pixels, bool is_radiance,
+static bool run_filter(denoiser *d, const image *size, vec4 *pixels, guide_pixel *guides,
                        failure *why) {
     const struct {
         const char *name;
@@ -120,38 +66,42 @@ static bool run_filter(denoiser *d, const noisy_picture *noisy, vec4 *pixels, bo
         size_t stride;
     } images[] = {{"color", pixels, sizeof *pixels},
                   {"output", pixels, sizeof *pixels},
-                  {"albedo", &noisy->guides->albedo, sizeof *noisy->guides},
-                  {"normal", &noisy->guides->normal, sizeof *noisy->guides}};
-    void *filter = d->NewFilter(d->device, "RT");
+                  {"albedo", &guides->albedo, sizeof *guides},
+                  {"normal", &guides->normal, sizeof *guides}};
+    void *filter = d->oidn.NewFilter(d->device, "RT");
     if (filter) {
         for (size_t i = 0; i < COUNT_OF(images); i++)
-            d->SetSharedFilterImage(filter, images[i].name, images[i].first, OIDN_FORMAT_FLOAT3,
-                                    noisy->linear.width, noisy->linear.height, 0, images[i].stride,
-                                    0);
-        d->SetFilterBool(filter, "hdr", is_radiance);
-        d->CommitFilter(filter);
-        d->ExecuteFilter(filter);
-        d->ReleaseFilter(filter);
+            d->oidn.SetSharedFilterImage(filter, images[i].name, images[i].first,
+                                         OIDN_FORMAT_FLOAT3, size->width, size->height, 0,
+                                         images[i].stride, 0);
+        d->oidn.SetFilterBool(filter, "hdr", true);
+        d->oidn.CommitFilter(filter);
+        d->oidn.ExecuteFilter(filter);
+        d->oidn.ReleaseFilter(filter);
     }
     return check_device(d, why);
 }
 
-// On a transparent ground the shadow, and so its noise, is in the alpha. The filter sees it as a
-// white floor, and is believed only where no object is in the way.
+// On a transparent ground the shadow, and so its noise, is in the alpha. The filter is shown that
+// as black objects on a pale floor.
 static bool denoise_shadow(denoiser *d, const noisy_picture *noisy, vec4 *pixels, failure *why) {
+    const float paleness = 0.5f;
     size_t count = pixel_count(&noisy->linear);
-    vec4 *floor = malloc(count * sizeof *floor);
-    if (!floor)
-        return FAIL_OUT_OF_MEMORY(why);
-    for (size_t i = 0; i < count; i++) {
-        float light = 1.0f - pixels[i].w;
-        floor[i] = v4(light, light, light, 0.0f);
+    vec4 *light = malloc(count * sizeof *light);
+    guide_pixel *guides = malloc(count * sizeof *guides);
+    bool ok = (light && guides) || FAIL_OUT_OF_MEMORY(why);
+    for (size_t i = 0; ok && i < count; i++) {
+        float lit = paleness * (1.0f - pixels[i].w), bare = 1.0f - noisy->guides[i].coverage;
+        light[i] = v4(lit, lit, lit, 0.0f);
+        guides[i] = (guide_pixel){v3_all(paleness * bare), v3(0.0f, bare, 0.0f), bare};
     }
-    bool ok = run_filter(d, noisy, floor, false, why);
+    ok = ok && run_filter(d, &noisy->linear, light, guides, why);
     for (size_t i = 0; ok && i < count; i++)
-        if (noisy->guides[i].coverage == 0.0f)
-            pixels[i].w = clampf(1.0f - v3_mean(v4_xyz(floor[i])), 0.0f, 1.0f);
-    free(floor);
+        if (noisy->guides[i].coverage < 1.0f)
+            pixels[i].w = clampf(1.0f - v3_mean(v4_xyz(light[i])) / paleness,
+                                 minf(noisy->guides[i].coverage, pixels[i].w), 1.0f);
+    free(light);
+    free(guides);
     return ok;
 }
 
@@ -159,7 +109,7 @@ static bool denoise_pixels(denoiser *d, const noisy_picture *noisy, vec4 *pixels
     const render_settings *settings = &noisy->settings;
     const vec4 *before = noisy->linear.pixels;
     memcpy(pixels, before, image_byte_count(&noisy->linear));
-    if (!run_filter(d, noisy, pixels, true, why))
+    if (!run_filter(d, &noisy->linear, pixels, noisy->guides, why))
         return false;
     // The filter's faint glow around an object would show once alpha is divided out.
     for (size_t i = 0; settings->transparent && i < pixel_count(&noisy->linear); i++)

@@ -128,6 +128,8 @@ static void exchange(draft *d, edit_record *record) {
         break;
     case RECORD_SETTINGS:
         SWAP(render_settings, s->settings, record->settings);
+        if (s->settings.clay != record->settings.clay)
+            d->change.flags |= CHANGED_MATERIALS;
         break;
     case RECORD_UP_AXIS:
         SWAP(up_axis, s->up, record->up);

@@ -4,6 +4,7 @@
 
 #include "app/editor/navigation.h"
 #include "app/editor/scene_mirror.h"
+#include "render/denoise.h"
 #include "scene/util/clock.h"
 
 #define MOVING_FRAME_SECONDS (1.0 / 25) // a view that moves is made small enough to take this long
@@ -13,7 +14,8 @@
 
 enum {
     FIRST_DIVISOR = 4,
-    MAX_DIVISOR = 32
+    MAX_DIVISOR = 32,
+    DENOISE_GROWTH = 4 // denoising is slow, so it waits for this many times the samples
 };
 
 typedef struct mail {
@@ -38,6 +40,8 @@ struct render_thread {
 
     // The thread's own.
     renderer *renderer;
+    denoiser *denoiser;        // NULL until it is first needed
+    uint32_t denoised_samples; // of the last picture; 0 if that was not denoised
     view_request request;
     view_frame frame;
     uint32_t divisor, width, height; // of the film
@@ -52,13 +56,16 @@ static bool needs_restart(const view_request *a, const view_request *b) {
     const render_settings *x = &a->settings, *y = &b->settings;
     return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode || x->width != y->width ||
            x->height != y->height || x->bounces != y->bounces || x->seed != y->seed ||
-           x->clamp != y->clamp;
+           x->clamp != y->clamp || x->noise != y->noise ||
+           (x->noise > 0 && x->exposure != y->exposure) || x->transparent != y->transparent ||
+           x->ground != y->ground || x->clay != y->clay || x->wireframe != y->wireframe;
 }
 
 bool view_requests_equal(const view_request *a, const view_request *b) {
     const render_settings *x = &a->settings, *y = &b->settings;
     return !needs_restart(a, b) && x->samples == y->samples && x->exposure == y->exposure &&
-           x->tonemap == y->tonemap && a->paused == b->paused && a->pick_number == b->pick_number;
+           x->tonemap == y->tonemap && x->denoise == y->denoise && a->paused == b->paused &&
+           a->pick_number == b->pick_number;
 }
 
 // Buffers change hands; no pixel is copied.
@@ -119,12 +126,12 @@ static bool note_selection(render_thread *t, failure *why) {
 static bool read_mail(render_thread *t, const mail *news, failure *why) {
     bool restart = news->load || news->change.flags || needs_restart(&t->request, &news->request) ||
                    news->request.settings.samples < t->request.settings.samples;
+    bool load = news->load || news->request.settings.clay != t->request.settings.clay;
     t->request = news->request;
     t->picture_is_stale = true;
     t->frame.status.finished = false;
-    if (news->load
-            ? !renderer_load(t->renderer, &t->scene, why)
-            : news->change.flags && !renderer_update(t->renderer, &t->scene, news->change, why))
+    if (load ? !renderer_load(t->renderer, &t->scene, why)
+             : news->change.flags && !renderer_update(t->renderer, &t->scene, news->change, why))
         return false;
     if ((news->load || news->reselected) && !note_selection(t, why))
         return false;
@@ -160,6 +167,23 @@ static bool trace_outline(render_thread *t, failure *why) {
                          &t->selected_bounds, why);
 }
 
+// A moving view is never denoised, and so stays quick.
+static bool read_picture(render_thread *t, uint32_t samples, failure *why) {
+    const render_settings *settings = &t->request.settings;
+    bool denoised = settings->denoise && t->divisor == 1 && t->request.mode == VIEW_SHADED &&
+                    (t->request.paused || samples >= minu(DENOISE_GROWTH, settings->samples));
+    t->denoised_samples = denoised ? samples : 0;
+    if (!denoised)
+        return renderer_read_display(t->renderer, settings->exposure, settings->tonemap,
+                                     &t->frame.picture, why);
+    noisy_picture noisy = {0};
+    bool ok = (t->denoiser || denoiser_open(&t->denoiser, why)) &&
+              noisy_picture_read(t->renderer, settings, &noisy, why) &&
+              denoise(t->denoiser, &noisy, PIXELS_RGBA8, &t->frame.picture, why);
+    noisy_picture_free(&noisy);
+    return ok;
+}
+
 // Renders for one slice. The first sample of a view that moved gets longer and is not cut short by
 // mail, or a view in steady motion would never be seen.
 static bool advance(render_thread *t, failure *why) {
@@ -184,13 +208,12 @@ static bool advance(render_thread *t, failure *why) {
     // Until every pixel has a sample, the last picture is the better one.
     bool finished = t->divisor == 1 && stats.samples >= goal &&
                     (t->request.paused || goal == t->request.settings.samples);
-    bool refined =
-        stats.samples > t->frame.status.stats.samples && now - t->published_at > REFRESH_SECONDS;
+    bool refined = stats.samples > t->frame.status.stats.samples &&
+                   now - t->published_at > REFRESH_SECONDS &&
+                   stats.samples >= DENOISE_GROWTH * t->denoised_samples;
     if (!stats.samples || !(t->picture_is_stale || finished || refined))
         return true;
-    if ((t->outline_is_stale && !trace_outline(t, why)) ||
-        !renderer_read_display(t->renderer, t->request.settings.exposure,
-                               t->request.settings.tonemap, &t->frame.picture, why))
+    if ((t->outline_is_stale && !trace_outline(t, why)) || !read_picture(t, stats.samples, why))
         return false;
     view_status *status = &t->frame.status;
     status->request = t->request.number;
@@ -249,7 +272,9 @@ static void *run(void *context) {
             return NULL;
 
         // After a failure the world is unsound, and only another scene is worth a try.
-        if (status->error.status && (news.load || news.change.flags)) {
+        bool gave_up_denoising =
+            has_mail && t->request.settings.denoise && !news.request.settings.denoise;
+        if (status->error.status && (news.load || news.change.flags || gave_up_denoising)) {
             status->error.status = STATUS_OK;
             news.load = true;
         }
@@ -297,6 +322,7 @@ void render_thread_stop(render_thread *t) {
     pthread_mutex_unlock(&t->lock);
     pthread_join(t->thread, NULL);
     renderer_destroy(t->renderer);
+    denoiser_close(t->denoiser);
     view_frame_free(&t->frame);
     view_frame_free(&t->ready);
     scene_mirror_free(&t->scene);

@@ -136,6 +136,16 @@ bool window_lay_out(viewer *v, failure *why) {
     return true;
 }
 
+// A transparent picture is shown as it would look on paper.
+static void lay_over_white(uint32_t *shown, const uint32_t *picture, size_t count) {
+    for (size_t x = 0; x < count; x++) {
+        uint32_t alpha = picture[x] >> 24, blended = 0;
+        for (uint32_t shift = 0; shift < 24; shift += 8)
+            blended |= (255 - (255 - (shown[x] >> shift & 0xff)) * alpha / 255) << shift;
+        shown[x] = blended;
+    }
+}
+
 // The texture has the screen's own byte order and no alpha, so that drawing it is a plain copy.
 static bool upload_picture(viewer *v, const image *picture) {
     int width = 0, height = 0, pitch;
@@ -156,6 +166,8 @@ static bool upload_picture(viewer *v, const image *picture) {
         uint32_t *restrict to = (uint32_t *)((char *)pixels + y * (size_t)pitch);
         for (size_t x = 0; x < row; x++)
             to[x] = from[x] << 16 | (from[x] & 0xff00) | (from[x] >> 16 & 0xff);
+        if (v->editor.document.draft.scene.settings.transparent)
+            lay_over_white(to, from, row);
     }
     SDL_UnlockTexture(v->picture);
     return true;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "render/denoise.h"
 #include "render/suite/preview.h"
 #include "scene/open.h"
 #include "scene/util/clock.h"
@@ -16,6 +17,17 @@ typedef struct case_pictures {
     image render, reference;
     encoded_image file; // the render in the reference's format
 } case_pictures;
+
+static bool read_denoised(renderer *r, const scene *s, pixel_format format, image *picture,
+                          failure *why) {
+    denoiser *d = NULL;
+    noisy_picture noisy = {0};
+    bool ok = denoiser_open(&d, why) && noisy_picture_read(r, &s->settings, &noisy, why) &&
+              denoise(d, &noisy, format, picture, why);
+    noisy_picture_free(&noisy);
+    denoiser_close(d);
+    return ok;
+}
 
 static bool render_scene(renderer *r, const scene *s, pixel_format format, image *picture,
                          failure *why) {
@@ -30,6 +42,8 @@ static bool render_scene(renderer *r, const scene *s, pixel_format format, image
     if (non_finite)
         return FAIL(why, STATUS_DIFFERENT, "NaN or infinity in %llu of the render's pixels",
                     (unsigned long long)non_finite);
+    if (settings->denoise)
+        return read_denoised(r, s, format, picture, why);
     return format == PIXELS_RGBA32F ||
            renderer_read_display(r, settings->exposure, settings->tonemap, picture, why);
 }

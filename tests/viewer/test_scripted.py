@@ -143,6 +143,17 @@ class PanelTest(ViewerTest):
         self.assertEqual(status["size"], [97, 61])
         self.assert_render_gives("scene.json", "view.png", status)
 
+    def test_figure_settings_take_effect_at_once(self) -> None:
+        viewer = self.start()
+        viewer.run("add sphere", "resize 64 48", "set render spp 8", "wait finished")
+        settings = ["clay", "ground", "transparent"]
+        if os.environ.get("RAYSMITH_OIDN"):
+            settings.append("denoise")
+        for setting in settings:
+            viewer.run(f"set render {setting} true", "wait finished")
+            status = viewer.status("picture view.png", "save scene.json")
+            self.assert_render_gives("scene.json", "view.png", status)
+
     def test_copied_flags_give_the_view_after_flying(self) -> None:
         viewer = self.start(self.write("sail.obj", TRIANGLE), "--size", "64x48")
         viewer.run(

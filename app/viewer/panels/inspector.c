@@ -139,6 +139,13 @@ static void render_tab(viewer *v) {
         property_row(e, SUBJECT_RENDER, "clamp", "Clamp", 0.1);
         ui_tooltip("The most that one path may add. 0 is off.");
         property_row(e, SUBJECT_RENDER, "seed", "Seed", 0.1);
+        property_row(e, SUBJECT_RENDER, "denoise", "Denoise", 0);
+    }
+    if (ui_section("Figure", false)) {
+        property_row(e, SUBJECT_RENDER, "transparent", "Transparent", 0);
+        property_row(e, SUBJECT_RENDER, "ground", "Ground", 0);
+        property_row(e, SUBJECT_RENDER, "clay", "Clay", 0);
+        property_row(e, SUBJECT_RENDER, "wireframe", "Wireframe", 0.02);
     }
     if (ui_section("Output", true)) {
         property_row(e, SUBJECT_RENDER, "size", "Size", 2);
