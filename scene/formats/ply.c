@@ -64,6 +64,8 @@ static void report_flaws(ply_reader *reader) {
              span_length(reader->cursor.rest));
     if (reader->vertices.has_bad_values || reader->faces.has_bad_uvs)
         warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
+    if (reader->vertices.has_gaps)
+        warn(warnings, "%s: points that are not finite are left out", path);
     if (reader->vertices.has_alpha || reader->faces.has_alpha)
         warn(warnings, "%s: " ALPHA_IGNORED, path);
     if (reader->faces.has_short_faces)

@@ -36,6 +36,7 @@ typedef struct ply_vertices {
     dvec3 origin;
     bool has_bad_values; // a normal or UV was not finite, and became 0
     bool has_alpha;
+    bool has_gaps; // points of a cloud were not finite, and are left out
 } ply_vertices;
 
 // Normals and UVs are of use only `for_faces`.

@@ -14,13 +14,13 @@ typedef struct vertex_field {
 
 typedef struct vertex_job {
     const ply_element *element;
-    const mesh *geometry;
+    mesh *geometry;
     dvec3 origin;
     const char *records;
-    bool is_swapped;
+    bool is_swapped, is_cloud;
     vertex_field fields[ROLE_NONE];
     int field_count;
-    atomic_bool failed, has_bad_values, has_alpha;
+    atomic_bool failed, has_bad_values, has_alpha, has_gaps;
 } vertex_job;
 
 static void store_attributes(vertex_job *job, size_t index, double *values) {
@@ -38,12 +38,15 @@ static void store_attributes(vertex_job *job, size_t index, double *values) {
         out->uvs[0][index] = v2((float)values[ROLE_U], 1.0f - (float)values[ROLE_V]);
 }
 
-// False if the position is not finite.
+// False for a bad position. A cloud may have gaps: depth cameras write NaN where they saw nothing.
 static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
     const mesh *out = job->geometry;
     dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
-    if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z))
-        return false;
+    if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z)) {
+        out->positions[index] = v3_all(NAN);
+        job->has_gaps = true;
+        return job->is_cloud && !isfinite(position.x + position.y + position.z);
+    }
     out->positions[index] = d3_to_float(d3_sub(position, job->origin));
     if (out->normals || out->uvs[0])
         store_attributes(job, index, values);
@@ -99,7 +102,7 @@ static bool read_in_parallel(vertex_job *job, ply_cursor *cursor) {
     return !job->failed;
 }
 
-static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
+static bool read_records(vertex_job *job, ply_cursor *cursor, failure *why) {
     if (read_in_parallel(job, cursor))
         return true;
     for (size_t i = 0; i < job->element->count; i++) {
@@ -108,6 +111,23 @@ static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
                    FAIL(why, STATUS_INPUT, "a coordinate is not a finite number within 1e30"));
         if (!ok)
             return ply_fail_at(cursor, job->element, i, why);
+    }
+    return true;
+}
+
+static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
+    if (!read_records(job, cursor, why))
+        return false;
+    mesh *out = job->geometry;
+    if (!job->has_gaps)
+        return true;
+    out->vertex_count = 0;
+    for (size_t i = 0; i < job->element->count; i++) {
+        if (isnan(out->positions[i].x))
+            continue;
+        if (out->colors)
+            out->colors[out->vertex_count] = out->colors[i];
+        out->positions[out->vertex_count++] = out->positions[i];
     }
     return true;
 }
@@ -127,11 +147,11 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
         (ply_has_colors(element) && !(out->colors = allocate_buffer(count * sizeof(vec4)))))
         return FAIL_OUT_OF_MEMORY(why);
 
-    vertex_job job = {.element = element, .geometry = out};
+    vertex_job job = {.element = element, .geometry = out, .is_cloud = !for_faces};
     span start = cursor->rest;
     if (!read_all(&job, cursor, why))
         return false;
-    job.origin = vertices->origin = far_origin(out->positions, count);
+    job.origin = vertices->origin = far_origin(out->positions, out->vertex_count);
     if (d3_length(job.origin) > 0) {
         cursor->rest = start;
         if (!read_all(&job, cursor, why))
@@ -139,7 +159,8 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
     }
     vertices->has_bad_values = job.has_bad_values;
     vertices->has_alpha = job.has_alpha;
+    vertices->has_gaps = job.has_gaps;
     if (out->colors)
-        colors_to_linear(out->colors, count, element->has_float_colors ? 1.0f : 255.0f);
+        colors_to_linear(out->colors, out->vertex_count, element->has_float_colors ? 1.0f : 255.0f);
     return true;
 }

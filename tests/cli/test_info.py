@@ -64,6 +64,23 @@ class Info(ProgramTest):
                     ["alpha" in line for line in info["warnings"]], [True] * warnings
                 )
 
+    def test_a_cloud_loses_only_its_points_at_nan(self):
+        header = "ply\nformat ascii 1.0\nelement vertex 3\n"
+        header += (
+            "".join(f"property double {axis}\n" for axis in "xyz") + "end_header\n"
+        )
+        gap = "nan nan nan\n"
+        name = self.write("a.ply", header + gap + "5000000.1 0 0\n5000000.2 0 0\n")
+        info = self.call_json("info", name)
+        self.assertEqual(info["points"], 2)
+        self.assertAlmostEqual(info["bounds"]["max"][0], 5000000.2, delta=0.01)
+        self.assertEqual(
+            info["warnings"], ["a.ply: points that are not finite are left out"]
+        )
+        self.assert_fails(
+            INPUT, "no geometry", "info", self.write(name, header + 3 * gap)
+        )
+
     def test_bad_input(self):
         self.assert_fails(INPUT, "gone.json: cannot read", "info", "gone.json")
         name = self.write_scene(objects=[{"type": "mesh", "file": "gone.ply"}])
