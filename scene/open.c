@@ -77,6 +77,43 @@ static bool is_dark(void *context, const placement *placed) {
            !scene_material_is_lamp(&s->materials.items[placed->material]);
 }
 
+typedef struct glow {
+    const scene *s;
+    double power; // radiance times area
+} glow;
+
+// Stops at a light, and at an emitter that is not made of triangles.
+static bool add_glow(void *context, const placement *placed) {
+    glow *total = context;
+    if (is_dark((void *)total->s, placed))
+        return true;
+    if (placed->kind != PLACED_MESH)
+        return false;
+    const mesh *geometry = &total->s->meshes.items[placed->index];
+    float radiance = v3_largest(total->s->materials.items[placed->material].values.emission);
+    for (size_t i = 0; i < geometry->triangle_count; i++) {
+        dvec3 corners[3];
+        for (size_t k = 0; k < 3; k++)
+            corners[k] =
+                affine_vector(placed->transform,
+                              d3_from_float(geometry->positions[geometry->indices[3 * i + k]]));
+        dvec3 across = d3_cross(d3_sub(corners[1], corners[0]), d3_sub(corners[2], corners[0]));
+        total->power += radiance * d3_length(across) / 2;
+    }
+    return geometry->triangle_count > 0;
+}
+
+// Emitters as feeble as a status lamp would leave the picture black. For scale, a Cornell box's
+// power is a quarter of its diagonal squared.
+static bool is_too_dim(const scene *s) {
+    glow total = {s, 0};
+    if (!scene_visit(s, 0, s->objects.count, add_glow, &total))
+        return false;
+    dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
+    double diagonal = d3_length(d3_sub(bounds.max, bounds.min));
+    return total.power < 0.002 * diagonal * diagonal;
+}
+
 static bool complete_scene(scene *s, scene_choices chosen, const scene_overrides *overrides,
                            failure *why) {
     if (!chosen.environment && scene_visit(s, 0, s->objects.count, is_dark, s))
@@ -99,6 +136,8 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     // The tilt of a model's camera belongs to its own line of sight.
     if (is_model && (overrides->given[OVERRIDE_EYE] || overrides->given[OVERRIDE_TARGET]))
         s->camera.up = d3(0, 0, 0);
+    if (ok && is_model && is_too_dim(s))
+        s->environment.kind = ENVIRONMENT_STUDIO;
     ok = ok && complete_scene(s, chosen, overrides, why);
     if (!ok)
         scene_free(s);

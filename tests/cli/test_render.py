@@ -184,6 +184,15 @@ class Bench(ProgramTest):
 
 
 class ModelFiles(ProgramTest):
+    def test_a_feeble_emitter_does_not_replace_the_studio(self):
+        self.write("m.obj", "mtllib m.mtl\nusemtl m\n" + TRIANGLE)
+        tiny = ("--size", "8x8", "--spp", "1")
+        for radiance, environment in ((0.001, "studio"), (1, "none")):
+            self.write("m.mtl", f"newmtl m\nKd 0.5\nKe {radiance}\n")
+            self.call("render", "m.obj", "-o", "a.pfm", *tiny)
+            self.call("render", "m.obj", "-o", "b.pfm", "--env", environment, *tiny)
+            self.assertEqual(self.read("a.pfm"), self.read("b.pfm"))
+
     def test_an_image_keeps_its_number_when_an_earlier_one_is_lost(self):
         for name, color in (
             ("a.pfm", (1, 0, 0)),
