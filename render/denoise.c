@@ -87,8 +87,8 @@ static bool run_filter(denoiser *d, const image *size, vec4 *pixels, guide_pixel
 static bool denoise_shadow(denoiser *d, const noisy_picture *noisy, vec4 *pixels, failure *why) {
     const float paleness = 0.5f;
     size_t count = pixel_count(&noisy->linear);
-    vec4 *light = malloc(count * sizeof *light);
-    guide_pixel *guides = malloc(count * sizeof *guides);
+    vec4 *light = calloc(count + 1, sizeof *light);
+    guide_pixel *guides = calloc(count + 1, sizeof *guides);
     bool ok = (light && guides) || FAIL_OUT_OF_MEMORY(why);
     for (size_t i = 0; ok && i < count; i++) {
         float lit = paleness * (1.0f - pixels[i].w), bare = 1.0f - noisy->guides[i].coverage;

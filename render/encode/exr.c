@@ -89,7 +89,7 @@ bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t lay
         add_channels(&list, &layers[i]);
     // The format lists channels alphabetically.
     qsort(list.items, (size_t)list.count, sizeof *list.items, compare_names);
-    uint32_t *planes = malloc(count * (size_t)list.count * sizeof *planes);
+    uint32_t *planes = malloc((count * (size_t)list.count + 1) * sizeof *planes);
     bool ok = planes ? encode_planes(picture, &list, planes, out, why) : FAIL_OUT_OF_MEMORY(why);
     free(planes);
     return ok;

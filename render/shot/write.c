@@ -13,9 +13,10 @@ static bool add_file_beside(shot_files *files, const char *name, const char *ext
                             failure *why) {
     const char *picture = files->paths[0];
     int stem = (int)(strrchr(picture, '.') - picture);
-    if (asprintf(&files->paths[files->count], "%.*s.%s.%s", stem, picture, name, extension) < 0)
+    char *path;
+    if (asprintf(&path, "%.*s.%s.%s", stem, picture, name, extension) < 0)
         return FAIL_OUT_OF_MEMORY(why);
-    files->count++;
+    files->paths[files->count++] = path;
     return true;
 }
 
