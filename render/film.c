@@ -73,7 +73,8 @@ film_view renderer_film(const renderer *r) {
 static uint32_t paths_within(const renderer *r, double seconds) {
     const device_info *info = device_describe(r->dev);
     double least = info->is_gpu ? 1 << 18 : 512.0 * info->threads;
-    double rate = r->paths_per_second > 0.0 ? r->paths_per_second : 200.0 * least;
+    double guess = info->is_gpu ? 3e8 : 1e5 * info->threads;
+    double rate = r->paths_per_second > 0.0 ? r->paths_per_second : guess;
     return (uint32_t)fmin(fmax(rate * seconds, least), r->waves.capacity);
 }
 

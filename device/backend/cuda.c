@@ -223,6 +223,19 @@ static void create_pool(cuda_device *gpu) {
               cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
 }
 
+// The driver loads a kernel at its first launch, and stops the GPU to make room for a larger stack.
+// Doing both now overlaps them with reading the scene, and spares the first picture a stall.
+static void load_tracing_kernels(cuda_device *gpu) {
+    const kernel_id kernels[] = {KERNEL_start_paths,  KERNEL_cast_rays,    KERNEL_shade_hits,
+                                 KERNEL_cast_shadows, KERNEL_finish_paths, KERNEL_add_to_film};
+    const char no_arguments[4096] = {0}; // the most that a kernel may take
+    // The last counter is zeroed with the first, and stays so for a long while.
+    work_size no_items = {1, pointer_address(gpu->queue_counters + QUEUE_COUNTERS - 1)};
+    take_queue_counter(gpu);
+    for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
+        cuda_launch(&gpu->base, kernels[i], no_items, no_arguments);
+}
+
 static void create_context(cuda_device *gpu, bool has_pools) {
     size_t total_bytes = 0;
     struct cudaFuncAttributes attributes;
@@ -237,6 +250,8 @@ static void create_context(cuda_device *gpu, bool has_pools) {
     check(gpu, "creating an event", cudaEventCreate(&gpu->timer_stop));
     check(gpu, "allocating",
           cudaMalloc((void **)&gpu->queue_counters, QUEUE_COUNTERS * sizeof(uint32_t)));
+    if (!device_failed(&gpu->base))
+        load_tracing_kernels(gpu);
     if (has_pools)
         create_pool(gpu);
 }

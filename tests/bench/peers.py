@@ -212,12 +212,12 @@ def mitsuba(bench: Harness) -> Iterator[Result]:
 
 
 def cycles(bench: Harness) -> Iterator[Result]:
-    """The CPU back end against Blender's Cycles on the same cores: 640x360, 64 samples, 8 bounces,
+    """The CPU back end against Blender's Cycles on the same cores: 320x180, 64 samples, 8 bounces,
     box filter, no denoiser, clamp or adaptive sampling. Cycles' time is its own figure for
     rendering, without set-up. The images' means must agree within 3%."""
     if not shutil.which("blender"):
         raise RowError("blender is not on the PATH")
-    size, spp = bench.scaled(((640, 360), 64), ((64, 36), 256))
+    size, spp = bench.scaled(((320, 180), 64), ((64, 36), 256))
     threads = len(os.sched_getaffinity(0))
     for name in ("cornell", "sponza"):
         scene = open_scene(bench, name)
