@@ -34,7 +34,7 @@ void scene_free(scene *s) {
     ARRAY_FREE(s->images);
     ARRAY_FREE(s->meshes);
     ARRAY_FREE(s->models);
-    ARRAY_FREE(s->model_image_files);
+    ARRAY_FREE(s->side_files);
     ARRAY_FREE(s->strings);
     warnings_free(&s->warnings);
     scene_init(s);
@@ -91,7 +91,7 @@ static bool make_room_for_model(scene *s, const model *loaded) {
     return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
            RESERVE_MORE(s->materials, loaded->materials.count) &&
            RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
-           RESERVE_MORE(s->model_image_files, loaded->side_files.count) &&
+           RESERVE_MORE(s->side_files, loaded->side_files.count) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
            RESERVE_MORE(s->images, loaded->images.count);
 }
@@ -129,8 +129,7 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
     for (uint32_t i = 0; i < loaded->side_files.count; i++)
-        s->model_image_files.items[s->model_image_files.count++] =
-            keep_string(s, loaded->side_files.items[i]);
+        s->side_files.items[s->side_files.count++] = keep_string(s, loaded->side_files.items[i]);
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
 

@@ -97,7 +97,7 @@ typedef struct scene {
     render_settings settings;
     up_axis up; // for the camera and the environment; geometry is never turned
     warning_list warnings;
-    ARRAY(const char *) model_image_files; // the side files of every model
+    ARRAY(const char *) side_files; // the materials, buffers and images that models were read from
     ARRAY(char *) strings;
 } scene;
 

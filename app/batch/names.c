@@ -90,8 +90,8 @@ bool check_spares_scene(const char *output, const char *input, const scene *s, f
     for (uint32_t i = 0; i < s->images.count; i++)
         if (!check_spares(output, s->images.items[i].path, why))
             return false;
-    for (uint32_t i = 0; i < s->model_image_files.count; i++)
-        if (!check_spares(output, s->model_image_files.items[i], why))
+    for (uint32_t i = 0; i < s->side_files.count; i++)
+        if (!check_spares(output, s->side_files.items[i], why))
             return false;
     return check_spares(output, input, why);
 }

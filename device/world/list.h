@@ -54,16 +54,16 @@ DEVICE_FN bool may_be_best(const traversal *t, const world_view *world, ray_hit 
                                                                 t->best.member, t->best.primitive));
 }
 
-// The functions that visit a leaf are compiled twice. In the traversal loop `may_call` is false,
-// and they give up where they would have to call a function; see visit_leaf_with_calls().
+// The functions that visit a leaf are compiled twice. In the traversal loop `may_shade` is false,
+// and they give up where they would have to look at a material; see visit_leaf_with_shading().
 typedef enum leaf_outcome {
     LEAF_DONE,
     LEAF_ENTERED_MESH,
-    LEAF_NEEDS_CALLS
+    LEAF_NEEDS_SHADING
 } leaf_outcome;
 
 DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
-                                       const ray_query *query, bool may_call) {
+                                       const ray_query *query, bool may_shade) {
     uint32_t slot = walk_slot(&t->walk);
     sheared_leaf seen = shear_leaf(&t->sheared, &t->walk.slots[slot].leaf);
     while (seen.candidates) {
@@ -75,16 +75,25 @@ DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
         uint32_t gaps = found.front_face ? t->gaps & ~(uint32_t)GAP_BACK : t->gaps;
         if (gaps)
             gaps &= gaps_of_surface(world, hit);
-        if (gaps == GAP_CUTOUTS && !may_call)
-            return LEAF_NEEDS_CALLS;
+        if (gaps == GAP_CUTOUTS && !may_shade)
+            return LEAF_NEEDS_SHADING;
         if (!gaps || (gaps == GAP_CUTOUTS && is_solid(world, *query, hit, gaps)))
             t->best = hit;
     }
     return LEAF_DONE;
 }
 
+// After a mesh, and after a call: setting these afresh spares their registers from being saved.
+DEVICE_FN void return_to_list(traversal *t, const world_view *world, const ray_query *query) {
+    walk_aim(&t->walk, (*world->d_world)->slots, query_ray(query));
+    sheared_ray none = {0, v3_all(0.0f), v3_all(0.0f)};
+    t->sheared = none;
+    t->mesh = NO_INDEX;
+    t->gaps = 0;
+}
+
 DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const ray_query *query,
-                                    bool may_call) {
+                                    bool may_shade) {
     leaf_identity identity;
     load_constant(&identity, &t->walk.slots[walk_slot(&t->walk)].leaf.identity, sizeof identity);
     uint32_t member = identity.primitives[0];
@@ -104,12 +113,14 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
         t->sheared = shear_ray(local);
         return LEAF_ENTERED_MESH;
     }
+    if (gaps && !may_shade)
+        return LEAF_NEEDS_SHADING;
     for (float t_min = 0.0f;;) {
         local_hit found;
-        if (may_call)
+        if (may_shade || !inlined_hit(head.table, local, &found)) {
             found = head.table->hit(object, local, t_min, t->best.t);
-        else if (gaps || !inlined_hit(head.table, local, &found))
-            return LEAF_NEEDS_CALLS;
+            return_to_list(t, world, query);
+        }
         ray_hit hit = {found.t, member, found.primitive, 0};
         if (!may_be_best(t, world, hit))
             return LEAF_DONE;
@@ -121,10 +132,11 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
     }
 }
 
-// Cut-outs, and hit() through a table. A value that is live across a call must be kept in memory,
-// and the compiler would keep it there for the whole loop. So the whole traversal goes into the
-// call, and comes back out.
-DEVICE_COLD_FN void visit_leaf_with_calls(traversal *t, const world_view *world, ray_query query) {
+// For cut-outs, which need more registers than the loop has to spare. The compiler would keep what
+// is live across the call in memory for the whole loop; so the whole traversal goes into the call,
+// and comes back out.
+DEVICE_COLD_FN void visit_leaf_with_shading(traversal *t, const world_view *world,
+                                            ray_query query) {
     if (t->mesh != NO_INDEX)
         visit_triangles(t, world, &query, true);
     else
@@ -136,8 +148,7 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
     leaf_outcome outcome = LEAF_DONE;
     t->steps++;
     if (t->walk.link == LINK_LEAVE_MESH) {
-        walk_aim(&t->walk, (*world->d_world)->slots, query_ray(query));
-        t->mesh = NO_INDEX;
+        return_to_list(t, world, query);
     } else if (t->mesh != NO_INDEX) {
         outcome = visit_triangles(t, world, query, false);
     } else {
@@ -148,11 +159,11 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
             walk_push(&t->walk, stack, LINK_LEAVE_MESH, 0);
         return;
     }
-    if (outcome == LEAF_NEEDS_CALLS) {
+    if (outcome == LEAF_NEEDS_SHADING) {
         traversal in_memory = *t;
         in_memory.steps = in_memory.best.unused =
             0; // or kernels that never read them would have to
-        visit_leaf_with_calls(&in_memory, world, *query);
+        visit_leaf_with_shading(&in_memory, world, *query);
         in_memory.steps = t->steps;
         in_memory.best.unused = 0;
         *t = in_memory;
