@@ -90,11 +90,10 @@ static void check_trees_fit_stack(const renderer *r) {
                 check_tree_fits_stack(r, store->buffers.items[j], store->geometries.items[i].root);
 }
 
-// Frees the scene, and returns the share of the rays that hit.
-static double check_scene(scene *s) {
+// Returns the share of the rays that hit.
+static double check_world(renderer *r, const scene *s) {
     uint64_t seed = 7;
     uint32_t count = scaled(1500), hit_count = 0, disagreements = 0;
-    renderer *r = renderer_with(s);
     check_trees_fit_stack(r);
     ray_query *rays = test_malloc(count * sizeof *rays);
     float *expected = test_malloc(count * sizeof *expected);
@@ -120,9 +119,21 @@ static double check_scene(scene *s) {
     assert_in_range(disagreements, 0, testing_gpu() ? count / 4000 : 0);
     test_free(expected);
     test_free(rays);
+    return hit_count / (2.0 * count);
+}
+
+// Checks plain and refined trees, frees the scene, and returns the share of the rays that hit.
+static double check_scene(scene *s) {
+    renderer *r = renderer_with(s);
+    double share = check_world(r, s);
+    if (s->meshes.count) {
+        failure why = {0};
+        assert_ok(renderer_load_world(r, s, true, &why), why);
+        assert_true(check_world(r, s) == share);
+    }
     renderer_destroy(r);
     scene_free(s);
-    return hit_count / (2.0 * count);
+    return share;
 }
 
 static double check_mesh(mesh alone) {

@@ -122,6 +122,26 @@ static void sharing_a_tree_changes_no_pixel(void **state) {
     scene_free(&s);
 }
 
+static void refining_the_trees_changes_no_pixel(void **state) {
+    (void)state;
+    scene s = repeated_scene();
+    renderer *r = renderer_with(&s);
+    assert_false(r->world.geometries.refine);
+    image expected = render_loaded(r, &s);
+
+    uint32_t samples = s.settings.samples;
+    s.settings.samples = 1 << 20;
+    failure why = {0};
+    assert_ok(renderer_load(r, &s, &why), why);
+    assert_true(r->world.geometries.refine);
+    s.settings.samples = samples;
+    assert_renders_as(r, &s, &expected);
+
+    image_free(&expected);
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
 static void a_renderer_remembers_nothing_of_its_last_picture(void **state) {
     (void)state;
     scene s = repeated_scene(), other = busy_scene();
@@ -170,6 +190,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(cutting_the_work_changes_no_pixel),
         cmocka_unit_test(queues_and_whole_paths_agree),
         cmocka_unit_test(sharing_a_tree_changes_no_pixel),
+        cmocka_unit_test(refining_the_trees_changes_no_pixel),
         cmocka_unit_test(a_renderer_remembers_nothing_of_its_last_picture),
         cmocka_unit_test(the_gpu_agrees_with_the_cpu),
     };
