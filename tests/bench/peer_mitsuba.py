@@ -12,6 +12,9 @@ import numpy as np  # type: ignore[import-not-found]
 
 # Mitsuba traces a pass in one launch. This is long enough to hide the launch, and bounds the memory.
 MOST_SAMPLES_IN_A_PASS = 2**28
+# Mitsuba starts rays about 1e-4 units off a surface, which is a third of a dragon's triangle and
+# skips their shadows on each other. Enlarging the scene changes nothing else.
+SCALE = 100
 
 
 def load_scene(job: Any) -> Any:
@@ -28,6 +31,7 @@ def load_scene(job: Any) -> Any:
             "type": "ply",
             "filename": mesh["file"],
             "face_normals": True,
+            "to_world": mi.ScalarTransform4f().scale(SCALE),
             "bsdf": {"type": "twosided", "bsdf": diffuse},
         }
         if any(mesh["Ke"]):
@@ -47,15 +51,14 @@ def load_scene(job: Any) -> Any:
 
 
 def load_sensor(job: Any, size: list[int]) -> Any:
+    eye, target = ([SCALE * x for x in job[key]] for key in ("eye", "target"))
     return mi.load_dict(
         {
             "type": "perspective",
             "fov": job["fov"],
             "fov_axis": "y",
-            "near_clip": 1e-4,
-            "to_world": mi.ScalarTransform4f().look_at(
-                job["eye"], job["target"], [0, 1, 0]
-            ),
+            "far_clip": 1e9,
+            "to_world": mi.ScalarTransform4f().look_at(eye, target, [0, 1, 0]),
             "film": {
                 "type": "hdrfilm",
                 "width": size[0],

@@ -89,13 +89,18 @@ def rays(bench: Harness) -> Iterator[Result]:
 def build(bench: Harness) -> Iterator[Result]:
     """All BVHs, from triangles that are already on the device. Median of 9 after a warm-up."""
     for mesh, (fast_trace, fast_build) in OPTIX_BUILD_MS.items():
-        ms = cast_at_mesh(bench, mesh)["build_ms"]
+        figures = cast_at_mesh(bench, mesh)
+        ms = figures["build_ms"]
         yield at_most(f"BVH build, {mesh}", ms, " ms", fast_trace, f"{fast_build} ms")
+        triangles = bench.measure("memory", bench.data(f"{mesh}.ply"))["triangles"]
+        note(f"refining takes {figures['refine_ms']:.2f} ms more")
+        rate = figures["refine_ms"] / triangles * 1e6
+        yield at_most(f"Refining a million triangles, {mesh}", rate, " ms", 25, "")
 
 
 def weekend(bench: Harness) -> Iterator[Result]:
     """assets/one-weekend.json: 1200x800, 10 samples, 50 bounces. Warm is the median wall time of
-    21 renders in one process; cold is the command line's render_ms, which loads the kernels."""
+    21 renders in one process; cold is the command line's render_ms."""
     scene = HERE.parents[1] / "assets" / "one-weekend.json"
     flags = bench.scaled({}, {"size": "60x40"})
     warm = median(bench.measure("render", scene, runs=21, **flags)["render_ms"])
@@ -104,6 +109,28 @@ def weekend(bench: Harness) -> Iterator[Result]:
         "One Weekend, cold",
         f"{bench.render_command(scene, **flags)['render_ms']:.3g} ms",
     )
+
+
+def schedule(bench: Harness) -> Iterator[Result]:
+    """The wavefront's speed over that of finish_paths alone, which is a megakernel that regenerates
+    paths: 1920x1080, 32 samples, 8 bounces. Median of 3."""
+    sky = {"env": bench.data("rooitou_park_1k.hdr"), "fov": VIEW_FOV}
+    scenes: dict[str, Any] = {
+        "CornellBox-Original.obj": {"eye": "0,1,3.9", "target": "0,1,0"},
+        "sponza.ply": VIEWS["sponza"] | sky,
+        "dragon.ply": VIEWS["dragon"] | sky,
+        "staircase.glb": {},
+    }
+    task = {"size": bench.scaled("1920x1080", "32x18"), "spp": 32, "bounces": 8}
+    for name, view in scenes.items():
+        file, flags = bench.data(name), task | view
+        alone, queued = (
+            median(
+                bench.measure("render", file, runs=3, queues=q, **flags)["render_ms"]
+            )
+            for q in (0, 1)
+        )
+        yield Result(f"Wavefront against megakernel, {name}", f"{alone / queued:.2f}x")
 
 
 def staircase(bench: Harness) -> Iterator[Result]:

@@ -27,6 +27,7 @@ ROWS = {
         rows.build,
         rows.weekend,
         peers.mitsuba,
+        rows.schedule,
         rows.staircase,
         rows.startup,
         rows.memory,

@@ -5,6 +5,7 @@
 
 #include "render/image_write.h"
 #include "render/ray_bench.h"
+#include "render/renderer_state.h"
 #include "scene/open.h"
 #include "scene/util/clock.h"
 #include "tests/bench/scenes/generate.h"
@@ -19,13 +20,14 @@ static const char usage[] =
     "usage: bench_scenes render|rays|memory SCENE [--FLAG VALUE]...\n"
     "  SCENE is a file or, with --count N: triangles, points, instances, spheres or shapes.\n"
     "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
-    "  and --bake 1, which makes one mesh of the scene.";
+    "  --bake 1, which makes one mesh of the scene, and --queues 0, which traces whole paths\n"
+    "  in one kernel.";
 
 typedef struct options {
     scene_overrides overrides;
     renderer_desc device;
     const char *output;
-    uint32_t count, runs, bake;
+    uint32_t count, runs, bake, queues;
 } options;
 
 static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
@@ -59,6 +61,8 @@ static bool parse_flag(const char *flag, const char *value, options *o, failure 
         return parse_count(value, 1, MOST_RUNS, &o->runs, why);
     if (strcmp(name, "bake") == 0)
         return parse_count(value, 0, 1, &o->bake, why);
+    if (strcmp(name, "queues") == 0)
+        return parse_count(value, 0, 1, &o->queues, why);
     if (strcmp(name, "output") != 0)
         return FAIL(why, STATUS_USAGE, "unknown flag \"%s\"\n%s", flag, usage);
     o->output = value;
@@ -96,6 +100,8 @@ static bool time_render(renderer *r, const scene *s, uint32_t samples, double *m
 // The wall time of each run, after a short render that loads the kernels.
 static bool measure_render(renderer *r, const scene *s, const options *o, failure *why) {
     double ms;
+    if (!o->queues)
+        r->queued_bounces = 0;
     if (!renderer_load(r, s, why) ||
         !time_render(r, s, minu(s->settings.samples, WARM_UP_SAMPLES), &ms, why))
         return false;
@@ -116,7 +122,8 @@ static bool measure_rays(renderer *r, const scene *s, const options *o, failure 
     ray_bench_result result;
     if (!ray_bench_run(r, s, o->runs, &result, why))
         return false;
-    printf("\"build_ms\": %.4f, \"sets\": [", result.build_ms);
+    printf("\"build_ms\": %.4f, \"refine_ms\": %.4f, \"sets\": [", result.build_ms,
+           result.refine_ms);
     for (int i = 0; i < RAY_SET_COUNT; i++) {
         const ray_set_result *set = &result.sets[i];
         printf("%s{\"mrays_per_s\": %.4f, \"mean_distance\": %.9g, \"wrong\": %u}", i ? ", " : "",
@@ -154,7 +161,7 @@ static bool run(int argc, char **argv, failure *why) {
         task++;
     if (argc < 3 || argc % 2 == 0 || task == COUNT_OF(tasks))
         return FAIL(why, STATUS_USAGE, "%s", usage);
-    options o = {.runs = 1};
+    options o = {.runs = 1, .queues = 1};
     for (int i = 3; i < argc; i += 2)
         if (!parse_flag(argv[i], argv[i + 1], &o, why))
             return false;
