@@ -84,9 +84,9 @@ static void expose_wave(renderer *r, uint32_t sample_goal, uint32_t most_paths) 
     if (progress->next_pixel == 0)
         progress->pass_samples =
             minu(minu(sample_goal, next_check) - progress->samples, maxu(most_paths / pixels, 1));
-    wave_job job = renderer_job(
-        r, progress->next_pixel,
-        minu(pixels - progress->next_pixel, maxu(most_paths / progress->pass_samples, 1)));
+    uint32_t most_pixels = maxu(most_paths / maxu(progress->pass_samples, 1), 1);
+    wave_job job =
+        renderer_job(r, progress->next_pixel, minu(pixels - progress->next_pixel, most_pixels));
     job.desc.pixels = r->convergence.live_pixels.address;
     job.desc.first_sample = progress->samples;
     job.desc.sample_count = progress->pass_samples;

@@ -136,7 +136,7 @@ bool editor_adjust_texture(editor *e, texture_slot slot, const texture *value) {
 
 bool editor_choose_texture(editor *e, texture_slot slot, const char *path) {
     draft *d = &e->document.draft;
-    uint32_t index, picture;
+    uint32_t index = NO_INDEX, picture = NO_INDEX;
     editor_settle(e);
     if (!editor_adjust(e, "Texture",
                        scene_import_image(&d->scene, path, &picture, &e->why) &&

@@ -22,6 +22,10 @@ typedef struct cluster_window {
     uint32_t before, after; // how many at each end are the margin
 } cluster_window;
 
+DEVICE_FN bool in_margin(cluster_window window, uint32_t index) {
+    return index < window.before || index >= window.count - window.after;
+}
+
 DEVICE_FN uint32_t cluster_tree(const bvh_cluster *cluster) {
     return cluster->tree_and_height >> 8;
 }
@@ -45,8 +49,7 @@ DEVICE_FN uint32_t tallest_allowed(uint32_t count) {
     return BVH_STACK_SIZE - 3 - log2_rounded_up;
 }
 
-// The team's chunk has an even length, so pairs never straddle two. They alternate, because a
-// tree's last two clusters may lie either way.
+// Pairs alternate from pass to pass, because a tree's last two clusters may lie either way.
 DEVICE_FN uint32_t blind_neighbour(cluster_window window, uint32_t index, uint32_t pass) {
     uint32_t other = (index - window.before + pass) & 1 ? index - 1 : index + 1;
     bool same_tree = other < window.count &&
@@ -88,8 +91,7 @@ DEVICE_FN uint32_t merge_round(const cluster_args *args, cluster_window window, 
                                uint32_t tallest) {
     TEAM_SHARED uint32_t neighbours[TEAM_LANES], places[TEAM_LANES];
     FOR_EACH_LANE (i, window.count) {
-        bool in_margin = i < window.before || i >= window.count - window.after;
-        neighbours[i] = in_margin                      ? i
+        neighbours[i] = in_margin(window, i)           ? i
                         : args->pass < CHOOSING_PASSES ? best_neighbour(window, i, tallest)
                                                        : blind_neighbour(window, i, args->pass);
     }
@@ -144,10 +146,11 @@ DEVICE_FN void merge_clusters(const cluster_args *args, uint32_t chunk) {
             break;
     }
 
-    FOR_EACH_LANE (i, window.count - margins) {
-        const bvh_cluster *cluster = &window.clusters[window.before + i];
-        args->survivors[first + i] = *cluster;
-        if (window.before + i > 0 && cluster_tree(cluster) == cluster_tree(cluster - 1))
+    FOR_EACH_LANE (i, window.count) {
+        const bvh_cluster *cluster = &window.clusters[i];
+        if (!in_margin(window, i))
+            args->survivors[first + i - window.before] = *cluster;
+        if (i > 0 && cluster_tree(cluster) == cluster_tree(cluster - 1))
             atomic_max(&args->chunk_offsets[args->chunk_count + 1], true);
     }
     FOR_EACH_LANE (i, 1) {
@@ -157,8 +160,8 @@ DEVICE_FN void merge_clusters(const cluster_args *args, uint32_t chunk) {
 
 // After the chunks' counts are scanned: closes the gaps between them.
 DEVICE_FN void gather_clusters(const cluster_args *args, uint32_t index) {
-    uint32_t chunk = index / CLUSTER_CHUNK,
-             place = args->chunk_offsets[chunk] + index % CLUSTER_CHUNK;
+    uint32_t chunk = index / CLUSTER_CHUNK;
+    uint32_t place = args->chunk_offsets[chunk] + index % CLUSTER_CHUNK;
     if (place < args->chunk_offsets[chunk + 1])
         args->clusters[place] = args->survivors[chunk_start(args, chunk) + index % CLUSTER_CHUNK];
 }

@@ -40,7 +40,7 @@ bool alias_table_upload(device *dev, const double *weights, uint32_t count, devi
     *sum = 0.0;
     for (uint32_t i = 0; i < count; i++)
         *sum += weights[i];
-    if (!(*sum > 0.0)) {
+    if (count == 0 || !(*sum > 0.0)) {
         device_free(dev, table);
         return true;
     }

@@ -148,9 +148,10 @@ void world_free(world *w, device *dev) {
     layout_free(&w->plan);
     light_store_free(&w->lights, dev);
     ARRAY_FREE(w->member_gaps);
-    device_buffer *buffers[] = {&w->handles, &w->arena, &w->surfaces, &w->member_boxes,
-                                &w->list_slots};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        device_free(dev, buffers[i]);
+    device_free(dev, &w->handles);
+    device_free(dev, &w->arena);
+    device_free(dev, &w->surfaces);
+    device_free(dev, &w->member_boxes);
+    device_free(dev, &w->list_slots);
     *w = (world){0};
 }
