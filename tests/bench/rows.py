@@ -249,7 +249,9 @@ def viewer(bench: Harness) -> Iterator[Result]:
         bench.program("raysmith"),
         bench.data("sponza.ply"),
         f"--device={bench.options.device}",
-        *(f"--{key}={value}" for key, value in VIEWS["sponza"].items()),
+        # A circle that stays inside the atrium, where every path bounces.
+        "--eye=-15,20,-3.87",
+        "--target=0,20,-3.87",
         *bench.scaled([], small),
     )
     for line in said.splitlines():
