@@ -22,6 +22,18 @@ function(raysmith_rebuild_kernels target prelude)
   raysmith_gather_shapes(${target} ${ARGN})
 endfunction()
 
+# Adds the calling folder's test_NAME.py as PREFIX_NAME. Each is told where the program is.
+function(raysmith_add_program_tests prefix)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    string(REPLACE test_ ${prefix}_ name ${name})
+    raysmith_add_test(${name} ${CMAKE_COMMAND} -E env RAYSMITH=$<TARGET_FILE:raysmith>
+                      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ${Python3_EXECUTABLE} -B ${script})
+  endforeach()
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
   cmake_path(GET folder PARENT_PATH folder)
