@@ -1,18 +1,10 @@
-// Reading whole files, writing them without risk to what was there, and paths.
+// Writing files without risk to what was there, and paths.
 #pragma once
 
 #include <stddef.h>
 
 #include "device/data/failure.h"
-
-typedef struct file_contents {
-    const char *bytes; // followed by a zero byte, which `size` leaves out
-    size_t size;
-} file_contents;
-
-// Reads regular files only, so that no model can make us wait on a pipe or a device.
-bool file_read(const char *path, file_contents *contents, failure *why);
-void file_contents_free(file_contents *contents);
+#include "scene/util/file_read.h"
 
 // Writes beside `path` and then renames, so `path` is always whole. Pipes, devices and the
 // process's own descriptors, such as /dev/stdout, are written in place. Fails with STATUS_OUTPUT.
