@@ -6,6 +6,7 @@
 #include "app/batch/writer.h"
 #include "app/commands.h"
 #include "app/progress.h"
+#include "render/devices.h"
 #include "scene/util/clock.h"
 
 typedef struct render_job {
@@ -155,7 +156,7 @@ static void start_device(render_job *job) {
     renderer_desc desc = job->p.args->device;
     uint32_t rank = job->p.share.local_rank;
     if (rank > 0 && desc.device != PREFER_CPU && !job->p.args->gpu_named)
-        desc.gpu_index = rank % maxu(renderer_count_gpus(), 1);
+        desc.gpu_index = rank % maxu(devices_describe_cuda().gpu_count, 1);
     if (!renderer_create(&desc, &job->r, &job->no_renderer))
         job->r = NULL;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "device/data/failure.h"
+#include "device/data/gpu_facts.h"
 #include "device/kernel_list.h"
 
 #ifdef __cplusplus
@@ -28,10 +29,11 @@ typedef struct device_info {
     size_t allocated_bytes, peak_bytes;
 } device_info;
 
+cuda_facts device_survey_cuda(void);
+bool device_survey_gpu(uint32_t index, gpu_facts *facts, failure *why);
+
 bool device_open_cpu(uint32_t threads, device **opened, failure *why);
 bool device_open_cuda(uint32_t index, device **opened, failure *why);
-// 0 where CUDA does not work.
-uint32_t device_count_cuda(void);
 void device_close(device *dev);
 const device_info *device_describe(const device *dev);
 

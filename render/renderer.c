@@ -15,10 +15,6 @@ static bool open_device(renderer *r, const renderer_desc *desc, failure *why) {
     return device_open_cpu(desc->threads ? desc->threads : parallel_core_count(), &r->dev, why);
 }
 
-uint32_t renderer_count_gpus(void) {
-    return device_count_cuda();
-}
-
 bool renderer_create(const renderer_desc *desc, renderer **created, failure *why) {
     renderer *r = calloc(1, sizeof *r);
     if (!r)

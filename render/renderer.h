@@ -35,9 +35,6 @@ typedef struct renderer_stats {
     double mean_samples; // counting a pass that is under way
 } renderer_stats;
 
-// Those that this process may use. Starts the NVIDIA driver.
-uint32_t renderer_count_gpus(void);
-
 // Creating a CUDA context takes about 0.2 s, which is best spent while the scene is being read.
 bool renderer_create(const renderer_desc *desc, renderer **created, failure *why);
 void renderer_destroy(renderer *r);

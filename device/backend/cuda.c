@@ -4,6 +4,7 @@
 
 #include "device/backend/backend.h"
 #include "device/backend/cuda_calls.h"
+#include "device/backend/cuda_survey.h"
 
 enum {
     QUEUE_COUNTERS = 1024, // zeroed together, then used one a launch
@@ -21,12 +22,30 @@ typedef struct cuda_device {
     uint32_t resident_blocks[KERNEL_COUNT]; // 0 until the kernel's first launch
 } cuda_device;
 
+static void report_out_of_memory(cuda_device *gpu, const char *need) {
+    size_t free_bytes = 0, total_bytes = 0;
+    char room[128] = "";
+    if (cuda_free_memory(gpu->index, &free_bytes, &total_bytes))
+        snprintf(room, sizeof room, ", and %.0f of %.0f MiB are free (raysmith holds %.0f)",
+                 mebibytes(free_bytes), mebibytes(total_bytes),
+                 mebibytes(gpu->base.info.allocated_bytes));
+    device_fail(
+        &gpu->base,
+        "out of GPU memory: %s%s; close other GPU programs, try a smaller picture or scene, "
+        "or use --device cpu",
+        need, room);
+}
+
 static bool check(cuda_device *gpu, const char *action, cudaError_t result) {
-    if (result != cudaSuccess) {
-        device_fail(&gpu->base, "%s failed: %s", action, cudaGetErrorString(result));
-        cudaGetLastError(); // or CUB would report it again
-    }
-    return result == cudaSuccess;
+    if (result == cudaSuccess)
+        return true;
+    // Outside cuda_allocate it is the driver that wants memory, and it does not say how much.
+    if (result == cudaErrorMemoryAllocation && !device_failed(&gpu->base))
+        report_out_of_memory(gpu,
+                             "the driver needs up to 1024 MiB for its context and our kernels");
+    device_fail(&gpu->base, "%s failed: %s", action, cudaGetErrorString(result));
+    cudaGetLastError(); // or CUB would report it again
+    return false;
 }
 
 // The current GPU is a property of the thread, and any thread may call.
@@ -41,15 +60,11 @@ static device_address cuda_allocate(device *dev, size_t bytes) {
     void *memory = NULL;
     cudaError_t result = gpu->pool ? cudaMallocFromPoolAsync(&memory, bytes, gpu->pool, gpu->stream)
                                    : cudaMalloc(&memory, bytes);
-    size_t free_bytes = 0, total_bytes = 0;
-    if (result == cudaErrorMemoryAllocation &&
-        cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess)
-        device_fail(dev,
-                    "out of GPU memory: %.0f MiB more are needed, and %.0f of %.0f MiB are free "
-                    "(raysmith holds %.0f); close other GPU programs, try a smaller picture or "
-                    "scene, or use --device cpu",
-                    mebibytes(bytes), mebibytes(free_bytes), mebibytes(total_bytes),
-                    mebibytes(dev->info.allocated_bytes));
+    if (result == cudaErrorMemoryAllocation) {
+        char need[64];
+        snprintf(need, sizeof need, "%.0f MiB more are needed", ceil(mebibytes(bytes)));
+        report_out_of_memory(gpu, need);
+    }
     return pointer_address(check(gpu, "allocating", result) ? memory : NULL);
 }
 
@@ -178,41 +193,6 @@ static const backend cuda_backend = {cuda_allocate,      cuda_release,      cuda
                                      cuda_sort_pairs,    cuda_scan_numbers, cuda_start_timer,
                                      cuda_stop_timer_ms, cuda_finish,       cuda_close};
 
-uint32_t device_count_cuda(void) {
-    int count = 0;
-    return cudaGetDeviceCount(&count) == cudaSuccess ? (uint32_t)count : 0;
-}
-
-static bool find_gpu(uint32_t index, struct cudaDeviceProp *properties, failure *why) {
-    int driver = 0, count = 0;
-    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
-        return FAIL(why, STATUS_DEVICE,
-                    "no NVIDIA driver was found; install one (in a container, pass the GPU in), or "
-                    "use --device cpu");
-    cudaError_t result = cudaGetDeviceCount(&count);
-    if (result == cudaErrorInsufficientDriver)
-        return FAIL(why, STATUS_DEVICE,
-                    "the NVIDIA driver supports CUDA %d.%d, and this build needs %d; update the "
-                    "driver, build with an older toolkit, or use --device cpu",
-                    driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
-    if (result == cudaSuccess && index >= (uint32_t)count)
-        return FAIL(why, STATUS_DEVICE, "there is no cuda:%u; the GPUs found are cuda:0 to cuda:%d",
-                    index, count - 1);
-    if (result == cudaSuccess)
-        result = cudaGetDeviceProperties(properties, (int)index);
-    if (result != cudaSuccess)
-        return FAIL(why, STATUS_DEVICE,
-                    "the NVIDIA driver offers no GPU (%s); check nvidia-smi and "
-                    "CUDA_VISIBLE_DEVICES, or use --device cpu",
-                    cudaGetErrorString(result));
-    if (properties->major * 10 + properties->minor < OLDEST_COMPUTE_CAPABILITY)
-        return FAIL(why, STATUS_DEVICE,
-                    "%s has compute capability %d.%d, and 7.5 is the oldest supported; use "
-                    "--device cpu",
-                    properties->name, properties->major, properties->minor);
-    return true;
-}
-
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
                                           .location = {cudaMemLocationTypeDevice, gpu->index}};
@@ -258,8 +238,13 @@ static void create_context(cuda_device *gpu, bool has_pools) {
 
 bool device_open_cuda(uint32_t index, device **opened, failure *why) {
     struct cudaDeviceProp properties;
-    if (!find_gpu(index, &properties, why))
+    if (!cuda_find_gpu(index, &properties, why))
         return false;
+    if (properties.major * 10 + properties.minor < OLDEST_COMPUTE_CAPABILITY)
+        return FAIL(why, STATUS_DEVICE,
+                    "%s has compute capability %d.%d, and 7.5 is the oldest supported; use "
+                    "--device cpu",
+                    properties.name, properties.major, properties.minor);
     cuda_device *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
         return FAIL_OUT_OF_MEMORY(why);
