@@ -5,7 +5,6 @@
 #include "scene/util/text.h"
 
 enum {
-    MAX_THREADS = 1024,
     STRICT_FLAG = OVERRIDE_COUNT,
     HELP_COLUMN = 30
 };
@@ -50,18 +49,27 @@ static bool set_own(arguments *args, size_t index, const char *value, failure *w
     return true;
 }
 
+void option_list_set(option_list *list, const char *name, const char *value) {
+    raysmith_option *slot = list->items;
+    while (slot->name && strcmp(slot->name, name) != 0)
+        slot++;
+    *slot = (raysmith_option){name, value};
+}
+
 static bool set_scene(arguments *args, size_t index, const char *value, failure *why) {
-    if (index != STRICT_FLAG)
-        return overrides_set(&args->overrides, (override_key)index, value, why);
-    args->strict = true;
-    return true;
+    if (index == STRICT_FLAG) {
+        args->strict = true;
+        return true;
+    }
+    option_list_set(&args->options, scene_flags[index].name, value);
+    return overrides_set(&args->overrides, (override_key)index, value, why);
 }
 
 static bool set_device(arguments *args, size_t index, const char *value, failure *why) {
     static const char *const names[] = {"auto", "cpu", "cuda", "cuda:N", NULL};
     renderer_desc *desc = &args->device;
     if (strcmp(device_flags[index].name, "threads") == 0)
-        return parse_count(value, 0, MAX_THREADS, &desc->threads, why);
+        return parse_count(value, 0, MOST_THREADS, &desc->threads, why);
     bool numbered = strncmp(value, "cuda:", 5) == 0;
     int preference = numbered ? PREFER_CUDA : word_index(names, value);
     if (preference < 0)

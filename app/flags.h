@@ -21,6 +21,14 @@ enum {
     MAX_OWN_FLAGS = 16
 };
 
+// The scene flags as the library takes them. Zeroed, the list is empty.
+typedef struct option_list {
+    raysmith_option items[OVERRIDE_COUNT + 2]; // with room for "turntable", and the end
+} option_list;
+
+// Replaces any option of that name.
+void option_list_set(option_list *list, const char *name, const char *value);
+
 typedef struct arguments arguments;
 
 typedef struct command {
@@ -38,8 +46,9 @@ struct arguments {
     const command *command;
     char *const *operands;             // ends with NULL
     const char *values[MAX_OWN_FLAGS]; // read these with the functions below
-    scene_overrides overrides;
-    renderer_desc device;
+    option_list options;
+    scene_overrides overrides; // the same, parsed
+    raysmith_renderer_desc device;
     bool gpu_named; // by --device cuda:N
     bool strict, help;
 };

@@ -1,55 +1,41 @@
+// raysmith info: what a scene holds.
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "app/commands.h"
-#include "scene/open.h"
-#include "scene/placement.h"
+#include "render/api/handles.h"
+#include "scene/util/text.h"
 
-// Counts are of what is visible, with instances expanded.
-typedef struct census {
-    const scene *s;
-    uint64_t triangles, points, objects, lights;
-    dbox bounds;
-} census;
-
-static bool count_placement(void *context, const placement *placed) {
-    census *total = context;
-    total->lights += placed->kind == PLACED_LIGHT;
-    total->objects += placed->kind != PLACED_LIGHT;
-    if (placed->kind == PLACED_MESH) {
-        const mesh *geometry = &total->s->meshes.items[placed->index];
-        total->triangles += geometry->triangle_count;
-        total->points += geometry->triangle_count ? 0 : geometry->vertex_count;
-    }
-    return true;
+static json_t *vector_json(const double v[3]) {
+    return json_pack("[fff]", v[0] + 0.0, v[1] + 0.0, v[2] + 0.0); // the sums turn -0 into 0
 }
 
-static json_t *vector_json(dvec3 v) {
-    return json_pack("[fff]", v.x + 0.0, v.y + 0.0, v.z + 0.0); // the sums turn -0 into 0
+static bool has_bounds(const raysmith_scene_info *info) {
+    return info->min[0] <= info->max[0];
 }
 
-static json_t *bounds_json(dbox bounds) {
-    if (dbox_is_empty(bounds))
+static json_t *bounds_json(const raysmith_scene_info *info) {
+    if (!has_bounds(info))
         return json_null();
-    return json_pack("{so so}", "min", vector_json(bounds.min), "max", vector_json(bounds.max));
+    return json_pack("{so so}", "min", vector_json(info->min), "max", vector_json(info->max));
 }
 
 // A warning may quote a name that is not UTF-8, which JSON cannot hold.
 static json_t *warning_json(const char *warning) {
-    json_t *string = json_string(warning);
-    char *plain = string ? NULL : strdup(warning);
-    for (char *c = plain; c && *c; c++)
-        if (*c & 0x80)
+    char *plain = strdup(warning);
+    for (char *c = plain; c && *c; c += utf8_letter_length(c))
+        if (!utf8_letter_length(c))
             *c = '?';
-    string = string ? string : json_string(plain);
+    json_t *string = plain ? json_string(plain) : NULL;
     free(plain);
     return string;
 }
 
-static json_t *warnings_json(const warning_list *warnings) {
+static json_t *warnings_json(const raysmith_scene *s) {
     json_t *list = json_array();
-    for (uint32_t i = 0; i < warnings->count; i++) {
-        if (json_array_append_new(list, warning_json(warnings->items[i])) != 0) {
+    const char *warning;
+    for (uint32_t i = 0; (warning = raysmith_scene_warning(s, i)); i++) {
+        if (json_array_append_new(list, warning_json(warning)) != 0) {
             json_decref(list);
             return NULL;
         }
@@ -57,59 +43,56 @@ static json_t *warnings_json(const warning_list *warnings) {
     return list;
 }
 
-static json_t *census_json(const census *total) {
-    const scene *s = total->s;
-    return json_pack("{sI sI sI sI sI sI so s{so so} so}", "triangles",
-                     (json_int_t)total->triangles, "points", (json_int_t)total->points, "objects",
-                     (json_int_t)total->objects, "lights", (json_int_t)total->lights, "materials",
-                     (json_int_t)s->materials.count, "images", (json_int_t)s->images.count,
-                     "bounds", bounds_json(total->bounds), "camera", "eye",
-                     vector_json(s->camera.eye), "target", vector_json(s->camera.target),
-                     "warnings", warnings_json(&s->warnings));
+static json_t *info_json(const raysmith_scene *s, const raysmith_scene_info *info) {
+    return json_pack("{sI sI sI sI sI sI so s{so so} so}", "triangles", (json_int_t)info->triangles,
+                     "points", (json_int_t)info->points, "objects", (json_int_t)info->objects,
+                     "lights", (json_int_t)info->lights, "materials", (json_int_t)info->materials,
+                     "images", (json_int_t)info->images, "bounds", bounds_json(info), "camera",
+                     "eye", vector_json(info->camera.eye), "target",
+                     vector_json(info->camera.target), "warnings", warnings_json(s));
 }
 
 // As a flag takes it. Far from the origin, a float's digits would not be enough.
-static void print_vector(const char *before, dvec3 v, const char *after) {
-    int digits = d3_length(v) < 1e4 ? 7 : 12;
-    printf("%s%.*g,%.*g,%.*g%s", before, digits, v.x + 0.0, digits, v.y + 0.0, digits, v.z + 0.0,
+static void print_vector(const char *before, const double v[3], const char *after) {
+    int digits = hypot(hypot(v[0], v[1]), v[2]) < 1e4 ? 7 : 12;
+    printf("%s%.*g,%.*g,%.*g%s", before, digits, v[0] + 0.0, digits, v[1] + 0.0, digits, v[2] + 0.0,
            after);
 }
 
-static void print_census(const census *total) {
-    const scene *s = total->s;
+static void print_info(const raysmith_scene *s, const raysmith_scene_info *info) {
     printf("triangles  %" PRIu64 "\npoints     %" PRIu64 "\nobjects    %" PRIu64
            "\nlights     %" PRIu64 "\nmaterials  %u\nimages     %u\n",
-           total->triangles, total->points, total->objects, total->lights, s->materials.count,
-           s->images.count);
-    if (dbox_is_empty(total->bounds)) {
-        puts("bounds     none");
+           info->triangles, info->points, info->objects, info->lights, info->materials,
+           info->images);
+    if (has_bounds(info)) {
+        print_vector("bounds     ", info->min, "");
+        print_vector(" to ", info->max, "\n");
     } else {
-        print_vector("bounds     ", total->bounds.min, "");
-        print_vector(" to ", total->bounds.max, "\n");
+        puts("bounds     none");
     }
-    print_vector("camera     --eye ", s->camera.eye, "");
-    print_vector(" --target ", s->camera.target, "");
-    if (s->camera.projection == PROJECTION_PERSPECTIVE)
-        printf(" --fov %.7g", s->camera.fov);
-    printf("\nwarnings   %u\n", s->warnings.count);
-    for (uint32_t i = 0; i < s->warnings.count; i++)
-        printf("  %s\n", s->warnings.items[i]);
+    print_vector("camera     --eye ", info->camera.eye, "");
+    print_vector(" --target ", info->camera.target, "");
+    if (info->camera.orthographic_height == 0)
+        printf(" --fov %.7g", info->camera.fov);
+    printf("\nwarnings   %u\n", info->warnings);
+    for (uint32_t i = 0; i < info->warnings; i++)
+        printf("  %s\n", raysmith_scene_warning(s, i));
 }
 
 static bool run_info(const arguments *args, failure *why) {
-    scene s;
-    if (!scene_open(args->operands[0], &args->overrides, &s, why))
-        return false;
-    census total = {.s = &s, .bounds = scene_bounds(&s, 0, s.objects.count)};
-    scene_visit(&s, 0, s.objects.count, count_placement, &total);
+    raysmith_scene *s;
+    raysmith_error error;
+    if (raysmith_scene_load(args->operands[0], args->options.items, &s, &error) != RAYSMITH_OK)
+        return fail_with(why, &error);
+    raysmith_scene_info info = raysmith_scene_describe(s);
     bool ok = true;
     if (flag_text(args, "json"))
-        ok = print_json(census_json(&total), why);
+        ok = print_json(info_json(s, &info), why);
     else
-        print_census(&total);
+        print_info(s, &info);
     // The warnings are part of the result, so they are repeated only as the cause of a failure.
-    ok = ok && (!args->strict || report_warnings(args, &s, why));
-    scene_free(&s);
+    ok = ok && (!args->strict || report_warnings(args, &s->contents, why));
+    raysmith_scene_destroy(s);
     return ok;
 }
 

@@ -13,12 +13,13 @@ typedef struct render_job {
     plan p;
     loader inputs;
     writer outputs;
-    renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
-    failure no_renderer;
+    raysmith_renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
+    raysmith_error no_renderer;
     progress bar;
     double began, shot_began;
-    render_settings settings; // of the latest picture
-    renderer_stats latest;
+    raysmith_render_desc wanted; // of the latest picture
+    raysmith_renderer_info latest;
+    double mean_samples;
     uint32_t share, pictures, given_up; // in frames
     uint32_t bad_inputs;
     bool device_failed_last; // on the input before this one
@@ -46,24 +47,25 @@ static void catch_signal(int number) {
 
 static bool watch_shot(void *context, double samples) {
     render_job *job = context;
+    job->mean_samples = samples;
     double limit = job->p.options.seconds, spent = clock_seconds() - job->shot_began;
-    double done = fmin(fmax(samples / job->settings.samples, limit > 0 ? spent / limit : 0), 1);
+    double done = fmin(fmax(samples / job->wanted.samples, limit > 0 ? spent / limit : 0), 1);
     if (!job->p.lone)
         progress_show(&job->bar, job->pictures + done,
                       job->share - job->inputs.skipped - job->given_up);
     else if (limit > 0)
         progress_show(&job->bar, done * ceil(limit), (uint32_t)ceil(limit));
     else
-        progress_show(&job->bar, samples, job->settings.samples);
+        progress_show(&job->bar, samples, job->wanted.samples);
     return !stop_signal;
 }
 
 static bool take_frame(render_job *job, open_input *input, uint32_t index, finished_frame *frame,
                        failure *why) {
     sized_camera shown = open_input_camera(input, index);
-    job->settings = input->s.settings;
-    job->settings.width = shown.width;
-    job->settings.height = shown.height;
+    const scene *s = &input->s->contents;
+    job->wanted = (raysmith_render_desc){shown.width, shown.height, .samples = s->settings.samples,
+                                         .progress = watch_shot, .context = job};
     job->shot_began = clock_seconds();
     *frame = (finished_frame){.pixels = (uint64_t)shown.width * shown.height,
                               .make_folders = !job->p.lone};
@@ -73,14 +75,12 @@ static bool take_frame(render_job *job, open_input *input, uint32_t index, finis
         frame->transforms = input->transforms;
         input->transforms = NULL;
     }
-    frame->camera = frame->files.camera ? camera_to_json(&shown, input->s.up) : NULL;
-    shot_desc desc = {.scene = &input->s,
-                      .view = &shown.view,
-                      .settings = &job->settings,
-                      .options = &job->p.options,
-                      .path = frame->files.all[0],
-                      .watcher = watch_shot,
-                      .context = job};
+    frame->camera = frame->files.camera ? camera_to_json(&shown, s->up) : NULL;
+    if (frame->files.camera && !frame->camera)
+        return FAIL_OUT_OF_MEMORY(why);
+    raysmith_camera view = camera_to_public(&shown.view);
+    shot_desc desc = {input->s, job->wanted, &job->p.options, frame->files.all[0]};
+    desc.render.camera = &view;
     return shot_take(job->r, &desc, &frame->taken, why);
 }
 
@@ -92,7 +92,7 @@ static bool render_frame(render_job *job, open_input *input, uint32_t index, fai
         finished_frame_free(&frame);
         return ok;
     }
-    job->latest = frame.taken.stats;
+    job->latest = raysmith_renderer_describe(job->r);
     job->render_ms += job->latest.render_ms;
     job->rays += job->latest.rays;
     job->pictures++;
@@ -116,17 +116,20 @@ static bool pass_over(render_job *job, const open_input *input, const failure *w
 
 static bool load_input(render_job *job, const open_input *input, failure *why) {
     job->load_ms += input->load_ms;
-    if (!report_warnings(job->p.args, &input->s, why))
+    if (input->s && !report_warnings(job->p.args, &input->s->contents, why))
         return false;
-    if (!input->ok || !job->r) {
-        *why = input->ok ? job->no_renderer : input->why;
+    if (!input->ok) {
+        *why = input->why;
         return false;
     }
+    if (!job->r)
+        return fail_with(why, &job->no_renderer);
     if (job->pictures == 0)
-        report_device(job->p.args, job->r);
-    if (!renderer_load(job->r, &input->s, why))
-        return false;
-    job->build_ms += renderer_get_stats(job->r).build_ms;
+        report_device(job->p.args, job->r->inner);
+    raysmith_error error;
+    if (raysmith_renderer_prepare(job->r, input->s, &error) != RAYSMITH_OK)
+        return fail_with(why, &error);
+    job->build_ms += raysmith_renderer_describe(job->r).build_ms;
     job->device_failed_last = false;
     return true;
 }
@@ -153,12 +156,11 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
 }
 
 static void start_device(render_job *job) {
-    renderer_desc desc = job->p.args->device;
+    raysmith_renderer_desc desc = job->p.args->device;
     uint32_t rank = job->p.share.local_rank;
     if (rank > 0 && desc.device != PREFER_CPU && !job->p.args->gpu_named)
         desc.gpu_index = rank % maxu(devices_describe_cuda().gpu_count, 1);
-    if (!renderer_create(&desc, &job->r, &job->no_renderer))
-        job->r = NULL;
+    raysmith_renderer_create(&desc, &job->r, &job->no_renderer);
 }
 
 static bool render_inputs(render_job *job, failure *why) {
@@ -181,7 +183,7 @@ static bool check_stats_writable(const plan *p, failure *why) {
 }
 
 static bool write_stats(const render_job *job, failure *why) {
-    renderer_stats now = job->r ? renderer_get_stats(job->r) : (renderer_stats){0};
+    raysmith_renderer_info now = raysmith_renderer_describe(job->r);
     json_t *result = json_pack(
         "{ss? ss? sf sf sf sf sI sI sI sI sI sI sf}", "device", now.device, "device_name",
         now.device_name, "load_ms", thousandths(job->load_ms), "build_ms",
@@ -199,15 +201,14 @@ static bool write_stats(const render_job *job, failure *why) {
 }
 
 static void report_picture(const render_job *job) {
-    const render_settings *settings = &job->settings;
-    if (stop_signal && job->latest.samples < settings->samples)
-        fprintf(stderr, "Interrupted at %.1f of %u samples\n", job->latest.mean_samples,
-                settings->samples);
+    const raysmith_render_desc *wanted = &job->wanted;
+    if (stop_signal && job->latest.samples < wanted->samples)
+        fprintf(stderr, "Interrupted at %.1f of %u samples\n", job->mean_samples, wanted->samples);
     filled_path path;
     failure impossible;
     pattern_fill(job->p.picture_pattern, (blanks){0}, &path, &impossible);
-    fprintf(stderr, "Wrote %s (%ux%u, %u spp, rendered in %.2f s)\n", path.text, settings->width,
-            settings->height, job->latest.samples, job->render_ms / 1e3);
+    fprintf(stderr, "Wrote %s (%ux%u, %u spp, rendered in %.2f s)\n", path.text, wanted->width,
+            wanted->height, job->latest.samples, job->render_ms / 1e3);
 }
 
 static void report_batch(const render_job *job) {
@@ -247,7 +248,7 @@ static bool run_render(const arguments *args, failure *why) {
     bool ok = plan_make(args, &job.p, why) && run_job(&job, why);
     while (loader_wait(&job.inputs))
         loader_release(&job.inputs);
-    renderer_destroy(job.r);
+    raysmith_renderer_destroy(job.r);
     plan_free(&job.p);
     return ok;
 }

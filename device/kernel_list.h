@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/data/figure_args.h"
+#include "device/data/probe.h"
 #include "device/data/team.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
@@ -48,6 +49,8 @@
     EACH(add_to_figure, 8)                                                                         \
     EACH(measure_hits, 4)                                                                          \
     EACH(add_to_guides, 4)                                                                         \
+    EACH(start_probes, 8)                                                                          \
+    EACH(describe_probes, 4)                                                                       \
     EACH(measure_noise, 8)                                                                         \
     EACH(mark_noisy, 8)                                                                            \
     EACH(list_noisy, 8)                                                                            \

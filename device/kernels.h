@@ -14,5 +14,6 @@
 #include "device/path/film.h"
 #include "device/path/inspect.h"
 #include "device/path/measure.h"
+#include "device/path/probe.h"
 #include "device/path/wavefront.h"
 #include "device/world/create.h"

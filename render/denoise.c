@@ -1,6 +1,7 @@
 #include "render/denoise.h"
 
 #include "device/path/tonemap.h"
+#include "render/image_write.h"
 #include "render/oidn.h"
 
 struct denoiser {
@@ -118,22 +119,35 @@ static bool denoise_pixels(denoiser *d, const noisy_picture *noisy, vec4 *pixels
     return !(settings->transparent && settings->ground) || denoise_shadow(d, noisy, pixels, why);
 }
 
+static bool denoise_into(denoiser *d, const noisy_picture *noisy, float *linear, uint8_t *display,
+                         failure *why) {
+    image clean = {0};
+    bool ok =
+        image_create(&clean, noisy->linear.width, noisy->linear.height, PIXELS_RGBA32F, why) &&
+        denoise_pixels(d, noisy, clean.pixels, why);
+    if (ok && linear)
+        memcpy(linear, clean.pixels, image_byte_count(&clean));
+    float gain = exp2f(noisy->settings.exposure);
+    for (size_t i = 0; ok && display && i < pixel_count(&clean); i++) {
+        uint32_t shown = display_pixel(((vec4 *)clean.pixels)[i], gain, noisy->settings.tonemap);
+        memcpy(display + 4 * i, &shown, sizeof shown);
+    }
+    image_free(&clean);
+    return ok;
+}
+
 bool denoise(denoiser *d, const noisy_picture *noisy, pixel_format format, image *picture,
              failure *why) {
-    uint32_t width = noisy->linear.width, height = noisy->linear.height;
-    image clean = {0};
     image_free(picture);
-    bool ok = image_create(&clean, width, height, PIXELS_RGBA32F, why) &&
-              denoise_pixels(d, noisy, clean.pixels, why);
-    if (ok && format == PIXELS_RGBA32F) {
-        *picture = clean;
-        return true;
-    }
-    ok = ok && image_create(picture, width, height, PIXELS_RGBA8, why);
-    float gain = exp2f(noisy->settings.exposure);
-    for (size_t i = 0; ok && i < pixel_count(&clean); i++)
-        ((uint32_t *)picture->pixels)[i] =
-            display_pixel(((const vec4 *)clean.pixels)[i], gain, noisy->settings.tonemap);
-    image_free(&clean);
+    return image_create(picture, noisy->linear.width, noisy->linear.height, format, why) &&
+           denoise_into(d, noisy, image_floats(picture), image_bytes(picture), why);
+}
+
+bool denoise_film(denoiser *d, renderer *r, const render_settings *settings, float *linear,
+                  uint8_t *display, failure *why) {
+    noisy_picture noisy;
+    bool ok = noisy_picture_read(r, settings, &noisy, why) &&
+              denoise_into(d, &noisy, linear, display, why);
+    noisy_picture_free(&noisy);
     return ok;
 }

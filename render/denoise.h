@@ -25,3 +25,7 @@ void noisy_picture_free(noisy_picture *noisy);
 // noise.
 bool denoise(denoiser *d, const noisy_picture *noisy, pixel_format format, image *picture,
              failure *why);
+
+// Reads the film and denoises it, into those of the two that are not NULL.
+bool denoise_film(denoiser *d, renderer *r, const render_settings *settings, float *linear,
+                  uint8_t *display, failure *why);

@@ -24,6 +24,13 @@ static uint32_t wave_capacity(const renderer *r) {
     return (uint32_t)(useful < most ? useful : most);
 }
 
+bool film_check_size(uint32_t width, uint32_t height, failure *why) {
+    uint64_t pixels = (uint64_t)width * height;
+    return (pixels > 0 && pixels <= MOST_PIXELS) ||
+           FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels", width,
+                height, (unsigned)MOST_PIXELS);
+}
+
 bool renderer_check_started(const renderer *r, failure *why) {
     return r->started || FAIL(why, STATUS_USAGE, "the renderer has not been started");
 }
@@ -31,11 +38,8 @@ bool renderer_check_started(const renderer *r, failure *why) {
 bool renderer_start(renderer *r, const scene *s, const camera *view,
                     const render_settings *settings, view_mode mode, failure *why) {
     uint64_t pixels = (uint64_t)settings->width * settings->height;
-    if (!r->loaded)
-        return FAIL(why, STATUS_USAGE, "the renderer has no scene loaded");
-    if (pixels == 0 || pixels > MOST_PIXELS)
-        return FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels",
-                    settings->width, settings->height, (unsigned)MOST_PIXELS);
+    if (!renderer_check_loaded(r, why) || !film_check_size(settings->width, settings->height, why))
+        return false;
     r->view = *view;
     r->up = s->up;
     r->settings = *settings;

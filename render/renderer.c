@@ -8,6 +8,11 @@ enum {
 };
 
 static bool open_device(renderer *r, const renderer_desc *desc, failure *why) {
+    if ((unsigned)desc->device > RAYSMITH_DEVICE_CUDA)
+        return FAIL(why, STATUS_USAGE, "there is no kind of device %d", (int)desc->device);
+    if (desc->threads > MOST_THREADS)
+        return FAIL(why, STATUS_USAGE, "threads must be at most %d, not %u", MOST_THREADS,
+                    desc->threads);
     if (desc->device == PREFER_CUDA)
         return device_open_cuda(desc->gpu_index, &r->dev, why);
     if (desc->device == PREFER_AUTO && device_open_cuda(desc->gpu_index, &r->dev, &r->why_not_gpu))
@@ -62,18 +67,21 @@ renderer_stats renderer_get_stats(const renderer *r) {
 }
 
 // Refining costs about as much for each triangle as it saves on this many paths.
-static bool refining_pays(const scene *s) {
+static bool refining_pays(const scene *s, double paths) {
     const double paths_to_repay = 256.0;
     double primitives = 0.0;
     for (uint32_t i = 0; i < s->meshes.count; i++)
         primitives += mesh_primitive_count(&s->meshes.items[i]);
-    double paths = (double)s->settings.width * s->settings.height * s->settings.samples;
     // Below this size a refinement's launches take longer than its work.
     return paths > paths_to_repay * fmax(primitives, 1 << 17);
 }
 
 bool renderer_load(renderer *r, const scene *s, failure *why) {
-    return renderer_load_world(r, s, refining_pays(s), why);
+    return renderer_load_for(r, s, settings_path_count(&s->settings), why);
+}
+
+bool renderer_load_for(renderer *r, const scene *s, double paths, failure *why) {
+    return renderer_load_world(r, s, refining_pays(s, paths), why);
 }
 
 bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why) {
@@ -86,14 +94,18 @@ bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why)
     return renderer_update(r, s, everything, why);
 }
 
+bool renderer_check_loaded(const renderer *r, failure *why) {
+    return r->loaded || FAIL(why, STATUS_USAGE, "the renderer has no scene loaded");
+}
+
 bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why) {
-    if (!r->loaded)
-        return FAIL(why, STATUS_USAGE, "the renderer has no scene loaded");
+    if (!renderer_check_loaded(r, why))
+        return false;
     double start = clock_seconds();
     r->world.geometries.bvh_ms = r->world.list_bvh_ms = 0.0;
     bool updated = world_update(&r->world, r->dev, s, change, why);
     r->loaded = device_finish(r->dev, why) && updated;
-    r->started = r->knows_bounds = false;
+    r->started = r->knows_bounds = r->knows_centre = false;
     r->build_ms = (clock_seconds() - start) * 1e3;
     r->bvh_ms = r->world.geometries.bvh_ms + r->world.list_bvh_ms;
     return r->loaded;

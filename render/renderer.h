@@ -4,21 +4,20 @@
 // scene again or destroy the renderer.
 #pragma once
 
+#include "render/raysmith.h"
 #include "scene/scene.h"
 
 typedef struct renderer renderer;
 
-typedef enum device_preference {
-    PREFER_AUTO, // the first GPU if it works, else the CPU
-    PREFER_CPU,
-    PREFER_CUDA
-} device_preference;
+typedef raysmith_renderer_desc renderer_desc;
+typedef raysmith_device device_preference;
+#define PREFER_AUTO RAYSMITH_DEVICE_AUTO
+#define PREFER_CPU RAYSMITH_DEVICE_CPU
+#define PREFER_CUDA RAYSMITH_DEVICE_CUDA
 
-typedef struct renderer_desc {
-    device_preference device;
-    uint32_t gpu_index;
-    uint32_t threads; // of the CPU back end; 0 is one a core
-} renderer_desc;
+enum {
+    MOST_THREADS = 1024
+};
 
 typedef struct renderer_stats {
     const char *device;      // "cpu" or "cuda:N"
@@ -42,8 +41,13 @@ renderer_stats renderer_get_stats(const renderer *r);
 
 // Frees the present world, and builds one for `s`.
 bool renderer_load(renderer *r, const scene *s, failure *why);
+// The same, for about this many paths instead of the scene's own: many repay a finer BVH.
+bool renderer_load_for(renderer *r, const scene *s, double paths, failure *why);
 // Brings the world up to date with edits to the scene that was loaded. Start again afterwards.
 bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why);
+
+// Fails with STATUS_USAGE if no film can be that size.
+bool film_check_size(uint32_t width, uint32_t height, failure *why);
 
 // Clears the film for a picture of the loaded scene. `view` and `settings` need not be the scene's
 // own. Samples and tone map are not read here, and exposure only to judge noise. Clay is as it was
@@ -74,6 +78,10 @@ bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);
 
 // Writes, for each pixel of the film, the object that its centre ray meets, or NO_INDEX.
 bool renderer_read_objects(renderer *r, uint32_t *objects, failure *why);
+
+// Finds each ray's closest hit in the loaded scene. Start again afterwards.
+bool renderer_probe(renderer *r, const scene *s, const raysmith_ray *rays, size_t count,
+                    raysmith_hit *hits, failure *why);
 
 // Facts about the surface that a pixel's centre ray meets. Each is 0 where it meets nothing.
 typedef enum aov {

@@ -41,8 +41,9 @@ struct renderer {
     convergence convergence;
     figure_style style;
     device_buffer figure_film;
-    dbox bounds; // of the scene, found when a ground first needs them
-    bool knows_bounds;
+    dbox bounds;  // of the scene, found when a ground first needs them
+    dvec3 centre; // the world's origin for probes, found likewise
+    bool knows_bounds, knows_centre;
 };
 
 // As renderer_load, but the caller decides whether meshes' BVHs are refined.
@@ -51,6 +52,7 @@ bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why)
 // One sample of pixels [first_pixel, first_pixel + pixel_count) of the started picture.
 wave_job renderer_job(const renderer *r, uint32_t first_pixel, uint32_t pixel_count);
 
+bool renderer_check_loaded(const renderer *r, failure *why);
 // Fails unless renderer_start has been called since the world last changed.
 bool renderer_check_started(const renderer *r, failure *why);
 

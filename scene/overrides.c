@@ -143,6 +143,18 @@ bool overrides_set(scene_overrides *overrides, override_key key, const char *tex
     }
 }
 
+bool overrides_set_named(scene_overrides *overrides, const char *name, const char *text,
+                         failure *why) {
+    int key = word_index(override_names, name);
+    if (key < 0 && strcmp(name, "turntable") != 0)
+        return fail_unknown_word(why, STATUS_USAGE, "option", name, override_names);
+    bool ok = key < 0 ? parse_switch(text, &overrides->turntable, why)
+                      : overrides_set(overrides, (override_key)key, text, why);
+    if (!ok)
+        failure_prefix(why, "%s", name);
+    return ok;
+}
+
 // Spells a number, or an array of them, as a flag would have it.
 static bool spell_numbers(json_node node, char *text, size_t size, failure *why) {
     bool is_array = json_is_array(node.value);

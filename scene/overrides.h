@@ -51,6 +51,10 @@ typedef struct scene_overrides {
 // Takes a flag's value as typed: "640x480", "0,1,4". Fails with STATUS_USAGE and the cause alone.
 bool overrides_set(scene_overrides *overrides, override_key key, const char *text, failure *why);
 
+// The same by the flag's name, which the message then gives. "turntable" is a switch here.
+bool overrides_set_named(scene_overrides *overrides, const char *name, const char *text,
+                         failure *why);
+
 // Adds those of an object such as {"size": [96, 96], "spp": 64, "env": "sky.hdr"}, if it is there.
 // A value is the flag's text, a boolean, a number, or an array of numbers. Files are relative to
 // the document.

@@ -4,7 +4,7 @@
 
 void scene_init(scene *s) {
     *s = (scene){
-        .camera = {.eye = {0, 0, 5}, .fov = 40, .height = 2},
+        .camera = {.eye = {0, 0, 5}, .fov = DEFAULT_FOV, .height = 2},
         .environment = {.color = {0.5f, 0.7f, 1},
                         .nadir = {1, 1, 1},
                         .image = NO_INDEX,

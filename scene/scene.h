@@ -78,6 +78,10 @@ typedef struct render_settings {
     bool clay, denoise;
 } render_settings;
 
+static inline double settings_path_count(const render_settings *settings) {
+    return (double)settings->width * settings->height * settings->samples;
+}
+
 typedef enum up_axis {
     UP_Y,
     UP_Z
@@ -113,6 +117,8 @@ typedef struct scene_change {
     unsigned flags;
     uint32_t first_object, end_object; // for CHANGED_POSES; covers the objects' descendants too
 } scene_change;
+
+#define DEFAULT_FOV 40.0
 
 // An empty scene with the default camera and settings, and no environment.
 void scene_init(scene *s);

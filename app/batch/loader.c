@@ -1,13 +1,13 @@
 #include "app/batch/loader.h"
 
 #include "app/batch/whole.h"
-#include "scene/open.h"
 #include "scene/placement.h"
 #include "scene/util/clock.h"
+#include "scene/view.h"
 
 sized_camera open_input_camera(const open_input *input, uint32_t frame) {
     const plan *p = input->p;
-    const scene *s = &input->s;
+    const scene *s = &input->s->contents;
     if (p->cameras.count)
         return listed_camera_resolve(&p->cameras.items[frame], &s->settings, input->center);
     return (sized_camera){camera_turned(&s->camera, s->up, 360.0 * frame / p->frames),
@@ -30,7 +30,7 @@ static bool list_frame(open_input *input, uint32_t frame, const char *transforms
     bool ok = plan_list_files(input->p, input->index, frame, &files, why);
     char *name = ok ? name_in_transforms(transforms, files.all[0]) : NULL;
     ok = ok && (name || FAIL_OUT_OF_MEMORY(why)) &&
-         transforms_add_frame(&input->transforms, &shown, input->s.up, name, why);
+         transforms_add_frame(&input->transforms, &shown, input->s->contents.up, name, why);
     free(name);
     frame_files_free(&files);
     return ok;
@@ -41,7 +41,8 @@ static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
     frame_files files;
     bool ok = plan_list_files(p, input->index, frame, &files, why);
     for (const char **path = files.all; ok && *path; path++)
-        ok = check_spares_scene(*path, p->inputs.items[input->index].path, &input->s, why);
+        ok =
+            check_spares_scene(*path, p->inputs.items[input->index].path, &input->s->contents, why);
     for (uint32_t each = 0; ok && files.transforms && each < p->frames; each++)
         ok = list_frame(input, each, files.transforms, why);
     ok = ok && (!files.transforms || transforms_finish(input->transforms, why));
@@ -55,15 +56,20 @@ static void *read_input(void *context) {
     const char *path = p->inputs.items[input->index].path;
     failure *why = &input->why;
     double began = clock_seconds();
-    bool opened = scene_open(path, &p->overrides, &input->s, why);
+    raysmith_error error;
+    bool opened =
+        raysmith_scene_load(path, p->scene_options.items, &input->s, &error) == RAYSMITH_OK ||
+        fail_with(why, &error);
     input->load_ms = (clock_seconds() - began) * 1e3;
-    if (opened && p->cameras.count) {
-        dbox bounds = scene_bounds(&input->s, 0, input->s.objects.count);
+    if (!opened)
+        return NULL;
+    const scene *s = &input->s->contents;
+    if (p->cameras.count) {
+        dbox bounds = scene_bounds(s, 0, s->objects.count);
         if (!dbox_is_empty(bounds))
             input->center = d3_scale(d3_add(bounds.min, bounds.max), 0.5);
     }
-    input->ok = opened && (!plan_has_stats_file(p) ||
-                           check_spares_scene(p->stats.text, path, &input->s, why));
+    input->ok = !plan_has_stats_file(p) || check_spares_scene(p->stats.text, path, s, why);
     for (uint32_t i = 0; input->ok && i < input->frames.count; i++)
         input->ok = prepare_frame(input, input->frames.items[i], why);
     return NULL;
@@ -133,7 +139,7 @@ open_input *loader_wait(loader *l) {
 
 void loader_release(loader *l) {
     open_input *input = &l->queue[l->released++ % MOST_OPEN_INPUTS];
-    scene_free(&input->s);
+    raysmith_scene_destroy(input->s);
     json_decref(input->transforms);
     ARRAY_FREE(input->frames);
 }

@@ -64,15 +64,16 @@ static bool read_views(plan *p, failure *why) {
                                           OVERRIDE_AZIMUTH, OVERRIDE_ELEVATION};
     const char *path = flag_text(p->args, "cameras");
     p->frames = 1;
-    p->overrides.turntable = flag_text(p->args, "turntable") != NULL;
+    const char *rival = flag_text(p->args, "turntable") ? "turntable" : NULL;
+    if (rival)
+        option_list_set(&p->scene_options, "turntable", "true");
     if (!path)
         return flag_count(p->args, "turntable", 1, MOST_TURNTABLE_FRAMES, &p->frames, why);
-    const char *rival = p->overrides.turntable ? "turntable" : NULL;
     for (size_t i = 0; i < COUNT_OF(aiming); i++)
-        rival = p->overrides.given[aiming[i]] ? override_names[aiming[i]] : rival;
+        rival = p->args->overrides.given[aiming[i]] ? override_names[aiming[i]] : rival;
     if (rival)
         return FAIL(why, STATUS_USAGE, "--cameras and --%s both set the camera", rival);
-    const render_settings *given = &p->overrides.settings;
+    const render_settings *given = &p->args->overrides.settings;
     bool ok = cameras_read(path, given->width, given->height, &p->cameras, why);
     p->frames = p->cameras.count;
     return ok;
@@ -90,10 +91,9 @@ static bool read_shot_options(plan *p, failure *why) {
         for (int i = 0; i < AOV_COUNT; i++)
             p->options.aovs[i] |= kind < 0 || i == kind;
     }
-    if (flag_text(p->args, "time") && !p->overrides.given[OVERRIDE_SPP]) {
-        p->overrides.given[OVERRIDE_SPP] = true;
-        p->overrides.settings.samples = MAX_SAMPLES;
-    }
+    static_assert(MAX_SAMPLES == 16777216, "the time alone is to end the render");
+    if (flag_text(p->args, "time") && !p->args->overrides.given[OVERRIDE_SPP])
+        option_list_set(&p->scene_options, "spp", "16777216");
     return flag_number(p->args, "time", 0.001, 1e6, &p->options.seconds, why);
 }
 
@@ -121,6 +121,7 @@ static bool fill_picture(const plan *p, uint32_t input, uint32_t frame, filled_p
 bool plan_make(const arguments *args, plan *p, failure *why) {
     *p = (plan){.args = args,
                 .overrides = args->overrides,
+                .scene_options = args->options,
                 .picture_pattern = flag_text(args, "output"),
                 .transforms_pattern = flag_text(args, "write-cameras"),
                 .skip_existing = flag_text(args, "skip-existing") != NULL};

@@ -3,8 +3,8 @@
 
 #include "app/batch/pattern.h"
 #include "app/batch/shard.h"
+#include "app/batch/shot.h"
 #include "app/flags.h"
-#include "render/shot.h"
 #include "scene/cameras/cameras.h"
 
 typedef struct batch_input {
@@ -14,6 +14,7 @@ typedef struct batch_input {
 typedef struct plan {
     const arguments *args;
     scene_overrides overrides;
+    option_list scene_options;
     shot_options options;
     ARRAY(batch_input) inputs;
     uint32_t frames;     // of each input

@@ -6,6 +6,9 @@
 #include "device/data/shape_list.h"
 #include "device/math/matrix.h"
 
+// The products in a triangle test must stay within a float.
+#define FARTHEST_COORDINATE 1e18f
+
 // ---- Uploaded by the host. No record holds a function table or a host address.
 
 // One mesh of a batch whose BVHs are being built.
@@ -45,7 +48,8 @@ typedef struct ALIGNED(16) surface_record {
     uint32_t gaps;
     uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
     uint32_t object; // in the host's scene
-    uint32_t unused[2];
+    uint32_t part;   // which of that object's surfaces this is
+    uint32_t unused;
 } surface_record;
 static_assert(sizeof(surface_record) == 32, "shared by host and device");
 

@@ -21,10 +21,10 @@ typedef struct case_pictures {
 static bool read_denoised(renderer *r, const scene *s, pixel_format format, image *picture,
                           failure *why) {
     denoiser *d = NULL;
-    noisy_picture noisy = {0};
-    bool ok = denoiser_open(&d, why) && noisy_picture_read(r, &s->settings, &noisy, why) &&
-              denoise(d, &noisy, format, picture, why);
-    noisy_picture_free(&noisy);
+    image_free(picture);
+    bool ok = denoiser_open(&d, why) &&
+              image_create(picture, s->settings.width, s->settings.height, format, why) &&
+              denoise_film(d, r, &s->settings, image_floats(picture), image_bytes(picture), why);
     denoiser_close(d);
     return ok;
 }

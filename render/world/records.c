@@ -1,7 +1,6 @@
 #include "render/world/records.h"
 
-// The products in a triangle test, and the inverse of a transform, must stay within a float.
-#define FARTHEST_COORDINATE 1e18
+// The inverse of a transform must stay within a float.
 #define LARGEST_SCALE 1e15
 
 static surface_record *surface_of(const layout *plan, surface_record *surfaces, uint32_t index) {
@@ -14,8 +13,9 @@ static surface_record *surface_of(const layout *plan, surface_record *surfaces, 
 static void describe_surfaces(const world *w, const scene *s, surface_record *surfaces) {
     for (uint32_t i = 0; i < w->plan.surface_count; i++)
         surfaces[i] = (surface_record){.gaps = GAP_ABSENT};
-    for (uint32_t i = 0; i < w->plan.placements.count; i++) {
+    for (uint32_t i = 0, part = 0; i < w->plan.placements.count; i++) {
         const placement *placed = &w->plan.placements.items[i];
+        part = i > 0 && placed[-1].object == placed->object ? part + 1 : 0;
         surface_record *surface = surface_of(&w->plan, surfaces, i);
         if (!surface)
             continue;
@@ -27,7 +27,8 @@ static void describe_surfaces(const world *w, const scene *s, surface_record *su
                                     .light = NO_INDEX,
                                     .gaps = w->materials.traits.items[look].gaps,
                                     .order = i,
-                                    .object = placed->object};
+                                    .object = placed->object,
+                                    .part = part};
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         surface_record *surface = surface_of(&w->plan, surfaces, w->lights.placements.items[i]);

@@ -117,15 +117,19 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
                            .orthographic = orthographic};
 }
 
+bool world_set_origin(world *w, device *dev, const scene *s, dvec3 origin, failure *why) {
+    if (d3_equal(origin, w->origin))
+        return true;
+    w->origin = origin;
+    return create_members(w, dev, 0, w->plan.members.count, why) &&
+           create_light_list(w, dev, s, why);
+}
+
 bool world_set_camera(world *w, device *dev, const scene *s, const camera *view, double aspect,
                       failure *why) {
     dvec3 origin = world_origin_for(view);
-    if (!d3_equal(origin, w->origin)) {
-        w->origin = origin;
-        if (!create_members(w, dev, 0, w->plan.members.count, why) ||
-            !create_light_list(w, dev, s, why))
-            return false;
-    }
+    if (!world_set_origin(w, dev, s, origin, why))
+        return false;
     create_camera_args args = {describe_camera(view, s->up, origin, aspect), w->arena.address,
                                handle(w, offsetof(world_handles, camera))};
     launch_create_camera(dev, work_exactly(1), &args);

@@ -23,6 +23,9 @@ bool world_update(world *w, device *dev, const scene *s, scene_change change, fa
 // The origin that suits a camera: near what it looks at, so that floats are finest there.
 dvec3 world_origin_for(const camera *view);
 
+// Constructs everything again if the origin is new. The camera is then out of date.
+bool world_set_origin(world *w, device *dev, const scene *s, dvec3 origin, failure *why);
+
 // Creates the camera on the device, first moving the origin if this view needs that.
 bool world_set_camera(world *w, device *dev, const scene *s, const camera *view, double aspect,
                       failure *why);

@@ -1,4 +1,4 @@
-#include "render/shot/id_table.h"
+#include "app/batch/id_table.h"
 
 #include "render/encode/encoders.h"
 #include "scene/file/json_writer.h"

@@ -1,7 +1,7 @@
 // A shot's files. An EXR holds the maps as layers; beside any other picture each is a NumPy file.
 #include <stdio.h>
 
-#include "render/shot.h"
+#include "app/batch/shot.h"
 #include "scene/util/files.h"
 
 static const char *const channel_letters[AOV_COUNT] = {

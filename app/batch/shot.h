@@ -12,32 +12,24 @@ typedef struct shot_options {
 
 // A finished view in host memory. It refers to no renderer and no scene.
 typedef struct shot {
-    image picture;        // empty until shot_finish, if it is to be denoised
-    renderer_stats stats; // its strings last as long as the renderer
-    bool cancelled;       // by the watcher; the shot is whole, but short of samples
+    image picture;  // blank until shot_finish, if it is to be denoised
+    bool cancelled; // the shot is whole, but short of samples
     shot_options options;
     void *maps[AOV_COUNT]; // as renderer_read_aovs fills them; NULL where not wanted
     encoded_image id_table;
     denoiser *denoiser; // NULL once there is nothing left to denoise
     noisy_picture noisy;
-    pixel_format format;
 } shot;
 
-// Called about ten times a second with the samples a pixel so far. Returning false stops the shot.
-typedef bool shot_watcher(void *context, double samples);
-
 typedef struct shot_desc {
-    const scene *scene; // the one that the renderer has loaded
-    const camera *view;
-    const render_settings *settings;
+    const raysmith_scene *scene;
+    raysmith_render_desc render; // but for its pixels and its time limit
     const shot_options *options;
-    const char *path;      // of the picture, whose format decides which pixels are read
-    shot_watcher *watcher; // may be NULL
-    void *context;
+    const char *path; // of the picture, whose format decides which pixels are read
 } shot_desc;
 
 // Leaves `taken` empty on failure.
-bool shot_take(renderer *r, const shot_desc *desc, shot *taken, failure *why);
+bool shot_take(raysmith_renderer *r, const shot_desc *desc, shot *taken, failure *why);
 void shot_free(shot *taken);
 
 // Denoises the picture, if that was asked for and is not yet done.
