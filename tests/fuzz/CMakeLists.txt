@@ -1,16 +1,31 @@
-# Each fuzz_NAME.c is a libFuzzer target. To link them, configure with
-#   -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DRAYSMITH_SANITIZE=ON
-#   -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link
-# Other builds only compile them.
-file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
-foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-    add_executable(${name} ${source})
-    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  else()
-    add_library(${name} OBJECT ${source})
-  endif()
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name} PRIVATE raysmith_scene)
-endforeach()
+# The targets, for libFuzzer here and for the tests in ../property. They take the program's own
+# object files, less its main.
+add_library(fuzz_targets STATIC targets.c sandbox.c mutate.c check_files.c check_command_line.c
+            "$<FILTER:$<TARGET_OBJECTS:raysmith>,EXCLUDE,/main[.]c>")
+add_dependencies(fuzz_targets raysmith)
+target_link_libraries(fuzz_targets PUBLIC test_support)
+target_link_options(fuzz_targets PUBLIC LINKER:--wrap=open,--wrap=fopen,--wrap=opendir,--wrap=mkdir)
+if(TARGET raysmith-view)
+  pkg_check_modules(VIEWER REQUIRED IMPORTED_TARGET GLOBAL sdl2 imgui)
+  target_sources(fuzz_targets PRIVATE check_script.c $<TARGET_OBJECTS:raysmith-view>)
+  target_compile_definitions(fuzz_targets PRIVATE HAS_VIEWER)
+  target_link_libraries(fuzz_targets PRIVATE PkgConfig::VIEWER)
+  target_link_options(fuzz_targets PUBLIC
+                      LINKER:--wrap=editor_is_current,--wrap=window_draw,--wrap=window_fit_view)
+endif()
+
+# ./run configures a build in which the fuzzer links. Others only compile it.
+if(NOT CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  target_sources(fuzz_targets PRIVATE libfuzzer.c)
+  return()
+endif()
+# The system's image libraries are compiled in, so that the fuzzer sees their branches and
+# AddressSanitizer their accesses. Their arithmetic is theirs to answer for.
+file(CONFIGURE OUTPUT stb.c CONTENT "#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n")
+file(CONFIGURE OUTPUT exr.cpp CONTENT
+     "#define TINYEXR_IMPLEMENTATION\n#include <zlib.h>\n#include <tinyexr.h>\n")
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/stb.c ${CMAKE_CURRENT_BINARY_DIR}/exr.cpp
+                            PROPERTIES COMPILE_OPTIONS "-w;-fno-sanitize=undefined;-fsanitize=fuzzer-no-link")
+add_executable(fuzzer libfuzzer.c stb.c exr.cpp)
+target_link_libraries(fuzzer PRIVATE fuzz_targets)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,0 +1,119 @@
+// The targets for files of data.
+#include <unistd.h>
+
+#include "app/batch/whole.h"
+#include "render/suite/suite.h"
+#include "scene/cameras/cameras.h"
+#include "scene/file/scene_file.h"
+#include "scene/open.h"
+#include "tests/fuzz/sandbox.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support/model_promises.h"
+
+bool check_model(const char *path) {
+    model loaded;
+    failure why = {0};
+    if (!require_blame(model_read(path, &loaded, &why), path, &why))
+        return false;
+    const char *broken = model_broken_promise(&loaded);
+    require(!broken, broken);
+    model_free(&loaded);
+    return true;
+}
+
+bool check_library(const char *path) {
+    (void)path; // user.obj names it
+    return check_model("user.obj");
+}
+
+static void require_sound_camera(const camera *view, up_axis up) {
+    view_axes axes = camera_axes(view, up);
+    require(isfinite(d3_length(view->eye) + d3_length(view->target)), "a camera is not finite");
+    require(fabs(d3_dot(d3_cross(axes.up, axes.right), axes.forward) - 1) < 1e-3,
+            "a camera's axes are not at right angles");
+}
+
+// The text that the scene in `path` is saved as, or NULL if it does not load.
+static char *resave(const char *path, failure *why) {
+    scene s;
+    scene_choices chosen;
+    char *text = NULL;
+    if (!scene_file_read(path, &s, &chosen, why))
+        return NULL;
+    require(scene_file_text(&s, path, &text, why), why->message);
+    scene_free(&s);
+    return text;
+}
+
+// Whatever loads can be saved, and then loads and saves as the same text.
+bool check_scene(const char *path) {
+    failure why = {0};
+    char *text = resave(path, &why);
+    if (!require_blame(text, path, &why))
+        return false;
+    scene s;
+    if (require_blame(scene_open(path, NULL, &s, &why), path, &why)) {
+        require_sound_camera(&s.camera, s.up);
+        scene_free(&s);
+    }
+    sandbox_save(path, text, strlen(text));
+    char *again = resave(path, &why);
+    require(again, why.message);
+    require(again && strcmp(text, again) == 0, "a saved scene changes when it is saved again");
+    free(text);
+    free(again);
+    return true;
+}
+
+bool check_image(const char *path) {
+    // A resumed batch judges a file by its name. For .hdr it reads it, as below.
+    static const char *const names[] = {"a.png", "a.jpg", "a.pfm", "a.npy", "a.exr", "a.json"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        require(access(names[i], F_OK) == 0 || link(path, names[i]) == 0, "cannot make a link");
+        file_looks_whole(names[i]);
+    }
+    image picture;
+    failure why = {0};
+    if (!require_blame(image_read(path, &picture, &why), path, &why))
+        return false;
+    require(picture.width && picture.height, "an image has no pixels");
+    (void)((volatile char *)picture.pixels)[image_byte_count(&picture) - 1];
+    image_free(&picture);
+    return true;
+}
+
+static bool check_cameras_at(const char *path, uint32_t width, uint32_t height) {
+    const render_settings settings = {.width = 64, .height = 48};
+    camera_list list;
+    failure why = {0};
+    bool accepted = require_blame(cameras_read(path, width, height, &list, &why), path, &why);
+    for (uint32_t i = 0; accepted && i < list.count; i++) {
+        sized_camera shown = listed_camera_resolve(&list.items[i], &settings, d3(0, 0, 0));
+        require_sound_camera(&shown.view, UP_Y);
+        json_t *record = camera_to_json(&shown, UP_Y);
+        require(record, "a camera that loads cannot be written");
+        json_decref(record);
+    }
+    ARRAY_FREE(list);
+    return accepted;
+}
+
+bool check_cameras(const char *path) {
+    check_cameras_at(path, 64, 48);
+    return check_cameras_at(path, 0, 0);
+}
+
+bool check_suite(const char *path) {
+    suite loaded;
+    failure why = {0};
+    bool accepted = require_blame(suite_read(path, &loaded, &why), path, &why);
+    for (size_t i = 0; accepted && i < loaded.case_count; i++) {
+        const suite_case *test = &loaded.cases[i];
+        require(suite_case_matches(test, test->name), "a case does not match its own name");
+        if (require_blame(test->mistake.status == STATUS_OK, path, &test->mistake))
+            require(test->scene_path && strcmp(test->reference_path, test->candidate_path) != 0,
+                    "a case lacks a scene, or a run would overwrite its reference");
+    }
+    suite_free(&loaded);
+    return accepted;
+}

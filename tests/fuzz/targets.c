@@ -1,0 +1,44 @@
+#include "tests/fuzz/targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/fuzz/sandbox.h"
+
+const fuzz_target fuzz_targets[] = {
+    {"obj", "input.obj", check_model},
+    {"mtl", "input.mtl", check_library},
+    {"ply", "input.ply", check_model},
+    {"stl", "input.stl", check_model},
+    {"gltf", "input.gltf", check_model}, // the content tells GLB, not the name
+    {"scene", "input.json", check_scene},
+    {"image", "input.image", check_image},
+    {"cameras", "input.json", check_cameras},
+    {"suite", "input.json", check_suite},
+    {"command_line", "input.txt", check_command_line},
+#ifdef HAS_VIEWER
+    {"script", "input.txt", check_script},
+#endif
+    {0},
+};
+
+bool fuzz_run(const fuzz_target *target, const void *bytes, size_t size) {
+    sandbox_enter();
+    sandbox_save(target->path, bytes, size);
+    bool accepted = target->check(target->path);
+    sandbox_leave();
+    return accepted;
+}
+
+void require(bool holds, const char *cause) {
+    if (holds)
+        return;
+    fprintf(stderr, "Broken promise: %s\n", cause);
+    abort();
+}
+
+bool require_blame(bool accepted, const char *path, const failure *why) {
+    require(accepted || (why->status == STATUS_INPUT && strstr(why->message, path)), why->message);
+    return accepted;
+}
