@@ -1,7 +1,7 @@
 // Where a glTF file keeps its bytes: the GLB chunk, data URIs, and files beside it.
 #pragma once
 
-#include "scene/formats/gltf_json.h"
+#include "scene/formats/gltf/document.h"
 
 // The bytes last until the file is read.
 bool gltf_view_bytes(gltf_value view, byte_span *bytes);

@@ -1,4 +1,4 @@
-// An OBJ file between its parsing (obj_parse.c) and its sorting into meshes (obj.c).
+// An OBJ file between its parsing (parse.c) and its sorting into meshes (read.c).
 #pragma once
 
 #include "scene/formats/text.h"

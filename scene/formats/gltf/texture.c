@@ -1,8 +1,8 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "scene/formats/gltf_buffer.h"
-#include "scene/formats/gltf_material.h"
+#include "scene/formats/gltf/buffer.h"
+#include "scene/formats/gltf/material.h"
 
 enum sampler_code {
     SAMPLER_NEAREST = 9728,

@@ -1,6 +1,6 @@
-#include "scene/formats/gltf_accessor.h"
+#include "scene/formats/gltf/accessor.h"
 
-#include "scene/formats/gltf_buffer.h"
+#include "scene/formats/gltf/buffer.h"
 #include "scene/util/parallel.h"
 
 enum {

@@ -1,9 +1,9 @@
 // Wavefront OBJ: one mesh and part for each combination of object, group and material.
-#include "scene/formats/obj.h"
+#include "scene/formats/obj/obj.h"
 
 #include <stdio.h>
 
-#include "scene/formats/mtl.h"
+#include "scene/formats/obj/mtl.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"

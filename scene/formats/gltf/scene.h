@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/formats/gltf_json.h"
+#include "scene/formats/gltf/document.h"
 
 // Adds the default scene's meshes, lights and first camera to the model.
 bool gltf_read_scene(gltf *file);

@@ -3,7 +3,7 @@
 // third reads faces, which need every position in order to be split.
 #include <endian.h>
 
-#include "scene/formats/obj.h"
+#include "scene/formats/obj/obj.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/vertices.h"
 #include "scene/util/parallel.h"

@@ -1,4 +1,4 @@
-#include "scene/formats/gltf_scene.h"
+#include "scene/formats/gltf/scene.h"
 
 enum {
     TARGET_SAMPLES = 4096

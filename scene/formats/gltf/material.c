@@ -1,6 +1,6 @@
-#include "scene/formats/gltf_material.h"
+#include "scene/formats/gltf/material.h"
 
-#include "scene/formats/gltf_accessor.h"
+#include "scene/formats/gltf/accessor.h"
 
 static const texture_use color_map = {.srgb = true}, vector_map = {0};
 static const texture_use red = {.channel = 0}, green = {.channel = 1}, blue = {.channel = 2},

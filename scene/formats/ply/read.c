@@ -1,5 +1,5 @@
 // PLY: one mesh, or one for each texture file, or with no faces a point cloud.
-#include "scene/formats/ply_mesh.h"
+#include "scene/formats/ply/mesh.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "scene/formats/ply.h"
+#include "scene/formats/ply/ply.h"
 
 enum {
     MAX_RECORDS = 1 << 30

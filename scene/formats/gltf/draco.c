@@ -1,7 +1,7 @@
 // KHR_draco_mesh_compression: decoded data takes the place of the accessors' own.
 #include "scene/draco/decoder.h"
-#include "scene/formats/gltf_buffer.h"
-#include "scene/formats/gltf_mesh.h"
+#include "scene/formats/gltf/buffer.h"
+#include "scene/formats/gltf/mesh.h"
 
 #ifdef RAYSMITH_DRACO
 

@@ -1,7 +1,7 @@
 // glTF's materials and textures. Only those that the scene uses are read.
 #pragma once
 
-#include "scene/formats/gltf_json.h"
+#include "scene/formats/gltf/document.h"
 
 // The index in the model of the primitive's material.
 uint32_t gltf_find_material(gltf_value primitive);

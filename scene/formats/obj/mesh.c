@@ -1,7 +1,7 @@
 // OBJ indexes positions, UVs and normals separately. A mesh has one index: a vertex for each
 // combination that is used.
 #include "scene/formats/key_set.h"
-#include "scene/formats/obj.h"
+#include "scene/formats/obj/obj.h"
 #include "scene/util/memory.h"
 
 typedef struct smoother {

@@ -1,4 +1,4 @@
-#include "scene/formats/mtl.h"
+#include "scene/formats/obj/mtl.h"
 
 #include <limits.h>
 #include <stdio.h>

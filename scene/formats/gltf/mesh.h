@@ -1,7 +1,7 @@
 // Turning one glTF primitive into a mesh.
 #pragma once
 
-#include "scene/formats/gltf_accessor.h"
+#include "scene/formats/gltf/accessor.h"
 
 enum gltf_attribute {
     GLTF_POSITION,

@@ -1,4 +1,4 @@
-// A PLY file's header (ply_header.c) and records (ply_record.c), from which ply.c makes a mesh.
+// A PLY file's header (header.c) and records (record.c), from which read.c makes a mesh.
 #pragma once
 
 #include "scene/formats/text.h"

@@ -1,7 +1,7 @@
-#include "scene/formats/gltf_scene.h"
+#include "scene/formats/gltf/scene.h"
 
-#include "scene/formats/gltf_material.h"
-#include "scene/formats/gltf_mesh.h"
+#include "scene/formats/gltf/material.h"
+#include "scene/formats/gltf/mesh.h"
 
 typedef struct scene_walk {
     gltf *file;

@@ -1,5 +1,5 @@
 // Morph targets and skins, frozen in the pose that the file's nodes and weights give.
-#include "scene/formats/gltf_mesh.h"
+#include "scene/formats/gltf/mesh.h"
 
 enum {
     INFLUENCE_SETS = 2, // of four joints each

@@ -1,4 +1,4 @@
-#include "scene/formats/gltf_mesh.h"
+#include "scene/formats/gltf/mesh.h"
 
 enum primitive_mode {
     MODE_POINTS,

@@ -1,4 +1,4 @@
-#include "scene/formats/gltf_buffer.h"
+#include "scene/formats/gltf/buffer.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
-// The geometry of a PLY file: its vertices (ply_vertices.c) and its faces (ply_faces.c).
+// The geometry of a PLY file: its vertices (vertices.c) and its faces (faces.c).
 #pragma once
 
-#include "scene/formats/ply.h"
+#include "scene/formats/ply/ply.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/vertices.h"
 #include "scene/model.h"

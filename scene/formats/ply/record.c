@@ -1,4 +1,4 @@
-#include "scene/formats/ply.h"
+#include "scene/formats/ply/ply.h"
 
 static bool fail_cut_short(failure *why) {
     return FAIL(why, STATUS_INPUT, "the file is cut short");

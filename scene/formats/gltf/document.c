@@ -1,4 +1,4 @@
-#include "scene/formats/gltf_json.h"
+#include "scene/formats/gltf/document.h"
 
 #include <float.h>
 #include <stdarg.h>

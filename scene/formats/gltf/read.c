@@ -1,5 +1,5 @@
 // glTF 2.0, as JSON text or in the GLB container.
-#include "scene/formats/gltf_scene.h"
+#include "scene/formats/gltf/scene.h"
 #include "scene/formats/readers.h"
 
 enum {

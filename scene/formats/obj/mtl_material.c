@@ -1,5 +1,5 @@
 // Turns MTL's Phong parameters into the metallic-roughness model. docs/formats.md lists the rules.
-#include "scene/formats/mtl.h"
+#include "scene/formats/obj/mtl.h"
 
 enum {
     ALPHA_CHANNEL = 3,
