@@ -3,13 +3,9 @@
 #include <inttypes.h>
 
 #include "scene/images/decoders.h"
+#include "scene/limits.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
-
-enum {
-    MAX_IMAGE_SIDE = 65536,
-    MAX_IMAGE_PIXELS = 16384 * 16384
-};
 
 typedef struct image_format {
     const char *name;
@@ -54,10 +50,10 @@ static bool check_limits(int64_t width, int64_t height, failure *why) {
     if (width < 1 || height < 1)
         return FAIL(why, STATUS_INPUT, "a size of %" PRId64 "x%" PRId64 " holds no pixels", width,
                     height);
-    if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE || width * height > MAX_IMAGE_PIXELS)
+    if (width > MAX_TEXTURE_SIDE || height > MAX_TEXTURE_SIDE || width * height > MAX_IMAGE_PIXELS)
         return FAIL(why, STATUS_INPUT,
                     "a size of %" PRId64 "x%" PRId64 " is past the limit of %d a side or %d pixels",
-                    width, height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+                    width, height, MAX_TEXTURE_SIDE, MAX_IMAGE_PIXELS);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/image.h"
+#include "scene/limits.h"
 #include "scene/transform.h"
 #include "scene/util/warnings.h"
 

@@ -4,16 +4,6 @@
 
 #include "scene/scene.h"
 
-#define MAX_IMAGE_SIDE 32768
-#define MAX_SAMPLES (1u << 24)
-#define MAX_BOUNCES 1024
-#define MAX_EXPOSURE 64.0
-#define MAX_WIRE_WIDTH 100.0
-#define MIN_FOV 0.001
-#define MAX_FOV 179.999
-#define MAX_MAGNITUDE 1e30 // of anything else: it must fit a float
-#define MAX_GROUP_DEPTH 500
-
 typedef enum field_type {
     FIELD_SPECIAL, // read and written by code of its own
     FIELD_BOOL,    // in one byte

@@ -4,9 +4,9 @@
 #include "scene/formats/text.h"
 #include "scene/model.h"
 
-// Leaves room for the sums and differences of coordinates, as floats. NaN is not one.
+// NaN is not one.
 static inline bool is_coordinate(double value) {
-    return fabs(value) <= 1e30;
+    return fabs(value) <= MAX_MAGNITUDE;
 }
 
 // Reads three coordinates, and gives the point as seen from `origin`.

@@ -4,9 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MAX_WARNINGS = 100
-};
+#include "scene/limits.h"
 
 void warn(warning_list *warnings, const char *format, ...) {
     if (warnings->count > MAX_WARNINGS)

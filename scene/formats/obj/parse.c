@@ -9,8 +9,7 @@
 #include "scene/util/parallel.h"
 
 enum {
-    CHUNK_BYTES = 1 << 18,
-    MAX_VERTICES = 1 << 30
+    CHUNK_BYTES = 1 << 18
 };
 
 static inline obj_keyword take_keyword(span *line, span *word) {
@@ -303,8 +302,8 @@ static bool allocate_vertices(obj_file *obj, failure *why) {
             obj->chunks[i].first[array] = obj->count[array];
             obj->count[array] += obj->chunks[i].count[array];
         }
-        if (obj->count[array] > MAX_VERTICES)
-            return FAIL(why, STATUS_INPUT, "has more than the limit of %d vertices", MAX_VERTICES);
+        if (obj->count[array] > MAX_RECORDS)
+            return FAIL(why, STATUS_INPUT, "has more than the limit of %d vertices", MAX_RECORDS);
     }
     // Pages that are never written cost nothing, so colours are allocated on the chance.
     obj->positions = calloc(obj->count[OBJ_POSITION] + 1, sizeof *obj->positions);

@@ -1,10 +1,7 @@
 #include <math.h>
 
 #include "scene/formats/ply/ply.h"
-
-enum {
-    MAX_RECORDS = 1 << 30
-};
+#include "scene/limits.h"
 
 typedef struct header_reader {
     const char *path;
