@@ -29,6 +29,12 @@ bool denoiser_open(denoiser **opened, failure *why) {
         *opened = d;
         return true;
     }
+    char runtime[PATH_MAX];
+    if (oidn_find_newer_runtime(runtime))
+        failure_set(why, STATUS_DEVICE,
+                    "Open Image Denoise needs a newer C++ runtime than this program has loaded; "
+                    "start the program with LD_PRELOAD=%s",
+                    runtime);
     denoiser_close(d);
     return false;
 }

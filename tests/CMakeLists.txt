@@ -11,6 +11,13 @@ function(raysmith_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# Runs the program NAME once on each back end.
+function(raysmith_add_device_test name)
+  raysmith_add_test(${name}_cpu ${name} cpu)
+  raysmith_add_test(${name}_gpu ${name} cuda)
+  set_tests_properties(${name}_gpu PROPERTIES LABELS gpu)
+endfunction()
+
 # Gives TARGET its own copy of the kernels, which the linker prefers to the library's. Its sources
 # begin with the header PRELUDE, and any further arguments are the headers of more shapes.
 function(raysmith_rebuild_kernels target prelude)

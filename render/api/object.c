@@ -58,6 +58,10 @@ static bool make_light(const raysmith_light_desc *desc, scene_object *made, fail
                   "the public types are in the order of light_kind");
     if ((unsigned)desc->type > RAYSMITH_LIGHT_SUN)
         return FAIL(why, STATUS_USAGE, "there is no type of light %d", (int)desc->type);
+    for (int i = 0; i < 3; i++)
+        if (!(desc->intensity[i] >= 0 && desc->intensity[i] <= (float)MAX_MAGNITUDE))
+            return FAIL(why, STATUS_USAGE, "light: intensity must be from 0 to %g, not %g",
+                        MAX_MAGNITUDE, desc->intensity[i]);
     *made = object_of_type(TYPE_POINT_LIGHT + desc->type);
     made->light.color = v3_from_array(desc->intensity);
     if (desc->type != RAYSMITH_LIGHT_POINT && desc->angle != 0)
