@@ -305,7 +305,7 @@ bool render_thread_start(renderer *r, void (*wake)(void *), void *context, rende
     }
     free(t);
     renderer_destroy(r);
-    return FAIL(why, STATUS_DEVICE, "cannot start the rendering thread");
+    return FAIL(why, STATUS_DEVICE, "cannot start the rendering thread: out of memory or threads");
 }
 
 void view_frame_free(view_frame *frame) {

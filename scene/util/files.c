@@ -22,10 +22,9 @@ static int own_descriptor(const char *path) {
     size_t digits = strspn(name, "0123456789");
     if (digits == 0 || digits > 9 || name[digits])
         return -1;
-    char *folder = path_beside(path, ".");
-    bool ours = folder && path_same_file(folder, "/proc/self/fd");
-    free(folder);
-    return ours ? (int)strtol(name, NULL, 10) : -1;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    return path_same_file(folder, "/proc/self/fd") ? (int)strtol(name, NULL, 10) : -1;
 }
 
 // Where the chain of links from `path` ends, whether or not a file is there yet.
