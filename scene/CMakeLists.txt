@@ -1,5 +1,6 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+find_package(ZLIB REQUIRED)
 find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -17,12 +18,12 @@ if(RAYSMITH_ASSIMP AND ASSIMP_FOUND)
 else()
   message(STATUS "Without Assimp: FBX, COLLADA and 3MF will not load")
   list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
-  list(APPEND sources assimp/absent.c assimp/isolate.c)
+  list(APPEND sources assimp/absent.c)
 endif()
 add_library(raysmith_scene STATIC ${sources})
 raysmith_may_include(raysmith_scene scene device/data device/math)
 target_link_libraries(raysmith_scene PUBLIC raysmith_device PkgConfig::JANSSON PkgConfig::STB
-                                            ${TINYEXR_LIBRARY} ${CMAKE_DL_LIBS})
+                                            ZLIB::ZLIB ${TINYEXR_LIBRARY} ${CMAKE_DL_LIBS})
 
 # Static, so that the program starts where Draco is not installed.
 option(RAYSMITH_DRACO "Read Draco-compressed glTF where the Draco library is found" ON)

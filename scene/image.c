@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "scene/expansion.h"
 #include "scene/images/decoders.h"
-#include "scene/limits.h"
 #include "scene/util/array.h"
-#include "scene/util/files.h"
+#include "scene/util/file_read.h"
 
 typedef struct image_format {
     const char *name;
@@ -15,7 +15,7 @@ typedef struct image_format {
 } image_format;
 
 static const image_format formats[] = {
-    {"PNG", "\x89PNG", 10000, decode_8_bit},
+    {"PNG", "\x89PNG", 10000, decode_png},
     {"JPEG", "\xff\xd8\xff", 2000, decode_8_bit},
     {"BMP", "BM", 8, decode_8_bit},
     {"HDR", "#?R", 16, decode_radiance},
@@ -57,14 +57,18 @@ static bool check_limits(int64_t width, int64_t height, failure *why) {
     return true;
 }
 
-bool image_check_size(encoded_image file, int64_t width, int64_t height, failure *why) {
+bool image_check_size(encoded_image file, int64_t width, int64_t height, size_t pixel_size,
+                      failure *why) {
     if (!check_limits(width, height, why))
         return false;
     if ((size_t)(width * height) > file.most_pixels)
         return FAIL(why, STATUS_INPUT,
                     "cut short: %zu bytes cannot hold %" PRId64 "x%" PRId64 " pixels", file.size,
                     width, height);
-    return true;
+    size_t bytes = (size_t)(width * height) * pixel_size;
+    if (file.measured)
+        *file.measured = bytes;
+    return check_expansion("the image", DECODED_BASE_BYTES, (double)file.size, (double)bytes, why);
 }
 
 bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format format,
@@ -90,21 +94,31 @@ size_t image_byte_count(const image *picture) {
     return (size_t)picture->width * picture->height * pixel_size;
 }
 
-bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why) {
+static bool decode(const char *name, encoded_image file, image *picture, failure *why) {
     *picture = (image){0};
-    const image_format *format = find_format(bytes, size);
+    const image_format *format = find_format(file.bytes, file.size);
     if (!format || !format->decode)
         return FAIL(why, STATUS_INPUT, "%s: %s, not a PNG, JPEG, TGA, BMP, HDR, PFM or EXR image",
                     name,
-                    format ? format->name
-                    : size ? "unknown content"
-                           : "an empty file");
-    encoded_image file = {bytes, size, size * format->pixels_per_byte};
+                    format      ? format->name
+                    : file.size ? "unknown content"
+                                : "an empty file");
+    file.most_pixels = file.size * format->pixels_per_byte;
     if (format->decode(file, picture, why))
         return true;
     image_free(picture);
     failure_prefix(why, "%s: %s", name, format->name);
     return false;
+}
+
+bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why) {
+    return decode(name, (encoded_image){.bytes = bytes, .size = size}, picture, why);
+}
+
+bool image_measure(const char *name, const void *bytes, size_t size, size_t *decoded_bytes,
+                   failure *why) {
+    image unused;
+    return decode(name, (encoded_image){bytes, size, .measured = decoded_bytes}, &unused, why);
 }
 
 bool image_read(const char *path, image *picture, failure *why) {

@@ -11,6 +11,7 @@
 #define MAX_MESH_ITEMS ((1 << 28) - 8) // triangles or points; as many as one BVH holds
 #define MAX_INSTANCES ((1 << 28) - 8)  // likewise
 #define MAX_POLYGON_CORNERS (1 << 22)
+#define MAX_TEXTURES (1 << 17) // of one model
 #define MAX_WARNINGS 100
 
 // Nesting
@@ -35,7 +36,7 @@
 // Images that are read, and pictures that are rendered
 #define MAX_TEXTURE_SIDE 65536
 #define MAX_IMAGE_SIDE 32768
-#define MAX_IMAGE_PIXELS (16384 * 16384)
+#define MAX_IMAGE_PIXELS (1 << 28)
 
 // Values
 #define MAX_MAGNITUDE 1e30 // leaves room for sums and differences, as floats

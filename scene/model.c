@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "device/data/bvh.h"
 #include "scene/assimp/assimp.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
@@ -47,29 +47,30 @@ static const model_format *find_format(const char *path, failure *why) {
     return NULL;
 }
 
-// What a failed download or checkout leaves under a model's name.
-static bool check_not_impostor(file_contents file, failure *why) {
-    static const struct {
-        const char *start, *cause;
-    } impostors[] = {
-        {"version https://git-lfs", "is a Git LFS pointer, not the model; run `git lfs pull`"},
-        {"<!doctype html", "is an HTML page, not a model; download the raw file"},
-        {"<html", "is an HTML page, not a model; download the raw file"},
-        {"\x1f\x8b\x08", "is compressed with gzip; unpack it first"},
-        {"\3757zXZ", "is compressed with xz; unpack it first"},
-    };
+static bool check_start(file_contents file, failure *why) {
     if (file.size == 0)
         return FAIL(why, STATUS_INPUT, "holds no geometry: the file is empty");
-    const char *start = file.bytes + strspn(file.bytes, " \t\r\n\xef\xbb\xbf");
-    for (size_t i = 0; i < COUNT_OF(impostors); i++)
-        if (strncasecmp(start, impostors[i].start, strlen(impostors[i].start)) == 0)
-            return FAIL(why, STATUS_INPUT, "%s", impostors[i].cause);
-    return true;
+    if (strncmp(file.bytes, "\x1f\x8b\x08", 3) == 0)
+        return FAIL(why, STATUS_INPUT, "is compressed with gzip; unpack it first");
+    if (strncmp(file.bytes, "\3757zXZ", 5) == 0)
+        return FAIL(why, STATUS_INPUT, "is compressed with xz; unpack it first");
+    return file_check_not_impostor(file, why);
+}
+
+static_assert(MAX_MESH_ITEMS == BVH_MOST_ITEMS && MAX_INSTANCES == BVH_MOST_ITEMS,
+              "what a BVH holds");
+
+static uint32_t item_count(const mesh *geometry) {
+    return geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
 }
 
 static bool measure_meshes(model *loaded, failure *why) {
     for (uint32_t i = 0; i < loaded->meshes.count; i++) {
         mesh *geometry = &loaded->meshes.items[i];
+        if (item_count(geometry) > MAX_MESH_ITEMS)
+            return FAIL(why, STATUS_INPUT,
+                        "a mesh of %u triangles or points is past the limit of %d",
+                        item_count(geometry), MAX_MESH_ITEMS);
         geometry->bounds = mesh_find_bounds(geometry);
         if (!geometry->triangle_count && geometry->vertex_count && geometry->point_radius == 0.0f)
             geometry->point_radius = point_cloud_radius(geometry);
@@ -117,7 +118,7 @@ bool model_read(const char *path, model *loaded, failure *why) {
     file_contents file;
     if (!format || !file_read(path, &file, why))
         return false;
-    bool ok = check_not_impostor(file, why) && format->read(path, file, loaded, why);
+    bool ok = check_start(file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
     if (ok && measure_meshes(loaded, why)) {
         mend_flat_parts(path, loaded);
@@ -169,6 +170,13 @@ void mesh_free(mesh *geometry) {
     *geometry = (mesh){0};
 }
 
+size_t mesh_byte_count(const mesh *m) {
+    size_t vertex = (m->normals ? 2 : 1) * sizeof(vec3) + (m->uvs[0] ? sizeof(vec2) : 0) +
+                    (m->uvs[1] ? sizeof(vec2) : 0) + (m->tangents ? sizeof(vec4) : 0) +
+                    (m->colors ? sizeof(vec4) : 0);
+    return sizeof *m + m->vertex_count * vertex + 3 * sizeof(uint32_t) * m->triangle_count;
+}
+
 enum {
     BOUNDS_SHARES = 16,
     BOUNDS_LEAST_SHARE = 1 << 16 // triangles or points that are worth a thread
@@ -198,7 +206,7 @@ static void bound_share(void *context, size_t share) {
 }
 
 aabb mesh_find_bounds(const mesh *geometry) {
-    uint32_t count = geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
+    uint32_t count = item_count(geometry);
     size_t shares = minu(count / BOUNDS_LEAST_SHARE + 1, BOUNDS_SHARES);
     bounds_job job = {.geometry = geometry, .count = count, .share_size = count / shares + 1};
     parallel_for(shares, bound_share, &job);

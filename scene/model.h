@@ -91,6 +91,7 @@ void model_free(model *loaded);
 bool model_note_side_file(model *loaded, const char *path, failure *why);
 
 void mesh_free(mesh *geometry);
+size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);
 
 // Opaque Lambertian 0.7 with no textures; for when they are turned on, ior 1.5 and roughness 0.5.

@@ -8,6 +8,7 @@ typedef struct conversion {
     const assimp_library *library;
     const struct aiScene *source;
     const char *path;
+    file_contents file;
     bool is_3mf;
     model *out;
     texture_files images;

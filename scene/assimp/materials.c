@@ -143,22 +143,26 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
             *fractions[slot] = maps[slot] == NO_INDEX ? clampf(*fractions[slot], 0.0f, 1.0f) : 1.0f;
 }
 
-static bool has_alpha(const image *picture) {
+// Many materials may share an image, so `known` keeps the answer: 0 until there is one.
+static bool has_alpha(const image *picture, int8_t *known) {
     const uint8_t *bytes = picture->pixels;
-    for (size_t i = 3; picture->format == PIXELS_RGBA8 && i < image_byte_count(picture); i += 4)
+    size_t end = picture->format == PIXELS_RGBA8 ? image_byte_count(picture) : 0;
+    for (size_t i = 3; !*known && i < end; i += 4)
         if (bytes[i] != 255)
-            return true;
-    return false;
+            *known = 1;
+    if (!*known)
+        *known = -1;
+    return *known > 0;
 }
 
 // An opacity map is the alpha of an image that has any, or that is the colour map too; else grey.
-static void choose_opacity_channel(model *out, const material *m) {
+static void choose_opacity_channel(model *out, const material *m, int8_t *alphas) {
     if (m->textures[TEXTURE_OPACITY] == NO_INDEX)
         return;
     texture *map = &out->textures.items[m->textures[TEXTURE_OPACITY]];
     uint32_t color = m->textures[TEXTURE_COLOR];
     if ((color != NO_INDEX && out->textures.items[color].image == map->image) ||
-        has_alpha(&out->images.items[map->image]))
+        has_alpha(&out->images.items[map->image], &alphas[map->image]))
         map->channel = 3;
 }
 
@@ -177,9 +181,13 @@ bool convert_materials(conversion *c) {
     }
     if (!texture_files_load_and_bind(&c->images, out, c->why))
         return false;
+    int8_t *alphas = calloc((size_t)out->images.count + 1, 1);
+    if (!alphas)
+        return FAIL_OUT_OF_MEMORY(c->why);
     for (unsigned i = 0; i < c->source->mNumMaterials; i++) {
         read_values(c, c->source->mMaterials[i], &out->materials.items[i].values);
-        choose_opacity_channel(out, &out->materials.items[i].values);
+        choose_opacity_channel(out, &out->materials.items[i].values, alphas);
     }
+    free(alphas);
     return true;
 }

@@ -1,14 +1,10 @@
 // FBX, COLLADA and 3MF: meshes, and the nodes that place them.
 #include <assimp/postprocess.h>
+#include <errno.h>
 
 #include "scene/assimp/assimp.h"
 #include "scene/assimp/convert.h"
-#include "scene/assimp/isolate.h"
-
-enum {
-    BASE_SECONDS = 10,
-    BYTES_PER_SECOND = 100000 // far slower than any sound file reads
-};
+#include "scene/formats/isolate.h"
 
 static vec3 to_vec3(struct aiVector3D v) {
     return v3(v.x, v.y, v.z);
@@ -110,7 +106,7 @@ static bool add_node(const conversion *c, const uint32_t *kept, const struct aiN
         model_part part = {.mesh = kept[index],
                            .material = c->source->mMeshes[index]->mMaterialIndex,
                            .transform = world};
-        if (!affine_is_finite(world) || part.material >= c->out->materials.count)
+        if (!affine_is_finite(world) || part.material >= c->source->mNumMaterials)
             return FAIL(c->why, STATUS_INPUT,
                         "node \"%.100s\": its transform is not finite, or its material is missing",
                         node->mName.data);
@@ -153,7 +149,7 @@ static affine find_convention(const conversion *c) {
         .x = d3_scale(turn.x, scale), .y = d3_scale(turn.y, scale), .z = d3_scale(turn.z, scale)};
 }
 
-static bool convert_scene(conversion *c) {
+static bool convert_geometry(conversion *c) {
     // For a file of bare nodes, Assimp makes up a mesh and sets this flag.
     if (c->source->mFlags & AI_SCENE_FLAGS_INCOMPLETE || !c->source->mRootNode)
         return FAIL(c->why, STATUS_INPUT, "holds no geometry");
@@ -165,38 +161,50 @@ static bool convert_scene(conversion *c) {
     uint32_t *kept = calloc(c->source->mNumMeshes + 1, sizeof *kept);
     if (!kept)
         return FAIL_OUT_OF_MEMORY(c->why);
-    bool ok = convert_meshes(c, kept) && convert_materials(c) &&
-              add_node(c, kept, c->source->mRootNode, find_convention(c));
+    bool ok =
+        convert_meshes(c, kept) && add_node(c, kept, c->source->mRootNode, find_convention(c));
     free(kept);
     return ok;
 }
 
-typedef struct import_job {
-    assimp_library library;
-    const char *path;
-    file_contents file;
-} import_job;
-
-// Its process ends straight after, which frees Assimp's scene faster than Assimp would.
-static bool import_model(void *context, model *made, failure *why) {
-    const import_job *job = context;
-    conversion c = {.library = &job->library, .path = job->path, .out = made, .why = why};
-    c.is_3mf = path_has_extension(job->path, ".3mf");
-    c.source = c.library->aiImportFileFromMemory(
-        job->file.bytes, (unsigned)job->file.size,
-        aiProcess_Triangulate | aiProcess_JoinIdenticalVertices, strrchr(job->path, '.') + 1);
-    if (c.source)
-        return convert_scene(&c);
-    const char *cause = c.library->aiGetErrorString();
-    return FAIL(why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
+// Its process ends soon after, which frees Assimp's scene faster than Assimp would.
+static bool import_geometry(void *context) {
+    conversion *c = context;
+    errno = 0;
+    c->source = c->library->aiImportFileFromMemory(
+        c->file.bytes, (unsigned)c->file.size,
+        aiProcess_Triangulate | aiProcess_JoinIdenticalVertices, strrchr(c->path, '.') + 1);
+    if (c->source)
+        return convert_geometry(c);
+    bool lacked_memory = errno == ENOMEM; // which its XML parser calls a malformed file
+    const char *cause = c->library->aiGetErrorString();
+    if (lacked_memory || strstr(cause, "bad_alloc"))
+        return FAIL_OUT_OF_MEMORY(c->why);
+    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
                 (int)strcspn(cause, "\r\n"), cause);
 }
 
+static bool import_materials(void *context) {
+    return convert_materials(context);
+}
+
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
-    if (file.size > UINT32_MAX)
-        return FAIL(why, STATUS_INPUT, "is past Assimp's limit of 4 GiB");
-    import_job job = {.path = path, .file = file};
-    unsigned seconds = BASE_SECONDS + (unsigned)(file.size / BYTES_PER_SECOND);
-    return assimp_open(&job.library, why) &&
-           make_model_isolated(import_model, &job, seconds, loaded, why);
+    if (file.size > MAX_ASSIMP_FILE_BYTES)
+        return FAIL(why, STATUS_INPUT, "is past the limit of %llu bytes that Assimp reads",
+                    MAX_ASSIMP_FILE_BYTES);
+    assimp_library library;
+    conversion c = {.library = &library,
+                    .path = path,
+                    .file = file,
+                    .is_3mf = path_has_extension(path, ".3mf"),
+                    .out = loaded,
+                    .images = {.embedding_bytes = file.size},
+                    .why = why};
+    isolated_work work = {.library = "Assimp",
+                          .input_bytes = file.size,
+                          .decode = import_geometry,
+                          .finish = import_materials,
+                          .context = &c,
+                          .made = loaded};
+    return assimp_open(&library, why) && run_isolated(&work, why);
 }

@@ -138,6 +138,8 @@ static double center_offset(side s) {
 static bool add_camera(const reader *r, json_node node, intrinsics in, camera view, failure *why) {
     if (!in.x.pixels != !in.y.pixels)
         return JSON_FAIL(node, why, "needs both w and h, or neither");
+    if (!r->width && !json_check_pixels(node, in.x.pixels, in.y.pixels, why))
+        return false;
     if (!in.x.pixels) {
         in.x.pixels = r->width;
         in.y.pixels = r->height;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "scene/file/json_scan.h"
+#include "scene/limits.h"
 #include "scene/util/text.h"
 
 json_node json_member(const json_node *object, const char *key) {
@@ -41,14 +42,20 @@ static void spell_key_path(const json_node *node, char *path, size_t size) {
     }
 }
 
-void json_blame(json_node node, failure *why) {
+void json_blame_onwards(json_node node, json_bookmark *last, failure *why) {
     char path[200];
     spell_key_path(&node, path, sizeof path);
     if (path[0])
         failure_prefix(why, "%s", path);
-    failure_prefix(why, "%s: line %zu", node.document->path,
-                   json_line_of(node.document->contents.bytes, find_text(&node)));
+    const char *start = node.document->contents.bytes, *place = find_text(&node);
+    size_t line = last->lines_before + json_line_of(start + last->offset, place);
+    *last = (json_bookmark){(size_t)(place - start), line - 1};
+    failure_prefix(why, "%s: line %zu", node.document->path, line);
     why->status = STATUS_INPUT;
+}
+
+void json_blame(json_node node, failure *why) {
+    json_blame_onwards(node, &(json_bookmark){0}, why);
 }
 
 static bool blamed(json_node node, failure *why) {
@@ -118,6 +125,12 @@ bool json_check_version(json_node root, uint32_t newest, failure *why) {
     return version <= newest ||
            JSON_FAIL(node, why, "this raysmith reads up to version %u; %u needs a newer one",
                      newest, version);
+}
+
+bool json_check_pixels(json_node node, uint32_t width, uint32_t height, failure *why) {
+    return (uint64_t)width * height <= MAX_IMAGE_PIXELS ||
+           JSON_FAIL(node, why, "a picture of %ux%u is past the limit of %d pixels", width, height,
+                     MAX_IMAGE_PIXELS);
 }
 
 bool json_get_bool(json_node node, bool *value, failure *why) {

@@ -42,6 +42,13 @@ json_node json_element(const json_node *array, size_t index);
 
 // Puts the node's file, line and key path in front of the message in `why`.
 void json_blame(json_node node, failure *why);
+// Likewise, for nodes that come in the file's order: lines are counted on from the last. A bookmark
+// starts as zero.
+typedef struct json_bookmark {
+    size_t offset, lines_before;
+} json_bookmark;
+void json_blame_onwards(json_node node, json_bookmark *last, failure *why);
+
 #define JSON_FAIL(node, why, ...)                                                                  \
     (failure_set(why, STATUS_INPUT, __VA_ARGS__), json_blame(node, why), false)
 
@@ -57,6 +64,8 @@ bool json_check_object(json_node node, failure *why);
 bool json_check_array(json_node node, failure *why);
 // The root must have a "version", no newer than `newest`.
 bool json_check_version(json_node root, uint32_t newest, failure *why);
+// Blames the node if a picture of that size is past the limit.
+bool json_check_pixels(json_node node, uint32_t width, uint32_t height, failure *why);
 
 bool json_get_bool(json_node node, bool *value, failure *why);
 bool json_get_double(json_node node, double min, double max, double *value, failure *why);

@@ -5,10 +5,11 @@
 
 #include "scene/file/json_scan.h"
 #include "scene/util/array.h"
+#include "scene/util/json_parse.h"
 #include "scene/util/parallel.h"
 
 enum {
-    PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY,
+    PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY,
     BATCH_SIZE = 4096,
     TASK_SIZE = 256
 };
@@ -47,6 +48,8 @@ static const char *syntax_hint(const json_error_t *error, const char *start, con
     const char *before = place;
     while (before > start && strchr(" \t\r\n", *--before)) {
     }
+    if (json_error_code(error) == json_error_premature_end_of_input)
+        return "; is the file cut short?";
     if (json_error_code(error) == json_error_invalid_utf8)
         return "; save the file as UTF-8";
     if (json_error_code(error) == json_error_null_character)
@@ -64,35 +67,52 @@ static const char *syntax_hint(const json_error_t *error, const char *start, con
     return "";
 }
 
+static bool fail_in(const json_document *document, failure *why) {
+    failure_prefix(why, "%s", document->path);
+    return false;
+}
+
 // A piece that fails may have been cut in the wrong place, so only the whole text tells the cause.
 static bool fail_syntax(const json_document *document, failure *why) {
     const char *start = text_start(document);
     if (start == text_end(document))
         return FAIL(why, STATUS_INPUT, "%s: the file is empty", document->path);
     json_error_t error;
-    json_t *whole = json_loadb(start, (size_t)(text_end(document) - start), PARSE_FLAGS, &error);
-    if (whole || !error.text[0]) {
+    json_t *whole;
+    bool parsed =
+        json_parse(start, (size_t)(text_end(document) - start), PARSE_FLAGS, &whole, &error, why);
+    if (whole) { // so it was only memory that the piece lacked
         json_decref(whole);
         return FAIL_OUT_OF_MEMORY(why);
     }
+    if (!parsed)
+        return fail_in(document, why);
     const char *place = start + (error.position > 0 ? error.position - 1 : 0);
     return FAIL(why, STATUS_INPUT, "%s: line %zu: %s%s", document->path,
                 json_line_of(document->contents.bytes, place), error.text,
                 syntax_hint(&error, start, place));
 }
 
+static json_t *parse_text(const char *text, size_t size) {
+    json_t *value;
+    json_error_t error;
+    failure unused; // fail_syntax finds the cause again
+    json_parse(text, size, PARSE_FLAGS, &value, &error, &unused);
+    return value;
+}
+
 static json_t *parse_piece(const char *start, const char *end, const char *deferred_key) {
     const char *array = deferred_key ? json_find_member(start, deferred_key) : NULL;
     const char *array_end = array && *array == '[' ? json_skip_value(array) : NULL;
     if (!array_end || array_end > end || array_end[-1] != ']')
-        return json_loadb(start, (size_t)(end - start), PARSE_FLAGS, NULL);
+        return parse_text(start, (size_t)(end - start));
 
     size_t head = (size_t)(array + 1 - start), tail = (size_t)(end - array_end + 1);
     char *shortened = malloc(head + tail);
     if (!shortened)
         return NULL;
     memcpy(mempcpy(shortened, start, head), array_end - 1, tail);
-    json_t *value = json_loadb(shortened, head + tail, PARSE_FLAGS, NULL);
+    json_t *value = parse_text(shortened, head + tail);
     free(shortened);
     return value;
 }
@@ -106,6 +126,9 @@ bool json_document_read_deferring(const char *path, const char *key, json_docume
     bool utf16 = starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff");
     if (utf16 && !convert_utf16(&document->contents, why))
         return false;
+    if (!file_check_not_impostor(document->contents, why) ||
+        !json_check_brackets(document->contents.bytes, document->contents.size, why))
+        return fail_in(document, why);
     document->root = parse_piece(text_start(document), text_end(document), key);
     return document->root || fail_syntax(document, why);
 }

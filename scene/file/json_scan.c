@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "scene/limits.h"
+
 const char *json_skip_space(const char *text) {
     return text + strspn(text, " \t\r\n");
 }
@@ -19,7 +21,7 @@ const char *json_skip_value(const char *text) {
         return skip_string(text);
     if (*text != '{' && *text != '[')
         return text + strcspn(text, ",]} \t\r\n");
-    for (size_t depth = 0; text && *text;) {
+    for (size_t depth = 0; text && *text && depth <= MAX_JSON_DEPTH;) {
         if (*text == '"') {
             text = skip_string(text);
             continue;

@@ -1,5 +1,5 @@
 // Finds values in zero-terminated JSON text without parsing them: Jansson keeps no positions.
-// Malformed text gives NULL or a wrong place, never a read past the end.
+// Malformed or too deeply nested text gives NULL or a wrong place, never a read past the end.
 #pragma once
 
 #include <stddef.h>

@@ -39,9 +39,13 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
     scene *s = r->s;
     json_node surroundings = json_member(&root, "environment");
     chosen->environment = surroundings.value != NULL;
+    r->input_bytes = (double)root.document->contents.size;
+    json_node render = json_member(&root, "render");
     return json_check_version(root, SCENE_FILE_VERSION, why) &&
            read_fields(root, root_fields, 0, s, why) &&
-           read_fields(json_member(&root, "render"), render_fields, 0, &s->settings, why) &&
+           read_fields(render, render_fields, 0, &s->settings, why) &&
+           json_check_pixels(json_member(&render, "size"), s->settings.width, s->settings.height,
+                             why) &&
            read_camera(json_member(&root, "camera"), &s->camera, &chosen->camera, why) &&
            (!chosen->environment || read_environment(r, surroundings, why)) &&
            read_materials(r, json_member(&root, "materials"), why) &&
@@ -62,6 +66,7 @@ bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure 
     json_document_free(&document);
     json_decref(r.material_indices);
     json_decref(r.model_indices);
+    key_set_free(&r.files);
     if (!ok)
         scene_free(s);
     return ok;

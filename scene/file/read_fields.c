@@ -83,33 +83,3 @@ bool read_fields(json_node object, const field *table, uint32_t variant, void *r
             return false;
     return true;
 }
-
-typedef bool file_importer(scene *s, const char *path, uint32_t *index, failure *why);
-
-static bool import_file(scene *s, json_node node, file_importer *import, uint32_t *index,
-                        failure *why) {
-    char *path = NULL;
-    if (!json_require(node, why) || !json_get_path(node, &path, why))
-        return false;
-    bool ok = import(s, path, index, why);
-    if (!ok)
-        json_blame(node, why);
-    free(path);
-    return ok;
-}
-
-bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why) {
-    return import_file(r->s, node, scene_import_image, index, why);
-}
-
-bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why) {
-    const char *name = json_string_value(node.value);
-    json_t *known = json_object_get(r->model_indices, name);
-    if (known) {
-        *index = (uint32_t)json_integer_value(known);
-        return true;
-    }
-    return import_file(r->s, node, scene_import_model, index, why) &&
-           (json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
-            FAIL_OUT_OF_MEMORY(why));
-}

@@ -71,14 +71,13 @@ static bool is_flattened(const scene_object *object) {
            (has_height && size.y == 0);
 }
 
-// An editor can save such an object, so it must load. Finding a line is slow: only one is named.
+// An editor can save such an object, so it must load.
 static void warn_of_flattened(reader *r, json_node node) {
-    if (r->warned_of_flattened)
+    if (r->s->warnings.count > MAX_WARNINGS)
         return;
     failure note = {.message = "a size or scale of 0 leaves nothing to see"};
-    json_blame(node, &note);
+    json_blame_onwards(node, &r->last_warning, &note);
     warn(&r->s->warnings, "%s", note.message);
-    r->warned_of_flattened = true;
 }
 
 static bool read_children(reader *r, json_node node, uint32_t group, failure *why) {
@@ -107,7 +106,8 @@ static bool read_object(void *context, json_node node, failure *why) {
         !read_aim(node, &object, why) ||
         !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
         (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
-        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)))
+        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)) ||
+        !count_instances(r, node, &object, why))
         return false;
     if (is_flattened(&object))
         warn_of_flattened(r, node);

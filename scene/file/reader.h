@@ -3,6 +3,7 @@
 
 #include "scene/file/json.h"
 #include "scene/file/schema.h"
+#include "scene/formats/key_set.h"
 
 typedef struct reader {
     scene *s;
@@ -10,7 +11,11 @@ typedef struct reader {
     json_t *model_indices;    // by "file" as written, which spares most instances a search
     uint32_t unnamed_materials;
     uint32_t group, depth; // of the objects being read
-    bool warned_of_flattened;
+    json_bookmark last_warning;
+    // For the limits on expansion.
+    key_set files; // that have been read, under whatever names
+    double input_bytes, geometry_bytes, pixel_bytes;
+    size_t instances;
 } reader;
 
 // Checks the object's keys against the table, and reads all but the special ones into `record`.
@@ -22,6 +27,8 @@ bool read_field(json_node node, const field *row, void *record, failure *why);
 // These load the file that `node` names, unless the scene holds it.
 bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why);
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why);
+// Counts what an object puts in the scene, and fails if that is past a limit.
+bool count_instances(reader *r, json_node node, const scene_object *object, failure *why);
 
 bool read_materials(reader *r, json_node materials, failure *why);
 // A material's name, or a material written in place.

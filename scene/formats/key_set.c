@@ -64,6 +64,11 @@ uint32_t key_set_add(key_set *set, set_key key) {
     return *slot - 1;
 }
 
+bool key_set_is_new(key_set *set, set_key key) {
+    uint32_t count = set->keys.count;
+    return key_set_add(set, key) >= count;
+}
+
 uint32_t key_set_find(const key_set *set, set_key key) {
     const uint32_t *slot = direct_slot(set, key);
     if (!slot && set->hashed)

@@ -22,6 +22,8 @@ bool key_set_expect_range(key_set *set, size_t count);
 
 // The key's number; keys.count - 1 if it is new. NO_INDEX when out of memory.
 uint32_t key_set_add(key_set *set, set_key key);
+// Adds the key, and tells whether it was absent. When out of memory, every key seems new.
+bool key_set_is_new(key_set *set, set_key key);
 // NO_INDEX if it is absent.
 uint32_t key_set_find(const key_set *set, set_key key);
 void key_set_free(key_set *set);

@@ -119,7 +119,11 @@ float point_cloud_radius(const mesh *cloud) {
         s.probes[probe] = sample_point(cloud, (uint32_t)probe);
         mark_slabs(&s, probe);
     }
-    parallel_for(TASK_COUNT, search_share, &s);
+    if (cloud->vertex_count > SAMPLE_COUNT)
+        parallel_for(TASK_COUNT, search_share, &s);
+    else // a model may hold a million small clouds, which are not worth threads
+        for (size_t task = 0; task < TASK_COUNT; task++)
+            search_share(&s, task);
     float reaches[PROBE_COUNT];
     for (int probe = 0; probe < PROBE_COUNT; probe++)
         reaches[probe] = probe_reach(&s, probe);

@@ -1,17 +1,16 @@
 // Ear clipping, in the axis plane that the polygon faces most.
 #include "scene/formats/polygon.h"
 
+#include "scene/limits.h"
 #include "scene/transform.h"
 
-// Keeps the time in proportion to the file. Outlines of several thousand corners stay within it.
-enum {
-    TESTS_PER_CORNER = 4096
-};
-
-bool polygon_resize(polygon *face, uint32_t corner_count) {
+bool polygon_resize(polygon *face, size_t corner_count, failure *why) {
+    if (corner_count > MAX_POLYGON_CORNERS)
+        return FAIL(why, STATUS_INPUT, "a face's corners are past the limit of %d",
+                    MAX_POLYGON_CORNERS);
     if (!ARRAY_RESERVE(face->corners, corner_count))
-        return false;
-    face->corners.count = corner_count;
+        return FAIL_OUT_OF_MEMORY(why);
+    face->corners.count = (uint32_t)corner_count;
     return true;
 }
 
@@ -97,7 +96,8 @@ bool polygon_triangulate(polygon *face) {
             face->reflex.items[face->reflex.count++] = i;
     }
 
-    int64_t tests_left = (int64_t)left * TESTS_PER_CORNER;
+    int64_t tests_left =
+        (int64_t)minu(left, MAX_EAR_TESTS / MAX_EAR_TESTS_PER_CORNER) * MAX_EAR_TESTS_PER_CORNER;
     uint32_t tip = 1;
     // An outline that crosses itself can run out of ears; what is left of it becomes a fan.
     for (uint32_t misses = 0; face->reflex.count && left > 3 && misses < left;) {

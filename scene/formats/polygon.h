@@ -1,6 +1,7 @@
 // Splits polygons, concave ones too, into triangles.
 #pragma once
 
+#include "device/data/failure.h"
 #include "device/math/vector.h"
 #include "scene/util/array.h"
 
@@ -21,8 +22,8 @@ typedef struct polygon {
 
 #define POLYGON_GAVE_UP "a concave face has too many corners to split exactly, and may look wrong"
 
-// Both are false when out of memory. n corners, at least 3, always give n - 2 triangles that wind
-// as the polygon does; a convex one gives a fan about its first corner.
-bool polygon_resize(polygon *face, uint32_t corner_count);
+bool polygon_resize(polygon *face, size_t corner_count, failure *why);
+// False when out of memory. n corners, at least 3, always give n - 2 triangles that wind as the
+// polygon does; a convex one gives a fan about its first corner.
 bool polygon_triangulate(polygon *face);
 void polygon_free(polygon *face);

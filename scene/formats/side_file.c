@@ -3,26 +3,20 @@
 #include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "scene/formats/text.h"
+#include "scene/limits.h"
 #include "scene/util/array.h"
 
-// Bounds the time that an absurdly deep name can take.
 enum {
-    MAX_TAILS = 16
+    MAX_TAILS = 16,       // bounds the time that an absurdly deep name can take
+    NAMES_PER_LOOKUP = 16 // that could be compared while the kernel finds a short path
 };
-
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 // Respells the last step of `path`, which starts at `step`, as its folder has it. Of several
 // spellings it takes the first in byte order, so that the answer does not depend on the disk.
-static bool match_case(const char *path, char *step) {
+static bool match_case(side_search *search, const char *path, char *step) {
     char first = *step;
     *step = '\0';
     DIR *folder = opendir(step == path ? "." : path);
@@ -30,9 +24,10 @@ static bool match_case(const char *path, char *step) {
     if (!folder)
         return false;
     bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strcasecmp(entry->d_name, step) == 0 && (!found || strcmp(entry->d_name, step) < 0)) {
-            memcpy(step, entry->d_name, strlen(step));
+    span wanted = span_of(step);
+    for (const struct dirent *entry; (entry = readdir(folder)); search->names_compared++) {
+        if (word_is(wanted, entry->d_name) && (!found || strcmp(entry->d_name, step) < 0)) {
+            memcpy(step, entry->d_name, span_length(wanted));
             found = true;
         }
     }
@@ -41,59 +36,67 @@ static bool match_case(const char *path, char *step) {
 }
 
 // Mends the case of each step of `path` from `step` on. True if it then names a regular file.
-static bool find_in_any_case(const char *path, char *step) {
-    while (*step && !is_regular_file(path)) {
+static bool find_in_any_case(side_search *search, const char *path, char *step) {
+    if (file_is_regular(path))
+        return true;
+    while (*step) {
         char *end = strchrnul(step, '/');
+        search->names_compared += NAMES_PER_LOOKUP + (size_t)(end - path);
+        if (search->names_compared > MAX_CASE_SEARCH)
+            return false;
         char separator = *end;
         *end = '\0';
         struct stat status;
-        bool exists = end == step || stat(path, &status) == 0 || match_case(path, step);
+        bool exists = end == step || stat(path, &status) == 0 || match_case(search, path, step);
         *end = separator;
         if (!exists)
             return false;
         step = separator ? end + 1 : end;
     }
-    return is_regular_file(path);
+    return file_is_regular(path);
 }
 
-static char *find_beside(const char *referrer, const char *subfolder, const char *name) {
+static bool find_beside(side_search *search, const char *referrer, const char *subfolder,
+                        const char *name, char path[PATH_MAX]) {
     const char *slash = strrchr(referrer, '/');
     int folder_length = slash ? (int)(slash + 1 - referrer) : 0;
-    char path[PATH_MAX];
-    int length = snprintf(path, sizeof path, "%.*s%s%s", folder_length, referrer, subfolder, name);
-    if (length < 0 || length >= PATH_MAX || !find_in_any_case(path, path + folder_length))
-        return NULL;
-    return strdup(path);
+    int length = snprintf(path, PATH_MAX, "%.*s%s%s", folder_length, referrer, subfolder, name);
+    return length >= 0 && length < PATH_MAX && find_in_any_case(search, path, path + folder_length);
 }
 
-static char *search(const char *referrer, const char *name) {
-    if (name[0] == '/' && is_regular_file(name))
-        return strdup(name);
-    char *found = NULL;
+static bool find(side_search *search, const char *referrer, const char *name, char path[PATH_MAX]) {
+    if (name[0] == '/' && file_is_regular(name))
+        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX;
     const char *tail = name;
     int tries = 0;
-    for (const char *rest = name; rest && !found; rest = strchr(tail, '/')) {
+    for (const char *rest = name; rest; rest = strchr(tail, '/')) {
         tail = rest + strspn(rest, "/");
-        if (tries++ < MAX_TAILS || !strchr(tail, '/'))
-            found = find_beside(referrer, "", tail);
+        if ((tries++ < MAX_TAILS || !strchr(tail, '/')) &&
+            find_beside(search, referrer, "", tail, path))
+            return true;
     }
     static const char *const usual_folders[] = {"textures/", "../textures/", "images/", "maps/"};
-    for (size_t i = 0; i < COUNT_OF(usual_folders) && !found; i++)
-        found = find_beside(referrer, usual_folders[i], tail);
-    return found;
+    for (size_t i = 0; i < COUNT_OF(usual_folders); i++)
+        if (find_beside(search, referrer, usual_folders[i], tail, path))
+            return true;
+    return false;
 }
 
-char *side_file_find(const char *referrer, const char *name) {
-    char *portable = span_copy(span_of(name));
-    if (!portable)
-        return NULL;
-    for (char *backslash = portable; (backslash = strchr(backslash, '\\'));)
+bool side_file_find(side_search *search, const char *referrer, const char *name, char **path) {
+    char *portable = strdup(name), found[PATH_MAX];
+    for (char *backslash = portable; backslash && (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
-    char *found = search(referrer, portable),
-         *recoded = found ? NULL : span_copy_utf8(span_of(portable));
-    if (recoded && strcmp(recoded, portable) != 0)
-        found = search(referrer, recoded);
+    char *recoded = portable ? span_copy_utf8(span_of(portable)) : NULL;
+    bool exists =
+        recoded && (find(search, referrer, portable, found) ||
+                    (strcmp(recoded, portable) != 0 && find(search, referrer, recoded, found)));
+    *path = exists ? strdup(found) : NULL;
+    bool ok = recoded && (*path || !exists);
     free(recoded);
     free(portable);
-    return found;
+    return ok;
+}
+
+bool side_file_failure_is_fatal(const failure *why) {
+    return strstr(why->message, "past the limit") || strstr(why->message, "out of memory");
 }

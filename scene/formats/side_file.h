@@ -1,8 +1,24 @@
 // Finding the files that a model names: material libraries, buffers and textures.
 #pragma once
 
-// The path of the regular file that `referrer` most likely means by `name`, or NULL if there is
-// none. Sees through Windows separators, the wrong case, Latin-1 for UTF-8, and folders from
-// another machine: tries the name as it stands, then ever shorter tails of it beside `referrer`,
-// then the usual texture folders. The caller frees the result.
-char *side_file_find(const char *referrer, const char *name);
+#include <stddef.h>
+
+#include "device/data/failure.h"
+
+// One for each model; it starts as zero. Mending case takes a pass over a folder, and a model may
+// name endless files, so after MAX_CASE_SEARCH names the case must match.
+typedef struct side_search {
+    size_t names_compared;
+} side_search;
+
+// Gives the path of the regular file that `referrer` most likely means by `name`, for the caller to
+// free, or NULL if there is none. Sees through Windows separators, the wrong case, Latin-1 for
+// UTF-8, and folders from another machine: tries the name as it stands, then ever shorter tails of
+// it beside `referrer`, then the usual texture folders. False when out of memory.
+bool side_file_find(side_search *search, const char *referrer, const char *name, char **path);
+
+#define SIDE_FILE_MISSING "was not found, or is not a regular file"
+
+// A library or a texture that cannot be read is only a warning, unless a limit or memory stopped
+// it.
+bool side_file_failure_is_fatal(const failure *why);

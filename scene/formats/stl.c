@@ -126,9 +126,11 @@ static bool end_facet(stl_reader *reader) {
 // Goes by words and not by lines, since some exporters put a whole facet on one.
 static bool read_word(stl_reader *reader, span word, span *text) {
     if (word_is(word, "vertex")) {
-        polygon_corner corner = {0};
-        return take_position(text, reader->origin, &corner.position, reader->why) &&
-               (ARRAY_PUSH(reader->facet.corners, corner) || FAIL_OUT_OF_MEMORY(reader->why));
+        polygon *facet = &reader->facet;
+        uint32_t count = facet->corners.count;
+        return polygon_resize(facet, count + 1, reader->why) &&
+               take_position(text, reader->origin, &facet->corners.items[count].position,
+                             reader->why);
     }
     if (word_is(word, "endloop") || (word_is(word, "endfacet") && reader->facet.corners.count))
         return end_facet(reader);

@@ -1,6 +1,6 @@
 #include "scene/formats/texture_files.h"
 
-#include "scene/formats/side_file.h"
+#include "scene/expansion.h"
 #include "scene/util/parallel.h"
 
 uint32_t texture_files_insert(texture_files *set, texture_file file) {
@@ -22,13 +22,15 @@ bool texture_files_add(texture_files *set, const char *referrer, span name, uint
                        warning_list *warnings, failure *why) {
     *index = NO_INDEX;
     char *written = span_copy(name);
-    if (!written)
+    texture_file file = {0};
+    if (!written || !side_file_find(&set->search, referrer, written, &file.path)) {
+        free(written);
         return FAIL_OUT_OF_MEMORY(why);
-    texture_file file = {.path = side_file_find(referrer, written)};
+    }
     if (file.path) {
         free(written);
     } else {
-        warn(warnings, "%s: texture '%s' was not found", referrer, excerpt(name).text);
+        warn(warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer, excerpt(name).text);
         file = (texture_file){.path = written, .is_missing = true};
     }
     uint32_t place = texture_files_insert(set, file);
@@ -38,57 +40,107 @@ bool texture_files_add(texture_files *set, const char *referrer, span name, uint
 }
 
 typedef struct decoding {
-    const texture_file *file;
+    texture_file file;      // with its bytes, unless they cannot be had
+    file_contents contents; // which holds those of a file of its own
     image picture;
-    bool ok;
     failure why;
 } decoding;
 
+// Notes the files that are to be read, and adds up their sizes. One file counts once.
+static bool note_files(const texture_files *set, model *loaded, double *input_bytes) {
+    key_set seen = {0};
+    failure unused;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < set->files.count; i++) {
+        const texture_file *file = &set->files.items[i];
+        if (file->bytes || file->is_missing)
+            continue;
+        ok = model_note_side_file(loaded, file->path, &unused);
+        if (key_set_is_new(&seen, key_of_file(file->path)))
+            *input_bytes += (double)file_size(file->path);
+    }
+    key_set_free(&seen);
+    return ok;
+}
+
+// Gets the image's bytes, and gives the memory that it will take.
+static size_t prepare(decoding *job) {
+    texture_file *file = &job->file;
+    if (!file->bytes && !file->is_missing && file_read(file->path, &job->contents, &job->why)) {
+        file->bytes = job->contents.bytes;
+        file->size = job->contents.size;
+    }
+    size_t decoded = 0;
+    if (file->bytes && !image_measure(file->path, file->bytes, file->size, &decoded, &job->why)) {
+        file->bytes = NULL;
+        decoded = 0;
+        file_contents_free(&job->contents);
+    }
+    return decoded > file->size ? decoded : file->size;
+}
+
+// All headers are judged before any image is decoded.
+static bool prepare_all(const texture_files *set, decoding *jobs, model *loaded, failure *why) {
+    double input = (double)set->embedding_bytes, made = 0;
+    if (!note_files(set, loaded, &input))
+        return FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        jobs[i].file = set->files.items[i];
+        made += (double)prepare(&jobs[i]);
+        if (side_file_failure_is_fatal(&jobs[i].why))
+            return FAIL(why, STATUS_INPUT, "%s", jobs[i].why.message);
+        if (!check_expansion("its set of textures", DECODED_BASE_BYTES, input, made, why))
+            return false;
+    }
+    return true;
+}
+
 static void decode(void *context, size_t index) {
     decoding *job = (decoding *)context + index;
-    const texture_file *file = job->file;
-    if (file->is_missing)
-        return;
-    job->ok = file->bytes
-                  ? image_decode(file->path, file->bytes, file->size, &job->picture, &job->why)
-                  : image_read(file->path, &job->picture, &job->why);
-    if (!job->ok || file->glossiness <= 0.0f || job->picture.format != PIXELS_RGBA8)
+    const texture_file *file = &job->file;
+    bool ok =
+        file->bytes && image_decode(file->path, file->bytes, file->size, &job->picture, &job->why);
+    file_contents_free(&job->contents);
+    if (!ok || file->glossiness <= 0.0f || job->picture.format != PIXELS_RGBA8)
         return;
     uint8_t *bytes = job->picture.pixels;
     for (size_t i = 3, end = image_byte_count(&job->picture); i < end; i += 4)
         bytes[i] = (uint8_t)(255.5f - (float)bytes[i] * file->glossiness);
 }
 
+static bool decode_all(texture_files *set, decoding *jobs, model *loaded, failure *why) {
+    parallel_for(set->files.count, decode, jobs);
+    bool ok = true;
+    for (uint32_t i = 0; i < set->files.count; i++) {
+        if (jobs[i].picture.pixels) {
+            set->files.items[i].image = loaded->images.count;
+            loaded->images.items[loaded->images.count++] = jobs[i].picture;
+        } else if (side_file_failure_is_fatal(&jobs[i].why)) {
+            *why = jobs[i].why;
+            ok = false;
+        } else {
+            loaded->lost_images.items[loaded->lost_images.count++] = i;
+            if (!jobs[i].file.is_missing)
+                warn(&loaded->warnings, "%s; the texture is left out", jobs[i].why.message);
+        }
+    }
+    return ok;
+}
+
 bool texture_files_load(texture_files *set, model *loaded, failure *why) {
     size_t count = set->files.count;
-    for (size_t i = 0; i < count; i++)
-        if (!set->files.items[i].bytes && !set->files.items[i].is_missing &&
-            !model_note_side_file(loaded, set->files.items[i].path, why))
-            return false;
+    if (count > MAX_TEXTURES)
+        return FAIL(why, STATUS_INPUT, "%zu textures are past the limit of %d", count,
+                    MAX_TEXTURES);
     decoding *jobs = calloc(count + 1, sizeof *jobs);
     if (!jobs || !ARRAY_RESERVE(loaded->images, loaded->images.count + count) ||
         !ARRAY_RESERVE(loaded->lost_images, count)) {
         free(jobs);
         return FAIL_OUT_OF_MEMORY(why);
     }
+    bool ok = prepare_all(set, jobs, loaded, why) && decode_all(set, jobs, loaded, why);
     for (size_t i = 0; i < count; i++)
-        jobs[i].file = &set->files.items[i];
-    parallel_for(count, decode, jobs);
-    bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        if (jobs[i].ok) {
-            set->files.items[i].image = loaded->images.count;
-            loaded->images.items[loaded->images.count++] = jobs[i].picture;
-        } else if (strstr(jobs[i].why.message, "past the limit") ||
-                   strstr(jobs[i].why.message, "out of memory")) {
-            *why = jobs[i].why;
-            ok = false;
-        } else {
-            loaded->lost_images.items[loaded->lost_images.count++] = (uint32_t)i;
-            if (!jobs[i].file->is_missing)
-                warn(&loaded->warnings, "%s; the texture is left out", jobs[i].why.message);
-        }
-    }
+        file_contents_free(&jobs[i].contents);
     free(jobs);
     return ok;
 }

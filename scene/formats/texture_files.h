@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/formats/key_set.h"
+#include "scene/formats/side_file.h"
 #include "scene/model.h"
 
 typedef struct texture_file {
@@ -15,6 +16,8 @@ typedef struct texture_file {
 
 // A zeroed one is empty.
 typedef struct texture_files {
+    side_search search;
+    size_t embedding_bytes; // the size of the files that embedded images lie in
     key_set keys;
     ARRAY(texture_file) files;
 } texture_files;

@@ -8,11 +8,14 @@ typedef struct encoded_image {
     const uint8_t *bytes;
     size_t size;
     size_t most_pixels; // more than its format could pack into `size` bytes
+    size_t *measured;   // if set, a decoder stops after the header, which has given this
 } encoded_image;
 
-// Checks the size that a header claims, before anything is allocated for it.
-bool image_check_size(encoded_image file, int64_t width, int64_t height, failure *why);
+// Checks the size that a header claims, before anything is allocated for it, and fills `measured`.
+bool image_check_size(encoded_image file, int64_t width, int64_t height, size_t pixel_size,
+                      failure *why);
 
+bool decode_png(encoded_image file, image *picture, failure *why);
 bool decode_8_bit(encoded_image file, image *picture, failure *why);
 bool decode_radiance(encoded_image file, image *picture, failure *why);
 bool decode_pfm(encoded_image file, image *picture, failure *why);

@@ -1,4 +1,5 @@
 // OpenEXR, through tinyexr.
+#include <stdlib.h>
 #include <tinyexr.h>
 
 #include "scene/images/decoders.h"
@@ -15,11 +16,20 @@ static bool fail_exr(const char *message, failure *why) {
 // tinyexr allocates whatever a header asks for, so the header is judged first.
 static bool check_header(encoded_image file, const EXRHeader *header, failure *why) {
     EXRBox2i window = header->data_window;
-    file.most_pixels /= header->num_channels > 1 ? (size_t)header->num_channels : 1;
-    if (header->tiled && !image_check_size(file, header->tile_size_x, header->tile_size_y, why))
+    int64_t width = (int64_t)window.max_x - window.min_x + 1;
+    int64_t height = (int64_t)window.max_y - window.min_y + 1;
+    size_t channels = header->num_channels > 1 ? (size_t)header->num_channels : 1;
+    size_t pixel_size = (channels > 4 ? channels : 4) * sizeof(float);
+    file.most_pixels /= channels;
+    if ((header->tiled &&
+         !image_check_size(file, header->tile_size_x, header->tile_size_y, pixel_size, why)) ||
+        !image_check_size(file, width, height, pixel_size, why))
         return false;
-    return image_check_size(file, (int64_t)window.max_x - window.min_x + 1,
-                            (int64_t)window.max_y - window.min_y + 1, why);
+    // Nor does it notice when that much is not to be had.
+    void *volatile trial = malloc((size_t)(width * height) * channels * sizeof(float));
+    bool fits = trial;
+    free(trial);
+    return fits || FAIL_OUT_OF_MEMORY(why);
 }
 
 // The channel called `name`, or else the first of that name in a layer, as in "Combined.R"; or -1.
@@ -70,6 +80,8 @@ static bool decode_pixels(encoded_image file, EXRHeader *header, image *picture,
     int channels[4];
     if (!check_header(file, header, why) || !choose_channels(header, channels, why))
         return false;
+    if (file.measured)
+        return true;
     for (int i = 0; i < header->num_channels; i++)
         if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
             header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;

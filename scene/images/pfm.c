@@ -19,8 +19,10 @@ bool decode_pfm(encoded_image file, image *picture, failure *why) {
                &end) != 3)
         return FAIL(why, STATUS_INPUT, "the header lacks a width, a height or a scale");
     int64_t width = strtoll(width_text, NULL, 10), height = strtoll(height_text, NULL, 10);
-    if (!image_check_size(file, width, height, why))
+    if (!image_check_size(file, width, height, sizeof(vec4), why))
         return false;
+    if (file.measured)
+        return true;
 
     size_t channels = header[1] == 'F' ? 3 : 1;
     size_t row_size = (size_t)width * channels * sizeof(float);

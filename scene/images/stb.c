@@ -57,8 +57,11 @@ static bool decode(encoded_image file, pixel_format format, image *picture, fail
     if (!stbi_info_from_callbacks(&io, &in, &width, &height, &channels))
         return fail_stream(&in, why);
     // A BMP that is stored top row first has a negative height.
-    if (!image_check_size(file, width, llabs(height), why))
+    if (!image_check_size(file, width, llabs(height), format == PIXELS_RGBA8 ? 4 : sizeof(vec4),
+                          why))
         return false;
+    if (file.measured)
+        return true;
     in = (stream){.file = file};
     void *pixels = format == PIXELS_RGBA8
                        ? (void *)stbi_load_from_callbacks(&io, &in, &width, &height, &channels, 4)
@@ -74,6 +77,8 @@ bool decode_8_bit(encoded_image file, image *picture, failure *why) {
 bool decode_radiance(encoded_image file, image *picture, failure *why) {
     if (!decode(file, PIXELS_RGBA32F, picture, why))
         return false;
+    if (file.measured)
+        return true;
     float *values = realloc(picture->pixels, image_byte_count(picture));
     if (!values)
         return FAIL_OUT_OF_MEMORY(why);

@@ -2,12 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include "scene/limits.h"
+#include "scene/util/array.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 
@@ -35,38 +40,86 @@ static void read_chunk(void *context, size_t index) {
     }
 }
 
-// Copies rather than maps: a mapped file that another program shortens would crash this one.
-// Returns the cause of a failure, or NULL.
-static const char *read_descriptor(int descriptor, file_contents *contents) {
+// Why the file is not to be opened, or NULL. Merely opening a pipe or a device has effects.
+static const char *find_objection(const char *path) {
+    static const uint32_t kernel_systems[] = {
+        PROC_SUPER_MAGIC,   SYSFS_MAGIC,         DEBUGFS_MAGIC,   TRACEFS_MAGIC,
+        CGROUP_SUPER_MAGIC, CGROUP2_SUPER_MAGIC, SECURITYFS_MAGIC};
     struct stat info;
-    if (descriptor < 0 || fstat(descriptor, &info) != 0)
+    if (stat(path, &info) != 0)
         return strerror(errno);
     if (!S_ISREG(info.st_mode))
         return S_ISDIR(info.st_mode) ? "it is a folder" : "it is not a regular file";
+    struct statfs system = {0};
+    statfs(path, &system);
+    for (size_t i = 0; i < COUNT_OF(kernel_systems); i++)
+        if ((uint32_t)system.f_type == kernel_systems[i])
+            return "it is not a regular file, but the kernel's";
+    return NULL;
+}
+
+bool file_is_regular(const char *path) {
+    return !find_objection(path);
+}
+
+size_t file_size(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 ? (size_t)info.st_size : 0;
+}
+
+// Copies rather than maps: a mapped file that another program shortens would crash this one.
+// Should a pipe or a device have taken the file's place since it was judged, its size is 0.
+static bool read_descriptor(int descriptor, file_contents *contents, failure *why) {
+    struct stat info;
+    if (descriptor < 0 || fstat(descriptor, &info) != 0)
+        return FAIL(why, STATUS_INPUT, "%s", strerror(errno));
     size_t size = (size_t)info.st_size;
+    if (size > MAX_FILE_BYTES)
+        return FAIL(why, STATUS_INPUT, "its %zu bytes are past the limit of %llu GiB", size,
+                    MAX_FILE_BYTES >> 30);
     read_job job = {descriptor, allocate_buffer(size + 1), size, 0};
     if (!job.bytes)
-        return "out of memory";
+        return FAIL(why, STATUS_INPUT, "out of memory for its %zu bytes", size);
     parallel_for((size + READ_CHUNK - 1) / READ_CHUNK, read_chunk, &job);
     if (job.error) {
         free(job.bytes);
-        return strerror(job.error);
+        return FAIL(why, STATUS_INPUT, "%s", strerror(job.error));
     }
     job.bytes[size] = '\0';
     *contents = (file_contents){job.bytes, size};
-    return NULL;
+    return true;
 }
 
 bool file_read(const char *path, file_contents *contents, failure *why) {
     *contents = (file_contents){0};
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const char *cause = read_descriptor(descriptor, contents);
+    const char *objection = find_objection(path);
+    if (objection)
+        return FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, objection);
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    bool ok = read_descriptor(descriptor, contents, why);
     if (descriptor >= 0)
         close(descriptor);
-    return !cause || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, cause);
+    if (!ok)
+        failure_prefix(why, "%s: cannot read", path);
+    return ok;
 }
 
 void file_contents_free(file_contents *contents) {
     free((void *)contents->bytes);
     *contents = (file_contents){0};
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+bool file_check_not_impostor(file_contents file, failure *why) {
+    const char *start = file.bytes + strspn(file.bytes, " \t\r\n\xef\xbb\xbf");
+    if (starts_with(start, "version https://git-lfs"))
+        return FAIL(why, STATUS_INPUT,
+                    "is a Git LFS pointer, not the file itself; run `git lfs pull`");
+    if (starts_with(start, "<!doctype html") || starts_with(start, "<html"))
+        return FAIL(why, STATUS_INPUT,
+                    "is an HTML page, not the file itself; download the raw file");
+    return true;
 }

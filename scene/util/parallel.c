@@ -1,5 +1,6 @@
 #include "scene/util/parallel.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -13,6 +14,7 @@ typedef struct task_queue {
     void *context;
     size_t count;
     atomic_size_t next;
+    locale_t locale;
 } task_queue;
 
 unsigned parallel_core_count(void) {
@@ -22,13 +24,14 @@ unsigned parallel_core_count(void) {
 
 static void *drain_queue(void *argument) {
     task_queue *queue = argument;
+    uselocale(queue->locale); // Jansson is not safe among threads whose locales differ
     for (size_t index = queue->next++; index < queue->count; index = queue->next++)
         queue->task(queue->context, index);
     return NULL;
 }
 
 void parallel_for(size_t count, void (*task)(void *context, size_t index), void *context) {
-    task_queue queue = {task, context, count, 0};
+    task_queue queue = {task, context, count, 0, uselocale(NULL)};
     pthread_t threads[MAX_THREADS];
     size_t cores = parallel_core_count(), started = 0;
     while (started + 1 < count && started + 1 < cores && started < MAX_THREADS &&

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#include "scene/assimp/isolate.h"
 #include "tests/support/gltf_file.h"
 
 static void assert_square(const model *loaded, uint32_t part) {
@@ -155,21 +154,6 @@ static void damaged_files(void **state) {
     assert_model_refused(scratch_text("a.3mf", "PK\3\4").text, "damaged");
 }
 
-static bool spin(void *context, model *made, failure *why) {
-    (void)made, (void)why;
-    while (*(volatile bool *)context)
-        continue;
-    return true;
-}
-
-static void endless_work_is_stopped(void **state) {
-    (void)state;
-    model made = {0};
-    failure why;
-    assert_false(make_model_isolated(spin, &(bool){true}, 1, &made, &why));
-    assert_contains(why.message, "past the limit");
-}
-
 static void says_what_to_install(void **state) {
     (void)state;
     assert_model_refused(write_collada("3", PANEL).text, "install it (libassimp");
@@ -183,7 +167,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(fbx),
         cmocka_unit_test(three_mf),
         cmocka_unit_test(damaged_files),
-        cmocka_unit_test(endless_work_is_stopped),
     };
     const struct CMUnitTest without[] = {cmocka_unit_test(says_what_to_install)};
     return BUILT_WITH_LIBRARY && argc == 1 ? cmocka_run_group_tests(with, NULL, NULL)

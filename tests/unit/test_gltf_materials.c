@@ -159,7 +159,8 @@ static void specular_glossiness(void **state) {
 static void what_is_left_out_is_reported(void **state) {
     (void)state;
     const char *cases[][3] = {
-        {"images/0/uri", "'gone.png'", "images[0]: a texture is left out: \"gone.png\" is missing"},
+        {"images/0/uri", "'gone.png'",
+         "images[0]: a texture is left out: \"gone.png\" was not found"},
         {"images/0/uri", "'https://example.invalid/a%20map.png'", "is a URL"},
         {"images/0/uri", "'data:image/png,%89PNG'", "images[0]: PNG: cut short"},
         {"textures/0/source", "null", "textures[0]: is left out"},

@@ -41,7 +41,7 @@ static void numbers_agree_with_the_c_library(void **state) {
 // Overlapping or flipped triangles would add up to more than the outline holds.
 static void assert_tiles(const vec2 *outline, uint32_t count, uint32_t start, bool is_mirrored) {
     polygon face = {0};
-    assert_true(polygon_resize(&face, count));
+    assert_true(polygon_resize(&face, count, &(failure){0}));
     double area = 0;
     for (uint32_t i = 0; i < count; i++) {
         vec2 p = outline[(start + i) % count], next = outline[(start + i + 1) % count];

@@ -242,7 +242,7 @@ static void damage_is_refused_by_place_and_cause(void **state) {
     refused(ASCII VERTICES, "no 'end_header'");
     refused("ply\nformat morse 1.0\n", "line 2: 'morse'");
     refused(ASCII "element vertex -1\n", "count");
-    refused(ASCII "element vertex 99999999999\n", "over the limit");
+    refused(ASCII "element vertex 99999999999\n", "past the limit");
     refused(ASCII "element vertex 999999999\n" XYZ END CORNERS, "more than the file holds");
     refused(ASCII "element vertex 1\nproperty half x\n", "'half' is not a PLY type");
     refused(ASCII "element vertex 1\nproperty float x\n" END "0 0 0\n", "lack an x, y or z");

@@ -122,8 +122,8 @@ gltf_accessor gltf_open_accessor(gltf_value parent, const char *key, uint32_t le
     if (!source.json || !gltf_require(source, "count"))
         return absent;
     uint64_t count = gltf_size(source, "count", 0);
-    if (count > INT32_MAX)
-        gltf_fail(source, "a count of %zu is past the limit of %d", (size_t)count, INT32_MAX);
+    if (count > MAX_RECORDS)
+        gltf_fail(source, "a count of %zu is past the limit of %d", (size_t)count, MAX_RECORDS);
     gltf_accessor accessor = {.source = source, .count = (uint32_t)count, .elements = zeros};
     accessor.component = read_component(source);
     accessor.normalized = gltf_flag(source, "normalized") && accessor.component != GLTF_FLOAT;

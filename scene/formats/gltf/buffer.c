@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "scene/formats/side_file.h"
-
 // Returns the length of what it wrote to `out`.
 static size_t decode_percents(const char *text, char *out) {
     size_t length = 0;
@@ -79,37 +77,50 @@ char *gltf_find_file(gltf *file, const char *uri, const char **problem) {
         *problem = "is a URL, and only local files are read";
         return NULL;
     }
-    *problem = "is missing, or is not a regular file";
+    *problem = SIDE_FILE_MISSING;
     char *name = gltf_scratch(file, strlen(uri) + 1, 1);
     if (!name)
         return NULL;
     decode_percents(uri, name);
-    char *path = side_file_find(file->path, name);
+    char *path;
+    bool ok = side_file_find(&file->images.search, file->path, name, &path);
     // Not every exporter encodes a % that is part of the name.
-    return path || strcmp(name, uri) == 0 ? path : side_file_find(file->path, uri);
+    if (ok && !path && strcmp(name, uri) != 0)
+        ok = side_file_find(&file->images.search, file->path, uri, &path);
+    gltf_allocated(file, ok);
+    return path;
 }
 
-static bool read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
+static bool add_side_file(gltf_value buffer, const char *path) {
     gltf *file = buffer.file;
-    const char *problem;
-    char *path = gltf_find_file(file, uri, &problem);
-    if (!path)
-        return GLTF_FAIL(buffer, "\"%.300s\" %s", uri, problem);
     file_contents contents;
     failure why;
-    bool ok = model_note_side_file(file->out, path, &why) && file_read(path, &contents, &why);
-    free(path);
-    if (!ok)
+    if (!model_note_side_file(file->out, path, &why) || !file_read(path, &contents, &why))
         return GLTF_FAIL(buffer, "%s", why.message);
     if (!gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
         file_contents_free(&contents);
         return false;
     }
-    if (strncmp(contents.bytes, "version https://git-lfs", 23) == 0)
-        return GLTF_FAIL(buffer, "\"%.300s\" is a Git LFS pointer; run `git lfs pull`", uri);
-    gltf_credit(file, contents.size);
-    *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
-    return true;
+    file->input_bytes += contents.size;
+    return file_check_not_impostor(contents, &why) ||
+           GLTF_FAIL(buffer, "%s: %s", path, why.message);
+}
+
+static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
+    gltf *file = buffer.file;
+    const char *problem;
+    char *path = gltf_find_file(file, uri, &problem);
+    if (!path) {
+        gltf_fail(buffer, "\"%.300s\" %s", uri, problem);
+        return;
+    }
+    uint32_t index = key_set_add(&file->side_keys, key_of_file(path));
+    if (gltf_allocated(file, index != NO_INDEX) &&
+        (index < file->side_files.count || add_side_file(buffer, path))) {
+        file_contents contents = file->side_files.items[index];
+        *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
+    }
+    free(path);
 }
 
 static bool load_buffer(gltf_value buffer, byte_span *bytes) {

@@ -4,11 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "scene/expansion.h"
 #include "scene/util/memory.h"
-
-enum {
-    GROWTH_PER_INPUT_BYTE = 256 // Draco reaches about 100
-};
+#include "scene/util/text.h"
 
 static failure describe(gltf_value place, const char *format, va_list arguments) {
     failure described = {.status = STATUS_INPUT};
@@ -40,16 +38,18 @@ bool gltf_allocated(gltf *file, bool succeeded) {
     return succeeded || GLTF_FAIL(gltf_root(file), "out of memory");
 }
 
-bool gltf_charge(gltf_value place, double bytes) {
-    place.file->allowance -= bytes;
-    if (place.file->allowance < 0)
-        gltf_fail(place, "the model expands past the limit of 512 MiB plus %d times its size",
-                  GROWTH_PER_INPUT_BYTE);
-    return !place.file->failed;
+bool gltf_afford(gltf_value place, double bytes) {
+    gltf *file = place.file;
+    failure why;
+    if (!check_expansion("the model", GEOMETRY_BASE_BYTES, (double)file->input_bytes,
+                         file->made_bytes + bytes, &why))
+        gltf_fail(place, "%s", why.message);
+    return !file->failed;
 }
 
-void gltf_credit(gltf *file, size_t input_bytes) {
-    file->allowance += (double)input_bytes * GROWTH_PER_INPUT_BYTE;
+bool gltf_charge(gltf_value place, double bytes) {
+    place.file->made_bytes += bytes;
+    return gltf_afford(place, 0);
 }
 
 void *gltf_allocate(gltf_value place, size_t count, size_t item_size) {
@@ -143,7 +143,8 @@ gltf_value gltf_resolve(gltf_value reference, const char *list) {
     if (is_whole_below(reference.json, count))
         return gltf_item(reference.file, list, (uint32_t)index);
     if (json_is_number(reference.json))
-        gltf_fail(reference, "refers to %s[%.15g], but the file has %u", list, index, count);
+        gltf_fail(reference, "refers to %s[%s], but the file has %u", list,
+                  format_double(index).text, count);
     gltf_fail(reference, "a reference to one of the %s must be a number", list);
     reference.json = NULL;
     return reference;

@@ -20,10 +20,12 @@ typedef struct gltf {
     model *out;
     failure *why;
     bool failed, has_lines;
-    double allowance; // bytes that the model may still grow by
+    size_t input_bytes; // of the file, and of those buffers that have been read
+    double made_bytes;
 
     byte_span binary_chunk;
     byte_span *buffers; // one for each in the file; empty until first used
+    key_set side_keys;  // numbers the files of buffers, which several may share
     ARRAY(file_contents) side_files;
     ARRAY(void *) blocks; // from gltf_scratch
 
@@ -48,9 +50,10 @@ __attribute__((format(printf, 2, 3))) void gltf_warn(gltf_value place, const cha
 bool gltf_allocated(gltf *file, bool succeeded);
 
 // Instances, shared accessors and compression let a small file describe an endless model. So all
-// that the reader makes is charged to an allowance, which each byte of input adds to.
+// that the reader makes is charged against the limit on expansion.
 bool gltf_charge(gltf_value place, double bytes);
-void gltf_credit(gltf *file, size_t input_bytes);
+// Fails if so many more bytes could not be charged.
+bool gltf_afford(gltf_value place, double bytes);
 // Charged memory for the caller to free; not zeroed. NULL after any failure.
 void *gltf_allocate(gltf_value place, size_t count, size_t item_size);
 // Zeroed memory that lasts until the file is read. NULL after any failure.

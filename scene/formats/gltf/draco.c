@@ -22,8 +22,9 @@ static void replace_accessors(gltf_primitive *primitive, gltf_value draco, const
     primitive->vertices = gltf_select_first(from->vertex_count);
     if (from->triangle_count) {
         primitive->indices = (gltf_accessor){.source = draco, .width = 1};
-        if (from->triangle_count > INT32_MAX / 3)
-            gltf_fail(draco, "%u triangles are past the limit", from->triangle_count);
+        if (from->triangle_count > MAX_MESH_ITEMS)
+            gltf_fail(draco, "%u triangles are past the limit of %d", from->triangle_count,
+                      MAX_MESH_ITEMS);
         uint32_t *indices =
             give_storage(&primitive->indices, GLTF_UINT32, 3 * from->triangle_count);
         if (indices)
@@ -45,10 +46,28 @@ static void replace_accessors(gltf_primitive *primitive, gltf_value draco, const
     }
 }
 
+static bool find_bytes(gltf_value draco, byte_span *bytes) {
+    return gltf_require(draco, "bufferView") &&
+           gltf_view_bytes(gltf_follow(draco, "bufferView", "bufferViews"), bytes);
+}
+
+bool gltf_needs_draco(gltf *file) {
+    bool needed = false;
+    for (uint32_t m = 0; m < gltf_list_count(file, "meshes"); m++) {
+        gltf_value primitives = gltf_array(gltf_item(file, "meshes", m), "primitives");
+        for (uint32_t p = 0; p < gltf_count(primitives); p++) {
+            gltf_value draco =
+                gltf_extension(gltf_element(primitives, p), "KHR_draco_mesh_compression");
+            byte_span bytes;
+            needed |= draco.json && find_bytes(draco, &bytes);
+        }
+    }
+    return needed && !file->failed;
+}
+
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
     byte_span bytes;
-    if (!gltf_require(draco, "bufferView") ||
-        !gltf_view_bytes(gltf_follow(draco, "bufferView", "bufferViews"), &bytes))
+    if (!find_bytes(draco, &bytes))
         return false;
     draco_mesh decoded;
     failure why;
@@ -60,6 +79,11 @@ bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
 }
 
 #else
+
+bool gltf_needs_draco(gltf *file) {
+    (void)file;
+    return false;
+}
 
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
     (void)primitive;

@@ -22,7 +22,11 @@ typedef struct index_list {
     uint32_t count;
 } index_list;
 
-static bool open_primitive(gltf_primitive *primitive) {
+static bool is_line_mode(uint64_t mode) {
+    return mode >= MODE_LINES && mode <= MODE_LINE_STRIP;
+}
+
+static bool open_accessors(gltf_primitive *primitive) {
     gltf_value attributes = gltf_object(primitive->source, "attributes");
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
         gltf_attribute_type type = gltf_attribute_types[i];
@@ -30,10 +34,29 @@ static bool open_primitive(gltf_primitive *primitive) {
             gltf_open_accessor(attributes, type.name, type.least_width, type.width);
     }
     primitive->indices = gltf_open_accessor(primitive->source, "indices", 1, 1);
-    const gltf_accessor *positions = &primitive->attributes[GLTF_POSITION];
-    primitive->vertices = gltf_select_first(positions->count);
-    if (primitive->source.file->failed)
+    primitive->vertices = gltf_select_first(primitive->attributes[GLTF_POSITION].count);
+    return !primitive->source.file->failed;
+}
+
+static uint32_t drawn_count(const gltf_primitive *primitive) {
+    return primitive->indices.source.json ? primitive->indices.count : primitive->vertices.count;
+}
+
+double gltf_forecast_primitive(gltf_value source) {
+    gltf_primitive primitive = {.source = source};
+    uint64_t mode = gltf_size(source, "mode", MODE_TRIANGLES);
+    if (is_line_mode(mode) || !open_accessors(&primitive))
+        return sizeof(mesh);
+    double drawn = drawn_count(&primitive), numbers = mode > MODE_TRIANGLES ? 4 * drawn : drawn;
+    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++)
+        numbers += primitive.attributes[i].width * fmin(drawn, primitive.vertices.count);
+    return sizeof(mesh) + numbers * sizeof(float);
+}
+
+static bool open_primitive(gltf_primitive *primitive) {
+    if (!open_accessors(primitive))
         return false;
+    const gltf_accessor *positions = &primitive->attributes[GLTF_POSITION];
     // A compressed primitive may carry a plain copy too, which needs no decoder.
     gltf_value draco = gltf_extension(primitive->source, "KHR_draco_mesh_compression");
     return !draco.json || !positions->count || positions->stride ||
@@ -166,15 +189,14 @@ bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index
     uint64_t mode = gltf_size(primitive.source, "mode", MODE_TRIANGLES);
     if (mode > MODE_TRIANGLE_FAN)
         return GLTF_FAIL(mesh_source, "primitive %u has an unknown \"mode\"", index);
-    if (mode >= MODE_LINES && mode <= MODE_LINE_STRIP) {
+    if (is_line_mode(mode)) {
         gltf_warn(mesh_source, "lines have no surface, and are not drawn");
         file->has_lines = true;
         return true;
     }
     if (!open_primitive(&primitive))
         return false;
-    uint32_t drawn =
-        primitive.indices.source.json ? primitive.indices.count : primitive.vertices.count;
+    uint32_t drawn = drawn_count(&primitive);
     if (!primitive.attributes[GLTF_POSITION].source.json || drawn < (mode == MODE_POINTS ? 1 : 3)) {
         gltf_warn(mesh_source, "primitive %u has too few positions to draw", index);
         return true;

@@ -35,6 +35,11 @@ typedef struct gltf_primitive {
 // empty. The caller frees `geometry`, even after a failure.
 bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index, mesh *geometry);
 
+// About the memory that reading the primitive will take.
+double gltf_forecast_primitive(gltf_value source);
+
+// Whether this build would decode some primitive with Draco. Reads the buffers of all such.
+bool gltf_needs_draco(gltf *file);
 // Points the accessors of a Draco-compressed primitive at its decoded data.
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco);
 

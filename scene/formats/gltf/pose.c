@@ -73,7 +73,7 @@ static affine blend_joints(const skinning *s, size_t vertex) {
             if (weight == 0)
                 continue;
             if (!(joint >= 0 && joint < s->joint_count)) {
-                gltf_fail(s->skin, "a vertex uses joint %g of %u", joint, s->joint_count);
+                gltf_fail(s->skin, "a vertex uses joint %.0f of %u", joint, s->joint_count);
                 return zero;
             }
             sum = add_weighted(sum, s->joint_transforms[(uint32_t)joint], weight);

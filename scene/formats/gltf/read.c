@@ -1,11 +1,13 @@
 // glTF 2.0, as JSON text or in the GLB container.
+#include "scene/formats/gltf/mesh.h"
 #include "scene/formats/gltf/scene.h"
+#include "scene/formats/isolate.h"
 #include "scene/formats/readers.h"
+#include "scene/util/json_parse.h"
 
 enum {
     GLB_HEADER_SIZE = 12,
-    CHUNK_HEADER_SIZE = 8,
-    BASE_ALLOWANCE = 512 << 20
+    CHUNK_HEADER_SIZE = 8
 };
 
 static const char *const supported_extensions[] = {
@@ -59,12 +61,11 @@ static json_t *parse_json(byte_span text, failure *why) {
         text = (byte_span){text.bytes + 3, text.size - 3};
     while (text.size > 0 && text.bytes[text.size - 1] == '\0')
         text.size--;
-    json_error_t error = {0};
-    json_t *root = json_loadb((const char *)text.bytes, text.size,
-                              JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    if (!root && !error.text[0])
-        (void)FAIL_OUT_OF_MEMORY(why);
-    else if (!root)
+    json_error_t error;
+    json_t *root = NULL;
+    if (json_check_brackets((const char *)text.bytes, text.size, why) &&
+        json_parse((const char *)text.bytes, text.size, JSON_ALLOW_NUL, &root, &error, why) &&
+        !root)
         failure_set(why, STATUS_INPUT, "line %d, column %d: %s: %s", error.line, error.column,
                     json_error_code(&error) == json_error_premature_end_of_input ? "cut short"
                                                                                  : "not valid JSON",
@@ -102,6 +103,20 @@ static void check_extensions(gltf_value root, bool required) {
     }
 }
 
+static bool read_geometry(void *context) {
+    gltf *file = context;
+    return gltf_read_scene(file) &&
+           (!file->has_lines || file->out->meshes.count ||
+            GLTF_FAIL(gltf_root(file),
+                      "holds no geometry but lines, which have no surface to draw"));
+}
+
+static bool read_images(void *context) {
+    gltf *file = context;
+    file->images.embedding_bytes = file->input_bytes;
+    return texture_files_load_and_bind(&file->images, file->out, file->why);
+}
+
 static bool read_document(gltf *file) {
     gltf_value root = gltf_root(file);
     check_version(root);
@@ -110,16 +125,20 @@ static bool read_document(gltf *file) {
     file->buffers = gltf_scratch(file, gltf_list_count(file, "buffers"), sizeof *file->buffers);
     file->embedded_images = gltf_scratch(file, gltf_list_count(file, "images"), sizeof(byte_span));
     file->materials = gltf_scratch(file, gltf_list_count(file, "materials") + 1, sizeof(uint32_t));
-    if (file->failed || !gltf_read_scene(file))
-        return false;
-    if (file->has_lines && file->out->meshes.count == 0)
-        return GLTF_FAIL(root, "holds no geometry but lines, which have no surface to draw");
-    return texture_files_load_and_bind(&file->images, file->out, file->why);
+    if (file->failed || !gltf_needs_draco(file))
+        return !file->failed && read_geometry(file) && read_images(file);
+    isolated_work work = {.library = "Draco",
+                          .input_bytes = file->input_bytes,
+                          .opens_files = true,
+                          .decode = read_geometry,
+                          .finish = read_images,
+                          .context = file,
+                          .made = file->out};
+    return run_isolated(&work, file->why);
 }
 
 bool gltf_read(const char *path, file_contents contents, model *loaded, failure *why) {
-    gltf file = {.path = path, .out = loaded, .why = why, .allowance = BASE_ALLOWANCE};
-    gltf_credit(&file, contents.size);
+    gltf file = {.path = path, .out = loaded, .why = why, .input_bytes = contents.size};
     byte_span text = {(const uint8_t *)contents.bytes, contents.size};
     if (strncmp(contents.bytes, "glTF", 4) == 0 && !split_glb(text, &text, &file.binary_chunk, why))
         return false;
@@ -131,6 +150,7 @@ bool gltf_read(const char *path, file_contents contents, model *loaded, failure 
         file_contents_free(&file.side_files.items[i]);
     for (uint32_t i = 0; i < file.blocks.count; i++)
         free(file.blocks.items[i]);
+    key_set_free(&file.side_keys);
     ARRAY_FREE(file.side_files);
     ARRAY_FREE(file.blocks);
     json_decref(file.root);

@@ -10,6 +10,8 @@ typedef struct scene_walk {
     uint32_t *stack;   // a file may nest nodes too deeply for recursion
     bool *visited;
     uint32_t **shared_meshes; // for each of the file's meshes, its primitives' indices in the model
+    double *mesh_forecasts;   // likewise, the bytes that it will take; 0 until known
+    double forecast_bytes, forecast_parts;
 } scene_walk;
 
 typedef void node_visitor(scene_walk *walk, gltf_value node);
@@ -90,10 +92,15 @@ static void add_part(gltf_value node, gltf_value shown, model_part part) {
         free(part.name);
 }
 
+// Then it has a copy of its mesh to itself.
+static bool is_posed(gltf_value node) {
+    return gltf_follow(node, "skin", "skins").json || gltf_array(node, "weights").json;
+}
+
 // The index in the model of each primitive's mesh, or NO_INDEX where there is nothing to draw.
 static const uint32_t *find_meshes(scene_walk *walk, gltf_value node, gltf_value source) {
     gltf *file = walk->file;
-    bool posed = gltf_follow(node, "skin", "skins").json || gltf_array(node, "weights").json;
+    bool posed = is_posed(node);
     if (!posed && walk->shared_meshes[source.index])
         return walk->shared_meshes[source.index];
     uint32_t count = gltf_count(gltf_array(source, "primitives"));
@@ -115,20 +122,26 @@ static const uint32_t *find_meshes(scene_walk *walk, gltf_value node, gltf_value
 // EXT_mesh_gpu_instancing. A node without it is one instance with none of the arrays.
 typedef struct instances {
     uint32_t count;
+    gltf_accessor translation, rotation, scale;
     vec3 *translations, *scales;
     vec4 *rotations;
 } instances;
 
-static instances read_instances(gltf_value node) {
+static instances open_instances(gltf_value node) {
     gltf_value attributes =
         gltf_object(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-    gltf_accessor translation = gltf_open_accessor(attributes, "TRANSLATION", 3, 3);
-    gltf_accessor rotation = gltf_open_accessor(attributes, "ROTATION", 4, 4);
-    gltf_accessor scale = gltf_open_accessor(attributes, "SCALE", 3, 3);
-    instances read = {.count = maxu(maxu(translation.count, rotation.count), maxu(scale.count, 1))};
-    read.translations = gltf_read_floats(&translation, gltf_select_first(read.count), 3);
-    read.rotations = gltf_read_floats(&rotation, gltf_select_first(read.count), 4);
-    read.scales = gltf_read_floats(&scale, gltf_select_first(read.count), 3);
+    instances all = {.translation = gltf_open_accessor(attributes, "TRANSLATION", 3, 3)};
+    all.rotation = gltf_open_accessor(attributes, "ROTATION", 4, 4);
+    all.scale = gltf_open_accessor(attributes, "SCALE", 3, 3);
+    all.count = maxu(maxu(all.translation.count, all.rotation.count), maxu(all.scale.count, 1));
+    return all;
+}
+
+static instances read_instances(gltf_value node) {
+    instances read = open_instances(node);
+    read.translations = gltf_read_floats(&read.translation, gltf_select_first(read.count), 3);
+    read.rotations = gltf_read_floats(&read.rotation, gltf_select_first(read.count), 4);
+    read.scales = gltf_read_floats(&read.scale, gltf_select_first(read.count), 3);
     return read;
 }
 
@@ -201,28 +214,65 @@ static void add_node(scene_walk *walk, gltf_value node) {
         gltf_read_camera(shown, world);
 }
 
-// A file with no scene is a library of nodes or meshes, and all of them are shown.
-static void add_default_scene(scene_walk *walk) {
+static void forecast_node(scene_walk *walk, gltf_value node) {
+    gltf_value source = gltf_follow(node, "mesh", "meshes");
+    if (!source.json)
+        return;
+    gltf_value primitives = gltf_array(source, "primitives");
+    double *mesh_bytes = &walk->mesh_forecasts[source.index];
+    bool is_first = *mesh_bytes == 0;
+    for (uint32_t p = 0; is_first && p < gltf_count(primitives); p++)
+        *mesh_bytes += gltf_forecast_primitive(gltf_element(primitives, p));
+    double parts = (double)open_instances(node).count * gltf_count(primitives);
+    size_t name_size = json_string_length(json_object_get(node.json, "name"));
+    walk->forecast_parts += parts;
+    walk->forecast_bytes += parts * (double)(sizeof(model_part) + name_size);
+    walk->forecast_bytes += is_first || is_posed(node) ? *mesh_bytes : 0;
+}
+
+// So that a model which is past a limit is refused before any of it is made.
+static bool check_forecast(const scene_walk *walk) {
     gltf *file = walk->file;
+    if (walk->forecast_parts > MAX_INSTANCES)
+        return GLTF_FAIL(gltf_root(file), "%.0f instances are past the limit of %d",
+                         walk->forecast_parts, MAX_INSTANCES);
+    return gltf_afford(gltf_root(file), walk->forecast_bytes) &&
+           gltf_allocated(file, ARRAY_RESERVE(file->out->parts, (size_t)walk->forecast_parts));
+}
+
+// A file with no scene is a library of nodes, and all of them are shown.
+static void visit_default_scene(scene_walk *walk, node_visitor *visit) {
+    gltf *file = walk->file;
+    memset(walk->visited, 0, walk->node_count * sizeof *walk->visited);
     if (gltf_list_count(file, "scenes") == 0) {
-        visit_all_trees(walk, add_node);
-        for (uint32_t i = 0; !walk->node_count && i < gltf_list_count(file, "meshes"); i++)
-            add_mesh(walk, (gltf_value){.file = file}, gltf_item(file, "meshes", i),
-                     affine_identity());
+        visit_all_trees(walk, visit);
         return;
     }
     gltf_value chosen = gltf_follow(gltf_root(file), "scene", "scenes");
     gltf_value roots = gltf_array(chosen.json ? chosen : gltf_item(file, "scenes", 0), "nodes");
     for (uint32_t i = 0; i < gltf_count(roots); i++)
-        visit_tree(walk, gltf_resolve(gltf_element(roots, i), "nodes").index, add_node);
+        visit_tree(walk, gltf_resolve(gltf_element(roots, i), "nodes").index, visit);
+}
+
+// One with no nodes either is a library of meshes, and each is given a node.
+static void add_missing_nodes(gltf *file) {
+    if (gltf_list_count(file, "scenes") || gltf_list_count(file, "nodes"))
+        return;
+    json_t *nodes = json_array();
+    bool ok = json_object_set_new(file->root, "nodes", nodes) == 0;
+    for (uint32_t i = 0; ok && i < gltf_list_count(file, "meshes"); i++)
+        ok = json_array_append_new(nodes, json_pack("{sf}", "mesh", (double)i)) == 0;
+    gltf_allocated(file, ok);
 }
 
 bool gltf_read_scene(gltf *file) {
+    add_missing_nodes(file);
     scene_walk walk = {.file = file, .node_count = gltf_list_count(file, "nodes")};
     walk.parents = gltf_scratch(file, walk.node_count, sizeof *walk.parents);
     walk.stack = gltf_scratch(file, walk.node_count, sizeof *walk.stack);
     walk.visited = gltf_scratch(file, walk.node_count, sizeof *walk.visited);
     walk.shared_meshes = gltf_scratch(file, gltf_list_count(file, "meshes"), sizeof(uint32_t *));
+    walk.mesh_forecasts = gltf_scratch(file, gltf_list_count(file, "meshes"), sizeof(double));
     file->world = gltf_scratch(file, walk.node_count, sizeof *file->world);
     if (file->failed)
         return false;
@@ -230,12 +280,12 @@ bool gltf_read_scene(gltf *file) {
     // Every node gets a transform first, since a skin's joints may be anywhere.
     find_parents(&walk);
     visit_all_trees(&walk, find_world_transform);
-    for (uint32_t n = 0; n < walk.node_count; n++) {
+    for (uint32_t n = 0; n < walk.node_count; n++)
         if (!walk.visited[n])
             return GLTF_FAIL(gltf_item(file, "nodes", n), "its ancestors form a cycle");
-        walk.visited[n] = false;
-    }
-    add_default_scene(&walk);
+    visit_default_scene(&walk, forecast_node);
+    if (check_forecast(&walk))
+        visit_default_scene(&walk, add_node);
     if (!file->failed && file->out->has_camera)
         gltf_place_camera_target(file->out);
     return !file->failed;

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "scene/formats/side_file.h"
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"
 
@@ -176,42 +175,44 @@ static bool read_text(mtl_reader *reader, span text) {
     return true;
 }
 
-// Running out of memory only costs a second reading.
-static bool is_new(key_set *seen, set_key key) {
-    uint32_t count = seen->keys.count;
-    return key_set_add(seen, key) >= count;
+static bool read_file(mtl_reader *reader, const char *path) {
+    file_contents file;
+    failure problem;
+    bool ok = true;
+    if (!file_read(path, &file, &problem)) {
+        ok = !side_file_failure_is_fatal(&problem) ||
+             FAIL(reader->why, STATUS_INPUT, "%s", problem.message);
+        warn(&reader->loaded->warnings, "%s", problem.message);
+    } else if (!file_check_not_impostor(file, &problem)) {
+        warn(&reader->loaded->warnings, "%s: %s", path, problem.message);
+        reader->lacks_library = true;
+    } else {
+        text_file text;
+        reader->path = path;
+        ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all) &&
+             model_note_side_file(reader->loaded, path, reader->why);
+        reader->path = NULL;
+        text_close(&text);
+    }
+    file_contents_free(&file);
+    return ok;
 }
 
 static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
-    char *written = span_copy(name);
-    if (!written)
-        return FAIL_OUT_OF_MEMORY(reader->why);
-    char *path = side_file_find(obj_path, written);
-    free(written);
+    char *written = span_copy(name), *path = NULL;
+    bool ok = (written && side_file_find(&reader->images.search, obj_path, written, &path)) ||
+              FAIL_OUT_OF_MEMORY(reader->why);
     *found = path;
-    bool ok = true;
-    file_contents file;
-    failure unreadable;
-    if (path && is_new(&reader->libraries, key_of_file(path))) {
-        if (file_read(path, &file, &unreadable)) {
-            text_file text;
-            reader->path = path;
-            ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all) &&
-                 model_note_side_file(reader->loaded, path, reader->why);
-            text_close(&text);
-            file_contents_free(&file);
-        } else {
-            warn(&reader->loaded->warnings, "%s", unreadable.message);
-        }
-    }
-    reader->path = NULL;
+    if (path && key_set_is_new(&reader->libraries, key_of_file(path)))
+        ok = read_file(reader, path);
+    free(written);
     free(path);
     return ok;
 }
 
 // `names` is one name with spaces in it, or several names.
 static bool read_libraries(mtl_reader *reader, const char *obj_path, span names) {
-    bool found = !span_length(names) || !is_new(&reader->libraries, key_of_name(names));
+    bool found = !span_length(names) || !key_set_is_new(&reader->libraries, key_of_name(names));
     if (!found && !read_library(reader, obj_path, names, &found))
         return false;
     for (span rest = names, name = {NULL, NULL}; !found && has_more(&rest);) {
@@ -226,8 +227,8 @@ static bool read_libraries(mtl_reader *reader, const char *obj_path, span names)
         if (!read_library(reader, obj_path, name, &found_one))
             return false;
         if (!found_one)
-            warn(&reader->loaded->warnings, "%s: material library '%s' was not found", obj_path,
-                 excerpt(name).text);
+            warn(&reader->loaded->warnings, "%s: material library '%s' " SIDE_FILE_MISSING,
+                 obj_path, excerpt(name).text);
         reader->lacks_library |= !found_one;
         name.at = NULL;
     }

@@ -47,6 +47,7 @@ typedef enum obj_flaw {
     FLAW_NOT_FINITE,
     FLAW_SPARE_VALUES,
     FLAW_ALPHA,
+    FLAW_POLYPAINT,
     FLAW_COUNT
 } obj_flaw;
 
@@ -56,7 +57,7 @@ typedef struct obj_chunk {
     size_t first[OBJ_ARRAY_COUNT], count[OBJ_ARRAY_COUNT], face_count;
     ARRAY(obj_corner) corners; // three a triangle
     ARRAY(obj_statement) statements;
-    bool has_colors;
+    bool has_colors, has_polypaint;
     const char *flaws[FLAW_COUNT]; // the line where each first appears
     const char *failed_line;
     failure why;
@@ -78,6 +79,13 @@ typedef struct obj_file {
 // Call obj_file_free whether it succeeds or not.
 bool obj_parse(span text, obj_file *obj, failure *why);
 void obj_file_free(obj_file *obj);
+
+// ZBrush keeps the colours of vertices in comments.
+static inline bool obj_is_polypaint(const char *comment) {
+    return strncmp(comment, "#MRGB ", 6) == 0;
+}
+// False when out of memory.
+bool obj_read_polypaint(obj_file *obj);
 
 // Consecutive triangles that share a mesh and a smoothing group.
 typedef struct obj_run {

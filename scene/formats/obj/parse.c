@@ -186,26 +186,25 @@ static inline bool take_corner(face_reader *reader, span *line, obj_corner *corn
     return true;
 }
 
-// False when out of memory.
 static bool add_triangles(face_reader *reader) {
     obj_chunk *chunk = reader->chunk;
     const obj_corner *corners = reader->corners.items;
     uint32_t count = reader->corners.count;
     size_t added = 3 * ((size_t)count - 2);
-    if (!ARRAY_RESERVE(chunk->corners, chunk->corners.count + added))
+    if (count > 3 && !polygon_resize(&reader->face, count, &chunk->why))
         return false;
+    if (!ARRAY_RESERVE(chunk->corners, chunk->corners.count + added))
+        return FAIL_OUT_OF_MEMORY(&chunk->why);
     obj_corner *out = chunk->corners.items + chunk->corners.count;
     chunk->corners.count += (uint32_t)added;
     if (count == 3) {
         memcpy(out, corners, 3 * sizeof *out);
         return true;
     }
-    if (!polygon_resize(&reader->face, count))
-        return false;
     for (uint32_t i = 0; i < count; i++)
         reader->face.corners.items[i].position = reader->obj->positions[corners[i].position];
     if (!polygon_triangulate(&reader->face))
-        return false;
+        return FAIL_OUT_OF_MEMORY(&chunk->why);
     for (size_t i = 0; i < added; i++)
         out[i] = corners[reader->face.triangles.items[i]];
     return true;
@@ -224,7 +223,7 @@ static bool read_face(face_reader *reader, span line) {
     if (reader->corners.count < 3)
         note_flaw(chunk, FLAW_SHORT_FACE, line.at);
     else if (!add_triangles(reader))
-        return FAIL_OUT_OF_MEMORY(&chunk->why);
+        return false;
     if (reader->face.gave_up)
         note_flaw(chunk, FLAW_INTRICATE_FACE, line.at);
     return true;
@@ -235,8 +234,10 @@ static void pass_over(obj_chunk *chunk, span word) {
     static const char harmless[] =
         "mg lod bevel c_interp d_interp shadow_obj trace_obj ctech stech "
         "vp cstype deg bmat step parm trim hole scrv sp con end";
-    if (!span_length(word))
+    if (!span_length(word)) {
+        chunk->has_polypaint |= obj_is_polypaint(word.at);
         return;
+    }
     if (word_is(word, "p"))
         note_flaw(chunk, FLAW_POINTS, word.at);
     else if (word_is(word, "l"))
@@ -303,7 +304,7 @@ static bool allocate_vertices(obj_file *obj, failure *why) {
             obj->count[array] += obj->chunks[i].count[array];
         }
         if (obj->count[array] > MAX_RECORDS)
-            return FAIL(why, STATUS_INPUT, "has more than the limit of %d vertices", MAX_RECORDS);
+            return FAIL(why, STATUS_INPUT, "its vertices are past the limit of %d", MAX_RECORDS);
     }
     // Pages that are never written cost nothing, so colours are allocated on the chance.
     obj->positions = calloc(obj->count[OBJ_POSITION] + 1, sizeof *obj->positions);
@@ -338,7 +339,7 @@ bool obj_parse(span text, obj_file *obj, failure *why) {
     for (int flaw = 0; flaw < FLAW_COUNT; flaw++)
         for (size_t i = 0; i < obj->chunk_count && !obj->flaws[flaw]; i++)
             obj->flaws[flaw] = obj->chunks[i].flaws[flaw];
-    return true;
+    return obj_read_polypaint(obj) || FAIL_OUT_OF_MEMORY(why);
 }
 
 void obj_file_free(obj_file *obj) {

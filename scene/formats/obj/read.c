@@ -187,6 +187,7 @@ static void report_flaws(const obj_reader *reader, warning_list *warnings) {
         [FLAW_POINTS] = "points are not drawn in a file that has faces",
         [FLAW_SPARE_VALUES] = "two values after a position are no colour, and are ignored",
         [FLAW_ALPHA] = ALPHA_IGNORED,
+        [FLAW_POLYPAINT] = "the #MRGB colours are not one for each vertex, and are ignored",
         [FLAW_LINES] = "lines are not drawn",
         [FLAW_CURVES] = "free-form curves and surfaces are not drawn",
         [FLAW_UNKNOWN] = "unknown statements are ignored; the first is ",

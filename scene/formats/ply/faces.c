@@ -4,6 +4,7 @@
 #include "scene/formats/vertices.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
+#include "scene/util/text.h"
 
 // Most binary files hold triangles alone, and so records of one size that all cores can share.
 typedef struct triangle_job {
@@ -81,10 +82,9 @@ static bool check_indices(const ply_list *indices, bool is_strip, uint32_t verte
         double index = indices->items[i];
         bool is_restart = is_strip && (index == -1 || index == UINT32_MAX);
         if (!is_restart && !(index >= 0 && index < vertex_count && index == (uint32_t)index))
-            return FAIL(
-                why, STATUS_INPUT,
-                "vertex index %.10g is out of range: there are %u vertices, numbered from 0", index,
-                vertex_count);
+            return FAIL(why, STATUS_INPUT,
+                        "vertex index %s is out of range: there are %u vertices, numbered from 0",
+                        format_double(index).text, vertex_count);
     }
     return true;
 }
@@ -129,8 +129,6 @@ static bool add_face(const ply_cursor *cursor, const ply_element *element, const
     faces->has_short_faces |= count < 3;
     faces->has_alpha |= ply_is_translucent(element, cursor->values);
     if (count > 3) {
-        if (!polygon_resize(&faces->face, count))
-            return false;
         for (uint32_t i = 0; i < count; i++)
             faces->face.corners.items[i].position =
                 vertices->positions[(size_t)cursor->indices.items[i]];
@@ -158,7 +156,8 @@ bool ply_read_faces(ply_cursor *cursor, const ply_element *element, const mesh *
     uint32_t first_color = faces->colors.count;
     for (size_t i = 0; i < element->count; i++) {
         if (!ply_read_record(cursor, element, why) ||
-            !check_indices(&cursor->indices, is_strip, vertices->vertex_count, why))
+            !check_indices(&cursor->indices, is_strip, vertices->vertex_count, why) ||
+            (!is_strip && !polygon_resize(&faces->face, cursor->indices.count, why)))
             return ply_fail_at(cursor, element, i, why);
         if (!(is_strip ? add_strips(&cursor->indices, faces)
                        : add_face(cursor, element, vertices, faces)))

@@ -84,7 +84,7 @@ static bool read_element(header_reader *reader, span line) {
         return FAIL(reader->why, STATUS_INPUT, "element '%s' needs a count of 0 or more",
                     excerpt(element.name).text);
     if (count > MAX_RECORDS)
-        return FAIL(reader->why, STATUS_INPUT, "the count of '%s', %.0f, is over the limit of %d",
+        return FAIL(reader->why, STATUS_INPUT, "the count of '%s', %.0f, is past the limit of %d",
                     excerpt(element.name).text, count, MAX_RECORDS);
     element.count = (uint32_t)count;
     if (element.kind == ELEMENT_OTHER && element.count)

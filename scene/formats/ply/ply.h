@@ -80,6 +80,8 @@ typedef ARRAY(double) ply_list;
 typedef struct ply_cursor {
     const ply_header *header;
     span rest;
+    bool ignores_lines; // text records are not one to a line
+    size_t records_read;
     double values[ROLE_NONE + 1]; // of the last record, by role
     ply_list indices, corner_uvs;
     const char *spare_values; // the first text record that held more than its properties

@@ -31,7 +31,8 @@ static bool read_elements(ply_reader *reader) {
     const ply_element *first = reader->header.elements.items, *vertices = first;
     const ply_element *end = first + reader->header.elements.count;
     ply_cursor *cursor = &reader->cursor;
-    *cursor = (ply_cursor){.header = &reader->header, .rest = reader->header.body};
+    cursor->header = &reader->header;
+    cursor->rest = reader->header.body;
     bool has_faces = false;
     for (const ply_element *element = first; element < end; element++)
         has_faces |= holds_faces(element) && element->count;
@@ -51,6 +52,36 @@ static bool read_elements(ply_reader *reader) {
             return false;
     }
     return true;
+}
+
+static void forget_elements(ply_reader *reader) {
+    mesh_free(&reader->vertices.geometry);
+    ply_faces_free(&reader->faces);
+    ply_cursor_free(&reader->cursor);
+}
+
+// Nearly every text file has a record to a line, which lets us name the line that lacks a value and
+// pass over spare ones. The others are read again, with any white space between values.
+static bool read_body(ply_reader *reader) {
+    if (read_elements(reader))
+        return true;
+    if (!reader->header.is_text)
+        return false;
+    failure by_line = *reader->why;
+    size_t records_by_line = reader->cursor.records_read;
+    bool seemed_lined = records_by_line > 0 && !reader->cursor.spare_values;
+    forget_elements(reader);
+    *reader = (ply_reader){reader->path,
+                           reader->header,
+                           {.ignores_lines = true},
+                           .loaded = reader->loaded,
+                           .why = reader->why};
+    bool ok = read_elements(reader);
+    if (ok && !has_more(&reader->cursor.rest))
+        return true;
+    if (ok || seemed_lined || reader->cursor.records_read <= records_by_line)
+        *reader->why = by_line;
+    return false;
 }
 
 static void report_flaws(ply_reader *reader) {
@@ -191,12 +222,10 @@ bool ply_read(const char *path, file_contents file, model *loaded, failure *why)
     text_file text = {.all = {file.bytes + text_bom_size(file.bytes), file.bytes + file.size}};
     bool ok = (declares_binary(text.all) || text_open(file, false, &text, why)) &&
               ply_header_read(path, text.all, &reader.header, &loaded->warnings, why) &&
-              read_elements(&reader) && add_parts(&reader);
+              read_body(&reader) && add_parts(&reader);
     if (ok)
         report_flaws(&reader);
-    mesh_free(&reader.vertices.geometry);
-    ply_faces_free(&reader.faces);
-    ply_cursor_free(&reader.cursor);
+    forget_elements(&reader);
     ply_header_free(&reader.header);
     text_close(&text);
     return ok;

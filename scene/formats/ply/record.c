@@ -4,11 +4,12 @@ static bool fail_cut_short(failure *why) {
     return FAIL(why, STATUS_INPUT, "the file is cut short");
 }
 
-// `source` is the record's line, or the rest of a binary file.
+// `source` is the record's line, or the rest of the file.
 static inline bool take_value(const ply_header *header, span *source, ply_type type, double *value,
                               failure *why) {
     if (header->is_text)
-        return take_number(source, value) || fail_number(*source, why);
+        return take_number(source, value) ||
+               (source->at == header->file.end ? fail_cut_short(why) : fail_number(*source, why));
     if (span_length(*source) < ply_type_size(type))
         return fail_cut_short(why);
     *value = ply_binary_value(source->at, type, header->is_swapped);
@@ -43,7 +44,8 @@ static bool take_list(ply_cursor *cursor, span *source, ply_property property, f
 bool ply_read_record(ply_cursor *cursor, const ply_element *element, failure *why) {
     const ply_header *header = cursor->header;
     span source = cursor->rest;
-    if (header->is_text) {
+    bool by_line = header->is_text && !cursor->ignores_lines;
+    if (by_line) {
         do {
             if (cursor->rest.at == cursor->rest.end)
                 return fail_cut_short(why);
@@ -63,7 +65,8 @@ bool ply_read_record(ply_cursor *cursor, const ply_element *element, failure *wh
             !take_list(cursor, &source, property, why))
             return false;
     }
-    if (!header->is_text)
+    cursor->records_read++;
+    if (!by_line)
         cursor->rest = source;
     else if (has_more(&source) && !cursor->spare_values)
         cursor->spare_values = source.at;
@@ -78,7 +81,7 @@ void ply_cursor_free(ply_cursor *cursor) {
 bool ply_fail_at(const ply_cursor *cursor, const ply_element *element, size_t record,
                  failure *why) {
     failure_prefix(why, "%s %zu of %u", excerpt(element->name).text, record + 1, element->count);
-    if (cursor->header->is_text)
+    if (cursor->header->is_text && !cursor->ignores_lines)
         failure_prefix(why, "line %zu",
                        text_line_number(cursor->header->file, cursor->rest.at - 1));
     return false;

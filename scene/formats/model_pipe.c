@@ -1,12 +1,6 @@
-#include "scene/assimp/isolate.h"
+#include "scene/formats/model_pipe.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // One walk over a model both sends and receives it, so the two cannot disagree. A record travels
 // with its sender's pointers in it, which tell the receiver which blocks follow.
@@ -16,8 +10,13 @@ typedef struct channel {
 } channel;
 
 static void pass_bytes(channel *c, void *bytes, size_t size) {
-    c->broken = c->broken || (c->receiving ? fread(bytes, 1, size, c->pipe)
-                                           : fwrite(bytes, 1, size, c->pipe)) != size;
+    for (size_t done = 0; done < size && !c->broken;) {
+        char *rest = (char *)bytes + done;
+        clearerr(c->pipe);
+        done += c->receiving ? fread(rest, 1, size - done, c->pipe)
+                             : fwrite(rest, 1, size - done, c->pipe);
+        c->broken = done < size && !(ferror(c->pipe) && errno == EINTR);
+    }
     if (c->broken && c->receiving)
         memset(bytes, 0, size);
 }
@@ -83,57 +82,17 @@ static void pass_model(channel *c, model *m) {
         m->warnings.items[i] = pass_text(c, m->warnings.items[i]);
 }
 
-static _Noreturn void run_child(model_maker *make, void *context, unsigned seconds, int pipe_end) {
-    const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-        signal(fatal_signals[i], SIG_DFL); // the program's handlers are not for this process
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
-    channel c = {.pipe = fdopen(pipe_end, "wb")};
-    if (!c.pipe)
-        _exit(1);
-    model made = {0};
-    failure why = {0};
-    bool ok = make(context, &made, &why);
-    why.status = ok ? STATUS_OK : why.status;
-    pass_bytes(&c, &why, sizeof why);
-    if (ok)
-        pass_model(&c, &made);
-    _exit(fclose(c.pipe) != 0);
+static bool pass_outcome(channel c, failure *outcome, model *made) {
+    pass_bytes(&c, outcome, sizeof *outcome);
+    if (outcome->status == STATUS_OK)
+        pass_model(&c, made);
+    return !c.broken;
 }
 
-bool make_model_isolated(model_maker *make, void *context, unsigned seconds, model *made,
-                         failure *why) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return FAIL(why, STATUS_INPUT, "cannot start Assimp: %s", strerror(errno));
-    channel c = {.pipe = fdopen(ends[0], "rb"), .receiving = true};
-    pid_t child = c.pipe ? fork() : -1;
-    if (child == 0) {
-        close(ends[0]);
-        run_child(make, context, seconds, ends[1]);
-    }
-    if (child < 0)
-        failure_set(why, STATUS_INPUT, "cannot start Assimp: %s", strerror(errno));
-    close(ends[1]);
-    if (child < 0) {
-        (void)(c.pipe ? fclose(c.pipe) : close(ends[0]));
-        return false;
-    }
+void model_pipe_send(FILE *pipe, failure *outcome, model *made) {
+    pass_outcome((channel){.pipe = pipe}, outcome, made);
+}
 
-    pass_bytes(&c, why, sizeof *why);
-    bool answered = !c.broken;
-    if (answered && why->status == STATUS_OK)
-        pass_model(&c, made);
-    fclose(c.pipe);
-    int ending = 0;
-    while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
-        continue;
-    if (!c.broken)
-        return why->status == STATUS_OK;
-    if (answered)
-        return FAIL_OUT_OF_MEMORY(why);
-    if (WIFSIGNALED(ending) && WTERMSIG(ending) == SIGXCPU)
-        return FAIL(why, STATUS_INPUT, "damaged: Assimp ran past the limit of %u seconds", seconds);
-    return FAIL(why, STATUS_INPUT, "damaged, too large or holding a cycle: Assimp crashed on it");
+bool model_pipe_receive(FILE *pipe, failure *outcome, model *made) {
+    return pass_outcome((channel){.pipe = pipe, .receiving = true}, outcome, made);
 }

@@ -1,0 +1,80 @@
+// The models and images that a scene file names. Each keeps within the limits on expansion, and
+// here they are held to them together: a file can be loaded again under other names, and placed
+// many times.
+#include "scene/expansion.h"
+#include "scene/file/reader.h"
+
+static void count_file(reader *r, const char *path) {
+    bool is_new = key_set_is_new(&r->files, key_of_file(path));
+    *(is_new ? &r->input_bytes : &r->geometry_bytes) += (double)file_size(path);
+}
+
+// Counts what has been added to the scene since it was as `before`.
+static void count_additions(reader *r, const char *path, const scene *before) {
+    const scene *s = r->s;
+    if (s->models.count > before->models.count || s->images.count > before->images.count)
+        count_file(r, path);
+    for (uint32_t i = before->side_files.count; i < s->side_files.count; i++)
+        count_file(r, s->side_files.items[i]);
+    for (uint32_t i = before->models.count; i < s->models.count; i++)
+        r->geometry_bytes += (double)s->models.items[i].part_count * sizeof(model_part);
+    for (uint32_t i = before->meshes.count; i < s->meshes.count; i++)
+        r->geometry_bytes += (double)mesh_byte_count(&s->meshes.items[i]);
+    for (uint32_t i = before->images.count; i < s->images.count; i++)
+        r->pixel_bytes += (double)image_byte_count(&s->images.items[i].image);
+}
+
+static bool check_totals(const reader *r, failure *why) {
+    if (r->instances > MAX_INSTANCES)
+        return FAIL(why, STATUS_INPUT, "the scene's instances are past the limit of %d",
+                    MAX_INSTANCES);
+    // A model's first placing is as good as paid for by its parts.
+    double geometry = fmax(r->geometry_bytes, (double)r->instances * sizeof(model_part));
+    return check_expansion("the scene", GEOMETRY_BASE_BYTES, r->input_bytes, geometry, why) &&
+           check_expansion("the scene's set of images", DECODED_BASE_BYTES, r->input_bytes,
+                           r->pixel_bytes, why);
+}
+
+bool count_instances(reader *r, json_node node, const scene_object *object, failure *why) {
+    bool is_whole_model = object->kind == OBJECT_MODEL && object->part == NO_INDEX;
+    r->instances += is_whole_model ? r->s->models.items[object->model].part_count
+                                   : object->kind != OBJECT_GROUP;
+    bool ok = check_totals(r, why);
+    if (!ok)
+        json_blame(node, why);
+    return ok;
+}
+
+typedef bool file_importer(scene *s, const char *path, uint32_t *index, failure *why);
+
+static bool import_file(reader *r, json_node node, file_importer *import, uint32_t *index,
+                        failure *why) {
+    char *path = NULL;
+    if (!json_require(node, why) || !json_get_path(node, &path, why))
+        return false;
+    scene before = *r->s;
+    bool ok = import(r->s, path, index, why);
+    if (ok)
+        count_additions(r, path, &before);
+    ok = ok && check_totals(r, why);
+    if (!ok)
+        json_blame(node, why);
+    free(path);
+    return ok;
+}
+
+bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why) {
+    return import_file(r, node, scene_import_image, index, why);
+}
+
+bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why) {
+    const char *name = json_string_value(node.value);
+    json_t *known = json_object_get(r->model_indices, name);
+    if (known) {
+        *index = (uint32_t)json_integer_value(known);
+        return true;
+    }
+    return import_file(r, node, scene_import_model, index, why) &&
+           (json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
+            FAIL_OUT_OF_MEMORY(why));
+}
