@@ -3,12 +3,12 @@
 
 #include "app/commands.h"
 #include "render/ray_bench.h"
+#include "scene/open.h"
 
 enum {
     DEFAULT_WIDTH = 3840,
     DEFAULT_HEIGHT = 2160,
-    DEFAULT_RUNS = 9,
-    MAX_RUNS = 99
+    DEFAULT_RUNS = 9
 };
 
 static const char *const set_names[RAY_SET_COUNT] = {"primary", "bounce1", "bounce2"};
@@ -83,13 +83,15 @@ static bool run_bench(const arguments *given, failure *why) {
     }
     uint32_t runs = DEFAULT_RUNS;
     scene s;
-    renderer *r;
-    double load_ms;
-    if (!flag_count(&args, "runs", 1, MAX_RUNS, &runs, why) ||
-        !open_scene_and_renderer(&args, &s, &r, &load_ms, why))
+    if (!flag_count(&args, "runs", 1, MOST_BENCH_RUNS, &runs, why) ||
+        !scene_open(args.operands[0], &args.overrides, &s, why))
         return false;
+    renderer *r = NULL;
     ray_bench_result measured;
-    bool ok = ray_bench_run(r, &s, runs, &measured, why) && report_bench(&args, r, &measured, why);
+    bool ok = report_warnings(&args, &s, why) && renderer_create(&args.device, &r, why);
+    if (ok)
+        report_device(&args, r);
+    ok = ok && ray_bench_run(r, &s, runs, &measured, why) && report_bench(&args, r, &measured, why);
     renderer_destroy(r);
     scene_free(&s);
     return ok;

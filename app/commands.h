@@ -21,11 +21,6 @@ bool report_warnings(const arguments *args, const scene *s, failure *why);
 // Says on standard error which device --device auto took, and why if that is not a GPU.
 void report_device(const arguments *args, const renderer *r);
 
-// Opens the first operand under the flags while the device starts, and makes both reports.
-// On failure there is nothing to free.
-bool open_scene_and_renderer(const arguments *args, scene *s, renderer **r, double *load_ms,
-                             failure *why);
-
 // Prints a result on standard output, and releases it. NULL, as from a failed json_pack, fails.
 bool print_json(json_t *result, failure *why);
 

@@ -67,14 +67,14 @@ static bool set_scene(arguments *args, size_t index, const char *value, failure 
 
 static bool set_device(arguments *args, size_t index, const char *value, failure *why) {
     static const char *const names[] = {"auto", "cpu", "cuda", "cuda:N", NULL};
-    renderer_desc *desc = &args->device;
+    raysmith_renderer_desc *desc = &args->device;
     if (strcmp(device_flags[index].name, "threads") == 0)
         return parse_count(value, 0, MOST_THREADS, &desc->threads, why);
     bool numbered = strncmp(value, "cuda:", 5) == 0;
-    int preference = numbered ? PREFER_CUDA : word_index(names, value);
+    int preference = numbered ? RAYSMITH_DEVICE_CUDA : word_index(names, value);
     if (preference < 0)
         return fail_unknown_word(why, STATUS_USAGE, "device", value, names);
-    desc->device = (device_preference)preference;
+    desc->device = (raysmith_device)preference;
     desc->gpu_index = 0;
     args->gpu_named = numbered;
     return !numbered || parse_count(value + 5, 0, INT32_MAX, &desc->gpu_index, why);

@@ -2,48 +2,11 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "app/batch/loader.h"
-#include "app/batch/writer.h"
+#include "app/batch/job.h"
+#include "app/batch/stop_signal.h"
 #include "app/commands.h"
-#include "app/progress.h"
 #include "render/devices.h"
 #include "scene/util/clock.h"
-
-typedef struct render_job {
-    plan p;
-    loader inputs;
-    writer outputs;
-    raysmith_renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
-    raysmith_error no_renderer;
-    progress bar;
-    double began, shot_began;
-    raysmith_render_desc wanted; // of the latest picture
-    raysmith_renderer_info latest;
-    double mean_samples;
-    uint32_t share, pictures, given_up; // in frames
-    uint32_t bad_inputs;
-    bool device_failed_last; // on the input before this one
-    double load_ms, build_ms, render_ms;
-    uint64_t rays;
-} render_job;
-
-// A signal handler has no other way to be heard.
-static volatile sig_atomic_t stop_signal;
-
-static void note_stop_signal(int number) {
-    stop_signal = number;
-}
-
-// The first one stops the render, and a second the program. One that the caller ignores, as a
-// shell does for a job in the background, stays ignored.
-static void catch_signal(int number) {
-    struct sigaction action;
-    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    action = (struct sigaction){.sa_handler = note_stop_signal,
-                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(number, &action, NULL);
-}
 
 static bool watch_shot(void *context, double samples) {
     render_job *job = context;
@@ -57,7 +20,7 @@ static bool watch_shot(void *context, double samples) {
         progress_show(&job->bar, done * ceil(limit), (uint32_t)ceil(limit));
     else
         progress_show(&job->bar, samples, job->wanted.samples);
-    return !stop_signal;
+    return !stop_signal();
 }
 
 static bool take_frame(render_job *job, open_input *input, uint32_t index, finished_frame *frame,
@@ -139,17 +102,16 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
     if (!load_input(job, input, why))
         return pass_over(job, input, why);
     if (job->pictures == 0) { // until now there was nothing to save
-        catch_signal(SIGINT);
-        catch_signal(SIGTERM);
+        catch_stop_signals();
         job->bar = progress_start(!job->p.lone                 ? "pictures"
                                   : job->p.options.seconds > 0 ? "s"
                                                                : "spp");
     }
-    for (uint32_t i = 0; i < input->frames.count && (i == 0 || !stop_signal); i++)
+    for (uint32_t i = 0; i < input->frames.count && (i == 0 || !stop_signal()); i++)
         if (!render_frame(job, input, input->frames.items[i], why))
             return false;
     // A log gets a line for each input instead of the bar.
-    if (!job->bar.visible && !stop_signal && job->p.inputs.count > 1)
+    if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
         fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
                 job->pictures, job->share);
     return true;
@@ -158,7 +120,7 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
 static void start_device(render_job *job) {
     raysmith_renderer_desc desc = job->p.args->device;
     uint32_t rank = job->p.share.local_rank;
-    if (rank > 0 && desc.device != PREFER_CPU && !job->p.args->gpu_named)
+    if (rank > 0 && desc.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
         desc.gpu_index = rank % maxu(devices_describe_cuda().gpu_count, 1);
     raysmith_renderer_create(&desc, &job->r, &job->no_renderer);
 }
@@ -168,10 +130,10 @@ static bool render_inputs(render_job *job, failure *why) {
         return false;
     if (job->inputs.started) // while the first inputs are being read
         start_device(job);
-    for (open_input *input; !stop_signal && (input = loader_wait(&job->inputs));) {
+    for (open_input *input; !stop_signal() && (input = loader_wait(&job->inputs));) {
         bool ok = render_input(job, input, why);
         loader_release(&job->inputs);
-        if (!ok || (!stop_signal && !loader_fill(&job->inputs, why)))
+        if (!ok || (!stop_signal() && !loader_fill(&job->inputs, why)))
             return false;
     }
     return true;
@@ -182,47 +144,6 @@ static bool check_stats_writable(const plan *p, failure *why) {
                                        file_check_writable(p->stats.text, why));
 }
 
-static bool write_stats(const render_job *job, failure *why) {
-    raysmith_renderer_info now = raysmith_renderer_describe(job->r);
-    json_t *result = json_pack(
-        "{ss? ss? sf sf sf sf sI sI sI sI sI sI sf}", "device", now.device, "device_name",
-        now.device_name, "load_ms", thousandths(job->load_ms), "build_ms",
-        thousandths(job->build_ms), "render_ms", thousandths(job->render_ms), "write_ms",
-        thousandths(job->outputs.write_ms), "samples", (json_int_t)job->latest.samples, "rays",
-        (json_int_t)job->rays, "device_bytes", (json_int_t)now.peak_device_bytes, "pictures",
-        (json_int_t)job->pictures, "skipped", (json_int_t)job->inputs.skipped, "bad_inputs",
-        (json_int_t)job->bad_inputs, "total_ms", thousandths((clock_seconds() - job->began) * 1e3));
-    if (!plan_has_stats_file(&job->p))
-        return print_json(result, why);
-    char *text = json_text(result);
-    bool ok = text ? file_write_line(job->p.stats.text, text, why) : FAIL_OUT_OF_MEMORY(why);
-    free(text);
-    return ok;
-}
-
-static void report_picture(const render_job *job) {
-    const raysmith_render_desc *wanted = &job->wanted;
-    if (stop_signal && job->latest.samples < wanted->samples)
-        fprintf(stderr, "Interrupted at %.1f of %u samples\n", job->mean_samples, wanted->samples);
-    filled_path path;
-    failure impossible;
-    pattern_fill(job->p.picture_pattern, (blanks){0}, &path, &impossible);
-    fprintf(stderr, "Wrote %s (%ux%u, %u spp, rendered in %.2f s)\n", path.text, wanted->width,
-            wanted->height, job->latest.samples, job->render_ms / 1e3);
-}
-
-static void report_batch(const render_job *job) {
-    char shard_text[48] = "", skipped_text[48] = "";
-    if (job->p.share.count > 1)
-        snprintf(shard_text, sizeof shard_text, " as shard %u/%u", job->p.share.index,
-                 job->p.share.count);
-    if (job->inputs.skipped)
-        snprintf(skipped_text, sizeof skipped_text, "; %u existed", job->inputs.skipped);
-    fprintf(stderr, "Wrote %u picture%s in %.2f s%s%s%s\n", job->pictures,
-            job->pictures == 1 ? "" : "s", clock_seconds() - job->began, shard_text, skipped_text,
-            stop_signal ? "; interrupted, and --skip-existing resumes" : "");
-}
-
 static bool run_job(render_job *job, failure *why) {
     loader_init(&job->inputs, &job->p);
     job->share = job->inputs.end - job->inputs.next;
@@ -230,15 +151,12 @@ static bool run_job(render_job *job, failure *why) {
     progress_end(&job->bar);
     failure later;
     if (!writer_finish(&job->outputs, rendered ? why : &later) || !rendered ||
-        (job->p.stats.text[0] && !write_stats(job, why)))
+        (job->p.stats.text[0] && !job_write_stats(job, why)))
         return false;
-    if (job->p.lone)
-        report_picture(job);
-    else
-        report_batch(job);
+    job_report(job);
     // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
-    if (stop_signal && fflush(stdout) == 0)
-        raise(stop_signal);
+    if (stop_signal() && fflush(stdout) == 0)
+        raise(stop_signal());
     return job->bad_inputs == 0 || FAIL(why, STATUS_INPUT, "%u input%s could not be rendered",
                                         job->bad_inputs, job->bad_inputs == 1 ? "" : "s");
 }

@@ -3,7 +3,6 @@
 #include "scene/util/clock.h"
 
 enum {
-    MOST_PIXELS = 1 << 28,
     // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
     // milliseconds, and their size does not depend on the number of samples.
     GPU_WAVE_PATHS = 1 << 24,
@@ -26,9 +25,9 @@ static uint32_t wave_capacity(const renderer *r) {
 
 bool film_check_size(uint32_t width, uint32_t height, failure *why) {
     uint64_t pixels = (uint64_t)width * height;
-    return (pixels > 0 && pixels <= MOST_PIXELS) ||
+    return (pixels > 0 && pixels <= MAX_IMAGE_PIXELS) ||
            FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels", width,
-                height, (unsigned)MOST_PIXELS);
+                height, (unsigned)MAX_IMAGE_PIXELS);
 }
 
 bool renderer_check_started(const renderer *r, failure *why) {

@@ -40,6 +40,7 @@ bool renderer_probe(renderer *r, const scene *s, const raysmith_ray *rays, size_
     device_buffer results = scratch_alloc(&scratch, batch * sizeof(probe_hit));
     probe_args args = {.world = world_get_view(&r->world),
                        .origin = {r->centre.x, r->centre.y, r->centre.z},
+                       .farthest = (float)MAX_CAMERA_DISTANCE,
                        .given = given.address,
                        .rays = queries.address,
                        .hits = found.address,

@@ -5,7 +5,6 @@
 #include "render/renderer_state.h"
 
 enum {
-    MOST_RUNS = 99,
     GPU_CHECKED_RAYS = 2048,
     CPU_CHECKED_RAYS = 128
 };
@@ -27,7 +26,7 @@ static double median_after_warm_up(double *times, uint32_t runs) {
 
 static bool time_builds(renderer *r, const scene *s, bool refine, uint32_t runs, double *ms,
                         failure *why) {
-    double times[MOST_RUNS + 1];
+    double times[MOST_BENCH_RUNS + 1];
     for (uint32_t run = 0; run <= runs; run++) {
         if (!renderer_load_world(r, s, refine, why))
             return false;
@@ -39,7 +38,7 @@ static bool time_builds(renderer *r, const scene *s, bool refine, uint32_t runs,
 
 static double time_casts(renderer *r, const ray_set *set, bool coherent, uint32_t runs) {
     world_view view = world_get_view(&r->world);
-    double times[MOST_RUNS + 1];
+    double times[MOST_BENCH_RUNS + 1];
     for (uint32_t run = 0; run <= runs; run++) {
         device_start_timer(r->dev);
         wave_cast(r->dev, &view, set->rays, work_exactly(set->count), set->hits, coherent);
@@ -123,8 +122,9 @@ static bool measure_sets(renderer *r, uint32_t runs, ray_bench_result *result, f
 
 bool ray_bench_run(renderer *r, const scene *s, uint32_t runs, ray_bench_result *result,
                    failure *why) {
-    if (runs == 0 || runs > MOST_RUNS)
-        return FAIL(why, STATUS_USAGE, "a benchmark takes from 1 to %u runs", (unsigned)MOST_RUNS);
+    if (runs == 0 || runs > MOST_BENCH_RUNS)
+        return FAIL(why, STATUS_USAGE, "a benchmark takes from 1 to %u runs",
+                    (unsigned)MOST_BENCH_RUNS);
     *result = (ray_bench_result){0};
     // On a CPU, refining would take most of the benchmark's time.
     bool refine = device_describe(r->dev)->is_gpu;

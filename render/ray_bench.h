@@ -4,6 +4,7 @@
 #include "render/renderer.h"
 
 enum {
+    MOST_BENCH_RUNS = 99,
     RAY_SET_COUNT = 3 // primary, first bounce, second bounce
 };
 

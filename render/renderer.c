@@ -7,20 +7,21 @@ enum {
     GPU_QUEUED_BOUNCES = 8
 };
 
-static bool open_device(renderer *r, const renderer_desc *desc, failure *why) {
+static bool open_device(renderer *r, const raysmith_renderer_desc *desc, failure *why) {
     if ((unsigned)desc->device > RAYSMITH_DEVICE_CUDA)
         return FAIL(why, STATUS_USAGE, "there is no kind of device %d", (int)desc->device);
     if (desc->threads > MOST_THREADS)
         return FAIL(why, STATUS_USAGE, "threads must be at most %d, not %u", MOST_THREADS,
                     desc->threads);
-    if (desc->device == PREFER_CUDA)
+    if (desc->device == RAYSMITH_DEVICE_CUDA)
         return device_open_cuda(desc->gpu_index, &r->dev, why);
-    if (desc->device == PREFER_AUTO && device_open_cuda(desc->gpu_index, &r->dev, &r->why_not_gpu))
+    if (desc->device == RAYSMITH_DEVICE_AUTO &&
+        device_open_cuda(desc->gpu_index, &r->dev, &r->why_not_gpu))
         return true;
     return device_open_cpu(desc->threads ? desc->threads : parallel_core_count(), &r->dev, why);
 }
 
-bool renderer_create(const renderer_desc *desc, renderer **created, failure *why) {
+bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, failure *why) {
     renderer *r = calloc(1, sizeof *r);
     if (!r)
         return FAIL_OUT_OF_MEMORY(why);

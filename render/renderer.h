@@ -22,7 +22,7 @@ enum {
 typedef struct renderer_stats {
     const char *device;      // "cpu" or "cuda:N"
     const char *device_name; // "NVIDIA H100 80GB HBM3", "16 threads"
-    const char *why_not_gpu; // when PREFER_AUTO took the CPU; else NULL
+    const char *why_not_gpu; // when RAYSMITH_DEVICE_AUTO took the CPU; else NULL
     double build_ms;         // of the last load or update, uploads included
     double bvh_ms;           // the part of that spent building BVHs
     uint64_t device_bytes, peak_device_bytes;
@@ -35,7 +35,7 @@ typedef struct renderer_stats {
 } renderer_stats;
 
 // Creating a CUDA context takes about 0.2 s, which is best spent while the scene is being read.
-bool renderer_create(const renderer_desc *desc, renderer **created, failure *why);
+bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, failure *why);
 void renderer_destroy(renderer *r);
 renderer_stats renderer_get_stats(const renderer *r);
 

@@ -1,3 +1,4 @@
+// Measures placed geometry.
 #include "scene/placement.h"
 
 // Turned meshes are measured vertex by vertex up to this many in all, and by their boxes beyond.
@@ -98,4 +99,12 @@ dbox scene_bounds_after(const scene *s, affine transform) {
     measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET};
     scene_visit(s, 0, s->objects.count, measure_placement, &m);
     return m.bounds;
+}
+
+double triangle_area(const mesh *geometry, uint32_t triangle, affine transform) {
+    const uint32_t *corners = geometry->indices + 3 * (size_t)triangle;
+    dvec3 a = d3_from_float(geometry->positions[corners[0]]);
+    dvec3 ab = affine_vector(transform, d3_sub(d3_from_float(geometry->positions[corners[1]]), a));
+    dvec3 ac = affine_vector(transform, d3_sub(d3_from_float(geometry->positions[corners[2]]), a));
+    return 0.5 * d3_length(d3_cross(ab, ac));
 }

@@ -25,6 +25,9 @@ typedef bool placement_visitor(void *context, const placement *placed);
 bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
                  void *context);
 
+// Of one of a mesh's triangles, after `transform`.
+double triangle_area(const mesh *geometry, uint32_t triangle, affine transform);
+
 // World bounds of the visible geometry of objects [first, end).
 dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
 // The same from each mesh's box, which is loose once turned, but never visits a vertex.

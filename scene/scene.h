@@ -133,6 +133,8 @@ light light_default(light_kind kind);
 
 // A copy of `text` that lasts as long as the scene. NULL when out of memory.
 const char *scene_intern(scene *s, const char *text);
+// The same, but takes over `text`, which may be NULL.
+const char *scene_keep_string(scene *s, char *text);
 
 // A visible, unnamed top-level object with an identity pose, no material and a size of 1.
 scene_object scene_object_default(object_kind kind);

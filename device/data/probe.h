@@ -22,6 +22,7 @@ static_assert(sizeof(probe_hit) == 32, "shared by host and device");
 typedef struct probe_args {
     world_view world;
     double origin[3]; // of the device's coordinates, in the scene's
+    float farthest;   // from there that a ray may start
     DEVICE_PTR(const probe_ray) given;
     DEVICE_PTR(ray_query) rays;
     DEVICE_PTR(const ray_hit) hits;

@@ -6,6 +6,9 @@
 
 #define RAY_FROM_CAMERA 1u
 
+// Finite, so that it can be compared, widened and multiplied without care.
+#define FAR_AWAY 1e38f
+
 // Finds hits at origin + t * direction, for t in (0, t_max).
 typedef struct ALIGNED(16) ray_query {
     vec3 origin;

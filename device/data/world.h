@@ -6,9 +6,6 @@
 #include "device/data/shape_list.h"
 #include "device/math/matrix.h"
 
-// The products in a triangle test must stay within a float.
-#define FARTHEST_COORDINATE 1e18f
-
 // ---- Uploaded by the host. No record holds a function table or a host address.
 
 // One mesh of a batch whose BVHs are being built.

@@ -4,9 +4,6 @@
 #include "device/light/environment.h"
 #include "device/world/surface.h"
 
-// Finite, so that it can be compared, widened and multiplied without care.
-#define FAR_AWAY 1e38f
-
 typedef struct light_sample {
     vec3 direction; // unit, towards the light
     vec3 weight;    // the light that arrives, over the density of this sample; zero for none

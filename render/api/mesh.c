@@ -1,5 +1,4 @@
 // A public scene's meshes: from the caller's buffers, or from a file.
-#include "device/data/bvh.h"
 #include "render/api/handles.h"
 #include "render/api/values.h"
 #include "scene/formats/point_radius.h"
@@ -9,10 +8,10 @@
 static bool check_counts(const raysmith_mesh_desc *desc, failure *why) {
     if (desc->vertex_count == 0)
         return FAIL(why, STATUS_INPUT, "holds no geometry");
-    if (desc->vertex_count > 3ull * BVH_MOST_ITEMS ||
-        (desc->triangle_count ? desc->triangle_count : desc->vertex_count) > BVH_MOST_ITEMS)
+    if (desc->vertex_count > 3ull * MAX_MESH_ITEMS ||
+        (desc->triangle_count ? desc->triangle_count : desc->vertex_count) > MAX_MESH_ITEMS)
         return FAIL(why, STATUS_INPUT, "has more than the limit of %u triangles or points",
-                    (unsigned)BVH_MOST_ITEMS);
+                    (unsigned)MAX_MESH_ITEMS);
     if (desc->indices && !desc->triangle_count)
         return FAIL(why, STATUS_USAGE, "has indices, but a triangle_count of 0");
     if (!desc->indices && desc->triangle_count > desc->vertex_count / 3)

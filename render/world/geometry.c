@@ -39,9 +39,9 @@ bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes,
         else
             *entry = (mesh_entry){NO_INDEX, store->geometries.count, part};
     }
-    if (primitive_count > BVH_MOST_ITEMS)
+    if (primitive_count > MAX_MESH_ITEMS)
         return FAIL(why, STATUS_INPUT, "a mesh has %llu triangles or points; the limit is %u",
-                    (unsigned long long)primitive_count, (unsigned)BVH_MOST_ITEMS);
+                    (unsigned long long)primitive_count, (unsigned)MAX_MESH_ITEMS);
     added.primitive_count = (uint32_t)primitive_count;
     return ARRAY_PUSH(store->geometries, added) || FAIL_OUT_OF_MEMORY(why);
 }

@@ -98,9 +98,9 @@ static bool add_member(planner *p, uint32_t placement_index, uint32_t count,
     member added = {placement_index, count, geometry_index, p->plan->surface_count};
     uint32_t parts =
         geometry_index == NO_INDEX ? 1 : p->store->geometries.items[geometry_index].part_count;
-    if (p->plan->members.count == BVH_MOST_ITEMS || parts >= NO_INDEX - p->plan->surface_count)
+    if (p->plan->members.count == MAX_INSTANCES || parts >= NO_INDEX - p->plan->surface_count)
         return FAIL(p->why, STATUS_INPUT, "the scene has too many instances; the limit is %u",
-                    (unsigned)BVH_MOST_ITEMS);
+                    (unsigned)MAX_INSTANCES);
     p->plan->surface_count += parts;
     return ARRAY_PUSH(p->plan->members, added) || FAIL_OUT_OF_MEMORY(p->why);
 }

@@ -2,20 +2,12 @@
 
 #include "render/world/alias_table.h"
 
-static double triangle_area(const mesh *source, uint32_t triangle) {
-    const uint32_t *corners = source->indices + 3 * (size_t)triangle;
-    dvec3 a = d3_from_float(source->positions[corners[0]]);
-    dvec3 ab = d3_sub(d3_from_float(source->positions[corners[1]]), a);
-    dvec3 ac = d3_sub(d3_from_float(source->positions[corners[2]]), a);
-    return 0.5 * d3_length(d3_cross(ab, ac));
-}
-
 static bool make_area_table(area_table *table, device *dev, const mesh *source, failure *why) {
     double *areas = calloc(source->triangle_count + 1, sizeof *areas);
     if (!areas)
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < source->triangle_count; i++)
-        areas[i] = triangle_area(source, i);
+        areas[i] = triangle_area(source, i, affine_identity());
     table->made = alias_table_upload(dev, areas, source->triangle_count, &table->triangles,
                                      &table->area, why);
     free(areas);

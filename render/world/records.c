@@ -1,8 +1,5 @@
 #include "render/world/records.h"
 
-// The inverse of a transform must stay within a float.
-#define LARGEST_SCALE 1e15
-
 static surface_record *surface_of(const layout *plan, surface_record *surfaces, uint32_t index) {
     placement_home home = plan->homes.items[index];
     if (home.member == NO_INDEX)
@@ -89,8 +86,8 @@ static bool fits_floats(const hittable_record *record) {
     vec3 far = v3_max(local, v3_add(mat3_reach(record->to_world, local), v3_abs(record->position)));
     vec3 scale = v3_add(mat3_reach(record->to_world, v3_all(1.0f)),
                         mat3_reach(record->to_local, v3_all(1.0f)));
-    return v3_is_finite(far) && v3_is_finite(scale) && v3_largest(far) <= FARTHEST_COORDINATE &&
-           v3_largest(scale) <= LARGEST_SCALE;
+    return v3_is_finite(far) && v3_is_finite(scale) && v3_largest(far) <= MAX_CAMERA_DISTANCE &&
+           v3_largest(scale) <= MAX_SCALE;
 }
 
 bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint32_t end,
@@ -104,7 +101,7 @@ bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint3
                   "object %u of the scene is out of range: it must lie within %g of the camera, "
                   "and be scaled by between %g and %g",
                   w->plan.placements.items[w->plan.members.items[i].placement].object + 1,
-                  FARTHEST_COORDINATE, 1.0 / LARGEST_SCALE, LARGEST_SCALE);
+                  MAX_CAMERA_DISTANCE, 1.0 / MAX_SCALE, MAX_SCALE);
     }
     if (ok)
         device_store(dev, records, described, (end - first) * sizeof *described);

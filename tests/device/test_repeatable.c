@@ -15,7 +15,8 @@ static scene repeated_scene(void) {
 static renderer *cpu_renderer_with(const scene *s, uint32_t threads) {
     renderer *r = NULL;
     failure why = {0};
-    assert_ok(renderer_create(&(renderer_desc){PREFER_CPU, 0, threads}, &r, &why), why);
+    assert_ok(renderer_create(&(raysmith_renderer_desc){RAYSMITH_DEVICE_CPU, 0, threads}, &r, &why),
+              why);
     assert_ok(renderer_load(r, s, &why), why);
     return r;
 }

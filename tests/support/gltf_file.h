@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scene/formats/gltf_accessor.h"
+#include "scene/formats/gltf/accessor.h"
 #include "tests/support/models.h"
 
 #define PRIMITIVE "meshes/0/primitives/0/"

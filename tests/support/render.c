@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static device_preference chosen_device = PREFER_CPU;
+static raysmith_device chosen_device = RAYSMITH_DEVICE_CPU;
 
 void choose_test_device(int argc, char **argv) {
     if (argc < 2 || argc > 3 || (strcmp(argv[1], "cpu") != 0 && strcmp(argv[1], "cuda") != 0)) {
@@ -15,10 +15,10 @@ void choose_test_device(int argc, char **argv) {
     if (strcmp(argv[1], "cpu") == 0)
         return;
 
-    chosen_device = PREFER_CUDA;
+    chosen_device = RAYSMITH_DEVICE_CUDA;
     renderer *probe = NULL;
     failure why = {0};
-    if (!renderer_create(&(renderer_desc){.device = PREFER_CUDA}, &probe, &why)) {
+    if (!renderer_create(&(raysmith_renderer_desc){.device = RAYSMITH_DEVICE_CUDA}, &probe, &why)) {
         print_message("skipped: %s\n", why.message);
         exit(EXIT_SKIPPED);
     }
@@ -26,13 +26,13 @@ void choose_test_device(int argc, char **argv) {
 }
 
 bool testing_gpu(void) {
-    return chosen_device == PREFER_CUDA;
+    return chosen_device == RAYSMITH_DEVICE_CUDA;
 }
 
 renderer *test_renderer(void) {
     renderer *r = NULL;
     failure why = {0};
-    assert_ok(renderer_create(&(renderer_desc){.device = chosen_device}, &r, &why), why);
+    assert_ok(renderer_create(&(raysmith_renderer_desc){.device = chosen_device}, &r, &why), why);
     return r;
 }
 

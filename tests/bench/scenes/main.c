@@ -25,7 +25,7 @@ static const char usage[] =
 
 typedef struct options {
     scene_overrides overrides;
-    renderer_desc device;
+    raysmith_renderer_desc device;
     const char *output;
     uint32_t count, runs, bake, queues;
 } options;
@@ -39,9 +39,11 @@ static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_
            FAIL(why, STATUS_USAGE, "\"%s\" is not a number from %u to %u", text, least, most);
 }
 
-static bool parse_device(const char *text, renderer_desc *desc, failure *why) {
+static bool parse_device(const char *text, raysmith_renderer_desc *desc, failure *why) {
     bool cpu = strcmp(text, "cpu") == 0, automatic = strcmp(text, "auto") == 0;
-    desc->device = cpu ? PREFER_CPU : automatic ? PREFER_AUTO : PREFER_CUDA;
+    desc->device = cpu         ? RAYSMITH_DEVICE_CPU
+                   : automatic ? RAYSMITH_DEVICE_AUTO
+                               : RAYSMITH_DEVICE_CUDA;
     if (strncmp(text, "cuda:", 5) == 0)
         return parse_count(text + 5, 0, UINT16_MAX, &desc->gpu_index, why);
     return cpu || automatic || strcmp(text, "cuda") == 0 ||

@@ -1,0 +1,29 @@
+// A run of the render command: where it stands, and what it says of itself at the end.
+#pragma once
+
+#include "app/batch/loader.h"
+#include "app/batch/writer.h"
+#include "app/progress.h"
+
+typedef struct render_job {
+    plan p;
+    loader inputs;
+    writer outputs;
+    raysmith_renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
+    raysmith_error no_renderer;
+    progress bar;
+    double began, shot_began;
+    raysmith_render_desc wanted; // of the latest picture
+    raysmith_renderer_info latest;
+    double mean_samples;
+    uint32_t share, pictures, given_up; // in frames
+    uint32_t bad_inputs;
+    bool device_failed_last; // on the input before this one
+    double load_ms, build_ms, render_ms;
+    uint64_t rays;
+} render_job;
+
+// To the file or stream that --stats names.
+bool job_write_stats(const render_job *job, failure *why);
+// To standard error.
+void job_report(const render_job *job);

@@ -1,0 +1,116 @@
+// The arguments of the kernels that build BVHs and make the world.
+#pragma once
+
+#include "device/data/team.h"
+#include "device/data/world.h"
+
+// ---- From triangles and points to the builder's boxes, and back to leaves: bvh/mesh_leaves.h
+
+typedef struct mesh_batch_args {
+    DEVICE_PTR(const mesh_source) meshes; // and one more, whose first_primitive is the total
+    uint32_t mesh_count;
+    float split_eagerness;
+    DEVICE_PTR(const uint32_t) choices; // each triangle's favourite partner; null before any choice
+    DEVICE_PTR(uint32_t) new_choices;
+    DEVICE_PTR(uint32_t) leaf_offsets; // counts, until they are scanned
+    DEVICE_PTR(bvh_item) items;
+    DEVICE_PTR(const uint32_t) item_slots;
+    DEVICE_PTR(bvh_slot) slots;
+    DEVICE_PTR(uint32_t) triangle_leaves;
+} mesh_batch_args;
+typedef mesh_batch_args pair_triangles_args, count_leaves_args, name_leaves_args, bound_leaves_args,
+    fill_leaves_args;
+
+// ---- The builder: bvh/morton.h, bvh/cluster.h, bvh/collapse.h
+
+typedef struct morton_args {
+    DEVICE_PTR(const bvh_item) items;
+    uint32_t item_count, bits_per_axis;
+    DEVICE_PTR(ordered_box) tree_bounds;
+    DEVICE_PTR(uint64_t) keys;
+    DEVICE_PTR(uint32_t) order;
+    DEVICE_PTR(bvh_cluster) clusters;
+    DEVICE_PTR(binary_node) nodes;
+} morton_args;
+typedef morton_args bound_trees_args, find_morton_keys_args, start_clusters_args;
+enum {
+    ITEMS_PER_BOUNDING_THREAD = 16
+};
+
+typedef struct cluster_args {
+    DEVICE_PTR(bvh_cluster) clusters;
+    DEVICE_PTR(bvh_cluster) survivors;
+    // Each chunk's survivors, until scanned; then their total; then whether any tree has several.
+    DEVICE_PTR(uint32_t) chunk_offsets;
+    DEVICE_PTR(binary_node) nodes;
+    DEVICE_PTR(uint32_t) parents;
+    uint32_t item_count, count, chunk_count, pass;
+} cluster_args;
+typedef cluster_args merge_clusters_args, gather_clusters_args;
+enum {
+    CLUSTER_MARGIN = 8, // how far along the curve a cluster looks for a partner
+    CLUSTER_CHUNK = TEAM_LANES - 2 * CLUSTER_MARGIN
+};
+
+typedef struct measure_nodes_args {
+    DEVICE_PTR(binary_node) nodes;
+    DEVICE_PTR(const uint32_t) parents;
+    DEVICE_PTR(uint32_t) arrivals;
+    DEVICE_PTR(uint32_t) too_tall; // set if a tree is taller than the stack
+    uint32_t item_count;
+} measure_nodes_args;
+
+typedef struct reinsert_args {
+    DEVICE_PTR(binary_node) nodes;
+    DEVICE_PTR(uint32_t) parents;
+    DEVICE_PTR(node_move) moves;
+    DEVICE_PTR(uint64_t) claims; // on each node, the priority of the best move that touches it
+    DEVICE_PTR(uint8_t) approved;
+} reinsert_args;
+typedef reinsert_args propose_moves_args, approve_moves_args, make_moves_args;
+
+// The slots of one depth of the wide tree.
+typedef struct bvh_level {
+    uint32_t first, count;
+} bvh_level;
+
+typedef struct collapse_args {
+    DEVICE_PTR(const bvh_cluster) root_clusters;
+    DEVICE_PTR(const binary_node) nodes;
+    DEVICE_PTR(slot_plan) plans;
+    DEVICE_PTR(bvh_level) level; // this one; the next follows it
+    DEVICE_PTR(uint32_t) roots;  // a link for each tree
+    DEVICE_PTR(bvh_slot) slots;
+    DEVICE_PTR(uint32_t) item_slots; // where each item's leaf lies; may be null
+} collapse_args;
+typedef collapse_args plan_roots_args, plan_level_args, encode_slots_args;
+
+// ---- Making the world: world/create.h
+
+typedef struct create_world_args {
+    DEVICE_PTR(const hittable_record) records; // of members from `first_member` on
+    uint32_t record_count, first_member, member_count;
+    uint32_t list_root;
+    DEVICE_PTR(const bvh_slot) list_slots;
+    DEVICE_PTR(bvh_item) member_boxes;
+    DEVICE_PTR(arena_head) arena;
+    DEVICE_PTR(hittable_list *) d_world;
+} create_world_args;
+typedef create_world_args bound_members_args;
+
+typedef struct create_lights_args {
+    light_list lights;
+    DEVICE_PTR(arena_head) arena;
+    DEVICE_PTR(light_list *) d_lights;
+} create_lights_args;
+
+typedef struct create_camera_args {
+    camera_record camera;
+    DEVICE_PTR(arena_head) arena;
+    DEVICE_PTR(camera_record *) d_camera;
+} create_camera_args;
+
+typedef struct fill_albedo_table_args {
+    DEVICE_PTR(float) table;
+    uint32_t first;
+} fill_albedo_table_args;

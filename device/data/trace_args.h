@@ -1,0 +1,107 @@
+// The arguments of the kernels that trace paths and develop the film.
+#pragma once
+
+#include "device/data/wave.h"
+#include "device/data/world.h"
+
+// ---- Tracing: path/
+
+typedef enum ray_aim {
+    AIM_SAMPLED, // anywhere in the pixel, from anywhere on the lens
+    AIM_CENTRE,  // through the middle of both
+    AIM_POINT    // through `point` of the picture, from the middle of the lens
+} ray_aim;
+
+typedef struct start_paths_args {
+    world_view world;
+    wave_desc wave;
+    uint32_t aim;
+    vec2 point;
+    DEVICE_PTR(ray_query) rays;
+} start_paths_args;
+
+typedef struct cast_args {
+    world_view world;
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(ray_hit) hits;
+    DEVICE_PTR(const pending_light) pending; // of shadow rays
+    DEVICE_PTR(vec4) radiance;
+    uint32_t coherent; // neighbouring rays go the same way, and are best kept in step
+} cast_args;
+typedef cast_args cast_rays_args, cast_shadows_args;
+
+typedef struct shade_args {
+    world_view world;
+    wave_desc wave;
+    uint32_t bounce; // how many times these paths have scattered
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(const ray_hit) hits;
+    DEVICE_PTR(const path_state) paths; // not read at bounce 0
+    DEVICE_PTR(ray_query) next_rays;
+    DEVICE_PTR(path_state) next_paths;
+    DEVICE_PTR(ray_query) shadow_rays;
+    DEVICE_PTR(pending_light) pending;
+    DEVICE_PTR(uint32_t) next_count; // finish_paths adds all its rays to this
+    DEVICE_PTR(uint32_t) shadow_count;
+    DEVICE_PTR(vec4) radiance; // of each path of the wave
+} shade_args;
+typedef shade_args shade_hits_args, finish_paths_args;
+
+typedef struct inspect_rays_args {
+    world_view world;
+    uint32_t mode;     // a view_mode
+    float depth_scale; // the distance that shows as middle grey
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(vec4) radiance;
+} inspect_rays_args;
+
+typedef struct identify_hits_args {
+    world_view world;
+    wave_desc wave;
+    DEVICE_PTR(const ray_hit) hits;
+    DEVICE_PTR(uint32_t) objects;   // in the picture's rows
+    DEVICE_PTR(uint32_t) materials; // likewise; may be null
+} identify_hits_args;
+
+typedef struct add_to_film_args {
+    wave_desc wave;
+    float clamp;
+    DEVICE_PTR(const vec4) radiance;
+    DEVICE_PTR(film_pixel) film;
+} add_to_film_args;
+
+typedef struct develop_film_args {
+    uint32_t width, height;
+    uint32_t exposed_pixels; // the rest have no sample yet
+    uint32_t curve;          // a tonemap
+    float gain;
+    film_view film;
+    DEVICE_PTR(vec4) linear; // one of these two is null
+    DEVICE_PTR(uint32_t) display;
+} develop_film_args;
+
+// ---- Benchmarking and checking: path/bench_rays.h
+
+typedef struct bounce_rays_args {
+    world_view world;
+    uint32_t seed;
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(const ray_hit) hits;
+    DEVICE_PTR(uint32_t) ranks; // of the rays that hit, among themselves
+    DEVICE_PTR(ray_query) next_rays;
+} bounce_rays_args;
+typedef bounce_rays_args mark_hits_args;
+
+typedef struct member_primitives {
+    DEVICE_PTR(const uint32_t) leaves; // as emitter.triangle_leaves; null for a shape
+    uint32_t count;
+} member_primitives;
+
+typedef struct cast_brute_force_args {
+    world_view world;
+    DEVICE_PTR(const ray_query) rays;
+    uint32_t ray_count;
+    uint32_t threads_per_ray;
+    DEVICE_PTR(const member_primitives) members;
+    DEVICE_PTR(uint32_t) inverted_distances; // ~bits of t, so that zero is a miss
+} cast_brute_force_args;

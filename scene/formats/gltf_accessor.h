@@ -1,3 +1,0 @@
-#pragma once
-
-#include "scene/formats/gltf/accessor.h"
