@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(raysmith VERSION 0.1.0 LANGUAGES C CXX)
+project(raysmith VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Scene builder and path tracer for NVIDIA GPUs and CPUs")
 
 option(RAYSMITH_CUDA "Build the CUDA back end where a toolkit is found" ON)
 option(RAYSMITH_WERROR "Treat warnings as errors" OFF)
@@ -55,6 +56,7 @@ elseif(RAYSMITH_CUDA)
   message(NOTICE "raysmith: no CUDA Toolkit 12 or later was found; building for the CPU alone")
 endif()
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
@@ -75,6 +77,8 @@ add_subdirectory(scene)
 add_subdirectory(render)
 add_subdirectory(app)
 if(RAYSMITH_TESTS)
+  # The system's own sees the modules that `run` installs.
+  find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
   enable_testing()
   add_subdirectory(tests)
 endif()

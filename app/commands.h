@@ -10,7 +10,8 @@
     COMMAND(info)                                                                                  \
     COMMAND(compare)                                                                               \
     COMMAND(test)                                                                                  \
-    COMMAND(bench)
+    COMMAND(bench)                                                                                 \
+    COMMAND(devices)
 
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMAND_LIST(DECLARE_COMMAND)

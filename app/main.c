@@ -1,8 +1,10 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "app/commands.h"
+#include "build_facts.h"
 #include "render/oidn.h"
 #include "scene/util/text.h"
 
@@ -18,10 +20,17 @@ static void print_overview(FILE *stream) {
     for (size_t i = 0; command_names[i]; i++)
         fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nFor example: raysmith render model.glb -o picture.png\n"
-          "raysmith COMMAND --help lists a command's flags; raysmith --version, the version.\n\n"
+          "raysmith COMMAND --help lists a command's flags; raysmith --version, what was built "
+          "in.\n\n"
           "Exit status: 0 done; 1 images differ; 2 wrong usage; 3 input missing or bad;\n"
           "4 device failure; 5 output could not be written.\n",
           stream);
+}
+
+static void print_version(void) {
+    printf("raysmith " PROGRAM_VERSION "\nCUDA    %s\nviewer  %s\nAssimp  %s\nDraco   %s\n",
+           BUILT_WITH_CUDA ? CUDA_DESCRIPTION : "no", BUILT_WITH_VIEWER ? "yes" : "no",
+           BUILT_WITH_ASSIMP ? ASSIMP_VERSION : "no", BUILT_WITH_DRACO ? "yes" : "no");
 }
 
 static bool run(char **words, failure *why) {
@@ -33,7 +42,7 @@ static bool run(char **words, failure *why) {
         return false;
     }
     if (strcmp(words[0], "--version") == 0) {
-        puts("raysmith " RAYSMITH_VERSION);
+        print_version();
         return true;
     }
     bool wants_help = word_index(help_words, words[0]) >= 0;
@@ -76,6 +85,7 @@ static void restart_if_denoiser_needs_it(char **argv) {
 
 int main(int argc, char **argv) {
     restart_if_denoiser_needs_it(argv);
+    signal(SIGXFSZ, SIG_IGN); // so that a write past `ulimit -f` fails, and is reported
     failure why = {0};
     if (run(argv + (argc > 0), &why) && flush_results(&why))
         return STATUS_OK;

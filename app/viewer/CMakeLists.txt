@@ -11,13 +11,7 @@ add_library(raysmith-view MODULE ${sources})
 raysmith_may_include(raysmith-view app render scene device/data device/math)
 target_link_libraries(raysmith-view PRIVATE PkgConfig::SDL2 PkgConfig::IMGUI PkgConfig::JANSSON m)
 set_target_properties(raysmith-view PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS raysmith-view LIBRARY DESTINATION lib/raysmith)
 
 # The module finds the editor and the renderer in the program.
-set_target_properties(raysmith PROPERTIES ENABLE_EXPORTS ON BUILD_WITH_INSTALL_RPATH ON
-                                          INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib/raysmith")
-if(RAYSMITH_SANITIZE)
-  # The sanitizer makes the call to dlopen, and only the older kind of search path carries to it.
-  target_link_options(raysmith PRIVATE -Wl,--disable-new-dtags)
-endif()
+set_target_properties(raysmith PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(raysmith raysmith-view)

@@ -6,7 +6,7 @@ from program import CORNELL, ROOT, USAGE, ProgramTest
 
 class Usage(ProgramTest):
     def test_help_and_version(self):
-        self.assertRegex(self.call("--version").stdout, r"^raysmith \d+\.\d+\.\d+\n$")
+        self.assertRegex(self.call("--version").stdout, r"^raysmith \d+\.\d+\.\d+\n")
         self.assertIn("render", self.call("--help").stdout)
         self.assertEqual(
             self.call("help", "render").stdout, self.call("render", "-h").stdout
@@ -15,7 +15,7 @@ class Usage(ProgramTest):
 
     def test_every_flag_is_in_the_manual(self):
         manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
-        for command in ("render", "info", "bench"):
+        for command in ("render", "info", "bench", "devices"):
             for flag in re.findall(r"--[a-z]+", self.call(command, "--help").stdout):
                 self.assertIn(flag, manual)
 
