@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "scene/util/json_text.h"
+
 bool report_warnings(const arguments *args, const scene *s, failure *why) {
     uint32_t count = s->warnings.count;
     for (uint32_t i = 0; i < count; i++)
@@ -20,7 +22,7 @@ void report_device(const arguments *args, const renderer *r) {
 }
 
 char *json_text(json_t *value) {
-    char *text = value ? json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
+    char *text = json_to_text(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(value);
     return text;
 }

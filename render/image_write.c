@@ -5,6 +5,7 @@
 #include "render/encode/encoders.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
+#include "scene/util/memory_stream.h"
 
 typedef struct file_format {
     const char *extension;
@@ -34,12 +35,6 @@ bool image_file_pixels(const char *path, pixel_format *format, failure *why) {
     return found != NULL;
 }
 
-bool close_memory_stream(FILE *stream, failure *why) {
-    bool whole = !ferror(stream);
-    whole &= fclose(stream) == 0;
-    return whole || FAIL_OUT_OF_MEMORY(why);
-}
-
 static bool encode_as(const file_format *format, const image *picture, encoded_image *encoded,
                       failure *why) {
     if (picture->format != format->pixels)
@@ -50,11 +45,9 @@ static bool encode_as(const file_format *format, const image *picture, encoded_i
     if (pixel_count == 0 || pixel_count > INT_MAX / 5)
         return FAIL(why, STATUS_OUTPUT, "cannot write a picture of %ux%u", picture->width,
                     picture->height);
-    FILE *out = open_memstream(&encoded->bytes, &encoded->size);
-    if (!out)
-        return FAIL_OUT_OF_MEMORY(why);
-    bool ok = format->encode(picture, out, why);
-    return close_memory_stream(out, why) && ok;
+    FILE *out = memory_stream_open(&encoded->bytes, &encoded->size);
+    bool ok = out && format->encode(picture, out, why);
+    return memory_stream_close(out, why) && ok;
 }
 
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
@@ -82,7 +75,7 @@ bool image_write(const char *path, const image *picture, failure *why) {
 // Takes over `out`, which may be NULL, and the bytes that it has gathered.
 static bool write_stream(const char *path, FILE *out, encoded_image *gathered, bool ok,
                          failure *why) {
-    ok = (out ? close_memory_stream(out, why) : FAIL_OUT_OF_MEMORY(why)) && ok;
+    ok = memory_stream_close(out, why) && ok;
     if (!ok) {
         why->status = STATUS_OUTPUT;
         failure_prefix(why, "%s", path);
@@ -95,7 +88,7 @@ static bool write_stream(const char *path, FILE *out, encoded_image *gathered, b
 bool image_write_layers(const char *path, const image *picture, const pixel_map *layers,
                         size_t layer_count, failure *why) {
     encoded_image encoded = {0};
-    FILE *out = open_memstream(&encoded.bytes, &encoded.size);
+    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
     bool ok = out && encode_exr_layers(picture, layers, layer_count, out, why);
     return write_stream(path, out, &encoded, ok, why);
 }
@@ -103,7 +96,7 @@ bool image_write_layers(const char *path, const image *picture, const pixel_map 
 bool pixel_map_write(const char *path, const pixel_map *map, uint32_t width, uint32_t height,
                      failure *why) {
     encoded_image encoded = {0};
-    FILE *out = open_memstream(&encoded.bytes, &encoded.size);
+    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
     if (out)
         encode_npy(map, width, height, out);
     return write_stream(path, out, &encoded, true, why);

@@ -1,8 +1,8 @@
 #include "app/batch/id_table.h"
 
-#include "render/encode/encoders.h"
 #include "scene/file/json_writer.h"
 #include "scene/placement.h"
+#include "scene/util/memory_stream.h"
 
 enum {
     ID_TABLE_VERSION = 1
@@ -55,7 +55,7 @@ static bool write_row(void *context, const placement *placed) {
 bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
     id_walk walk = {.s = s, .writer = {.why = why}, .object = NO_INDEX};
     json_writer *w = &walk.writer;
-    w->stream = open_memstream(&encoded->bytes, &encoded->size);
+    w->stream = memory_stream_open(&encoded->bytes, &encoded->size);
     if (!w->stream)
         return FAIL_OUT_OF_MEMORY(why);
     write_open(w, '{', true);
@@ -66,5 +66,5 @@ bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
     write_close(w, ']', true);
     write_close(w, '}', true);
     fputc('\n', w->stream);
-    return close_memory_stream(w->stream, why);
+    return memory_stream_close(w->stream, why);
 }

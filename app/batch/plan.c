@@ -39,7 +39,7 @@ static bool read_lines(plan *p, FILE *list, const char *path, failure *why) {
     }
     free(line);
     return ok &&
-           (!ferror(list) || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno)));
+           (feof(list) || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno)));
 }
 
 static bool read_inputs(plan *p, failure *why) {

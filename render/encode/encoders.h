@@ -14,6 +14,3 @@ bool encode_exr(const image *picture, FILE *out, failure *why);
 bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t layer_count, FILE *out,
                        failure *why);
 void encode_npy(const pixel_map *map, uint32_t width, uint32_t height, FILE *out);
-
-// Closes a stream from open_memstream, and fails if anything was lost.
-bool close_memory_stream(FILE *stream, failure *why);

@@ -2,16 +2,20 @@
 // our parallel deflate and zlib's checksum.
 #include "render/encode/encoders.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "render/encode/deflate.h"
 
+// stb forgets to free these if its last allocation fails, and passes no context to keep them in.
+static _Thread_local unsigned char *compressed_rows;
+
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
     size_t written;
-    unsigned char *stream = deflate_parallel(rows, (size_t)size, &written);
+    compressed_rows = deflate_parallel(rows, (size_t)size, &written);
     *compressed_size = (int)written;
-    return stream;
+    return compressed_rows;
 }
 
 #define STBIW_ZLIB_COMPRESS(rows, size, written, level) compress_rows(rows, size, written)
@@ -34,6 +38,10 @@ static void append(void *out, void *bytes, int size) {
     fwrite(bytes, 1, (size_t)size, out);
 }
 
+static void choose_png_filter(void) {
+    stbi_write_force_png_filter = PNG_FILTER_UP;
+}
+
 bool encode_png(const image *picture, FILE *out, failure *why) {
     const uint8_t *rgba = picture->pixels;
     size_t count = (size_t)picture->width * picture->height;
@@ -46,9 +54,13 @@ bool encode_png(const image *picture, FILE *out, failure *why) {
         common_alpha &= rgba[i * 4 + 3];
     }
     bool opaque = common_alpha == 255;
-    stbi_write_force_png_filter = PNG_FILTER_UP;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_png_filter);
+    compressed_rows = NULL;
     bool ok = stbi_write_png_to_func(append, out, (int)picture->width, (int)picture->height,
                                      opaque ? 3 : 4, opaque ? rgb : rgba, 0);
+    if (!ok)
+        free(compressed_rows);
     free(rgb);
     return ok || FAIL_OUT_OF_MEMORY(why);
 }

@@ -1,5 +1,7 @@
 #include "render/suite/report.h"
 
+#include "scene/util/memory_stream.h"
+
 typedef struct report_file {
     const char *name;
     void (*print)(const suite_report *report, FILE *out);
@@ -26,15 +28,12 @@ bool report_prepare(const char *folder, failure *why) {
 
 static bool write_file(const char *path, const report_file *file, const suite_report *report,
                        failure *why) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return FAIL_OUT_OF_MEMORY(why);
-    file->print(report, out);
-    bool whole = !ferror(out);
-    whole &= fclose(out) == 0;
-    bool ok = whole ? file_write(path, text, size, why) : FAIL_OUT_OF_MEMORY(why);
+    char *text;
+    size_t size;
+    FILE *out = memory_stream_open(&text, &size);
+    if (out)
+        file->print(report, out);
+    bool ok = memory_stream_close(out, why) && file_write(path, text, size, why);
     free(text);
     return ok;
 }
