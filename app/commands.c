@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "scene/util/json_text.h"
+#include "scene/util/text.h"
 
 bool report_warnings(const arguments *args, const scene *s, failure *why) {
     uint32_t count = s->warnings.count;
@@ -19,6 +20,16 @@ void report_device(const arguments *args, const renderer *r) {
     renderer_stats stats = renderer_get_stats(r);
     fprintf(stderr, "Using %s (%s)%s%s\n", stats.device, stats.device_name,
             stats.why_not_gpu ? ": " : "", stats.why_not_gpu ? stats.why_not_gpu : "");
+}
+
+json_t *message_json(const char *message) {
+    char *plain = strdup(message);
+    for (char *c = plain; c && *c; c += utf8_letter_length(c))
+        if (!utf8_letter_length(c))
+            *c = '?';
+    json_t *string = plain ? json_string(plain) : NULL;
+    free(plain);
+    return string;
 }
 
 char *json_text(json_t *value) {

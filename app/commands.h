@@ -22,6 +22,9 @@ bool report_warnings(const arguments *args, const scene *s, failure *why);
 // Says on standard error which device --device auto took, and why if that is not a GPU.
 void report_device(const arguments *args, const renderer *r);
 
+// A message may quote a name that is not UTF-8, which JSON cannot hold.
+json_t *message_json(const char *message);
+
 // Prints a result on standard output, and releases it. NULL, as from a failed json_pack, fails.
 bool print_json(json_t *result, failure *why);
 

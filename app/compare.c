@@ -5,7 +5,7 @@
 #include "render/compare/compare.h"
 #include "render/image_write.h"
 
-static const flag FLAGS[] = {
+static const flag compare_flags[] = {
     {"diff", "FILE", "write a heat map of the FLIP error", 0},
     {"json", NULL, "print the result as JSON", 0},
     {"max-mean", "X", "limit on the whole image's relative error (0.01)", 0},
@@ -106,9 +106,9 @@ static bool run_compare(const arguments *args, failure *why) {
 const command compare_command = {
     .name = "compare",
     .operands = "REFERENCE IMAGE",
-    .summary = "measure how two images differ; exit 1 if they do",
+    .summary = "Measure how two images differ; exit 1 if they do",
     .min_operands = 2,
     .max_operands = 2,
-    .flags = FLAGS,
+    .flags = compare_flags,
     .run = run_compare,
 };

@@ -181,8 +181,8 @@ static void print_flag_help(const flag *shown) {
 }
 
 void command_print_help(const command *chosen) {
-    printf("Usage: raysmith %s %s [FLAGS]\n\n%s\n", chosen->name, chosen->operands,
-           chosen->summary);
+    printf("Usage: raysmith %s%s%s [FLAGS]\n\n%s\n", chosen->name, chosen->operands[0] ? " " : "",
+           chosen->operands, chosen->summary);
     flag_groups groups = groups_of(chosen);
     for (size_t i = 0; i < COUNT_OF(groups.items); i++) {
         if (groups.items[i].flags)

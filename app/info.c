@@ -4,7 +4,6 @@
 
 #include "app/commands.h"
 #include "render/api/handles.h"
-#include "scene/util/text.h"
 
 static json_t *vector_json(const double v[3]) {
     return json_pack("[fff]", v[0] + 0.0, v[1] + 0.0, v[2] + 0.0); // the sums turn -0 into 0
@@ -20,22 +19,11 @@ static json_t *bounds_json(const raysmith_scene_info *info) {
     return json_pack("{so so}", "min", vector_json(info->min), "max", vector_json(info->max));
 }
 
-// A warning may quote a name that is not UTF-8, which JSON cannot hold.
-static json_t *warning_json(const char *warning) {
-    char *plain = strdup(warning);
-    for (char *c = plain; c && *c; c += utf8_letter_length(c))
-        if (!utf8_letter_length(c))
-            *c = '?';
-    json_t *string = plain ? json_string(plain) : NULL;
-    free(plain);
-    return string;
-}
-
 static json_t *warnings_json(const raysmith_scene *s) {
     json_t *list = json_array();
     const char *warning;
     for (uint32_t i = 0; (warning = raysmith_scene_warning(s, i)); i++) {
-        if (json_array_append_new(list, warning_json(warning)) != 0) {
+        if (json_array_append_new(list, message_json(warning)) != 0) {
             json_decref(list);
             return NULL;
         }

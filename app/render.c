@@ -91,7 +91,8 @@ static bool load_input(render_job *job, const open_input *input, failure *why) {
         report_device(job->p.args, job->r->inner);
     raysmith_error error;
     if (raysmith_renderer_prepare(job->r, input->s, &error) != RAYSMITH_OK)
-        return fail_with(why, &error);
+        return FAIL(why, (status)error.status, "%s: %s", job->p.inputs.items[input->index].path,
+                    error.message);
     job->build_ms += raysmith_renderer_describe(job->r).build_ms;
     job->device_failed_last = false;
     return true;

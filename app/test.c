@@ -5,7 +5,7 @@
 #include "app/commands.h"
 #include "render/suite/report.h"
 
-static const flag FLAGS[] = {
+static const flag test_flags[] = {
     {"filter", "TEXT", "run the cases whose name contains TEXT, or matches it as a pattern", 0},
     {"update", NULL, "make the renders the references", 0},
     {"report", "DIR", "write junit.xml and index.html there", 0},
@@ -102,10 +102,10 @@ static bool run_test(const arguments *args, failure *why) {
 const command test_command = {
     .name = "test",
     .operands = "SUITE",
-    .summary = "render a suite of scenes and compare them with reference images",
+    .summary = "Render a suite of scenes and compare them with reference images",
     .min_operands = 1,
     .max_operands = 1,
-    .flags = FLAGS,
+    .flags = test_flags,
     .shared_flags = FLAGS_DEVICE,
     .run = run_test,
 };

@@ -26,7 +26,7 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
 }
 
 // From the front, to the right and a little above.
-static void frame_scene(scene *s, const scene_overrides *overrides) {
+static bool frame_scene(scene *s, const scene_overrides *overrides) {
     s->camera.eye = s->up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
     s->camera.target = d3(0, 0, 0);
     overrides_apply_to_bearing(overrides, s);
@@ -34,18 +34,21 @@ static void frame_scene(scene *s, const scene_overrides *overrides) {
         camera_frame_turntable(s);
     else
         camera_frame_scene(s);
+    return d3_length(d3_sub(s->camera.eye, s->camera.target)) > 0;
 }
 
-static bool complete_scene(scene *s, scene_choices chosen, const scene_overrides *overrides,
-                           failure *why) {
+static bool complete_scene(const char *path, scene *s, scene_choices chosen,
+                           const scene_overrides *overrides, failure *why) {
     if (!chosen.environment && scene_is_unlit(s))
         s->environment.kind = ENVIRONMENT_STUDIO;
     if (overrides->normalize)
         scene_normalize(s);
     // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
     overrides_apply_to_view(overrides, s);
-    if (!chosen.camera && !(overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET]))
-        frame_scene(s, overrides);
+    bool aimed = overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET];
+    if (!chosen.camera && !aimed && !frame_scene(s, overrides))
+        return FAIL(why, STATUS_INPUT,
+                    "%s: lies too far from the origin, for its size, to be framed", path);
     return overrides_apply(overrides, s, why);
 }
 
@@ -60,7 +63,7 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
         s->camera.up = d3(0, 0, 0);
     if (ok && is_model && scene_is_too_dim(s))
         s->environment.kind = ENVIRONMENT_STUDIO;
-    ok = ok && complete_scene(s, chosen, overrides, why);
+    ok = ok && complete_scene(path, s, chosen, overrides, why);
     if (!ok)
         scene_free(s);
     return ok;

@@ -4,27 +4,18 @@
 #include <stdint.h>
 #include <string.h>
 
-// The length of the UTF-8 character at `text`; 0 if it is broken or XML does not allow it.
-static size_t allowed_length(const uint8_t *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80)
-        return text[0] >= ' ';
-    size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    uint32_t code = text[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    bool well_formed = text[0] >= 0xc0 && text[0] < 0xf8 && code >= smallest[length];
-    bool allowed = code < 0xd800 || (code >= 0xe000 && code <= 0xfffd) ||
-                   (code >= 0x10000 && code <= 0x10ffff);
-    return well_formed && allowed ? length : 0;
+#include "scene/util/text.h"
+
+// The length of the UTF-8 letter at `text`; 0 if it is broken or XML does not allow it.
+static size_t allowed_length(const char *text) {
+    bool banned = (uint8_t)*text < ' ' || strncmp(text, "\xef\xbf\xbe", 3) == 0 ||
+                  strncmp(text, "\xef\xbf\xbf", 3) == 0;
+    return banned ? 0 : utf8_letter_length(text);
 }
 
 void markup_text(FILE *out, const char *text) {
     while (*text) {
-        size_t length = allowed_length((const uint8_t *)text);
+        size_t length = allowed_length(text);
         if (strchr("<>&\"'\t\n\r", *text))
             fprintf(out, "&#%d;", *text);
         else if (length)

@@ -46,6 +46,11 @@ static void a_file_loads_with_options_and_warnings(void **state) {
     MUST_FAIL(raysmith_scene_load("absent.ply", NULL, &scene, &error), RAYSMITH_ERROR_INPUT,
               "absent.ply");
     assert_null(scene);
+    test_path remote = scratch_text(
+        "remote.json",
+        "{\"version\": 1, \"objects\": [{\"type\": \"disk\", \"position\": [1e30, 1e30, 1e30]}]}");
+    MUST_FAIL(raysmith_scene_load(remote.text, NULL, &scene, &error), RAYSMITH_ERROR_INPUT,
+              "remote.json: lies too far");
     MUST_FAIL(raysmith_scene_load(path.text, OPTIONS({"bounce", "2"}), &scene, &error),
               RAYSMITH_ERROR_USAGE, "did you mean \"bounces\"");
 }

@@ -12,6 +12,8 @@ set_property(TEST test_references_cpu test_references_gpu APPEND PROPERTY LABELS
 # This program has its own copy of each file that reads the list of shapes, with one more row.
 raysmith_rebuild_kernels(test_extra_shape tests/device/extra_shape/row.h
                          tests/device/extra_shape/octahedron.h)
+# Flattened kernels take four times as long to compile, which this short test never wins back.
+target_compile_definitions(test_extra_shape PRIVATE $<$<COMPILE_LANGUAGE:C>:flatten=>)
 target_sources(test_extra_shape PRIVATE ${PROJECT_SOURCE_DIR}/scene/scene.c
                                         ${PROJECT_SOURCE_DIR}/scene/file/schema.c)
 
