@@ -3,6 +3,8 @@ set(stage ${CPACK_TEMPORARY_DIRECTORY})
 
 file(GLOB_RECURSE manual ${stage}/raysmith.1)
 execute_process(COMMAND gzip -9n ${manual} COMMAND_ERROR_IS_FATAL ANY)
+# Whatever the packager's umask.
+execute_process(COMMAND chmod -R u=rwX,go=rX ${stage} COMMAND_ERROR_IS_FATAL ANY)
 
 # CPack's own search would make the viewer's libraries, and so all of X, a must for servers too.
 file(GLOB_RECURSE library ${stage}/libraysmith.so)
