@@ -35,15 +35,6 @@ static bool find_place(const char *document_path, autosave_place *place) {
                             is_set ? "" : "/.local/state") < (int)sizeof place->folder;
 }
 
-// A folder that cannot be made shows as the write's own error.
-static void make_parent_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 static void *write_mirror(void *context) {
     autosave *a = context;
     if (scene_file_write(&a->mirror, a->path, &a->error))
@@ -62,8 +53,8 @@ void autosave_start(autosave *a, const scene *s, const char *document_path) {
         return;
     }
     snprintf(a->path, sizeof a->path, "%s/%s%d.json", place.folder, place.prefix, (int)getpid());
-    make_parent_folders(a->path);
-    if (!scene_mirror_update(&a->mirror, s, WHOLE_SCENE, &a->error)) {
+    if (!file_make_private_folders(a->path, &a->error) ||
+        !scene_mirror_update(&a->mirror, s, WHOLE_SCENE, &a->error)) {
         scene_mirror_free(&a->mirror);
         return;
     }
@@ -113,11 +104,14 @@ bool autosave_find_abandoned(const char *document_path, char found[PATH_MAX]) {
         return false;
     time_t latest = 0;
     for (struct dirent *entry; (entry = readdir(folder));) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", place.folder, entry->d_name);
+        file_remove_if_abandoned(path); // no later process writes a dead one's autosave again
         struct stat file;
-        if (is_abandoned(entry->d_name, place.prefix) &&
-            fstatat(dirfd(folder), entry->d_name, &file, 0) == 0 && file.st_mtime >= latest) {
+        if (is_abandoned(entry->d_name, place.prefix) && stat(path, &file) == 0 &&
+            file.st_mtime >= latest) {
             latest = file.st_mtime;
-            snprintf(found, PATH_MAX, "%s/%s", place.folder, entry->d_name);
+            memcpy(found, path, sizeof path);
         }
     }
     closedir(folder);

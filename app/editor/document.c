@@ -89,11 +89,6 @@ bool document_is_modified(const document *doc) {
     return draft_state(&doc->draft) != doc->saved_state;
 }
 
-const char *path_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *document_name(const document *doc) {
     return doc->path[0] ? path_file_name(doc->path) : "Untitled";
 }

@@ -3,6 +3,7 @@
 
 #include "scene/edit_history.h"
 #include "scene/overrides.h"
+#include "scene/util/files.h"
 
 typedef struct document {
     draft draft;
@@ -30,6 +31,3 @@ bool document_save(document *doc, const char *path, failure *why);
 
 // Whether its file, or any that it or its models name, has changed since this was last asked.
 bool document_changed_on_disk(document *doc);
-
-// The part after the last slash.
-const char *path_file_name(const char *path);

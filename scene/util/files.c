@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEMPORARY_PREFIX ".raysmith-"
+
 enum {
     MAX_LINKS = 40,
     MAX_WRITERS = 4096 // of one file at once
@@ -18,7 +20,7 @@ enum {
 
 // The descriptor of this process that `path` stands for, as /dev/fd/3 does; else -1.
 static int own_descriptor(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path_file_name(path);
     size_t digits = strspn(name, "0123456789");
     if (digits == 0 || digits > 9 || name[digits])
         return -1;
@@ -70,29 +72,30 @@ static bool claim(int descriptor, const char *path) {
            fstat(descriptor, &held) == 0 && lstat(path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
-static void remove_if_abandoned(const char *temporary) {
-    int descriptor = open(temporary, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+void file_remove_if_abandoned(const char *path) {
+    if (strncmp(path_file_name(path), TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0)
+        return;
+    int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return;
-    if (claim(descriptor, temporary))
-        unlink(temporary);
+    if (claim(descriptor, path))
+        unlink(path);
     close(descriptor);
 }
 
 // Its name follows from the target's, so the next writer finds what a killed one left.
 static const char *open_temporary(draft *d) {
-    const char *slash = strrchr(d->target, '/');
     unsigned long long hash = 0;
-    for (const char *c = slash ? slash + 1 : d->target; *c; c++)
+    for (const char *c = path_file_name(d->target); *c; c++)
         hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
     for (unsigned attempt = 0; attempt < MAX_WRITERS; attempt++) {
         char name[64];
-        snprintf(name, sizeof name, ".raysmith-%llx-%u.tmp", hash, attempt);
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%llx-%u.tmp", hash, attempt);
         free(d->temporary);
         d->temporary = path_beside(d->target, name);
         if (!d->temporary)
             return "out of memory";
-        remove_if_abandoned(d->temporary);
+        file_remove_if_abandoned(d->temporary);
         d->descriptor = open(d->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (d->descriptor < 0 && errno != EEXIST)
             return errno == ENOENT ? "its folder does not exist" : strerror(errno);
@@ -178,13 +181,21 @@ bool file_check_writable(const char *path, failure *why) {
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
-bool file_make_folders(const char *path, failure *why) {
+static bool make_folders(const char *path, mode_t mode, failure *why) {
     char folder[PATH_MAX];
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         snprintf(folder, sizeof folder, "%.*s", (int)(slash + 1 - path), path);
-        if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        if (access(folder, F_OK) != 0 && mkdir(folder, mode) != 0 && errno != EEXIST)
             return FAIL(why, STATUS_OUTPUT, "%s: cannot make the folder: %s", folder,
                         strerror(errno));
     }
     return true;
+}
+
+bool file_make_folders(const char *path, failure *why) {
+    return make_folders(path, 0777, why);
+}
+
+bool file_make_private_folders(const char *path, failure *why) {
+    return make_folders(path, 0700, why);
 }

@@ -1,7 +1,7 @@
 // Writing files without risk to what was there, and paths.
 #pragma once
 
-#include <stddef.h>
+#include <string.h>
 
 #include "device/data/failure.h"
 #include "scene/util/file_read.h"
@@ -17,6 +17,18 @@ bool file_check_writable(const char *path, failure *why);
 
 // Makes the folders that lead to the file `path`, where they are missing.
 bool file_make_folders(const char *path, failure *why);
+// The same, for the user's eyes alone.
+bool file_make_private_folders(const char *path, failure *why);
+
+// Removes `path` if it is a temporary file whose writer has died. file_write does this unasked, but
+// only when the same file is written again.
+void file_remove_if_abandoned(const char *path);
+
+// The part after the last slash.
+static inline const char *path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 // Whether `path` ends in `extension` (".obj"), in any case.
 bool path_has_extension(const char *path, const char *extension);
