@@ -62,14 +62,8 @@ bool edit_insert_objects(draft *d, uint32_t at, const scene_object *objects, uin
                          failure *why);
 bool edit_remove_objects(draft *d, uint32_t first, uint32_t end, failure *why);
 
-// Adds one of the scene's own materials. `name` must last as long as the scene.
-bool edit_add_material(draft *d, const char *name, const material *values, uint32_t *index,
-                       failure *why);
 bool edit_set_material(draft *d, uint32_t index, const scene_material *value, failure *why);
-bool edit_remove_unused_materials(draft *d, uint32_t *removed, failure *why);
-// Touches no other slot, though it may share the texture. NULL clears the slot.
-bool edit_set_texture(draft *d, uint32_t material_index, texture_slot slot, const texture *value,
-                      failure *why);
+bool edit_set_texture_record(draft *d, uint32_t index, const texture *value, failure *why);
 
 // Undoing a change to the lens alone leaves the camera wherever it has gone since.
 bool edit_set_camera(draft *d, const camera *value, failure *why);

@@ -125,12 +125,6 @@ bool editor_add(editor *e, uint32_t addition) {
                                (object.kind != OBJECT_SHAPE || give_new_material(e, &finish)));
 }
 
-static void report_new_warnings(editor *e, uint32_t known) {
-    const warning_list *warnings = &e->document.draft.scene.warnings;
-    for (uint32_t i = known; i < warnings->count; i++)
-        editor_notify(e, "warning: %s", warnings->items[i]);
-}
-
 bool editor_import(editor *e, const char *path) {
     scene *s = &e->document.draft.scene;
     uint32_t known_warnings = s->warnings.count;
@@ -148,7 +142,7 @@ bool editor_import(editor *e, const char *path) {
     else
         editor_notify(e, "Imported %s, scaled by %g to suit the view", path_file_name(path),
                       object.pose.scale.x);
-    report_new_warnings(e, known_warnings);
+    editor_show_warnings(e, known_warnings);
     return true;
 }
 

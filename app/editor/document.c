@@ -25,7 +25,7 @@ static uint64_t stamp_files(const document *doc) {
         stamp = stamp_file(stamp, s->models.items[i].path);
     for (uint32_t i = 0; i < doc->stamped_images; i++)
         stamp = stamp_file(stamp, s->images.items[i].path);
-    for (uint32_t i = 0; i < doc->stamped_model_images; i++)
+    for (uint32_t i = 0; i < doc->stamped_side_files; i++)
         stamp = stamp_file(stamp, s->side_files.items[i]);
     return stamp;
 }
@@ -33,7 +33,7 @@ static uint64_t stamp_files(const document *doc) {
 static void restamp(document *doc) {
     doc->stamped_models = doc->draft.scene.models.count;
     doc->stamped_images = doc->draft.scene.images.count;
-    doc->stamped_model_images = doc->draft.scene.side_files.count;
+    doc->stamped_side_files = doc->draft.scene.side_files.count;
     doc->stamp = stamp_files(doc);
 }
 

@@ -11,8 +11,8 @@ typedef struct document {
     scene_overrides overrides; // applied at each reload, until a save takes them into the file
     uint64_t saved_state;
     camera file_camera;
-    uint64_t stamp; // of the files as last seen: its own, and so many of its models and images
-    uint32_t stamped_models, stamped_images, stamped_model_images;
+    uint64_t stamp; // of the files as last seen: its own, and so many of those that it uses
+    uint32_t stamped_models, stamped_images, stamped_side_files;
 } document;
 
 // A path of "" gives the lit, empty stage. `overrides` may be NULL. On failure there is nothing to

@@ -22,6 +22,12 @@ void editor_notify(editor *e, const char *format, ...) {
     announce(e, false);
 }
 
+void editor_show_warnings(editor *e, uint32_t first) {
+    const warning_list *warnings = &e->document.draft.scene.warnings;
+    for (uint32_t i = first; i < warnings->count; i++)
+        editor_notify(e, "warning: %s", warnings->items[i]);
+}
+
 bool editor_check(editor *e, bool ok) {
     if (!ok) {
         snprintf(e->notice.text, sizeof e->notice.text, "%s", e->why.message);

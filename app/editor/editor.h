@@ -75,6 +75,8 @@ const scene_summary *editor_summary(editor *e);
 void editor_reselect(editor *e);
 
 __attribute__((format(printf, 2, 3))) void editor_notify(editor *e, const char *format, ...);
+// The scene's, from the one at `first` on.
+void editor_show_warnings(editor *e, uint32_t first);
 // Shows e->why unless `ok`, which it returns.
 bool editor_check(editor *e, bool ok);
 

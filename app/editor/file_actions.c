@@ -28,9 +28,7 @@ static void replace_document(editor *e, const document *opened) {
     mark_in_step_with_disk(e);
     editor_reselect(e);
     e->rows_are_stale = true;
-    const warning_list *warnings = &opened->draft.scene.warnings;
-    for (uint32_t i = 0; i < warnings->count; i++)
-        editor_notify(e, "warning: %s", warnings->items[i]);
+    editor_show_warnings(e, 0);
 }
 
 bool editor_open(editor *e, const char *path) {
@@ -156,8 +154,7 @@ bool editor_save_picture(editor *e, const char *path) {
         snprintf(e->picture_path, sizeof e->picture_path, "%s", path);
     } else {
         const char *base = e->document.path[0] ? e->document.path : "untitled.json";
-        const char *dot = strrchr(path_file_name(base), '.');
-        int stem = (int)(dot ? (size_t)(dot - base) : strlen(base)), number = 0;
+        int stem = (int)path_stem_length(base), number = 0;
         do
             snprintf(e->picture_path, sizeof e->picture_path, "%.*s-%03d.png", stem, base,
                      ++number);
@@ -175,31 +172,4 @@ void editor_write_picture(editor *e) {
         editor_notify(e, "Saved %s: %ux%u, %u samples", e->picture_path, picture->width,
                       picture->height, e->shown.status.stats.samples);
     e->picture_path[0] = '\0';
-}
-
-typedef struct number_text {
-    char text[32];
-} number_text;
-
-// As short as it can be and still read back exactly.
-static number_text exactly(double value) {
-    number_text number;
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (strtod(number.text, NULL) == value)
-            break;
-    }
-    return number;
-}
-
-camera_flags editor_camera_flags(const editor *e) {
-    const scene *s = &e->document.draft.scene;
-    const camera *view = &s->camera;
-    camera_flags flags = {.lens_left_out =
-                              view->projection != PROJECTION_PERSPECTIVE || view->aperture > 0};
-    snprintf(flags.text, sizeof flags.text, "--eye %s,%s,%s --target %s,%s,%s --fov %s%s",
-             exactly(view->eye.x).text, exactly(view->eye.y).text, exactly(view->eye.z).text,
-             exactly(view->target.x).text, exactly(view->target.y).text,
-             exactly(view->target.z).text, exactly(view->fov).text, s->up == UP_Z ? " --up z" : "");
-    return flags;
 }

@@ -19,13 +19,6 @@ void editor_discard_recoverable(editor *e);
 // NULL takes an unused name beside the document.
 bool editor_save_picture(editor *e, const char *path);
 
-// The flags that give `render` this view, and what they cannot say.
-typedef struct camera_flags {
-    char text[256];
-    bool lens_left_out;
-} camera_flags;
-camera_flags editor_camera_flags(const editor *e);
-
 // For editor_update.
 void editor_write_picture(editor *e);
 void editor_tend_files(editor *e, double now);

@@ -4,6 +4,7 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/properties.h"
+#include "scene/edit_material.h"
 
 material material_preset(material_type type, const material *base) {
     material values = material_of_type(type, base->textures);

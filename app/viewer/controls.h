@@ -36,12 +36,3 @@ void controls_take_key(viewer *v, SDL_Keysym key, bool repeated);
 
 // Reads "Ctrl+Shift+Z" and the like, with SDL's names for keys, in any case.
 bool parse_keys(const char *text, SDL_Keysym *key);
-
-// Carries out the intent, after asking about any unsaved work.
-void viewer_ask(viewer *v, intent wanted, const char *path);
-void viewer_carry_out_intent(viewer *v);
-// Saves, by way of the file browser if need be, and then carries out any intent.
-void viewer_save(viewer *v, bool choose_name);
-void viewer_browse(viewer *v, file_purpose purpose, texture_slot slot);
-// Does the natural thing with a dropped file.
-void viewer_take_file(viewer *v, const char *path);

@@ -95,7 +95,6 @@ bool viewer_run(const arguments *args, failure *why) {
     bool ok = script_open(&v->script, flag_text(args, "script"), why) && window_open(v, why) &&
               start_editor(v, args, why);
     if (ok) {
-
         SDL_ShowWindow(v->window);
         ok = run(v, why);
     }

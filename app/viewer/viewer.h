@@ -6,6 +6,12 @@
 #include "app/viewer/script.h"
 #include "app/viewer/ui/ui.h"
 
+#define OUTLINER_EMS 14.5f
+#define INSPECTOR_EMS 21.5f
+#define STATUS_EMS 1.7f
+
+#define SDL_FAILED(why, what) FAIL(why, STATUS_DEVICE, "%s: %s", what, SDL_GetError())
+
 typedef enum dialog {
     DIALOG_NONE,
     DIALOG_FILE,
@@ -64,6 +70,16 @@ typedef struct viewer {
     uint32_t revealed, anchor; // objects: the outliner's last scroll, and its last plain click
 } viewer;
 
+// files.c
+// Carries out the intent, after asking about any unsaved work.
+void viewer_ask(viewer *v, intent wanted, const char *path);
+void viewer_carry_out_intent(viewer *v);
+// Saves, by way of the file browser if need be, and then carries out any intent.
+void viewer_save(viewer *v, bool choose_name);
+void viewer_browse(viewer *v, file_purpose purpose, texture_slot slot);
+// Does the natural thing with a dropped file.
+void viewer_take_file(viewer *v, const char *path);
+
 // window.c
 bool window_open(viewer *v, failure *why);
 void window_close(viewer *v);
@@ -73,12 +89,10 @@ bool window_is_unseen(void);
 bool window_lay_out(viewer *v, failure *why);
 // Asks for a window in which the view is this large.
 void window_fit_view(viewer *v, uint32_t width, uint32_t height);
+
+// draw.c
 // Draws the last frame of the panels over the picture. With a `screenshot`, saves it there too.
 bool window_draw(viewer *v, const char *screenshot, failure *why);
-
-#define OUTLINER_EMS 14.5f
-#define INSPECTOR_EMS 21.5f
-#define STATUS_EMS 1.7f
 
 // input.c
 // Takes events, waiting up to `seconds` for the first, as far as the next press or release: each of

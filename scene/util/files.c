@@ -46,19 +46,19 @@ static char *follow_links(const char *path) {
 }
 
 // Bytes on their way to `target`. The functions on it return the cause of a failure, or NULL.
-typedef struct draft {
+typedef struct delivery {
     char *target;
     char *temporary; // NULL where the target is written in place
     int descriptor;
-} draft;
+} delivery;
 
-static const char *borrow_descriptor(draft *d, int own) {
+static const char *borrow_descriptor(delivery *d, int own) {
     d->descriptor = fcntl(own, F_DUPFD_CLOEXEC, 0);
     bool writable = d->descriptor >= 0 && (fcntl(own, F_GETFL) & O_ACCMODE) != O_RDONLY;
     return writable ? NULL : "it is not open for writing";
 }
 
-static const char *open_stream(draft *d) {
+static const char *open_stream(delivery *d) {
     d->descriptor = open(d->target, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (d->descriptor < 0)
         return errno == ENXIO ? "nothing is reading from it" : strerror(errno);
@@ -84,7 +84,7 @@ void file_remove_if_abandoned(const char *path) {
 }
 
 // Its name follows from the target's, so the next writer finds what a killed one left.
-static const char *open_temporary(draft *d) {
+static const char *open_temporary(delivery *d) {
     unsigned long long hash = 0;
     for (const char *c = path_file_name(d->target); *c; c++)
         hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
@@ -110,8 +110,8 @@ static const char *open_temporary(draft *d) {
 }
 
 // A trial leaves a pipe unopened, since closing it would end its reader's input.
-static const char *draft_open(draft *d, const char *path, bool trial) {
-    *d = (draft){follow_links(path), NULL, -1};
+static const char *delivery_open(delivery *d, const char *path, bool trial) {
+    *d = (delivery){follow_links(path), NULL, -1};
     if (!d->target)
         return "out of memory";
     int own = own_descriptor(d->target);
@@ -131,7 +131,7 @@ static const char *draft_open(draft *d, const char *path, bool trial) {
     return cause;
 }
 
-static const char *draft_commit(const draft *d, const char *bytes, size_t size) {
+static const char *delivery_commit(const delivery *d, const char *bytes, size_t size) {
     for (size_t at = 0; at < size;) {
         ssize_t written = write(d->descriptor, bytes + at, size - at);
         if (written >= 0)
@@ -147,7 +147,7 @@ static const char *draft_commit(const draft *d, const char *bytes, size_t size) 
     return NULL;
 }
 
-static void draft_close(draft *d, bool committed) {
+static void delivery_close(delivery *d, bool committed) {
     if (d->descriptor >= 0) {
         if (d->temporary && !committed)
             unlink(d->temporary);
@@ -158,11 +158,11 @@ static void draft_close(draft *d, bool committed) {
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, failure *why) {
-    draft d;
-    const char *cause = draft_open(&d, path, false);
+    delivery d;
+    const char *cause = delivery_open(&d, path, false);
     if (!cause)
-        cause = draft_commit(&d, bytes, size);
-    draft_close(&d, !cause);
+        cause = delivery_commit(&d, bytes, size);
+    delivery_close(&d, !cause);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
@@ -175,9 +175,9 @@ bool file_write_line(const char *path, char *text, failure *why) {
 }
 
 bool file_check_writable(const char *path, failure *why) {
-    draft d;
-    const char *cause = draft_open(&d, path, true);
-    draft_close(&d, false);
+    delivery d;
+    const char *cause = delivery_open(&d, path, true);
+    delivery_close(&d, false);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 

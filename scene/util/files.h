@@ -30,6 +30,12 @@ static inline const char *path_file_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+// The length of `path` without its extension.
+static inline size_t path_stem_length(const char *path) {
+    const char *dot = strrchr(path_file_name(path), '.');
+    return dot ? (size_t)(dot - path) : strlen(path);
+}
+
 // Whether `path` ends in `extension` (".obj"), in any case.
 bool path_has_extension(const char *path, const char *extension);
 

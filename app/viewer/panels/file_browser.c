@@ -6,9 +6,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "app/editor/document.h"
 #include "app/viewer/ui/ui.h"
 #include "scene/open.h"
+#include "scene/util/files.h"
 
 bool file_suits(file_purpose purpose, const char *path) {
     static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga",
@@ -75,10 +75,8 @@ void file_browser_open(file_browser *b, file_purpose purpose, texture_slot slot,
     b->slot = slot;
     b->name[0] = '\0';
     const char *name = document_path[0] ? path_file_name(document_path) : "untitled.json";
-    const char *dot = strrchr(name, '.');
     if (purpose == FILE_SAVE)
-        snprintf(b->name, sizeof b->name, "%.*s.json",
-                 (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+        snprintf(b->name, sizeof b->name, "%.*s.json", (int)path_stem_length(name), name);
     if (document_path[0] && (purpose == FILE_SAVE || !b->folder[0]))
         snprintf(b->folder, sizeof b->folder, "%.*s", (int)(name - document_path), document_path);
     if (!b->folder[0] || !go_to(b, b->folder))

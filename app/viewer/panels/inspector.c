@@ -1,4 +1,3 @@
-#include "app/editor/actions.h"
 #include "app/editor/stage.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/edit_tree.h"

@@ -1,6 +1,5 @@
 #include <stdio.h>
 
-#include "app/editor/actions.h"
 #include "app/viewer/panels/panels.h"
 
 void menu_item(viewer *v, const control *c) {

@@ -1,7 +1,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "app/editor/actions.h"
 #include "app/viewer/panels/panels.h"
 
 // Typing "0.5" passes through "0", so a value that will not do is no error: it is just not taken.

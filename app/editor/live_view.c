@@ -1,0 +1,199 @@
+#include "app/editor/live_view.h"
+
+#include "app/editor/navigation.h"
+#include "scene/util/clock.h"
+
+#define MOVING_FRAME_SECONDS (1.0 / 25) // a view that moves is made small enough to take this long
+#define SETTLE_SECONDS 0.2              // a view that has stood this long is no longer moving
+#define SLICE_SECONDS 0.008             // between looks for new orders
+#define REFRESH_SECONDS 0.05            // between pictures of a view that is being refined
+
+enum {
+    FIRST_DIVISOR = 4,
+    MAX_DIVISOR = 32,
+    DENOISE_GROWTH = 4 // denoising is slow, so it waits for this many times the samples
+};
+
+static bool needs_restart(const view_request *a, const view_request *b) {
+    const render_settings *x = &a->settings, *y = &b->settings;
+    return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode || x->width != y->width ||
+           x->height != y->height || x->bounces != y->bounces || x->seed != y->seed ||
+           x->clamp != y->clamp || x->noise != y->noise ||
+           (x->noise > 0 && x->exposure != y->exposure) || x->transparent != y->transparent ||
+           x->ground != y->ground || x->clay != y->clay || x->wireframe != y->wireframe;
+}
+
+bool view_requests_equal(const view_request *a, const view_request *b) {
+    const render_settings *x = &a->settings, *y = &b->settings;
+    return !needs_restart(a, b) && x->samples == y->samples && x->exposure == y->exposure &&
+           x->tonemap == y->tonemap && x->denoise == y->denoise && a->paused == b->paused &&
+           a->pick_number == b->pick_number;
+}
+
+static uint32_t moving_divisor(const live_view *v) {
+    if (v->seconds_per_pixel == 0)
+        return FIRST_DIVISOR;
+    double seconds = v->seconds_per_pixel * v->request.settings.width * v->request.settings.height;
+    return (uint32_t)fmin(fmax(ceil(sqrt(seconds / MOVING_FRAME_SECONDS)), 1), MAX_DIVISOR);
+}
+
+static bool start_film(live_view *v, const scene *s, uint32_t divisor, failure *why) {
+    render_settings settings = v->request.settings;
+    v->divisor = divisor;
+    v->width = settings.width = (settings.width + divisor - 1) / divisor;
+    v->height = settings.height = (settings.height + divisor - 1) / divisor;
+    v->objects.count = 0;
+    v->picture_is_stale = v->outline_is_stale = true;
+    return renderer_start(v->renderer, s, &v->request.camera, &settings, v->request.mode, why);
+}
+
+static bool note_selection(live_view *v, const scene *s, const index_list *selection,
+                           failure *why) {
+    v->selected_bounds.count = 0;
+    v->outline_is_stale = true;
+    for (uint32_t i = 0; i < selection->count; i++)
+        if (!ARRAY_PUSH(v->selected_bounds, selection->items[i]) ||
+            !ARRAY_PUSH(v->selected_bounds, scene_subtree_end(s, selection->items[i])))
+            return FAIL_OUT_OF_MEMORY(why);
+    return true;
+}
+
+static bool take_orders(live_view *v, const scene *s, const index_list *selection,
+                        const view_orders *orders, failure *why) {
+    bool restart = orders->load || orders->change.flags ||
+                   needs_restart(&v->request, &orders->request) ||
+                   orders->request.settings.samples < v->request.settings.samples;
+    bool load = orders->load || orders->request.settings.clay != v->request.settings.clay;
+    v->request = orders->request;
+    v->picture_is_stale = true;
+    v->frame.status.finished = false;
+    if (load ? !renderer_load(v->renderer, s, why)
+             : orders->change.flags && !renderer_update(v->renderer, s, orders->change, why))
+        return false;
+    if ((orders->load || orders->reselected) && !note_selection(v, s, selection, why))
+        return false;
+    v->just_moved = restart;
+    return !restart || start_film(v, s, moving_divisor(v), why);
+}
+
+static bool answer_pick(live_view *v, failure *why) {
+    view_status *status = &v->frame.status;
+    if (status->pick_number == v->request.pick_number)
+        return true;
+    if (!renderer_pick(v->renderer, v->request.pick_x, v->request.pick_y, &status->picked, why))
+        return false;
+    status->pick_number = v->request.pick_number;
+    v->has_news = true;
+    return true;
+}
+
+static bool trace_outline(live_view *v, failure *why) {
+    v->outline_is_stale = false;
+    v->frame.new_outline = true;
+    v->frame.outline.edges.count = 0;
+    if (!v->selected_bounds.count)
+        return true;
+    if (!v->objects.count) {
+        if (!ARRAY_RESERVE(v->objects, (size_t)v->width * v->height))
+            return FAIL_OUT_OF_MEMORY(why);
+        if (!renderer_read_objects(v->renderer, v->objects.items, why))
+            return false;
+        v->objects.count = v->width * v->height;
+    }
+    return outline_trace(&v->frame.outline, v->objects.items, v->width, v->height,
+                         &v->selected_bounds, why);
+}
+
+// A moving view is never denoised, and so stays quick.
+static bool read_picture(live_view *v, uint32_t samples, failure *why) {
+    const render_settings *settings = &v->request.settings;
+    bool denoised = settings->denoise && v->divisor == 1 && v->request.mode == VIEW_SHADED &&
+                    (v->request.paused || samples >= minu(DENOISE_GROWTH, settings->samples));
+    v->denoised_samples = denoised ? samples : 0;
+    if (!denoised)
+        return renderer_read_display(v->renderer, settings->exposure, settings->tonemap,
+                                     &v->frame.picture, why);
+    noisy_picture noisy = {0};
+    bool ok = (v->denoiser || denoiser_open(&v->denoiser, why)) &&
+              noisy_picture_read(v->renderer, settings, &noisy, why) &&
+              denoise(v->denoiser, &noisy, PIXELS_RGBA8, &v->frame.picture, why);
+    noisy_picture_free(&noisy);
+    return ok;
+}
+
+// The first sample of a view that moved gets longer than a slice, or a view in steady motion would
+// never be seen.
+bool live_view_advance(live_view *v, failure *why) {
+    renderer_stats before = renderer_get_stats(v->renderer);
+    uint32_t goal = v->request.paused || v->just_moved
+                        ? maxu(1, (uint32_t)ceil(before.mean_samples))
+                        : v->request.settings.samples;
+    double seconds = v->just_moved ? 4 * MOVING_FRAME_SECONDS : SLICE_SECONDS;
+    if (before.samples < goal && !renderer_advance(v->renderer, goal, seconds, why))
+        return false;
+    renderer_stats stats = renderer_get_stats(v->renderer);
+    if (!before.samples && (v->just_moved || stats.samples) && stats.mean_samples > 0) {
+        double measured = stats.render_ms / 1e3 / (stats.mean_samples * v->width * v->height);
+        v->seconds_per_pixel =
+            v->seconds_per_pixel ? (v->seconds_per_pixel + measured) / 2 : measured;
+    }
+    double now = clock_seconds();
+    if (v->just_moved)
+        v->moved_at = now;
+    v->just_moved = false;
+
+    // Until every pixel has a sample, the last picture is the better one.
+    bool finished = v->divisor == 1 && stats.samples >= goal &&
+                    (v->request.paused || goal == v->request.settings.samples);
+    bool refined = stats.samples > v->frame.status.stats.samples &&
+                   now - v->published_at > REFRESH_SECONDS &&
+                   stats.samples >= DENOISE_GROWTH * v->denoised_samples;
+    if (!stats.samples || !(v->picture_is_stale || finished || refined))
+        return true;
+    if ((v->outline_is_stale && !trace_outline(v, why)) || !read_picture(v, stats.samples, why))
+        return false;
+    view_status *status = &v->frame.status;
+    status->request = v->request.number;
+    status->starts += !before.samples;
+    status->full_size = v->divisor == 1;
+    status->finished = finished;
+    status->stats = renderer_get_stats(v->renderer);
+    v->frame.new_picture = true;
+    v->picture_is_stale = false;
+    v->published_at = now;
+    v->has_news = true;
+    return true;
+}
+
+// A small picture with all its samples has nothing left to wait for.
+static bool has_settled(const live_view *v) {
+    return v->divisor > 1 && !v->just_moved &&
+           (v->request.paused || clock_seconds() - v->moved_at > SETTLE_SECONDS ||
+            renderer_get_stats(v->renderer).samples >= v->request.settings.samples);
+}
+
+bool live_view_follow(live_view *v, const scene *s, const index_list *selection,
+                      const view_orders *orders, failure *why) {
+    return (!orders || take_orders(v, s, selection, orders, why)) &&
+           (!has_settled(v) || start_film(v, s, 1, why));
+}
+
+bool live_view_answer(live_view *v, bool reselected, failure *why) {
+    // A click shows at once, though the first sample at full size may be seconds away.
+    bool outlines = reselected && !v->just_moved;
+    v->has_news |= outlines;
+    return answer_pick(v, why) && (!outlines || trace_outline(v, why));
+}
+
+void view_frame_free(view_frame *frame) {
+    image_free(&frame->picture);
+    ARRAY_FREE(frame->outline.edges);
+}
+
+void live_view_free(live_view *v) {
+    renderer_destroy(v->renderer);
+    denoiser_close(v->denoiser);
+    view_frame_free(&v->frame);
+    ARRAY_FREE(v->selected_bounds);
+    ARRAY_FREE(v->objects);
+}
