@@ -1,0 +1,32 @@
+# Faults are injected by the linker, so the product has no hooks for them.
+
+# Builds NAME.c with SOURCES. Calls to each function in WRAP go to the test's WRAPPER of it.
+function(add_fault_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SOURCES;WRAP")
+  add_executable(${name} ${name}.c ${given_SOURCES})
+  list(TRANSFORM given_WRAP PREPEND LINKER:--wrap=)
+  target_link_options(${name} PRIVATE ${given_WRAP})
+  target_link_libraries(${name} PRIVATE test_support)
+endfunction()
+
+# These hold the whole command line, and call its main() thousands of times in one process.
+add_library(test_workloads OBJECT workload.c inputs.c editing.c embedding.c)
+target_link_libraries(test_workloads PUBLIC test_support $<TARGET_PROPERTY:raysmith,LINK_LIBRARIES>)
+target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith>)
+target_link_options(test_workloads INTERFACE
+                    LINKER:--wrap=main,--wrap=clock_gettime,--wrap=oidn_find_newer_runtime)
+
+add_fault_program(test_saving SOURCES disk.c albedo_cache.c
+                  WRAP device_launch open write close rename mkdir getpid)
+add_fault_program(test_threads)
+foreach(name test_saving test_threads)
+  target_link_libraries(${name} PRIVATE test_workloads)
+  raysmith_add_test(${name} ${name})
+endforeach()
+set_tests_properties(test_threads PROPERTIES LABELS threads)
+
+add_fault_program(test_device_memory SOURCES albedo_cache.c
+                  WRAP device_launch device_open_cpu device_open_cuda device_close)
+raysmith_add_test(test_device_memory_cpu test_device_memory cpu)
+raysmith_add_test(test_device_memory_gpu test_device_memory cuda)
+set_tests_properties(test_device_memory_gpu PROPERTIES LABELS gpu)

@@ -1,0 +1,16 @@
+// Stands in front of the system calls that change files, so that a save can be stopped at any step:
+// making a folder, creating a file, writing each half of it, closing it, renaming it.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum mishap {
+    DISK_FILLS_UP, // that step fails, and so do all later ones
+    PROCESS_IS_KILLED
+} mishap;
+
+// Steps are numbered from 0.
+void disk_plan(mishap what, size_t step);
+// Whether that step has come.
+bool disk_mishap_happened(void);

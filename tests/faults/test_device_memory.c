@@ -1,0 +1,176 @@
+// Fails each device allocation in turn, on the CPU or a GPU. The caller must hear of it, the
+// renderer must work again once reloaded, and every byte must come back.
+#include "device/backend/backend.h"
+#include "render/ray_bench.h"
+#include "tests/faults/wrap.h"
+#include "tests/support/render.h"
+#include "tests/support/render_scenes.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1";
+}
+
+enum {
+    SIDE = 6,
+    PIXELS = SIDE * SIDE
+};
+
+// Every renderer gets this one device, since a CUDA context takes 0.2 s to make.
+static device *shared;
+static const backend *real_calls;
+static backend failing_calls;
+static size_t allocations_left = SIZE_MAX;
+
+// Asks for more than there is, so that the back end's own way of failing is taken.
+static device_address allocate_or_fail(device *dev, size_t bytes) {
+    return real_calls->allocate(dev, allocations_left-- ? bytes : (size_t)1 << 50);
+}
+
+static bool share_device(bool (*open)(uint32_t, device **, failure *), uint32_t number,
+                         device **opened, failure *why) {
+    if (!shared && open(number, &shared, why)) {
+        real_calls = shared->calls;
+        failing_calls = *real_calls;
+        failing_calls.allocate = allocate_or_fail;
+        shared->calls = &failing_calls;
+    }
+    return (*opened = shared);
+}
+
+WRAPPER(bool, device_open_cpu, uint32_t threads, device **opened, failure *why) {
+    return share_device(real_device_open_cpu, threads, opened, why);
+}
+
+WRAPPER(bool, device_open_cuda, uint32_t index, device **opened, failure *why) {
+    return share_device(real_device_open_cuda, index, opened, why);
+}
+
+WRAPPER(void, device_close, device *dev) {
+    failure why;
+    assert_ok(device_finish(dev, &why), why);
+    assert_int_equal(device_describe(dev)->allocated_bytes, 0);
+}
+
+// All that a job reads back from the device.
+typedef struct results {
+    vec4 linear[PIXELS];
+    uint32_t display[PIXELS], objects[PIXELS], maps[AOV_COUNT][3 * PIXELS];
+    guide_pixel guides[PIXELS];
+    uint64_t hits;
+    raysmith_hit hit;
+} results;
+
+// Starts by loading the scene, and leaves it as it was.
+typedef bool job(renderer *r, scene *s, results *out, failure *why);
+
+static bool draw(renderer *r, const scene *s, const render_settings *settings, results *out,
+                 failure *why) {
+    return renderer_start(r, s, &s->camera, settings, VIEW_SHADED, why) &&
+           renderer_advance(r, settings->samples, INFINITY, why) &&
+           renderer_read_linear(r, &(image){SIDE, SIDE, PIXELS_RGBA32F, out->linear}, why);
+}
+
+static bool build_a_refined_world(renderer *r, scene *s, results *out, failure *why) {
+    return renderer_load_for(r, s, INFINITY, why) && draw(r, s, &s->settings, out, why);
+}
+
+static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
+    render_settings figure = s->settings;
+    figure.samples = 40; // enough to be checked for noise
+    figure.noise = 0.05f;
+    figure.ground = figure.transparent = true;
+    void *maps[AOV_COUNT];
+    for (int kind = 0; kind < AOV_COUNT; kind++)
+        maps[kind] = out->maps[kind];
+    image display = {SIDE, SIDE, PIXELS_RGBA8, out->display};
+    pick picked;
+    return renderer_load(r, s, why) && draw(r, s, &figure, out, why) &&
+           renderer_read_display(r, 0, figure.tonemap, &display, why) &&
+           renderer_read_aovs(r, maps, why) && renderer_read_guides(r, out->guides, why) &&
+           renderer_read_objects(r, out->objects, why) &&
+           renderer_pick(r, 0.5, 0.5, &picked, why) &&
+           renderer_probe(r, s, &(raysmith_ray){{0, 5, 0}, {0, -1, 0}, 0}, 1, &out->hit, why);
+}
+
+// Takes one mesh out of those that share a tree, hides another, and lights a material up.
+static bool update_the_world(renderer *r, scene *s, results *out, failure *why) {
+    uint32_t moved = s->objects.count - 4;
+    scene_object *objects = s->objects.items, before = objects[moved];
+    scene_material *lit = s->materials.items, unlit = *lit;
+    bool ok = renderer_load(r, s, why);
+    objects[moved].pose.position.y += 0.5;
+    ok = ok && renderer_update(r, s, (scene_change){CHANGED_POSES, moved, moved + 1}, why);
+    objects[moved + 1].hidden = true;
+    lit->values.emission = v3_all(1);
+    scene_change rest = {.flags = CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT};
+    ok = ok && renderer_update(r, s, rest, why) && draw(r, s, &s->settings, out, why);
+    objects[moved] = before;
+    objects[moved + 1].hidden = false;
+    *lit = unlit;
+    return ok;
+}
+
+static bool run_the_benchmark(renderer *r, scene *s, results *out, failure *why) {
+    ray_bench_result measured = {0};
+    bool ok = ray_bench_run(r, s, 1, &measured, why);
+    out->hits = measured.sets[0].hits + measured.sets[RAY_SET_COUNT - 1].hits;
+    return ok;
+}
+
+// The busy scene, with a texture and a small environment map in place of the studio.
+static scene small_scene(void) {
+    scene s = busy_scene();
+    s.settings = (render_settings){.width = SIDE, .height = SIDE, .samples = 1, .bounces = 3};
+    s.environment.kind = ENVIRONMENT_IMAGE;
+    failure why;
+    assert_ok(scene_import_image(&s, "tests/images/inputs/chequer.png", &s.environment.image, &why),
+              why);
+    assert_true(ARRAY_PUSH(s.textures, texture_default(s.environment.image)));
+    s.materials.items[0].values.textures[TEXTURE_COLOR] = s.textures.count - 1;
+    return s;
+}
+
+static void each_allocation_fails(void **state) {
+    job *run = *(job **)*state;
+    scene s = small_scene();
+    results expected = {0};
+    failure why;
+    renderer *r = test_renderer();
+    allocations_left = SIZE_MAX;
+    assert_ok(run(r, &s, &expected, &why), why);
+    size_t count = SIZE_MAX - allocations_left;
+    renderer_destroy(r);
+    print_message("%zu allocations\n", count);
+    assert_true(count > 0);
+
+    for (size_t failing = 0; failing < 2 * count; failing++) {
+        results found = {0};
+        r = test_renderer();
+        allocations_left = failing / 2;
+        assert_false(run(r, &s, &found, &why));
+        assert_int_equal(why.status, STATUS_DEVICE);
+        assert_contains(why.message, "memory: 1073741824 MiB more are needed");
+        // Each failure is followed once by the renderer's end, and once by a second try.
+        if (failing % 2) {
+            assert_ok(run(r, &s, &found, &why), why);
+            assert_memory_equal(&found, &expected, sizeof found);
+        }
+        renderer_destroy(r);
+    }
+    scene_free(&s);
+}
+
+int main(int argc, char **argv) {
+#define TEST(name)                                                                                 \
+    {                                                                                              \
+#name, each_allocation_fails, .initial_state = &(job *) {                                  \
+            name                                                                                   \
+        }                                                                                          \
+    }
+    const struct CMUnitTest tests[] = {TEST(build_a_refined_world), TEST(read_everything),
+                                       TEST(update_the_world), TEST(run_the_benchmark)};
+    int failures = run_device_tests(tests, argc, argv);
+    real_device_close(shared);
+    return failures;
+}

@@ -1,0 +1,60 @@
+// Work for every thread that the product starts, for ThreadSanitizer to watch. In any build, each
+// workload must give the same on all cores as on one.
+#include <sched.h>
+#include <stdio.h>
+
+#include "scene/util/array.h"
+#include "tests/faults/editing.h"
+#include "tests/faults/embedding.h"
+#include "tests/faults/workload.h"
+
+#define CPU " --device cpu --threads 3"
+
+static const workload workloads[] = {
+    {.name = "render grid.obj -o out/a.exr --size 48x32 --spp 2 --aov all --ground" CPU},
+    {.name = "render crowd.json -o out/a.png --size 48x32 --spp 24 --noise 0.1" CPU},
+    {.name = "render parts.obj posed.glb points.ply scene.json -o out/{name}/{frame}.png"
+             " --turntable 3 --size 16x16 --spp 1 --env sky" CPU},
+    {.name = "compare picture.png picture.jpg --diff out/diff.png", .expected = STATUS_DIFFERENT},
+    {"two renderers share a scene", render_on_two_threads, STATUS_OK},
+    {"the editor renders", edit_while_rendering, STATUS_OK},
+    {"the editor autosaves", edit_while_autosaving, STATUS_OK},
+};
+
+// Large enough for readers and builders to share out their work.
+static void make_large_inputs(void) {
+    enum {
+        SIDE = 100,
+        CROWD = 600
+    };
+    FILE *grid = fopen(scratch_path("grid.obj").text, "w");
+    FILE *crowd = fopen(scratch_path("crowd.json").text, "w");
+    assert_true(grid && crowd);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        fprintf(grid, "v %.60f %.60f %.60f\n", i % SIDE * 1.0, i % 7 * 0.1, i / SIDE * 1.0);
+    for (int i = 1; i < SIDE * (SIDE - 1); i++)
+        fprintf(grid, "f %d %d %d\n", i, i + SIDE, i + 1);
+    fputs("{\"version\": 1, \"environment\": \"sky\", \"objects\": [{\"type\": \"box\"}", crowd);
+    for (int i = 0; i < CROWD; i++)
+        fprintf(crowd, ", {\"type\": \"sphere\", \"position\": [%d, 0, %d]}", i % 25, i / 25);
+    fputs("]}", crowd);
+    assert_int_equal(fclose(grid) | fclose(crowd), 0);
+}
+
+static void cores_change_nothing(void **state) {
+    cpu_set_t all, one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    outcome shared = workload_expect(*state);
+    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    outcome alone = workload_expect(*state);
+    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+    assert_true(same_outcome(&shared, &alone));
+}
+
+int test_main(int argc, char **argv) {
+    (void)argc;
+    make_large_inputs();
+    return run_workloads(workloads, COUNT_OF(workloads), cores_change_nothing, argv);
+}
