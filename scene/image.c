@@ -30,14 +30,19 @@ static const image_format formats[] = {
     {"a TIFF image", "II*", 0, NULL},
     {"a TIFF image", "MM", 0, NULL},
     {"a Git LFS pointer", "version https://git-lfs", 0, NULL},
-    {"an HTML or XML page", "<", 0, NULL},
 };
 static const image_format tga = {"TGA", "", 64, decode_8_bit};
+static const image_format page = {"an HTML or XML page", "", 0, NULL};
 
 static const image_format *find_format(const uint8_t *bytes, size_t size) {
     // TGA has no signature: its second byte is 0 or 1, and its third one of six image types.
     if (size >= 18 && bytes[1] <= 1 && (bytes[2] & 3) != 0 && (bytes[2] & ~11) == 0)
         return &tga;
+    size_t blanks = 0;
+    while (blanks < size && bytes[blanks] <= ' ')
+        blanks++;
+    if (blanks < size && bytes[blanks] == '<')
+        return &page;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         size_t length = strlen(formats[i].signature);
         if (size >= length && memcmp(bytes, formats[i].signature, length) == 0)

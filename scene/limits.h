@@ -3,7 +3,7 @@
 
 // Files
 #define MAX_FILE_BYTES (64ull << 30)
-#define MAX_ASSIMP_FILE_BYTES ((4ull << 30) - 1)
+#define MAX_ASSIMP_FILE_BYTES ((4ull << 30) - 1) // its sizes are 32-bit
 #define MAX_CASE_SEARCH (1 << 24) // names compared while mending the case of a model's file names
 
 // Counts
@@ -11,7 +11,7 @@
 #define MAX_MESH_ITEMS ((1 << 28) - 8) // triangles or points; as many as one BVH holds
 #define MAX_INSTANCES ((1 << 28) - 8)  // likewise
 #define MAX_POLYGON_CORNERS (1 << 22)
-#define MAX_TEXTURES (1 << 17) // of one model
+#define MAX_TEXTURES (1 << 16) // of one model
 #define MAX_WARNINGS 100
 
 // Nesting

@@ -115,6 +115,9 @@ static void mend_flat_parts(const char *path, model *loaded) {
 bool model_read(const char *path, model *loaded, failure *why) {
     *loaded = (model){0};
     const model_format *format = find_format(path, why);
+    if (format && format->read == assimp_read && file_size(path) > MAX_ASSIMP_FILE_BYTES)
+        return FAIL(why, STATUS_INPUT, "%s: is past the limit of %llu bytes for its format", path,
+                    MAX_ASSIMP_FILE_BYTES);
     file_contents file;
     if (!format || !file_read(path, &file, why))
         return false;

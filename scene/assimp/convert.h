@@ -9,12 +9,14 @@ typedef struct conversion {
     const struct aiScene *source;
     const char *path;
     file_contents file;
-    bool is_3mf;
+    bool is_3mf, has_failed;
     model *out;
     texture_files images;
     failure *why;
 } conversion;
 
+// Adds the meshes, and the parts that place them.
+bool convert_geometry(conversion *c);
 // Adds one material for each of the source's, and their images.
 bool convert_materials(conversion *c);
 

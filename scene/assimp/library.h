@@ -10,6 +10,8 @@
 #define ASSIMP_FUNCTIONS(FUNCTION)                                                                 \
     FUNCTION(aiGetVersionMinor)                                                                    \
     FUNCTION(aiImportFileFromMemory)                                                               \
+    FUNCTION(aiApplyPostProcessing)                                                                \
+    FUNCTION(aiAttachLogStream)                                                                    \
     FUNCTION(aiGetErrorString)                                                                     \
     FUNCTION(aiGetMaterialColor)                                                                   \
     FUNCTION(aiGetMaterialFloatArray)                                                              \

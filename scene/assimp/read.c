@@ -1,4 +1,4 @@
-// FBX, COLLADA and 3MF: meshes, and the nodes that place them.
+// Runs Assimp in a child process, and catches the damage that it would pass over.
 #include <assimp/postprocess.h>
 #include <errno.h>
 
@@ -6,192 +6,75 @@
 #include "scene/assimp/convert.h"
 #include "scene/formats/isolate.h"
 
-static vec3 to_vec3(struct aiVector3D v) {
-    return v3(v.x, v.y, v.z);
+enum {
+    ZIP_END_REACH = 22 + UINT16_MAX // the record that ends an archive, and its comment
+};
+
+static bool fail_damaged(const conversion *c, const char *cause) {
+    if (strstr(cause, "bad_alloc"))
+        return FAIL_OUT_OF_MEMORY(c->why);
+    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
+                (int)strcspn(cause, "\r\n"), cause);
 }
 
-static vec3 finite_or_zero(vec3 v) {
-    return v3_is_finite(v) ? v : v3_all(0.0f);
+// Of an FBX object that it cannot read, Assimp tells only its log.
+static void hear_log(const char *line, char *context) {
+    conversion *c = (conversion *)context;
+    const char *cause = strncmp(line, "Error", 5) == 0 ? strstr(line, "FBX-") : NULL;
+    if (strstr(line, "std::bad_alloc") || (cause && strstr(cause, "vertex index out of range")))
+        c->has_failed = !fail_damaged(c, cause ? cause : line);
+    else if (cause)
+        warn(&c->out->warnings, "%s: a damaged object is left out; Assimp says: %.*s", c->path,
+             (int)strcspn(cause, "\r\n"), cause);
 }
 
-static bool allocate_mesh(const struct aiMesh *source, mesh *geometry) {
-    size_t count = source->mNumVertices;
-    geometry->indices = calloc(source->mNumFaces, 3 * sizeof(uint32_t));
-    geometry->positions = calloc(count, sizeof(vec3));
-    bool ok = geometry->indices && geometry->positions;
-    if (source->mNormals)
-        ok &= (geometry->normals = calloc(count, sizeof(vec3))) != NULL;
-    if (source->mColors[0])
-        ok &= (geometry->colors = calloc(count, sizeof(vec4))) != NULL;
-    for (int set = 0; set < 2 && source->mTextureCoords[set]; set++)
-        ok &= (geometry->uvs[set] = calloc(count, sizeof(vec2))) != NULL;
-    return ok;
-}
-
-static bool convert_vertices(const conversion *c, const struct aiMesh *source, mesh *geometry) {
-    geometry->vertex_count = source->mNumVertices;
-    for (uint32_t v = 0; v < geometry->vertex_count; v++) {
-        geometry->positions[v] = to_vec3(source->mVertices[v]);
-        if (!v3_is_finite(geometry->positions[v]))
-            return FAIL(c->why, STATUS_INPUT, "mesh \"%.100s\": a position is not finite",
-                        source->mName.data);
-        if (geometry->normals)
-            geometry->normals[v] = finite_or_zero(to_vec3(source->mNormals[v]));
-        for (int set = 0; set < 2 && geometry->uvs[set]; set++) {
-            vec3 uv = finite_or_zero(to_vec3(source->mTextureCoords[set][v]));
-            geometry->uvs[set][v] = v2(uv.x, 1.0f - uv.y);
-        }
-        if (geometry->colors) {
-            struct aiColor4D rgba = source->mColors[0][v];
-            vec3 color = finite_or_zero(linear_color(c, v3(rgba.r, rgba.g, rgba.b)));
-            geometry->colors[v] = v4(color.x, color.y, color.z, 1.0f);
-        }
+// Assimp's post-processing would follow a bad index, and leave a plausible one in its place.
+static bool check_indices(const conversion *c) {
+    for (unsigned m = 0; m < c->source->mNumMeshes; m++) {
+        const struct aiMesh *source = c->source->mMeshes[m];
+        for (unsigned f = 0; f < source->mNumFaces; f++)
+            for (unsigned i = 0; i < source->mFaces[f].mNumIndices; i++)
+                if (source->mFaces[f].mIndices[i] >= source->mNumVertices)
+                    return FAIL(c->why, STATUS_INPUT, "mesh \"%.100s\": an index is out of range",
+                                source->mName.data);
     }
     return true;
-}
-
-// Leaves `geometry` without vertices if it has no triangles.
-static bool convert_mesh(const conversion *c, const struct aiMesh *source, mesh *geometry) {
-    if (!source->mNumFaces || !source->mNumVertices)
-        return true;
-    if (!allocate_mesh(source, geometry))
-        return FAIL_OUT_OF_MEMORY(c->why);
-    for (unsigned f = 0; f < source->mNumFaces; f++) {
-        const struct aiFace *face = &source->mFaces[f];
-        if (face->mNumIndices != 3)
-            continue;
-        if (maxu(face->mIndices[0], maxu(face->mIndices[1], face->mIndices[2])) >=
-            source->mNumVertices)
-            return FAIL(c->why, STATUS_INPUT, "mesh \"%.100s\": an index is out of range",
-                        source->mName.data);
-        memcpy(geometry->indices + 3 * (size_t)geometry->triangle_count++, face->mIndices,
-               3 * sizeof(uint32_t));
-    }
-    if (geometry->triangle_count < source->mNumFaces)
-        warn(&c->out->warnings, "%s: mesh \"%.100s\": lines and points are not drawn", c->path,
-             source->mName.data);
-    return !geometry->triangle_count || convert_vertices(c, source, geometry);
-}
-
-// `kept` gets the index in the model of each of the source's meshes, or NO_INDEX.
-static bool convert_meshes(const conversion *c, uint32_t *kept) {
-    if (!ARRAY_RESERVE(c->out->meshes, c->source->mNumMeshes))
-        return FAIL_OUT_OF_MEMORY(c->why);
-    for (unsigned i = 0; i < c->source->mNumMeshes; i++) {
-        mesh geometry = {0};
-        bool ok = convert_mesh(c, c->source->mMeshes[i], &geometry);
-        kept[i] = ok && geometry.vertex_count ? c->out->meshes.count++ : NO_INDEX;
-        if (kept[i] == NO_INDEX)
-            mesh_free(&geometry);
-        else
-            c->out->meshes.items[kept[i]] = geometry;
-        if (!ok)
-            return false;
-    }
-    return true;
-}
-
-static affine to_affine(struct aiMatrix4x4 m) {
-    return (affine){d3(m.a1, m.b1, m.c1), d3(m.a2, m.b2, m.c2), d3(m.a3, m.b3, m.c3),
-                    d3(m.a4, m.b4, m.c4)};
-}
-
-static bool add_node(const conversion *c, const uint32_t *kept, const struct aiNode *node,
-                     affine parent) {
-    affine world = affine_multiply(parent, to_affine(node->mTransformation));
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        unsigned index = node->mMeshes[i];
-        if (index >= c->source->mNumMeshes || kept[index] == NO_INDEX)
-            continue;
-        model_part part = {.mesh = kept[index],
-                           .material = c->source->mMeshes[index]->mMaterialIndex,
-                           .transform = world};
-        if (!affine_is_finite(world) || part.material >= c->source->mNumMaterials)
-            return FAIL(c->why, STATUS_INPUT,
-                        "node \"%.100s\": its transform is not finite, or its material is missing",
-                        node->mName.data);
-        if ((node->mName.length && !(part.name = strdup(node->mName.data))) ||
-            !ARRAY_PUSH(c->out->parts, part)) {
-            free(part.name);
-            return FAIL_OUT_OF_MEMORY(c->why);
-        }
-    }
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (!add_node(c, kept, node->mChildren[i], world))
-            return false;
-    return true;
-}
-
-static double metadata_number(const struct aiMetadata *data, const char *key, double fallback) {
-    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &data->mValues[i];
-        if (strcmp(data->mKeys[i].data, key) != 0)
-            continue;
-        return entry->mType == AI_INT32    ? (double)*(const int32_t *)entry->mData
-               : entry->mType == AI_FLOAT  ? (double)*(const float *)entry->mData
-               : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
-                                           : fallback;
-    }
-    return fallback;
-}
-
-// Turns the file's up axis to y, and FBX's units to metres. Assimp does so itself for COLLADA, and
-// in later versions for FBX, through the root's transform.
-static affine find_convention(const conversion *c) {
-    affine root = to_affine(c->source->mRootNode->mTransformation);
-    const struct aiMetadata *settings = c->source->mMetaData;
-    affine turn = affine_identity();
-    if (c->is_3mf || (metadata_number(settings, "UpAxis", 1) == 2 && root.y.y > 0))
-        turn = (affine){.x = d3(1, 0, 0), .y = d3(0, 0, -1), .z = d3(0, 1, 0)};
-    double centimetres = metadata_number(settings, "UnitScaleFactor", 0);
-    double scale = centimetres > 0 ? centimetres / 100 / d3_length(root.x) : 1;
-    return (affine){
-        .x = d3_scale(turn.x, scale), .y = d3_scale(turn.y, scale), .z = d3_scale(turn.z, scale)};
-}
-
-static bool convert_geometry(conversion *c) {
-    // For a file of bare nodes, Assimp makes up a mesh and sets this flag.
-    if (c->source->mFlags & AI_SCENE_FLAGS_INCOMPLETE || !c->source->mRootNode)
-        return FAIL(c->why, STATUS_INPUT, "holds no geometry");
-    if (c->source->mNumCameras || c->source->mNumLights)
-        warn(&c->out->warnings,
-             "%s: cameras and lights are left out, since exporters disagree on their units; "
-             "export as glTF to keep them",
-             c->path);
-    uint32_t *kept = calloc(c->source->mNumMeshes + 1, sizeof *kept);
-    if (!kept)
-        return FAIL_OUT_OF_MEMORY(c->why);
-    bool ok =
-        convert_meshes(c, kept) && add_node(c, kept, c->source->mRootNode, find_convention(c));
-    free(kept);
-    return ok;
 }
 
 // Its process ends soon after, which frees Assimp's scene faster than Assimp would.
 static bool import_geometry(void *context) {
     conversion *c = context;
+    const assimp_library *library = c->library;
+    library->aiAttachLogStream(&(struct aiLogStream){hear_log, context});
     errno = 0;
-    c->source = c->library->aiImportFileFromMemory(
-        c->file.bytes, (unsigned)c->file.size,
-        aiProcess_Triangulate | aiProcess_JoinIdenticalVertices, strrchr(c->path, '.') + 1);
-    if (c->source)
-        return convert_geometry(c);
-    bool lacked_memory = errno == ENOMEM; // which its XML parser calls a malformed file
-    const char *cause = c->library->aiGetErrorString();
-    if (lacked_memory || strstr(cause, "bad_alloc"))
+    c->source = library->aiImportFileFromMemory(c->file.bytes, (unsigned)c->file.size, 0,
+                                                strrchr(c->path, '.') + 1);
+    if (errno == ENOMEM && !c->source) // which its XML parser calls a malformed file
         return FAIL_OUT_OF_MEMORY(c->why);
-    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
-                (int)strcspn(cause, "\r\n"), cause);
+    if (c->has_failed)
+        return false;
+    if (!c->source)
+        return fail_damaged(c, library->aiGetErrorString());
+    if (!check_indices(c))
+        return false;
+    c->source = library->aiApplyPostProcessing(c->source, aiProcess_Triangulate |
+                                                              aiProcess_JoinIdenticalVertices);
+    if (c->has_failed)
+        return false;
+    return c->source ? convert_geometry(c) : fail_damaged(c, "its faces cannot be made triangles");
 }
 
 static bool import_materials(void *context) {
     return convert_materials(context);
 }
 
+static bool is_whole_zip(file_contents file) {
+    size_t reach = file.size < ZIP_END_REACH ? file.size : ZIP_END_REACH;
+    const char *end = file.bytes + file.size, *record = memmem(end - reach, reach, "PK\5\6", 4);
+    return record && end - record >= ZIP_END_REACH - UINT16_MAX;
+}
+
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
-    if (file.size > MAX_ASSIMP_FILE_BYTES)
-        return FAIL(why, STATUS_INPUT, "is past the limit of %llu bytes that Assimp reads",
-                    MAX_ASSIMP_FILE_BYTES);
     assimp_library library;
     conversion c = {.library = &library,
                     .path = path,
@@ -200,6 +83,8 @@ bool assimp_read(const char *path, file_contents file, model *loaded, failure *w
                     .out = loaded,
                     .images = {.embedding_bytes = file.size},
                     .why = why};
+    if (c.is_3mf && !is_whole_zip(file))
+        return FAIL(why, STATUS_INPUT, "damaged or cut short: it is not a whole ZIP archive");
     isolated_work work = {.library = "Assimp",
                           .input_bytes = file.size,
                           .decode = import_geometry,

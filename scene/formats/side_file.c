@@ -10,8 +10,8 @@
 #include "scene/util/array.h"
 
 enum {
-    MAX_TAILS = 16,       // bounds the time that an absurdly deep name can take
-    NAMES_PER_LOOKUP = 16 // that could be compared while the kernel finds a short path
+    MAX_TAILS = 16,      // bounds the time that an absurdly deep name can take
+    NAMES_PER_STEP = 128 // that could be compared in the time that opening a folder takes
 };
 
 // Respells the last step of `path`, which starts at `step`, as its folder has it. Of several
@@ -41,7 +41,7 @@ static bool find_in_any_case(side_search *search, const char *path, char *step) 
         return true;
     while (*step) {
         char *end = strchrnul(step, '/');
-        search->names_compared += NAMES_PER_LOOKUP + (size_t)(end - path);
+        search->names_compared += NAMES_PER_STEP + (size_t)(end - path);
         if (search->names_compared > MAX_CASE_SEARCH)
             return false;
         char separator = *end;

@@ -146,7 +146,9 @@ static bool read_word(stl_reader *reader, span word, span *text) {
         take_line(text);
     } else if (!word_is(word, "facet") && !word_is(word, "outer") && !word_is(word, "loop") &&
                !word_is(word, "endfacet")) {
-        return FAIL(reader->why, STATUS_INPUT, "'%s' is not an STL keyword", excerpt(word).text);
+        // A last word may be half of a keyword, and the file is then refused as cut short.
+        return text->at == text->end ||
+               FAIL(reader->why, STATUS_INPUT, "'%s' is not an STL keyword", excerpt(word).text);
     }
     return true;
 }

@@ -148,6 +148,15 @@ static void vertex_colors_are_linear_on_white(void **state) {
     twin("v 0 0 0 255 51 0\nv 1 0 0 0 0 255\nv 0 1 0\nf 1 2 3\n", fractions, NULL);
 }
 
+static void zbrush_comments_color_the_vertices(void **state) {
+    (void)state;
+    twin(CORNERS "#MRGB ffFF3300000000ff\r\n#MRGB ff010203ff808080\nf 1 2 3 4\n",
+         "v 0 0 0 255 51 0\nv 1.5 0 0 0 0 255\nv 1.5 1 0 1 2 3\nv 0 1 0 128 128 128\nf 1 2 3 4\n",
+         NULL);
+    twin(SQUARE "#MRGB ffff3300\n", SQUARE, "line 7: the #MRGB colours");
+    twin(SQUARE "#MRGB ffff3300ffff3300ffff3300ffff33zz\n", SQUARE, "#MRGB");
+}
+
 static void parts_are_named_and_gathered(void **state) {
     (void)state;
     model m = load_model_text("a.obj", CORNERS "o Old chair\nf 1 2 3\ng left leg # note\nf 1 2 3\n"
@@ -212,6 +221,7 @@ int main(void) {
         cmocka_unit_test(degenerate_triangles_count),
         cmocka_unit_test(smoothing_groups_make_normals),
         cmocka_unit_test(vertex_colors_are_linear_on_white),
+        cmocka_unit_test(zbrush_comments_color_the_vertices),
         cmocka_unit_test(parts_are_named_and_gathered),
         cmocka_unit_test(vertices_alone_are_a_point_cloud),
         cmocka_unit_test(survey_coordinates_keep_their_detail),

@@ -236,6 +236,19 @@ static void long_files_join_up(void **state) {
     model_free(&m);
 }
 
+static void any_white_space_separates_text_values(void **state) {
+    (void)state;
+    twin(ASCII VERTICES FACES END "10 0 0 20 0 0 20 10 0 10 10 0 3 0 1 2 3 0 2 3", OBJ_SQUARE,
+         NULL);
+    twin(ASCII VERTICES FACES END CORNERS "3\n0 1 2\n3\t0\r\n2\n\n3\n", OBJ_SQUARE, NULL);
+    twin(ASCII VERTICES FACES END "10\n0\n0 20 0\n0 20 10 0 10 10 0\n" TRIANGLES, OBJ_SQUARE, NULL);
+    refused(ASCII VERTICES FACES END "10 0 0 20 0 0 20 10 0 10 10 0 3 0 1 2 3 0 2 9",
+            "face 2 of 2: vertex index 9");
+    // A value that is missing from its line is not taken from the next.
+    refused(ASCII VERTICES FACES END "10 0 0\n20 0\n20 10 0\n10 10 0\n" TRIANGLES,
+            "line 11: vertex 2 of 4: a number is missing");
+}
+
 static void damage_is_refused_by_place_and_cause(void **state) {
     (void)state;
     refused("solid\n", "not a PLY file");
@@ -270,6 +283,7 @@ int main(void) {
         cmocka_unit_test(no_faces_make_a_point_cloud),
         cmocka_unit_test(survey_coordinates_keep_their_detail),
         cmocka_unit_test(long_files_join_up),
+        cmocka_unit_test(any_white_space_separates_text_values),
         cmocka_unit_test(damage_is_refused_by_place_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -246,11 +246,13 @@ static void resaved_files_read_the_same(void **state) {
     }
 }
 
-static void a_flattened_object_is_a_warning(void **state) {
+static void each_flattened_object_is_a_warning(void **state) {
     (void)state;
-    scene s =
-        must_read("'objects': [{'type': 'quad', 'size': [1, 0, 1]}, {'type': 'box', 'scale': 0}]");
-    assert_int_equal(s.warnings.count, 1);
+    scene s = must_read(
+        "'objects': [{'type': 'quad', 'size': [1, 0, 1]}, {'type': 'box', 'scale': 0},\n\n"
+        "{'type': 'group', 'objects': [\n{'type': 'sphere', 'radius': 0}]}]");
+    assert_int_equal(s.warnings.count, 2);
+    assert_contains(s.warnings.items[1], "line 5: objects[2].objects[0]: a size");
     assert_contains(s.warnings.items[0], "line 2: objects[1]: a size or scale of 0");
     scene_free(&s);
 }
@@ -267,7 +269,7 @@ int main(void) {
         cmocka_unit_test(the_version_is_checked_first),
         cmocka_unit_test(every_truncation_fails),
         cmocka_unit_test(resaved_files_read_the_same),
-        cmocka_unit_test(a_flattened_object_is_a_warning),
+        cmocka_unit_test(each_flattened_object_is_a_warning),
     };
     return cmocka_run_group_tests(tests, make_files, NULL);
 }

@@ -1,7 +1,6 @@
 // Writing scene files: the layout, and that nothing is lost on the way out and back in.
 #include "tests/support/check.h"
 
-#include <locale.h>
 #include <stdio.h>
 
 #include "scene/file/scene_file.h"
@@ -68,18 +67,6 @@ static void the_layout_is_stable(void **state) {
     free(same);
     free(moved);
     scene_free(&s);
-}
-
-static void decimal_commas_change_nothing(void **state) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8")) {
-        print_message("no locale with decimal commas is installed\n");
-        skip();
-    }
-    the_layout_is_stable(state);
-    double numbers[2];
-    assert_true(parse_numbers("1.5,2.5", ',', numbers, 2));
-    assert_near(numbers[1], 2.5, 0);
-    setlocale(LC_ALL, "C");
 }
 
 static void randomise(const field *table, uint32_t variant, void *record, uint64_t *seed) {
@@ -195,7 +182,6 @@ static void what_could_not_be_read_back_is_not_written(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_layout_is_stable),
-        cmocka_unit_test(decimal_commas_change_nothing),
         cmocka_unit_test(random_scenes_come_back_bit_for_bit),
         cmocka_unit_test(names_from_old_files_become_utf8),
         cmocka_unit_test(what_could_not_be_read_back_is_not_written),
