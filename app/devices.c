@@ -36,7 +36,7 @@ static const struct optional_part {
 } optional_parts[] = {{"viewer", try_viewer}, {"assimp", try_assimp}, {"denoiser", try_denoiser}};
 
 static json_t *problem_json(bool works, const failure *why) {
-    return works ? json_null() : json_string(why->message);
+    return works ? json_null() : message_json(why->message);
 }
 
 static json_t *gpu_json(uint32_t index) {

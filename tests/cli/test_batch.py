@@ -121,15 +121,18 @@ class Resuming(BatchTest):
             self.assertGreater(stats["pictures"], 0)
             self.assertEqual(self.files(stop.name), self.files("whole"))
 
-    def test_a_run_killed_within_a_write_leaves_no_trace(self):
+    def test_a_run_stopped_within_a_write_leaves_no_trace(self):
         self.call(*self.batch("whole"))
-        # Passing the limit on a file's size is fatal.
-        limited = ["sh", "-c", 'ulimit -c 0; ulimit -f 1; exec "$@"', "sh", PROGRAM]
-        killed = subprocess.run(
-            [*limited, *self.batch("out")], cwd=self.folder, check=False
+        limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", PROGRAM]
+        stopped = subprocess.run(
+            [*limited, *self.batch("out")],
+            cwd=self.folder,
+            capture_output=True,
+            check=False,
         )
-        self.assertEqual(killed.returncode, -signal.SIGXFSZ)
-        self.assertTrue(any(name.endswith(".tmp") for name in self.files("out")))
+        self.assertEqual(stopped.returncode, OUTPUT)
+        self.assertIn(b"File too large", stopped.stderr)
+        self.assertLess(self.files("out").items(), self.files("whole").items())
         self.call(*self.batch("out", "--skip-existing"))
         self.assertEqual(self.files("out"), self.files("whole"))
 

@@ -38,7 +38,8 @@ def edges(schema):
         if key in schema:
             found += [schema[key], schema[key] + way * max(1, abs(schema[key]) / 1e6)]
     if "minItems" in schema:
-        found += [[value] * schema["minItems"] for value in edges(schema["items"])]
+        rest = [1] * (schema["minItems"] - 1)
+        found += [[value, *rest] for value in edges(schema["items"])]
     return found
 
 
