@@ -125,7 +125,8 @@ bool model_read(const char *path, model *loaded, failure *why) {
     file_contents_free(&file);
     if (ok && measure_meshes(loaded, why)) {
         mend_flat_parts(path, loaded);
-        return true;
+        if (warnings_check(&loaded->warnings, why))
+            return true;
     }
     failure_prefix(why, "%s", path);
     model_free(loaded);

@@ -61,8 +61,7 @@ static const struct aiTexture *find_embedded(const struct aiScene *source, const
 static bool queue_image(conversion *c, char *name, uint32_t *index) {
     const struct aiTexture *embedded = find_embedded(c->source, name);
     if (!embedded)
-        return texture_files_add(&c->images, c->path, span_of(name), index, &c->out->warnings,
-                                 c->why);
+        return texture_files_add(&c->images, c->path, span_of(name), index, c->out, c->why);
     *index = texture_files_insert(
         &c->images,
         (texture_file){.path = name, .bytes = embedded->pcData, .size = embedded->mWidth});

@@ -1,5 +1,9 @@
 #include "scene/cameras/cameras.h"
 
+#include <errno.h>
+
+#include "scene/util/json_text.h"
+
 // In pixels, from the picture's top left corner.
 typedef struct calibration {
     double fx, fy, cx, cy;
@@ -64,8 +68,9 @@ bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axi
                           const char *file_path, failure *why) {
     if (shown->view.projection == PROJECTION_ORTHOGRAPHIC)
         return FAIL(why, STATUS_USAGE, "a transforms.json cannot hold an orthographic camera");
+    errno = 0;
     json_t *name = json_string(file_path);
-    if (!name)
+    if (!name && errno != ENOMEM)
         return FAIL(why, STATUS_USAGE, "%s: JSON cannot hold a name that is not UTF-8", file_path);
     if (!*transforms)
         *transforms = json_pack("{ss s[]}", "camera_model", "OPENCV", "frames");
@@ -99,7 +104,7 @@ bool transforms_finish(json_t *transforms, failure *why) {
 }
 
 bool cameras_write(const char *path, const json_t *document, failure *why) {
-    char *text = json_dumps(document, JSON_INDENT(2));
+    char *text = json_to_text(document, JSON_INDENT(2));
     bool ok = text ? file_write_line(path, text, why) : FAIL_OUT_OF_MEMORY(why);
     free(text);
     return ok;

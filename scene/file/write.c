@@ -3,6 +3,7 @@
 #include "scene/file/json_writer.h"
 #include "scene/file/scene_file.h"
 #include "scene/util/files.h"
+#include "scene/util/memory_stream.h"
 
 typedef struct writer {
     json_writer json;
@@ -232,15 +233,12 @@ static void write_root(writer *w) {
 
 bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {
     size_t size;
-    *text = NULL;
-    FILE *stream = open_memstream(text, &size);
-    if (!stream)
-        return FAIL_OUT_OF_MEMORY(why);
-    writer w = {{.stream = stream, .why = why}, s, path, json_object()};
-    write_root(&w);
+    writer w = {{.stream = memory_stream_open(text, &size), .why = why}, s, path, json_object()};
+    if (w.json.stream)
+        write_root(&w);
     json_decref(w.relative_paths);
-    bool cut_short = ferror(stream);
-    if (fclose(stream) != 0 || cut_short)
+    failure lost;
+    if (!memory_stream_close(w.json.stream, &lost))
         WRITER_FAIL(&w.json, "out of memory");
     if (w.json.failed) {
         failure_prefix(why, "%s: cannot write", path);

@@ -1,13 +1,15 @@
 #include "scene/formats/side_file.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "scene/formats/text.h"
 #include "scene/limits.h"
-#include "scene/util/array.h"
+#include "scene/util/files.h"
 
 enum {
     MAX_TAILS = 16,      // bounds the time that an absurdly deep name can take
@@ -21,6 +23,7 @@ static bool match_case(side_search *search, const char *path, char *step) {
     *step = '\0';
     DIR *folder = opendir(step == path ? "." : path);
     *step = first;
+    search->out_of_memory |= !folder && errno == ENOMEM;
     if (!folder)
         return false;
     bool found = false;
@@ -82,17 +85,34 @@ static bool find(side_search *search, const char *referrer, const char *name, ch
     return false;
 }
 
-bool side_file_find(side_search *search, const char *referrer, const char *name, char **path) {
-    char *portable = strdup(name), found[PATH_MAX];
+// NULL when out of memory.
+static char *with_slashes(const char *name) {
+    char *portable = strdup(name);
     for (char *backslash = portable; backslash && (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
+    return portable;
+}
+
+bool side_file_find(side_search *search, const char *referrer, const char *name, char **path) {
+    char *portable = with_slashes(name), found[PATH_MAX];
     char *recoded = portable ? span_copy_utf8(span_of(portable)) : NULL;
     bool exists =
         recoded && (find(search, referrer, portable, found) ||
                     (strcmp(recoded, portable) != 0 && find(search, referrer, recoded, found)));
-    *path = exists ? strdup(found) : NULL;
-    bool ok = recoded && (*path || !exists);
+    *path = exists && !search->out_of_memory ? strdup(found) : NULL;
+    bool ok = recoded && !search->out_of_memory && (*path || !exists);
     free(recoded);
+    free(portable);
+    return ok;
+}
+
+bool side_file_note_missing(model *loaded, const char *referrer, const char *name) {
+    char *portable = with_slashes(name);
+    char *expected = portable ? path_beside(referrer, portable) : NULL;
+    failure why;
+    bool ok =
+        expected && (access(expected, F_OK) == 0 || model_note_side_file(loaded, expected, &why));
+    free(expected);
     free(portable);
     return ok;
 }

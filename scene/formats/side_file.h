@@ -1,14 +1,13 @@
 // Finding the files that a model names: material libraries, buffers and textures.
 #pragma once
 
-#include <stddef.h>
-
-#include "device/data/failure.h"
+#include "scene/model.h"
 
 // One for each model; it starts as zero. Mending case takes a pass over a folder, and a model may
 // name endless files, so after MAX_CASE_SEARCH names the case must match.
 typedef struct side_search {
     size_t names_compared;
+    bool out_of_memory;
 } side_search;
 
 // Gives the path of the regular file that `referrer` most likely means by `name`, for the caller to
@@ -16,6 +15,10 @@ typedef struct side_search {
 // UTF-8, and folders from another machine: tries the name as it stands, then ever shorter tails of
 // it beside `referrer`, then the usual texture folders. False when out of memory.
 bool side_file_find(side_search *search, const char *referrer, const char *name, char **path);
+
+// Lists a file that was not found among the model's side files, so that a viewer sees it appear.
+// False when out of memory.
+bool side_file_note_missing(model *loaded, const char *referrer, const char *name);
 
 #define SIDE_FILE_MISSING "was not found, or is not a regular file"
 

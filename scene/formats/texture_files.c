@@ -19,18 +19,20 @@ uint32_t texture_files_insert(texture_files *set, texture_file file) {
 }
 
 bool texture_files_add(texture_files *set, const char *referrer, span name, uint32_t *index,
-                       warning_list *warnings, failure *why) {
+                       model *loaded, failure *why) {
     *index = NO_INDEX;
     char *written = span_copy(name);
     texture_file file = {0};
-    if (!written || !side_file_find(&set->search, referrer, written, &file.path)) {
+    if (!written || !side_file_find(&set->search, referrer, written, &file.path) ||
+        (!file.path && !side_file_note_missing(loaded, referrer, written))) {
         free(written);
         return FAIL_OUT_OF_MEMORY(why);
     }
     if (file.path) {
         free(written);
     } else {
-        warn(warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer, excerpt(name).text);
+        warn(&loaded->warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer,
+             excerpt(name).text);
         file = (texture_file){.path = written, .is_missing = true};
     }
     uint32_t place = texture_files_insert(set, file);

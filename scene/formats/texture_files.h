@@ -28,7 +28,7 @@ uint32_t texture_files_insert(texture_files *set, texture_file file);
 // Gives the index in `files` of the image that `referrer` means by `name`; or warns that there is
 // none, and gives NO_INDEX.
 bool texture_files_add(texture_files *set, const char *referrer, span name, uint32_t *index,
-                       warning_list *warnings, failure *why);
+                       model *loaded, failure *why);
 
 // Gives the images to a model that has none yet. One that cannot be read is a warning, unless it is
 // past a limit.

@@ -1,8 +1,8 @@
 // OpenEXR, through tinyexr.
-#include <stdlib.h>
 #include <tinyexr.h>
 
 #include "scene/images/decoders.h"
+#include "scene/util/memory.h"
 
 static bool fail_exr(const char *message, failure *why) {
     if (!message)
@@ -21,15 +21,9 @@ static bool check_header(encoded_image file, const EXRHeader *header, failure *w
     size_t channels = header->num_channels > 1 ? (size_t)header->num_channels : 1;
     size_t pixel_size = (channels > 4 ? channels : 4) * sizeof(float);
     file.most_pixels /= channels;
-    if ((header->tiled &&
-         !image_check_size(file, header->tile_size_x, header->tile_size_y, pixel_size, why)) ||
-        !image_check_size(file, width, height, pixel_size, why))
-        return false;
-    // Nor does it notice when that much is not to be had.
-    void *volatile trial = malloc((size_t)(width * height) * channels * sizeof(float));
-    bool fits = trial;
-    free(trial);
-    return fits || FAIL_OUT_OF_MEMORY(why);
+    return (!header->tiled ||
+            image_check_size(file, header->tile_size_x, header->tile_size_y, pixel_size, why)) &&
+           image_check_size(file, width, height, pixel_size, why);
 }
 
 // The channel called `name`, or else the first of that name in a layer, as in "Combined.R"; or -1.
@@ -85,6 +79,12 @@ static bool decode_pixels(encoded_image file, EXRHeader *header, image *picture,
     for (int i = 0; i < header->num_channels; i++)
         if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
             header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+    EXRBox2i window = header->data_window;
+    size_t plane_bytes = ((size_t)window.max_x - (size_t)window.min_x + 1) *
+                         ((size_t)window.max_y - (size_t)window.min_y + 1) * sizeof(float);
+    // tinyexr crashes if memory runs out. It needs the planes, and a block that may be as large.
+    if (!memory_is_available(2 * plane_bytes * (size_t)header->num_channels))
+        return FAIL_OUT_OF_MEMORY(why);
     EXRImage planes;
     InitEXRImage(&planes);
     planes.num_channels = header->num_channels; // or a failure would not free them

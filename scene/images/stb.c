@@ -2,6 +2,7 @@
 //
 // Given memory, stb_image reads zeros past the end: a file that is cut short passes as whole, or in
 // HDR's case never ends. So it reads through callbacks that notice.
+#include <errno.h>
 #include <stb_image.h>
 #include <stdlib.h>
 
@@ -41,11 +42,11 @@ static int stream_ended(void *context) {
 }
 
 static bool fail_stream(const stream *in, failure *why) {
+    if (errno == ENOMEM) // stb's own reason is often that of another decoder, tried before or after
+        return FAIL_OUT_OF_MEMORY(why);
     if (in->overran)
         return FAIL(why, STATUS_INPUT, "cut short");
     const char *reason = stbi_failure_reason();
-    if (reason && strcmp(reason, "outofmem") == 0)
-        return FAIL_OUT_OF_MEMORY(why);
     return FAIL(why, STATUS_INPUT, "damaged or unsupported (%s)", reason ? reason : "no detail");
 }
 
@@ -54,6 +55,7 @@ static bool decode(encoded_image file, pixel_format format, image *picture, fail
     const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
     stream in = {.file = file};
     int width, height, channels;
+    errno = 0;
     if (!stbi_info_from_callbacks(&io, &in, &width, &height, &channels))
         return fail_stream(&in, why);
     // A BMP that is stored top row first has a negative height.

@@ -1,8 +1,7 @@
 #include "scene/util/json_parse.h"
 
-#include <errno.h>
-
 #include "scene/limits.h"
+#include "scene/util/json_text.h"
 
 bool json_check_brackets(const char *text, size_t size, failure *why) {
     size_t count = 0;
@@ -16,12 +15,10 @@ bool json_check_brackets(const char *text, size_t size, failure *why) {
 
 bool json_parse(const char *text, size_t size, size_t flags, json_t **value, json_error_t *error,
                 failure *why) {
-    errno = 0;
-    *value = json_loadb(text, size, flags | JSON_DECODE_INT_AS_REAL, error);
+    *value = json_from_text(text, size, flags | JSON_DECODE_INT_AS_REAL, error);
     if (*value)
         return true;
-    // Jansson reports a lack of memory as nothing at all, or as a bad token.
-    if (errno == ENOMEM || !error->text[0])
+    if (!error->text[0])
         return FAIL_OUT_OF_MEMORY(why);
     return json_error_code(error) != json_error_stack_overflow ||
            FAIL(why, STATUS_INPUT, "its nesting is past the limit of %d levels", MAX_JSON_DEPTH);

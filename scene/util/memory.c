@@ -26,3 +26,10 @@ void *allocate_buffer(size_t size) {
 #endif
     return block;
 }
+
+bool memory_is_available(size_t size) {
+    void *volatile block = malloc(size); // or the compiler would take success for granted
+    bool available = block;
+    free(block);
+    return available;
+}

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // malloc, for a block that is about to be filled. A fault for each page would cost more than the
 // filling does, so a large block gets huge pages and a middling one all of its pages at once.
 void *allocate_buffer(size_t size);
+
+// Whether so much could be allocated now: to ask before calling a library that never does.
+bool memory_is_available(size_t size);

@@ -1,6 +1,7 @@
 #include "scene/util/files.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -76,22 +77,11 @@ static char *spell_relative(const char *file, const char *target) {
     return name;
 }
 
-static bool leads_to(const char *file, const char *name, const char *target) {
-    char *beside = path_beside(file, name);
-    char *reached = beside ? path_absolute(beside) : NULL;
-    bool same = reached && strcmp(reached, target) == 0;
-    free(beside);
-    free(reached);
-    return same;
-}
-
 // For when climbing out of a linked folder ends somewhere else than its spelling suggests.
 static char *relative_to_real_folder(const char *file, const char *target) {
-    char real[PATH_MAX + 1];
-    char *folder = path_beside(file, ".");
-    bool found = folder && realpath(folder, real);
-    free(folder);
-    if (!found)
+    char folder[PATH_MAX], real[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s/", (int)(strrchr(file, '/') - file), file);
+    if (!realpath(folder, real))
         return strdup(target);
     if (real[1])
         memcpy(real + strlen(real), "/", 2);
@@ -101,10 +91,14 @@ static char *relative_to_real_folder(const char *file, const char *target) {
 char *path_relative(const char *file, const char *target) {
     char *from = path_absolute(file), *to = path_absolute(target);
     char *name = from && to ? spell_relative(from, to) : NULL;
-    if (name && !leads_to(from, name, to)) {
+    char *beside = name ? path_beside(from, name) : NULL;
+    char *reached = beside ? path_absolute(beside) : NULL;
+    if (!reached || strcmp(reached, to) != 0) {
         free(name);
-        name = relative_to_real_folder(from, to);
+        name = reached ? relative_to_real_folder(from, to) : NULL;
     }
+    free(beside);
+    free(reached);
     free(from);
     free(to);
     return name;

@@ -87,7 +87,7 @@ char *gltf_find_file(gltf *file, const char *uri, const char **problem) {
     // Not every exporter encodes a % that is part of the name.
     if (ok && !path && strcmp(name, uri) != 0)
         ok = side_file_find(&file->images.search, file->path, uri, &path);
-    gltf_allocated(file, ok);
+    gltf_allocated(file, ok && (path || side_file_note_missing(file->out, file->path, name)));
     return path;
 }
 

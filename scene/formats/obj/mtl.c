@@ -108,8 +108,8 @@ static bool read_map(mtl_reader *reader, texture_slot slot, span line) {
         return true;
     // The options are for a v that runs up the image.
     map.uv_transform[1][2] = 1.0f - map.uv_transform[1][1] - map.uv_transform[1][2];
-    bool ok = texture_files_add(&reader->images, reader->path, name, &map.image,
-                                &reader->loaded->warnings, reader->why);
+    bool ok = texture_files_add(&reader->images, reader->path, name, &map.image, reader->loaded,
+                                reader->why);
     reader->entry->maps[slot] = map;
     return ok;
 }
@@ -200,7 +200,8 @@ static bool read_file(mtl_reader *reader, const char *path) {
 
 static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
     char *written = span_copy(name), *path = NULL;
-    bool ok = (written && side_file_find(&reader->images.search, obj_path, written, &path)) ||
+    bool ok = (written && side_file_find(&reader->images.search, obj_path, written, &path) &&
+               (path || side_file_note_missing(reader->loaded, obj_path, written))) ||
               FAIL_OUT_OF_MEMORY(reader->why);
     *found = path;
     if (path && key_set_is_new(&reader->libraries, key_of_file(path)))

@@ -115,7 +115,7 @@ static bool add_materials(ply_reader *reader, uint32_t count, bool has_colors, b
         if (ok && has_uvs && i < reader->header.texture_files.count)
             ok = texture_files_add(&files, reader->path, reader->header.texture_files.items[i],
                                    &loaded->materials.items[i].values.textures[TEXTURE_COLOR],
-                                   &loaded->warnings, reader->why);
+                                   loaded, reader->why);
     }
     ok = ok && texture_files_load(&files, loaded, reader->why);
     for (uint32_t i = 0; ok && i < count; i++) {
