@@ -53,8 +53,6 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
     for (uint32_t i = 0; i < loaded->side_files.count; i++)
         s->side_files.items[s->side_files.count++] =
             scene_keep_string(s, loaded->side_files.items[i]);
-    for (uint32_t i = 0; i < loaded->warnings.count; i++)
-        warn(&s->warnings, "%s", loaded->warnings.items[i]);
 
     loaded->parts.items = NULL;
     loaded->side_files.count = 0;
@@ -63,7 +61,10 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
 
 bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why) {
     const char *kept_path = path ? scene_keep_string(s, path_absolute(path)) : NULL;
-    bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
+    for (uint32_t i = 0; i < loaded->warnings.count; i++)
+        warn(&s->warnings, "%s", loaded->warnings.items[i]);
+    bool ready =
+        warnings_check(&s->warnings, why) && (kept_path || !path) && make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
         move_model_in(s, kept_path, loaded);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <tinyexr.h>
 
+#include "scene/util/memory.h"
+
 enum {
     // Small pictures are the ones kept in repositories. In a large one, noisy floats would shrink
     // little and take longer to compress than to render.
@@ -89,8 +91,12 @@ bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t lay
         add_channels(&list, &layers[i]);
     // The format lists channels alphabetically.
     qsort(list.items, (size_t)list.count, sizeof *list.items, compare_names);
-    uint32_t *planes = malloc((count * (size_t)list.count + 1) * sizeof *planes);
-    bool ok = planes ? encode_planes(picture, &list, planes, out, why) : FAIL_OUT_OF_MEMORY(why);
+    size_t bytes = (count * (size_t)list.count + 1) * sizeof(uint32_t);
+    uint32_t *planes = malloc(bytes);
+    // tinyexr crashes if memory runs out, and copies the planes up to three times.
+    bool ok = planes && memory_is_available(3 * bytes)
+                  ? encode_planes(picture, &list, planes, out, why)
+                  : FAIL_OUT_OF_MEMORY(why);
     free(planes);
     return ok;
 }
