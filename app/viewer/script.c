@@ -7,6 +7,7 @@
 
 #include "app/viewer/viewer.h"
 #include "scene/util/clock.h"
+#include "scene/util/text.h"
 
 #define TURN_SECONDS 0.05 // of commands, before the window gets a frame
 
@@ -32,11 +33,9 @@ bool script_is_running(const script *s) {
 
 bool script_numbers(const char *const *words, unsigned count, double *numbers, failure *why) {
     for (unsigned i = 0; i < count; i++) {
-        char *end;
         if (!words[i])
             return FAIL(why, STATUS_USAGE, "needs %u numbers", count);
-        numbers[i] = strtod(words[i], &end);
-        if (*end || end == words[i] || !isfinite(numbers[i]))
+        if (!parse_numbers(words[i], ',', &numbers[i], 1))
             return FAIL(why, STATUS_USAGE, "\"%s\" is not a number", words[i]);
     }
     return true;

@@ -7,6 +7,7 @@
 #include "app/editor/properties.h"
 #include "app/viewer/controls.h"
 #include "scene/util/clock.h"
+#include "scene/util/text.h"
 
 enum {
     MAX_LISTED_NAMES = 100
@@ -57,13 +58,6 @@ static bool select_named(viewer *v, const char *const *words, failure *why) {
     return true;
 }
 
-static uint32_t index_of(const char *const *names, const char *word) {
-    for (uint32_t i = 0; names[i]; i++)
-        if (strcmp(names[i], word) == 0)
-            return i;
-    return NO_INDEX;
-}
-
 static bool read_value(const char *const *words, property *p, failure *why) {
     static const char *const truths[] = {"false", "true", NULL};
     bool is_switch = p->field->type == FIELD_BOOL || p->field->type == FIELD_FLAG;
@@ -71,8 +65,8 @@ static bool read_value(const char *const *words, property *p, failure *why) {
     unsigned width = (unsigned)field_width(p->field);
     double *numbers = p->value.numbers;
     if (choices) {
-        numbers[0] = index_of(choices, words[0]);
-        return numbers[0] != NO_INDEX ||
+        numbers[0] = word_index(choices, words[0]);
+        return numbers[0] >= 0 ||
                FAIL(why, STATUS_USAGE, "%s cannot be \"%s\"", p->field->key, words[0]);
     }
     if (!script_numbers(words, words[1] ? width : 1, numbers, why))
@@ -84,13 +78,13 @@ static bool read_value(const char *const *words, property *p, failure *why) {
 
 static bool set(viewer *v, const char *const *words, failure *why) {
     editor *e = &v->editor;
-    uint32_t of = index_of(subject_names, words[0]);
+    int of = word_index(subject_names, words[0]);
     property p;
     bool ok;
     editor_settle(e);
     if (of == SUBJECT_OBJECT && strcmp(words[1], "name") == 0)
         ok = from_editor(v, editor_adjust_name(e, words[2]), why);
-    else if (of == NO_INDEX || !property_find(e, of, words[1], &p))
+    else if (of < 0 || !property_find(e, (subject)of, words[1], &p))
         ok = FAIL(why, STATUS_USAGE, "there is no %s with a \"%s\" to set", words[0], words[1]);
     else
         ok = read_value(words + 2, &p, why) && from_editor(v, property_adjust(e, &p), why);
