@@ -16,10 +16,13 @@ target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith>)
 target_link_options(test_workloads INTERFACE
                     LINKER:--wrap=main,--wrap=clock_gettime,--wrap=oidn_find_newer_runtime)
 
+add_fault_program(test_host_memory SOURCES allocations.c albedo_cache.c
+                  WRAP device_launch pthread_create ParseEXRHeaderFromMemory LoadEXRImageFromMemory
+                       SaveEXRImageToMemory)
 add_fault_program(test_saving SOURCES disk.c albedo_cache.c
                   WRAP device_launch open write close rename mkdir getpid)
 add_fault_program(test_threads)
-foreach(name test_saving test_threads)
+foreach(name test_host_memory test_saving test_threads)
   target_link_libraries(${name} PRIVATE test_workloads)
   raysmith_add_test(${name} ${name})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <uchar.h>
 #include <unistd.h>
 
 #include "render/image_write.h"
@@ -12,7 +13,8 @@
     "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n"                     \
     "property uchar red\nproperty uchar green\nproperty uchar blue\n"
 #define PLY_CORNERS "end_header\n0 0 0 255 0 0\n2 1 0 0 255 0\n4 0 0 0 0 255\n2 4 0 9 9 9\n"
-#define SUITE_START "{'version': 1, 'settings': {'size': [6, 4], 'spp': 1}, 'cases': ["
+#define SUITE_START                                                                                \
+    "{'version': 1, 'settings': {'size': [6, 4], 'spp': 1, 'env': 'picture.pfm'}, 'cases': ["
 
 // Written with ' for ".
 static const char *const texts[][2] = {
@@ -27,6 +29,21 @@ static const char *const texts[][2] = {
      "element face 1\nproperty list uchar int vertex_indices\n"
      "property list uchar float texcoord\n" PLY_CORNERS "4 0 1 2 3 8 0 0 1 0 1 1 0 1\n"},
     {"points.ply", "ply\nformat ascii 1.0\n" PLY_SQUARE PLY_CORNERS},
+    {"tiles.ply", "ply\nformat ascii 1.0\ncomment TextureFile picture.png\n" PLY_SQUARE
+                  "element face 1\nproperty list uchar int vertex_indices\nproperty int texnumber\n"
+                  "property uchar red\nproperty uchar green\nproperty uchar blue\n" PLY_CORNERS
+                  "3 0 1 2 0 9 9 9\n"},
+    {"strip.ply",
+     "ply\nformat ascii 1.0\n" PLY_SQUARE
+     "element tristrips 1\nproperty list int int vertex_indices\n" PLY_CORNERS "4 0 1 3 2\n"},
+    {"painted.obj",
+     "v 0 0 0\nv 1 0 \\\n1\nv 0 1 0\n#MRGB ffff0000ff00ff00ff0000ff\ns 1\nf 1 2 3\n"},
+    {"apart.gltf",
+     "{'asset': {'version': '2.0'}, 'nodes': [{'mesh': 0}], 'scenes': [{'nodes': [0]}],"
+     " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+     " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 3}],"
+     " 'bufferViews': [{'buffer': 0, 'byteOffset': 96, 'byteLength': 36}],"
+     " 'buffers': [{'uri': 'binary.stl', 'byteLength': 132}]}"},
     {"facet.stl", "solid one\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
                   "vertex 0 1 0\nendloop\nendfacet\nendsolid one\n"},
     {"ball.json", "{'version': 1, 'environment': 'sky', 'objects': [{'type': 'sphere'}]}"},
@@ -102,14 +119,33 @@ static void make_gltf(void) {
     test_gltf_write_glb(&g, "posed.glb");
 }
 
+static void make_binary_files(void) {
+    const float facet[12] = {0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0};
+    uint8_t stl[80 + 4 + 50] = {[80] = 1, [133] = 0xfc}; // one facet, with a colour
+    memcpy(stl + 84, facet, sizeof facet);
+    scratch_bytes("binary.stl", stl, sizeof stl);
+
+    static const char ply[] = "ply\nformat binary_little_endian 1.0\nelement vertex 3\n"
+                              "property uchar x\nproperty uchar y\nproperty uchar z\n"
+                              "property uchar nx\nproperty uchar ny\nproperty uchar nz\n"
+                              "property uchar s\nproperty uchar t\n"
+                              "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                              "\0\0\0\0\0\1\0\0\1\0\0\0\0\1\1\0\0\1\0\0\0\1\0\1"
+                              "\3\0\0\0\0\1\0\0\0\2\0\0\0";
+    scratch_bytes("binary.ply", ply, sizeof ply - 1);
+
+    static const char16_t obj[] = u"\ufeffv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    static const char16_t json[] =
+        u"\ufeff{\"version\": 1, \"objects\": [{\"type\": \"mesh\", \"file\": \"wide.obj\"}]}";
+    scratch_bytes("wide.obj", obj, sizeof obj - sizeof *obj);
+    scratch_bytes("wide.json", json, sizeof json - sizeof *json);
+}
+
 void make_inputs(void) {
     assert_int_equal(chdir(scratch_path("").text), 0);
     setenv("XDG_STATE_HOME", scratch_path("out/state").text, true);
     make_texts();
     make_pictures();
     make_gltf();
-    const float facet[12] = {0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0};
-    char stl[80 + 4 + 50] = {[80] = 1};
-    memcpy(stl + 84, facet, sizeof facet);
-    scratch_bytes("binary.stl", stl, sizeof stl);
+    make_binary_files();
 }
