@@ -47,6 +47,16 @@ class FileTest(ViewerTest):
         self.write("paint.mtl", "newmtl paint\nKd 0 0.5 0\n")
         viewer.wait_until(lambda _: "Reloaded part.obj" in viewer.messages())
 
+    def test_a_missing_library_and_then_its_texture_are_seen_to_appear(self) -> None:
+        viewer = self.start(
+            self.write("part.obj", "mtllib paint.mtl\nusemtl paint\n" + TRIANGLE)
+        )
+        viewer.status("wait")
+        self.write("paint.mtl", "newmtl paint\nmap_Kd maps\\grain.pfm\n")
+        viewer.wait_until(lambda _: viewer.messages().count("Reloaded part.obj") == 1)
+        self.write("maps/grain.pfm", "Pf 1 1 -1\n0000")
+        viewer.wait_until(lambda _: viewer.messages().count("Reloaded part.obj") == 2)
+
     def test_a_reload_that_would_lose_edits_waits_to_be_asked(self) -> None:
         viewer = self.start(self.write_scene(objects=[SPHERE]))
         viewer.status("add box")
@@ -205,10 +215,10 @@ class RefusalTest(ViewerTest):
         del self.environment["SDL_VIDEODRIVER"]
         self.assert_view_fails(DEVICE, "raysmith render")
 
-    def test_without_its_module_it_says_what_to_install(self) -> None:
+    def test_without_its_module_it_says_where_that_belongs(self) -> None:
         self.environment.pop("LD_LIBRARY_PATH", None)
         self.assert_view_fails(
-            DEVICE, "libsdl2-dev", program=shutil.copy(PROGRAM, str(self.folder))
+            DEVICE, "beside this program", program=shutil.copy(PROGRAM, str(self.folder))
         )
 
     def test_bad_input_and_bad_scripts(self) -> None:
