@@ -39,8 +39,10 @@ bool viewport_project(const viewport *v, dvec3 point, vec2 *pixel) {
     if (!(size > 0))
         return false;
     dvec3 offset = d3_sub(point, v->camera.eye);
-    *pixel = v2((float)(v->width / 2 + d3_dot(offset, v->axes.right) / size),
-                (float)(v->height / 2 - d3_dot(offset, v->axes.up) / size));
+    double right = d3_dot(offset, v->axes.right) / size, up = d3_dot(offset, v->axes.up) / size;
+    if (!(fabs(right) + fabs(up) < 1e8))
+        return false;
+    *pixel = v2((float)(v->width / 2 + right), (float)(v->height / 2 - up));
     return true;
 }
 

@@ -143,6 +143,14 @@ static void the_outline_parts_the_selected_from_the_rest(void **state) {
     ARRAY_FREE(traced.edges);
 }
 
+static void a_point_far_to_the_side_has_no_pixel(void **state) {
+    viewport v = editor_viewport(*state);
+    vec2 pixel;
+    dvec3 ahead = d3_add(v.camera.eye, v.axes.forward);
+    assert_true(viewport_project(&v, d3_add(ahead, d3_scale(v.axes.right, 100)), &pixel));
+    assert_false(viewport_project(&v, d3_add(ahead, d3_scale(v.axes.right, 1e9)), &pixel));
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, with_a_box, close_editor_in_state)
     const struct CMUnitTest tests[] = {
@@ -154,6 +162,7 @@ int main(void) {
         TEST(a_drag_off_the_gizmo_orbits_and_is_no_edit),
         TEST(panning_and_zooming_keep_the_point_under_the_mouse),
         TEST(a_light_is_clicked_by_its_icon),
+        TEST(a_point_far_to_the_side_has_no_pixel),
         cmocka_unit_test(the_outline_parts_the_selected_from_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
