@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "scene/file/json_scan.h"
+#include "scene/limits.h"
 #include "scene/util/array.h"
 #include "scene/util/json_parse.h"
 #include "scene/util/parallel.h"
@@ -11,7 +12,8 @@
 enum {
     PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY,
     BATCH_SIZE = 4096,
-    TASK_SIZE = 256
+    TASK_SIZE = 256,
+    LARGE_FILE = 8 << 20 // too large to parse whole, only to find that it was cut short
 };
 
 // Letters beyond ASCII can only be in strings, where an escape stands for a UTF-16 unit.
@@ -129,6 +131,11 @@ bool json_document_read_deferring(const char *path, const char *key, json_docume
     if (!file_check_not_impostor(document->contents, why) ||
         !json_check_brackets(document->contents.bytes, document->contents.size, why))
         return fail_in(document, why);
+    if (document->contents.size > LARGE_FILE && !json_skip_value(text_start(document)))
+        return FAIL(why, STATUS_INPUT,
+                    "%s: is cut short, lacks a bracket or a quote, or its nesting is past the "
+                    "limit of %d levels",
+                    path, MAX_JSON_DEPTH);
     document->root = parse_piece(text_start(document), text_end(document), key);
     return document->root || fail_syntax(document, why);
 }

@@ -61,13 +61,17 @@ static int slab_of(float coordinate) {
     return (int)clampf(coordinate * SLAB_COUNT, 0.0f, SLAB_COUNT - 1);
 }
 
-// A probe's true neighbours are no further off than those among a sample of the points.
-static void mark_slabs(search *s, int probe) {
+// A probe's true neighbours are no further off than these. In a small cloud they are the same.
+static neighbours sample_neighbours(const search *s, int probe) {
     neighbours nearest = no_neighbours();
     uint32_t count = s->cloud->vertex_count, step = count / SAMPLE_COUNT + 1;
     for (size_t i = 0; i < count; i += step)
         offer(&nearest, probe_distance(s, probe, s->cloud->positions[i]));
-    float reach = 1.01f * sqrtf(nearest.distances[NEIGHBOUR_COUNT - 1]);
+    return nearest;
+}
+
+static void mark_slabs(search *s, int probe) {
+    float reach = 1.01f * sqrtf(sample_neighbours(s, probe).distances[NEIGHBOUR_COUNT - 1]);
     for (uint32_t axis = 0; axis < 3; axis++) {
         float center = v3_axis(to_unit_cube(s, s->probes[probe]), axis);
         for (int slab = slab_of(center - reach); slab <= slab_of(center + reach); slab++)
@@ -92,15 +96,19 @@ static void search_share(void *context, size_t task) {
     }
 }
 
-// The squared distance to the last of the probe's neighbours; 0 if it has none.
-static float probe_reach(search *s, int probe) {
-    neighbours *nearest = &s->found[0][probe];
-    for (int task = 1; task < TASK_COUNT; task++)
+static neighbours gather_shares(const search *s, int probe) {
+    neighbours nearest = no_neighbours();
+    for (int task = 0; task < TASK_COUNT; task++)
         for (int i = 0; i < NEIGHBOUR_COUNT; i++)
-            offer(nearest, s->found[task][probe].distances[i]);
+            offer(&nearest, s->found[task][probe].distances[i]);
+    return nearest;
+}
+
+// The squared distance to the last of them; 0 if there are none.
+static float reach_of(neighbours nearest) {
     for (int i = NEIGHBOUR_COUNT - 1; i >= 0; i--)
-        if (nearest->distances[i] < INFINITY)
-            return nearest->distances[i];
+        if (nearest.distances[i] < INFINITY)
+            return nearest.distances[i];
     return 0.0f;
 }
 
@@ -115,18 +123,18 @@ float point_cloud_radius(const mesh *cloud) {
         return maxf(0.01f * v3_largest(v3_abs(cloud->bounds.max)), 0.01f);
 
     search s = {.cloud = cloud, .scale = 1.0f / extent};
+    bool is_large = cloud->vertex_count >= SAMPLE_COUNT;
     for (int probe = 0; probe < PROBE_COUNT; probe++) {
         s.probes[probe] = sample_point(cloud, (uint32_t)probe);
-        mark_slabs(&s, probe);
+        if (is_large)
+            mark_slabs(&s, probe);
     }
-    if (cloud->vertex_count > SAMPLE_COUNT)
+    if (is_large)
         parallel_for(TASK_COUNT, search_share, &s);
-    else // a model may hold a million small clouds, which are not worth threads
-        for (size_t task = 0; task < TASK_COUNT; task++)
-            search_share(&s, task);
     float reaches[PROBE_COUNT];
     for (int probe = 0; probe < PROBE_COUNT; probe++)
-        reaches[probe] = probe_reach(&s, probe);
+        reaches[probe] =
+            reach_of(is_large ? gather_shares(&s, probe) : sample_neighbours(&s, probe));
     qsort(reaches, PROBE_COUNT, sizeof *reaches, compare_floats);
 
     // Discs of 0.71 of its spacing cover a square grid. The cap keeps a sparse cloud's points

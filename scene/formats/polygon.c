@@ -98,6 +98,8 @@ bool polygon_triangulate(polygon *face) {
 
     int64_t tests_left =
         (int64_t)minu(left, MAX_EAR_TESTS / MAX_EAR_TESTS_PER_CORNER) * MAX_EAR_TESTS_PER_CORNER;
+    if (face->gave_up) // a file of many such faces is not worth the time
+        tests_left /= 64;
     uint32_t tip = 1;
     // An outline that crosses itself can run out of ears; what is left of it becomes a fan.
     for (uint32_t misses = 0; face->reflex.count && left > 3 && misses < left;) {

@@ -141,6 +141,10 @@ class DamagedFiles(BadInputTest):
     def test_each_kind_of_damage(self):
         self.assert_all_refused(DAMAGED)
 
+    def test_a_large_scene_file_that_is_cut_short(self):
+        text = '{"version": 1, "objects": [' + '{"type": "box"},' * 7_000_000
+        self.assert_refused(self.put("a.json", text), "cut short")
+
     def test_what_a_failed_download_leaves(self):
         kinds = ("obj", "ply", "stl", "gltf", "glb", "fbx", "dae", "3mf", "json")
         leavings = (("", "empty"), (LFS, "Git LFS"), (HTML, "HTML page"))

@@ -73,13 +73,10 @@ static bool is_url(const char *uri) {
 }
 
 char *gltf_find_file(gltf *file, const char *uri, const char **problem) {
-    if (is_url(uri)) {
-        *problem = "is a URL, and only local files are read";
-        return NULL;
-    }
-    *problem = SIDE_FILE_MISSING;
     char *name = gltf_scratch(file, strlen(uri) + 1, 1);
-    if (!name)
+    bool is_remote = name && is_url(uri);
+    *problem = is_remote ? "is a URL, and only local files are read" : SIDE_FILE_MISSING;
+    if (!name || is_remote)
         return NULL;
     decode_percents(uri, name);
     char *path;

@@ -3,7 +3,10 @@
 
 enum {
     INFLUENCE_SETS = 2, // of four joints each
-    INFLUENCES_PER_SET = 4
+    INFLUENCES_PER_SET = 4,
+    // Targets cost time, however few vertices they move; they are charged as this many bytes.
+    IDLE_TARGET_COST = 16,
+    TARGET_COST = 1024
 };
 
 void gltf_apply_morphs(const gltf_primitive *primitive, gltf_value weights, int attribute,
@@ -11,8 +14,9 @@ void gltf_apply_morphs(const gltf_primitive *primitive, gltf_value weights, int 
     gltf_value targets = gltf_array(primitive->source, "targets");
     gltf_attribute_type type = gltf_attribute_types[attribute];
     uint32_t count = minu(gltf_count(targets), gltf_count(weights));
-    for (uint32_t t = 0; t < count && gltf_charge(targets, sizeof(float)); t++) {
+    for (uint32_t t = 0; t < count && !targets.file->failed; t++) {
         float weight = (float)json_number_value(gltf_element(weights, t).json);
+        gltf_charge(targets, weight == 0.0f ? IDLE_TARGET_COST : TARGET_COST);
         if (weight == 0.0f)
             continue;
         gltf_accessor target =
