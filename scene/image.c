@@ -16,7 +16,7 @@ typedef struct image_format {
 
 static const image_format formats[] = {
     {"PNG", "\x89PNG", 10000, decode_png},
-    {"JPEG", "\xff\xd8\xff", 2000, decode_8_bit},
+    {"JPEG", "\xff\xd8\xff", 2000, decode_jpeg},
     {"BMP", "BM", 8, decode_8_bit},
     {"HDR", "#?R", 16, decode_radiance},
     {"PFM", "PF", 1, decode_pfm},

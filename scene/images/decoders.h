@@ -17,6 +17,7 @@ bool image_check_size(encoded_image file, int64_t width, int64_t height, size_t 
 
 bool decode_png(encoded_image file, image *picture, failure *why);
 bool decode_8_bit(encoded_image file, image *picture, failure *why);
+bool decode_jpeg(encoded_image file, image *picture, failure *why);
 bool decode_radiance(encoded_image file, image *picture, failure *why);
 bool decode_pfm(encoded_image file, image *picture, failure *why);
 bool decode_exr(encoded_image file, image *picture, failure *why);

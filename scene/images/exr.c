@@ -1,7 +1,5 @@
 // OpenEXR, through tinyexr.
-#include <tinyexr.h>
-
-#include "scene/images/decoders.h"
+#include "scene/images/exr_check.h"
 #include "scene/util/memory.h"
 
 static bool fail_exr(const char *message, failure *why) {
@@ -76,6 +74,12 @@ static bool decode_pixels(encoded_image file, EXRHeader *header, image *picture,
         return false;
     if (file.measured)
         return true;
+    if (!exr_check_blocks(file, header, why))
+        return false;
+    // It is to read just the blocks that were checked. Their table is in this order whatever
+    // theirs is, but tinyexr would turn the picture over.
+    header->tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
+    header->chunk_count = header->line_order = 0;
     for (int i = 0; i < header->num_channels; i++)
         if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
             header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
@@ -108,6 +112,8 @@ bool decode_exr(encoded_image file, image *picture, failure *why) {
         return fail_exr(NULL, why);
     if (version.multipart || version.non_image)
         return FAIL(why, STATUS_INPUT, "multi-part and deep images are not supported");
+    if (!exr_check_attributes(file, version.tiled, why))
+        return false;
 
     EXRHeader header;
     InitEXRHeader(&header);

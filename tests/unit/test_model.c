@@ -6,7 +6,6 @@
 #include "scene/formats/point_radius.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/text.h"
-#include "tests/support/model_promises.h"
 #include "tests/support/models.h"
 
 static void impostors_are_named(void **state) {
@@ -107,48 +106,12 @@ static void point_radius_follows_spacing_and_not_strays(void **state) {
     mesh_free(&cloud);
 }
 
-// A quick, seeded stand-in for the fuzzer, on its seed files.
-static void mangled_files_load_soundly_or_are_refused(void **state) {
-    (void)state;
-    static const char *const names[] = {"seed.obj", "seed.ply", "seed.stl", "seed.mtl",
-                                        "seed.gltf"};
-    uint64_t seed = 3;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        char source[64], bytes[8192];
-        snprintf(source, sizeof source, "tests/fuzz/seeds/%s", names[i]);
-        file_contents file;
-        failure why;
-        assert_ok(file_read(source, &file, &why), why);
-        assert_true(file.size < sizeof bytes);
-        int refusals = 0, rounds = 1000;
-        for (int round = 0; round < rounds; round++) {
-            memcpy(bytes, file.bytes, file.size);
-            for (int edits = 0; edits <= round % 3; edits++) {
-                char replacement = "0123456789-./e \n\\#\0\xff"[(int)(20 * test_random(&seed))];
-                bytes[(size_t)(test_random(&seed) * (double)file.size)] = replacement;
-            }
-            size_t size = round % 5 ? file.size : (size_t)(test_random(&seed) * (double)file.size);
-            test_path path = scratch_bytes(names[i], bytes, size);
-            if (path_has_extension(path.text, ".mtl"))
-                path = scratch_path("seed.obj");
-            model loaded;
-            refusals += !model_read(path.text, &loaded, &why);
-            assert_null(model_broken_promise(&loaded));
-            model_free(&loaded);
-        }
-        assert_true(refusals < rounds);
-        scratch_bytes(names[i], file.bytes, file.size);
-        file_contents_free(&file);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impostors_are_named),
         cmocka_unit_test(numbers_agree_with_the_c_library),
         cmocka_unit_test(polygons_are_tiled_exactly),
         cmocka_unit_test(point_radius_follows_spacing_and_not_strays),
-        cmocka_unit_test(mangled_files_load_soundly_or_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
