@@ -208,8 +208,6 @@ class DamagedFiles(BadInputTest):
                 self.assert_refused(
                     self.put(name, content), cause, "compare", "good.png", name
                 )
-                if name == "bomb.png":  # takes a second each time
-                    continue
                 self.assert_refused(
                     name, cause, "render", "a.obj", "--env", name, *RENDER
                 )
