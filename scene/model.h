@@ -3,22 +3,8 @@
 
 #include "scene/image.h"
 #include "scene/limits.h"
-#include "scene/transform.h"
+#include "scene/mesh.h"
 #include "scene/util/warnings.h"
-
-// Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
-typedef struct mesh {
-    uint32_t vertex_count, triangle_count;
-    vec3 *positions;   // finite
-    uint32_t *indices; // three a triangle, counter-clockwise, each below vertex_count
-    // Each of these is NULL or has a value for every vertex.
-    vec3 *normals; // a zero one stands for the triangle's own
-    vec4 *tangents;
-    vec2 *uvs[2]; // (0, 0) is an image's top left corner
-    vec4 *colors; // linear RGBA
-    float point_radius;
-    aabb bounds; // of the positions that are used, without point_radius
-} mesh;
 
 typedef enum light_kind {
     LIGHT_POINT,
@@ -89,10 +75,6 @@ bool path_is_model(const char *path);
 bool model_read(const char *path, model *loaded, failure *why);
 void model_free(model *loaded);
 bool model_note_side_file(model *loaded, const char *path, failure *why);
-
-void mesh_free(mesh *geometry);
-size_t mesh_byte_count(const mesh *m);
-aabb mesh_find_bounds(const mesh *geometry);
 
 // Opaque Lambertian 0.7 with no textures; for when they are turned on, ior 1.5 and roughness 0.5.
 material material_default(void);

@@ -2,6 +2,8 @@
 // suits curves, surfaces and volumes alike, and stray points far from the rest do not sway it.
 #include "scene/formats/point_radius.h"
 
+#include <stdlib.h>
+
 #include "scene/util/parallel.h"
 
 enum {

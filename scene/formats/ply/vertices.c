@@ -1,7 +1,6 @@
 #include <stdatomic.h>
 
 #include "scene/formats/ply/mesh.h"
-#include "scene/formats/vertices.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 

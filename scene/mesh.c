@@ -1,0 +1,62 @@
+#include "scene/mesh.h"
+
+#include <stdlib.h>
+
+#include "scene/util/parallel.h"
+
+void mesh_free(mesh *geometry) {
+    free(geometry->positions);
+    free(geometry->indices);
+    free(geometry->normals);
+    free(geometry->tangents);
+    free(geometry->uvs[0]);
+    free(geometry->uvs[1]);
+    free(geometry->colors);
+    *geometry = (mesh){0};
+}
+
+size_t mesh_byte_count(const mesh *m) {
+    size_t vertex = (m->normals ? 2 : 1) * sizeof(vec3) + (m->uvs[0] ? sizeof(vec2) : 0) +
+                    (m->uvs[1] ? sizeof(vec2) : 0) + (m->tangents ? sizeof(vec4) : 0) +
+                    (m->colors ? sizeof(vec4) : 0);
+    return sizeof *m + m->vertex_count * vertex + 3 * sizeof(uint32_t) * m->triangle_count;
+}
+
+enum {
+    BOUNDS_SHARES = 16,
+    BOUNDS_LEAST_SHARE = 1 << 16 // triangles or points that are worth a thread
+};
+
+typedef struct bounds_job {
+    const mesh *geometry;
+    size_t count, share_size;
+    aabb found[BOUNDS_SHARES];
+} bounds_job;
+
+static void bound_share(void *context, size_t share) {
+    bounds_job *job = context;
+    const vec3 *positions = job->geometry->positions;
+    size_t first = share * job->share_size, end = first + job->share_size;
+    aabb bounds = aabb_empty();
+    for (size_t i = first; i < end && i < job->count; i++) {
+        if (!job->geometry->triangle_count) {
+            bounds = aabb_grow(bounds, positions[i]);
+            continue;
+        }
+        const uint32_t *corners = &job->geometry->indices[3 * i];
+        vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
+        bounds = aabb_union(bounds, aabb_grow(aabb_make(v3_min(a, b), v3_max(a, b)), c));
+    }
+    job->found[share] = bounds;
+}
+
+aabb mesh_find_bounds(const mesh *geometry) {
+    uint32_t count = mesh_item_count(geometry);
+    size_t shares = minu(count / BOUNDS_LEAST_SHARE + 1, BOUNDS_SHARES);
+    bounds_job job = {.geometry = geometry, .count = count, .share_size = count / shares + 1};
+    parallel_for(shares, bound_share, &job);
+    aabb bounds = aabb_empty();
+    for (size_t i = 0; i < shares; i++)
+        bounds = aabb_union(bounds, job.found[i]);
+    return bounds;
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stddef.h>
+
+#include "scene/transform.h"
+
+// Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
+typedef struct mesh {
+    uint32_t vertex_count, triangle_count;
+    vec3 *positions;   // finite
+    uint32_t *indices; // three a triangle, counter-clockwise, each below vertex_count
+    // Each of these is NULL or has a value for every vertex.
+    vec3 *normals; // a zero one stands for the triangle's own
+    vec4 *tangents;
+    vec2 *uvs[2]; // (0, 0) is an image's top left corner
+    vec4 *colors; // linear RGBA
+    float point_radius;
+    aabb bounds; // of the positions that are used, without point_radius
+} mesh;
+
+void mesh_free(mesh *geometry);
+size_t mesh_byte_count(const mesh *m);
+aabb mesh_find_bounds(const mesh *geometry);
+
+// Its triangles, or a cloud's points.
+static inline uint32_t mesh_item_count(const mesh *geometry) {
+    return geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
+}
