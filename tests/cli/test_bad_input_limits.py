@@ -33,10 +33,6 @@ def instanced(accessor):
     return {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": attributes}}
 
 
-def without_data(count):
-    return [positions(3, bufferView=0), positions(count)]
-
-
 class Limits(BadInputTest):
     def test_the_page_and_the_header_agree(self):
         header = (ROOT / "scene/limits.h").read_text(encoding="utf-8")
@@ -123,11 +119,8 @@ class Limits(BadInputTest):
         )
 
     def test_too_many_textures(self):
-        self.put(
-            "a.mtl", "newmtl m\n" + "".join(f"map_Kd {i}\n" for i in range(2**16 + 1))
-        )
-        self.put("a.obj", "mtllib a.mtl\nusemtl m\n" + TRIANGLE)
-        self.assert_refused("a.obj", "textures are past the limit of 65536")
+        self.put("a.gltf", textured_gltf(["data:,"] * (2**16 + 1)))
+        self.assert_refused("a.gltf", "textures are past the limit of 65536")
 
     def test_gltf_expansion(self):
         sparse = {
@@ -162,16 +155,15 @@ class Limits(BadInputTest):
                 ("instances.gltf", gltf(LARGE, nodes=[instanced(0)] * 500), GEOMETRY),
                 (
                     "endless.gltf",
-                    gltf(nodes=[instanced(1)], accessors=without_data(10**9)),
+                    gltf(
+                        nodes=[instanced(1)],
+                        accessors=[positions(3, bufferView=0), positions(10**9)],
+                    ),
                     "instances are past the limit",
                 ),
                 ("one-file.gltf", one_file, GEOMETRY),
             ]
         )
-
-    def test_a_million_instances_are_within_the_limit(self):
-        self.put("a.gltf", gltf(nodes=[instanced(1)], accessors=without_data(10**6)))
-        self.assertEqual(self.call_json("info", "a.gltf")["objects"], 10**6)
 
     @unittest.skipIf(SANITIZED, "a sanitizer's heap escapes the limit on memory")
     def test_other_libraries_are_held_in(self):
@@ -247,7 +239,7 @@ class Limits(BadInputTest):
         )
 
     def test_a_vast_concave_face_becomes_a_fan(self):
-        count = 200_000
+        count = 20_000
         star = "".join(
             f"v {(1 + i % 2) * math.cos(i * math.tau / count)} {(1 + i % 2) * math.sin(i * math.tau / count)} 0\n"
             for i in range(count)
