@@ -3,7 +3,9 @@
 
 enum {
     GPU_BATCH_RAYS = 1 << 20,
-    CPU_BATCH_RAYS = 1 << 16
+    CPU_BATCH_RAYS = 1 << 16,
+    SAMPLED_RAYS = 32,
+    FINEST_GRID = 1024
 };
 
 #define SAME_PLACE(public, inner, member) (offsetof(public, member) == offsetof(inner, member))
@@ -13,24 +15,34 @@ static_assert(sizeof(raysmith_ray) == sizeof(probe_ray) &&
                   SAME_PLACE(raysmith_hit, probe_hit, object),
               "the caller's arrays are copied to and from the device as they are");
 
-// The origin follows the geometry, not the last camera, so that no picture changes a later hit.
-static bool centre_world(renderer *r, const scene *s, failure *why) {
-    if (!r->knows_centre) {
-        dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
-        camera across = {.eye = bounds.min,
-                         .target = d3_scale(d3_add(bounds.min, bounds.max), 0.5)};
-        r->centre = dbox_is_empty(bounds) ? d3(0, 0, 0) : world_origin_for(&across);
-        r->knows_centre = true;
-    }
-    r->started = r->started && d3_equal(r->centre, r->world.origin);
-    return world_set_origin(&r->world, r->dev, s, r->centre, why);
+static int compare_coordinates(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Floats are finest near the device's origin, so that goes where most of the rays start. Moving it
+// rebuilds the list; so it is snapped to a grid, which also keeps it at zero for most scenes.
+static double middle_of_origins(const raysmith_ray *rays, size_t count, int axis) {
+    double sample[SAMPLED_RAYS];
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i += count / SAMPLED_RAYS + 1)
+        if (fabs(rays[i].origin[axis]) < MAX_CAMERA_DISTANCE / 2)
+            sample[taken++] = rays[i].origin[axis];
+    if (!taken)
+        return 0.0;
+    qsort(sample, taken, sizeof *sample, compare_coordinates);
+    int exponent;
+    frexp(fmax(16.0 * (sample[taken * 3 / 4] - sample[taken / 4]), FINEST_GRID - 1), &exponent);
+    return ldexp(round(ldexp(sample[taken / 2], -exponent)), exponent);
 }
 
 bool renderer_probe(renderer *r, const scene *s, const raysmith_ray *rays, size_t count,
                     raysmith_hit *hits, failure *why) {
     if (!renderer_check_loaded(r, why))
         return false;
-    bool centred = centre_world(r, s, why);
+    dvec3 centre = d3(middle_of_origins(rays, count, 0), middle_of_origins(rays, count, 1),
+                      middle_of_origins(rays, count, 2));
+    r->started = false;
+    bool centred = world_set_origin(&r->world, r->dev, s, centre, why);
     size_t batch = device_describe(r->dev)->is_gpu ? GPU_BATCH_RAYS : CPU_BATCH_RAYS;
     batch = count < batch ? count : batch;
     device_scratch scratch = {.dev = r->dev};
@@ -39,7 +51,7 @@ bool renderer_probe(renderer *r, const scene *s, const raysmith_ray *rays, size_
     device_buffer found = scratch_alloc(&scratch, batch * sizeof(ray_hit));
     device_buffer results = scratch_alloc(&scratch, batch * sizeof(probe_hit));
     probe_args args = {.world = world_get_view(&r->world),
-                       .origin = {r->centre.x, r->centre.y, r->centre.z},
+                       .origin = {centre.x, centre.y, centre.z},
                        .farthest = (float)MAX_CAMERA_DISTANCE,
                        .given = given.address,
                        .rays = queries.address,

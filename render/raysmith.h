@@ -8,7 +8,8 @@
 //          renderers may read a scene at once, while nothing edits it.
 // Space    Right-handed, with y up. Angles are degrees, and colours are linear RGB.
 //
-// A descriptor's zero is its default. These structs never change: later versions add functions.
+// Start each descriptor from zero, which is the default where a field has one. These structs never
+// change: later versions add functions.
 #ifndef RAYSMITH_H
 #define RAYSMITH_H
 
@@ -43,12 +44,14 @@ typedef struct raysmith_error {
 typedef struct raysmith_scene raysmith_scene;
 
 // One of the command line's scene flags, without its dashes: {"bounces", "4"}, {"env", "sky.hdr"}.
-// A switch takes "true" or "false". A list of options ends with a NULL name.
+// A switch takes "true" or "false", and "strict" is not one. A list of options ends with a NULL
+// name.
 typedef struct raysmith_option {
     const char *name, *value;
 } raysmith_option;
 
-// An empty scene under studio lights. On failure, here and below, the new handle is NULL.
+// An empty scene, seen from (0, 0, 5), under studio lights until the option "env" changes that.
+// On failure, here and below, the new handle is NULL.
 raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *error);
 
 // Opens a scene file or a mesh file as `raysmith render` does. `options` may be NULL.
@@ -73,7 +76,8 @@ typedef struct raysmith_camera {
 } raysmith_camera;
 
 typedef struct raysmith_scene_info {
-    uint64_t triangles, points, objects, lights; // that are visible, with instances expanded
+    // Of what is visible, with instances expanded. Each part of a mesh file counts as an object.
+    uint64_t triangles, points, objects, lights;
     uint32_t materials, images, warnings;
     uint32_t width, height, samples; // that the scene asks for
     double min[3], max[3];           // its bounds; with no geometry, min is above max
@@ -82,6 +86,10 @@ typedef struct raysmith_scene_info {
 
 // Visits every object.
 raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene);
+
+// A camera that shows the whole scene in a picture of this size, from where `raysmith render`
+// would.
+raysmith_camera raysmith_scene_frame(const raysmith_scene *scene, uint32_t width, uint32_t height);
 
 // What loading had to mend or leave out, or NULL past the last. Lasts as long as the scene.
 const char *raysmith_scene_warning(const raysmith_scene *scene, uint32_t index);
@@ -128,21 +136,21 @@ typedef struct raysmith_mesh_desc {
     // Each of these may be NULL.
     const float *normals; // x, y, z
     const float *colors;  // r, g, b, which multiply the material's colour
-    const float *uvs;     // u, v, from an image's top left corner
+    const float *uvs;     // u, v from an image's top left, for a file's textured material
     float point_radius;   // 0 suits the points' spacing
 } raysmith_mesh_desc;
 
 // A mesh shows nowhere until it has an instance.
 raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_desc *desc,
                                   raysmith_mesh *mesh, raysmith_error *error);
-// A mesh file, with its materials and lights.
+// A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
                                    raysmith_error *error);
 
 // An object is scaled, then turned about x, y and z in that order, then moved.
 typedef struct raysmith_object_desc {
     double position[3], rotation[3];
-    double scale[3];            // all zero is 1
+    double scale[3];            // a 0 is 1; else from 1e-15 to 1e15, or the negative
     raysmith_material material; // with none, a mesh file keeps its own and all else is matte
     bool hidden;                // as good as removed
 } raysmith_object_desc;
@@ -172,6 +180,14 @@ raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_
                                           const raysmith_object_desc *desc, raysmith_object *object,
                                           raysmith_error *error);
 
+// The light itself; raysmith_object_set moves it.
+raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object object,
+                                   raysmith_light_desc *desc, raysmith_error *error);
+raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
+                                   const raysmith_light_desc *desc, raysmith_error *error);
+
+// "" if it has none, and NULL if there is no such object. Ids count up from 1, so this lists them.
+const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object);
 // The first of that name, or none. A mesh file opens as one object, with the file's name.
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name);
 // The pose of an object in a group is relative to the group.
@@ -232,12 +248,12 @@ typedef struct raysmith_render_desc {
     uint8_t *display;              // tone-mapped sRGB, with straight alpha
     const raysmith_camera *camera; // NULL is the scene's
     uint32_t samples;              // of each pixel; 0 is the scene's
-    double seconds;                // stops sampling after about this long; 0 is no limit
+    double seconds;                // stops short of `samples` after about this long; 0 is no limit
     raysmith_progress *progress;   // may be NULL
     void *context;
 } raysmith_render_desc;
 
-// A cancelled render fills in the picture too, with the samples that it reached.
+// A cancelled render fills in the picture as it stands. Pixels with no sample yet are black.
 raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scene *scene,
                                 const raysmith_render_desc *desc, raysmith_error *error);
 
@@ -252,7 +268,7 @@ typedef struct raysmith_hit {
     float normal[3];        // geometric, unit, on the side that the ray came from
     raysmith_object object; // none for a miss
     uint32_t part;          // of a mesh file that has several
-    uint32_t primitive;     // the triangle or point, as its mesh or part numbers it
+    uint32_t primitive;     // the part's triangle, once polygons are split, or its point
     uint32_t front_face;    // 1 if the ray came from outside, or from the counter-clockwise side
 } raysmith_hit;
 

@@ -106,7 +106,7 @@ bool renderer_update(renderer *r, const scene *s, scene_change change, failure *
     r->world.geometries.bvh_ms = r->world.list_bvh_ms = 0.0;
     bool updated = world_update(&r->world, r->dev, s, change, why);
     r->loaded = device_finish(r->dev, why) && updated;
-    r->started = r->knows_bounds = r->knows_centre = false;
+    r->started = r->knows_bounds = false;
     r->build_ms = (clock_seconds() - start) * 1e3;
     r->bvh_ms = r->world.geometries.bvh_ms + r->world.list_bvh_ms;
     return r->loaded;

@@ -41,9 +41,8 @@ struct renderer {
     convergence convergence;
     figure_style style;
     device_buffer figure_film;
-    dbox bounds;  // of the scene, found when a ground first needs them
-    dvec3 centre; // the world's origin for probes, found likewise
-    bool knows_bounds, knows_centre;
+    dbox bounds; // of the scene, found when a ground first needs them
+    bool knows_bounds;
 };
 
 // As renderer_load, but the caller decides whether meshes' BVHs are refined.

@@ -7,6 +7,11 @@
 #define FRAME_MARGIN 1.08
 #define OUTLINE_MARGIN 1.18
 
+void camera_look_from_corner(camera *view, up_axis up) {
+    view->eye = up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
+    view->target = d3(0, 0, 0);
+}
+
 void camera_frame(camera *view, up_axis up, dbox bounds, double aspect) {
     if (dbox_is_empty(bounds))
         bounds = (dbox){{-1, -1, -1}, {1, 1, 1}};

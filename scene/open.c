@@ -25,10 +25,8 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
     return (object.name && ARRAY_PUSH(s->objects, object)) || FAIL_OUT_OF_MEMORY(why);
 }
 
-// From the front, to the right and a little above.
 static bool frame_scene(scene *s, const scene_overrides *overrides) {
-    s->camera.eye = s->up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
-    s->camera.target = d3(0, 0, 0);
+    camera_look_from_corner(&s->camera, s->up);
     overrides_apply_to_bearing(overrides, s);
     if (overrides->turntable)
         camera_frame_turntable(s);

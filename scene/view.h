@@ -31,6 +31,9 @@ void camera_set_bearing(camera *view, up_axis up, bearing wanted);
 // Carries the camera round the vertical through its target, towards a larger azimuth.
 camera camera_turned(const camera *view, up_axis up, double degrees);
 
+// Looks at the origin from the front, to the right and a little above.
+void camera_look_from_corner(camera *view, up_axis up);
+
 // Aims at the middle of `bounds` and backs away, along the present line of sight, until they fit a
 // picture of this width over height.
 void camera_frame(camera *view, up_axis up, dbox bounds, double aspect);

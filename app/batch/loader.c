@@ -36,10 +36,16 @@ static bool list_frame(open_input *input, uint32_t frame, const char *transforms
     return ok;
 }
 
+static bool check_keeps_alpha(const char *path, failure *why) {
+    return path_has_extension(path, ".png") || path_has_extension(path, ".exr") ||
+           FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
+}
+
 static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
     const plan *p = input->p;
     frame_files files;
-    bool ok = plan_list_files(p, input->index, frame, &files, why);
+    bool ok = plan_list_files(p, input->index, frame, &files, why) &&
+              (!input->s->contents.settings.transparent || check_keeps_alpha(files.all[0], why));
     for (const char **path = files.all; ok && *path; path++)
         ok =
             check_spares_scene(*path, p->inputs.items[input->index].path, &input->s->contents, why);

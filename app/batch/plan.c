@@ -32,10 +32,11 @@ static bool read_lines(plan *p, FILE *list, const char *path, failure *why) {
         if (strlen(line) != (size_t)length)
             ok = FAIL(why, STATUS_INPUT, "%s: not a list of files, one a line", path);
         line[strcspn(line, "\r\n")] = '\0';
-        char *name = strchr(line, '\t');
+        char *file = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); // a byte order mark
+        char *name = strchr(file, '\t');
         if (name)
             *name++ = '\0';
-        ok = ok && (!line[0] || line[0] == '#' || add_input(p, line, name, why));
+        ok = ok && (!file[0] || file[0] == '#' || add_input(p, file, name, why));
     }
     free(line);
     return ok &&
@@ -51,11 +52,12 @@ static bool read_inputs(plan *p, failure *why) {
         return p->inputs.count ||
                FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s",
                     p->args->command->name, p->args->command->operands);
-    FILE *list = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "re");
+    FILE *list = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
     if (!list)
         return FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno));
     bool ok = read_lines(p, list, path, why);
-    fclose(list);
+    if (list != stdin)
+        fclose(list);
     return ok && (p->inputs.count || FAIL(why, STATUS_INPUT, "%s: lists no input", path));
 }
 

@@ -2,12 +2,6 @@
 #include "app/batch/id_table.h"
 #include "app/batch/shot.h"
 #include "render/api/handles.h"
-#include "scene/util/files.h"
-
-static bool check_keeps_alpha(const char *path, failure *why) {
-    return path_has_extension(path, ".png") || path_has_extension(path, ".exr") ||
-           FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
-}
 
 // With a denoiser the pixels stay on the film, so that a writing thread can do that slow work.
 static bool render_picture(raysmith_renderer *r, const shot_desc *desc, shot *taken, failure *why) {
@@ -47,7 +41,6 @@ bool shot_take(raysmith_renderer *r, const shot_desc *desc, shot *taken, failure
     pixel_format format;
     *taken = (shot){.options = *desc->options};
     bool ok = image_file_pixels(desc->path, &format, why) &&
-              (!s->settings.transparent || check_keeps_alpha(desc->path, why)) &&
               (!s->settings.denoise || denoiser_open(&taken->denoiser, why)) &&
               film_check_size(width, height, why) &&
               image_create(&taken->picture, width, height, format, why) &&

@@ -11,7 +11,17 @@ endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${data}/raysmith/examples
         PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC PATTERN *.md EXCLUDE)
+# The source is not installed, so links into it become plain text.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page ${pages})
+  cmake_path(GET page FILENAME name)
+  file(READ ${page} text)
+  string(REGEX REPLACE "\\[([^]]*)\\]\\(\\.\\./[a-z.][^)]*\\)" "\\1" text "${text}")
+  file(WRITE ${made}/docs/${name} "${text}")
+  install(FILES ${made}/docs/${name} DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+endforeach()
 
 # The library, and the two ways to find it.
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/raysmith)

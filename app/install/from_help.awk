@@ -121,7 +121,7 @@ function describe_command(    lines, count, i, title, is_repeat) {
             is_repeat = title != "Flags:" && title in first_with
             if (!is_repeat)
                 first_with[title] = command
-            if (title != "Flags:")
+            if (title != "Flags:" && !(is_repeat && title == "Help:"))
                 print ".PP\n" roff(title) (is_repeat ? " as for \\fB" first_with[title] "\\fR." : "")
         }
         if (lines[i] ~ /^  -/ && !is_repeat) {

@@ -7,7 +7,7 @@ cuda_facts device_survey_cuda(void) {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || cudaGetDeviceCount(&count) != cudaSuccess)
         count = 0;
-    return (cuda_facts){CUDART_VERSION, (uint32_t)driver, (uint32_t)count};
+    return (cuda_facts){(uint32_t)driver, (uint32_t)count};
 }
 
 bool cuda_find_gpu(uint32_t index, struct cudaDeviceProp *properties, failure *why) {

@@ -4,10 +4,9 @@
 #include <stdint.h>
 
 typedef struct cuda_facts {
-    // As 1000 * major + 10 * minor.
-    uint32_t toolkit_version; // that this was built with; 0 in a build without CUDA
-    uint32_t driver_version;  // the newest CUDA that the driver supports; 0 if there is no driver
-    uint32_t gpu_count;       // that this process may use
+    // The newest CUDA that the driver supports, as 1000 * major + 10 * minor; 0 with no driver.
+    uint32_t driver_version;
+    uint32_t gpu_count; // that this process may use
 } cuda_facts;
 
 typedef struct gpu_facts {

@@ -45,7 +45,7 @@ typedef struct ALIGNED(16) surface_record {
     uint32_t gaps;
     uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
     uint32_t object; // in the host's scene
-    uint32_t part;   // which of that object's surfaces this is
+    uint32_t part;   // of that object's model
     uint32_t unused;
 } surface_record;
 static_assert(sizeof(surface_record) == 32, "shared by host and device");

@@ -3,6 +3,7 @@
 
 #include "render/api/handles.h"
 #include "render/api/values.h"
+#include "scene/view.h"
 
 raysmith_camera camera_to_public(const camera *view) {
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
@@ -15,6 +16,19 @@ raysmith_camera camera_to_public(const camera *view) {
                              .focus_distance = view->focus_distance,
                              .pixel_aspect = view->pixel_aspect,
                              .shift = {view->shift_x, view->shift_y}};
+}
+
+raysmith_camera raysmith_scene_frame(const raysmith_scene *handle, uint32_t width,
+                                     uint32_t height) {
+    if (!handle)
+        return (raysmith_camera){0};
+    scene borrowed = handle->contents;
+    borrowed.settings.width = maxu(width, 1);
+    borrowed.settings.height = maxu(height, 1);
+    borrowed.camera.up = d3(0, 0, 0);
+    camera_look_from_corner(&borrowed.camera, borrowed.up);
+    camera_frame_scene(&borrowed);
+    return camera_to_public(&borrowed.camera);
 }
 
 bool camera_from_public(const raysmith_camera *given, camera *view, failure *why) {

@@ -3,11 +3,18 @@
 #include "render/api/values.h"
 #include "scene/util/text.h"
 
+// A file's own scale of 0 survives being got and set again.
+static double scale_or_default(double given, double held) {
+    return given != 0 || held == 0 ? given : 1;
+}
+
 static bool apply_desc(const scene *s, const raysmith_object_desc *desc, scene_object *object,
                        failure *why) {
-    dvec3 scale = d3_from_array(desc->scale);
+    dvec3 held = object->pose.scale;
     object->pose = (pose){d3_from_array(desc->position), d3_from_array(desc->rotation),
-                          d3_equal(scale, d3(0, 0, 0)) ? d3(1, 1, 1) : scale};
+                          d3(scale_or_default(desc->scale[0], held.x),
+                             scale_or_default(desc->scale[1], held.y),
+                             scale_or_default(desc->scale[2], held.z))};
     object->hidden = desc->hidden;
     object->material = NO_INDEX;
     if (!check_fields(object_fields, minu(object_type_of(object), TYPE_SHAPE), object, why)) {
@@ -53,7 +60,8 @@ raysmith_status raysmith_object_add_shape(raysmith_scene *scene, const char *sha
     return add_object(ok, scene, &added, desc, object, &why, error);
 }
 
-static bool make_light(const raysmith_light_desc *desc, scene_object *made, failure *why) {
+// Leaves `made` as it was on failure.
+static bool make_light(const raysmith_light_desc *desc, light *made, failure *why) {
     static_assert((int)RAYSMITH_LIGHT_SPOT == LIGHT_SPOT && (int)RAYSMITH_LIGHT_SUN == LIGHT_SUN,
                   "the public types are in the order of light_kind");
     if ((unsigned)desc->type > RAYSMITH_LIGHT_SUN)
@@ -62,10 +70,14 @@ static bool make_light(const raysmith_light_desc *desc, scene_object *made, fail
         if (!(desc->intensity[i] >= 0 && desc->intensity[i] <= (float)MAX_MAGNITUDE))
             return FAIL(why, STATUS_USAGE, "light: intensity must be from 0 to %g, not %g",
                         MAX_MAGNITUDE, desc->intensity[i]);
-    *made = object_of_type(TYPE_POINT_LIGHT + desc->type);
-    made->light.color = v3_from_array(desc->intensity);
+    if (!(desc->angle >= 0 && desc->angle <= 180))
+        return FAIL(why, STATUS_USAGE, "light: angle must be from 0 to 180, not %g", desc->angle);
+    float inner_angle = made->inner_angle;
+    *made = light_default((light_kind)desc->type);
+    made->color = v3_from_array(desc->intensity);
+    made->inner_angle = inner_angle;
     if (desc->type != RAYSMITH_LIGHT_POINT && desc->angle != 0)
-        made->light.angle = desc->angle;
+        made->angle = desc->angle;
     return true;
 }
 
@@ -73,9 +85,51 @@ raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_
                                           const raysmith_object_desc *desc, raysmith_object *object,
                                           raysmith_error *error) {
     failure why;
-    scene_object added = {0};
-    bool ok = GIVEN(scene, &why) && GIVEN(light, &why) && make_light(light, &added, &why);
+    scene_object added = object_of_type(TYPE_POINT_LIGHT);
+    bool ok = GIVEN(scene, &why) && GIVEN(light, &why) && make_light(light, &added.light, &why);
     return add_object(ok, scene, &added, desc, object, &why, error);
+}
+
+static bool find_light(const raysmith_scene *scene, raysmith_object object, light **found,
+                       failure *why) {
+    uint32_t index;
+    if (!GIVEN(scene, why) ||
+        !index_of_id("object", object.id, scene->contents.objects.count, &index, why))
+        return false;
+    *found = &scene->contents.objects.items[index].light;
+    return scene->contents.objects.items[index].kind == OBJECT_LIGHT ||
+           FAIL(why, STATUS_USAGE, "object %u is not a light", object.id);
+}
+
+raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object object,
+                                   raysmith_light_desc *desc, raysmith_error *error) {
+    failure why;
+    light *found;
+    bool ok = GIVEN(desc, &why) && find_light(scene, object, &found, &why);
+    if (ok) {
+        vec3 intensity = v3_scale(found->color, found->intensity);
+        *desc =
+            (raysmith_light_desc){(raysmith_light_type)found->kind, XYZ(intensity), found->angle};
+    }
+    return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
+                                   const raysmith_light_desc *desc, raysmith_error *error) {
+    failure why;
+    light *found;
+    bool ok = GIVEN(desc, &why) && find_light(scene, object, &found, &why) &&
+              make_light(desc, found, &why);
+    if (ok)
+        scene->edited.objects = ++scene->edited.latest;
+    return conclude(ok, &why, error);
+}
+
+const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object) {
+    if (!scene || object.id - 1 >= scene->contents.objects.count)
+        return NULL;
+    const char *name = scene->contents.objects.items[object.id - 1].name;
+    return name ? name : "";
 }
 
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name) {

@@ -13,6 +13,7 @@ static void describe_surfaces(const world *w, const scene *s, surface_record *su
     for (uint32_t i = 0, part = 0; i < w->plan.placements.count; i++) {
         const placement *placed = &w->plan.placements.items[i];
         part = i > 0 && placed[-1].object == placed->object ? part + 1 : 0;
+        uint32_t chosen_part = s->objects.items[placed->object].part;
         surface_record *surface = surface_of(&w->plan, surfaces, i);
         if (!surface)
             continue;
@@ -25,7 +26,7 @@ static void describe_surfaces(const world *w, const scene *s, surface_record *su
                                     .gaps = w->materials.traits.items[look].gaps,
                                     .order = i,
                                     .object = placed->object,
-                                    .part = part};
+                                    .part = chosen_part == NO_INDEX ? part : chosen_part};
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         surface_record *surface = surface_of(&w->plan, surfaces, w->lights.placements.items[i]);

@@ -64,6 +64,12 @@ static void a_hit_names_its_part_or_point(void **state) {
     hit = cast(renderer, scene, ray_at(4, 5));
     assert_true(hit.object.id == 1 && hit.part == 0 && hit.primitive == 2);
     assert_near(hit.distance, 2.75, 1e-5);
+    raysmith_scene_destroy(scene);
+
+    path = scratch_text("part.json", "{\"version\": 1, \"objects\": [{\"type\": \"mesh\", "
+                                     "\"file\": \"parts.obj\", \"part\": 1}]}");
+    MUST(raysmith_scene_load(path.text, NULL, &scene, &error));
+    assert_int_equal(cast(renderer, scene, ray_at(2.9, 0.9)).part, 1);
     raysmith_renderer_destroy(renderer);
     raysmith_scene_destroy(scene);
 }
@@ -100,6 +106,8 @@ static void many_rays_meet_a_sphere_at_survey_coordinates(void **state) {
     raysmith_scene *scene = dark_scene();
     raysmith_object_desc remote = {.position = {east, north, 0}, .scale = {2, 2, 2}};
     MUST(raysmith_object_add_shape(scene, "sphere", &remote, NULL, &error));
+    raysmith_object_desc at_home = {.position = {9, 0, 0}}; // must cost the other no precision
+    MUST(raysmith_object_add_shape(scene, "box", &at_home, NULL, &error));
     raysmith_renderer *renderer = new_renderer();
     picture before = render_with(renderer, scene);
     size_t count = strcmp(raysmith_renderer_describe(renderer).device, "cpu") ? 2500000 : 70000;
@@ -110,6 +118,7 @@ static void many_rays_meet_a_sphere_at_survey_coordinates(void **state) {
         double x = east + 2 * test_random(&seed) - 1;
         rays[i] = ray_at(x, north + 2 * test_random(&seed) - 1);
     }
+    rays[0].origin[0] = 1e15; // nor must a stray ray
     MUST(raysmith_cast_rays(renderer, scene, rays, count, hits, &error));
     for (size_t i = 0; i < count; i++) {
         double off_axis = hypot(rays[i].origin[0] - east, rays[i].origin[1] - north);

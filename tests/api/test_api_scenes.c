@@ -16,7 +16,8 @@ static void a_mesh_is_copied_from_the_callers_buffers(void **state) {
     raysmith_light_desc sun = {RAYSMITH_LIGHT_SUN, .intensity = {2, 2, 2}};
     raysmith_object_desc facing_the_mesh = {.rotation = {90, 0, 0}};
     MUST(raysmith_object_add_instance(scene, mesh, NULL, NULL, &error));
-    MUST(raysmith_object_add_light(scene, &sun, &facing_the_mesh, NULL, &error));
+    raysmith_object lamp;
+    MUST(raysmith_object_add_light(scene, &sun, &facing_the_mesh, &lamp, &error));
 
     picture shown = render_afresh(scene);
     assert_near(MIDDLE(shown)[0], 2 / M_PI, 1e-3);
@@ -25,6 +26,16 @@ static void a_mesh_is_copied_from_the_callers_buffers(void **state) {
     raysmith_scene_info info = raysmith_scene_describe(scene);
     assert_true(info.triangles == 1 && info.objects == 1 && info.lights == 1);
     assert_true(info.min[0] == -9 && info.max[1] == 9);
+
+    raysmith_renderer *renderer = new_renderer();
+    MUST(raysmith_renderer_prepare(renderer, scene, &error));
+    MUST(raysmith_light_get(scene, lamp, &sun, &error));
+    sun.intensity[0] /= 4;
+    MUST(raysmith_light_set(scene, lamp, &sun, &error));
+    assert_near(MIDDLE(render_with(renderer, scene))[0], 0.5 / M_PI, 1e-3);
+    MUST_FAIL(raysmith_light_set(scene, (raysmith_object){1}, &sun, &error), RAYSMITH_ERROR_USAGE,
+              "not a light");
+    raysmith_renderer_destroy(renderer);
     raysmith_scene_destroy(scene);
 }
 
@@ -41,6 +52,14 @@ static void a_file_loads_with_options_and_warnings(void **state) {
     assert_contains(raysmith_scene_warning(scene, 0), "gone.mtl");
     assert_null(raysmith_scene_warning(scene, 1));
     assert_int_equal(raysmith_object_find(scene, "lost.obj").id, 1);
+    assert_string_equal(raysmith_object_name(scene, (raysmith_object){1}), "lost.obj");
+    assert_null(raysmith_object_name(scene, (raysmith_object){2}));
+    raysmith_camera framed = raysmith_scene_frame(scene, 30, 20),
+                    narrow = raysmith_scene_frame(scene, 5, 20);
+    assert_near(framed.eye[2], info.camera.eye[2], 1e-12);
+    assert_true(narrow.eye[2] > 2 * framed.eye[2]);
+    MUST(raysmith_scene_set_options(scene, OPTIONS({"noise", "0.1"}), &error));
+    assert_int_equal(raysmith_scene_describe(scene).samples, info.samples);
     raysmith_scene_destroy(scene);
 
     MUST_FAIL(raysmith_scene_load("absent.ply", NULL, &scene, &error), RAYSMITH_ERROR_INPUT,
@@ -128,6 +147,24 @@ static void a_new_scene_is_not_taken_for_a_destroyed_one(void **state) {
     raysmith_renderer_destroy(renderer);
 }
 
+static void a_scale_of_zero_is_one_unless_a_file_chose_it(void **state) {
+    (void)state;
+    test_path path = scratch_text(
+        "flat.json", "{\"version\": 1, \"objects\": [{\"type\": \"box\", \"scale\": 0}]}");
+    raysmith_scene *scene;
+    raysmith_object floor, flattened = {1};
+    raysmith_object_desc placed = {.scale = {2, 0, 2}};
+    MUST(raysmith_scene_load(path.text, NULL, &scene, &error));
+    MUST(raysmith_object_add_shape(scene, "quad", &placed, &floor, &error));
+    MUST(raysmith_object_get(scene, floor, &placed, &error));
+    assert_true(placed.scale[0] == 2 && placed.scale[1] == 1);
+    MUST(raysmith_object_get(scene, flattened, &placed, &error));
+    MUST(raysmith_object_set(scene, flattened, &placed, &error));
+    MUST(raysmith_object_get(scene, flattened, &placed, &error));
+    assert_true(placed.scale[0] == 0);
+    raysmith_scene_destroy(scene);
+}
+
 static void bad_meshes_are_refused(void **state) {
     (void)state;
     static const float good[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0}, broken[9] = {[4] = NAN};
@@ -202,6 +239,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_file_loads_with_options_and_warnings),
         cmocka_unit_test(a_renderer_follows_every_kind_of_edit),
         cmocka_unit_test(a_new_scene_is_not_taken_for_a_destroyed_one),
+        cmocka_unit_test(a_scale_of_zero_is_one_unless_a_file_chose_it),
         cmocka_unit_test(bad_meshes_are_refused),
         cmocka_unit_test(a_refused_edit_changes_nothing),
     };

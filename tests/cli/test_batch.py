@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import time
 import unittest
@@ -225,6 +226,34 @@ class Shards(BatchTest):
         self.assertEqual(self.files("out"), self.files("whole"))
         shares = [json.loads(self.read(f"stats/{k}.json"))["pictures"] for k in (0, 1)]
         self.assertEqual(shares, [4, 5])
+
+
+class OddInputs(ProgramTest):
+    def test_a_list_may_come_through_a_socket_with_a_byte_order_mark(self):
+        self.write("a.obj", TRIANGLE)
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            ours.sendall("\ufeffa.obj\n".encode())
+            ours.shutdown(socket.SHUT_WR)
+            words = [PROGRAM, "render", "--list", "-", "-o", "{name}.png", *QUICK]
+            subprocess.run(
+                words, cwd=self.folder, stdin=theirs, capture_output=True, check=True
+            )
+        self.assertTrue((self.folder / "a.png").exists())
+
+    def test_a_scene_that_the_format_cannot_hold_does_not_stop_the_rest(self):
+        clear = self.write_scene("clear.json", render={"transparent": True})
+        inputs = (clear, self.write("b.obj", TRIANGLE))
+        result = self.call("render", *inputs, "-o", "{name}.jpg", *QUICK, status=INPUT)
+        self.assertIn("clear.jpg: a transparent background needs", result.stderr)
+        self.assertTrue((self.folder / "b.jpg").exists())
+
+    def test_a_scene_out_of_range_is_named(self):
+        far = {"type": "box", "position": [1e25, 0, 0]}
+        name = self.write_scene(camera={"eye": [0, 0, 5]}, objects=[far])
+        self.assert_fails(
+            INPUT, f"{name}: object 1", "render", name, "-o", "a.png", *QUICK
+        )
 
 
 if __name__ == "__main__":

@@ -60,6 +60,8 @@ static double shape_distance(shape_kind shape, exact_ray r, double reach) {
     dvec3 o = r.origin, d = r.direction;
     if (shape == SHAPE_sphere)
         return first_crossing(within_ball(o, d, reach));
+    if (shape != SHAPE_box && shape != SHAPE_quad && shape != SHAPE_cylinder && shape != SHAPE_disk)
+        fail_msg("shape_distance() has no formula for a %s yet", shape_name(shape));
     span outline = shape == SHAPE_box || shape == SHAPE_quad
                        ? overlap(within_slab(o.x, d.x, reach), within_slab(o.z, d.z, reach))
                        : within_ball(d3(o.x, 0, o.z), d3(d.x, 0, d.z), reach);
