@@ -1,8 +1,8 @@
 #include "tests/faults/allocations.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -15,11 +15,23 @@
 
 // A sanitizer allocates before it is ready to watch anything.
 #define UNWATCHED __attribute__((no_sanitize("address", "undefined", "thread")))
-// The C library's function, or a sanitizer's.
-#define NEXT(name)                                                                                 \
-    static __typeof__(name) *next;                                                                 \
-    if (!next)                                                                                     \
-    *(void **)&next = dlsym(RTLD_NEXT, #name)
+
+// The allocator behind this one is a sanitizer's if there is one, and else the C library's.
+#define DECLARE_NEXT(name)                                                                         \
+    extern __typeof__(name) libc_##name __asm__("__libc_" #name);                                  \
+    extern __typeof__(name) sanitized_##name __asm__("__interceptor_" #name) __attribute__((weak))
+#define NEXT(name) (sanitized_##name ? sanitized_##name : libc_##name)
+
+DECLARE_NEXT(malloc);
+DECLARE_NEXT(calloc);
+DECLARE_NEXT(realloc);
+DECLARE_NEXT(memalign);
+DECLARE_NEXT(free);
+
+// Leaks are found here. From behind these functions, the sanitizer would blame the dynamic loader.
+UNWATCHED const char *__asan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+    return "detect_leaks=0:quarantine_size_mb=16";
+}
 
 enum {
     MOST_BLOCKS = 1 << 14,
@@ -29,7 +41,7 @@ enum {
 static atomic_bool counting;
 static atomic_size_t asked;
 static shortage planned;
-static _Thread_local bool spared;
+static _Thread_local bool spared = true; // until the thread reaches our own code
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the blocks
 static void *blocks[MOST_BLOCKS];
@@ -49,6 +61,7 @@ void allocations_start(shortage plan) {
     }
     planned = plan;
     asked = block_count = 0;
+    spared = false;
     counting = true;
 }
 
@@ -100,31 +113,26 @@ UNWATCHED static void *forget(void *block) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the library's are reserved
 UNWATCHED void *malloc(size_t size) {
-    NEXT(malloc);
-    return must_fail() ? NULL : remember(next(size));
+    return must_fail() ? NULL : remember(NEXT(malloc)(size));
 }
 
 UNWATCHED void *calloc(size_t count, size_t size) {
-    NEXT(calloc);
-    return must_fail() ? NULL : remember(next(count, size));
+    return must_fail() ? NULL : remember(NEXT(calloc)(count, size));
 }
 
 UNWATCHED void *realloc(void *block, size_t size) {
-    NEXT(realloc);
-    return must_fail() ? NULL : remember(next(forget(block), size));
+    return must_fail() ? NULL : remember(NEXT(realloc)(forget(block), size));
 }
 
 UNWATCHED int posix_memalign(void **block, size_t alignment, size_t size) {
-    NEXT(posix_memalign);
-    int error = must_fail() ? ENOMEM : next(block, alignment, size);
-    if (!error)
-        remember(*block);
-    return error;
+    void *given = must_fail() ? NULL : remember(NEXT(memalign)(alignment, size));
+    if (given)
+        *block = given;
+    return given ? 0 : ENOMEM;
 }
 
 UNWATCHED void free(void *block) {
-    NEXT(free);
-    next(forget(block));
+    NEXT(free)(forget(block));
 }
 
 // The C library's own come through the functions above, but a sanitizer's would not.
@@ -146,13 +154,27 @@ char *strdup(const char *text) {
 
 #define SPARING(call) (spared = true, result = (call), spared = false, result)
 
+typedef struct thread_start {
+    void *(*run)(void *);
+    void *argument;
+} thread_start;
+
+static void *run_watched(void *context) {
+    thread_start start = *(thread_start *)context;
+    free(context);
+    spared = false;
+    return start.run(start.argument);
+}
+
 // What a thread's stack takes from the heap is kept for the next thread, and is no leak.
 WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
-        void *(*start)(void *), void *argument) {
-    int result;
-    if ((counting && planned.no_threads) || must_fail())
+        void *(*run)(void *), void *argument) {
+    thread_start *start = counting && planned.no_threads ? NULL : malloc(sizeof *start);
+    if (!start)
         return EAGAIN;
-    return SPARING(real_pthread_create(thread, attributes, start, argument));
+    *start = (thread_start){run, argument};
+    int result;
+    return SPARING(real_pthread_create(thread, attributes, run_watched, start));
 }
 
 // tinyexr uses what malloc returns without a look, so it cannot be put to this test.

@@ -41,6 +41,11 @@ WRAPPER(pid_t, getpid, void) {
     return INT_MAX;
 }
 
+// Freed memory that AddressSanitizer holds back would make each fork slow.
+const char *__asan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+    return "quarantine_size_mb=1";
+}
+
 typedef struct trial {
     const workload *job;
     outcome expected;

@@ -1,4 +1,7 @@
 // Edits to the tree, poses and materials, and their undoing.
+#include <sys/file.h>
+#include <unistd.h>
+
 #include "app/editor/actions.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
@@ -205,6 +208,20 @@ static void undoing_a_lens_change_leaves_the_view(void **state) {
     assert_true(view->fov == 40 && view->eye.x == 9);
 }
 
+static void a_killed_autosave_leaves_nothing_for_long(void **state) {
+    (void)state;
+    test_path abandoned = scratch_text("state/raysmith/.raysmith-1-0.tmp", "{");
+    test_path busy = scratch_text("state/raysmith/.raysmith-2-0.tmp", "{");
+    test_path other = scratch_text("state/raysmith/notes.tmp", "mine");
+    int writer = open(busy.text, O_WRONLY);
+    assert_int_equal(flock(writer, LOCK_EX), 0);
+    char found[PATH_MAX];
+    assert_false(autosave_find_abandoned("", found));
+    assert_int_not_equal(access(abandoned.text, F_OK), 0);
+    assert_int_equal(access(busy.text, F_OK) | access(other.text, F_OK), 0);
+    close(writer);
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, with_three_shapes, close_editor_in_state)
     const struct CMUnitTest tests[] = {
@@ -220,6 +237,7 @@ int main(void) {
         TEST(changing_a_parts_material_makes_a_copy_for_it_alone),
         TEST(a_shared_texture_changes_for_one_material_alone),
         TEST(undoing_a_lens_change_leaves_the_view),
+        TEST(a_killed_autosave_leaves_nothing_for_long),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
