@@ -24,7 +24,7 @@ static void pass_bytes(channel *c, void *bytes, size_t size) {
 // Returns this side's copy of `block`.
 static void *pass_block(channel *c, void *block, size_t size) {
     if (block && c->receiving) {
-        block = c->broken ? NULL : malloc(size + 1);
+        block = c->broken ? NULL : calloc(size + 1, 1);
         c->broken |= !block;
     }
     if (block)

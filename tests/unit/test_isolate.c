@@ -102,7 +102,9 @@ static void handlers_may_interrupt_and_reap(void **state) {
 }
 
 static void leave_a_mark(void) {
-    mkfifo(getenv("MARK"), 0600);
+    const char *path = getenv("MARK");
+    if (path)
+        mkfifo(path, 0600);
 }
 
 static void the_programs_streams_and_exit_handlers_are_left_alone(void **state) {
