@@ -92,7 +92,7 @@ json_t *json_from_text(const char *text, size_t size, size_t flags, json_error_t
     const char *rest = added ? bracket + 1 : text;
     source in = {.parts = {{text, rest}, {dummy, dummy + added}, {rest, end}}, .part = in.parts};
     json_t *root = json_load_callback(feed, &in, flags, error);
-    if (root && added && json_is_array(root))
+    if (root && added && *bracket == '[')
         json_array_remove(root, 0);
     else if (root && added)
         json_object_del(root, json_object_iter_key(json_object_iter(root)));

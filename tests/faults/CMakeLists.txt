@@ -26,6 +26,9 @@ foreach(name test_host_memory test_saving test_threads)
   target_link_libraries(${name} PRIVATE test_workloads)
   raysmith_add_test(${name} ${name})
 endforeach()
+if(IS_DIRECTORY /dev/shm) # on a disk, most of their time would be spent waiting
+  set_tests_properties(test_host_memory test_saving PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+endif()
 set_tests_properties(test_threads PROPERTIES LABELS threads)
 
 add_fault_program(test_device_memory SOURCES albedo_cache.c

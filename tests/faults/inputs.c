@@ -85,7 +85,7 @@ static void make_pictures(void) {
         assert_ok(image_file_pixels(names[i], &format, &why) &&
                       image_create(&picture, 6, 4, format, &why),
                   why);
-        for (size_t value = 0; value < (size_t)6 * 4 * 4; value++)
+        for (size_t value = 0; value < (size_t)4 * picture.width * picture.height; value++)
             if (format == PIXELS_RGBA8)
                 ((uint8_t *)picture.pixels)[value] = (uint8_t)(255 - 2 * value);
             else

@@ -31,7 +31,7 @@ static void make_large_inputs(void) {
     FILE *crowd = fopen(scratch_path("crowd.json").text, "w");
     assert_true(grid && crowd);
     for (int i = 0; i < SIDE * SIDE; i++)
-        fprintf(grid, "v %.60f %.60f %.60f\n", i % SIDE * 1.0, i % 7 * 0.1, i / SIDE * 1.0);
+        fprintf(grid, "v %d %.180f %d\n", i % SIDE, i % 7 * 0.1, i / SIDE);
     for (int i = 1; i < SIDE * (SIDE - 1); i++)
         fprintf(grid, "f %d %d %d\n", i, i + SIDE, i + 1);
     fputs("{\"version\": 1, \"environment\": \"sky\", \"objects\": [{\"type\": \"box\"}", crowd);

@@ -218,7 +218,9 @@ class RefusalTest(ViewerTest):
     def test_without_its_module_it_says_where_that_belongs(self) -> None:
         self.environment.pop("LD_LIBRARY_PATH", None)
         self.assert_view_fails(
-            DEVICE, "beside this program", program=shutil.copy(PROGRAM, str(self.folder))
+            DEVICE,
+            "beside this program",
+            program=shutil.copy(PROGRAM, str(self.folder)),
         )
 
     def test_bad_input_and_bad_scripts(self) -> None:
