@@ -1,6 +1,7 @@
 // Exposing the film, a wave at a time, and reading pictures from it.
 #include "render/renderer_state.h"
 #include "scene/util/clock.h"
+#include "scene/view.h"
 
 enum {
     // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
@@ -99,8 +100,7 @@ static void expose_wave(renderer *r, uint32_t sample_goal, uint32_t most_paths) 
     if (r->mode == VIEW_SHADED)
         wave_trace(&r->waves, r->dev, &job);
     else
-        wave_inspect(&r->waves, r->dev, &job, r->mode,
-                     (float)d3_length(d3_sub(r->view.target, r->view.eye)));
+        wave_inspect(&r->waves, r->dev, &job, r->mode, (float)camera_distance(&r->view));
     progress->rays += figure_dress_wave(r, &job);
     add_to_film_args args = {job.desc, r->settings.clamp, r->waves.radiance.address,
                              r->film.address};

@@ -9,12 +9,6 @@
 
 typedef struct renderer renderer;
 
-typedef raysmith_renderer_desc renderer_desc;
-typedef raysmith_device device_preference;
-#define PREFER_AUTO RAYSMITH_DEVICE_AUTO
-#define PREFER_CPU RAYSMITH_DEVICE_CPU
-#define PREFER_CUDA RAYSMITH_DEVICE_CUDA
-
 enum {
     MOST_THREADS = 1024
 };

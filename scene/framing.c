@@ -61,7 +61,7 @@ void camera_frame_scene(scene *s) {
     double distance =
         fmax(distance_to_fit(s, view->target, axes.forward, axes.up, slope),
              distance_to_fit(s, view->target, axes.forward, axes.right, slope * aspect));
-    if (distance > 0 && distance < d3_length(d3_sub(view->eye, view->target)))
+    if (distance > 0 && distance < camera_distance(view))
         view->eye = d3_sub(view->target, d3_scale(axes.forward, distance));
 }
 
@@ -72,7 +72,7 @@ void camera_frame_turntable(scene *s) {
     for (int degrees = 0; degrees < 360; degrees += 45) {
         s->camera = camera_turned(&first, s->up, degrees);
         camera_frame_scene(s);
-        distance = fmax(distance, d3_length(d3_sub(s->camera.eye, s->camera.target)));
+        distance = fmax(distance, camera_distance(&s->camera));
         height = fmax(height, s->camera.height);
     }
     s->camera.eye =

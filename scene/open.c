@@ -32,7 +32,7 @@ static bool frame_scene(scene *s, const scene_overrides *overrides) {
         camera_frame_turntable(s);
     else
         camera_frame_scene(s);
-    return d3_length(d3_sub(s->camera.eye, s->camera.target)) > 0;
+    return camera_distance(&s->camera) > 0;
 }
 
 static bool complete_scene(const char *path, scene *s, scene_choices chosen,

@@ -52,7 +52,7 @@ bearing camera_bearing(const camera *view, up_axis up) {
 
 void camera_set_bearing(camera *view, up_axis up, bearing wanted) {
     view_axes world = world_axes(up);
-    dvec3 offset = d3_scale(world.forward, -d3_length(d3_sub(view->eye, view->target)));
+    dvec3 offset = d3_scale(world.forward, -camera_distance(view));
     view->eye = d3_add(view->target, turn(offset, world.right, -wanted.elevation));
     view->up = d3(0, 0, 0);
     *view = camera_turned(view, up, wanted.azimuth);

@@ -3,6 +3,11 @@
 
 #include "scene/scene.h"
 
+// From the eye to the target.
+static inline double camera_distance(const camera *view) {
+    return d3_length(d3_sub(view->target, view->eye));
+}
+
 // Unit and at right angles.
 typedef struct view_axes {
     dvec3 right, up, forward;

@@ -5,10 +5,6 @@
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87
 
-double camera_distance(const camera *view) {
-    return d3_length(d3_sub(view->target, view->eye));
-}
-
 bool cameras_equal(const camera *a, const camera *b) {
     return a->projection == b->projection && d3_equal(a->eye, b->eye) &&
            d3_equal(a->target, b->target) && d3_equal(a->up, b->up) && a->fov == b->fov &&

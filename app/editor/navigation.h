@@ -33,7 +33,6 @@ camera navigate_fly(const viewport *v, dvec3 way);
 // From the right, from above or from the front, for axes 0, 1 and 2.
 camera navigate_side(const viewport *v, int axis);
 
-double camera_distance(const camera *view);
 bool cameras_equal(const camera *a, const camera *b);
 // A direction given for a world with y up, in one that may have z up.
 dvec3 upright(dvec3 v, up_axis up);

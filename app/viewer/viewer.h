@@ -41,7 +41,7 @@ typedef struct input {
 
 typedef struct viewer {
     editor editor;
-    renderer_desc device;
+    raysmith_renderer_desc device;
     bool done, keep_unsaved;
 
     SDL_Window *window;

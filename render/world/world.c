@@ -92,7 +92,7 @@ bool world_update(world *w, device *dev, const scene *s, scene_change change, fa
 // Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
 dvec3 world_origin_for(const camera *view) {
     int exponent;
-    frexp(d3_length(d3_sub(view->target, view->eye)), &exponent);
+    frexp(camera_distance(view), &exponent);
     double grid = ldexp(64.0, exponent);
     return d3(round(view->target.x / grid) * grid, round(view->target.y / grid) * grid,
               round(view->target.z / grid) * grid);
@@ -102,8 +102,7 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
     view_axes axes = camera_axes(view, up);
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
     view_window window = camera_window(view, aspect);
-    double focus = view->focus_distance > 0.0 ? view->focus_distance
-                                              : d3_length(d3_sub(view->target, view->eye));
+    double focus = view->focus_distance > 0.0 ? view->focus_distance : camera_distance(view);
     return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
                            .right = d3_to_float(axes.right),
                            .up = d3_to_float(axes.up),

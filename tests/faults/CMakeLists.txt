@@ -33,6 +33,4 @@ set_tests_properties(test_threads PROPERTIES LABELS threads)
 
 add_fault_program(test_device_memory SOURCES albedo_cache.c
                   WRAP device_launch device_open_cpu device_open_cuda device_close)
-raysmith_add_test(test_device_memory_cpu test_device_memory cpu)
-raysmith_add_test(test_device_memory_gpu test_device_memory cuda)
-set_tests_properties(test_device_memory_gpu PROPERTIES LABELS gpu)
+raysmith_add_device_test(test_device_memory)

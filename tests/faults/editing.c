@@ -61,7 +61,8 @@ static bool render_edits(editor *e) {
     renderer *r;
     e->document.draft.scene.settings.samples = 1;
     e->autosaved_at = INFINITY; // whether an autosave falls due must not depend on timing
-    return renderer_create(&(renderer_desc){.device = PREFER_CPU, .threads = 2}, &r, &e->why) &&
+    return renderer_create(&(raysmith_renderer_desc){.device = RAYSMITH_DEVICE_CPU, .threads = 2},
+                           &r, &e->why) &&
            editor_start(e, r, &e->why) && wait_for_picture(e) && editor_import(e, "faces.ply") &&
            wait_for_picture(e) && move_selection(e) && editor_save_picture(e, "out/view.png") &&
            wait_for_picture(e);

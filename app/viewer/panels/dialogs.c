@@ -85,7 +85,7 @@ static bool failure_dialog(viewer *v, bool dismissed) {
         "Your work is whole, and is in an autosave too. You can still edit it, undo and save.");
     int answer = answers((const char *[]){"Try again", "Use the CPU", "Close", NULL});
     if (answer == 1)
-        v->device.device = PREFER_CPU;
+        v->device.device = RAYSMITH_DEVICE_CPU;
     renderer *r;
     if (answer == 0 || answer == 1) {
         editor_check(e, renderer_create(&v->device, &r, &e->why) && editor_start(e, r, &e->why));
