@@ -27,7 +27,7 @@ NOT_RUN = {
     r"conda install ": "needs Conda; CI gets the same package with micromamba",
     r"ffmpeg ": "not our program, and too large to install for one line",
     r"python3 tests/bench/|cmake .*--target benchmarks": "minutes of measuring on a GPU",
-    r"cmake .*build-fuzz|\S* ?build-fuzz/|mkdir build-fuzz": "a whole further build, with Clang",
+    r"tests/fuzz/run ": "a whole further build, with Clang",
 }
 
 # Indented blocks that are not for a shell, by how they start.

@@ -65,6 +65,30 @@ bool check_scene(const char *path) {
     return true;
 }
 
+// A large PNG takes another way through the reader, and must come out the same.
+static void check_padded_png(const char *path, const image *plain) {
+    enum {
+        PADDED_SIZE = 300000,
+        MOST_BYTES = 1 << 20
+    };
+    file_contents file;
+    failure why = {0};
+    size_t decoded_size;
+    require(file_read(path, &file, &why), why.message);
+    bool suits = file.bytes[0] == '\x89' && file.size < PADDED_SIZE &&
+                 image_measure(path, file.bytes, file.size, &decoded_size, &why) &&
+                 decoded_size <= MOST_BYTES;
+    char *padded = suits ? calloc(PADDED_SIZE, 1) : NULL;
+    image picture = {0};
+    if (padded &&
+        image_decode(path, memcpy(padded, file.bytes, file.size), PADDED_SIZE, &picture, &why))
+        require(!plain->pixels || memcmp(picture.pixels, plain->pixels, decoded_size) == 0,
+                "padding changes a PNG's pixels");
+    image_free(&picture);
+    free(padded);
+    file_contents_free(&file);
+}
+
 bool check_image(const char *path) {
     // A resumed batch judges a file by its name. For .hdr it reads it, as below.
     static const char *const names[] = {"a.png", "a.jpg", "a.pfm", "a.npy", "a.exr", "a.json"};
@@ -74,7 +98,9 @@ bool check_image(const char *path) {
     }
     image picture;
     failure why = {0};
-    if (!require_blame(image_read(path, &picture, &why), path, &why))
+    bool accepted = require_blame(image_read(path, &picture, &why), path, &why);
+    check_padded_png(path, &picture);
+    if (!accepted)
         return false;
     require(picture.width && picture.height, "an image has no pixels");
     (void)((volatile char *)picture.pixels)[image_byte_count(&picture) - 1];
