@@ -120,6 +120,21 @@ bool image_decode(const char *name, const void *bytes, size_t size, image *pictu
     return decode(name, (encoded_image){.bytes = bytes, .size = size}, picture, why);
 }
 
+bool image_require_finite(const char *name, image *picture, failure *why) {
+    const float *values = picture->pixels;
+    size_t count = picture->format == PIXELS_RGBA8 ? 0 : image_byte_count(picture) / sizeof(float);
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i]))
+            continue;
+        failure_set(why, STATUS_INPUT,
+                    "%s: the pixel in column %zu, row %zu from the top is not finite", name,
+                    i / 4 % picture->width, i / 4 / picture->width);
+        image_free(picture);
+        return false;
+    }
+    return true;
+}
+
 bool image_measure(const char *name, const void *bytes, size_t size, size_t *decoded_bytes,
                    failure *why) {
     image unused;

@@ -106,7 +106,7 @@ bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *wh
         scene_image added = {scene_keep_string(s, absolute), NO_INDEX, NO_INDEX, {0}};
         if (!added.path || !RESERVE_MORE(s->images, 1))
             return FAIL_OUT_OF_MEMORY(why);
-        if (!image_read(path, &added.image, why))
+        if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
             return false;
         s->images.items[s->images.count++] = added;
     }

@@ -100,8 +100,9 @@ static bool prepare_all(const texture_files *set, decoding *jobs, model *loaded,
 static void decode(void *context, size_t index) {
     decoding *job = (decoding *)context + index;
     const texture_file *file = &job->file;
-    bool ok =
-        file->bytes && image_decode(file->path, file->bytes, file->size, &job->picture, &job->why);
+    bool ok = file->bytes &&
+              image_decode(file->path, file->bytes, file->size, &job->picture, &job->why) &&
+              image_require_finite(file->path, &job->picture, &job->why);
     file_contents_free(&job->contents);
     if (!ok || file->glossiness <= 0.0f || job->picture.format != PIXELS_RGBA8)
         return;

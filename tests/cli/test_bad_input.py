@@ -208,16 +208,23 @@ class DamagedFiles(BadInputTest):
                 self.assert_refused(
                     self.put(name, content), cause, "compare", "good.png", name
                 )
-                self.assert_refused(
-                    name, cause, "render", "a.obj", "--env", name, *RENDER
-                )
-                self.put(
-                    "a.json", scene(materials={"m": {"textures": {"color": name}}})
-                )
-                self.assert_refused(name, cause, "info", "a.json")
-                self.put("a.gltf", textured_gltf([name]))
-                self.assertRegex(self.call_json("info", "a.gltf")["warnings"][0], cause)
-                self.assert_refused(name, cause, "info", "a.gltf", "--strict")
+                self.assert_no_texture(name, cause)
+
+    def test_pixels_that_are_not_finite_make_no_texture(self):
+        self.put("a.obj", TRIANGLE)
+        for value in ("nan", "inf", "-inf"):
+            with self.subTest(value):
+                rows = struct.pack("<6f", 1, 1, float(value), 1, 1, 1)
+                name = self.put("a.pfm", b"Pf 3 2 -1\n" + rows)
+                self.assert_no_texture(name, "column 2, row 1 from the top")
+
+    def assert_no_texture(self, name, cause):
+        self.assert_refused(name, cause, "render", "a.obj", "--env", name, *RENDER)
+        self.put("a.json", scene(materials={"m": {"textures": {"color": name}}}))
+        self.assert_refused(name, cause, "info", "a.json")
+        self.put("a.gltf", textured_gltf([name]))
+        self.assertRegex(self.call_json("info", "a.gltf")["warnings"][0], cause)
+        self.assert_refused(name, cause, "info", "a.gltf", "--strict")
 
 
 if __name__ == "__main__":
