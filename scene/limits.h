@@ -12,6 +12,7 @@
 #define MAX_INSTANCES ((1 << 28) - 8)  // likewise
 #define MAX_POLYGON_CORNERS (1 << 22)
 #define MAX_TEXTURES (1 << 16) // of one model
+#define MAX_SUITE_CASES 100000
 #define MAX_WARNINGS 100
 
 // Nesting
@@ -31,7 +32,8 @@
 #define DECODER_BASE_SECONDS 5 // of a processor, for Assimp or Draco
 #define DECODER_SECONDS_PER_MB 10
 #define MAX_EAR_TESTS_PER_CORNER 4096 // enough for a concave outline of several thousand corners
-#define MAX_EAR_TESTS (1 << 28)       // for one polygon
+#define MAX_EAR_TESTS (1 << 28)       // for a whole file, beside what its corners earn
+#define EAR_TESTS_EARNED_PER_CORNER 256
 
 // Images that are read, and pictures that are rendered
 #define MAX_TEXTURE_SIDE 65536

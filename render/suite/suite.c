@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "render/image_write.h"
+#include "scene/limits.h"
 
 #define CANDIDATE_MARK ".candidate"
 
@@ -79,6 +80,8 @@ static bool read_cases(json_node list, const suite_case *defaults, suite *loaded
     size_t count = json_array_size(list.value);
     if (count == 0)
         return JSON_FAIL(list, why, "a suite needs at least one case");
+    if (count > MAX_SUITE_CASES)
+        return JSON_FAIL(list, why, "%zu cases are past the limit of %d", count, MAX_SUITE_CASES);
     loaded->cases = calloc(count, sizeof *loaded->cases);
     json_t *names = json_object(), *references = json_object();
     bool ok = (loaded->cases && names && references) || FAIL_OUT_OF_MEMORY(why);

@@ -96,10 +96,11 @@ bool polygon_triangulate(polygon *face) {
             face->reflex.items[face->reflex.count++] = i;
     }
 
-    int64_t tests_left =
-        (int64_t)minu(left, MAX_EAR_TESTS / MAX_EAR_TESTS_PER_CORNER) * MAX_EAR_TESTS_PER_CORNER;
-    if (face->gave_up) // a file of many such faces is not worth the time
-        tests_left /= 64;
+    face->tests_spent -= (int64_t)left * EAR_TESTS_EARNED_PER_CORNER;
+    int64_t allowed = MAX_EAR_TESTS - face->tests_spent,
+            most = (int64_t)left * MAX_EAR_TESTS_PER_CORNER;
+    allowed = allowed < most ? allowed : most;
+    int64_t tests_left = allowed;
     uint32_t tip = 1;
     // An outline that crosses itself can run out of ears; what is left of it becomes a fan.
     for (uint32_t misses = 0; face->reflex.count && left > 3 && misses < left;) {
@@ -116,6 +117,7 @@ bool polygon_triangulate(polygon *face) {
         }
         tip = corners[tip].next;
     }
+    face->tests_spent += tests_left > 0 ? allowed - tests_left : allowed;
     for (; left >= 3; left--)
         tip = clip(face, tip);
     return true;

@@ -12,12 +12,13 @@ typedef struct polygon_corner {
     bool is_reflex;
 } polygon_corner;
 
-// A zeroed one is empty. Reuse it from face to face, to keep its memory.
+// A zeroed one is empty. Reuse it from face to face, to keep its memory and its count of time.
 typedef struct polygon {
     ARRAY(polygon_corner) corners;
     ARRAY(uint32_t) triangles; // three corner numbers each
     ARRAY(uint32_t) reflex;
-    bool gave_up; // some polygon was too intricate to split in good time, and became a fan
+    int64_t tests_spent; // of the file's MAX_EAR_TESTS, less those that its corners have earned
+    bool gave_up;        // some polygon was too intricate to split in good time, and became a fan
 } polygon;
 
 #define POLYGON_GAVE_UP "a concave face has too many corners to split exactly, and may look wrong"

@@ -33,6 +33,14 @@ def instanced(accessor):
     return {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": attributes}}
 
 
+def stars(corners, faces):
+    vertices = "".join(
+        f"v {(1 + i % 2) * math.cos(i * math.tau / corners)} {(1 + i % 2) * math.sin(i * math.tau / corners)} 0\n"
+        for i in range(corners)
+    )
+    return vertices + f"f {' '.join(str(i + 1) for i in range(corners))}\n" * faces
+
+
 class Limits(BadInputTest):
     def test_the_page_and_the_header_agree(self):
         header = (ROOT / "scene/limits.h").read_text(encoding="utf-8")
@@ -240,14 +248,25 @@ class Limits(BadInputTest):
 
     def test_a_vast_concave_face_becomes_a_fan(self):
         count = 20_000
-        star = "".join(
-            f"v {(1 + i % 2) * math.cos(i * math.tau / count)} {(1 + i % 2) * math.sin(i * math.tau / count)} 0\n"
-            for i in range(count)
-        )
-        self.put("a.obj", star + "f " + " ".join(str(i + 1) for i in range(count)))
+        self.put("a.obj", stars(count, 1))
         found = self.call_json("info", "a.obj")
         self.assertEqual(found["triangles"], count - 2)
         self.assertIn("too many corners", found["warnings"][0])
+
+    def test_a_concave_face_is_exact_among_many_plain_ones(self):
+        self.put("a.obj", stars(3000, 1) + "f 1 2 3\n" * 500_000)
+        self.assertEqual(self.call_json("info", "a.obj")["warnings"], [])
+
+    @unittest.skipIf(SANITIZED, "using up the limit takes too long")
+    def test_concave_faces_share_one_limit(self):
+        self.put("a.obj", stars(3000, 200))
+        found = self.call_json("info", "a.obj")
+        self.assertEqual(found["triangles"], 200 * 2998)
+        self.assertIn("too many corners", found["warnings"][0])
+
+    def test_cases_of_a_suite(self):
+        self.put("a.json", '{"version": 1, "cases": [' + "{}," * 100_000 + "{}]}")
+        self.assert_refused("a.json", "past the limit of 100000", "test", "a.json")
 
 
 if __name__ == "__main__":

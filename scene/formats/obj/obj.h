@@ -55,6 +55,7 @@ typedef enum obj_flaw {
 typedef struct obj_chunk {
     span text;
     size_t first[OBJ_ARRAY_COUNT], count[OBJ_ARRAY_COUNT], face_count;
+    double intricacy;          // grows as the time that its long faces could take to split
     ARRAY(obj_corner) corners; // three a triangle
     ARRAY(obj_statement) statements;
     bool has_colors, has_polypaint;
@@ -67,6 +68,7 @@ typedef struct obj_file {
     span text;
     obj_chunk *chunks;
     size_t chunk_count;
+    double intricacy; // of them all
     size_t count[OBJ_ARRAY_COUNT];
     dvec3 origin;
     vec3 *positions; // relative to `origin`

@@ -6,10 +6,12 @@
 #include "scene/formats/obj/obj.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/vertices.h"
+#include "scene/limits.h"
 #include "scene/util/parallel.h"
 
 enum {
-    CHUNK_BYTES = 1 << 18
+    CHUNK_BYTES = 1 << 18,
+    LONG_FACE_BYTES = EAR_TESTS_EARNED_PER_CORNER // a shorter face earns the tests that it needs
 };
 
 static inline obj_keyword take_keyword(span *line, span *word) {
@@ -42,6 +44,8 @@ static void count_chunk(void *context, size_t index) {
         if (keyword < OBJ_FACE)
             chunk->count[keyword]++;
         chunk->face_count += keyword == OBJ_FACE;
+        if (keyword == OBJ_FACE && span_length(line) > LONG_FACE_BYTES)
+            chunk->intricacy += (double)span_length(line) * (double)span_length(line);
     }
 }
 
@@ -253,6 +257,9 @@ static void read_chunk_faces(void *context, size_t index) {
     obj_chunk *chunk = &obj->chunks[index];
     face_reader reader = {.obj = obj, .chunk = chunk};
     memcpy(reader.seen, chunk->first, sizeof reader.seen);
+    // The other chunks' shares. They are fixed, so that the result does not depend on timing.
+    reader.face.tests_spent =
+        (int64_t)(MAX_EAR_TESTS * (1 - chunk->intricacy / (obj->intricacy + 1)));
     span word = chunk->text;
     bool ok =
         ARRAY_RESERVE(chunk->corners, 3 * chunk->face_count) || FAIL_OUT_OF_MEMORY(&chunk->why);
@@ -334,7 +341,11 @@ static bool read_vertices(obj_file *obj, failure *why) {
 bool obj_parse(span text, obj_file *obj, failure *why) {
     *obj = (obj_file){.text = text};
     if (!split_into_chunks(obj, why) || !run_pass(obj, count_chunk, why) ||
-        !read_vertices(obj, why) || !run_pass(obj, read_chunk_faces, why))
+        !read_vertices(obj, why))
+        return false;
+    for (size_t i = 0; i < obj->chunk_count; i++)
+        obj->intricacy += obj->chunks[i].intricacy;
+    if (!run_pass(obj, read_chunk_faces, why))
         return false;
     for (int flaw = 0; flaw < FLAW_COUNT; flaw++)
         for (size_t i = 0; i < obj->chunk_count && !obj->flaws[flaw]; i++)
