@@ -73,31 +73,31 @@ bool image_write(const char *path, const image *picture, failure *why) {
 }
 
 // Takes over `out`, which may be NULL, and the bytes that it has gathered.
-static bool write_stream(const char *path, FILE *out, encoded_image *gathered, bool ok,
-                         failure *why) {
+static bool write_stream(file_set *set, const char *path, FILE *out, encoded_image *gathered,
+                         bool ok, failure *why) {
     ok = memory_stream_close(out, why) && ok;
     if (!ok) {
         why->status = STATUS_OUTPUT;
         failure_prefix(why, "%s", path);
     }
-    ok = ok && file_write(path, gathered->bytes, gathered->size, why);
+    ok = ok && file_set_add(set, path, gathered->bytes, gathered->size, why);
     free(gathered->bytes);
     return ok;
 }
 
-bool image_write_layers(const char *path, const image *picture, const pixel_map *layers,
-                        size_t layer_count, failure *why) {
+bool image_write_layers(file_set *set, const char *path, const image *picture,
+                        const pixel_map *layers, size_t layer_count, failure *why) {
     encoded_image encoded = {0};
     FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
     bool ok = out && encode_exr_layers(picture, layers, layer_count, out, why);
-    return write_stream(path, out, &encoded, ok, why);
+    return write_stream(set, path, out, &encoded, ok, why);
 }
 
-bool pixel_map_write(const char *path, const pixel_map *map, uint32_t width, uint32_t height,
-                     failure *why) {
+bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
+                     uint32_t height, failure *why) {
     encoded_image encoded = {0};
     FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
     if (out)
         encode_npy(map, width, height, out);
-    return write_stream(path, out, &encoded, true, why);
+    return write_stream(set, path, out, &encoded, true, why);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/image.h"
+#include "scene/util/files.h"
 
 // A picture's pixels if they are of that kind, and else NULL.
 static inline float *image_floats(const image *picture) {
@@ -35,9 +36,9 @@ typedef struct pixel_map {
     const void *values;
 } pixel_map;
 
-// Writes an EXR of a linear picture, with maps of its size as layers.
-bool image_write_layers(const char *path, const image *picture, const pixel_map *layers,
-                        size_t layer_count, failure *why);
-// Writes a NumPy file.
-bool pixel_map_write(const char *path, const pixel_map *map, uint32_t width, uint32_t height,
-                     failure *why);
+// Adds to `set` an EXR of a linear picture, with maps of its size as layers.
+bool image_write_layers(file_set *set, const char *path, const image *picture,
+                        const pixel_map *layers, size_t layer_count, failure *why);
+// Adds a NumPy file.
+bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
+                     uint32_t height, failure *why);

@@ -20,8 +20,7 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
     scene_object object = scene_object_default(OBJECT_MODEL);
     if (!scene_add_model(s, path, &loaded, &object.model, why))
         return false;
-    const char *slash = strrchr(path, '/');
-    object.name = scene_intern(s, slash ? slash + 1 : path);
+    object.name = scene_intern(s, path_file_name(path));
     return (object.name && ARRAY_PUSH(s->objects, object)) || FAIL_OUT_OF_MEMORY(why);
 }
 

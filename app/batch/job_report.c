@@ -17,10 +17,9 @@ bool job_write_stats(const render_job *job, failure *why) {
         (json_int_t)job->bad_inputs, "total_ms", thousandths((clock_seconds() - job->began) * 1e3));
     if (!plan_has_stats_file(&job->p))
         return print_json(result, why);
-    char *text = json_text(result);
-    bool ok = text ? file_write_line(job->p.stats.text, text, why) : FAIL_OUT_OF_MEMORY(why);
-    free(text);
-    return ok;
+    file_set one = {0};
+    return file_set_finish(&one, file_set_add_line(&one, job->p.stats.text, json_text(result), why),
+                           why);
 }
 
 static void report_picture(const render_job *job) {

@@ -16,9 +16,8 @@ sized_camera open_input_camera(const open_input *input, uint32_t frame) {
 
 // The readers of transforms_train.json and its like add ".png" themselves.
 static char *name_in_transforms(const char *transforms, const char *picture) {
-    const char *slash = strrchr(transforms, '/');
     char *name = path_relative(transforms, picture);
-    if (name && strncmp(slash ? slash + 1 : transforms, "transforms_", 11) == 0 &&
+    if (name && strncmp(path_file_name(transforms), "transforms_", 11) == 0 &&
         path_has_extension(name, ".png"))
         *strrchr(name, '.') = '\0';
     return name;

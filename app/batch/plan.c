@@ -13,7 +13,7 @@ enum {
 
 // Without a `name`, it is the file's own less its extension.
 static bool add_input(plan *p, const char *path, const char *name, failure *why) {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    const char *file = path_file_name(path);
     const char *dot = strrchr(file, '.');
     size_t stem = dot && dot > file ? (size_t)(dot - file) : strlen(file);
     batch_input input = {strdup(path), name && *name ? strdup(name) : strndup(file, stem)};

@@ -35,10 +35,6 @@ void shot_free(shot *taken);
 // Denoises the picture, if that was asked for and is not yet done.
 bool shot_finish(shot *taken, failure *why);
 
-// Finishes the shot and writes its files, each whole or not at all, and the picture last. Any
-// thread will do, and different shots may be written at once.
-bool shot_write(shot *taken, const char *path, failure *why);
-
 enum {
     MOST_SHOT_FILES = 8
 };
@@ -52,3 +48,7 @@ typedef struct shot_files {
 bool shot_list_files(const shot_options *options, const char *path, shot_files *files,
                      failure *why);
 void shot_files_free(shot_files *files);
+
+// Finishes the shot and adds those files to `set`, the picture last. Any thread will do, and
+// different shots may be written at once.
+bool shot_write(file_set *set, shot *taken, const shot_files *files, failure *why);

@@ -43,7 +43,7 @@ void shot_files_free(shot_files *files) {
     *files = (shot_files){0};
 }
 
-static bool write_files(const shot *taken, const shot_files *files, failure *why) {
+static bool write_files(file_set *set, const shot *taken, const shot_files *files, failure *why) {
     const image *picture = &taken->picture;
     pixel_map maps[AOV_COUNT];
     size_t count = 0;
@@ -51,22 +51,22 @@ static bool write_files(const shot *taken, const shot_files *files, failure *why
         if (taken->maps[kind])
             maps[count++] = (pixel_map){aov_names[kind], channel_letters[kind], aov_channels(kind),
                                         kind == AOV_ID, taken->maps[kind]};
-    if (taken->id_table.bytes && !file_write(files->paths[files->count - 1], taken->id_table.bytes,
-                                             taken->id_table.size, why))
+    if (taken->id_table.bytes && !file_set_add(set, files->paths[files->count - 1],
+                                               taken->id_table.bytes, taken->id_table.size, why))
         return false;
     if (path_has_extension(files->paths[0], ".exr"))
-        return image_write_layers(files->paths[0], picture, maps, count, why);
+        return image_write_layers(set, files->paths[0], picture, maps, count, why);
     for (size_t i = 0; i < count; i++)
-        if (!pixel_map_write(files->paths[1 + i], &maps[i], picture->width, picture->height, why))
+        if (!pixel_map_write(set, files->paths[1 + i], &maps[i], picture->width, picture->height,
+                             why))
             return false;
-    return image_write(files->paths[0], picture, why);
+    encoded_image encoded;
+    bool ok = image_encode(files->paths[0], picture, &encoded, why) &&
+              file_set_add(set, files->paths[0], encoded.bytes, encoded.size, why);
+    free(encoded.bytes);
+    return ok;
 }
 
-bool shot_write(shot *taken, const char *path, failure *why) {
-    shot_files files;
-    if (!shot_finish(taken, why) || !shot_list_files(&taken->options, path, &files, why))
-        return false;
-    bool ok = write_files(taken, &files, why);
-    shot_files_free(&files);
-    return ok;
+bool shot_write(file_set *set, shot *taken, const shot_files *files, failure *why) {
+    return shot_finish(taken, why) && write_files(set, taken, files, why);
 }

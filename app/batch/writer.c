@@ -15,15 +15,21 @@ void finished_frame_free(finished_frame *frame) {
     *frame = (finished_frame){0};
 }
 
+static bool add_cameras(file_set *set, const char *path, const json_t *document, failure *why) {
+    return !path || cameras_write(set, path, document, why);
+}
+
 // The picture is last, so that a frame with a new picture has no file left from an older run.
 static bool write_files(finished_frame *frame, failure *why) {
     const frame_files *files = &frame->files;
     for (const char *const *path = files->all; frame->make_folders && *path; path++)
         if (!file_make_folders(*path, why))
             return false;
-    return (!files->transforms || cameras_write(files->transforms, frame->transforms, why)) &&
-           (!files->camera || cameras_write(files->camera, frame->camera, why)) &&
-           shot_write(&frame->taken, files->all[0], why);
+    file_set set = {0};
+    bool ok = add_cameras(&set, files->transforms, frame->transforms, why) &&
+              add_cameras(&set, files->camera, frame->camera, why) &&
+              shot_write(&set, &frame->taken, &files->shot, why);
+    return file_set_finish(&set, ok, why);
 }
 
 static void *write_frame(void *context) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/file/json.h"
+#include "scene/util/files.h"
 #include "scene/view.h"
 
 #define CAMERA_FILE_VERSION 1
@@ -40,4 +41,4 @@ bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axi
 bool transforms_finish(json_t *transforms, failure *why);
 
 // Writes either, with every digit.
-bool cameras_write(const char *path, const json_t *document, failure *why);
+bool cameras_write(file_set *set, const char *path, const json_t *document, failure *why);

@@ -37,8 +37,7 @@ static affine camera_to_world(const camera *view, up_axis up, double flip) {
 
 // Releases `object` on failure.
 static json_t *with_focus(json_t *object, const camera *view) {
-    double focus = view->focus_distance > 0 ? view->focus_distance
-                                            : d3_length(d3_sub(view->target, view->eye));
+    double focus = view->focus_distance > 0 ? view->focus_distance : camera_distance(view);
     if (view->aperture == 0 ||
         json_object_update_new(
             object, json_pack("{sf sf}", "aperture", view->aperture, "focus_distance", focus)) == 0)
@@ -103,9 +102,6 @@ bool transforms_finish(json_t *transforms, failure *why) {
     return true;
 }
 
-bool cameras_write(const char *path, const json_t *document, failure *why) {
-    char *text = json_to_text(document, JSON_INDENT(2));
-    bool ok = text ? file_write_line(path, text, why) : FAIL_OUT_OF_MEMORY(why);
-    free(text);
-    return ok;
+bool cameras_write(file_set *set, const char *path, const json_t *document, failure *why) {
+    return file_set_add_line(set, path, json_to_text(document, JSON_INDENT(2)), why);
 }

@@ -45,13 +45,7 @@ static char *follow_links(const char *path) {
     return current;
 }
 
-// Bytes on their way to `target`. The functions on it return the cause of a failure, or NULL.
-typedef struct delivery {
-    char *target;
-    char *temporary; // NULL where the target is written in place
-    int descriptor;
-} delivery;
-
+// The functions on a delivery return the cause of a failure, or NULL.
 static const char *borrow_descriptor(delivery *d, int own) {
     d->descriptor = fcntl(own, F_DUPFD_CLOEXEC, 0);
     bool writable = d->descriptor >= 0 && (fcntl(own, F_GETFL) & O_ACCMODE) != O_RDONLY;
@@ -131,7 +125,7 @@ static const char *delivery_open(delivery *d, const char *path, bool trial) {
     return cause;
 }
 
-static const char *delivery_commit(const delivery *d, const char *bytes, size_t size) {
+static const char *delivery_fill(const delivery *d, const char *bytes, size_t size) {
     for (size_t at = 0; at < size;) {
         ssize_t written = write(d->descriptor, bytes + at, size - at);
         if (written >= 0)
@@ -142,9 +136,7 @@ static const char *delivery_commit(const delivery *d, const char *bytes, size_t 
             return strerror(errno);
     }
     // Closing a copy brings out the errors that network file systems keep until a close.
-    if (close(dup(d->descriptor)) != 0 || (d->temporary && rename(d->temporary, d->target) != 0))
-        return strerror(errno);
-    return NULL;
+    return close(dup(d->descriptor)) != 0 ? strerror(errno) : NULL;
 }
 
 static void delivery_close(delivery *d, bool committed) {
@@ -157,21 +149,39 @@ static void delivery_close(delivery *d, bool committed) {
     free(d->temporary);
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, failure *why) {
-    delivery d;
-    const char *cause = delivery_open(&d, path, false);
+bool file_set_add(file_set *set, const char *path, const void *bytes, size_t size, failure *why) {
+    if (set->count == MOST_FILES_IN_A_SET)
+        return FAIL(why, STATUS_OUTPUT, "%s: cannot write so many files together", path);
+    delivery *d = &set->files[set->count++];
+    const char *cause = delivery_open(d, path, false);
     if (!cause)
-        cause = delivery_commit(&d, bytes, size);
-    delivery_close(&d, !cause);
+        cause = delivery_fill(d, bytes, size);
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
-bool file_write_line(const char *path, char *text, failure *why) {
+bool file_set_add_line(file_set *set, const char *path, char *text, failure *why) {
+    if (!text)
+        return FAIL_OUT_OF_MEMORY(why);
     size_t length = strlen(text);
     text[length] = '\n';
-    bool ok = file_write(path, text, length + 1, why);
-    text[length] = '\0';
+    bool ok = file_set_add(set, path, text, length + 1, why);
+    free(text);
     return ok;
+}
+
+bool file_set_finish(file_set *set, bool keep, failure *why) {
+    for (delivery *d = set->files; d < set->files + set->count; d++) {
+        if (keep && d->temporary && rename(d->temporary, d->target) != 0)
+            keep = FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", d->target, strerror(errno));
+        delivery_close(d, keep);
+    }
+    set->count = 0;
+    return keep;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, failure *why) {
+    file_set one = {0};
+    return file_set_finish(&one, file_set_add(&one, path, bytes, size, why), why);
 }
 
 bool file_check_writable(const char *path, failure *why) {

@@ -9,8 +9,29 @@
 // Writes beside `path` and then renames, so `path` is always whole. Pipes, devices and the
 // process's own descriptors, such as /dev/stdout, are written in place. Fails with STATUS_OUTPUT.
 bool file_write(const char *path, const void *bytes, size_t size, failure *why);
-// Writes `text` and a newline.
-bool file_write_line(const char *path, char *text, failure *why);
+
+// Bytes on their way to `target`.
+typedef struct delivery {
+    char *target;
+    char *temporary; // NULL where the target is written in place
+    int descriptor;
+} delivery;
+
+enum {
+    MOST_FILES_IN_A_SET = 12
+};
+
+// Files that belong together: none replaces an earlier one until all are written. Start it zeroed.
+typedef struct file_set {
+    delivery files[MOST_FILES_IN_A_SET];
+    unsigned count;
+} file_set;
+
+bool file_set_add(file_set *set, const char *path, const void *bytes, size_t size, failure *why);
+// Adds `text` and a newline, and frees it. NULL stands for text that there was no memory for.
+bool file_set_add_line(file_set *set, const char *path, char *text, failure *why);
+// Gives them their names, in order, or without `keep` drops them and returns false.
+bool file_set_finish(file_set *set, bool keep, failure *why);
 
 // Finds out before long work whether file_write could succeed.
 bool file_check_writable(const char *path, failure *why);

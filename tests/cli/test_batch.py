@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -247,6 +248,34 @@ class OddInputs(ProgramTest):
         result = self.call("render", *inputs, "-o", "{name}.jpg", *QUICK, status=INPUT)
         self.assertIn("clear.jpg: a transparent background needs", result.stderr)
         self.assertTrue((self.folder / "b.jpg").exists())
+
+    def test_a_view_that_cannot_be_written_whole_leaves_all_its_earlier_files(self):
+        words = [
+            "render",
+            CORNELL,
+            "-o",
+            "a.png",
+            "--aov",
+            "all",
+            *QUICK,
+            "--size",
+            "40x40",
+        ]
+        self.call(*words)
+        before = {file.name: file.read_bytes() for file in self.folder.iterdir()}
+        limit = len(before["a.normal.npy"]) - 1
+        failed = subprocess.run(
+            [PROGRAM, *words, "--azimuth", "20"],
+            cwd=self.folder,
+            capture_output=True,
+            check=False,
+            preexec_fn=lambda: resource.setrlimit(
+                resource.RLIMIT_FSIZE, (limit, limit)
+            ),
+        )
+        self.assertEqual(failed.returncode, OUTPUT)
+        after = {file.name: file.read_bytes() for file in self.folder.iterdir()}
+        self.assertEqual(after, before)
 
     def test_a_scene_out_of_range_is_named(self):
         far = {"type": "box", "position": [1e25, 0, 0]}

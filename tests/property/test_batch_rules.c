@@ -29,8 +29,12 @@ static void write_random_picture(const char *path, uint64_t *seed) {
             ((float *)picture.pixels)[i] = (float)test_random(seed);
     }
     pixel_map map = {"normal", "XYZ", 3, false, picture.pixels};
+    file_set set = {0};
     assert_ok(is_picture ? image_write(path, &picture, &why)
-                         : pixel_map_write(path, &map, picture.width, picture.height, &why),
+                         : file_set_finish(&set,
+                                           pixel_map_write(&set, path, &map, picture.width,
+                                                           picture.height, &why),
+                                           &why),
               why);
     image_free(&picture);
 }

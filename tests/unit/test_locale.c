@@ -76,7 +76,9 @@ static void camera_files(void **state) {
     test_path path = scratch_path("camera.json");
     camera_list list = {0};
     failure why;
-    assert_ok(cameras_write(path.text, record, &why) && cameras_read(path.text, 0, 0, &list, &why),
+    file_set set = {0};
+    assert_ok(file_set_finish(&set, cameras_write(&set, path.text, record, &why), &why) &&
+                  cameras_read(path.text, 0, 0, &list, &why),
               why);
     assert_near(list.count ? list.items[0].known.view.eye.x : 0, 1.5, 0);
     ARRAY_FREE(list);
