@@ -10,6 +10,7 @@ void failure_set(failure *why, status code, const char *format, ...) {
     vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
     why->status = code;
+    why->kind = FAILURE_PLAIN;
 }
 
 void failure_prefix(failure *why, const char *format, ...) {
@@ -20,4 +21,5 @@ void failure_prefix(failure *why, const char *format, ...) {
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     failure_set(why, cause.status, "%s: %s", context, cause.message);
+    why->kind = cause.kind;
 }

@@ -1,19 +1,31 @@
 // The limit on how much memory may be made of how little input.
 #pragma once
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "device/data/failure.h"
 #include "scene/limits.h"
 
+#define LIMIT_REMEDY "; for a file that you trust, set RAYSMITH_LIMIT_FACTOR to 10 or more"
+
+// How many times the usual memory and time the user allows.
+static inline double limit_factor(void) {
+    const char *text = getenv("RAYSMITH_LIMIT_FACTOR");
+    return text ? fmin(fmax((double)strtol(text, NULL, 10), 1), 1e6) : 1;
+}
+
 // All in bytes; as doubles, so that no product of a file's counts can overflow.
 static inline double expansion_limit(int base, double input) {
-    return base + MAX_EXPANSION * input;
+    return limit_factor() * (base + MAX_EXPANSION * input);
 }
 
 // Says that `what`, such as "the model", is past that limit. Returns false.
 static inline bool fail_expansion(const char *what, int base, failure *why) {
-    return FAIL(why, STATUS_INPUT,
-                "%s expands past the limit of %d MiB plus %d times its size on disk", what,
-                base >> 20, MAX_EXPANSION);
+    return FAIL_AS(
+        FAILURE_TOO_LARGE, why,
+        "%s expands past the limit of %.0f MiB plus %.0f times its size on disk" LIMIT_REMEDY, what,
+        limit_factor() * (base >> 20), limit_factor() * MAX_EXPANSION);
 }
 
 static inline bool check_expansion(const char *what, int base, double input, double made,

@@ -56,9 +56,10 @@ static bool check_limits(int64_t width, int64_t height, failure *why) {
         return FAIL(why, STATUS_INPUT, "a size of %" PRId64 "x%" PRId64 " holds no pixels", width,
                     height);
     if (width > MAX_TEXTURE_SIDE || height > MAX_TEXTURE_SIDE || width * height > MAX_IMAGE_PIXELS)
-        return FAIL(why, STATUS_INPUT,
-                    "a size of %" PRId64 "x%" PRId64 " is past the limit of %d a side or %d pixels",
-                    width, height, MAX_TEXTURE_SIDE, MAX_IMAGE_PIXELS);
+        return FAIL_AS(FAILURE_TOO_LARGE, why,
+                       "a size of %" PRId64 "x%" PRId64
+                       " is past the limit of %d a side or %d pixels",
+                       width, height, MAX_TEXTURE_SIDE, MAX_IMAGE_PIXELS);
     return true;
 }
 

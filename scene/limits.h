@@ -24,6 +24,7 @@
 #define GEOMETRY_BASE_BYTES (512 << 20)
 #define DECODED_BASE_BYTES (1 << 30) // for pixels, and for the work of Assimp or Draco
 #define MAX_EXPANSION 256
+#define SCENE_BASE_INSTANCES (1 << 24) // and one more for each byte
 // Jansson takes over 200 bytes for "{}".
 #define JSON_BASE_CONTAINERS (1 << 21)
 #define JSON_BYTES_PER_CONTAINER 8

@@ -46,13 +46,19 @@ static const model_format *find_format(const char *path, failure *why) {
     return NULL;
 }
 
-static bool check_start(file_contents file, failure *why) {
+static bool check_start(const char *path, file_contents file, failure *why) {
+    static const struct {
+        const char *start, *packer;
+    } packed[] = {{"\x1f\x8b\x08", "gzip"}, {"\3757zXZ", "xz"},      {"\x28\xb5\x2f\xfd", "zstd"},
+                  {"7z\xbc\xaf", "7-Zip"},  {"Rar!\x1a\x07", "RAR"}, {"BZh91AY&SY", "bzip2"},
+                  {"PK\3\4", "ZIP"}};
     if (file.size == 0)
         return FAIL(why, STATUS_INPUT, "holds no geometry: the file is empty");
-    if (strncmp(file.bytes, "\x1f\x8b\x08", 3) == 0)
-        return FAIL(why, STATUS_INPUT, "is compressed with gzip; unpack it first");
-    if (strncmp(file.bytes, "\3757zXZ", 5) == 0)
-        return FAIL(why, STATUS_INPUT, "is compressed with xz; unpack it first");
+    size_t count = COUNT_OF(packed) - path_has_extension(path, ".3mf"); // which is a ZIP archive
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(file.bytes, packed[i].start, strlen(packed[i].start)) == 0)
+            return FAIL(why, STATUS_INPUT, "is compressed with %s; unpack it first",
+                        packed[i].packer);
     return file_check_not_impostor(file, why);
 }
 
@@ -116,7 +122,7 @@ bool model_read(const char *path, model *loaded, failure *why) {
     file_contents file;
     if (!format || !file_read(path, &file, why))
         return false;
-    bool ok = check_start(file, why) && format->read(path, file, loaded, why);
+    bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
     if (ok && measure_meshes(loaded, why)) {
         mend_flat_parts(path, loaded);

@@ -145,7 +145,7 @@ static bool copy_draft(render_thread *t, draft *d, bool reselected) {
     if (!scene_mirror_update(&t->scene, &d->scene, t->has_scene ? d->change : WHOLE_SCENE, &why) ||
         (reselected && !index_list_copy(&t->selection, &d->selection))) {
         t->has_scene = t->has_mail = false;
-        t->ready.status.error = (failure){STATUS_DEVICE, "out of memory"};
+        t->ready.status.error = (failure){STATUS_DEVICE, "out of memory", FAILURE_NO_MEMORY};
         t->has_news = true;
         return false;
     }

@@ -13,9 +13,17 @@ typedef enum status {
     STATUS_OUTPUT = 5,
 } status;
 
+// For the few callers that go on after some failures, such as a damaged texture, but not others.
+typedef enum failure_kind {
+    FAILURE_PLAIN,
+    FAILURE_NO_MEMORY,
+    FAILURE_TOO_LARGE // a file or an image is past a limit
+} failure_kind;
+
 typedef struct failure {
     enum status status;
     char message[1024]; // "file: place: cause", with no newline at the end
+    failure_kind kind;
 } failure;
 
 #ifdef __cplusplus
@@ -34,4 +42,6 @@ __attribute__((format(printf, 2, 3))) void failure_prefix(failure *why, const ch
 
 // For `return FAIL(why, STATUS_INPUT, "...")`. A macro, so that analysers see the false.
 #define FAIL(...) (failure_set(__VA_ARGS__), false)
-#define FAIL_OUT_OF_MEMORY(why) FAIL(why, STATUS_INPUT, "out of memory")
+#define FAIL_AS(sort, why, ...)                                                                    \
+    (failure_set(why, STATUS_INPUT, __VA_ARGS__), (why)->kind = (sort), false)
+#define FAIL_OUT_OF_MEMORY(why) FAIL_AS(FAILURE_NO_MEMORY, why, "out of memory")

@@ -25,24 +25,29 @@ static void count_additions(reader *r, const char *path, const scene *before) {
 }
 
 static bool check_totals(const reader *r, failure *why) {
-    if (r->instances > MAX_INSTANCES)
-        return FAIL(why, STATUS_INPUT, "the scene's instances are past the limit of %d",
-                    MAX_INSTANCES);
-    // A model's first placing is as good as paid for by its parts.
-    double geometry = fmax(r->geometry_bytes, (double)r->instances * sizeof(model_part));
-    return check_expansion("the scene", GEOMETRY_BASE_BYTES, r->input_bytes, geometry, why) &&
+    return check_expansion("the scene", GEOMETRY_BASE_BYTES, r->input_bytes, r->geometry_bytes,
+                           why) &&
            check_expansion("the scene's set of images", DECODED_BASE_BYTES, r->input_bytes,
                            r->pixel_bytes, why);
 }
 
-bool count_instances(reader *r, json_node node, const scene_object *object, failure *why) {
-    bool is_whole_model = object->kind == OBJECT_MODEL && object->part == NO_INDEX;
-    r->instances += is_whole_model ? r->s->models.items[object->model].part_count
-                                   : object->kind != OBJECT_GROUP;
-    bool ok = check_totals(r, why);
-    if (!ok)
-        json_blame(node, why);
-    return ok;
+// Placing a model again takes no memory yet, so this can wait until every file has been counted.
+bool check_instances(const reader *r, json_node objects, failure *why) {
+    double instances = 0;
+    for (uint32_t i = 0; i < r->s->objects.count; i++) {
+        const scene_object *object = &r->s->objects.items[i];
+        bool is_whole_model = object->kind == OBJECT_MODEL && object->part == NO_INDEX;
+        instances += is_whole_model ? r->s->models.items[object->model].part_count
+                                    : object->kind != OBJECT_GROUP;
+    }
+    if (instances > MAX_INSTANCES)
+        return JSON_FAIL(objects, why, "the scene's instances are past the limit of %d",
+                         MAX_INSTANCES);
+    double most = fmin(limit_factor() * (SCENE_BASE_INSTANCES + r->input_bytes), MAX_INSTANCES);
+    return instances <= most || JSON_FAIL(objects, why,
+                                          "the scene's %.0f instances are past the limit of %.0f "
+                                          "for files of this size" LIMIT_REMEDY,
+                                          instances, most);
 }
 
 typedef bool file_importer(scene *s, const char *path, uint32_t *index, failure *why);

@@ -106,8 +106,7 @@ static bool read_object(void *context, json_node node, failure *why) {
         !read_aim(node, &object, why) ||
         !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
         (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
-        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)) ||
-        !count_instances(r, node, &object, why))
+        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)))
         return false;
     if (is_flattened(&object))
         warn_of_flattened(r, node);

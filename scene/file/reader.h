@@ -15,7 +15,6 @@ typedef struct reader {
     // For the limits on expansion.
     key_set files; // that have been read, under whatever names
     double input_bytes, geometry_bytes, pixel_bytes;
-    size_t instances;
 } reader;
 
 // Checks the object's keys against the table, and reads all but the special ones into `record`.
@@ -27,8 +26,8 @@ bool read_field(json_node node, const field *row, void *record, failure *why);
 // These load the file that `node` names, unless the scene holds it.
 bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why);
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why);
-// Counts what an object puts in the scene, and fails if that is past a limit.
-bool count_instances(reader *r, json_node node, const scene_object *object, failure *why);
+// Fails if the objects, with their models' parts, are past a limit.
+bool check_instances(const reader *r, json_node objects, failure *why);
 
 bool read_materials(reader *r, json_node materials, failure *why);
 // A material's name, or a material written in place.

@@ -23,9 +23,9 @@ enum verdict {
 };
 
 static unsigned allowed_seconds(const isolated_work *work) {
-    return work->seconds ? work->seconds
-                         : DECODER_BASE_SECONDS +
-                               (unsigned)(work->input_bytes * DECODER_SECONDS_PER_MB / 1000000);
+    double seconds =
+        DECODER_BASE_SECONDS + (double)work->input_bytes * DECODER_SECONDS_PER_MB / 1e6;
+    return work->seconds ? work->seconds : (unsigned)fmin(seconds * limit_factor(), 1e6);
 }
 
 static void leave(void) {
@@ -88,7 +88,7 @@ static bool decode_within_limits(const isolated_work *work, failure *why) {
     setrlimit(RLIMIT_AS, &memory);
     setrlimit(RLIMIT_CPU, &time);
     setrlimit(RLIMIT_NOFILE, &files);
-    if (!ok && most_memory < memory.rlim_cur && strstr(why->message, "out of memory"))
+    if (!ok && most_memory < memory.rlim_cur && why->kind == FAILURE_NO_MEMORY)
         return fail_expansion("damaged, or it", DECODED_BASE_BYTES, why);
     return ok;
 }
@@ -98,7 +98,7 @@ static _Noreturn void run_child(const isolated_work *work, int pipe_end, failure
     if (!answer)
         _exit(1);
     if (decode_within_limits(work, why) && work->finish(work->context))
-        *why = (failure){STATUS_OK, ""};
+        *why = (failure){0};
     fputc(VERDICT_ANSWER, answer);
     model_pipe_send(answer, why, work->made);
     _exit(fclose(answer) != 0);
@@ -121,7 +121,8 @@ static bool hear_child(const isolated_work *work, FILE *answer, failure *why) {
     while (read(fileno(answer), &verdict, 1) < 0 && errno == EINTR)
         continue;
     if (verdict == VERDICT_LATE)
-        return FAIL(why, STATUS_INPUT, "damaged: %s ran past the limit of %u seconds",
+        return FAIL(why, STATUS_INPUT,
+                    "damaged or too intricate: %s ran past the limit of %u seconds" LIMIT_REMEDY,
                     work->library, allowed_seconds(work));
     if (verdict != VERDICT_ANSWER)
         return FAIL(why, STATUS_INPUT, "damaged, too large or holding a cycle: %s crashed on it",

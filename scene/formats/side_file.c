@@ -118,5 +118,5 @@ bool side_file_note_missing(model *loaded, const char *referrer, const char *nam
 }
 
 bool side_file_failure_is_fatal(const failure *why) {
-    return strstr(why->message, "past the limit") || strstr(why->message, "out of memory");
+    return why->kind != FAILURE_PLAIN;
 }

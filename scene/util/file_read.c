@@ -75,11 +75,11 @@ static bool read_descriptor(int descriptor, file_contents *contents, failure *wh
         return FAIL(why, STATUS_INPUT, "%s", strerror(errno));
     size_t size = (size_t)info.st_size;
     if (size > MAX_FILE_BYTES)
-        return FAIL(why, STATUS_INPUT, "its %zu bytes are past the limit of %llu GiB", size,
-                    MAX_FILE_BYTES >> 30);
+        return FAIL_AS(FAILURE_TOO_LARGE, why, "its %zu bytes are past the limit of %llu GiB", size,
+                       MAX_FILE_BYTES >> 30);
     read_job job = {descriptor, allocate_buffer(size + 1), size, 0};
     if (!job.bytes)
-        return FAIL(why, STATUS_INPUT, "out of memory for its %zu bytes", size);
+        return FAIL_AS(FAILURE_NO_MEMORY, why, "out of memory for its %zu bytes", size);
     parallel_for((size + READ_CHUNK - 1) / READ_CHUNK, read_chunk, &job);
     if (job.error) {
         free(job.bytes);
@@ -113,8 +113,22 @@ static bool starts_with(const char *text, const char *start) {
     return strncasecmp(text, start, strlen(start)) == 0;
 }
 
+// Passes over an XML declaration and comments.
+static const char *first_tag(const char *text) {
+    for (;;) {
+        text += strspn(text, " \t\r\n\xef\xbb\xbf");
+        const char *closer = starts_with(text, "<!--")    ? "-->"
+                             : starts_with(text, "<?xml") ? "?>"
+                                                          : NULL;
+        const char *end = closer ? strstr(text, closer) : NULL;
+        if (!end)
+            return text;
+        text = end + strlen(closer);
+    }
+}
+
 bool file_check_not_impostor(file_contents file, failure *why) {
-    const char *start = file.bytes + strspn(file.bytes, " \t\r\n\xef\xbb\xbf");
+    const char *start = first_tag(file.bytes);
     if (starts_with(start, "version https://git-lfs"))
         return FAIL(why, STATUS_INPUT,
                     "is a Git LFS pointer, not the file itself; run `git lfs pull`");

@@ -1,8 +1,11 @@
 """Every format, damaged in every way: status 3, the file's name and the cause."""
 
+import bz2
+import io
 import math
 import struct
 import unittest
+import zipfile
 
 from bad_files import (
     CORNERS,
@@ -156,6 +159,19 @@ class DamagedFiles(BadInputTest):
             self.assert_refused(
                 self.put("a.mtl", content), cause, "info", "a.obj", "--strict"
             )
+
+    def test_pages_and_archives_are_known_by_their_content(self):
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w") as packed:
+            packed.writestr("a.obj", TRIANGLE)
+        self.assert_all_refused(
+            [
+                ("a.obj", archive.getvalue(), "ZIP; unpack"),
+                ("a.stl", bz2.compress(stl(1)), "bzip2; unpack"),
+                ("a.ply", "<!-- served -->" + HTML, "HTML page"),
+                ("a.dae", "<?xml version='1.0'?>" + HTML, "HTML page"),
+            ]
+        )
 
     def test_a_damaged_fbx_object_beside_a_sound_one_is_named(self):
         bare = 'Geometry: 3, "Geometry::h", "Mesh" {\n}\nModel:'

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import unittest
+from unittest import mock
 
 from bad_files import (
     CORNERS,
@@ -232,7 +233,7 @@ class Limits(BadInputTest):
                 (
                     "parts.json",
                     scene(objects=[{"type": "mesh", "file": "parts.gltf"}] * 10_000),
-                    GEOMETRY,
+                    "200000000 instances are past the limit",
                 ),
                 (
                     "links.json",
@@ -245,6 +246,24 @@ class Limits(BadInputTest):
                 ),
             ]
         )
+
+    def test_the_user_can_allow_a_trusted_file_more(self):
+        self.put("a.gltf", gltf(accessors=[positions(10**9)]))
+        self.assert_refused("a.gltf", "set RAYSMITH_LIMIT_FACTOR")
+        self.put("parts.gltf", gltf(nodes=[{"mesh": 0}] * 5000))
+        placed = {"type": "mesh", "file": "parts.gltf", "hidden": True}
+        self.put("a.json", scene(objects=[placed] * 5000))
+        self.assert_refused("a.json", "set RAYSMITH_LIMIT_FACTOR")
+        with mock.patch.dict(os.environ, RAYSMITH_LIMIT_FACTOR="2"):
+            self.assert_refused("a.gltf", "1024 MiB plus 512 times")
+            self.assertEqual(self.call_json("info", "a.json")["warnings"], [])
+
+    def test_a_folders_name_does_not_make_a_warning_an_error(self):
+        (self.folder / "past the limit").mkdir()
+        self.put("past the limit/a.png", "no picture")
+        self.put("past the limit/a.gltf", textured_gltf(["a.png"]))
+        found = self.call_json("info", "past the limit/a.gltf")
+        self.assertIn("the texture is left out", found["warnings"][0])
 
     def test_a_vast_concave_face_becomes_a_fan(self):
         count = 20_000

@@ -26,6 +26,14 @@ void gltf_fail(gltf_value place, const char *format, ...) {
     va_end(arguments);
 }
 
+bool gltf_pass_on(gltf_value place, const failure *cause) {
+    if (!place.file->failed) {
+        gltf_fail(place, "%s", cause->message);
+        place.file->why->kind = cause->kind;
+    }
+    return false;
+}
+
 void gltf_warn(gltf_value place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +51,7 @@ bool gltf_afford(gltf_value place, double bytes) {
     failure why;
     if (!check_expansion("the model", GEOMETRY_BASE_BYTES, (double)file->input_bytes,
                          file->made_bytes + bytes, &why))
-        gltf_fail(place, "%s", why.message);
+        gltf_pass_on(place, &why);
     return !file->failed;
 }
 

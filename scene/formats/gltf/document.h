@@ -46,6 +46,8 @@ typedef struct gltf_value {
 __attribute__((format(printf, 2, 3))) void gltf_fail(gltf_value place, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void gltf_warn(gltf_value place, const char *format, ...);
 #define GLTF_FAIL(...) (gltf_fail(__VA_ARGS__), false)
+// The same for a failure from elsewhere, which keeps its kind.
+bool gltf_pass_on(gltf_value place, const failure *cause);
 // Passes on whether an allocation succeeded, and fails if it did not.
 bool gltf_allocated(gltf *file, bool succeeded);
 

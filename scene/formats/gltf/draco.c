@@ -71,8 +71,10 @@ bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
         return false;
     draco_mesh decoded;
     failure why;
-    if (!draco_decode(bytes.bytes, bytes.size, &decoded, &why))
-        return GLTF_FAIL(draco, "Draco data: %s", why.message);
+    if (!draco_decode(bytes.bytes, bytes.size, &decoded, &why)) {
+        failure_prefix(&why, "Draco data");
+        return gltf_pass_on(draco, &why);
+    }
     replace_accessors(primitive, draco, &decoded);
     draco_free(&decoded);
     return !draco.file->failed;
