@@ -18,11 +18,10 @@ raysmith_camera camera_to_public(const camera *view) {
                              .shift = {view->shift_x, view->shift_y}};
 }
 
-raysmith_camera raysmith_scene_frame(const raysmith_scene *handle, uint32_t width,
-                                     uint32_t height) {
-    if (!handle)
+raysmith_camera raysmith_scene_frame(const raysmith_scene *scene, uint32_t width, uint32_t height) {
+    if (!scene)
         return (raysmith_camera){0};
-    scene borrowed = handle->contents;
+    struct scene borrowed = scene->contents;
     borrowed.settings.width = maxu(width, 1);
     borrowed.settings.height = maxu(height, 1);
     borrowed.camera.up = d3(0, 0, 0);

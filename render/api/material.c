@@ -49,22 +49,22 @@ raysmith_material raysmith_material_find(const raysmith_scene *scene, const char
     return (raysmith_material){0};
 }
 
-raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_material wanted,
+raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_material material,
                                       raysmith_material_desc *desc, raysmith_error *error) {
     failure why;
-    material *m;
-    bool ok = GIVEN(desc, &why) && find_values(scene, wanted, &m, &why);
+    struct material *m;
+    bool ok = GIVEN(desc, &why) && find_values(scene, material, &m, &why);
     if (ok)
         *desc = (raysmith_material_desc){XYZ(m->color),   m->metallic, m->roughness,    m->specular,
                                          m->transmission, m->ior,      XYZ(m->emission)};
     return conclude(ok, &why, error);
 }
 
-raysmith_status raysmith_material_set(raysmith_scene *scene, raysmith_material wanted,
+raysmith_status raysmith_material_set(raysmith_scene *scene, raysmith_material material,
                                       const raysmith_material_desc *desc, raysmith_error *error) {
     failure why;
-    material *values;
-    bool ok = GIVEN(desc, &why) && find_values(scene, wanted, &values, &why) &&
+    struct material *values;
+    bool ok = GIVEN(desc, &why) && find_values(scene, material, &values, &why) &&
               apply_desc(desc, values, &why);
     if (ok)
         scene->edited.materials = ++scene->edited.latest;

@@ -128,10 +128,10 @@ static bool count_placement(void *context, const placement *placed) {
     return true;
 }
 
-raysmith_scene_info raysmith_scene_describe(const raysmith_scene *handle) {
-    if (!handle)
+raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene) {
+    if (!scene)
         return (raysmith_scene_info){0};
-    const scene *s = &handle->contents;
+    const struct scene *s = &scene->contents;
     dbox bounds = scene_bounds(s, 0, s->objects.count);
     raysmith_scene_info info = {.materials = s->materials.count,
                                 .images = s->images.count,
