@@ -1,5 +1,11 @@
 #include "app/viewer/ui/binding.h"
 
+#include <vector>
+
+extern "C" {
+#include "scene/util/text.h"
+}
+
 namespace {
 
 constexpr float LABEL_EMS = 6.8f;
@@ -193,8 +199,15 @@ ui_typing ui_text_field(const char *label, char *text, size_t size, bool take_fo
     labelled line(label);
     if (take_focus)
         ImGui::SetKeyboardFocusHere();
-    bool typed = ImGui::InputText("", text, size, ImGuiInputTextFlags_AutoSelectAll) &&
-                 GImGui->InputTextState.Edited;
+    // Dear ImGui miscounts bytes that are not UTF-8, and aborts. A file's name may have some.
+    std::vector<char> shown(text, text + strlen(text));
+    shown.resize(size);
+    for (char *at = shown.data(); *at; at += utf8_letter_length(at))
+        *at = utf8_letter_length(at) ? *at : '?';
+    bool changed = ImGui::InputText("", shown.data(), size, ImGuiInputTextFlags_AutoSelectAll);
+    if (changed)
+        memcpy(text, shown.data(), size);
+    bool typed = changed && GImGui->InputTextState.Edited;
     ui_mark_last(label);
     bool entered = ImGui::IsItemDeactivated() && ui_enter_was_pressed();
     return entered ? UI_ENTERED : typed ? UI_TYPED : UI_UNCHANGED;
