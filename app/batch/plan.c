@@ -122,7 +122,6 @@ static bool fill_picture(const plan *p, uint32_t input, uint32_t frame, filled_p
 
 bool plan_make(const arguments *args, plan *p, failure *why) {
     *p = (plan){.args = args,
-                .overrides = args->overrides,
                 .scene_options = args->options,
                 .picture_pattern = flag_text(args, "output"),
                 .transforms_pattern = flag_text(args, "write-cameras"),

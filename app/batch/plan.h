@@ -13,7 +13,6 @@ typedef struct batch_input {
 
 typedef struct plan {
     const arguments *args;
-    scene_overrides overrides;
     option_list scene_options;
     shot_options options;
     ARRAY(batch_input) inputs;
