@@ -19,7 +19,8 @@ static bool plan_render(const arguments *args, failure *why) {
         return true;
     plan p;
     scene s;
-    bool ok = plan_make(args, &p, why) && scene_open(p.inputs.items[0].path, &p.overrides, &s, why);
+    bool ok =
+        plan_make(args, &p, why) && scene_open(p.inputs.items[0].path, &args->overrides, &s, why);
     if (ok) {
         require(p.frames > 0 && p.share.index < p.share.count, "a plan has no share of frames");
         require(isfinite(d3_length(s.camera.eye) + d3_length(s.camera.target)),
