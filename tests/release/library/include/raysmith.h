@@ -1,0 +1,284 @@
+// libraysmith: path tracing and ray casting, on an NVIDIA GPU or the CPU.
+//
+// Errors   A call that can fail returns a status and, unless that is RAYSMITH_OK, fills in `error`,
+//          which may be NULL. The scene is then as it was, and the renderer can still be used.
+//          Nothing is printed, and the process is never ended.
+// Memory   All that is passed in is copied. No pointer of the caller's is kept.
+// Threads  There is no global state. A renderer serves one thread at a time. Any number of
+//          renderers may read a scene at once, while nothing edits it.
+// Space    Right-handed, with y up. Angles are degrees, and colours are linear RGB.
+//
+// Start each descriptor from zero, which is the default where a field has one. These structs never
+// change: later versions add functions.
+#ifndef RAYSMITH_H
+#define RAYSMITH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Such as "0.1.0".
+const char *raysmith_version(void);
+
+// The errors have the numbers of the command line's exit statuses.
+typedef enum raysmith_status {
+    RAYSMITH_OK = 0,
+    RAYSMITH_CANCELLED = 1,
+    RAYSMITH_ERROR_USAGE = 2, // an argument is wrong
+    RAYSMITH_ERROR_INPUT =
+        3, // a file or a mesh is missing, bad, or too large for the host's memory
+    RAYSMITH_ERROR_DEVICE = 4
+} raysmith_status;
+
+typedef struct raysmith_error {
+    raysmith_status status;
+    char message[1024];
+} raysmith_error;
+
+// ---- Scenes
+
+typedef struct raysmith_scene raysmith_scene;
+
+// One of the command line's scene flags, without its dashes: {"bounces", "4"}, {"env", "sky.hdr"}.
+// A switch takes "true" or "false", and "strict" is not one. A list of options ends with a NULL
+// name.
+typedef struct raysmith_option {
+    const char *name, *value;
+} raysmith_option;
+
+// An empty scene, seen from (0, 0, 5), under studio lights until the option "env" changes that.
+// On failure, here and below, the new handle is NULL.
+raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *error);
+
+// Opens a scene file or a mesh file as `raysmith render` does. `options` may be NULL.
+raysmith_status raysmith_scene_load(const char *path, const raysmith_option *options,
+                                    raysmith_scene **scene, raysmith_error *error);
+
+// Takes NULL too. Renderers that have drawn the scene may outlive it.
+void raysmith_scene_destroy(raysmith_scene *scene);
+
+raysmith_status raysmith_scene_set_options(raysmith_scene *scene, const raysmith_option *options,
+                                           raysmith_error *error);
+
+typedef struct raysmith_camera {
+    double eye[3], target[3];
+    double up[3];               // zero is the scene's up axis
+    double fov;                 // vertical; 0 is 40
+    double orthographic_height; // in world units; 0 is a perspective view
+    double aperture;            // the lens's diameter; 0 is a pinhole
+    double focus_distance;      // 0 focuses on the target
+    double pixel_aspect;        // a pixel's width over its height; 0 is square
+    double shift[2];            // moves the picture right and up; 1 is half its width or height
+} raysmith_camera;
+
+typedef struct raysmith_scene_info {
+    // Of what is visible, with instances expanded. Each part of a mesh file counts as an object.
+    uint64_t triangles, points, objects, lights;
+    uint32_t materials, images, warnings;
+    uint32_t width, height, samples; // that the scene asks for
+    double min[3], max[3];           // its bounds; with no geometry, min is above max
+    raysmith_camera camera;
+} raysmith_scene_info;
+
+// Visits every object.
+raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene);
+
+// A camera that shows the whole scene in a picture of this size, from where `raysmith render`
+// would.
+raysmith_camera raysmith_scene_frame(const raysmith_scene *scene, uint32_t width, uint32_t height);
+
+// What loading had to mend or leave out, or NULL past the last. Lasts as long as the scene.
+const char *raysmith_scene_warning(const raysmith_scene *scene, uint32_t index);
+
+// ---- What scenes hold. A handle is good for the life of its scene, and an id of 0 is none.
+
+typedef struct raysmith_material {
+    uint32_t id;
+} raysmith_material;
+
+typedef struct raysmith_mesh {
+    uint32_t id;
+} raysmith_mesh;
+
+typedef struct raysmith_object {
+    uint32_t id;
+} raysmith_object;
+
+// Metallic-roughness, as in glTF. With only a colour, it is matte.
+typedef struct raysmith_material_desc {
+    float color[3];
+    float metallic, roughness;
+    float specular;     // 1 gives a non-metal its gloss
+    float transmission; // 1 is glass
+    float ior;          // 0 is 1.5
+    float emission[3];  // radiance, from the front
+} raysmith_material_desc;
+
+raysmith_status raysmith_material_add(raysmith_scene *scene, const raysmith_material_desc *desc,
+                                      raysmith_material *material, raysmith_error *error);
+// The first of that name, or none.
+raysmith_material raysmith_material_find(const raysmith_scene *scene, const char *name);
+raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_material material,
+                                      raysmith_material_desc *desc, raysmith_error *error);
+// A material from a file keeps its textures and its other values.
+raysmith_status raysmith_material_set(raysmith_scene *scene, raysmith_material material,
+                                      const raysmith_material_desc *desc, raysmith_error *error);
+
+// Triangles, counter-clockwise as seen from the front; or with no triangles, points.
+typedef struct raysmith_mesh_desc {
+    size_t vertex_count, triangle_count;
+    const float *positions;  // x, y, z of each vertex
+    const uint32_t *indices; // three for each triangle; NULL takes the vertices in order
+    // Each of these may be NULL.
+    const float *normals; // x, y, z
+    const float *colors;  // r, g, b, which multiply the material's colour
+    const float *uvs;     // u, v from an image's top left, for a file's textured material
+    float point_radius;   // 0 suits the points' spacing
+} raysmith_mesh_desc;
+
+// A mesh shows nowhere until it has an instance.
+raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_desc *desc,
+                                  raysmith_mesh *mesh, raysmith_error *error);
+// A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
+raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
+                                   raysmith_error *error);
+
+// An object is scaled, then turned about x, y and z in that order, then moved.
+typedef struct raysmith_object_desc {
+    double position[3], rotation[3];
+    double scale[3];            // a 0 is 1; else from 1e-15 to 1e15, or the negative
+    raysmith_material material; // with none, a mesh file keeps its own and all else is matte
+    bool hidden;                // as good as removed
+} raysmith_object_desc;
+
+typedef enum raysmith_light_type {
+    RAYSMITH_LIGHT_POINT,
+    RAYSMITH_LIGHT_SPOT,
+    RAYSMITH_LIGHT_SUN
+} raysmith_light_type;
+
+// Unturned, a spot or a sun shines straight down.
+typedef struct raysmith_light_desc {
+    raysmith_light_type type;
+    float intensity[3]; // radiant intensity; for a sun, irradiance
+    float angle; // a spot's from axis to edge, where 0 is 30; a sun's diameter, where 0 is 0.53
+} raysmith_light_desc;
+
+// For these three, `desc` and `object` may be NULL. Instances share their mesh's memory.
+raysmith_status raysmith_object_add_instance(raysmith_scene *scene, raysmith_mesh mesh,
+                                             const raysmith_object_desc *desc,
+                                             raysmith_object *object, raysmith_error *error);
+// "sphere", "box", "cylinder", "quad" or "disk": 1 across, and centred. Flat ones face up.
+raysmith_status raysmith_object_add_shape(raysmith_scene *scene, const char *shape,
+                                          const raysmith_object_desc *desc, raysmith_object *object,
+                                          raysmith_error *error);
+raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_light_desc *light,
+                                          const raysmith_object_desc *desc, raysmith_object *object,
+                                          raysmith_error *error);
+
+// The light itself; raysmith_object_set moves it.
+raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object object,
+                                   raysmith_light_desc *desc, raysmith_error *error);
+raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
+                                   const raysmith_light_desc *desc, raysmith_error *error);
+
+// "" if it has none, and NULL if there is no such object. Ids count up from 1, so this lists them.
+const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object);
+// The first of that name, or none. A mesh file opens as one object, with the file's name.
+raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name);
+// The pose of an object in a group is relative to the group.
+raysmith_status raysmith_object_get(const raysmith_scene *scene, raysmith_object object,
+                                    raysmith_object_desc *desc, raysmith_error *error);
+raysmith_status raysmith_object_set(raysmith_scene *scene, raysmith_object object,
+                                    const raysmith_object_desc *desc, raysmith_error *error);
+
+// ---- Renderers. One keeps the last scene that it was given on its device, and follows the edits.
+
+typedef struct raysmith_renderer raysmith_renderer;
+
+typedef enum raysmith_device {
+    RAYSMITH_DEVICE_AUTO, // the GPU if it works, else the CPU
+    RAYSMITH_DEVICE_CPU,
+    RAYSMITH_DEVICE_CUDA
+} raysmith_device;
+
+typedef struct raysmith_renderer_desc {
+    raysmith_device device;
+    uint32_t gpu_index;
+    uint32_t threads; // of the CPU back end; 0 is one a core
+} raysmith_renderer_desc;
+
+// `desc` may be NULL. Starting a GPU takes about 0.2 s, so keep the renderer.
+raysmith_status raysmith_renderer_create(const raysmith_renderer_desc *desc,
+                                         raysmith_renderer **renderer, raysmith_error *error);
+// Takes NULL too.
+void raysmith_renderer_destroy(raysmith_renderer *renderer);
+
+// Does ahead of time the uploading and building that rendering or casting would otherwise do.
+raysmith_status raysmith_renderer_prepare(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                          raysmith_error *error);
+
+// Its strings last as long as the renderer.
+typedef struct raysmith_renderer_info {
+    const char *device;      // "cpu" or "cuda:N"
+    const char *device_name; // "NVIDIA H100 80GB HBM3", "16 threads"
+    const char *why_not_gpu; // when RAYSMITH_DEVICE_AUTO took the CPU; else NULL
+    uint64_t device_bytes, peak_device_bytes;
+    double build_ms; // of the last loading or update of a scene
+    // Of the last picture:
+    double render_ms;
+    uint64_t rays;
+    uint32_t samples; // that every pixel has, unless the option "noise" stopped it
+} raysmith_renderer_info;
+
+raysmith_renderer_info raysmith_renderer_describe(const raysmith_renderer *renderer);
+
+// Called on the rendering thread about ten times a second, and at the end, with the samples a pixel
+// so far. Returning false cancels. It must not edit the scene or give the renderer other work.
+typedef bool raysmith_progress(void *context, double samples);
+
+typedef struct raysmith_render_desc {
+    uint32_t width, height;
+    // Each is NULL or has room for 4 * width * height values: RGBA, with the top row first.
+    float *linear;                 // radiance, multiplied by alpha
+    uint8_t *display;              // tone-mapped sRGB, with straight alpha
+    const raysmith_camera *camera; // NULL is the scene's
+    uint32_t samples;              // of each pixel; 0 is the scene's
+    double seconds;                // stops short of `samples` after about this long; 0 is no limit
+    raysmith_progress *progress;   // may be NULL
+    void *context;
+} raysmith_render_desc;
+
+// A cancelled render fills in the picture as it stands. Pixels with no sample yet are black.
+raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                const raysmith_render_desc *desc, raysmith_error *error);
+
+typedef struct raysmith_ray {
+    double origin[3];
+    float direction[3]; // of any length
+    float max_distance; // 0 is no limit
+} raysmith_ray;
+
+typedef struct raysmith_hit {
+    float distance;         // in world units; infinite for a miss
+    float normal[3];        // geometric, unit, on the side that the ray came from
+    raysmith_object object; // none for a miss
+    uint32_t part;          // of a mesh file that has several
+    uint32_t primitive;     // the part's triangle, once polygons are split, or its point
+    uint32_t front_face;    // 1 if the ray came from outside, or from the counter-clockwise side
+} raysmith_hit;
+
+// Finds each ray's closest hit. A ray that is not finite, or has no direction, misses.
+raysmith_status raysmith_cast_rays(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                   const raysmith_ray *rays, size_t count, raysmith_hit *hits,
+                                   raysmith_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
