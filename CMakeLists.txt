@@ -19,6 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE)
 # Contraction is off so that a*b+c rounds alike wherever it is written: watertightness needs that.
+# Without -fno-trapping-math, GCC does not vectorise a loop that clamps.
 set(host_flags -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
                -fno-trapping-math -fno-semantic-interposition -fopenmp-simd)
 if(RAYSMITH_WERROR)

@@ -1,7 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c batch/*.c suite/*.c)
 add_executable(raysmith ${sources})
 raysmith_may_include(raysmith app render scene device/data device/math)
-target_link_libraries(raysmith PRIVATE raysmith_render)
+target_link_libraries(raysmith PRIVATE raysmith_api)
 set_target_properties(raysmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS editor/*.c)
@@ -28,7 +28,7 @@ if(RAYSMITH_DRACO AND DRACO_LIBRARY)
   set(BUILT_WITH_DRACO ON)
 endif()
 file(RELATIVE_PATH viewer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/raysmith)
-configure_file(build_facts.h.in ${PROJECT_BINARY_DIR}/generated/raysmith/build_facts.h @ONLY)
+configure_file(cli/build_facts.h.in ${PROJECT_BINARY_DIR}/generated/raysmith/build_facts.h @ONLY)
 target_include_directories(raysmith PRIVATE ${PROJECT_BINARY_DIR}/generated/raysmith)
 
 add_subdirectory(install)

@@ -1,7 +1,7 @@
 #include "render/ray_bench.h"
 
 #include "device/math/random.h"
-#include "render/brute_force.h"
+#include "render/query/brute_force.h"
 #include "render/renderer_state.h"
 
 enum {

@@ -1,8 +1,8 @@
 // The inside of a renderer, for the files of this layer and for their tests.
 #pragma once
 
+#include "render/film/wave.h"
 #include "render/renderer.h"
-#include "render/wave.h"
 #include "render/world/world.h"
 
 // A pass adds the same samples to every pixel, a wave of pixels at a time.

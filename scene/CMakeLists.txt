@@ -9,21 +9,23 @@ if(RAYSMITH_ASSIMP)
   pkg_check_modules(ASSIMP assimp>=5.2)
 endif()
 if(RAYSMITH_ASSIMP AND ASSIMP_FOUND)
-  # Not linked: scene/assimp/library.c loads it when a file calls for it.
+  # Not linked: scene/formats/assimp/library.c loads it when a file calls for it.
   list(FILTER sources EXCLUDE REGEX "/assimp/absent.c$")
   string(REGEX MATCH "^([0-9]+)[.]([0-9]+)" version ${ASSIMP_VERSION})
-  set_source_files_properties(assimp/library.c PROPERTIES COMPILE_DEFINITIONS
+  set_source_files_properties(formats/assimp/library.c PROPERTIES COMPILE_DEFINITIONS
                               "ASSIMP_MAJOR=\"${CMAKE_MATCH_1}\";ASSIMP_MINOR=${CMAKE_MATCH_2}")
   include_directories(SYSTEM ${ASSIMP_INCLUDE_DIRS})
 else()
   message(STATUS "Without Assimp: FBX, COLLADA and 3MF will not load")
   list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
-  list(APPEND sources assimp/absent.c)
+  list(APPEND sources formats/assimp/absent.c)
 endif()
 add_library(raysmith_scene STATIC ${sources})
 raysmith_may_include(raysmith_scene scene device/data device/math)
 target_link_libraries(raysmith_scene PUBLIC raysmith_device PkgConfig::JANSSON PkgConfig::STB
                                             ZLIB::ZLIB ${TINYEXR_LIBRARY} ${CMAKE_DL_LIBS})
+# stb's JPEG writer shifts spent bits off the top of an int, which GCC and Clang define.
+set_source_files_properties(images/encode/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)
 
 # Static, so that the program starts where Draco is not installed.
 option(RAYSMITH_DRACO "Read Draco-compressed glTF where the Draco library is found" ON)
@@ -31,7 +33,7 @@ find_library(DRACO_LIBRARY libdraco.a)
 if(RAYSMITH_DRACO AND DRACO_LIBRARY)
   cmake_path(GET DRACO_LIBRARY PARENT_PATH folder)
   find_path(DRACO_INCLUDE_DIR draco/compression/decode.h HINTS ${folder}/../include REQUIRED)
-  target_sources(raysmith_scene PRIVATE draco/decoder.cpp)
+  target_sources(raysmith_scene PRIVATE formats/draco/decoder.cpp)
   target_include_directories(raysmith_scene SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
   target_link_libraries(raysmith_scene PRIVATE ${DRACO_LIBRARY})
   set_source_files_properties(formats/gltf/draco.c PROPERTIES COMPILE_DEFINITIONS RAYSMITH_DRACO)

@@ -12,18 +12,17 @@ typedef struct image {
     void *pixels;
 } image;
 
+bool image_check_limits(int64_t width, int64_t height, failure *why);
 // The pixels start as zero.
 bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format format,
                   failure *why);
 void image_free(image *picture);
 size_t image_byte_count(const image *picture);
 
-// PNG, JPEG, TGA and BMP give 8-bit pixels; PFM, HDR and EXR give floats, NaN and all. The content
-// tells the format, not the name.
-bool image_read(const char *path, image *picture, failure *why);
-bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why);
-// Refuses a picture with NaN or infinity in it, as a texture or an environment must, and frees it.
-bool image_require_finite(const char *name, image *picture, failure *why);
-// The memory that decoding would take, by the header alone.
-bool image_measure(const char *name, const void *bytes, size_t size, size_t *decoded_bytes,
-                   failure *why);
+// Data beside a picture: 32-bit values, pixel by pixel from the top left.
+typedef struct pixel_map {
+    const char *name, *letters; // in an EXR, "normal" and "XYZ" make normal.X, normal.Y, normal.Z
+    uint32_t channel_count;
+    bool is_integer; // unsigned; otherwise float
+    const void *values;
+} pixel_map;

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "scene/transform.h"
+#include "scene/space/transform.h"
 
 // Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
 typedef struct mesh {

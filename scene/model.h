@@ -69,10 +69,6 @@ typedef struct model {
     warning_list warnings;
 } model;
 
-// Whether some reader takes files of that extension.
-bool path_is_model(const char *path);
-// Picks a reader by the file's extension. On failure `loaded` is left empty.
-bool model_read(const char *path, model *loaded, failure *why);
 void model_free(model *loaded);
 bool model_note_side_file(model *loaded, const char *path, failure *why);
 

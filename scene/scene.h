@@ -139,13 +139,6 @@ const char *scene_keep_string(scene *s, char *text);
 // A visible, unnamed top-level object with an identity pose, no material and a size of 1.
 scene_object scene_object_default(object_kind kind);
 
-// Takes over `loaded`, even on failure, and gives the index in `models`. Adds no object.
-bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why);
-
-// These read a file unless the scene already holds it.
-bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why);
-bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);
-
 // Whether it emits, and is more than a glowing detail of a model, such as a helmet's visor.
 bool scene_material_is_lamp(const scene_material *used);
 

@@ -1,7 +1,7 @@
 #include "app/batch/id_table.h"
 
 #include "scene/file/json_writer.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 #include "scene/util/memory_stream.h"
 
 enum {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/image_write.h"
+#include "scene/images/write.h"
 #include "scene/scene.h"
 
 // The JSON that says what each value of AOV_ID stands for.

@@ -2,7 +2,7 @@
 
 #include "app/batch/job.h"
 #include "app/batch/stop_signal.h"
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "scene/util/clock.h"
 
 bool job_write_stats(const render_job *job, failure *why) {

@@ -1,9 +1,9 @@
 #include "app/batch/loader.h"
 
 #include "app/batch/whole.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
+#include "scene/space/view.h"
 #include "scene/util/clock.h"
-#include "scene/view.h"
 
 sized_camera open_input_camera(const open_input *input, uint32_t frame) {
     const plan *p = input->p;

@@ -4,8 +4,8 @@
 #include "app/batch/pattern.h"
 #include "app/batch/shard.h"
 #include "app/batch/shot.h"
-#include "app/flags.h"
-#include "scene/cameras/cameras.h"
+#include "app/cli/flags.h"
+#include "scene/file/cameras.h"
 
 typedef struct batch_input {
     char *path, *name;

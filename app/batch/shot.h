@@ -1,8 +1,8 @@
 // One view of a scene, from the first sample to its files.
 #pragma once
 
-#include "render/denoise.h"
-#include "render/image_write.h"
+#include "render/film/denoise.h"
+#include "scene/images/write.h"
 
 // What is wanted beyond the scene's own settings. Zeroed, it is the plain picture.
 typedef struct shot_options {

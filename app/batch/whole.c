@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "scene/image.h"
+#include "scene/images/read.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
 

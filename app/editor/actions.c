@@ -5,8 +5,9 @@
 
 #include "app/editor/material_actions.h"
 #include "app/editor/stage.h"
-#include "scene/edit_tree.h"
-#include "scene/placement.h"
+#include "scene/edit/tree.h"
+#include "scene/formats/import.h"
+#include "scene/space/placement.h"
 
 enum {
     MAX_RENAMED_COPIES = 16, // finding a free name takes a walk over the scene

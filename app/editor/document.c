@@ -5,7 +5,7 @@
 
 #include "app/editor/stage.h"
 #include "scene/file/scene_file.h"
-#include "scene/open.h"
+#include "scene/open/open.h"
 
 static uint64_t stamp_file(uint64_t stamp, const char *path) {
     struct stat file;

@@ -1,8 +1,8 @@
 // A draft and the file that it came from.
 #pragma once
 
-#include "scene/edit_history.h"
-#include "scene/overrides.h"
+#include "scene/edit/history.h"
+#include "scene/open/overrides.h"
 #include "scene/util/files.h"
 
 typedef struct document {

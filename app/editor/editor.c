@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "app/editor/file_actions.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 #include "scene/util/clock.h"
 
 static void announce(editor *e, bool is_error) {

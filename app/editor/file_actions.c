@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "render/image_write.h"
-#include "scene/placement.h"
+#include "scene/formats/read.h"
+#include "scene/images/write.h"
+#include "scene/space/placement.h"
 
 #define AUTOSAVE_SECONDS 3.0
 #define WATCH_SECONDS 0.5

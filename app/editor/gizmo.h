@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/editor/navigation.h"
-#include "scene/edit_history.h"
+#include "scene/edit/history.h"
 
 typedef enum gizmo_tool {
     TOOL_MOVE,

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "scene/edit_pose.h"
+#include "scene/edit/pose.h"
 
 static double snapped(double value, double step) {
     return (step > 0 ? round(value / step) * step : value) + 0.0; // never -0

@@ -1,6 +1,6 @@
 #include "app/editor/gizmo.h"
 
-#include "scene/edit_pose.h"
+#include "scene/edit/pose.h"
 
 // Sizes are fractions of an axis's length.
 #define GRAB_DISTANCE 0.1

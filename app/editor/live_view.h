@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/editor/outline.h"
-#include "render/denoise.h"
+#include "render/film/denoise.h"
 #include "render/renderer.h"
 
 typedef struct view_request {

@@ -4,7 +4,8 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/properties.h"
-#include "scene/edit_material.h"
+#include "scene/edit/material.h"
+#include "scene/formats/import.h"
 
 material material_preset(material_type type, const material *base) {
     material values = material_of_type(type, base->textures);

@@ -1,6 +1,6 @@
 #include "app/editor/navigation.h"
 
-#include "scene/edit_pose.h"
+#include "scene/edit/pose.h"
 
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87

@@ -1,6 +1,6 @@
 #include "app/editor/outline.h"
 
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 
 // Which selected subtree holds the object, or 0 for none.
 static uint32_t region_of(const index_list *bounds, uint32_t object) {

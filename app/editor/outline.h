@@ -1,7 +1,7 @@
 // The edges of the selection in a picture.
 #pragma once
 
-#include "scene/edit_history.h"
+#include "scene/edit/history.h"
 
 // A side of the pixel at (x, y): its right side, or else its bottom.
 typedef struct outline_edge {

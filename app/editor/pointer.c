@@ -2,7 +2,7 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/stage.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 
 // In pixels before the interface's scale.
 #define GIZMO_SIZE 84.0

@@ -1,7 +1,7 @@
 #include "app/editor/stage.h"
 
 #include "app/editor/navigation.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 
 enum {
     SPOTS_TRIED = 17,

@@ -1,7 +1,7 @@
 // The empty stage, and where new things go on it.
 #pragma once
 
-#include "scene/overrides.h"
+#include "scene/open/overrides.h"
 
 // A floor and a sun under a sky. Initialises `s`, and leaves it empty on failure.
 bool stage_create(scene *s, const scene_overrides *overrides, failure *why);

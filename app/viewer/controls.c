@@ -6,7 +6,7 @@
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 #include "scene/util/text.h"
 
 static void ask(viewer *v, int wanted) {

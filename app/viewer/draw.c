@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "app/viewer/viewer.h"
-#include "render/image_write.h"
+#include "scene/images/write.h"
 
 static void set_title(const viewer *v) {
     char title[NAME_MAX + 32];

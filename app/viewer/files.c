@@ -5,7 +5,7 @@
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
 #include "app/viewer/viewer.h"
-#include "scene/open.h"
+#include "scene/open/open.h"
 
 void viewer_carry_out_intent(viewer *v) {
     intent wanted = v->intent;

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "app/editor/file_actions.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"

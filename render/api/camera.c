@@ -3,7 +3,7 @@
 
 #include "render/api/handles.h"
 #include "render/api/values.h"
-#include "scene/view.h"
+#include "scene/space/view.h"
 
 raysmith_camera camera_to_public(const camera *view) {
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;

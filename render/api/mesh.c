@@ -1,6 +1,7 @@
 // A public scene's meshes: from the caller's buffers, or from a file.
 #include "render/api/handles.h"
 #include "render/api/values.h"
+#include "scene/formats/import.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/vertices.h"
 #include "scene/util/memory.h"

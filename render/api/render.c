@@ -1,6 +1,6 @@
 // Rendering into the caller's memory.
 #include "render/api/handles.h"
-#include "render/denoise.h"
+#include "render/film/denoise.h"
 #include "scene/file/schema.h"
 #include "scene/util/clock.h"
 

@@ -1,8 +1,8 @@
 // A public scene as a whole: its life, its options, and the record of its edits.
 #include "render/api/handles.h"
 #include "render/api/values.h"
-#include "scene/open.h"
-#include "scene/placement.h"
+#include "scene/open/open.h"
+#include "scene/space/placement.h"
 #include "scene/util/text.h"
 
 static bool make_handle(raysmith_scene **made, failure *why) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "render/world/geometry.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 
 typedef struct member {
     uint32_t placement; // the first of those in it; they all have its transform

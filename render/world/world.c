@@ -2,7 +2,7 @@
 
 #include "render/world/bvh_build.h"
 #include "render/world/records.h"
-#include "scene/view.h"
+#include "scene/space/view.h"
 
 static device_address handle(const world *w, size_t offset) {
     return buffer_slice(w->handles, offset, sizeof(device_address)).address;

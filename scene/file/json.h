@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scene/transform.h"
+#include "scene/space/transform.h"
 #include "scene/util/files.h"
 
 typedef struct json_document {

@@ -3,6 +3,7 @@
 // many times.
 #include "scene/expansion.h"
 #include "scene/file/reader.h"
+#include "scene/formats/import.h"
 
 static void count_file(reader *r, const char *path) {
     bool is_new = key_set_is_new(&r->files, key_of_file(path));

@@ -2,7 +2,7 @@
 #include "scene/formats/polygon.h"
 
 #include "scene/limits.h"
-#include "scene/transform.h"
+#include "scene/space/transform.h"
 
 bool polygon_resize(polygon *face, size_t corner_count, failure *why) {
     if (corner_count > MAX_POLYGON_CORNERS)

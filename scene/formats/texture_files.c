@@ -1,6 +1,7 @@
 #include "scene/formats/texture_files.h"
 
 #include "scene/expansion.h"
+#include "scene/images/read.h"
 #include "scene/util/parallel.h"
 
 uint32_t texture_files_insert(texture_files *set, texture_file file) {

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "scene/formats/read.h"
 #include "scene/model.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"

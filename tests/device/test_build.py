@@ -49,7 +49,7 @@ class Compiling(unittest.TestCase):
             "device/device.h",
             "scene/scene.h",
             "render/renderer.h",
-            "app/flags.h",
+            "app/cli/flags.h",
         ]
         allowed = {
             "raysmith_device": [True, True, False, False, False],
@@ -109,9 +109,8 @@ class Linking(unittest.TestCase):
             self.assertEqual(re.findall(heap, code), [], source)
 
     def test_there_are_no_globals_and_nothing_runs_outside_main(self):
-        # nvcc gives its own files the variables and the constructor that register their kernels,
-        # and stb_image_write has variables for its settings.
-        foreign = (".cu.o", "stb.c.o")
+        # nvcc gives its own files the variables and the constructor that register their kernels.
+        foreign = ".cu.o"
         for library in LIBRARIES:
             ours = [
                 entry for entry in symbols(library) if not entry[0].endswith(foreign)

@@ -1,5 +1,5 @@
 // The BVHs find what brute force and exact arithmetic find, whatever the scene.
-#include "render/brute_force.h"
+#include "render/query/brute_force.h"
 #include "tests/support/render.h"
 #include "tests/support/render_rays.h"
 #include "tests/support/render_scenes.h"

@@ -3,9 +3,9 @@
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
 #include "app/editor/scene_mirror.h"
-#include "scene/edit_pose.h"
-#include "scene/edit_tree.h"
-#include "scene/open.h"
+#include "scene/edit/pose.h"
+#include "scene/edit/tree.h"
+#include "scene/open/open.h"
 #include "tests/support/edited.h"
 #include "tests/support/render.h"
 

@@ -1,5 +1,6 @@
 // Renders match two converged images from Blender Cycles.
-#include "scene/open.h"
+#include "scene/images/read.h"
+#include "scene/open/open.h"
 #include "tests/support/render.h"
 
 static void check_against(const char *reference_name, const char *input, const char *sky,

@@ -5,7 +5,7 @@
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
-#include "scene/edit_pose.h"
+#include "scene/edit/pose.h"
 
 #define TRY(action) ((action) || (strstr(e->why.message, "out of memory") && (action)))
 

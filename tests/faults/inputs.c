@@ -5,7 +5,7 @@
 #include <uchar.h>
 #include <unistd.h>
 
-#include "render/image_write.h"
+#include "scene/images/write.h"
 #include "scene/util/array.h"
 #include "tests/support/gltf_file.h"
 

@@ -2,6 +2,7 @@
 // renderer must work again once reloaded, and every byte must come back.
 #include "device/backend/backend.h"
 #include "render/ray_bench.h"
+#include "scene/formats/import.h"
 #include "tests/faults/wrap.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"

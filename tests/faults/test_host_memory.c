@@ -7,7 +7,8 @@
 
 #include "scene/file/scene_file.h"
 #include "scene/formats/isolate.h"
-#include "scene/open.h"
+#include "scene/formats/read.h"
+#include "scene/open/open.h"
 #include "tests/faults/allocations.h"
 #include "tests/faults/editing.h"
 #include "tests/faults/embedding.h"

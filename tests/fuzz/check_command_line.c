@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "app/batch/plan.h"
-#include "app/commands.h"
-#include "scene/open.h"
+#include "app/cli/commands.h"
+#include "scene/open/open.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
 

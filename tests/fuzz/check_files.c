@@ -2,10 +2,12 @@
 #include <unistd.h>
 
 #include "app/batch/whole.h"
-#include "render/suite/suite.h"
-#include "scene/cameras/cameras.h"
+#include "app/suite/suite.h"
+#include "scene/file/cameras.h"
 #include "scene/file/scene_file.h"
-#include "scene/open.h"
+#include "scene/formats/read.h"
+#include "scene/images/read.h"
+#include "scene/open/open.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/model_promises.h"

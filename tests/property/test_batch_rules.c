@@ -10,7 +10,7 @@
 #include "app/batch/pattern.h"
 #include "app/batch/shard.h"
 #include "app/batch/whole.h"
-#include "render/image_write.h"
+#include "scene/images/write.h"
 #include "scene/util/array.h"
 #include "tests/fuzz/mutate.h"
 

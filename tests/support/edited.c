@@ -2,8 +2,8 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/properties.h"
-#include "render/image_write.h"
 #include "scene/file/scene_file.h"
+#include "scene/images/write.h"
 
 editor *open_editor(const char *path) {
     setenv("XDG_STATE_HOME", scratch_path("state").text, true);

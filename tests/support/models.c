@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "render/image_write.h"
+#include "scene/formats/read.h"
+#include "scene/images/write.h"
 #include "tests/support/model_promises.h"
 
 model load_model(const char *path) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "render/renderer_state.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 
 // From world space, to where the loaded world measures from.
 ray_query query_between(const renderer *r, dvec3 from, dvec3 to);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "scene/file/scene_file.h"
+#include "scene/formats/import.h"
 
 scene scene_from_json(const char *format, ...) {
     char keys[4096], text[sizeof keys + 32];

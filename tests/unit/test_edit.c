@@ -5,8 +5,8 @@
 #include "app/editor/actions.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
-#include "scene/edit_pose.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/pose.h"
+#include "scene/edit/tree.h"
 #include "tests/support/edited.h"
 
 static int with_three_shapes(void **state) {

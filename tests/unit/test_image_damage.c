@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "scene/image.h"
+#include "scene/images/read.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
 #include "tests/support/check.h"

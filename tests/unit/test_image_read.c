@@ -3,6 +3,7 @@
 #include <tinyexr.h>
 
 #include "scene/image.h"
+#include "scene/images/read.h"
 #include "scene/util/files.h"
 #include "tests/support/check.h"
 

@@ -4,8 +4,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "render/encode/deflate.h"
-#include "render/image_write.h"
+#include "scene/images/encode/deflate.h"
+#include "scene/images/read.h"
+#include "scene/images/write.h"
 #include "scene/util/array.h"
 
 static image noise(uint32_t width, uint32_t height, pixel_format format, bool opaque) {

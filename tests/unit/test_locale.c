@@ -2,7 +2,7 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "scene/cameras/cameras.h"
+#include "scene/file/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/util/text.h"
 #include "tests/support/gltf_file.h"

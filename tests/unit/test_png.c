@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "scene/image.h"
+#include "scene/images/read.h"
 #include "scene/util/array.h"
 #include "tests/support/check.h"
 

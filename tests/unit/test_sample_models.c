@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "scene/formats/read.h"
 #include "scene/formats/text.h"
 #include "tests/support/models.h"
 

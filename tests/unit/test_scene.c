@@ -1,9 +1,9 @@
 // The host's scene: transforms, the walk over it, bounds, framing, and opening an input.
 #include "tests/support/check.h"
 
-#include "scene/open.h"
-#include "scene/placement.h"
-#include "scene/view.h"
+#include "scene/open/open.h"
+#include "scene/space/placement.h"
+#include "scene/space/view.h"
 
 typedef ARRAY(placement) placement_list;
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "scene/file/scene_file.h"
-#include "scene/placement.h"
+#include "scene/space/placement.h"
 
 static bool read_text(const char *text, scene *s, failure *why) {
     scene_choices chosen;

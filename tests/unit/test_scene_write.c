@@ -5,7 +5,8 @@
 
 #include "scene/file/scene_file.h"
 #include "scene/file/schema.h"
-#include "scene/placement.h"
+#include "scene/formats/import.h"
+#include "scene/space/placement.h"
 #include "scene/util/text.h"
 
 static const char canonical[] =

@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 
 #include "app/viewer/ui/ui.h"
-#include "scene/open.h"
+#include "scene/formats/read.h"
+#include "scene/open/open.h"
 #include "scene/util/files.h"
 
 bool file_suits(file_purpose purpose, const char *path) {

@@ -1,6 +1,6 @@
 #include "app/editor/stage.h"
 #include "app/viewer/panels/panels.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 
 static void control_button(viewer *v, const char *label, const char *control_label) {
     const control *c = control_labelled(control_label);

@@ -1,5 +1,5 @@
 #include "app/viewer/panels/panels.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 
 // Edits wait until the list is drawn: they would pull its rows from under it.
 typedef struct listing {

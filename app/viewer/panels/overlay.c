@@ -1,5 +1,5 @@
 #include "app/viewer/panels/panels.h"
-#include "scene/edit_tree.h"
+#include "scene/edit/tree.h"
 
 #define HOT 0xffe97dffu
 #define SHADE 0x15161ab0u

@@ -1,5 +1,5 @@
 // KHR_draco_mesh_compression: decoded data takes the place of the accessors' own.
-#include "scene/draco/decoder.h"
+#include "scene/formats/draco/decoder.h"
 #include "scene/formats/gltf/buffer.h"
 #include "scene/formats/gltf/mesh.h"
 

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "device/math/random.h"
-#include "scene/placement.h"
+#include "scene/formats/import.h"
+#include "scene/space/placement.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "render/image_write.h"
 #include "render/ray_bench.h"
 #include "render/renderer_state.h"
-#include "scene/open.h"
+#include "scene/images/write.h"
+#include "scene/open/open.h"
 #include "scene/util/clock.h"
 #include "tests/bench/scenes/generate.h"
 

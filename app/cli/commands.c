@@ -1,0 +1,48 @@
+#include "app/cli/commands.h"
+
+#include <stdio.h>
+
+#include "scene/util/json_text.h"
+#include "scene/util/text.h"
+
+bool report_warnings(const arguments *args, const scene *s, failure *why) {
+    uint32_t count = s->warnings.count;
+    for (uint32_t i = 0; i < count; i++)
+        fprintf(stderr, "raysmith: warning: %s\n", s->warnings.items[i]);
+    return !args->strict || count == 0 ||
+           FAIL(why, STATUS_INPUT, "%u warning%s, and --strict allows none", count,
+                count == 1 ? "" : "s");
+}
+
+void report_device(const arguments *args, const renderer *r) {
+    if (args->device.device != RAYSMITH_DEVICE_AUTO)
+        return;
+    renderer_stats stats = renderer_get_stats(r);
+    fprintf(stderr, "Using %s (%s)%s%s\n", stats.device, stats.device_name,
+            stats.why_not_gpu ? ": " : "", stats.why_not_gpu ? stats.why_not_gpu : "");
+}
+
+json_t *message_json(const char *message) {
+    char *plain = strdup(message);
+    for (char *c = plain; c && *c; c += utf8_letter_length(c))
+        if (!utf8_letter_length(c))
+            *c = '?';
+    json_t *string = plain ? json_string(plain) : NULL;
+    free(plain);
+    return string;
+}
+
+char *json_text(json_t *value) {
+    char *text = json_to_text(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_decref(value);
+    return text;
+}
+
+bool print_json(json_t *result, failure *why) {
+    char *text = json_text(result);
+    if (!text)
+        return FAIL_OUT_OF_MEMORY(why);
+    puts(text);
+    free(text);
+    return true;
+}

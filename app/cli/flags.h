@@ -1,0 +1,67 @@
+// A command's flags, and the parsing of a command line against them.
+#pragma once
+
+#include "render/renderer.h"
+#include "scene/open/overrides.h"
+
+typedef struct flag {
+    const char *name;  // without its dashes; NULL ends a list
+    const char *value; // as help shows it, such as "FILE"; NULL for a switch
+    const char *help;
+    char letter; // its short form, or 0
+} flag;
+
+// Flags that several commands share. The parser checks and converts these itself.
+enum shared_flags {
+    FLAGS_SCENE = 1,  // those of scene/open/overrides.h, and --strict
+    FLAGS_DEVICE = 2, // --device and --threads
+};
+
+enum {
+    MAX_OWN_FLAGS = 16
+};
+
+// The scene flags as the library takes them. Zeroed, the list is empty.
+typedef struct option_list {
+    raysmith_option items[OVERRIDE_COUNT + 2]; // with room for "turntable", and the end
+} option_list;
+
+// Replaces any option of that name.
+void option_list_set(option_list *list, const char *name, const char *value);
+
+typedef struct arguments arguments;
+
+typedef struct command {
+    const char *name;
+    const char *operands; // as help shows them: "REFERENCE IMAGE"
+    const char *summary;  // one line
+    unsigned min_operands, max_operands;
+    const flag *flags; // its own
+    unsigned shared_flags;
+    // On false, main prints the message unless it is empty, and exits with the status.
+    bool (*run)(const arguments *args, failure *why);
+} command;
+
+struct arguments {
+    const command *command;
+    char *const *operands;             // ends with NULL
+    const char *values[MAX_OWN_FLAGS]; // read these with the functions below
+    option_list options;
+    scene_overrides overrides; // the same, parsed
+    raysmith_renderer_desc device;
+    bool gpu_named; // by --device cuda:N
+    bool strict, help;
+};
+
+// `words` are those after the command's name, and end with NULL. The operands are gathered at
+// their start. Fails with STATUS_USAGE.
+bool arguments_parse(const command *chosen, char **words, arguments *args, failure *why);
+void command_print_help(const command *chosen);
+
+// The value of one of the command's own flags: "" for a switch, and NULL if it was not given.
+const char *flag_text(const arguments *args, const char *name);
+// These leave `value` as it was if the flag was not given.
+bool flag_number(const arguments *args, const char *name, double min, double max, double *value,
+                 failure *why);
+bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
+                uint32_t *value, failure *why);

@@ -1,0 +1,111 @@
+// raysmith test: renders a suite's cases and holds each against its reference image.
+#include <ctype.h>
+#include <stdio.h>
+
+#include "app/cli/commands.h"
+#include "app/suite/report.h"
+
+static const flag test_flags[] = {
+    {"filter", "TEXT", "run the cases whose name contains TEXT, or matches it as a pattern", 0},
+    {"update", NULL, "make the renders the references", 0},
+    {"report", "DIR", "write junit.xml and index.html there", 0},
+    {0},
+};
+
+// A name must not be able to start a line of its own in a log, or steer the terminal.
+static void print_plain(const char *before, const char *text, FILE *out) {
+    fputs(before, out);
+    for (; *text; text++)
+        fputc(iscntrl((unsigned char)*text) ? '?' : *text, out);
+}
+
+static void print_result(const case_result *result) {
+    for (uint32_t i = 0; i < result->warnings.count; i++) {
+        print_plain("raysmith: warning: ", result->warnings.items[i], stderr);
+        fputc('\n', stderr);
+    }
+    printf("%-8s", case_outcome_name(result->outcome));
+    print_plain("", result->name, stdout);
+    if (result->problem.status != STATUS_OK)
+        print_plain(": ", result->problem.message, stdout);
+    else if (result->compared.measured)
+        printf(" (mean %.2g, region %.2g)", result->compared.scores.mean,
+               result->compared.scores.region);
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void print_totals(const case_result *results, size_t count) {
+    printf("%zu run", count);
+    for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++) {
+        size_t found = count_outcomes(results, count, outcome);
+        if (found)
+            printf(", %zu %s", found, case_outcome_name(outcome));
+    }
+    putchar('\n');
+}
+
+static bool run_cases(const arguments *args, const suite *tests, renderer *r, case_result *results,
+                      failure *why) {
+    const char *folder = flag_text(args, "report");
+    case_options options = {.update = flag_text(args, "update") != NULL,
+                            .previews = folder != NULL};
+    suite_report report = {.suite_path = args->operands[0],
+                           .device = renderer_get_stats(r).device,
+                           .results = results};
+    status worst = STATUS_OK;
+    for (size_t i = 0; i < tests->case_count; i++) {
+        if (!suite_case_matches(&tests->cases[i], flag_text(args, "filter")))
+            continue;
+        case_result *result = &results[report.count++];
+        case_run(r, &tests->cases[i], options, result);
+        print_result(result);
+        if (result->problem.status > worst)
+            worst = result->problem.status;
+    }
+    print_totals(results, report.count);
+    return (!folder || report_write(folder, &report, why)) &&
+           (worst == STATUS_OK || FAIL(why, worst, "%s", ""));
+}
+
+static bool check_filter(const suite *tests, const char *filter, failure *why) {
+    for (size_t i = 0; i < tests->case_count; i++)
+        if (suite_case_matches(&tests->cases[i], filter))
+            return true;
+    return FAIL(why, STATUS_USAGE, "%s: no case matches \"%s\"", tests->document.path, filter);
+}
+
+static bool run_suite(const arguments *args, const suite *tests, failure *why) {
+    renderer *r;
+    if (!renderer_create(&args->device, &r, why))
+        return false;
+    report_device(args, r);
+    case_result *results = calloc(tests->case_count, sizeof *results);
+    bool ok = results ? run_cases(args, tests, r, results, why) : FAIL_OUT_OF_MEMORY(why);
+    for (size_t i = 0; results && i < tests->case_count; i++)
+        case_result_free(&results[i]);
+    free(results);
+    renderer_destroy(r);
+    return ok;
+}
+
+static bool run_test(const arguments *args, failure *why) {
+    const char *folder = flag_text(args, "report");
+    suite tests;
+    bool ok = suite_read(args->operands[0], &tests, why) &&
+              check_filter(&tests, flag_text(args, "filter"), why) &&
+              (!folder || report_prepare(folder, why)) && run_suite(args, &tests, why);
+    suite_free(&tests);
+    return ok;
+}
+
+const command test_command = {
+    .name = "test",
+    .operands = "SUITE",
+    .summary = "Render a suite of scenes and compare them with reference images",
+    .min_operands = 1,
+    .max_operands = 1,
+    .flags = test_flags,
+    .shared_flags = FLAGS_DEVICE,
+    .run = run_test,
+};

@@ -1,0 +1,171 @@
+#include "app/suite/run_case.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "app/suite/preview.h"
+#include "render/film/denoise.h"
+#include "scene/images/read.h"
+#include "scene/open/open.h"
+#include "scene/util/clock.h"
+
+enum {
+    THUMBNAIL_SIDE = 128
+};
+
+typedef struct case_pictures {
+    image render, reference;
+    encoded_image file; // the render in the reference's format
+} case_pictures;
+
+static bool read_denoised(renderer *r, const scene *s, pixel_format format, image *picture,
+                          failure *why) {
+    denoiser *d = NULL;
+    image_free(picture);
+    bool ok = denoiser_open(&d, why) &&
+              image_create(picture, s->settings.width, s->settings.height, format, why) &&
+              denoise_film(d, r, &s->settings, image_floats(picture), image_bytes(picture), why);
+    denoiser_close(d);
+    return ok;
+}
+
+static bool render_scene(renderer *r, const scene *s, pixel_format format, image *picture,
+                         failure *why) {
+    const render_settings *settings = &s->settings;
+    if (!renderer_load(r, s, why) ||
+        !renderer_start(r, s, &s->camera, settings, VIEW_SHADED, why) ||
+        !renderer_advance(r, settings->samples, INFINITY, why) ||
+        !renderer_read_linear(r, picture, why))
+        return false;
+    // Checked on the film, because a tone map would hide them.
+    uint64_t non_finite = image_count_non_finite(picture);
+    if (non_finite)
+        return FAIL(why, STATUS_DIFFERENT, "NaN or infinity in %llu of the render's pixels",
+                    (unsigned long long)non_finite);
+    if (settings->denoise)
+        return read_denoised(r, s, format, picture, why);
+    return format == PIXELS_RGBA32F ||
+           renderer_read_display(r, settings->exposure, settings->tonemap, picture, why);
+}
+
+static bool render_case(renderer *r, const suite_case *test, case_pictures *pictures,
+                        warning_list *warnings, failure *why) {
+    scene s;
+    if (!scene_open(test->scene_path, &test->overrides, &s, why))
+        return false;
+    *warnings = s.warnings;
+    s.warnings = (warning_list){0};
+    bool ok = render_scene(r, &s, test->pixels, &pictures->render, why);
+    scene_free(&s);
+    if (!ok || !image_encode(test->reference_path, &pictures->render, &pictures->file, why))
+        return false;
+    // The render goes through the reference's format, so that what JPEG or HDR lose is lost to
+    // both.
+    image_free(&pictures->render);
+    return image_decode(test->reference_path, pictures->file.bytes, pictures->file.size,
+                        &pictures->render, why);
+}
+
+static bool save(const char *path, const encoded_image *file, failure *why) {
+    return file_make_folders(path, why) && file_write(path, file->bytes, file->size, why);
+}
+
+static bool file_holds(const char *path, const encoded_image *file) {
+    file_contents contents;
+    failure unreadable;
+    if (!file_read(path, &contents, &unreadable))
+        return false;
+    bool same = contents.size == file->size && memcmp(contents.bytes, file->bytes, file->size) == 0;
+    file_contents_free(&contents);
+    return same;
+}
+
+static bool check_reference(const suite_case *test, case_pictures *pictures, comparison *compared,
+                            failure *why) {
+    if (access(test->reference_path, F_OK) != 0 && errno == ENOENT)
+        return FAIL(why, STATUS_DIFFERENT, "there is no reference %s", test->reference_path);
+    return image_read(test->reference_path, &pictures->reference, why) &&
+           compare_images(&pictures->reference, &pictures->render, &test->limits, compared, why) &&
+           (compared->passed || FAIL(why, STATUS_DIFFERENT, "%s", compared->reason));
+}
+
+// Adds to the problem where the candidate is, or why there is none.
+static void leave_candidate(const suite_case *test, const encoded_image *file, failure *problem) {
+    failure first = *problem, unsaved;
+    if (save(test->candidate_path, file, &unsaved))
+        failure_set(problem, first.status, "%s; the render is in %s", first.message,
+                    test->candidate_path);
+    else
+        failure_set(problem, first.status, "%s; %s", first.message, unsaved.message);
+}
+
+static case_outcome outcome_of(const failure *problem) {
+    return problem->status == STATUS_DIFFERENT ? CASE_FAILED : CASE_BROKEN;
+}
+
+static case_outcome decide(renderer *r, const suite_case *test, bool update,
+                           case_pictures *pictures, case_result *result) {
+    failure *why = &result->problem;
+    *why = test->mistake;
+    if (why->status != STATUS_OK || !render_case(r, test, pictures, &result->warnings, why))
+        return outcome_of(why);
+    bool rewrite = update && !file_holds(test->reference_path, &pictures->file);
+    if (rewrite && !save(test->reference_path, &pictures->file, why))
+        return outcome_of(why);
+    if (!update && !check_reference(test, pictures, &result->compared, why)) {
+        leave_candidate(test, &pictures->file, why);
+        return outcome_of(why);
+    }
+    unlink(test->candidate_path); // one from an earlier run would now mislead
+    return rewrite ? CASE_UPDATED : CASE_PASSED;
+}
+
+static bool keep_previews(const case_pictures *pictures, case_result *result, failure *why) {
+    if (result->problem.status == STATUS_OK)
+        return preview_encode(&pictures->render, THUMBNAIL_SIDE, &result->render, why);
+    image map = {0};
+    bool ok = (!result->compared.measured ||
+               comparison_heat_map(&result->compared, PIXELS_RGBA8, &map, why)) &&
+              preview_encode(&map, UINT32_MAX, &result->difference, why) &&
+              preview_encode(&pictures->reference, UINT32_MAX, &result->reference, why) &&
+              preview_encode(&pictures->render, UINT32_MAX, &result->render, why);
+    image_free(&map);
+    return ok;
+}
+
+void case_run(renderer *r, const suite_case *test, case_options options, case_result *result) {
+    double start = clock_seconds();
+    case_pictures pictures = {0};
+    *result = (case_result){.name = test->name};
+    result->outcome = decide(r, test, options.update, &pictures, result);
+    failure why;
+    if (options.previews && !keep_previews(&pictures, result, &why))
+        warn(&result->warnings, "the report lacks a picture: %s", why.message);
+    free(result->compared.error_map);
+    result->compared.error_map = NULL;
+    image_free(&pictures.render);
+    image_free(&pictures.reference);
+    free(pictures.file.bytes);
+    result->seconds = clock_seconds() - start;
+}
+
+void case_result_free(case_result *result) {
+    warnings_free(&result->warnings);
+    free(result->reference.bytes);
+    free(result->render.bytes);
+    free(result->difference.bytes);
+    *result = (case_result){0};
+}
+
+const char *case_outcome_name(case_outcome outcome) {
+    static const char *const names[CASE_OUTCOME_COUNT] = {"failed", "broken", "updated", "passed"};
+    return names[outcome];
+}
+
+size_t count_outcomes(const case_result *results, size_t count, case_outcome outcome) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += results[i].outcome == outcome;
+    return found;
+}

@@ -1,0 +1,34 @@
+// The file that lists image tests, as docs/image-tests.md describes it.
+#pragma once
+
+#include "render/compare/compare.h"
+#include "scene/open/overrides.h"
+
+enum {
+    SUITE_FILE_VERSION = 1
+};
+
+typedef struct suite_case {
+    const char *name;
+    // A mistake in the case's own entry breaks that case alone: the status is then not STATUS_OK,
+    // and nothing below is of use.
+    failure mistake;
+    char *scene_path, *reference_path;
+    char *candidate_path; // where a render that does not match is left
+    pixel_format pixels;  // of the reference's format
+    scene_overrides overrides;
+    compare_scores limits;
+} suite_case;
+
+typedef struct suite {
+    json_document document;
+    suite_case *cases; // at least one; no two share a name or a reference
+    size_t case_count;
+} suite;
+
+// Borrows `path`. Free the suite even after a failure.
+bool suite_read(const char *path, suite *loaded, failure *why);
+void suite_free(suite *loaded);
+
+// Whether the name contains `filter`, or matches it as a shell pattern. NULL takes every case.
+bool suite_case_matches(const suite_case *test, const char *filter);

@@ -1,0 +1,141 @@
+#include "scene/edit/pose.h"
+
+dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees) {
+    dvec3 along = d3_scale(unit_axis, d3_dot(v, unit_axis));
+    dvec3 across = d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
+                          d3_scale(d3_cross(unit_axis, v), sin(radians(degrees))));
+    return d3_add(along, across);
+}
+
+// Drops the dust that arithmetic leaves, so that a quarter turn is saved as 90 and not 89.99999999.
+static double tidy(double value, double magnitude) {
+    double short_form = round(value * 1e6) / 1e6 + 0.0; // adding zero clears the sign of -0
+    return fabs(value - short_form) <= magnitude * 1e-13 ? short_form : value;
+}
+
+static dvec3 d3_tidy(dvec3 v, double magnitude) {
+    return d3(tidy(v.x, magnitude), tidy(v.y, magnitude), tidy(v.z, magnitude));
+}
+
+static dvec3 wrap_angles(dvec3 degrees) {
+    return d3(remainder(degrees.x, 360), remainder(degrees.y, 360), remainder(degrees.z, 360));
+}
+
+static dvec3 angles_of(affine rotation, dvec3 near) {
+    double level = hypot(rotation.x.x, rotation.x.y);
+    dvec3 first = d3(atan2(rotation.y.z, rotation.z.z), atan2(-rotation.x.z, level),
+                     atan2(rotation.x.y, rotation.x.x));
+    if (level < 1e-9) // x and z turn about the same line; let x do it all
+        first = d3(atan2(-rotation.z.y, rotation.y.y), first.y, 0);
+    first = d3_scale(first, 180 / M_PI);
+    dvec3 second = wrap_angles(d3(first.x + 180, 180 - first.y, first.z + 180));
+    bool first_is_nearer =
+        d3_length(wrap_angles(d3_sub(first, near))) <= d3_length(wrap_angles(d3_sub(second, near)));
+    return d3_tidy(first_is_nearer ? first : second, 1000);
+}
+
+bool pose_from_affine(affine transform, pose *placed) {
+    dvec3 scale = d3(d3_length(transform.x), d3_length(transform.y), d3_length(transform.z));
+    if (affine_determinant(transform) < 0)
+        scale.x = -scale.x;
+    affine rotation = {d3_scale(transform.x, 1 / scale.x), d3_scale(transform.y, 1 / scale.y),
+                       d3_scale(transform.z, 1 / scale.z), d3(0, 0, 0)};
+    double shear = fabs(d3_dot(rotation.x, rotation.y)) + fabs(d3_dot(rotation.y, rotation.z)) +
+                   fabs(d3_dot(rotation.z, rotation.x));
+    if (!(shear < 1e-5))
+        return false;
+    placed->position = d3_tidy(transform.origin, d3_length(transform.origin));
+    placed->rotation = angles_of(rotation, placed->rotation);
+    placed->scale = d3_tidy(scale, d3_length(scale));
+    return true;
+}
+
+static bool world_to_group(const scene *s, uint32_t group, affine *inverse, failure *why) {
+    return affine_invert(scene_world_transform(s, group), inverse) ||
+           FAIL(why, STATUS_USAGE, "the group is scaled to nothing");
+}
+
+bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, failure *why) {
+    const scene_object *child = &s->objects.items[object];
+    affine from = scene_world_transform(s, child->parent), to = scene_world_transform(s, parent),
+           inverse;
+    *placed = child->pose;
+    if (d3_equal(from.x, to.x) && d3_equal(from.y, to.y) && d3_equal(from.z, to.z) &&
+        d3_equal(from.origin, to.origin))
+        return true;
+    if (!world_to_group(s, parent, &inverse, why))
+        return false;
+    return pose_from_affine(affine_multiply(inverse, scene_world_transform(s, object)), placed) ||
+           FAIL(why, STATUS_USAGE, "%s would lose its shape: a group is scaled unevenly across it",
+                child->name ? child->name : "an object");
+}
+
+typedef struct motion {
+    dvec3 pivot, vector;
+    double degrees;
+} motion;
+
+// `to_group` takes the world into the space in which the pose is written.
+typedef pose pose_mover(pose p, affine to_group, const motion *by);
+
+static bool move_selection(draft *d, pose_mover *mover, motion by, failure *why) {
+    for (uint32_t i = 0; i < d->selection.count; i++) {
+        const scene_object *object = &d->scene.objects.items[d->selection.items[i]];
+        affine to_group;
+        if (!world_to_group(&d->scene, object->parent, &to_group, why))
+            return false;
+        pose moved = mover(object->pose, to_group, &by);
+        double reach = d3_length(moved.position) + d3_length(moved.scale);
+        if (!(reach < 1e30) || moved.scale.x * moved.scale.y * moved.scale.z == 0)
+            return FAIL(why, STATUS_USAGE, "that would leave an object out of range, or no size");
+        moved.position =
+            d3_tidy(moved.position, d3_length(moved.position) + d3_length(object->pose.position));
+        if (!edit_set_pose(d, d->selection.items[i], moved, object->size, why))
+            return false;
+    }
+    return true;
+}
+
+static pose moved(pose p, affine to_group, const motion *by) {
+    p.position = d3_add(p.position, affine_vector(to_group, by->vector));
+    return p;
+}
+
+static affine rotation_of(pose p) {
+    return pose_to_affine((pose){.rotation = p.rotation, .scale = d3(1, 1, 1)});
+}
+
+static pose turned(pose p, affine to_group, const motion *by) {
+    dvec3 pivot = affine_point(to_group, by->pivot);
+    dvec3 axis = d3_normalize(affine_vector(to_group, by->vector));
+    double degrees = affine_determinant(to_group) < 0 ? -by->degrees : by->degrees;
+    affine was = rotation_of(p);
+    affine now = {d3_turn(was.x, axis, degrees), d3_turn(was.y, axis, degrees),
+                  d3_turn(was.z, axis, degrees), was.origin};
+    p.rotation = angles_of(now, p.rotation);
+    p.position = d3_add(pivot, d3_turn(d3_sub(p.position, pivot), axis, degrees));
+    return p;
+}
+
+static pose scaled(pose p, affine to_group, const motion *by) {
+    affine axes = rotation_of(p);
+    dvec3 factors = by->vector, arm = d3_sub(p.position, affine_point(to_group, by->pivot));
+    dvec3 growth = d3(d3_dot(arm, axes.x) * (factors.x - 1), d3_dot(arm, axes.y) * (factors.y - 1),
+                      d3_dot(arm, axes.z) * (factors.z - 1));
+    p.position = d3_add(p.position, affine_vector(axes, growth));
+    p.scale = d3(p.scale.x * factors.x, p.scale.y * factors.y, p.scale.z * factors.z);
+    p.scale = d3_tidy(p.scale, fmin(fabs(p.scale.x), fmin(fabs(p.scale.y), fabs(p.scale.z))));
+    return p;
+}
+
+bool edit_move(draft *d, dvec3 offset, failure *why) {
+    return move_selection(d, moved, (motion){.vector = offset}, why);
+}
+
+bool edit_turn(draft *d, dvec3 pivot, dvec3 axis, double degrees, failure *why) {
+    return move_selection(d, turned, (motion){pivot, axis, degrees}, why);
+}
+
+bool edit_scale(draft *d, dvec3 pivot, dvec3 factors, failure *why) {
+    return move_selection(d, scaled, (motion){.pivot = pivot, .vector = factors}, why);
+}

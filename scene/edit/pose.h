@@ -1,0 +1,20 @@
+// Moves objects in world space, whatever their groups do, while keeping their poses readable.
+#pragma once
+
+#include "scene/edit/history.h"
+
+// Each adds to the pending step, and acts on the selection.
+bool edit_move(draft *d, dvec3 offset, failure *why);
+// Counter-clockwise about the line through `pivot` along the unit `axis`.
+bool edit_turn(draft *d, dvec3 pivot, dvec3 axis, double degrees, failure *why);
+// Along each object's own axes, so nothing shears; `pivot` stays where it is.
+bool edit_scale(draft *d, dvec3 pivot, dvec3 factors, failure *why);
+
+// The pose that would leave `object` where it is if it were a child of `parent`.
+bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, failure *why);
+
+// Of the ways to write the rotation, takes the one nearest to what `placed` holds. False if the
+// transform shears or flattens.
+bool pose_from_affine(affine transform, pose *placed);
+
+dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);

@@ -1,0 +1,159 @@
+// FBX, COLLADA and 3MF: meshes, and the nodes that place them.
+#include "scene/formats/assimp/convert.h"
+
+static vec3 to_vec3(struct aiVector3D v) {
+    return v3(v.x, v.y, v.z);
+}
+
+static vec3 finite_or_zero(vec3 v) {
+    return v3_is_finite(v) ? v : v3_all(0.0f);
+}
+
+static bool allocate_mesh(const struct aiMesh *source, mesh *geometry) {
+    size_t count = source->mNumVertices;
+    geometry->indices = calloc(source->mNumFaces, 3 * sizeof(uint32_t));
+    geometry->positions = calloc(count, sizeof(vec3));
+    bool ok = geometry->indices && geometry->positions;
+    if (source->mNormals)
+        ok &= (geometry->normals = calloc(count, sizeof(vec3))) != NULL;
+    if (source->mColors[0])
+        ok &= (geometry->colors = calloc(count, sizeof(vec4))) != NULL;
+    for (int set = 0; set < 2 && source->mTextureCoords[set]; set++)
+        ok &= (geometry->uvs[set] = calloc(count, sizeof(vec2))) != NULL;
+    return ok;
+}
+
+static bool convert_vertices(const conversion *c, const struct aiMesh *source, mesh *geometry) {
+    geometry->vertex_count = source->mNumVertices;
+    for (uint32_t v = 0; v < geometry->vertex_count; v++) {
+        geometry->positions[v] = to_vec3(source->mVertices[v]);
+        if (!v3_is_finite(geometry->positions[v]))
+            return FAIL(c->why, STATUS_INPUT, "mesh \"%.100s\": a position is not finite",
+                        source->mName.data);
+        if (geometry->normals)
+            geometry->normals[v] = finite_or_zero(to_vec3(source->mNormals[v]));
+        for (int set = 0; set < 2 && geometry->uvs[set]; set++) {
+            vec3 uv = finite_or_zero(to_vec3(source->mTextureCoords[set][v]));
+            geometry->uvs[set][v] = v2(uv.x, 1.0f - uv.y);
+        }
+        if (geometry->colors) {
+            struct aiColor4D rgba = source->mColors[0][v];
+            vec3 color = finite_or_zero(linear_color(c, v3(rgba.r, rgba.g, rgba.b)));
+            geometry->colors[v] = v4(color.x, color.y, color.z, 1.0f);
+        }
+    }
+    return true;
+}
+
+// Leaves `geometry` without vertices if it has no triangles.
+static bool convert_mesh(const conversion *c, const struct aiMesh *source, mesh *geometry) {
+    if (!source->mNumFaces || !source->mNumVertices)
+        return true;
+    if (!allocate_mesh(source, geometry))
+        return FAIL_OUT_OF_MEMORY(c->why);
+    for (unsigned f = 0; f < source->mNumFaces; f++) {
+        const struct aiFace *face = &source->mFaces[f];
+        if (face->mNumIndices != 3)
+            continue;
+        memcpy(geometry->indices + 3 * (size_t)geometry->triangle_count++, face->mIndices,
+               3 * sizeof(uint32_t));
+    }
+    if (geometry->triangle_count < source->mNumFaces)
+        warn(&c->out->warnings, "%s: mesh \"%.100s\": lines and points are not drawn", c->path,
+             source->mName.data);
+    return !geometry->triangle_count || convert_vertices(c, source, geometry);
+}
+
+// `kept` gets the index in the model of each of the source's meshes, or NO_INDEX.
+static bool convert_meshes(const conversion *c, uint32_t *kept) {
+    if (!ARRAY_RESERVE(c->out->meshes, c->source->mNumMeshes))
+        return FAIL_OUT_OF_MEMORY(c->why);
+    for (unsigned i = 0; i < c->source->mNumMeshes; i++) {
+        mesh geometry = {0};
+        bool ok = convert_mesh(c, c->source->mMeshes[i], &geometry);
+        kept[i] = ok && geometry.vertex_count ? c->out->meshes.count++ : NO_INDEX;
+        if (kept[i] == NO_INDEX)
+            mesh_free(&geometry);
+        else
+            c->out->meshes.items[kept[i]] = geometry;
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static affine to_affine(struct aiMatrix4x4 m) {
+    return (affine){d3(m.a1, m.b1, m.c1), d3(m.a2, m.b2, m.c2), d3(m.a3, m.b3, m.c3),
+                    d3(m.a4, m.b4, m.c4)};
+}
+
+static bool add_node(const conversion *c, const uint32_t *kept, const struct aiNode *node,
+                     affine parent) {
+    affine world = affine_multiply(parent, to_affine(node->mTransformation));
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        unsigned index = node->mMeshes[i];
+        if (index >= c->source->mNumMeshes || kept[index] == NO_INDEX)
+            continue;
+        model_part part = {.mesh = kept[index],
+                           .material = c->source->mMeshes[index]->mMaterialIndex,
+                           .transform = world};
+        if (!affine_is_finite(world) || part.material >= c->source->mNumMaterials)
+            return FAIL(c->why, STATUS_INPUT,
+                        "node \"%.100s\": its transform is not finite, or its material is missing",
+                        node->mName.data);
+        if ((node->mName.length && !(part.name = strdup(node->mName.data))) ||
+            !ARRAY_PUSH(c->out->parts, part)) {
+            free(part.name);
+            return FAIL_OUT_OF_MEMORY(c->why);
+        }
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        if (!add_node(c, kept, node->mChildren[i], world))
+            return false;
+    return true;
+}
+
+static double metadata_number(const struct aiMetadata *data, const char *key, double fallback) {
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &data->mValues[i];
+        if (strcmp(data->mKeys[i].data, key) != 0)
+            continue;
+        return entry->mType == AI_INT32    ? (double)*(const int32_t *)entry->mData
+               : entry->mType == AI_FLOAT  ? (double)*(const float *)entry->mData
+               : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
+                                           : fallback;
+    }
+    return fallback;
+}
+
+// Turns the file's up axis to y, and FBX's units to metres. Assimp does so itself for COLLADA, and
+// in later versions for FBX, through the root's transform.
+static affine find_convention(const conversion *c) {
+    affine root = to_affine(c->source->mRootNode->mTransformation);
+    const struct aiMetadata *settings = c->source->mMetaData;
+    affine turn = affine_identity();
+    if (c->is_3mf || (metadata_number(settings, "UpAxis", 1) == 2 && root.y.y > 0))
+        turn = (affine){.x = d3(1, 0, 0), .y = d3(0, 0, -1), .z = d3(0, 1, 0)};
+    double centimetres = metadata_number(settings, "UnitScaleFactor", 0);
+    double scale = centimetres > 0 ? centimetres / 100 / d3_length(root.x) : 1;
+    return (affine){
+        .x = d3_scale(turn.x, scale), .y = d3_scale(turn.y, scale), .z = d3_scale(turn.z, scale)};
+}
+
+bool convert_geometry(conversion *c) {
+    // For a file of bare nodes, Assimp makes up a mesh and sets this flag.
+    if (c->source->mFlags & AI_SCENE_FLAGS_INCOMPLETE || !c->source->mRootNode)
+        return FAIL(c->why, STATUS_INPUT, "holds no geometry");
+    if (c->source->mNumCameras || c->source->mNumLights)
+        warn(&c->out->warnings,
+             "%s: cameras and lights are left out, since exporters disagree on their units; "
+             "export as glTF to keep them",
+             c->path);
+    uint32_t *kept = calloc(c->source->mNumMeshes + 1, sizeof *kept);
+    if (!kept)
+        return FAIL_OUT_OF_MEMORY(c->why);
+    bool ok =
+        convert_meshes(c, kept) && add_node(c, kept, c->source->mRootNode, find_convention(c));
+    free(kept);
+    return ok;
+}

@@ -1,0 +1,95 @@
+// Runs Assimp in a child process, and catches the damage that it would pass over.
+#include <assimp/postprocess.h>
+#include <errno.h>
+
+#include "scene/formats/assimp/assimp.h"
+#include "scene/formats/assimp/convert.h"
+#include "scene/formats/isolate.h"
+
+enum {
+    ZIP_END_REACH = 22 + UINT16_MAX // the record that ends an archive, and its comment
+};
+
+static bool fail_damaged(const conversion *c, const char *cause) {
+    if (strstr(cause, "bad_alloc"))
+        return FAIL_OUT_OF_MEMORY(c->why);
+    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
+                (int)strcspn(cause, "\r\n"), cause);
+}
+
+// Of an FBX object that it cannot read, Assimp tells only its log.
+static void hear_log(const char *line, char *context) {
+    conversion *c = (conversion *)context;
+    const char *cause = strncmp(line, "Error", 5) == 0 ? strstr(line, "FBX-") : NULL;
+    if (strstr(line, "std::bad_alloc") || (cause && strstr(cause, "vertex index out of range")))
+        c->has_failed = !fail_damaged(c, cause ? cause : line);
+    else if (cause)
+        warn(&c->out->warnings, "%s: a damaged object is left out; Assimp says: %.*s", c->path,
+             (int)strcspn(cause, "\r\n"), cause);
+}
+
+// Assimp's post-processing would follow a bad index, and leave a plausible one in its place.
+static bool check_indices(const conversion *c) {
+    for (unsigned m = 0; m < c->source->mNumMeshes; m++) {
+        const struct aiMesh *source = c->source->mMeshes[m];
+        for (unsigned f = 0; f < source->mNumFaces; f++)
+            for (unsigned i = 0; i < source->mFaces[f].mNumIndices; i++)
+                if (source->mFaces[f].mIndices[i] >= source->mNumVertices)
+                    return FAIL(c->why, STATUS_INPUT, "mesh \"%.100s\": an index is out of range",
+                                source->mName.data);
+    }
+    return true;
+}
+
+// Its process ends soon after, which frees Assimp's scene faster than Assimp would.
+static bool import_geometry(void *context) {
+    conversion *c = context;
+    const assimp_library *library = c->library;
+    library->aiAttachLogStream(&(struct aiLogStream){hear_log, context});
+    errno = 0;
+    c->source = library->aiImportFileFromMemory(c->file.bytes, (unsigned)c->file.size, 0,
+                                                strrchr(c->path, '.') + 1);
+    if (errno == ENOMEM && !c->source) // which its XML parser calls a malformed file
+        return FAIL_OUT_OF_MEMORY(c->why);
+    if (c->has_failed)
+        return false;
+    if (!c->source)
+        return fail_damaged(c, library->aiGetErrorString());
+    if (!check_indices(c))
+        return false;
+    c->source = library->aiApplyPostProcessing(c->source, aiProcess_Triangulate |
+                                                              aiProcess_JoinIdenticalVertices);
+    if (c->has_failed)
+        return false;
+    return c->source ? convert_geometry(c) : fail_damaged(c, "its faces cannot be made triangles");
+}
+
+static bool import_materials(void *context) {
+    return convert_materials(context);
+}
+
+static bool is_whole_zip(file_contents file) {
+    size_t reach = file.size < ZIP_END_REACH ? file.size : ZIP_END_REACH;
+    const char *end = file.bytes + file.size, *record = memmem(end - reach, reach, "PK\5\6", 4);
+    return record && end - record >= ZIP_END_REACH - UINT16_MAX;
+}
+
+bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
+    assimp_library library;
+    conversion c = {.library = &library,
+                    .path = path,
+                    .file = file,
+                    .is_3mf = path_has_extension(path, ".3mf"),
+                    .out = loaded,
+                    .images = {.embedding_bytes = file.size},
+                    .why = why};
+    if (c.is_3mf && !is_whole_zip(file))
+        return FAIL(why, STATUS_INPUT, "damaged or cut short: it is not a whole ZIP archive");
+    isolated_work work = {.library = "Assimp",
+                          .input_bytes = file.size,
+                          .decode = import_geometry,
+                          .finish = import_materials,
+                          .context = &c,
+                          .made = loaded};
+    return assimp_open(&library, why) && run_isolated(&work, why);
+}

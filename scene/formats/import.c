@@ -1,0 +1,117 @@
+#include "scene/formats/import.h"
+
+#include "scene/formats/read.h"
+#include "scene/images/read.h"
+#include "scene/util/files.h"
+
+static uint32_t shifted(uint32_t index, uint32_t offset) {
+    return index == NO_INDEX ? NO_INDEX : index + offset;
+}
+
+#define RESERVE_MORE(array, more) ARRAY_RESERVE(array, (size_t)(array).count + (more))
+
+// With this done, moving the model in cannot fail half way.
+static bool make_room_for_model(scene *s, const model *loaded) {
+    return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
+           RESERVE_MORE(s->materials, loaded->materials.count) &&
+           RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
+           RESERVE_MORE(s->side_files, loaded->side_files.count) &&
+           RESERVE_MORE(s->textures, loaded->textures.count) &&
+           RESERVE_MORE(s->images, loaded->images.count);
+}
+
+// Each array moves before the one that it refers to, whose count is then still the offset.
+static void move_model_in(scene *s, const char *path, model *loaded) {
+    uint32_t owner = s->models.count++;
+    s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count};
+    for (uint32_t i = 0; i < loaded->parts.count; i++) {
+        model_part *part = &loaded->parts.items[i];
+        part->material =
+            part->mesh == NO_INDEX ? NO_INDEX : shifted(part->material, s->materials.count);
+        part->mesh = shifted(part->mesh, s->meshes.count);
+    }
+    for (uint32_t i = 0; i < loaded->materials.count; i++) {
+        model_material *brought = &loaded->materials.items[i];
+        for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+            brought->values.textures[slot] =
+                shifted(brought->values.textures[slot], s->textures.count);
+        const char *name = scene_keep_string(s, brought->name);
+        s->materials.items[s->materials.count++] =
+            (scene_material){name ? name : "material", owner, brought->values};
+    }
+    for (uint32_t i = 0; i < loaded->textures.count; i++) {
+        texture map = loaded->textures.items[i];
+        map.image = shifted(map.image, s->images.count);
+        s->textures.items[s->textures.count++] = map;
+    }
+    for (uint32_t i = 0, lost = 0; i < loaded->images.count; i++) {
+        while (lost < loaded->lost_images.count && loaded->lost_images.items[lost] == i + lost)
+            lost++;
+        s->images.items[s->images.count++] =
+            (scene_image){NULL, owner, i + lost, loaded->images.items[i]};
+    }
+    for (uint32_t i = 0; i < loaded->meshes.count; i++)
+        s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
+    for (uint32_t i = 0; i < loaded->side_files.count; i++)
+        s->side_files.items[s->side_files.count++] =
+            scene_keep_string(s, loaded->side_files.items[i]);
+
+    loaded->parts.items = NULL;
+    loaded->side_files.count = 0;
+    loaded->parts.count = loaded->materials.count = loaded->images.count = loaded->meshes.count = 0;
+}
+
+bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why) {
+    const char *kept_path = path ? scene_keep_string(s, path_absolute(path)) : NULL;
+    for (uint32_t i = 0; i < loaded->warnings.count; i++)
+        warn(&s->warnings, "%s", loaded->warnings.items[i]);
+    bool ready =
+        warnings_check(&s->warnings, why) && (kept_path || !path) && make_room_for_model(s, loaded);
+    if (ready) {
+        *index = s->models.count;
+        move_model_in(s, kept_path, loaded);
+    }
+    model_free(loaded);
+    return ready || FAIL_OUT_OF_MEMORY(why);
+}
+
+static bool same_text(const char *held, const char *wanted) {
+    return held && strcmp(held, wanted) == 0;
+}
+
+bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why) {
+    char *absolute = path_absolute(path);
+    if (!absolute)
+        return FAIL_OUT_OF_MEMORY(why);
+    uint32_t found = 0;
+    while (found < s->models.count && !same_text(s->models.items[found].path, absolute))
+        found++;
+    free(absolute);
+    if (found < s->models.count) {
+        *index = found;
+        return true;
+    }
+    model loaded = {0};
+    return model_read(path, &loaded, why) && scene_add_model(s, path, &loaded, index, why);
+}
+
+bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
+    char *absolute = path_absolute(path);
+    if (!absolute)
+        return FAIL_OUT_OF_MEMORY(why);
+    uint32_t found = 0;
+    while (found < s->images.count && !same_text(s->images.items[found].path, absolute))
+        found++;
+    if (found < s->images.count) {
+        free(absolute);
+    } else {
+        scene_image added = {scene_keep_string(s, absolute), NO_INDEX, NO_INDEX, {0}};
+        if (!added.path || !RESERVE_MORE(s->images, 1))
+            return FAIL_OUT_OF_MEMORY(why);
+        if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
+            return false;
+        s->images.items[s->images.count++] = added;
+    }
+    *index = found;
+    return true;
+}

@@ -1,0 +1,11 @@
+// Brings models and images into a scene, each file once.
+#pragma once
+
+#include "scene/scene.h"
+
+// Takes over `loaded`, even on failure, and gives the index in `models`. Adds no object.
+bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why);
+
+// These read a file unless the scene already holds it.
+bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why);
+bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);

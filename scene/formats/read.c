@@ -1,0 +1,135 @@
+#include "scene/formats/read.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "device/data/bvh.h"
+#include "scene/formats/assimp/assimp.h"
+#include "scene/formats/point_radius.h"
+#include "scene/formats/readers.h"
+
+typedef struct model_format {
+    const char *extension;
+    model_reader *read;
+} model_format;
+
+static const model_format formats[] = {
+    {".obj", obj_read},  {".ply", ply_read},    {".stl", stl_read},    {".gltf", gltf_read},
+    {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", assimp_read},
+};
+
+bool path_is_model(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (path_has_extension(path, formats[i].extension))
+            return true;
+    return false;
+}
+
+static const model_format *find_format(const char *path, failure *why) {
+    char known[256] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (path_has_extension(path, formats[i].extension))
+            return &formats[i];
+        size_t length = strlen(known);
+        snprintf(known + length, sizeof known - length, " %s", formats[i].extension);
+    }
+    static const char *const packed[] = {".gz",  ".xz", ".bz2", ".zst",
+                                         ".zip", ".7z", ".rar", ".tar"};
+    for (size_t i = 0; i < COUNT_OF(packed); i++) {
+        if (path_has_extension(path, packed[i])) {
+            failure_set(why, STATUS_INPUT, "%s: is a %s archive; unpack it first", path, packed[i]);
+            return NULL;
+        }
+    }
+    failure_set(why, STATUS_INPUT, "%s: unknown kind of model; the name must end in one of%s", path,
+                known);
+    return NULL;
+}
+
+static bool check_start(const char *path, file_contents file, failure *why) {
+    static const struct {
+        const char *start, *packer;
+    } packed[] = {{"\x1f\x8b\x08", "gzip"}, {"\3757zXZ", "xz"},      {"\x28\xb5\x2f\xfd", "zstd"},
+                  {"7z\xbc\xaf", "7-Zip"},  {"Rar!\x1a\x07", "RAR"}, {"BZh91AY&SY", "bzip2"},
+                  {"PK\3\4", "ZIP"}};
+    if (file.size == 0)
+        return FAIL(why, STATUS_INPUT, "holds no geometry: the file is empty");
+    size_t count = COUNT_OF(packed) - path_has_extension(path, ".3mf"); // which is a ZIP archive
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(file.bytes, packed[i].start, strlen(packed[i].start)) == 0)
+            return FAIL(why, STATUS_INPUT, "is compressed with %s; unpack it first",
+                        packed[i].packer);
+    return file_check_not_impostor(file, why);
+}
+
+static_assert(MAX_MESH_ITEMS == BVH_MOST_ITEMS && MAX_INSTANCES == BVH_MOST_ITEMS,
+              "what a BVH holds");
+
+static bool measure_meshes(model *loaded, failure *why) {
+    for (uint32_t i = 0; i < loaded->meshes.count; i++) {
+        mesh *geometry = &loaded->meshes.items[i];
+        if (mesh_item_count(geometry) > MAX_MESH_ITEMS)
+            return FAIL(why, STATUS_INPUT,
+                        "a mesh of %u triangles or points is past the limit of %d",
+                        mesh_item_count(geometry), MAX_MESH_ITEMS);
+        geometry->bounds = mesh_find_bounds(geometry);
+        if (!geometry->triangle_count && geometry->vertex_count && geometry->point_radius == 0.0f)
+            geometry->point_radius = point_cloud_radius(geometry);
+    }
+    for (uint32_t i = 0; i < loaded->parts.count; i++) {
+        uint32_t index = loaded->parts.items[i].mesh;
+        if (index != NO_INDEX && loaded->meshes.items[index].vertex_count)
+            return true;
+    }
+    return FAIL(why, STATUS_INPUT, "holds no geometry");
+}
+
+// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
+// can undo. This gives that axis a trace of thickness.
+static affine thicken(affine t) {
+    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
+    int flat = 0;
+    for (int i = 0; i < 3; i++) {
+        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
+        if (d3_length(across) > d3_length(normal)) {
+            normal = across;
+            flat = i;
+        }
+    }
+    if (d3_length(normal) > 0)
+        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
+    return t;
+}
+
+static void mend_flat_parts(const char *path, model *loaded) {
+    for (uint32_t i = 0; i < loaded->parts.count; i++) {
+        model_part *part = &loaded->parts.items[i];
+        affine inverse;
+        if (part->mesh == NO_INDEX || affine_invert(part->transform, &inverse))
+            continue;
+        part->transform = thicken(part->transform);
+        if (!affine_invert(part->transform, &inverse))
+            warn(&loaded->warnings, "%s: part %u: a scale of 0 leaves nothing to see", path, i);
+    }
+}
+
+bool model_read(const char *path, model *loaded, failure *why) {
+    *loaded = (model){0};
+    const model_format *format = find_format(path, why);
+    if (format && format->read == assimp_read && file_size(path) > MAX_ASSIMP_FILE_BYTES)
+        return FAIL(why, STATUS_INPUT, "%s: is past the limit of %llu bytes for its format", path,
+                    MAX_ASSIMP_FILE_BYTES);
+    file_contents file;
+    if (!format || !file_read(path, &file, why))
+        return false;
+    bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
+    file_contents_free(&file);
+    if (ok && measure_meshes(loaded, why)) {
+        mend_flat_parts(path, loaded);
+        if (warnings_check(&loaded->warnings, why))
+            return true;
+    }
+    failure_prefix(why, "%s", path);
+    model_free(loaded);
+    return false;
+}

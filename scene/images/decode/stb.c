@@ -1,0 +1,93 @@
+// PNG, JPEG, TGA, BMP and Radiance HDR, through stb_image.
+//
+// Given memory, stb_image reads zeros past the end: a file that is cut short passes as whole, or in
+// HDR's case never ends. So it reads through callbacks that notice.
+#include <errno.h>
+#include <stb_image.h>
+#include <stdlib.h>
+
+#include "scene/images/decode/decoders.h"
+
+typedef struct stream {
+    image_source file;
+    size_t position;
+    const char *lookahead; // stb's own buffer, which it fills first, and may overfill
+    bool overran;
+} stream;
+
+static int stream_read(void *context, char *out, int wanted) {
+    stream *in = context;
+    if (!in->lookahead)
+        in->lookahead = out;
+    size_t left = in->file.size - in->position;
+    size_t count = left < (size_t)wanted ? left : (size_t)wanted;
+    memcpy(out, in->file.bytes + in->position, count);
+    in->position += count;
+    if (count == (size_t)wanted || (count > 0 && out == in->lookahead))
+        return (int)count;
+    in->overran = true;
+    out[count] = 1; // unlike 0, this moves every decoder on towards its end
+    return (int)count + 1;
+}
+
+static void stream_skip(void *context, int count) {
+    stream *in = context;
+    size_t left = in->file.size - in->position;
+    in->position += (size_t)count < left ? (size_t)count : left;
+}
+
+static int stream_ended(void *context) {
+    const stream *in = context;
+    return in->position == in->file.size;
+}
+
+static bool fail_stream(const stream *in, failure *why) {
+    if (errno == ENOMEM) // stb's own reason is often that of another decoder, tried before or after
+        return FAIL_OUT_OF_MEMORY(why);
+    if (in->overran)
+        return FAIL(why, STATUS_INPUT, "cut short");
+    const char *reason = stbi_failure_reason();
+    return FAIL(why, STATUS_INPUT, "damaged or unsupported (%s)", reason ? reason : "no detail");
+}
+
+// Floats come as RGB: with alpha, a 16K environment would pass stb's limit of 2 GiB.
+static bool decode(image_source file, pixel_format format, image *picture, failure *why) {
+    const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
+    stream in = {.file = file};
+    int width, height, channels;
+    errno = 0;
+    if (!stbi_info_from_callbacks(&io, &in, &width, &height, &channels))
+        return fail_stream(&in, why);
+    // A BMP that is stored top row first has a negative height.
+    if (!image_check_size(file, width, llabs(height), format == PIXELS_RGBA8 ? 4 : sizeof(vec4),
+                          why))
+        return false;
+    if (file.measured)
+        return true;
+    in = (stream){.file = file};
+    void *pixels = format == PIXELS_RGBA8
+                       ? (void *)stbi_load_from_callbacks(&io, &in, &width, &height, &channels, 4)
+                       : (void *)stbi_loadf_from_callbacks(&io, &in, &width, &height, &channels, 3);
+    *picture = (image){(uint32_t)width, (uint32_t)height, format, pixels};
+    return (pixels && !in.overran) || fail_stream(&in, why);
+}
+
+bool decode_8_bit(image_source file, image *picture, failure *why) {
+    return decode(file, PIXELS_RGBA8, picture, why);
+}
+
+bool decode_radiance(image_source file, image *picture, failure *why) {
+    if (!decode(file, PIXELS_RGBA32F, picture, why))
+        return false;
+    if (file.measured)
+        return true;
+    float *values = realloc(picture->pixels, image_byte_count(picture));
+    if (!values)
+        return FAIL_OUT_OF_MEMORY(why);
+    picture->pixels = values;
+    for (size_t i = (size_t)picture->width * picture->height; i-- > 0;) {
+        memmove(values + 4 * i, values + 3 * i, 3 * sizeof(float));
+        values[4 * i + 3] = 1.0f;
+    }
+    return true;
+}

@@ -1,0 +1,103 @@
+#include "scene/images/write.h"
+
+#include <limits.h>
+
+#include "scene/images/encode/encoders.h"
+#include "scene/util/array.h"
+#include "scene/util/files.h"
+#include "scene/util/memory_stream.h"
+
+typedef struct file_format {
+    const char *extension;
+    pixel_format pixels;
+    bool (*encode)(const image *picture, FILE *out, failure *why);
+} file_format;
+
+static const file_format FORMATS[] = {
+    {".png", PIXELS_RGBA8, encode_png},   {".jpg", PIXELS_RGBA8, encode_jpeg},
+    {".jpeg", PIXELS_RGBA8, encode_jpeg}, {".pfm", PIXELS_RGBA32F, encode_pfm},
+    {".exr", PIXELS_RGBA32F, encode_exr}, {".hdr", PIXELS_RGBA32F, encode_hdr},
+};
+
+static const file_format *find_format(const char *path, failure *why) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (path_has_extension(path, FORMATS[i].extension))
+            return &FORMATS[i];
+    failure_set(why, STATUS_USAGE, "%s: unknown image type; use .png, .jpg, .pfm, .exr or .hdr",
+                path);
+    return NULL;
+}
+
+bool image_file_pixels(const char *path, pixel_format *format, failure *why) {
+    const file_format *found = find_format(path, why);
+    if (found)
+        *format = found->pixels;
+    return found != NULL;
+}
+
+static bool encode_as(const file_format *format, const image *picture, encoded_image *encoded,
+                      failure *why) {
+    if (picture->format != format->pixels)
+        return FAIL(why, STATUS_OUTPUT, "this format takes %s pixels",
+                    format->pixels == PIXELS_RGBA8 ? "8-bit" : "floating-point");
+    // The libraries count a picture's channels in ints.
+    uint64_t pixel_count = (uint64_t)picture->width * picture->height;
+    if (pixel_count == 0 || pixel_count > INT_MAX / 5)
+        return FAIL(why, STATUS_OUTPUT, "cannot write a picture of %ux%u", picture->width,
+                    picture->height);
+    FILE *out = memory_stream_open(&encoded->bytes, &encoded->size);
+    bool ok = out && format->encode(picture, out, why);
+    return memory_stream_close(out, why) && ok;
+}
+
+bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
+    *encoded = (encoded_image){0};
+    const file_format *format = find_format(name, why);
+    if (!format)
+        return false;
+    if (encode_as(format, picture, encoded, why))
+        return true;
+    free(encoded->bytes);
+    *encoded = (encoded_image){0};
+    why->status = STATUS_OUTPUT;
+    failure_prefix(why, "%s", name);
+    return false;
+}
+
+bool image_write(const char *path, const image *picture, failure *why) {
+    encoded_image encoded;
+    bool ok = image_encode(path, picture, &encoded, why) &&
+              file_write(path, encoded.bytes, encoded.size, why);
+    free(encoded.bytes);
+    return ok;
+}
+
+// Takes over `out`, which may be NULL, and the bytes that it has gathered.
+static bool write_stream(file_set *set, const char *path, FILE *out, encoded_image *gathered,
+                         bool ok, failure *why) {
+    ok = memory_stream_close(out, why) && ok;
+    if (!ok) {
+        why->status = STATUS_OUTPUT;
+        failure_prefix(why, "%s", path);
+    }
+    ok = ok && file_set_add(set, path, gathered->bytes, gathered->size, why);
+    free(gathered->bytes);
+    return ok;
+}
+
+bool image_write_layers(file_set *set, const char *path, const image *picture,
+                        const pixel_map *layers, size_t layer_count, failure *why) {
+    encoded_image encoded = {0};
+    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
+    bool ok = out && encode_exr_layers(picture, layers, layer_count, out, why);
+    return write_stream(set, path, out, &encoded, ok, why);
+}
+
+bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
+                     uint32_t height, failure *why) {
+    encoded_image encoded = {0};
+    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
+    if (out)
+        encode_npy(map, width, height, out);
+    return write_stream(set, path, out, &encoded, true, why);
+}

@@ -1,0 +1,36 @@
+// Writes pictures, in the format that a file name's extension asks for.
+#pragma once
+
+#include "scene/image.h"
+#include "scene/util/files.h"
+
+// A picture's pixels if they are of that kind, and else NULL.
+static inline float *image_floats(const image *picture) {
+    return picture->format == PIXELS_RGBA32F ? picture->pixels : NULL;
+}
+static inline uint8_t *image_bytes(const image *picture) {
+    return picture->format == PIXELS_RGBA8 ? picture->pixels : NULL;
+}
+
+// The pixels that `path`'s format takes: 8-bit for .png and .jpg, linear floats for .pfm, .exr and
+// .hdr. Any other extension fails with STATUS_USAGE, so ask before a long render.
+bool image_file_pixels(const char *path, pixel_format *format, failure *why);
+
+// Only PNG and EXR keep alpha, and they leave it out of an opaque picture. The same pixels always
+// give the same bytes.
+bool image_write(const char *path, const image *picture, failure *why);
+
+typedef struct encoded_image {
+    char *bytes; // the caller frees them
+    size_t size;
+} encoded_image;
+
+// The bytes that image_write would put in a file called `name`.
+bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why);
+
+// Adds to `set` an EXR of a linear picture, with maps of its size as layers.
+bool image_write_layers(file_set *set, const char *path, const image *picture,
+                        const pixel_map *layers, size_t layer_count, failure *why);
+// Adds a NumPy file.
+bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
+                     uint32_t height, failure *why);

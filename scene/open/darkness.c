@@ -1,0 +1,52 @@
+#include "scene/open/darkness.h"
+
+#include "scene/space/placement.h"
+
+enum {
+    MOST_GLOWING_TRIANGLES = 1 << 24 // so many are meant to light the scene, and slow to add up
+};
+
+static bool is_dark(void *context, const placement *placed) {
+    const scene *s = context;
+    if (placed->kind == PLACED_LIGHT)
+        return false;
+    return placed->material == NO_INDEX ||
+           !scene_material_is_lamp(&s->materials.items[placed->material]);
+}
+
+bool scene_is_unlit(const scene *s) {
+    return scene_visit(s, 0, s->objects.count, is_dark, (void *)s);
+}
+
+typedef struct glow {
+    const scene *s;
+    double power; // radiance times area
+    uint64_t triangles;
+} glow;
+
+// Stops at a light, and at an emitter that is not made of triangles.
+static bool add_glow(void *context, const placement *placed) {
+    glow *total = context;
+    if (is_dark((void *)total->s, placed))
+        return true;
+    if (placed->kind != PLACED_MESH)
+        return false;
+    const mesh *geometry = &total->s->meshes.items[placed->index];
+    total->triangles += geometry->triangle_count;
+    if (total->triangles > MOST_GLOWING_TRIANGLES)
+        return false;
+    float radiance = v3_largest(total->s->materials.items[placed->material].values.emission);
+    for (uint32_t i = 0; i < geometry->triangle_count; i++)
+        total->power += radiance * triangle_area(geometry, i, placed->transform);
+    return geometry->triangle_count > 0;
+}
+
+// For scale, a Cornell box's power is a quarter of its diagonal squared.
+bool scene_is_too_dim(const scene *s) {
+    glow total = {.s = s};
+    if (!scene_visit(s, 0, s->objects.count, add_glow, &total))
+        return false;
+    dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
+    double diagonal = d3_length(d3_sub(bounds.max, bounds.min));
+    return total.power < 0.002 * diagonal * diagonal;
+}

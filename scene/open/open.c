@@ -1,0 +1,69 @@
+#include "scene/open/open.h"
+
+#include "scene/file/scene_file.h"
+#include "scene/formats/import.h"
+#include "scene/formats/read.h"
+#include "scene/open/darkness.h"
+#include "scene/open/normalize.h"
+#include "scene/space/view.h"
+
+bool path_is_scene_file(const char *path) {
+    return path_has_extension(path, ".json");
+}
+
+static bool open_model(const char *path, scene *s, scene_choices *chosen, failure *why) {
+    model loaded = {0};
+    scene_init(s);
+    if (!model_read(path, &loaded, why))
+        return false;
+    *chosen = (scene_choices){.camera = loaded.has_camera};
+    if (loaded.has_camera)
+        s->camera = loaded.camera;
+    scene_object object = scene_object_default(OBJECT_MODEL);
+    if (!scene_add_model(s, path, &loaded, &object.model, why))
+        return false;
+    object.name = scene_intern(s, path_file_name(path));
+    return (object.name && ARRAY_PUSH(s->objects, object)) || FAIL_OUT_OF_MEMORY(why);
+}
+
+static bool frame_scene(scene *s, const scene_overrides *overrides) {
+    camera_look_from_corner(&s->camera, s->up);
+    overrides_apply_to_bearing(overrides, s);
+    if (overrides->turntable)
+        camera_frame_turntable(s);
+    else
+        camera_frame_scene(s);
+    return camera_distance(&s->camera) > 0;
+}
+
+static bool complete_scene(const char *path, scene *s, scene_choices chosen,
+                           const scene_overrides *overrides, failure *why) {
+    if (!chosen.environment && scene_is_unlit(s))
+        s->environment.kind = ENVIRONMENT_STUDIO;
+    if (overrides->normalize)
+        scene_normalize(s);
+    // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
+    overrides_apply_to_view(overrides, s);
+    bool aimed = overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET];
+    if (!chosen.camera && !aimed && !frame_scene(s, overrides))
+        return FAIL(why, STATUS_INPUT,
+                    "%s: lies too far from the origin, for its size, to be framed", path);
+    return overrides_apply(overrides, s, why);
+}
+
+bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
+    static const scene_overrides none;
+    overrides = overrides ? overrides : &none;
+    scene_choices chosen;
+    bool is_model = !path_is_scene_file(path);
+    bool ok = is_model ? open_model(path, s, &chosen, why) : scene_file_read(path, s, &chosen, why);
+    // The tilt of a model's camera belongs to its own line of sight.
+    if (is_model && (overrides->given[OVERRIDE_EYE] || overrides->given[OVERRIDE_TARGET]))
+        s->camera.up = d3(0, 0, 0);
+    if (ok && is_model && scene_is_too_dim(s))
+        s->environment.kind = ENVIRONMENT_STUDIO;
+    ok = ok && complete_scene(path, s, chosen, overrides, why);
+    if (!ok)
+        scene_free(s);
+    return ok;
+}

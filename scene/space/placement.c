@@ -1,0 +1,97 @@
+#include "scene/space/placement.h"
+
+// What an object passes on to its descendants.
+typedef struct inheritance {
+    affine transform;
+    uint32_t material;
+    bool hidden;
+} inheritance;
+
+typedef struct walk {
+    const scene *s;
+    uint32_t next, end;
+    placement_visitor *visit;
+    void *context;
+} walk;
+
+static inheritance inherit(const inheritance *parent, const scene_object *object) {
+    return (inheritance){affine_with_pose(parent->transform, object->pose),
+                         object->material != NO_INDEX ? object->material : parent->material,
+                         parent->hidden || object->hidden};
+}
+
+static inheritance inheritance_of(const scene *s, uint32_t object) {
+    if (object == NO_INDEX)
+        return (inheritance){affine_identity(), NO_INDEX, false};
+    inheritance parent = inheritance_of(s, s->objects.items[object].parent);
+    return inherit(&parent, &s->objects.items[object]);
+}
+
+// A flat shape's y scales as its longer side does, which keeps the transform well conditioned.
+static affine shape_transform(const scene_object *object, affine world) {
+    dvec3 size = object->size;
+    double half_height = shape_half_height(object->shape);
+    size.y = half_height > 0 ? size.y / half_height : fmax(fabs(size.x), fabs(size.z));
+    return (affine){d3_scale(world.x, size.x / 2), d3_scale(world.y, size.y / 2),
+                    d3_scale(world.z, size.z / 2), world.origin};
+}
+
+static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
+    const scene_object *object = &w->s->objects.items[index];
+    const scene_model *source = &w->s->models.items[object->model];
+    bool whole = object->part == NO_INDEX;
+    uint32_t end = whole ? source->part_count : object->part + 1;
+    for (uint32_t i = whole ? 0 : object->part; i < end; i++) {
+        const model_part *part = &source->parts[i];
+        placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
+                            .object = index,
+                            .index = part->mesh,
+                            .material = own->material != NO_INDEX ? own->material : part->material,
+                            .light = part->light,
+                            .transform = affine_multiply(own->transform, part->transform)};
+        if (!w->visit(w->context, &placed))
+            return false;
+    }
+    return true;
+}
+
+static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
+    const scene_object *object = &w->s->objects.items[index];
+    if (object->kind == OBJECT_MODEL)
+        return visit_model(w, index, own);
+    placement placed = {PLACED_LIGHT,  index,         NO_INDEX,
+                        own->material, object->light, own->transform};
+    if (object->kind == OBJECT_SHAPE) {
+        placed.kind = PLACED_SHAPE;
+        placed.index = object->shape;
+        placed.transform = shape_transform(object, own->transform);
+    }
+    return w->visit(w->context, &placed);
+}
+
+// Goes on for as long as the objects descend from `group`.
+static bool visit_children(walk *w, uint32_t group, const inheritance *inherited) {
+    while (w->next < w->end && w->s->objects.items[w->next].parent == group) {
+        uint32_t index = w->next++;
+        const scene_object *object = &w->s->objects.items[index];
+        inheritance own = inherit(inherited, object);
+        bool go_on = object->kind == OBJECT_GROUP ? visit_children(w, index, &own)
+                                                  : own.hidden || visit_leaf(w, index, &own);
+        if (!go_on)
+            return false;
+    }
+    return true;
+}
+
+bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
+                 void *context) {
+    walk w = {s, first, end, visit, context};
+    // A range that starts inside a group takes one round for each level that it climbs out of.
+    while (w.next < end) {
+        uint32_t group = s->objects.items[w.next].parent;
+        inheritance inherited = inheritance_of(s, group);
+        if (!visit_children(&w, group, &inherited))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "scene/space/transform.h"
+
+affine affine_identity(void) {
+    return (affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+}
+
+affine affine_multiply(affine outer, affine inner) {
+    return (affine){affine_vector(outer, inner.x), affine_vector(outer, inner.y),
+                    affine_vector(outer, inner.z), affine_point(outer, inner.origin)};
+}
+
+dvec3 affine_point(affine transform, dvec3 point) {
+    return d3_add(affine_vector(transform, point), transform.origin);
+}
+
+dvec3 affine_vector(affine transform, dvec3 vector) {
+    dvec3 in_plane = d3_add(d3_scale(transform.x, vector.x), d3_scale(transform.y, vector.y));
+    return d3_add(in_plane, d3_scale(transform.z, vector.z));
+}
+
+bool affine_is_finite(affine transform) {
+    return isfinite(d3_length(transform.x) + d3_length(transform.y) + d3_length(transform.z) +
+                    d3_length(transform.origin));
+}
+
+double affine_determinant(affine transform) {
+    return d3_dot(transform.x, d3_cross(transform.y, transform.z));
+}
+
+bool affine_invert(affine transform, affine *inverse) {
+    double scale = 1.0 / affine_determinant(transform);
+    if (!isfinite(scale) || scale == 0)
+        return false;
+    dvec3 row_x = d3_scale(d3_cross(transform.y, transform.z), scale);
+    dvec3 row_y = d3_scale(d3_cross(transform.z, transform.x), scale);
+    dvec3 row_z = d3_scale(d3_cross(transform.x, transform.y), scale);
+    inverse->x = d3(row_x.x, row_y.x, row_z.x);
+    inverse->y = d3(row_x.y, row_y.y, row_z.y);
+    inverse->z = d3(row_x.z, row_y.z, row_z.z);
+    inverse->origin = d3_scale(affine_vector(*inverse, transform.origin), -1);
+    return true;
+}
+
+pose pose_identity(void) {
+    return (pose){.scale = {1, 1, 1}};
+}
+
+// Turns the point (a, b) counter-clockwise.
+static void turn(double *a, double *b, double sine, double cosine) {
+    double turned_a = *a * cosine - *b * sine;
+    *b = *a * sine + *b * cosine;
+    *a = turned_a;
+}
+
+// Exact at quarter turns, so that walls meet.
+static dvec3 sines_of(dvec3 degrees, double phase) {
+    double angles[3] = {degrees.x, degrees.y, degrees.z};
+    for (int axis = 0; axis < 3; axis++) {
+        double angle = fmod(angles[axis], 360) + phase;
+        angles[axis] = fmod(angle, 180) == 0 ? 0 : sin(radians(angle));
+    }
+    return d3(angles[0], angles[1], angles[2]);
+}
+
+affine pose_to_affine(pose p) {
+    dvec3 axes[3] = {{p.scale.x, 0, 0}, {0, p.scale.y, 0}, {0, 0, p.scale.z}};
+    if (!d3_equal(p.rotation, d3(0, 0, 0))) {
+        dvec3 sine = sines_of(p.rotation, 0), cosine = sines_of(p.rotation, 90);
+        for (dvec3 *axis = axes; axis < axes + 3; axis++) {
+            turn(&axis->y, &axis->z, sine.x, cosine.x);
+            turn(&axis->z, &axis->x, sine.y, cosine.y);
+            turn(&axis->x, &axis->y, sine.z, cosine.z);
+        }
+    }
+    return (affine){axes[0], axes[1], axes[2], p.position};
+}
+
+affine affine_with_pose(affine parent, pose p) {
+    bool identity = d3_equal(p.position, d3(0, 0, 0)) && d3_equal(p.rotation, d3(0, 0, 0)) &&
+                    d3_equal(p.scale, d3(1, 1, 1));
+    return identity ? parent : affine_multiply(parent, pose_to_affine(p));
+}
+
+dbox dbox_empty(void) {
+    return (dbox){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+bool dbox_is_empty(dbox box) {
+    return !(box.min.x <= box.max.x);
+}
+
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+dbox dbox_grow(dbox box, dvec3 point) {
+    return (dbox){
+        {lesser(point.x, box.min.x), lesser(point.y, box.min.y), lesser(point.z, box.min.z)},
+        {greater(point.x, box.max.x), greater(point.y, box.max.y), greater(point.z, box.max.z)}};
+}

@@ -1,0 +1,72 @@
+#include "scene/space/view.h"
+
+static dvec3 unit_or(dvec3 v, dvec3 fallback) {
+    return d3_length(v) > 0 ? d3_normalize(v) : fallback;
+}
+
+// Those of a level camera in front of the scene.
+static view_axes world_axes(up_axis up) {
+    return up == UP_Z ? (view_axes){{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}
+                      : (view_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, -1}};
+}
+
+view_axes camera_axes(const camera *view, up_axis up) {
+    dvec3 world_up = world_axes(up).up, world_ahead = world_axes(up).forward;
+    dvec3 forward = unit_or(d3_sub(view->target, view->eye), world_ahead);
+    dvec3 right = d3_cross(forward, unit_or(view->up, world_up));
+    if (d3_length(right) < 1e-9)
+        right = d3_cross(forward, world_up);
+    // Straight down or up, as if the camera had tilted there from looking ahead.
+    if (d3_length(right) < 1e-9)
+        right = d3_cross(forward, d3_scale(world_ahead, -d3_dot(forward, world_up)));
+    right = d3_normalize(right);
+    return (view_axes){right, d3_cross(right, forward), forward};
+}
+
+view_window camera_window(const camera *view, double aspect) {
+    bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
+    double half_height = orthographic ? view->height / 2 : tan(radians(view->fov) / 2);
+    double stretch = view->pixel_aspect > 0 ? view->pixel_aspect : 1;
+    return (view_window){half_height * aspect * stretch, half_height};
+}
+
+// Counter-clockwise about a unit axis.
+static dvec3 turn(dvec3 v, dvec3 axis, double degrees) {
+    dvec3 along = d3_scale(axis, d3_dot(v, axis));
+    return d3_add(along, d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
+                                d3_scale(d3_cross(axis, v), sin(radians(degrees)))));
+}
+
+bearing camera_bearing(const camera *view, up_axis up) {
+    view_axes world = world_axes(up);
+    dvec3 offset = d3_sub(view->eye, view->target);
+    double right = d3_dot(offset, world.right), front = 0 - d3_dot(offset, world.forward);
+    double elevation = atan2(d3_dot(offset, world.up), hypot(right, front)) / radians(1);
+    if (fabs(elevation) > 90 - 1e-6) { // from straight above, only the camera's roll tells
+        dvec3 side = camera_axes(view, up).right;
+        right = d3_dot(side, world.forward);
+        front = d3_dot(side, world.right);
+    }
+    return (bearing){atan2(right, front) / radians(1), elevation};
+}
+
+void camera_set_bearing(camera *view, up_axis up, bearing wanted) {
+    view_axes world = world_axes(up);
+    dvec3 offset = d3_scale(world.forward, -camera_distance(view));
+    view->eye = d3_add(view->target, turn(offset, world.right, -wanted.elevation));
+    view->up = d3(0, 0, 0);
+    *view = camera_turned(view, up, wanted.azimuth);
+}
+
+camera camera_turned(const camera *view, up_axis up, double degrees) {
+    camera turned = *view;
+    if (degrees == 0)
+        return turned;
+    dvec3 axis = world_axes(up).up;
+    view_axes axes = camera_axes(view, up);
+    turned.eye = d3_add(view->target, turn(d3_sub(view->eye, view->target), axis, degrees));
+    // The scene's own up says nothing to a camera that looks along it.
+    if (d3_length(view->up) > 0 || d3_length(d3_cross(axes.forward, axis)) < 1e-6)
+        turned.up = turn(axes.up, axis, degrees);
+    return turned;
+}
