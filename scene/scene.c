@@ -7,7 +7,7 @@ void scene_init(scene *s) {
                         .nadir = {1, 1, 1},
                         .image = NO_INDEX,
                         .intensity = 1},
-        .settings = {.width = 1280, .height = 720, .samples = 128, .bounces = 12},
+        .settings = settings_default(),
     };
 }
 

@@ -1,9 +1,9 @@
 // The host's scene: plain arrays joined by indices.
 #pragma once
 
-#include "device/data/display.h"
 #include "device/data/shape_list.h"
 #include "scene/model.h"
+#include "scene/settings.h"
 
 typedef enum object_kind {
     OBJECT_GROUP,
@@ -49,14 +49,6 @@ typedef struct scene_model {
     uint32_t part_count;
 } scene_model;
 
-typedef enum environment_kind {
-    ENVIRONMENT_NONE,
-    ENVIRONMENT_CONSTANT,
-    ENVIRONMENT_SKY, // blends linearly with height, from `nadir` straight down to `color` above
-    ENVIRONMENT_IMAGE,
-    ENVIRONMENT_STUDIO
-} environment_kind;
-
 typedef struct environment {
     environment_kind kind;
     vec3 color, nadir;
@@ -64,28 +56,6 @@ typedef struct environment {
     float intensity; // scales every kind
     float rotation;  // degrees, counter-clockwise about the up axis
 } environment;
-
-typedef struct render_settings {
-    uint32_t width, height;
-    uint32_t samples, bounces, seed;
-    float clamp;    // the most that one path may add to a channel; 0 is off
-    float exposure; // stops
-    tonemap tonemap;
-    float noise;      // pixels stop at this error, as a share of a display's range; 0 is off
-    float wireframe;  // the width in pixels of lines along triangles' edges; 0 is off
-    bool transparent; // the camera does not see the environment
-    bool ground;      // an unseen floor under the scene shows its shadows
-    bool clay, denoise;
-} render_settings;
-
-static inline double settings_path_count(const render_settings *settings) {
-    return (double)settings->width * settings->height * settings->samples;
-}
-
-typedef enum up_axis {
-    UP_Y,
-    UP_Z
-} up_axis;
 
 // Meshes, images and models are only ever appended and never change, so a renderer uploads each
 // once. Objects are in depth-first order: a group's descendants follow it directly.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/batch/loader.h"
-#include "app/batch/progress.h"
 #include "app/batch/writer.h"
+#include "app/console/progress.h"
 
 typedef struct render_job {
     plan p;

@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "app/batch/job.h"
-#include "app/batch/stop_signal.h"
-#include "app/cli/commands.h"
+#include "app/console/report.h"
+#include "app/console/stop_signal.h"
 #include "scene/util/clock.h"
 
 bool job_write_stats(const render_job *job, failure *why) {

@@ -69,10 +69,10 @@ bool plan_check_names(const plan *p, failure *why) {
             ok = add_frame(&outputs, p, input, frame, why);
     for (uint32_t input = 0; ok && input < p->inputs.count; input++)
         ok = check_not_output(&outputs, p->inputs.items[input].path, why);
-    bool has_panorama = p->args->overrides.environment == ENVIRONMENT_IMAGE;
+    bool has_panorama = p->args->overrides.env.kind == ENVIRONMENT_IMAGE;
     ok = ok && check_not_output(&outputs, flag_text(p->args, "list"), why) &&
          check_not_output(&outputs, flag_text(p->args, "cameras"), why) &&
-         check_not_output(&outputs, has_panorama ? p->args->overrides.environment_path : NULL, why);
+         check_not_output(&outputs, has_panorama ? p->args->overrides.env.path : NULL, why);
     key_set_free(&outputs);
     return ok;
 }

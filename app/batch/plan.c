@@ -62,8 +62,8 @@ static bool read_inputs(plan *p, failure *why) {
 }
 
 static bool read_views(plan *p, failure *why) {
-    static const override_key aiming[] = {OVERRIDE_EYE, OVERRIDE_TARGET, OVERRIDE_FOV,
-                                          OVERRIDE_AZIMUTH, OVERRIDE_ELEVATION};
+    static const setting_key aiming[] = {SETTING_eye, SETTING_target, SETTING_fov, SETTING_azimuth,
+                                         SETTING_elevation};
     const char *path = flag_text(p->args, "cameras");
     p->frames = 1;
     const char *rival = flag_text(p->args, "turntable") ? "turntable" : NULL;
@@ -72,7 +72,7 @@ static bool read_views(plan *p, failure *why) {
     if (!path)
         return flag_count(p->args, "turntable", 1, MOST_TURNTABLE_FRAMES, &p->frames, why);
     for (size_t i = 0; i < COUNT_OF(aiming); i++)
-        rival = p->args->overrides.given[aiming[i]] ? override_names[aiming[i]] : rival;
+        rival = p->args->overrides.settings.given[aiming[i]] ? setting_names[aiming[i]] : rival;
     if (rival)
         return FAIL(why, STATUS_USAGE, "--cameras and --%s both set the camera", rival);
     const render_settings *given = &p->args->overrides.settings;
@@ -94,7 +94,7 @@ static bool read_shot_options(plan *p, failure *why) {
             p->options.aovs[i] |= kind < 0 || i == kind;
     }
     static_assert(MAX_SAMPLES == 16777216, "the time alone is to end the render");
-    if (flag_text(p->args, "time") && !p->args->overrides.given[OVERRIDE_SPP])
+    if (flag_text(p->args, "time") && !p->args->overrides.settings.given[SETTING_spp])
         option_list_set(&p->scene_options, "spp", "16777216");
     return flag_number(p->args, "time", 0.001, 1e6, &p->options.seconds, why);
 }

@@ -4,7 +4,7 @@
 #include "app/batch/pattern.h"
 #include "app/batch/shard.h"
 #include "app/batch/shot.h"
-#include "app/cli/flags.h"
+#include "app/console/flags.h"
 #include "scene/file/cameras.h"
 
 typedef struct batch_input {

@@ -76,8 +76,8 @@ static bool report_bench(const arguments *args, const renderer *r, const ray_ben
 
 static bool run_bench(const arguments *given, failure *why) {
     arguments args = *given;
-    if (!args.overrides.given[OVERRIDE_SIZE]) {
-        args.overrides.given[OVERRIDE_SIZE] = true;
+    if (!args.overrides.settings.given[SETTING_size]) {
+        args.overrides.settings.given[SETTING_size] = true;
         args.overrides.settings.width = DEFAULT_WIDTH;
         args.overrides.settings.height = DEFAULT_HEIGHT;
     }
@@ -98,8 +98,8 @@ static bool run_bench(const arguments *given, failure *why) {
 }
 
 static const flag bench_flags[] = {
-    {"runs", "N", "take the median of this many; 9 by default", 0},
-    {"json", NULL, "print JSON", 0},
+    {"runs", "N", .help = "take the median of this many; 9 by default"},
+    {"json", NULL, .help = "print JSON"},
     {0},
 };
 

@@ -7,12 +7,12 @@
 #include "scene/images/write.h"
 
 static const flag compare_flags[] = {
-    {"diff", "FILE", "write a heat map of the FLIP error", 0},
-    {"json", NULL, "print the result as JSON", 0},
-    {"max-mean", "X", "limit on the whole image's relative error (0.01)", 0},
-    {"max-region", "X", "limit on the relative error of the worst 8x8 pixels (0.05)", 0},
-    {"max-alpha", "X", "limit on any pixel's difference in alpha (0.002)", 0},
-    {"max-flip", "X", "limit on the mean FLIP error (1: no limit)", 0},
+    {"diff", "FILE", .help = "write a heat map of the FLIP error"},
+    {"json", NULL, .help = "print the result as JSON"},
+    {"max-mean", "X", .help = "limit on the whole image's relative error (0.01)"},
+    {"max-region", "X", .help = "limit on the relative error of the worst 8x8 pixels (0.05)"},
+    {"max-alpha", "X", .help = "limit on any pixel's difference in alpha (0.002)"},
+    {"max-flip", "X", .help = "limit on the mean FLIP error (1: no limit)"},
     {0},
 };
 

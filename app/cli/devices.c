@@ -129,7 +129,7 @@ static bool run_devices(const arguments *args, failure *why) {
     return true;
 }
 
-static const flag devices_flags[] = {{"json", NULL, "print JSON", 0}, {0}};
+static const flag devices_flags[] = {{"json", NULL, .help = "print JSON"}, {0}};
 
 const command devices_command = {
     .name = "devices",

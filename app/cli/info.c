@@ -84,7 +84,7 @@ static bool run_info(const arguments *args, failure *why) {
     return ok;
 }
 
-static const flag info_flags[] = {{"json", NULL, "print JSON", 0}, {0}};
+static const flag info_flags[] = {{"json", NULL, .help = "print JSON"}, {0}};
 
 const command info_command = {
     .name = "info",

@@ -8,7 +8,6 @@
 #include "render/film/oidn.h"
 #include "scene/util/text.h"
 
-#define COMMAND_ADDRESS(name) &name##_command,
 #define COMMAND_NAME(name) #name,
 static const command *const commands[] = {COMMAND_LIST(COMMAND_ADDRESS)};
 static const char *const command_names[] = {COMMAND_LIST(COMMAND_NAME) NULL};

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "app/batch/job.h"
-#include "app/batch/stop_signal.h"
 #include "app/cli/commands.h"
+#include "app/console/stop_signal.h"
 #include "render/devices.h"
 #include "scene/util/clock.h"
 
@@ -172,17 +172,23 @@ static bool run_render(const arguments *args, failure *why) {
     return ok;
 }
 
+static const char *const shard_words[] = {"auto", NULL};
+static const char *const aov_choices[] = {"depth",    "distance", "normal", "albedo",
+                                          "position", "id",       "all",    NULL};
+
 static const flag render_flags[] = {
-    {"output", "FILE", ".png, .jpg, or linear .exr, .hdr, .pfm; takes {name}, {frame:3}", 'o'},
-    {"aov", "NAME,...", "depth, distance, normal, albedo, position, id or all", 0},
-    {"time", "SECONDS", "stop each picture after about this long", 0},
-    {"turntable", "N", "views, evenly round the input", 0},
-    {"cameras", "FILE", "a view for each camera of a transforms.json or .camera.json", 0},
-    {"write-cameras", "FILE", "write the views as a NeRF transforms.json; takes {name}", 0},
-    {"list", "FILE", "more inputs, one a line; - is standard input", 0},
-    {"skip-existing", NULL, "resume: keep the pictures whose files are all there", 0},
-    {"shard", "K/N|auto", "render share K, from 0, of N; auto asks Slurm or MPI", 0},
-    {"stats", "FILE", "write timings as JSON; - is standard output", 0},
+    {"output", "FILE", ".png, .jpg, or linear .exr, .hdr, .pfm; takes {name}, {frame:3}",
+     .letter = 'o'},
+    {"aov", "NAME,...", "also write these maps", .words = aov_choices},
+    {"time", "SECONDS", .help = "stop each picture after about this long"},
+    {"turntable", "N", .help = "views, evenly round the input"},
+    {"cameras", "FILE", .help = "a view for each camera of a transforms.json or .camera.json"},
+    {"write-cameras", "FILE", .help = "write the views as a NeRF transforms.json; takes {name}"},
+    {"list", "FILE", .help = "more inputs, one a line; - is standard input"},
+    {"skip-existing", NULL, .help = "resume: keep the pictures whose files are all there"},
+    {"shard", "K/N|auto", "render share K, from 0, of N; auto asks Slurm or MPI",
+     .words = shard_words},
+    {"stats", "FILE", .help = "write timings as JSON; - is standard output"},
     {0},
 };
 

@@ -6,9 +6,10 @@
 #include "app/suite/report.h"
 
 static const flag test_flags[] = {
-    {"filter", "TEXT", "run the cases whose name contains TEXT, or matches it as a pattern", 0},
-    {"update", NULL, "make the renders the references", 0},
-    {"report", "DIR", "write junit.xml and index.html there", 0},
+    {"filter", "TEXT",
+     .help = "run the cases whose name contains TEXT, or matches it as a pattern"},
+    {"update", NULL, .help = "make the renders the references"},
+    {"report", "DIR", .help = "write junit.xml and index.html there"},
     {0},
 };
 

@@ -49,7 +49,7 @@ static bool run_view(const arguments *args, failure *why) {
 }
 
 static const flag view_flags[] = {
-    {"script", "FILE", "replay input and editor commands; - reads standard input", 0},
+    {"script", "FILE", .help = "replay input and editor commands; - reads standard input"},
     {0},
 };
 

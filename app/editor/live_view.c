@@ -15,19 +15,13 @@ enum {
 };
 
 static bool needs_restart(const view_request *a, const view_request *b) {
-    const render_settings *x = &a->settings, *y = &b->settings;
-    return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode || x->width != y->width ||
-           x->height != y->height || x->bounces != y->bounces || x->seed != y->seed ||
-           x->clamp != y->clamp || x->noise != y->noise ||
-           (x->noise > 0 && x->exposure != y->exposure) || x->transparent != y->transparent ||
-           x->ground != y->ground || x->clay != y->clay || x->wireframe != y->wireframe;
+    return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode ||
+           settings_compare(&a->settings, &b->settings) >= EFFECT_FILM;
 }
 
 bool view_requests_equal(const view_request *a, const view_request *b) {
-    const render_settings *x = &a->settings, *y = &b->settings;
-    return !needs_restart(a, b) && x->samples == y->samples && x->exposure == y->exposure &&
-           x->tonemap == y->tonemap && x->denoise == y->denoise && a->paused == b->paused &&
-           a->pick_number == b->pick_number;
+    return !needs_restart(a, b) && settings_compare(&a->settings, &b->settings) == EFFECT_NONE &&
+           a->paused == b->paused && a->pick_number == b->pick_number;
 }
 
 static uint32_t moving_divisor(const live_view *v) {

@@ -51,13 +51,6 @@ static record read_record(const editor *e, subject of) {
                            : (record){.texture = s->textures.items[map], texture_fields};
 }
 
-const field *field_named(const field *table, const char *key) {
-    for (const field *row = table; row->key; row++)
-        if (row->type != FIELD_SPECIAL && strcmp(row->key, key) == 0)
-            return row;
-    return NULL;
-}
-
 bool property_find(const editor *e, subject of, const char *key, property *found) {
     record held = read_record(e, of);
     const field *row = held.table ? field_named(held.table, key) : NULL;
@@ -81,7 +74,7 @@ static record changed_record(const editor *e, const property *changed) {
 
 bool property_check(const editor *e, const property *changed, failure *why) {
     const field *row = changed->field;
-    bool is_choice = row->words || row->type == FIELD_BOOL || row->type == FIELD_FLAG;
+    bool is_choice = row->words || field_is_switch(row);
     for (size_t i = 0; !is_choice && i < field_width(row); i++) {
         double number = changed->value.numbers[i];
         if (!(number >= row->min && number <= row->max))
@@ -129,6 +122,7 @@ bool property_adjust(editor *e, const property *changed) {
     case SUBJECT_ENVIRONMENT:
         return editor_adjust(e, "Environment", edit_set_environment(d, &held.environment, &e->why));
     case SUBJECT_RENDER:
+        held.settings.given[changed->field - render_fields] = true;
         return editor_adjust(e, "Render settings", edit_set_settings(d, &held.settings, &e->why));
     case SUBJECT_SCENE:
         return editor_adjust(e, "Up axis", edit_set_up_axis(d, held.scene.up, &e->why));

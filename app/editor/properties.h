@@ -30,6 +30,3 @@ bool property_find(const editor *e, subject of, const char *key, property *found
 bool property_check(const editor *e, const property *changed, failure *why);
 // Sets its value, and leaves the step open as editor_adjust does.
 bool property_adjust(editor *e, const property *changed);
-
-// NULL if the table has no plain value by that key.
-const field *field_named(const field *table, const char *key);

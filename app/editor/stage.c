@@ -129,7 +129,7 @@ static bool furnish(scene *s) {
 
 bool stage_create(scene *s, const scene_overrides *overrides, failure *why) {
     scene_init(s);
-    s->up = overrides->given[OVERRIDE_UP] ? overrides->up : UP_Y;
+    s->up = overrides->settings.given[SETTING_up] ? overrides->up : UP_Y;
     s->camera.eye = upright(d3(3, 2.5, 6.5), s->up);
     s->camera.target = upright(d3(0, 0.6, 0), s->up);
     s->environment.kind = ENVIRONMENT_SKY;

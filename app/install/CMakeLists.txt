@@ -1,5 +1,6 @@
 # What `cmake --install` gives. Each file finds the others by relative paths, so the tree can move.
 set(data ${CMAKE_INSTALL_DATADIR})
+set(source ${CMAKE_CURRENT_SOURCE_DIR})
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 
 install(TARGETS raysmith)
@@ -37,11 +38,14 @@ configure_file(raysmith.pc.in raysmith.pc @ONLY)
 install(FILES ${made}/raysmith.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # The rest is made from the program's own tables, and so cannot drift from it.
-function(install_from_help format template name folder)
-  add_custom_command(OUTPUT ${name} DEPENDS raysmith from_help.awk ${template} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -E env RAYSMITH=$<TARGET_FILE:raysmith>
-            awk -v format=${format} -v version=${PROJECT_VERSION}
-            -f ${CMAKE_CURRENT_SOURCE_DIR}/from_help.awk ${CMAKE_CURRENT_SOURCE_DIR}/${template} > ${name})
+add_executable(write_commands write_commands.c)
+raysmith_may_include(write_commands app render scene device/data device/math)
+target_link_libraries(write_commands PRIVATE raysmith_commands)
+configure_file(raysmith.1.in raysmith.1.in @ONLY)
+
+function(install_description format template name folder)
+  add_custom_command(OUTPUT ${name} DEPENDS write_commands ${template} VERBATIM
+                     COMMAND write_commands ${format} ${template} > ${name})
   target_sources(raysmith_descriptions PRIVATE ${name})
   install(FILES ${made}/${name} DESTINATION ${folder})
 endfunction()
@@ -50,13 +54,13 @@ add_executable(write_schema write_schema.c)
 raysmith_may_include(write_schema scene device/data device/math)
 target_link_libraries(write_schema PRIVATE raysmith_scene)
 add_custom_command(OUTPUT scene.schema.json DEPENDS write_schema scene.schema.in.json VERBATIM
-  COMMAND write_schema ${CMAKE_CURRENT_SOURCE_DIR}/scene.schema.in.json scene.schema.json)
+  COMMAND write_schema ${source}/scene.schema.in.json scene.schema.json)
 add_custom_target(raysmith_descriptions ALL DEPENDS scene.schema.json)
 install(FILES ${made}/scene.schema.json DESTINATION ${data}/raysmith)
 
-install_from_help(man raysmith.1.in raysmith.1 ${CMAKE_INSTALL_MANDIR}/man1)
-install_from_help(bash completion.bash.in raysmith ${data}/bash-completion/completions)
-install_from_help(zsh completion.zsh.in _raysmith ${data}/zsh/vendor-completions)
-install_from_help(fish completion.fish.in raysmith.fish ${data}/fish/vendor_completions.d)
+install_description(man ${made}/raysmith.1.in raysmith.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_description(bash ${source}/completion.bash.in raysmith ${data}/bash-completion/completions)
+install_description(zsh ${source}/completion.zsh.in _raysmith ${data}/zsh/vendor-completions)
+install_description(fish ${source}/completion.fish.in raysmith.fish ${data}/fish/vendor_completions.d)
 
 include(package.cmake)

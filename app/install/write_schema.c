@@ -25,9 +25,9 @@ static json_t *field_schema(const field *row) {
     field_type type = row->type;
     if (row->words)
         return words_schema(row->words, ~0u);
-    if (type == FIELD_BOOL || type == FIELD_FLAG)
+    if (field_is_switch(row))
         return json_pack("{ss}", "type", "boolean");
-    bool is_whole = type == FIELD_COUNT || type == FIELD_BYTE || type == FIELD_COUNT_PAIR;
+    bool is_whole = field_holds_counts(row);
     json_t *number = json_pack("{ss so so}", "type", is_whole ? "integer" : "number", "minimum",
                                limit_json(row->min), "maximum", limit_json(row->max));
     int width = (int)field_width(row);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "app/cli/commands.h"
+#include "app/console/report.h"
 #include "app/editor/file_actions.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"
@@ -79,7 +79,7 @@ static bool start_editor(viewer *v, const arguments *args, failure *why) {
         editor_notify(
             e, "Add shapes from the Add menu, or drop a mesh file here. F1 lists the controls.");
     const render_settings *settings = &e->document.draft.scene.settings;
-    if (args->overrides.given[OVERRIDE_SIZE]) {
+    if (args->overrides.settings.given[SETTING_size]) {
         e->width = settings->width;
         e->height = settings->height;
         window_fit_view(v, e->width, e->height);

@@ -2,7 +2,7 @@
 // takes everything else from the executable.
 #pragma once
 
-#include "app/cli/flags.h"
+#include "app/console/flags.h"
 
 typedef bool viewer_entry(const arguments *args, failure *why);
 viewer_entry viewer_run;

@@ -60,7 +60,7 @@ static bool select_named(viewer *v, const char *const *words, failure *why) {
 
 static bool read_value(const char *const *words, property *p, failure *why) {
     static const char *const truths[] = {"false", "true", NULL};
-    bool is_switch = p->field->type == FIELD_BOOL || p->field->type == FIELD_FLAG;
+    bool is_switch = field_is_switch(p->field);
     const char *const *choices = is_switch ? truths : p->field->words;
     unsigned width = (unsigned)field_width(p->field);
     double *numbers = p->value.numbers;

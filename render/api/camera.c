@@ -59,7 +59,7 @@ bool camera_from_public(const raysmith_camera *given, camera *view, failure *why
                      .pixel_aspect = given->pixel_aspect,
                      .shift_x = given->shift[0],
                      .shift_y = given->shift[1]};
-    bool ok = check_fields(ranges, 0, view, why) &&
+    bool ok = fields_check(ranges, 0, view, why) &&
               (!d3_equal(view->eye, view->target) ||
                FAIL(why, STATUS_USAGE, "eye and target are the same point"));
     if (!ok)

@@ -12,7 +12,7 @@ static bool apply_desc(const raysmith_material_desc *desc, material *values, fai
     changed.transmission = desc->transmission;
     changed.ior = desc->ior != 0 ? desc->ior : material_default().ior;
     changed.emission = v3_from_array(desc->emission);
-    if (!check_fields(material_fields, 0, &changed, why)) {
+    if (!fields_check(material_fields, 0, &changed, why)) {
         failure_prefix(why, "material");
         return false;
     }

@@ -17,7 +17,7 @@ static bool apply_desc(const scene *s, const raysmith_object_desc *desc, scene_o
                              scale_or_default(desc->scale[2], held.z))};
     object->hidden = desc->hidden;
     object->material = NO_INDEX;
-    if (!check_fields(object_fields, minu(object_type_of(object), TYPE_SHAPE), object, why)) {
+    if (!fields_check(object_fields, minu(object_type_of(object), TYPE_SHAPE), object, why)) {
         failure_prefix(why, "object");
         return false;
     }

@@ -77,11 +77,11 @@ static bool apply_options(raysmith_scene *handle, const scene_overrides *overrid
         s->up = before.up;
         return false;
     }
-    if (!overrides->given[OVERRIDE_SPP]) // "noise" raises them only while loading
+    if (!overrides->settings.given[SETTING_spp]) // "noise" raises them only while loading
         s->settings.samples = before.settings.samples;
     if (s->settings.clay != before.settings.clay)
         handle->edited.everything = ++handle->edited.latest;
-    if (overrides->given[OVERRIDE_ENV] || s->up != before.up)
+    if (overrides->settings.given[SETTING_env] || s->up != before.up)
         handle->edited.environment = ++handle->edited.latest;
     return true;
 }

@@ -3,9 +3,6 @@
 
 #include "scene/file/schema.h"
 
-// Holds a record to the ranges that the scene file sets for its `variant`.
-bool check_fields(const field *rows, uint32_t variant, const void *record, failure *why);
-
 // Turns a handle's id into an index below `count`.
 bool index_of_id(const char *what, uint32_t id, uint32_t count, uint32_t *index, failure *why);
 

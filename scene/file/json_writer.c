@@ -79,7 +79,7 @@ void write_field(json_writer *w, const field *row, field_value value) {
     write_item(w, row->key);
     if (row->words) {
         write_string(w, row->words[(size_t)numbers[0]]);
-    } else if (row->type == FIELD_BOOL || row->type == FIELD_FLAG) {
+    } else if (field_is_switch(row)) {
         fputs(numbers[0] != 0 ? "true" : "false", w->stream);
     } else if (field_width(row) == 1 ||
                (uniform && (row->type == FIELD_SCALE || row->type == FIELD_COLOR))) {
@@ -96,11 +96,8 @@ void write_field(json_writer *w, const field *row, field_value value) {
 
 static bool needs_writing(const field *row, uint32_t variant, const void *record,
                           const void *defaults) {
-    if (row->type == FIELD_SPECIAL || !field_applies(row, variant))
-        return false;
-    field_value own = field_get(row, record), usual = field_get(row, defaults);
-    return row->always_written || own.numbers[0] != usual.numbers[0] ||
-           own.numbers[1] != usual.numbers[1] || own.numbers[2] != usual.numbers[2];
+    return row->type != FIELD_SPECIAL && field_applies(row, variant) &&
+           (row->always_written || field_differs(row, record, defaults));
 }
 
 void write_fields(json_writer *w, const field *table, uint32_t variant, const void *record,

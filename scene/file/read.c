@@ -41,6 +41,8 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
     chosen->environment = surroundings.value != NULL;
     r->input_bytes = (double)root.document->contents.size;
     json_node render = json_member(&root, "render");
+    for (setting_key key = 0; render_fields[key].key; key++)
+        s->settings.given[key] = json_member(&render, setting_names[key]).value != NULL;
     return json_check_version(root, SCENE_FILE_VERSION, why) &&
            read_fields(root, root_fields, 0, s, why) &&
            read_fields(render, render_fields, 0, &s->settings, why) &&

@@ -31,24 +31,14 @@ static bool read_counts(json_node node, const field *row, double *numbers, failu
 static bool read_numbers(json_node node, const field *row, double *numbers, failure *why) {
     bool ok, on = false;
     uint32_t choice = 0;
-    switch (row->type) {
-    case FIELD_BOOL:
-    case FIELD_FLAG:
-        ok = json_get_bool(node, &on, why);
-        numbers[0] = on;
+    if (row->words || field_is_switch(row)) {
+        ok = row->words ? json_get_choice(node, row->words, &choice, why)
+                        : json_get_bool(node, &on, why);
+        numbers[0] = row->words ? choice : on;
         return ok;
-    case FIELD_CHOICE:
-    case FIELD_BYTE_CHOICE:
-        ok = json_get_choice(node, row->words, &choice, why);
-        numbers[0] = choice;
-        return ok;
-    case FIELD_COUNT:
-    case FIELD_BYTE:
-    case FIELD_COUNT_PAIR:
-        return read_counts(node, row, numbers, why);
-    default:
-        break;
     }
+    if (field_holds_counts(row))
+        return read_counts(node, row, numbers, why);
     if (row->type == FIELD_COLOR && json_is_string(node.value))
         return read_hex_color(node, numbers, why);
     if (field_width(row) > 1 && (row->type == FIELD_VECTOR || !json_is_number(node.value)))

@@ -2,8 +2,6 @@
 
 #define SHAPE_WORD(name, half_height) #name,
 
-const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
-const char *const up_axis_names[] = {"y", "z", NULL};
 const char *const projection_names[] = {"perspective", "orthographic", NULL};
 const char *const environment_names[] = {"none", "constant", "sky", "image", "studio", NULL};
 const char *const material_type_names[] = {"diffuse", "plastic", "metal", "glass", "emitter", NULL};
@@ -17,7 +15,6 @@ static const char *const channel_names[] = {"r", "g", "b", "a", NULL};
 static const char *const wrap_names[] = {"repeat", "clamp", "mirror", NULL};
 static const char *const filter_names[] = {"bilinear", "nearest", NULL};
 
-static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 static_assert(COUNT_OF(texture_slot_names) == TEXTURE_SLOT_COUNT + 1, "a name for each");
 
 #define SPECIAL(name) .key = (name), .type = FIELD_SPECIAL
@@ -32,25 +29,6 @@ const field root_fields[] = {
     {SPECIAL("environment")}, {SPECIAL("materials")},
     {SPECIAL("objects")},     {0},
 };
-
-#define AT(member) offsetof(render_settings, member)
-const field render_fields[] = {
-    {"size", FIELD_COUNT_PAIR, AT(width), .min = 1, .max = MAX_IMAGE_SIDE, .detail = AT(height)},
-    {"spp", FIELD_COUNT, AT(samples), .min = 1, .max = MAX_SAMPLES},
-    {"bounces", FIELD_COUNT, AT(bounces), .max = MAX_BOUNCES},
-    {"seed", FIELD_COUNT, AT(seed), .max = UINT32_MAX},
-    {"clamp", FIELD_FLOAT, AT(clamp), NOT_NEGATIVE},
-    {"exposure", FIELD_FLOAT, AT(exposure), .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE},
-    {"tonemap", FIELD_CHOICE, AT(tonemap), .words = tonemap_names},
-    {"noise", FIELD_FLOAT, AT(noise), FRACTION},
-    {"denoise", FIELD_BOOL, .offset = AT(denoise)},
-    {"transparent", FIELD_BOOL, .offset = AT(transparent)},
-    {"ground", FIELD_BOOL, .offset = AT(ground)},
-    {"clay", FIELD_BOOL, .offset = AT(clay)},
-    {"wireframe", FIELD_FLOAT, AT(wireframe), .max = MAX_WIRE_WIDTH},
-    {0},
-};
-#undef AT
 
 #define AT(member) offsetof(camera, member)
 #define PERSPECTIVE .only_for = BIT(PROJECTION_PERSPECTIVE)

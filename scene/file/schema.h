@@ -4,49 +4,7 @@
 
 #include "scene/scene.h"
 
-typedef enum field_type {
-    FIELD_SPECIAL, // read and written by code of its own
-    FIELD_BOOL,    // in one byte
-    FIELD_FLAG,    // the bit `detail` of a uint32_t
-    FIELD_COUNT,
-    FIELD_BYTE,
-    FIELD_CHOICE,      // an enum, spelt by `words`
-    FIELD_BYTE_CHOICE, // likewise, in one byte
-    FIELD_FLOAT,
-    FIELD_DOUBLE,
-    FIELD_FLOAT_PAIR,  // [u, v], with v at the offset `detail`
-    FIELD_COUNT_PAIR,  // likewise
-    FIELD_DOUBLE_PAIR, // likewise
-    FIELD_VECTOR,      // a dvec3
-    FIELD_SCALE,       // a dvec3, or one number for all axes
-    FIELD_COLOR        // a vec3, or a grey, or "#rrggbb"
-} field_type;
-
-typedef struct field {
-    const char *key; // NULL ends a table
-    field_type type;
-    size_t offset;
-    double min, max;
-    const char *const *words;
-    size_t detail;
-    unsigned only_for; // a bit for each variant of the record that has this key; 0 is all
-    bool always_written;
-} field;
-
-bool field_applies(const field *row, uint32_t variant);
-
-// A value of up to three numbers, whatever type holds them.
-typedef struct field_value {
-    double numbers[3];
-} field_value;
-
-size_t field_width(const field *row);
-bool field_holds_floats(const field *row);
-field_value field_get(const field *row, const void *record);
-void field_set(const field *row, void *record, field_value value);
-
 extern const field root_fields[];        // of a scene
-extern const field render_fields[];      // of render_settings
 extern const field camera_fields[];      // by projection
 extern const field environment_fields[]; // by environment_kind
 extern const field material_fields[];
@@ -83,8 +41,6 @@ texture texture_for_slot(texture_slot slot, uint32_t image_index);
 environment environment_of_kind(environment_kind kind);
 
 // Each is in the order of its enum, and ends with NULL.
-extern const char *const tonemap_names[];
-extern const char *const up_axis_names[];
 extern const char *const projection_names[];
 extern const char *const environment_names[];
 extern const char *const material_type_names[];

@@ -51,6 +51,17 @@ static void write_record(writer *w, const char *key, const field *table, uint32_
     write_close(&w->json, '}', outer);
 }
 
+// A value that was given is written even if it is the default, which a later version may change.
+static void write_settings(writer *w, render_settings defaults) {
+    const render_settings *own = &w->s->settings;
+    field rows[SETTING_COUNT + 1] = {0};
+    for (setting_key key = 0; render_fields[key].key; key++) {
+        rows[key] = render_fields[key];
+        rows[key].always_written = own->given[key];
+    }
+    write_record(w, "render", rows, 0, own, &defaults);
+}
+
 // Written even when there is none, or opening the file would add the studio.
 static void write_environment(writer *w) {
     const environment *sky = &w->s->environment;
@@ -220,7 +231,7 @@ static void write_root(writer *w) {
     write_item(&w->json, "version");
     fprintf(w->json.stream, "%d", SCENE_FILE_VERSION);
     write_fields(&w->json, root_fields, 0, s, &defaults);
-    write_record(w, "render", render_fields, 0, &s->settings, &defaults.settings);
+    write_settings(w, defaults.settings);
     write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);
     if (d3_equal(s->camera.eye, s->camera.target))
         WRITER_FAIL(&w->json, "the camera's eye and target are the same point");

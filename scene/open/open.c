@@ -44,7 +44,8 @@ static bool complete_scene(const char *path, scene *s, scene_choices chosen,
         scene_normalize(s);
     // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
     overrides_apply_to_view(overrides, s);
-    bool aimed = overrides->given[OVERRIDE_EYE] && overrides->given[OVERRIDE_TARGET];
+    bool aimed =
+        overrides->settings.given[SETTING_eye] && overrides->settings.given[SETTING_target];
     if (!chosen.camera && !aimed && !frame_scene(s, overrides))
         return FAIL(why, STATUS_INPUT,
                     "%s: lies too far from the origin, for its size, to be framed", path);
@@ -58,7 +59,8 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     bool is_model = !path_is_scene_file(path);
     bool ok = is_model ? open_model(path, s, &chosen, why) : scene_file_read(path, s, &chosen, why);
     // The tilt of a model's camera belongs to its own line of sight.
-    if (is_model && (overrides->given[OVERRIDE_EYE] || overrides->given[OVERRIDE_TARGET]))
+    if (is_model &&
+        (overrides->settings.given[SETTING_eye] || overrides->settings.given[SETTING_target]))
         s->camera.up = d3(0, 0, 0);
     if (ok && is_model && scene_is_too_dim(s))
         s->environment.kind = ENVIRONMENT_STUDIO;

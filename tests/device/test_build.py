@@ -49,7 +49,7 @@ class Compiling(unittest.TestCase):
             "device/device.h",
             "scene/scene.h",
             "render/renderer.h",
-            "app/cli/flags.h",
+            "app/console/flags.h",
         ]
         allowed = {
             "raysmith_device": [True, True, False, False, False],

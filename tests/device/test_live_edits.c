@@ -73,8 +73,7 @@ static void set_random_property(trial *t, subject of, const field *table) {
     while (table[rows].key)
         rows++;
     property p;
-    if (!property_find(t->e, of, table[below(t, rows)].key, &p) ||
-        p.field->type == FIELD_COUNT_PAIR)
+    if (!property_find(t->e, of, table[below(t, rows)].key, &p) || p.field->type == FIELD_SIZE)
         return;
     while (p.field->words && p.field->words[words])
         words++;

@@ -3,11 +3,11 @@
 #include "tests/support/render_rays.h"
 #include "tests/support/render_scenes.h"
 
-typedef struct setting {
+typedef struct situation {
     double scale, offset;
-} setting;
+} situation;
 
-static const setting settings[] = {{1, 0}, {1e-6, 0}, {1e6, 0}, {1, 1e7}, {1e-3, 50}};
+static const situation settings[] = {{1, 0}, {1e-6, 0}, {1e6, 0}, {1, 1e7}, {1e-3, 50}};
 
 // Aims from inside at every vertex, and at points of every edge.
 static void check_no_ray_escapes(const scene *s, uint64_t *seed, dvec3 middle, double radius) {
@@ -41,10 +41,10 @@ static void check_no_ray_escapes(const scene *s, uint64_t *seed, dvec3 middle, d
 static void no_ray_escapes_a_closed_mesh(void **state) {
     (void)state;
     // These go into the vertices themselves, so floats limit the offsets.
-    const setting baked[] = {{1, 0}, {1e-6, 0}, {1e6, 0}, {1, 1000}, {1e-3, 5}, {300, -1e6}};
+    const situation baked[] = {{1, 0}, {1e-6, 0}, {1e6, 0}, {1, 1000}, {1e-3, 5}, {300, -1e6}};
     uint64_t seed = 1;
     for (uint32_t i = 0; i < 2 * COUNT_OF(baked); i++) {
-        setting at = baked[i / 2];
+        situation at = baked[i / 2];
         dvec3 middle = d3(at.offset, -0.7 * at.offset, 0.3 * at.offset);
         mesh ball = mesh_of_ball(16);
         for (uint32_t v = 0; v < ball.vertex_count; v++)
@@ -60,7 +60,7 @@ static void no_ray_escapes_a_closed_mesh(void **state) {
 }
 
 // The scene's first object is a group that holds all the others.
-static void move_scene(scene *s, setting to) {
+static void move_scene(scene *s, situation to) {
     dvec3 offset = d3(to.offset, -to.offset, 0.5 * to.offset);
     s->objects.items[0].pose.position = offset;
     s->objects.items[0].pose.scale = d3(to.scale, to.scale, to.scale);
@@ -84,7 +84,7 @@ static void scenes_render_alike_at_any_scale_or_place(void **state) {
 }
 
 // The camera is inside, and looks at `corner` of the room's own space through `fov` degrees.
-static void check_room_is_dark(uint32_t shape, dvec3 corner, double fov, setting at) {
+static void check_room_is_dark(uint32_t shape, dvec3 corner, double fov, situation at) {
     scene s = scene_from_json(
         "'render': {'size': [16, 16], 'spp': %u, 'bounces': 4}, 'environment': [1000, 1000, 1000],"
         "'camera': {'eye': [0.1, 0.2, -0.1], 'target': [1, 1, 1]},"

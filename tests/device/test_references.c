@@ -5,15 +5,15 @@
 
 static void check_against(const char *reference_name, const char *input, const char *sky,
                           const char *eye, const char *target, const char *fov) {
-    const char *flags[OVERRIDE_COUNT] = {
-        [OVERRIDE_SIZE] = "96x96",  [OVERRIDE_SPP] = "512", [OVERRIDE_BOUNCES] = "64",
-        [OVERRIDE_CLAMP] = "0",     [OVERRIDE_ENV] = sky,   [OVERRIDE_EYE] = eye,
-        [OVERRIDE_TARGET] = target, [OVERRIDE_FOV] = fov};
+    const char *flags[SETTING_COUNT] = {
+        [SETTING_size] = "96x96",  [SETTING_spp] = "512", [SETTING_bounces] = "64",
+        [SETTING_clamp] = "0",     [SETTING_env] = sky,   [SETTING_eye] = eye,
+        [SETTING_target] = target, [SETTING_fov] = fov};
     scene_overrides overrides = {0};
     failure why = {0};
-    for (uint32_t key = 0; key < OVERRIDE_COUNT; key++)
+    for (uint32_t key = 0; key < SETTING_COUNT; key++)
         if (flags[key])
-            assert_ok(overrides_set(&overrides, (override_key)key, flags[key], &why), why);
+            assert_ok(overrides_set(&overrides, (setting_key)key, flags[key], &why), why);
     scene s;
     image reference = {0};
     assert_ok(scene_open(test_data_path(input).text, &overrides, &s, &why), why);

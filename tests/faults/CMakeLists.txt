@@ -12,7 +12,7 @@ endfunction()
 # These hold the whole command line, and call its main() thousands of times in one process.
 add_library(test_workloads OBJECT workload.c inputs.c editing.c embedding.c)
 target_link_libraries(test_workloads PUBLIC test_support $<TARGET_PROPERTY:raysmith,LINK_LIBRARIES>)
-target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith> $<TARGET_OBJECTS:raysmith_api>)
+target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith>)
 target_link_options(test_workloads INTERFACE
                     LINKER:--wrap=main,--wrap=clock_gettime,--wrap=oidn_find_newer_runtime)
 

@@ -1,10 +1,8 @@
-# The targets, for libFuzzer here and for the tests in ../property. They take the program's own
-# object files, less its main.
-add_library(fuzz_targets STATIC targets.c sandbox.c mutate.c check_files.c check_command_line.c
-            "$<FILTER:$<TARGET_OBJECTS:raysmith>,EXCLUDE,/main[.]c>")
-add_dependencies(fuzz_targets raysmith)
-target_link_libraries(fuzz_targets PUBLIC test_support raysmith_api)
-target_link_options(fuzz_targets PUBLIC LINKER:--wrap=open,--wrap=fopen,--wrap=opendir,--wrap=mkdir)
+# The targets, for libFuzzer here and for the tests in ../property.
+add_library(fuzz_targets STATIC targets.c sandbox.c mutate.c check_files.c check_command_line.c)
+target_link_libraries(fuzz_targets PUBLIC raysmith_commands test_support)
+target_link_options(fuzz_targets PUBLIC LINKER:--undefined=__wrap_open
+                    LINKER:--wrap=open,--wrap=fopen,--wrap=opendir,--wrap=mkdir)
 if(TARGET raysmith-view)
   pkg_check_modules(VIEWER REQUIRED IMPORTED_TARGET GLOBAL sdl2 imgui)
   target_sources(fuzz_targets PRIVATE check_script.c $<TARGET_OBJECTS:raysmith-view>)

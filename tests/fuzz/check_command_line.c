@@ -32,7 +32,6 @@ static bool plan_render(const arguments *args, failure *why) {
 }
 
 static bool parse(char **words) {
-#define COMMAND_ADDRESS(name) &name##_command,
     static const command *const commands[] = {COMMAND_LIST(COMMAND_ADDRESS) NULL};
     const command *const *chosen = commands;
     while (*chosen && (!words[0] || strcmp((*chosen)->name, words[0]) != 0))

@@ -147,8 +147,8 @@ static void a_bare_mesh_is_framed_for_the_final_size_and_lit(void **state) {
     (void)state;
     scene_overrides flags = {0};
     failure why;
-    assert_ok(overrides_set(&flags, OVERRIDE_SIZE, "100x400", &why), why);
-    assert_ok(overrides_set(&flags, OVERRIDE_UP, "z", &why), why);
+    assert_ok(overrides_set(&flags, SETTING_size, "100x400", &why), why);
+    assert_ok(overrides_set(&flags, SETTING_up, "z", &why), why);
     scene s = open_two_triangles(&flags);
     assert_int_equal(s.environment.kind, ENVIRONMENT_STUDIO);
     view_axes axes = camera_axes(&s.camera, UP_Z);

@@ -141,7 +141,7 @@ static void random_scenes_come_back_bit_for_bit(void **state) {
         char *again = must_spell(&second, "random.json");
         assert_string_equal(text, again);
 
-        assert_memory_equal(&first.settings, &second.settings, sizeof first.settings);
+        assert_memory_equal(&first.settings, &second.settings, offsetof(render_settings, given));
         assert_memory_equal(first.textures.items, second.textures.items,
                             first.textures.count * sizeof(texture));
         for (uint32_t i = 0; i < first.materials.count; i++)

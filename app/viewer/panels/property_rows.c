@@ -39,12 +39,11 @@ void property_row(editor *e, subject of, const char *key, const char *label, dou
     bool changed, on = numbers[0] != 0;
     if (row->words) {
         changed = choice_row(label, row->words, numbers);
-    } else if (row->type == FIELD_BOOL || row->type == FIELD_FLAG) {
+    } else if (field_is_switch(row)) {
         changed = ui_check(label, &on);
         numbers[0] = on;
     } else {
-        bool whole =
-            row->type == FIELD_COUNT || row->type == FIELD_COUNT_PAIR || row->type == FIELD_BYTE;
+        bool whole = field_holds_counts(row);
         speed = speed > 0 ? speed : fmax(fabs(numbers[0]) / 100, whole ? 0.1 : 1e-3);
         changed = ui_numbers(label, numbers, (uint32_t)field_width(row), speed, row->min, row->max,
                              whole ? "%.0f" : "%.4g");

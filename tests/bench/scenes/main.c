@@ -52,8 +52,8 @@ static bool parse_device(const char *text, raysmith_renderer_desc *desc, failure
 
 static bool parse_flag(const char *flag, const char *value, options *o, failure *why) {
     const char *name = flag + strspn(flag, "-");
-    for (override_key key = 0; key < OVERRIDE_COUNT; key++)
-        if (strcmp(name, override_names[key]) == 0)
+    for (setting_key key = 0; key < SETTING_COUNT; key++)
+        if (strcmp(name, setting_names[key]) == 0)
             return overrides_set(&o->overrides, key, value, why);
     if (strcmp(name, "device") == 0)
         return parse_device(value, &o->device, why);

@@ -8,7 +8,8 @@ typedef struct flag {
     const char *name;  // without its dashes; NULL ends a list
     const char *value; // as help shows it, such as "FILE"; NULL for a switch
     const char *help;
-    char letter; // its short form, or 0
+    char letter;              // its short form, or 0
+    const char *const *words; // that its value may be, for help and completion; may be NULL
 } flag;
 
 // Flags that several commands share. The parser checks and converts these itself.
@@ -18,12 +19,13 @@ enum shared_flags {
 };
 
 enum {
-    MAX_OWN_FLAGS = 16
+    MAX_OWN_FLAGS = 16,
+    MAX_FLAGS = MAX_OWN_FLAGS + SETTING_COUNT + 4
 };
 
 // The scene flags as the library takes them. Zeroed, the list is empty.
 typedef struct option_list {
-    raysmith_option items[OVERRIDE_COUNT + 2]; // with room for "turntable", and the end
+    raysmith_option items[SETTING_COUNT + 2]; // with room for "turntable", and the end
 } option_list;
 
 // Replaces any option of that name.
@@ -52,6 +54,27 @@ struct arguments {
     bool gpu_named; // by --device cuda:N
     bool strict, help;
 };
+
+typedef struct listed_flag {
+    flag flag;
+    const char *group; // its heading in help
+    size_t index;      // within that
+    bool (*set)(arguments *args, size_t index, const char *value, failure *why);
+} listed_flag;
+
+// All that a command takes, in the order of its help. Ends with a flag of no name.
+typedef struct flag_list {
+    listed_flag items[MAX_FLAGS + 1];
+} flag_list;
+
+flag_list command_list_flags(const command *chosen);
+
+// A flag's help, with any words that it takes.
+typedef struct help_text {
+    char text[200];
+} help_text;
+
+help_text flag_help(const flag *described);
 
 // `words` are those after the command's name, and end with NULL. The operands are gathered at
 // their start. Fails with STATUS_USAGE.

@@ -1,4 +1,4 @@
-#include "app/batch/stop_signal.h"
+#include "app/console/stop_signal.h"
 
 #include <signal.h>
 #include <stddef.h>

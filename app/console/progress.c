@@ -1,4 +1,4 @@
-#include "app/batch/progress.h"
+#include "app/console/progress.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "app/cli/commands.h"
+#include "app/console/report.h"
 
 #include <stdio.h>
 

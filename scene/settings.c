@@ -1,0 +1,44 @@
+#include "scene/settings.h"
+
+#include "scene/util/array.h"
+
+const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
+const char *const up_axis_names[] = {"y", "z", NULL};
+static const char *const plain_environment_names[] = {"none", "sky", "studio", NULL};
+static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
+
+#define NUMBERS(...)                                                                               \
+    {                                                                                              \
+        { __VA_ARGS__ }                                                                            \
+    }
+#define FIELD_OF(key, type, place, ...)                                                            \
+    { #key, FIELD_##type, .offset = (place), __VA_ARGS__ }
+#define STORED_FIELD(key, member, type, usual, effect, value, help, ...)                           \
+    FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),
+#define STORED_ROW(key, member, type, usual, effect, value, help, ...)                             \
+    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__), NUMBERS usual,           \
+     EFFECT_##effect, value, help},
+#define PASSING_ROW(key, type, shown, text, ...)                                                   \
+    {FIELD_OF(key, type, offsetof(scene_overrides, key), __VA_ARGS__), .value = (shown),           \
+     .help = (text)},
+#define NAME(key, ...) #key,
+
+const setting setting_rows[] = {STORED_SETTINGS(STORED_ROW) PASSING_SETTINGS(PASSING_ROW)};
+const char *const setting_names[] = {SETTING_LIST(NAME) NULL};
+const field render_fields[] = {STORED_SETTINGS(STORED_FIELD){0}};
+
+render_settings settings_default(void) {
+    render_settings settings = {0};
+    for (setting_key key = 0; render_fields[key].key; key++)
+        field_set(&render_fields[key], &settings, setting_rows[key].usual);
+    return settings;
+}
+
+setting_effect settings_compare(const render_settings *a, const render_settings *b) {
+    setting_effect greatest = EFFECT_NONE;
+    for (setting_key key = 0; render_fields[key].key; key++)
+        if (field_differs(&render_fields[key], a, b))
+            greatest = maxu(greatest, setting_rows[key].effect);
+    // Noise is judged as it is displayed.
+    return a->noise > 0 && a->exposure != b->exposure ? maxu(greatest, EFFECT_FILM) : greatest;
+}

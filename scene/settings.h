@@ -1,0 +1,146 @@
+// The one table of settings. A row gives a setting its member, its flag and help, its key in scene
+// files and suites, its option in the C library, its schema and its completions.
+#pragma once
+
+#include <limits.h>
+
+#include "device/data/display.h"
+#include "scene/field.h"
+#include "scene/limits.h"
+#include "scene/space/transform.h"
+
+// A scene stores these, in its render_settings.
+// ROW(key, member, field_type, default, setting_effect, value in help, help, range or words)
+// clang-format off
+#define STORED_SETTINGS(ROW)                                                                       \
+    ROW(size, width, SIZE, (1280, 720), FILM, "WxH",                                                \
+        "the picture's size in pixels", .min = 1, .max = MAX_IMAGE_SIDE)                           \
+    ROW(spp, samples, COUNT, (128), FINISH, "N",                                                   \
+        "samples per pixel", .min = 1, .max = MAX_SAMPLES)                                         \
+    ROW(bounces, bounces, COUNT, (12), FILM, "N",                                                  \
+        "0 shows only emitters; 1 adds direct light", .max = MAX_BOUNCES)                          \
+    ROW(seed, seed, COUNT, (0), FILM, "N",                                                         \
+        "picks another pattern of noise", .max = UINT32_MAX)                                       \
+    ROW(clamp, clamp, FLOAT, (0), FILM, "X",                                                       \
+        "the most that one path may add; 0 is off", .max = MAX_MAGNITUDE)                          \
+    ROW(exposure, exposure, FLOAT, (0), FINISH, "STOPS",                                           \
+        "brightens or darkens before the tone map", .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE)     \
+    ROW(tonemap, tonemap, CHOICE, (TONEMAP_NEUTRAL), FINISH, "NAME",                               \
+        "the curve for display", .words = tonemap_names)                                           \
+    ROW(noise, noise, FLOAT, (0), FILM, "X",                                                       \
+        "stop pixels once this clean, such as 0.01; 0 is off", .max = 1)                           \
+    ROW(denoise, denoise, BOOL, (false), FINISH, NULL,                                             \
+        "filter with Open Image Denoise", )                                                        \
+    ROW(transparent, transparent, BOOL, (false), FILM, NULL,                                       \
+        "leave the background out, in .png or .exr", )                                             \
+    ROW(ground, ground, BOOL, (false), FILM, NULL,                                                 \
+        "catch shadows on an unseen floor", )                                                      \
+    ROW(clay, clay, BOOL, (false), WORLD, NULL,                                                    \
+        "one matte material on everything but lamps", )                                            \
+    ROW(wireframe, wireframe, FLOAT, (0), FILM, "PIXELS",                                          \
+        "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)
+
+// These change another part of the scene, such as its camera, and are then forgotten.
+// ROW(key, field_type, value in help, help, range or words)
+#define PASSING_SETTINGS(ROW)                                                                      \
+    ROW(eye, VECTOR, "X,Y,Z",                                                                      \
+        "where the camera is", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                        \
+    ROW(target, VECTOR, "X,Y,Z",                                                                   \
+        "what it looks at", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                           \
+    ROW(fov, DOUBLE, "DEGREES",                                                                    \
+        "its vertical field of view", .min = MIN_FOV, .max = MAX_FOV)                              \
+    ROW(azimuth, DOUBLE, "DEGREES",                                                                \
+        "round the target: 0 is the front, 90 is +x", .min = -360, .max = 360)                     \
+    ROW(elevation, DOUBLE, "DEGREES",                                                              \
+        "above the target: from -90 to 90", .min = -90, .max = 90)                                 \
+    ROW(normalize, BOOL, NULL,                                                                     \
+        "centre the input, with a longest side of 1", )                                            \
+    ROW(up, CHOICE, "y|z",                                                                         \
+        "the scene's up axis", .words = up_axis_names)                                             \
+    ROW(env, SPECIAL, "NAME|R,G,B|FILE",                                                           \
+        "a colour, a panorama, or by name", .words = plain_environment_names)
+// clang-format on
+
+#define SETTING_LIST(ROW)                                                                          \
+    STORED_SETTINGS(ROW)                                                                           \
+    PASSING_SETTINGS(ROW)
+
+// What a renderer must do again when a stored setting changes. Each includes those before it.
+typedef enum setting_effect {
+    EFFECT_NONE,
+    EFFECT_FINISH, // read the film
+    EFFECT_FILM,   // begin the picture
+    EFFECT_WORLD   // upload the scene
+} setting_effect;
+
+typedef enum up_axis {
+    UP_Y,
+    UP_Z
+} up_axis;
+
+typedef enum environment_kind {
+    ENVIRONMENT_NONE,
+    ENVIRONMENT_CONSTANT,
+    ENVIRONMENT_SKY, // blends linearly with height, from `nadir` straight down to `color` above
+    ENVIRONMENT_IMAGE,
+    ENVIRONMENT_STUDIO
+} environment_kind;
+
+typedef struct environment_choice {
+    environment_kind kind;
+    vec3 color;
+    char path[PATH_MAX];
+} environment_choice;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): declarators take none
+#define MEMBER_BOOL(name) bool name;
+#define MEMBER_COUNT(name) uint32_t name;
+#define MEMBER_CHOICE(name) uint32_t name;
+#define MEMBER_FLOAT(name) float name;
+#define MEMBER_DOUBLE(name) double name;
+#define MEMBER_VECTOR(name) dvec3 name;
+#define MEMBER_SIZE(name) uint32_t name, height;
+#define MEMBER_SPECIAL(name) environment_choice name;
+// NOLINTEND(bugprone-macro-parentheses)
+#define STORED_MEMBER(key, member, type, ...) MEMBER_##type(member)
+#define PASSING_MEMBER(key, type, ...) MEMBER_##type(key)
+#define SETTING_KEY(key, ...) SETTING_##key,
+
+typedef enum setting_key {
+    SETTING_LIST(SETTING_KEY) SETTING_COUNT
+} setting_key;
+
+typedef struct render_settings {
+    STORED_SETTINGS(STORED_MEMBER)
+    bool given[SETTING_COUNT]; // by the user, and so saved even if it equals today's default
+} render_settings;
+
+// Settings from outside a scene, such as flags, which win over its own. Zeroed, it changes nothing.
+typedef struct scene_overrides {
+    render_settings settings; // first, so that a row's offset is the same in both structs
+    PASSING_SETTINGS(PASSING_MEMBER)
+    bool turntable; // an input that is framed must fit from every azimuth
+} scene_overrides;
+
+typedef struct setting {
+    field field;
+    field_value usual;
+    setting_effect effect;
+    const char *value, *help;
+} setting;
+
+// All by setting_key. The last two end with NULL, the fields after the stored settings.
+extern const setting setting_rows[SETTING_COUNT];
+extern const char *const setting_names[];
+extern const field render_fields[];
+
+extern const char *const tonemap_names[];
+extern const char *const up_axis_names[];
+
+render_settings settings_default(void);
+// The greatest effect among the settings that differ.
+setting_effect settings_compare(const render_settings *a, const render_settings *b);
+
+static inline double settings_path_count(const render_settings *settings) {
+    return (double)settings->width * settings->height * settings->samples;
+}
