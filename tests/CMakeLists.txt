@@ -18,6 +18,22 @@ function(raysmith_add_device_test name)
   set_tests_properties(${name}_gpu PROPERTIES LABELS gpu)
 endfunction()
 
+# Makes a test program of each test_NAME.c in the calling folder, linked with LIBRARY.
+function(raysmith_add_c_tests library)
+  cmake_parse_arguments(PARSE_ARGV 1 given ON_EACH_DEVICE "" "")
+  file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+  foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${library})
+    if(given_ON_EACH_DEVICE)
+      raysmith_add_device_test(${name})
+    else()
+      raysmith_add_test(${name} ${name})
+    endif()
+  endforeach()
+endfunction()
+
 # Gives TARGET its own copy of the kernels, which the linker prefers to the library's. Its sources
 # begin with the header PRELUDE, and any further arguments are the headers of more shapes.
 function(raysmith_rebuild_kernels target prelude)

@@ -3,13 +3,7 @@ add_library(api_fixture STATIC fixture.c ${PROJECT_SOURCE_DIR}/tests/support/che
 target_include_directories(api_fixture PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(api_fixture PUBLIC raysmith_library PkgConfig::CMOCKA m Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS test_*.c)
-foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE api_fixture)
-  raysmith_add_device_test(${name})
-endforeach()
+raysmith_add_c_tests(api_fixture ON_EACH_DEVICE)
 
 add_executable(embed_example ${PROJECT_SOURCE_DIR}/docs/examples/embed.c)
 target_link_libraries(embed_example PRIVATE raysmith_library)

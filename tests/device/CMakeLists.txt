@@ -1,12 +1,6 @@
 # Each test_NAME.c is one cmocka program, run once on each back end: `test_NAME cpu` and
 # `test_NAME cuda`. It needs nothing but the project's root as its working directory.
-file(GLOB sources CONFIGURE_DEPENDS test_*.c)
-foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE test_support)
-  raysmith_add_device_test(${name})
-endforeach()
+raysmith_add_c_tests(test_support ON_EACH_DEVICE)
 set_property(TEST test_references_cpu test_references_gpu APPEND PROPERTY LABELS slow)
 
 # This program has its own copy of each file that reads the list of shapes, with one more row.
