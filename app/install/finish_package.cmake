@@ -1,4 +1,7 @@
 # CPack runs this on the staged files, before it packs them.
+if(CPACK_RAYSMITH_NARROWED_BY_RUN)
+  message(FATAL_ERROR "./run built this for a few GPUs only. First build as docs/install.md says.")
+endif()
 set(stage ${CPACK_TEMPORARY_DIRECTORY})
 
 file(GLOB_RECURSE manual ${stage}/raysmith.1)

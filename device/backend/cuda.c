@@ -222,7 +222,10 @@ static void create_context(cuda_device *gpu, bool has_pools) {
     enter(&gpu->base);
     cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda_kernel_find(0).entry);
     if (loaded == cudaErrorNoKernelImageForDevice)
-        device_fail(&gpu->base, "this build has no code for it; build without RAYSMITH_CUDA_ARCH");
+        device_fail(&gpu->base, "this build has no code for it; build with RAYSMITH_CUDA_ARCH=all");
+    if (loaded == cudaErrorUnsupportedPtxVersion)
+        device_fail(&gpu->base, "the driver is too old for this build's PTX; update it, or name "
+                                "this GPU in RAYSMITH_CUDA_ARCH and build again");
     check(gpu, "loading kernels", loaded);
     check(gpu, "reading free memory", cudaMemGetInfo(&gpu->base.info.memory, &total_bytes));
     check(gpu, "creating a stream", cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
