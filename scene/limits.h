@@ -1,4 +1,4 @@
-// Every limit on input. docs/limits.md lists the same values, and a test holds the two together.
+// Every limit on input. docs/limits.md gives those that users meet.
 #pragma once
 
 // Files

@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 import unittest
 from unittest import mock
 
@@ -21,7 +20,7 @@ from bad_files import (
     textured_gltf,
     three_mf,
 )
-from program import ROOT, TRIANGLE
+from program import TRIANGLE, USAGE
 
 GEOMETRY = "expands past the limit of 512 MiB plus 256 times"
 DECODED = "expands past the limit of 1024 MiB plus 256 times"
@@ -43,24 +42,35 @@ def stars(corners, faces):
 
 
 class Limits(BadInputTest):
-    def test_the_page_and_the_header_agree(self):
-        header = (ROOT / "scene/limits.h").read_text(encoding="utf-8")
-        defined = {
-            name: eval(re.sub(r"(?<=\d)u(ll)?", "", value))
-            for name, value in re.findall(
-                r"^#define (\w+) ([^/\n]+)", header, re.MULTILINE
-            )
-        }
-        page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-        units = {"": 1, "MiB": 1 << 20, "GiB": 1 << 30}
-        listed = {
-            name: float(number.replace(",", "")) * units[unit]
-            for number, unit, name in re.findall(
-                r"\| ([\d,.e]+) ?(\w*) \| `(\w+)` \|", page
-            )
-        }
-        self.assertGreater(len(defined), 20)
-        self.assertEqual(listed, defined)
+    def test_a_setting_may_reach_its_limit_and_go_no_further(self):
+        self.put("a.obj", TRIANGLE)
+        for flag, last, beyond in [
+            ("--size", "32768x1", "32769x1"),
+            ("--spp", "16777216", "16777217"),
+            ("--bounces", "1024", "1025"),
+            ("--exposure", "64", "64.1"),
+            ("--exposure", "-64", "-64.1"),
+            ("--wireframe", "100", "100.1"),
+            ("--fov", "0.001", "0.0009"),
+            ("--fov", "179.999", "179.9991"),
+        ]:
+            with self.subTest(f"{flag} {last}"):
+                self.call("info", "a.obj", flag, last)
+                self.assert_fails(USAGE, flag, "info", "a.obj", flag, beyond)
+
+    def test_a_number_may_reach_1e30(self):
+        self.call("info", self.put("a.obj", "v 1e30 0 0\n" + TRIANGLE))
+        self.assert_all_refused(
+            [
+                ("a.obj", "v 2e30 0 0\n" + TRIANGLE, r"1e\+?30"),
+                ("a.json", scene(camera={"eye": [2e30, 0, 0]}), r"1e\+?30"),
+            ]
+        )
+
+    def test_a_hundred_warnings_are_listed(self):
+        self.put("a.gltf", textured_gltf([f"gone{i}.png" for i in range(150)]))
+        found = self.call_json("info", "a.gltf")["warnings"]
+        self.assertEqual(found[100:], ["further warnings are left out"])
 
     def test_file_size(self):
         self.put("a.gltf", gltf(buffers=[{"uri": "vast.bin"}]))

@@ -5,11 +5,11 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["RAYSMITH_BUILD"])
-DEVICE = Path(__file__).resolve().parents[2] / "device"
 COMMANDS = json.loads((BUILD / "compile_commands.json").read_text())
 LIBRARIES = [BUILD / layer / f"libraysmith_{layer}.a" for layer in ("device", "render")]
 
@@ -18,17 +18,30 @@ def output_of(*command):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def compiler_of(entry):
+    """The compiler and the flags of one of the build's commands."""
+    words = shlex.split(entry["command"])
+    return words[: min(words.index("-c"), words.index("-o"))]
+
+
 def compiles_in(target, source):
     """Whether C source is accepted with the flags of one of the build's targets."""
     entry = next(
         e for e in COMMANDS if re.search(rf"/{target}\.dir/\S*\.c\.o ", e["command"])
     )
-    words = shlex.split(entry["command"])
-    command = [*words[: words.index("-o")], "-w", "-fsyntax-only", "-x", "c", "-"]
+    command = [*compiler_of(entry), "-w", "-fsyntax-only", "-x", "c", "-"]
     result = subprocess.run(
         command, input=source.encode(), cwd=BUILD, capture_output=True, check=False
     )
     return result.returncode == 0
+
+
+def heap_calls(entry, source):
+    """The heap's functions that the PTX of CUDA source needs, with the flags of `entry`."""
+    command = [w for w in compiler_of(entry) if not w.startswith("--generate-code")]
+    ptx = output_of(*command, "-arch=compute_75", "-ptx", source, "-o", "-")
+    needed = re.findall(r"\.extern \.func\s+(?:\(.*?\))?\s*(\w+)", ptx)
+    return {name for name in needed if re.search("alloc|free", name)}
 
 
 def symbols(library):
@@ -100,13 +113,17 @@ class Linking(unittest.TestCase):
         )
 
     def test_cuda_kernels_use_no_heap(self):
-        # The CPU's object file lacks the code that only nvcc sees, so this reads the sources.
-        sources = [*DEVICE.rglob("*.h"), *DEVICE.rglob("*.cu")]
-        self.assertIn(DEVICE / "backend/cuda_kernels.cu", sources)
-        for source in sources:
-            code = re.sub(r'//.*|".*?"', "", source.read_text(encoding="utf-8"))
-            heap = r"\b(?:[mc]alloc|realloc|\w*aligned_m?alloc|free|new|delete)\b"
-            self.assertEqual(re.findall(heap, code), [], source)
+        entries = [
+            e for e in COMMANDS if re.search(r"_device\.dir/\S*\.cu\.o", e["command"])
+        ]
+        if not entries:
+            self.skipTest("the build has no CUDA")
+        for entry in entries:
+            self.assertEqual(heap_calls(entry, entry["file"]), set(), entry["file"])
+        with tempfile.NamedTemporaryFile("w", suffix=".cu") as control:
+            control.write("__global__ void f(int **p) { delete *p; *p = new int; }\n")
+            control.flush()
+            self.assertEqual(heap_calls(entries[0], control.name), {"malloc", "free"})
 
     def test_there_are_no_globals_and_nothing_runs_outside_main(self):
         # nvcc gives its own files the variables and the constructor that register their kernels.

@@ -69,8 +69,11 @@ class Library(InstalledTest):
         self.assert_example_runs("build/embed")
 
     def test_the_exports_are_the_headers_functions(self):
-        header = (prefix() / "include/raysmith.h").read_text(encoding="utf-8")
-        declared = re.findall(r"(?m)^(?!typedef|//| ).*?\b(raysmith_\w+)\(", header)
+        self.need("gcc")  # it can list what a header declares
+        self.shell("gcc -fsyntax-only -aux-info list -x c $PREFIX/include/raysmith.h")
+        declared = re.findall(
+            r"raysmith\.h:.* extern .*?(\w+) \((?!\*)", self.read("list").decode()
+        )
         listing = self.shell(f"nm -D --defined-only {library_folder()}/libraysmith.so")
         exported = re.findall(r"(?m)^\w+ [^A] ([^@\n]+)", listing)
         self.assertIn("raysmith_render", exported)
