@@ -1,4 +1,4 @@
-"""Reads the Markdown pages. `pages.py PAGE HEADING` prints the commands under a heading."""
+"""Reads the Markdown pages. `pages.py source` or `package` prints the commands that install so."""
 
 import re
 import sys
@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# .ci/full runs the blocks of docs/install.md that hold these commands.
+INSTALLING = {"source": "cmake --install ", "package": "cpack "}
 PART = re.compile(
     r"^ *```(?P<language>\w*)\n(?P<fenced>(?:.*\n)*?) *```$"
     r"|(?<=\n\n)(?P<indented>(?: {4}.*\n)+)"
@@ -34,6 +36,11 @@ def blocks(page: Path) -> Iterator[Block]:
             yield Block(heading, "sh" if language == "bash" else language, text)
 
 
+def installing(way: str) -> list[Block]:
+    found = blocks(ROOT / "docs/install.md")
+    return [b for b in found if b.language == "sh" and INSTALLING[way] in b.text]
+
+
 def anchors(page: Path) -> list[str]:
     parts = PART.finditer(page.read_text(encoding="utf-8"))
     headings = [part["heading"].lower() for part in parts if part["heading"]]
@@ -47,7 +54,7 @@ def links(page: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    found = [b.text for b in blocks(Path(sys.argv[1])) if b[:2] == (sys.argv[2], "sh")]
-    if not found:
-        sys.exit(f"{sys.argv[1]} has no commands under {sys.argv[2]}")
-    print("".join(found))
+    found = installing(sys.argv[1])
+    if len(found) != 1:
+        sys.exit(f"docs/install.md has {len(found)} blocks for that, not one")
+    print(found[0].text)

@@ -11,18 +11,17 @@ import unittest
 from pathlib import Path
 
 import stand_ins
-from pages import PAGES, ROOT, anchors, blocks, links
+from pages import INSTALLING, PAGES, ROOT, anchors, blocks, installing, links
 
 sys.path.append(str(ROOT / "tests/install"))
 from installed import InstalledTest
 from program import PROGRAM
 
-# CI runs these in its own steps: (the page, the heading), or how the command starts.
-RUN_BY_CI = [("install.md", "From source"), ("install.md", "As a Debian package")]
-RUN_BY_CI_AT_START = r"\./run test$"
+RUN_BY_FULL_CI = [block for way in INSTALLING for block in installing(way)]
 
-# The commands that CI cannot run, by how they start.
+# The commands that this test cannot run, by how they start.
 NOT_RUN = {
+    r"\./run test$|\.ci/(run|full)\b": "runs this test",
     r"srun ": "needs a Slurm cluster",
     r"conda install ": "needs Conda; CI gets the same package with micromamba",
     r"ffmpeg ": "not our program, and too large to install for one line",
@@ -55,9 +54,7 @@ class Pages(InstalledTest):
         for command in commands(text):
             for script in re.findall(r"tests/\S+\.py", command):
                 self.assertTrue((ROOT / script).exists(), script)
-            if not any(
-                re.match(start, command) for start in (*NOT_RUN, RUN_BY_CI_AT_START)
-            ):
+            if not any(re.match(start, command) for start in NOT_RUN):
                 kept.append(command)
         if re.search(r"(raysmith|run) view", text):
             self.need_viewer()
@@ -103,20 +100,20 @@ class Pages(InstalledTest):
             )
             stand_ins.lay_out(self.folder)
             (self.folder / "build/tests").symlink_to(Path(PROGRAM).parent / "tests")
-            for heading, language, text in blocks(page):
+            for block in blocks(page):
+                heading, language, text = block
                 for start, other in LANGUAGES.items():
                     language = other if text.startswith(start) else language
                 run = getattr(self, f"run_{language}", None)
-                if run and (page.name, heading) not in RUN_BY_CI:
+                if run and block not in RUN_BY_FULL_CI:
                     with self.subTest(f"{page.name}: {heading}"):
                         run(text)
 
     def test_no_excuse_is_stale(self):
         shown = [c for page in PAGES for b in blocks(page) for c in commands(b.text)]
-        for start in (*NOT_RUN, *LANGUAGES, RUN_BY_CI_AT_START):
+        for start in (*NOT_RUN, *LANGUAGES):
             self.assertTrue(any(re.match(start, command) for command in shown), start)
-        for page, heading in RUN_BY_CI:
-            self.assertIn(f'{page} "{heading}"', (ROOT / ".ci/install").read_text())
+        self.assertEqual([len(installing(way)) for way in INSTALLING], [1, 1])
 
     def test_links_resolve(self):
         for page in PAGES:

@@ -34,3 +34,7 @@ set_tests_properties(test_threads PROPERTIES LABELS threads)
 add_fault_program(test_device_memory SOURCES albedo_cache.c
                   WRAP device_launch device_open_cpu device_open_cuda device_close)
 raysmith_add_device_test(test_device_memory)
+
+# These try every place where a fault can strike, so only .ci/full runs them under the sanitizers.
+set_property(TEST test_host_memory test_saving test_device_memory_cpu test_device_memory_gpu
+             APPEND PROPERTY LABELS slow)
