@@ -1,5 +1,7 @@
 """Mistakes that the build rules out: they do not compile, or leave no trace in what it makes."""
 
+import graphlib
+import itertools
 import json
 import os
 import re
@@ -10,6 +12,8 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["RAYSMITH_BUILD"])
+ROOT = Path(__file__).resolve().parents[2]
+LAYERS = ("app", "render", "scene", "device")
 COMMANDS = json.loads((BUILD / "compile_commands.json").read_text())
 LIBRARIES = [BUILD / layer / f"libraysmith_{layer}.a" for layer in ("device", "render")]
 
@@ -143,6 +147,59 @@ class Linking(unittest.TestCase):
             ):
                 if ".cu.o)" not in part:
                     self.assertNotRegex(part, r"\.(init|fini)_array")
+
+
+class Circles(unittest.TestCase):
+    def assert_no_circle(self, uses):
+        """`uses[a][b]` says why a needs b."""
+        try:
+            graphlib.TopologicalSorter(uses).prepare()
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
+            steps = [f"{a} needs {uses[a][b]}" for a, b in itertools.pairwise(circle)]
+            raise AssertionError("\n".join(["a circle:", *steps])) from None
+
+    def test_object_files_do_not_call_each_other_in_a_circle(self):
+        defined_in, needed = {}, {}
+        for entry in COMMANDS:
+            words = shlex.split(entry["command"])
+            made = Path(entry["directory"], words[words.index("-o") + 1])
+            if made.relative_to(BUILD).parts[0] not in LAYERS:
+                continue
+            source = os.path.relpath(Path(entry["file"]).resolve(), ROOT)
+            for line in output_of("nm", "--extern-only", made).splitlines():
+                kind, name = line.split()[-2:]
+                if kind == "U":
+                    needed.setdefault(source, []).append(name)
+                elif kind in "TDRB":
+                    defined_in[name] = source
+        uses = {
+            source: {defined_in[name]: name for name in names if name in defined_in}
+            for source, names in needed.items()
+        }
+        self.assertIn("device/failure.c", uses["device/device.c"])
+        self.assert_no_circle(uses)
+
+    def test_modules_do_not_include_each_other_in_a_circle(self):
+        """A module is a header, and the source file of the same name."""
+        files = [
+            path
+            for layer in LAYERS
+            for path in sorted((ROOT / layer).rglob("*"))
+            if path.suffix in (".h", ".c", ".cpp", ".cu")
+        ]
+        # Without the system's headers this is quick: -MG takes them for missing files.
+        rules = output_of("cc", "-xc", "-MM", "-MG", "-nostdinc", f"-I{ROOT}", *files)
+        uses = {}
+        for rule in rules.replace("\\\n", "").splitlines():
+            paths = [Path(word) for word in shlex.split(rule)[1:]]
+            ours = [path.relative_to(ROOT) for path in paths if path.is_absolute()]
+            module, *others = (str(path.with_suffix("")) for path in ours)
+            uses.setdefault(module, {}).update(
+                (other, f"{other}.h") for other in others if other != module
+            )
+        self.assertIn("device/data/failure", uses["device/device"])
+        self.assert_no_circle(uses)
 
 
 if __name__ == "__main__":
