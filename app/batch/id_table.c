@@ -2,7 +2,6 @@
 
 #include "scene/file/json_writer.h"
 #include "scene/space/placement.h"
-#include "scene/util/memory_stream.h"
 
 enum {
     ID_TABLE_VERSION = 1
@@ -16,7 +15,7 @@ typedef struct id_walk {
 
 static void write_number(json_writer *w, const char *key, uint32_t number) {
     write_item(w, key);
-    fprintf(w->stream, "%u", number);
+    write_text(w, "%u", number);
 }
 
 static void write_name(json_writer *w, const char *key, const char *name) {
@@ -24,7 +23,7 @@ static void write_name(json_writer *w, const char *key, const char *name) {
     if (name)
         write_string(w, name);
     else
-        fputs("null", w->stream);
+        write_text(w, "null");
 }
 
 static bool write_row(void *context, const placement *placed) {
@@ -53,11 +52,9 @@ static bool write_row(void *context, const placement *placed) {
 }
 
 bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
-    id_walk walk = {.s = s, .writer = {.why = why}, .object = NO_INDEX};
+    id_walk walk = {.s = s, .object = NO_INDEX};
     json_writer *w = &walk.writer;
-    w->stream = memory_stream_open(&encoded->bytes, &encoded->size);
-    if (!w->stream)
-        return FAIL_OUT_OF_MEMORY(why);
+    json_writer_start(w, &encoded->bytes, &encoded->size, why);
     write_open(w, '{', true);
     write_number(w, "version", ID_TABLE_VERSION);
     write_item(w, "ids");
@@ -65,6 +62,5 @@ bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
     scene_visit(s, 0, s->objects.count, write_row, &walk);
     write_close(w, ']', true);
     write_close(w, '}', true);
-    fputc('\n', w->stream);
-    return memory_stream_close(w->stream, why);
+    return json_writer_finish(w, &encoded->bytes);
 }

@@ -18,8 +18,10 @@ bool job_write_stats(const render_job *job, failure *why) {
     if (!plan_has_stats_file(&job->p))
         return print_json(result, why);
     file_set one = {0};
-    return file_set_finish(&one, file_set_add_line(&one, job->p.stats.text, json_text(result), why),
-                           why);
+    FILE *out = file_set_open(&one, job->p.stats.text, why);
+    if (!out)
+        json_decref(result);
+    return file_set_finish(&one, out && print_json_to(out, result, why), why);
 }
 
 static void report_picture(const render_job *job) {

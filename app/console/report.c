@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "scene/util/json_text.h"
 #include "scene/util/text.h"
 
 bool report_warnings(const arguments *args, const scene *s, failure *why) {
@@ -32,17 +31,13 @@ json_t *message_json(const char *message) {
     return string;
 }
 
-char *json_text(json_t *value) {
-    char *text = json_to_text(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    json_decref(value);
-    return text;
+bool print_json_to(FILE *out, json_t *result, failure *why) {
+    bool whole = json_dumpf(result, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0;
+    json_decref(result);
+    // Whoever closes the stream reports its errors.
+    return (whole && fputc('\n', out) != EOF) || ferror(out) || FAIL_OUT_OF_MEMORY(why);
 }
 
 bool print_json(json_t *result, failure *why) {
-    char *text = json_text(result);
-    if (!text)
-        return FAIL_OUT_OF_MEMORY(why);
-    puts(text);
-    free(text);
-    return true;
+    return print_json_to(stdout, result, why);
 }

@@ -14,9 +14,7 @@ json_t *message_json(const char *message);
 
 // Prints a result on standard output, and releases it. NULL, as from a failed json_pack, fails.
 bool print_json(json_t *result, failure *why);
-
-// The text that print_json would print. Releases `value`; the caller frees the text, if any.
-char *json_text(json_t *value);
+bool print_json_to(FILE *out, json_t *result, failure *why);
 
 // Rounds a measurement for JSON, where more digits would be noise.
 static inline double thousandths(double value) {

@@ -1,7 +1,5 @@
 #include "app/suite/report.h"
 
-#include "scene/util/memory_stream.h"
-
 typedef struct report_file {
     const char *name;
     void (*print)(const suite_report *report, FILE *out);
@@ -26,23 +24,15 @@ bool report_prepare(const char *folder, failure *why) {
     return true;
 }
 
-static bool write_file(const char *path, const report_file *file, const suite_report *report,
-                       failure *why) {
-    char *text;
-    size_t size;
-    FILE *out = memory_stream_open(&text, &size);
-    if (out)
-        file->print(report, out);
-    bool ok = memory_stream_close(out, why) && file_write(path, text, size, why);
-    free(text);
-    return ok;
-}
-
 bool report_write(const char *folder, const suite_report *report, failure *why) {
     char path[PATH_MAX];
-    for (size_t i = 0; i < COUNT_OF(FILES); i++)
-        if (!join_path(folder, FILES[i].name, path, why) ||
-            !write_file(path, &FILES[i], report, why))
-            return false;
-    return true;
+    file_set set = {0};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        FILE *out =
+            join_path(folder, FILES[i].name, path, why) ? file_set_open(&set, path, why) : NULL;
+        if (!out)
+            return file_set_finish(&set, false, why);
+        FILES[i].print(report, out);
+    }
+    return file_set_finish(&set, true, why);
 }

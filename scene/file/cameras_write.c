@@ -1,8 +1,6 @@
 #include "scene/file/cameras.h"
 
-#include <errno.h>
-
-#include "scene/util/json_text.h"
+#include "scene/file/json_writer.h"
 
 // In pixels, from the picture's top left corner.
 typedef struct calibration {
@@ -67,15 +65,13 @@ bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axi
                           const char *file_path, failure *why) {
     if (shown->view.projection == PROJECTION_ORTHOGRAPHIC)
         return FAIL(why, STATUS_USAGE, "a transforms.json cannot hold an orthographic camera");
-    errno = 0;
-    json_t *name = json_string(file_path);
-    if (!name && errno != ENOMEM)
+    if (!is_utf8(file_path))
         return FAIL(why, STATUS_USAGE, "%s: JSON cannot hold a name that is not UTF-8", file_path);
     if (!*transforms)
         *transforms = json_pack("{ss s[]}", "camera_model", "OPENCV", "frames");
     calibration k = calibration_of(shown);
     json_t *frame = json_pack(
-        "{so si si sf sf sf sf sf sf so}", "file_path", name, "w", (int)shown->width, "h",
+        "{ss si si sf sf sf sf sf sf so}", "file_path", file_path, "w", (int)shown->width, "h",
         (int)shown->height, "fl_x", k.fx, "fl_y", k.fy, "cx", k.cx, "cy", k.cy, "camera_angle_x",
         2 * atan(shown->width / (2 * k.fx)), "camera_angle_y", 2 * atan(shown->height / (2 * k.fy)),
         "transform_matrix", matrix_json(camera_to_world(&shown->view, up, 1)));
@@ -103,5 +99,7 @@ bool transforms_finish(json_t *transforms, failure *why) {
 }
 
 bool cameras_write(file_set *set, const char *path, const json_t *document, failure *why) {
-    return file_set_add_line(set, path, json_to_text(document, JSON_INDENT(2)), why);
+    FILE *out = file_set_open(set, path, why);
+    return out && ((json_dumpf(document, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF) ||
+                   FAIL_OUT_OF_MEMORY(why));
 }

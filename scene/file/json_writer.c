@@ -1,14 +1,37 @@
 #include "scene/file/json_writer.h"
 
+#include <stdarg.h>
+
 #include "scene/util/text.h"
 
+void json_writer_start(json_writer *w, char **text, size_t *size, failure *why) {
+    *text = NULL;
+    *w = (json_writer){.stream = open_memstream(text, size), .why = why};
+}
+
+bool json_writer_finish(json_writer *w, char *const *text) {
+    write_text(w, "\n");
+    if (!w->stream || fclose(w->stream) != 0 || !*text)
+        WRITER_FAIL(w, "out of memory");
+    return !w->failed;
+}
+
+// A stream in memory that cannot grow sets no error flag: only the call's result tells.
+void write_text(json_writer *w, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!w->stream || vfprintf(w->stream, format, arguments) < 0)
+        WRITER_FAIL(w, "out of memory");
+    va_end(arguments);
+}
+
 static void start_line(json_writer *w) {
-    fprintf(w->stream, "\n%*s", (int)(2 * w->indent), "");
+    write_text(w, "\n%*s", (int)(2 * w->indent), "");
 }
 
 bool write_open(json_writer *w, char bracket, bool item_lines) {
     bool outer = w->item_lines;
-    fputc(bracket, w->stream);
+    write_text(w, "%c", bracket);
     w->first = true;
     w->item_lines = item_lines;
     w->indent += item_lines;
@@ -19,20 +42,20 @@ void write_close(json_writer *w, char bracket, bool outer_item_lines) {
     w->indent -= w->item_lines;
     if (w->item_lines && !w->first)
         start_line(w);
-    fputc(bracket, w->stream);
+    write_text(w, "%c", bracket);
     w->first = false;
     w->item_lines = outer_item_lines;
 }
 
 void write_item(json_writer *w, const char *key) {
     if (!w->first)
-        fputs(w->item_lines ? "," : ", ", w->stream);
+        write_text(w, w->item_lines ? "," : ", ");
     if (w->item_lines)
         start_line(w);
     w->first = false;
     if (key) {
         write_string(w, key);
-        fputs(": ", w->stream);
+        write_text(w, ": ");
     }
 }
 
@@ -43,27 +66,27 @@ bool is_utf8(const char *text) {
 }
 
 void write_string(json_writer *w, const char *text) {
-    fputc('"', w->stream);
+    write_text(w, "\"");
     while (*text) {
         unsigned char byte = (unsigned char)*text;
         size_t length = utf8_letter_length(text);
         if (length == 0)
-            fprintf(w->stream, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
+            write_text(w, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
         else if (byte == '"' || byte == '\\')
-            fprintf(w->stream, "\\%c", byte);
+            write_text(w, "\\%c", byte);
         else if (byte < ' ')
-            fprintf(w->stream, "\\u%04x", byte);
+            write_text(w, "\\u%04x", byte);
         else
-            fwrite(text, 1, length, w->stream);
+            write_text(w, "%.*s", (int)length, text);
         text += length ? length : 1;
     }
-    fputc('"', w->stream);
+    write_text(w, "\"");
 }
 
 static void write_number(json_writer *w, const field *row, double number) {
     number_text digits =
         field_holds_floats(row) ? format_float((float)number) : format_double(number);
-    fputs(digits.text, w->stream);
+    write_text(w, "%s", digits.text);
     // It is the digits that must be in range: the float nearest to a limit may lie just beyond.
     double as_read = number;
     if (field_holds_floats(row) && !(number >= row->min && number <= row->max))
@@ -80,7 +103,7 @@ void write_field(json_writer *w, const field *row, field_value value) {
     if (row->words) {
         write_string(w, row->words[(size_t)numbers[0]]);
     } else if (field_is_switch(row)) {
-        fputs(numbers[0] != 0 ? "true" : "false", w->stream);
+        write_text(w, numbers[0] != 0 ? "true" : "false");
     } else if (field_width(row) == 1 ||
                (uniform && (row->type == FIELD_SCALE || row->type == FIELD_COLOR))) {
         write_number(w, row, numbers[0]);

@@ -52,8 +52,7 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
            (!chosen->environment || read_environment(r, surroundings, why)) &&
            read_materials(r, json_member(&root, "materials"), why) &&
            read_objects(r, json_member(&root, "objects"), why) &&
-           check_instances(r, json_member(&root, "objects"), why) &&
-           warnings_check(&s->warnings, why);
+           check_instances(r, json_member(&root, "objects"), why);
 }
 
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {

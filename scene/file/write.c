@@ -3,7 +3,6 @@
 #include "scene/file/json_writer.h"
 #include "scene/file/scene_file.h"
 #include "scene/util/files.h"
-#include "scene/util/memory_stream.h"
 
 typedef struct writer {
     json_writer json;
@@ -94,7 +93,7 @@ static void write_texture(writer *w, texture_slot slot, const texture *map) {
     } else {
         write_file_key(w, w->s->models.items[source->model].path);
         write_item(&w->json, "image");
-        fprintf(w->json.stream, "%u", source->index_in_model);
+        write_text(&w->json, "%u", source->index_in_model);
     }
     write_fields(&w->json, texture_fields, 0, map, &defaults);
     write_close(&w->json, '}', outer);
@@ -229,7 +228,7 @@ static void write_root(writer *w) {
     scene_init(&defaults);
     write_open(&w->json, '{', true);
     write_item(&w->json, "version");
-    fprintf(w->json.stream, "%d", SCENE_FILE_VERSION);
+    write_text(&w->json, "%d", SCENE_FILE_VERSION);
     write_fields(&w->json, root_fields, 0, s, &defaults);
     write_settings(w, defaults.settings);
     write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);
@@ -239,19 +238,15 @@ static void write_root(writer *w) {
     write_materials(w);
     write_objects(w, NO_INDEX, 0, 0);
     write_close(&w->json, '}', false);
-    fputc('\n', w->json.stream);
 }
 
 bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {
     size_t size;
-    writer w = {{.stream = memory_stream_open(text, &size), .why = why}, s, path, json_object()};
-    if (w.json.stream)
-        write_root(&w);
+    writer w = {.s = s, .path = path, .relative_paths = json_object()};
+    json_writer_start(&w.json, text, &size, why);
+    write_root(&w);
     json_decref(w.relative_paths);
-    failure lost;
-    if (!memory_stream_close(w.json.stream, &lost))
-        WRITER_FAIL(&w.json, "out of memory");
-    if (w.json.failed) {
+    if (!json_writer_finish(&w.json, text)) {
         failure_prefix(why, "%s: cannot write", path);
         free(*text);
         *text = NULL;

@@ -65,8 +65,7 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
     const char *kept_path = path ? scene_keep_string(s, path_absolute(path)) : NULL;
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
-    bool ready =
-        warnings_check(&s->warnings, why) && (kept_path || !path) && make_room_for_model(s, loaded);
+    bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
         move_model_in(s, kept_path, loaded);

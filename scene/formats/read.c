@@ -126,8 +126,7 @@ bool model_read(const char *path, model *loaded, failure *why) {
     file_contents_free(&file);
     if (ok && measure_meshes(loaded, why)) {
         mend_flat_parts(path, loaded);
-        if (warnings_check(&loaded->warnings, why))
-            return true;
+        return true;
     }
     failure_prefix(why, "%s", path);
     model_free(loaded);

@@ -5,12 +5,11 @@
 #include "scene/images/encode/encoders.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
-#include "scene/util/memory_stream.h"
 
 typedef struct file_format {
     const char *extension;
     pixel_format pixels;
-    bool (*encode)(const image *picture, FILE *out, failure *why);
+    bool (*encode)(const image *picture, encoded_image *out, failure *why);
 } file_format;
 
 static const file_format FORMATS[] = {
@@ -45,9 +44,7 @@ static bool encode_as(const file_format *format, const image *picture, encoded_i
     if (pixel_count == 0 || pixel_count > INT_MAX / 5)
         return FAIL(why, STATUS_OUTPUT, "cannot write a picture of %ux%u", picture->width,
                     picture->height);
-    FILE *out = memory_stream_open(&encoded->bytes, &encoded->size);
-    bool ok = out && format->encode(picture, out, why);
-    return memory_stream_close(out, why) && ok;
+    return format->encode(picture, encoded, why);
 }
 
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
@@ -72,32 +69,27 @@ bool image_write(const char *path, const image *picture, failure *why) {
     return ok;
 }
 
-// Takes over `out`, which may be NULL, and the bytes that it has gathered.
-static bool write_stream(file_set *set, const char *path, FILE *out, encoded_image *gathered,
-                         bool ok, failure *why) {
-    ok = memory_stream_close(out, why) && ok;
+// Frees `encoded`, which is whole if `ok`.
+static bool add_encoded(file_set *set, const char *path, encoded_image *encoded, bool ok,
+                        failure *why) {
     if (!ok) {
         why->status = STATUS_OUTPUT;
         failure_prefix(why, "%s", path);
     }
-    ok = ok && file_set_add(set, path, gathered->bytes, gathered->size, why);
-    free(gathered->bytes);
+    ok = ok && file_set_add(set, path, encoded->bytes, encoded->size, why);
+    free(encoded->bytes);
     return ok;
 }
 
 bool image_write_layers(file_set *set, const char *path, const image *picture,
                         const pixel_map *layers, size_t layer_count, failure *why) {
     encoded_image encoded = {0};
-    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
-    bool ok = out && encode_exr_layers(picture, layers, layer_count, out, why);
-    return write_stream(set, path, out, &encoded, ok, why);
+    bool ok = encode_exr_layers(picture, layers, layer_count, &encoded, why);
+    return add_encoded(set, path, &encoded, ok, why);
 }
 
 bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
                      uint32_t height, failure *why) {
     encoded_image encoded = {0};
-    FILE *out = memory_stream_open(&encoded.bytes, &encoded.size);
-    if (out)
-        encode_npy(map, width, height, out);
-    return write_stream(set, path, out, &encoded, true, why);
+    return add_encoded(set, path, &encoded, encode_npy(map, width, height, &encoded, why), why);
 }

@@ -105,7 +105,7 @@ static const char *open_temporary(delivery *d) {
 
 // A trial leaves a pipe unopened, since closing it would end its reader's input.
 static const char *delivery_open(delivery *d, const char *path, bool trial) {
-    *d = (delivery){follow_links(path), NULL, -1};
+    *d = (delivery){.target = follow_links(path), .descriptor = -1};
     if (!d->target)
         return "out of memory";
     int own = own_descriptor(d->target);
@@ -159,17 +159,30 @@ bool file_set_add(file_set *set, const char *path, const void *bytes, size_t siz
     return !cause || FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
-bool file_set_add_line(file_set *set, const char *path, char *text, failure *why) {
-    if (!text)
-        return FAIL_OUT_OF_MEMORY(why);
-    size_t length = strlen(text);
-    text[length] = '\n';
-    bool ok = file_set_add(set, path, text, length + 1, why);
-    free(text);
-    return ok;
+static ssize_t fill_from_stream(void *cookie, const char *bytes, size_t size) {
+    delivery *d = cookie;
+    if (!d->cause)
+        d->cause = delivery_fill(d, bytes, size);
+    return (ssize_t)size;
+}
+
+FILE *file_set_open(file_set *set, const char *path, failure *why) {
+    if (!file_set_add(set, path, "", 0, why))
+        return NULL;
+    delivery *d = &set->files[set->count - 1];
+    d->stream = fopencookie(d, "w", (cookie_io_functions_t){.write = fill_from_stream});
+    if (!d->stream)
+        failure_set(why, STATUS_OUTPUT, "%s: cannot write: out of memory", path);
+    return d->stream;
 }
 
 bool file_set_finish(file_set *set, bool keep, failure *why) {
+    for (delivery *d = set->files; d < set->files + set->count; d++) {
+        if (d->stream)
+            fclose(d->stream);
+        if (keep && d->cause)
+            keep = FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", d->target, d->cause);
+    }
     for (delivery *d = set->files; d < set->files + set->count; d++) {
         if (keep && d->temporary && rename(d->temporary, d->target) != 0)
             keep = FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", d->target, strerror(errno));

@@ -1,6 +1,7 @@
 // Writing files without risk to what was there, and paths.
 #pragma once
 
+#include <stdio.h>
 #include <string.h>
 
 #include "device/data/failure.h"
@@ -15,6 +16,8 @@ typedef struct delivery {
     char *target;
     char *temporary; // NULL where the target is written in place
     int descriptor;
+    FILE *stream;      // from file_set_open
+    const char *cause; // of the stream's first failure
 } delivery;
 
 enum {
@@ -28,8 +31,9 @@ typedef struct file_set {
 } file_set;
 
 bool file_set_add(file_set *set, const char *path, const void *bytes, size_t size, failure *why);
-// Adds `text` and a newline, and frees it. NULL stands for text that there was no memory for.
-bool file_set_add_line(file_set *set, const char *path, char *text, failure *why);
+// Adds a file to print to, or gives NULL. file_set_finish closes the stream, and reports its
+// errors.
+FILE *file_set_open(file_set *set, const char *path, failure *why);
 // Gives them their names, in order, or without `keep` drops them and returns false.
 bool file_set_finish(file_set *set, bool keep, failure *why);
 

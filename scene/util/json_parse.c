@@ -1,7 +1,9 @@
 #include "scene/util/json_parse.h"
 
+#include <errno.h>
+#include <string.h>
+
 #include "scene/limits.h"
-#include "scene/util/json_text.h"
 
 bool json_check_brackets(const char *text, size_t size, failure *why) {
     size_t count = 0;
@@ -13,13 +15,30 @@ bool json_check_brackets(const char *text, size_t size, failure *why) {
                 count, JSON_BASE_CONTAINERS, JSON_BYTES_PER_CONTAINER);
 }
 
+typedef struct unread_text {
+    const char *at;
+    size_t size;
+} unread_text;
+
+// Jansson would go on without the letters of a long string, such as a data URI, that find no room.
+static size_t feed_while_memory_lasts(void *buffer, size_t room, void *context) {
+    unread_text *rest = context;
+    size_t count = errno == ENOMEM ? 0 : rest->size < room ? rest->size : room;
+    memcpy(buffer, rest->at, count);
+    *rest = (unread_text){rest->at + count, rest->size - count};
+    return count;
+}
+
 bool json_parse(const char *text, size_t size, size_t flags, json_t **value, json_error_t *error,
                 failure *why) {
-    *value = json_from_text(text, size, flags | JSON_DECODE_INT_AS_REAL, error);
-    if (*value)
-        return true;
-    if (!error->text[0])
+    errno = 0;
+    *value = json_load_callback(feed_while_memory_lasts, &(unread_text){text, size},
+                                flags | JSON_DECODE_INT_AS_REAL, error);
+    if (errno == ENOMEM) {
+        json_decref(*value);
+        *value = NULL;
         return FAIL_OUT_OF_MEMORY(why);
-    return json_error_code(error) != json_error_stack_overflow ||
+    }
+    return *value || json_error_code(error) != json_error_stack_overflow ||
            FAIL(why, STATUS_INPUT, "its nesting is past the limit of %d levels", MAX_JSON_DEPTH);
 }

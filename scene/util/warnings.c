@@ -19,16 +19,8 @@ void warn(warning_list *warnings, const char *format, ...) {
         if (strcmp(warnings->items[i], text) == 0)
             return;
     char *copy = strdup(warnings->count < MAX_WARNINGS ? text : "further warnings are left out");
-    if (copy && ARRAY_PUSH(*warnings, copy))
-        return;
-    free(copy);
-    warnings->lost_one = true;
-}
-
-bool warnings_check(warning_list *warnings, failure *why) {
-    bool whole = !warnings->lost_one;
-    warnings->lost_one = false;
-    return whole || FAIL_OUT_OF_MEMORY(why);
+    if (copy && !ARRAY_PUSH(*warnings, copy))
+        free(copy);
 }
 
 void warnings_free(warning_list *warnings) {

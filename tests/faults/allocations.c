@@ -74,8 +74,8 @@ void allocations_print_failed(void) {
     backtrace_symbols_fd(failed_calls, failed_call_count, STDERR_FILENO);
 }
 
-UNWATCHED static bool must_fail(void) {
-    if (!counting || spared)
+UNWATCHED static bool must_fail(size_t size) {
+    if (!counting || spared || size < LARGE_ALLOCATION)
         return false;
     size_t number = asked++;
     if (number == planned.first)
@@ -113,19 +113,19 @@ UNWATCHED static void *forget(void *block) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the library's are reserved
 UNWATCHED void *malloc(size_t size) {
-    return must_fail() ? NULL : remember(NEXT(malloc)(size));
+    return must_fail(size) ? NULL : remember(NEXT(malloc)(size));
 }
 
 UNWATCHED void *calloc(size_t count, size_t size) {
-    return must_fail() ? NULL : remember(NEXT(calloc)(count, size));
+    return must_fail(count * size) ? NULL : remember(NEXT(calloc)(count, size));
 }
 
 UNWATCHED void *realloc(void *block, size_t size) {
-    return must_fail() ? NULL : remember(NEXT(realloc)(forget(block), size));
+    return must_fail(size) ? NULL : remember(NEXT(realloc)(forget(block), size));
 }
 
 UNWATCHED int posix_memalign(void **block, size_t alignment, size_t size) {
-    void *given = must_fail() ? NULL : remember(NEXT(memalign)(alignment, size));
+    void *given = must_fail(size) ? NULL : remember(NEXT(memalign)(alignment, size));
     if (given)
         *block = given;
     return given ? 0 : ENOMEM;

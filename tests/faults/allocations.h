@@ -1,9 +1,14 @@
 // Stands in front of malloc and its kin, for this program and every library in it, so that chosen
-// allocations fail. Starting a thread counts as an allocation. Child processes are spared.
+// allocations fail. Child processes are spared.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
+
+// Smaller ones never fail, and are not numbered. The inputs take what grows with them past this.
+enum {
+    LARGE_ALLOCATION = 256
+};
 
 typedef struct shortage {
     size_t first, count; // of the allocations that fail, which are numbered from 0

@@ -1,5 +1,6 @@
-// Fails each host allocation in turn. A workload must then give the result that it gives with
-// memory enough, or else say that it ran out; and it must leak nothing.
+// Fails in turn each host allocation that may have grown with the input. A workload must then give
+// the result that it gives with memory enough, or else say that it ran out; and it must leak
+// nothing.
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 // OpenEXR with 32-bit values, which lose nothing.
 #include "scene/images/encode/encoders.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <tinyexr.h>
 
@@ -42,7 +43,7 @@ static int compare_names(const void *a, const void *b) {
 
 // Each channel becomes a plane of its own.
 static bool encode_planes(const image *picture, const channel_list *list, uint32_t *planes,
-                          FILE *out, failure *why) {
+                          encoded_image *out, failure *why) {
     size_t count = (size_t)picture->width * picture->height;
     EXRChannelInfo infos[MOST_CHANNELS];
     int types[MOST_CHANNELS];
@@ -69,17 +70,15 @@ static bool encode_planes(const image *picture, const channel_list *list, uint32
     unsigned char *bytes = NULL;
     const char *message = NULL;
     size_t size = SaveEXRImageToMemory(&exr, &header, &bytes, &message);
-    if (size)
-        fwrite(bytes, 1, size, out);
-    else
+    *out = (encoded_image){(char *)bytes, size};
+    if (!size)
         failure_set(why, STATUS_OUTPUT, "%s", message ? message : "cannot encode the picture");
     FreeEXRErrorMessage(message);
-    free(bytes);
     return size > 0;
 }
 
-bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t layer_count, FILE *out,
-                       failure *why) {
+bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t layer_count,
+                       encoded_image *out, failure *why) {
     const float *rgba = picture->pixels;
     size_t count = (size_t)picture->width * picture->height;
     bool opaque = true;
@@ -101,6 +100,6 @@ bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t lay
     return ok;
 }
 
-bool encode_exr(const image *picture, FILE *out, failure *why) {
+bool encode_exr(const image *picture, encoded_image *out, failure *why) {
     return encode_exr_layers(picture, NULL, 0, out, why);
 }

@@ -3,19 +3,19 @@
 
 #include <stdlib.h>
 
-bool encode_pfm(const image *picture, FILE *out, failure *why) {
-    vec3 *row = malloc(picture->width * sizeof *row);
-    if (!row)
+bool encode_pfm(const image *picture, encoded_image *out, failure *why) {
+    char header[48]; // the scale's sign gives the byte order
+    snprintf(header, sizeof header, "PF\n%u %u\n%s\n", picture->width, picture->height,
+             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-1.0" : "1.0");
+    out->size = strlen(header) + sizeof(vec3) * picture->width * picture->height;
+    out->bytes = malloc(out->size);
+    if (!out->bytes)
         return FAIL_OUT_OF_MEMORY(why);
-    // The scale's sign gives the byte order.
-    fprintf(out, "PF\n%u %u\n%s\n", picture->width, picture->height,
-            __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-1.0" : "1.0");
+    char *end = stpcpy(out->bytes, header);
     for (size_t y = picture->height; y-- > 0;) {
         const float *rgba = (const float *)picture->pixels + y * picture->width * 4;
         for (size_t x = 0; x < picture->width; x++)
-            memcpy(&row[x], rgba + x * 4, sizeof *row);
-        fwrite(row, sizeof *row, picture->width, out);
+            end = mempcpy(end, rgba + x * 4, sizeof(vec3));
     }
-    free(row);
     return true;
 }
