@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "scene/file/schema.h"
+#include "scene/util/encoding.h"
 #include "scene/util/text.h"
 
 enum {
@@ -32,7 +33,7 @@ static bool read_lines(plan *p, FILE *list, const char *path, failure *why) {
         if (strlen(line) != (size_t)length)
             ok = FAIL(why, STATUS_INPUT, "%s: not a list of files, one a line", path);
         line[strcspn(line, "\r\n")] = '\0';
-        char *file = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); // a byte order mark
+        char *file = line + utf8_mark_size(line);
         char *name = strchr(file, '\t');
         if (name)
             *name++ = '\0';

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "scene/util/text.h"
+#include "scene/util/encoding.h"
 
 bool report_warnings(const arguments *args, const scene *s, failure *why) {
     uint32_t count = s->warnings.count;
@@ -22,10 +22,7 @@ void report_device(const arguments *args, const renderer *r) {
 }
 
 json_t *message_json(const char *message) {
-    char *plain = strdup(message);
-    for (char *c = plain; c && *c; c += utf8_letter_length(c))
-        if (!utf8_letter_length(c))
-            *c = '?';
+    char *plain = utf8_copy(message, STRAY_AS_QUESTION_MARK);
     json_t *string = plain ? json_string(plain) : NULL;
     free(plain);
     return string;

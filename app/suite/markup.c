@@ -1,29 +1,24 @@
 #include "app/suite/markup.h"
 
-#include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "scene/util/text.h"
-
-// The length of the UTF-8 letter at `text`; 0 if it is broken or XML does not allow it.
-static size_t allowed_length(const char *text) {
-    bool banned = (uint8_t)*text < ' ' || strncmp(text, "\xef\xbf\xbe", 3) == 0 ||
-                  strncmp(text, "\xef\xbf\xbf", 3) == 0;
-    return banned ? 0 : utf8_letter_length(text);
-}
+#include "scene/util/encoding.h"
 
 void markup_text(FILE *out, const char *text) {
-    while (*text) {
-        size_t length = allowed_length(text);
-        if (strchr("<>&\"'\t\n\r", *text))
-            fprintf(out, "&#%d;", *text);
-        else if (length)
-            fwrite(text, 1, length, out);
+    char *valid = utf8_copy(text, STRAY_AS_REPLACEMENT);
+    for (const char *c = valid ? valid : "(out of memory)"; *c; c++) {
+        bool is_no_letter = strncmp(c, "\ufffe", 3) == 0 || strncmp(c, "\uffff", 3) == 0;
+        if (strchr("<>&\"'\t\n\r", *c))
+            fprintf(out, "&#%d;", *c);
+        else if (is_no_letter || (uint8_t)*c < ' ')
+            fputs(is_no_letter ? "\ufffd\ufffd\ufffd" : "\ufffd", out);
         else
-            fputs("\xef\xbf\xbd", out);
-        text += length ? length : 1;
+            fputc(*c, out);
+        c += is_no_letter ? 2 : 0;
     }
+    free(valid);
 }
 
 void markup_between(FILE *out, const char *before, const char *text, const char *after) {

@@ -1,6 +1,6 @@
 #include "scene/file/cameras.h"
 
-#include "scene/file/json_writer.h"
+#include "scene/util/encoding.h"
 
 // In pixels, from the picture's top left corner.
 typedef struct calibration {

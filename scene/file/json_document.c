@@ -6,6 +6,7 @@
 #include "scene/file/json_scan.h"
 #include "scene/limits.h"
 #include "scene/util/array.h"
+#include "scene/util/encoding.h"
 #include "scene/util/json_parse.h"
 #include "scene/util/parallel.h"
 
@@ -16,29 +17,9 @@ enum {
     LARGE_FILE = 8 << 20 // too large to parse whole, only to find that it was cut short
 };
 
-// Letters beyond ASCII can only be in strings, where an escape stands for a UTF-16 unit.
-static bool convert_utf16(file_contents *contents, failure *why) {
-    const unsigned char *bytes = (const unsigned char *)contents->bytes;
-    size_t high = bytes[0] == 0xff, size = 0;
-    char *text = calloc(3 * contents->size + 1, 1);
-    if (!text)
-        return FAIL_OUT_OF_MEMORY(why);
-    for (size_t i = 2; i + 1 < contents->size; i += 2) {
-        unsigned unit = (unsigned)bytes[i + high] << 8 | bytes[i + 1 - high];
-        size += (size_t)sprintf(text + size, unit < 0x80 ? "%c" : "\\u%04x", unit);
-    }
-    file_contents_free(contents);
-    *contents = (file_contents){text, size};
-    return true;
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *text_start(const json_document *document) {
     const char *bytes = document->contents.bytes;
-    return json_skip_space(starts_with(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes);
+    return json_skip_space(bytes + utf8_mark_size(bytes));
 }
 
 static const char *text_end(const json_document *document) {
@@ -124,10 +105,13 @@ bool json_document_read_deferring(const char *path, const char *key, json_docume
     *document = (json_document){.path = path, .deferred_key = key};
     if (!file_read(path, &document->contents, why))
         return false;
-    const char *bytes = document->contents.bytes;
-    bool utf16 = starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff");
-    if (utf16 && !convert_utf16(&document->contents, why))
-        return false;
+    if (file_is_utf16(document->contents)) {
+        file_contents wide = document->contents;
+        bool decoded = file_decode_utf16(wide, STRAY_REFUSED, &document->contents, why);
+        file_contents_free(&wide);
+        if (!decoded)
+            return fail_in(document, why);
+    }
     if (!file_check_not_impostor(document->contents, why) ||
         !json_check_brackets(document->contents.bytes, document->contents.size, why))
         return fail_in(document, why);

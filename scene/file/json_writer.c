@@ -59,28 +59,19 @@ void write_item(json_writer *w, const char *key) {
     }
 }
 
-bool is_utf8(const char *text) {
-    while (*text && utf8_letter_length(text))
-        text += utf8_letter_length(text);
-    return !*text;
-}
-
 void write_string(json_writer *w, const char *text) {
+    char *valid = utf8_copy(text, STRAY_AS_LATIN1);
+    if (!valid)
+        WRITER_FAIL(w, "out of memory");
     write_text(w, "\"");
-    while (*text) {
-        unsigned char byte = (unsigned char)*text;
-        size_t length = utf8_letter_length(text);
-        if (length == 0)
-            write_text(w, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
-        else if (byte == '"' || byte == '\\')
-            write_text(w, "\\%c", byte);
-        else if (byte < ' ')
-            write_text(w, "\\u%04x", byte);
-        else
-            write_text(w, "%.*s", (int)length, text);
-        text += length ? length : 1;
-    }
+    for (const char *c = valid; c && *c; c++)
+        write_text(w,
+                   (unsigned char)*c < ' '   ? "\\u%04x"
+                   : *c == '"' || *c == '\\' ? "\\%c"
+                                             : "%c",
+                   *c);
     write_text(w, "\"");
+    free(valid);
 }
 
 static void write_number(json_writer *w, const field *row, double number) {

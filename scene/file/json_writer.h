@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "scene/file/schema.h"
+#include "scene/util/encoding.h"
 
 typedef struct json_writer {
     FILE *stream; // write through write_text, which notices when memory runs out
@@ -35,7 +36,6 @@ void write_item(json_writer *w, const char *key);
 
 // Bytes that are not UTF-8, as in names from old mesh files, are taken as Latin-1.
 void write_string(json_writer *w, const char *text);
-bool is_utf8(const char *text);
 
 // Fails on a value that the reader would refuse.
 void write_field(json_writer *w, const field *row, field_value value);

@@ -46,10 +46,10 @@ static uint32_t attribute_word(file_contents file, size_t facet) {
 // Many binary headers start with "solid" too. But text has no zero byte, and a facet count has.
 static bool is_binary(file_contents file) {
     if (file.size < FIRST_FACET)
-        return !text_is_utf16(file) && strlen(file.bytes) + 1 < file.size;
+        return !file_is_utf16(file) && strlen(file.bytes) + 1 < file.size;
     size_t count = read_u32(file.bytes + HEADER_SIZE);
     return file.size == FIRST_FACET + count * FACET_SIZE ||
-           (!text_is_utf16(file) && memchr(file.bytes, 0, FIRST_FACET));
+           (!file_is_utf16(file) && memchr(file.bytes, 0, FIRST_FACET));
 }
 
 // A facet's last two bytes may hold five bits a channel. Materialise's files, whose header says

@@ -2,43 +2,6 @@
 
 #include <stdlib.h>
 
-#include "scene/util/text.h"
-
-bool text_is_utf16(file_contents file) {
-    return file.size >= 2 &&
-           (memcmp(file.bytes, "\xff\xfe", 2) == 0 || memcmp(file.bytes, "\xfe\xff", 2) == 0);
-}
-
-static char *put_utf8(char *out, uint32_t code) {
-    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[trailing] | code >> (6 * trailing));
-    while (trailing--)
-        *out++ = (char)(0x80 | (code >> (6 * trailing) & 0x3f));
-    return out;
-}
-
-static bool convert_utf16(file_contents file, text_file *text) {
-    char *out = text->copy = malloc(2 * file.size); // a unit gives at most four bytes
-    if (!out)
-        return false;
-    const uint8_t *bytes = (const uint8_t *)file.bytes;
-    size_t high = bytes[0] == 0xff;
-    uint32_t lead_surrogate = 0;
-    for (size_t i = 2; i + 1 < file.size; i += 2) {
-        uint32_t unit = (uint32_t)bytes[i + high] << 8 | bytes[i + 1 - high];
-        if (unit >> 10 == 0x36)
-            lead_surrogate = unit & 0x3ff;
-        else if (unit >> 10 == 0x37)
-            out = put_utf8(out, 0x10000 + (lead_surrogate << 10 | (unit & 0x3ff)));
-        else
-            out = put_utf8(out, unit);
-    }
-    *out = '\0';
-    text->all = (span){text->copy, out};
-    return true;
-}
-
 // The line feed after a backslash that is last on its line, or NULL.
 static const char *wrap_end(const char *backslash) {
     const char *next = backslash + 1 + strspn(backslash + 1, " \t\r");
@@ -85,9 +48,7 @@ static void join_wrapped_lines(text_file *text) {
     text->all.end = out;
 }
 
-static bool normalize(file_contents file, bool join_wrapped, text_file *text) {
-    if (text_is_utf16(file) && !convert_utf16(file, text))
-        return false;
+static bool normalize(bool join_wrapped, text_file *text) {
     const char *first_break = text->all.at + strcspn(text->all.at, "\r\n");
     if (*first_break == '\r' && first_break[strspn(first_break, "\r")] != '\n') {
         if (!make_writable(text))
@@ -105,8 +66,13 @@ static bool normalize(file_contents file, bool join_wrapped, text_file *text) {
 }
 
 bool text_open(file_contents file, bool join_wrapped, text_file *text, failure *why) {
-    *text = (text_file){.all = {file.bytes + text_bom_size(file.bytes), file.bytes + file.size}};
-    if (!normalize(file, join_wrapped, text))
+    *text = (text_file){.all = {file.bytes + utf8_mark_size(file.bytes), file.bytes + file.size}};
+    if (file_is_utf16(file)) {
+        if (!file_decode_utf16(file, STRAY_DROPPED, &file, why))
+            return false;
+        *text = (text_file){{file.bytes, file.bytes + file.size}, (char *)file.bytes};
+    }
+    if (!normalize(join_wrapped, text))
         return FAIL_OUT_OF_MEMORY(why);
     // Some exporters write their string's terminator too.
     if (span_length(text->all) && text->all.end[-1] == '\0')
@@ -126,28 +92,27 @@ size_t text_line_number(span text, const char *place) {
     return number;
 }
 
-// Writes as many whole characters as are sure to fit, and a terminator.
-static void write_utf8(span words, char *out, size_t size) {
-    for (const char *end = out + size; words.at < words.end && end - out > 4;) {
-        uint8_t first = (uint8_t)*words.at;
-        size_t length = first < 0x80 ? 0 : utf8_letter_length(words.at);
-        out = length ? mempcpy(out, words.at, length) : put_utf8(out, first < ' ' ? ' ' : first);
-        words.at += length ? length : 1;
-    }
-    *out = '\0';
-}
-
 span_excerpt excerpt(span words) {
     span_excerpt shown = {{0}};
-    write_utf8(words, shown.text, sizeof shown.text);
+    size_t longest = sizeof shown.text - 1;
+    words.end = span_length(words) > longest ? words.at + longest : words.end;
+    char *valid = span_copy_utf8(words);
+    span text = valid ? span_of(valid) : words;
+    // It ends with a whole letter, of up to four bytes.
+    for (size_t i = 0;
+         i < longest && i < span_length(text) && (i < longest - 3 || (text.at[i] & 0xc0) == 0x80);
+         i++)
+        shown.text[i] = text.at[i];
+    free(valid);
     return shown;
 }
 
 char *span_copy_utf8(span words) {
-    size_t size = 2 * span_length(words) + 5;
-    char *copy = malloc(size);
-    if (copy)
-        write_utf8(words, copy, size);
+    char *printable = calloc(span_length(words) + 1, 1);
+    for (size_t i = 0; printable && i < span_length(words); i++)
+        printable[i] = (char)((uint8_t)words.at[i] < ' ' ? ' ' : words.at[i]);
+    char *copy = printable ? utf8_copy(printable, STRAY_AS_LATIN1) : NULL;
+    free(printable);
     return copy;
 }
 

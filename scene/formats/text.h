@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "scene/util/encoding.h"
 #include "scene/util/files.h"
 
 // A stretch of a file. The take_ functions consume it from the front. The byte at `end` can be
@@ -22,7 +23,6 @@ typedef struct text_file {
 // Lines keep their numbers.
 bool text_open(file_contents file, bool join_wrapped, text_file *text, failure *why);
 void text_close(text_file *text);
-bool text_is_utf16(file_contents file);
 
 // Counts from 1, and from the start of the text: meant for messages.
 size_t text_line_number(span text, const char *place);
@@ -47,11 +47,6 @@ bool fail_number(span line, failure *why);
 
 // The rest of the line without a comment or the quotes around it. "Material #25" is all name.
 span take_name(span *line);
-
-// The length of the UTF-8 byte order mark at `bytes`: 3, or 0 if there is none.
-static inline size_t text_bom_size(const char *bytes) {
-    return bytes[0] == '\xef' && bytes[1] == '\xbb' && bytes[2] == '\xbf' ? 3 : 0;
-}
 
 static inline span span_of(const char *string) {
     return (span){string, string + strlen(string)};

@@ -157,19 +157,3 @@ bool fail_unknown_word(failure *why, status code, const char *what, const char *
         return FAIL(why, code, "unknown %s \"%s\"; did you mean \"%s\"?", what, typed, guess.best);
     return FAIL(why, code, "unknown %s \"%.200s\"; expected %s", what, typed, list);
 }
-
-size_t utf8_letter_length(const char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char lead = (unsigned char)text[0];
-    if (lead < 0xc0 || lead >= 0xf8)
-        return lead < 0x80;
-    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    uint32_t code = lead & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
-}

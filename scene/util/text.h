@@ -38,6 +38,3 @@ int word_index(const char *const *words, const char *word);
 // Fails with `unknown WHAT "typed"`, and then the likely word or else all of them. Returns false.
 bool fail_unknown_word(failure *why, status code, const char *what, const char *typed,
                        const char *const *words);
-
-// The length of the UTF-8 letter at `text`, or 0 if there is none.
-size_t utf8_letter_length(const char *text);

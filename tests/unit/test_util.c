@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "scene/util/encoding.h"
 #include "scene/util/files.h"
 #include "scene/util/text.h"
 #include "scene/util/warnings.h"
@@ -95,6 +96,38 @@ static void warnings_neither_repeat_nor_flood(void **state) {
     warnings_free(&warnings);
 }
 
+static void assert_mended(const char *text, stray_byte stray, const char *expected) {
+    char *valid = utf8_copy(text, stray);
+    assert_string_equal(valid, expected);
+    assert_int_equal(is_utf8(text), strcmp(text, expected) == 0);
+    free(valid);
+}
+
+static void only_stray_bytes_are_changed(void **state) {
+    (void)state;
+    assert_mended("\ufeff\u00e9\U0010ffff", STRAY_AS_LATIN1, "\ufeff\u00e9\U0010ffff");
+    assert_mended("\xe9\xc3\xa9\xc3", STRAY_AS_LATIN1, "\u00e9\u00e9\u00c3");
+    assert_mended("\xf5\xa1\xa1\xa1 \xc0\x80", STRAY_AS_QUESTION_MARK, "???? ??");
+    assert_mended("a\xff", STRAY_AS_REPLACEMENT, "a\ufffd");
+    char text[1000] = "a"; // so that letters lie across every multiple of four bytes
+    for (char *end = text + 1; end < text + sizeof text - 5;)
+        end = stpcpy(end, "\U0001f98a");
+    assert_mended(text, STRAY_AS_LATIN1, text);
+}
+
+static void half_letters_of_utf16_are_refused_or_dropped(void **state) {
+    (void)state;
+    static const char wide[] = "\xff\xfe\x3e\xd8\x8a\xdd\x3e\xd8\xe9\0\n";
+    file_contents text;
+    failure why;
+    file_contents file = {wide, sizeof wide - 1};
+    assert_false(file_decode_utf16(file, STRAY_REFUSED, &text, &why));
+    assert_contains(why.message, "half a letter");
+    assert_ok(file_decode_utf16(file, STRAY_DROPPED, &text, &why), why);
+    assert_string_equal(text.bytes, "\U0001f98a\u00e9");
+    file_contents_free(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_file_is_read_whole),
@@ -102,6 +135,8 @@ int main(void) {
         cmocka_unit_test(writing_keeps_modes_and_links),
         cmocka_unit_test(relative_paths_lead_back),
         cmocka_unit_test(numbers_are_short_and_exact),
+        cmocka_unit_test(only_stray_bytes_are_changed),
+        cmocka_unit_test(half_letters_of_utf16_are_refused_or_dropped),
         cmocka_unit_test(warnings_neither_repeat_nor_flood),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 #include <vector>
 
 extern "C" {
-#include "scene/util/text.h"
+#include "scene/util/encoding.h"
 }
 
 namespace {
@@ -132,7 +132,7 @@ bool ui_numbers(const char *label, double *values, uint32_t count, double speed,
     bool changed = false;
     ImGui::PushMultiItemsWidths(static_cast<int>(count), ImGui::CalcItemWidth());
     for (uint32_t i = 0; i < count; i++) {
-        ui_push_id(i);
+        ImGui::PushID(static_cast<int>(i));
         if (i)
             ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
         changed |= speed == 0 ? slider(&values[i], min, max, format)
@@ -144,7 +144,7 @@ bool ui_numbers(const char *label, double *values, uint32_t count, double speed,
             ImGui::GetWindowDrawList()->AddRectFilled(
                 corner, ImVec2(corner.x + ui_ems(0.15f), ImGui::GetItemRectMax().y),
                 packed(UI_AXIS_COLOR(i)));
-        ui_pop_id();
+        ImGui::PopID();
         ImGui::PopItemWidth();
     }
     return changed;
@@ -200,10 +200,10 @@ ui_typing ui_text_field(const char *label, char *text, size_t size, bool take_fo
     if (take_focus)
         ImGui::SetKeyboardFocusHere();
     // Dear ImGui miscounts bytes that are not UTF-8, and aborts. A file's name may have some.
-    std::vector<char> shown(text, text + strlen(text));
-    shown.resize(size);
-    for (char *at = shown.data(); *at; at += utf8_letter_length(at))
-        *at = utf8_letter_length(at) ? *at : '?';
+    std::vector<char> shown(size);
+    char *valid = utf8_copy(text, STRAY_AS_QUESTION_MARK);
+    ImStrncpy(shown.data(), valid ? valid : "", size);
+    free(valid);
     bool changed = ImGui::InputText("", shown.data(), size, ImGuiInputTextFlags_AutoSelectAll);
     if (changed)
         memcpy(text, shown.data(), size);

@@ -3,6 +3,7 @@
 #include "scene/formats/gltf/scene.h"
 #include "scene/formats/isolate.h"
 #include "scene/formats/readers.h"
+#include "scene/util/encoding.h"
 #include "scene/util/json_parse.h"
 
 enum {
@@ -57,7 +58,7 @@ static bool split_glb(byte_span glb, byte_span *text, byte_span *binary, failure
 
 // Against the specification, some writers start with a byte order mark or pad with zeros.
 static json_t *parse_json(byte_span text, failure *why) {
-    if (text.size >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0)
+    if (text.size >= 3 && utf8_mark_size((const char *)text.bytes))
         text = (byte_span){text.bytes + 3, text.size - 3};
     while (text.size > 0 && text.bytes[text.size - 1] == '\0')
         text.size--;

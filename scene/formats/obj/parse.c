@@ -21,8 +21,8 @@ static inline obj_keyword take_keyword(span *line, span *word) {
     if (span_length(*word) == 1 && (*word->at == 'v' || *word->at == 'f'))
         return *word->at == 'v' ? OBJ_POSITION : OBJ_FACE;
     // Files joined end to end keep their byte order marks.
-    if (text_bom_size(word->at)) {
-        line->at = word->at + text_bom_size(word->at);
+    if (utf8_mark_size(word->at)) {
+        line->at = word->at + utf8_mark_size(word->at);
         *word = take_word(line);
     }
     obj_keyword keyword = 0;

@@ -219,7 +219,7 @@ static bool declares_binary(span file) {
 
 bool ply_read(const char *path, file_contents file, model *loaded, failure *why) {
     ply_reader reader = {.path = path, .loaded = loaded, .why = why};
-    text_file text = {.all = {file.bytes + text_bom_size(file.bytes), file.bytes + file.size}};
+    text_file text = {.all = {file.bytes + utf8_mark_size(file.bytes), file.bytes + file.size}};
     bool ok = (declares_binary(text.all) || text_open(file, false, &text, why)) &&
               ply_header_read(path, text.all, &reader.header, &loaded->warnings, why) &&
               read_body(&reader) && add_parts(&reader);
