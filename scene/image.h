@@ -19,6 +19,12 @@ bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format 
 void image_free(image *picture);
 size_t image_byte_count(const image *picture);
 
+// A picture's file, in memory.
+typedef struct encoded_image {
+    char *bytes; // the caller frees them
+    size_t size;
+} encoded_image;
+
 // Data beside a picture: 32-bit values, pixel by pixel from the top left.
 typedef struct pixel_map {
     const char *name, *letters; // in an EXR, "normal" and "XYZ" make normal.X, normal.Y, normal.Z

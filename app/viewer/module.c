@@ -31,8 +31,7 @@ static bool run(viewer *v, failure *why) {
     double built_at = clock_seconds(), drawn_at = 0;
     bool draw_is_owed = true;
     while (!v->done) {
-        bool busy =
-            draw_is_owed || e->post_is_owed || v->input.flying || script_is_running(&v->script);
+        bool busy = draw_is_owed || e->post_is_owed || v->input.flying || v->script.running;
         bool had_input = input_gather(v, busy ? BUSY_SECONDS : IDLE_SECONDS);
         if (!window_lay_out(v, why))
             return false;

@@ -3,13 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "app/viewer/viewer.h"
 #include "scene/util/clock.h"
 #include "scene/util/text.h"
-
-#define TURN_SECONDS 0.05 // of commands, before the window gets a frame
 
 bool script_open(script *s, const char *path, failure *why) {
     if (!path)
@@ -25,10 +23,6 @@ bool script_open(script *s, const char *path, failure *why) {
 void script_close(script *s) {
     if (s->file > STDIN_FILENO)
         close(s->file);
-}
-
-bool script_is_running(const script *s) {
-    return s->running;
 }
 
 bool script_numbers(const char *const *words, unsigned count, double *numbers, failure *why) {
@@ -64,8 +58,7 @@ static bool split_line(script *s, failure *why) {
     return true;
 }
 
-// Never blocks: the other end of a pipe may be waiting to see what the window does.
-static bool read_line(script *s, bool *has_line, failure *why) {
+bool script_read_line(script *s, bool *has_line, failure *why) {
     char *end;
     while (!(end = memchr(s->unread, '\n', s->unread_size)) && !s->at_end) {
         if (s->unread_size == sizeof s->unread - 1)
@@ -89,54 +82,4 @@ static bool read_line(script *s, bool *has_line, failure *why) {
     s->progress = 0;
     s->started_at = clock_seconds();
     return split_line(s, why);
-}
-
-static bool run_command(viewer *v, failure *why) {
-    script *s = &v->script;
-    const script_command *tables[] = {input_commands, editor_commands, NULL};
-    for (size_t i = 0; tables[i]; i++) {
-        for (const script_command *c = tables[i]; c->name; c++) {
-            if (strcmp(c->name, s->words[0]) != 0)
-                continue;
-            if (s->word_count - 1 < c->min_words || s->word_count - 1 > c->max_words)
-                return FAIL(why, STATUS_USAGE, "usage: %s %s", c->name, c->usage);
-            return c->run(v, s->words + 1, why);
-        }
-    }
-    return FAIL(why, STATUS_USAGE, "unknown command \"%s\"", s->words[0]);
-}
-
-static bool take_turn(viewer *v, bool *ran, failure *why) {
-    script *s = &v->script;
-    double start = clock_seconds();
-    // What follows a click must see its result.
-    while (!v->done && !input_is_waiting(v) && !v->editor.pointer.pick_purpose &&
-           clock_seconds() - start < TURN_SECONDS) {
-        bool has_line = s->waiting;
-        if (!has_line && !read_line(s, &has_line, why))
-            return false;
-        if (!has_line)
-            break;
-        s->waiting = false;
-        *ran |= !s->calls;
-        if (s->word_count && !run_command(v, why))
-            return false;
-        s->calls++;
-        if (s->waiting)
-            break;
-    }
-    return true;
-}
-
-bool script_advance(viewer *v, bool *ran, failure *why) {
-    script *s = &v->script;
-    if (!s->running)
-        return true;
-    if (!take_turn(v, ran, why)) {
-        failure_prefix(why, "%s: line %u", s->path, s->line_number);
-        return false;
-    }
-    // A person can carry on from where a script ends, but only in a window that they can see.
-    v->done |= !s->running && window_is_unseen();
-    return true;
 }

@@ -1,4 +1,4 @@
-// Replays input and editor commands, one a line. docs/viewer.md lists them.
+// Reads a script: one command a line.
 #pragma once
 
 #include "device/data/failure.h"
@@ -6,8 +6,6 @@
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
-
-typedef struct viewer viewer;
 
 enum {
     MAX_SCRIPT_WORDS = 8
@@ -34,19 +32,9 @@ typedef struct script {
 // A path of NULL is no script, and "-" is standard input.
 bool script_open(script *s, const char *path, failure *why);
 void script_close(script *s);
-bool script_is_running(const script *s);
-// Runs commands until one must wait for a frame or for input, and sets `ran` if there were any.
-bool script_advance(viewer *v, bool *ran, failure *why);
-
-typedef struct script_command {
-    const char *name; // NULL ends a table
-    const char *usage;
-    unsigned min_words, max_words; // after the name
-    // `words` ends with NULL. Sets script.waiting to be called again.
-    bool (*run)(viewer *v, const char *const *words, failure *why);
-} script_command;
-
-extern const script_command input_commands[], editor_commands[];
+// Splits the next line into `words`. Never blocks: the other end of a pipe may be waiting to see
+// what the window does.
+bool script_read_line(script *s, bool *has_line, failure *why);
 
 bool script_numbers(const char *const *words, unsigned count, double *numbers, failure *why);
 // Waits on, unless that has taken too long.

@@ -6,6 +6,7 @@
 #include "app/editor/file_actions.h"
 #include "app/editor/properties.h"
 #include "app/viewer/controls.h"
+#include "app/viewer/script_commands.h"
 #include "scene/util/clock.h"
 #include "scene/util/text.h"
 

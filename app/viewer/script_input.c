@@ -4,6 +4,7 @@
 
 #include "app/viewer/controls.h"
 #include "app/viewer/panels/panels.h"
+#include "app/viewer/script_commands.h"
 
 #define PATIENCE_SECONDS 5.0
 

@@ -101,3 +101,7 @@ bool input_gather(viewer *v, double seconds);
 // After the panels have had their turn, gives the view what they did not want.
 void input_apply(viewer *v, double seconds);
 bool input_is_waiting(const viewer *v);
+
+// script_run.c
+// Runs commands until one must wait for a frame or for input, and sets `ran` if there were any.
+bool script_advance(viewer *v, bool *ran, failure *why);

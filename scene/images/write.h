@@ -20,11 +20,6 @@ bool image_file_pixels(const char *path, pixel_format *format, failure *why);
 // give the same bytes.
 bool image_write(const char *path, const image *picture, failure *why);
 
-typedef struct encoded_image {
-    char *bytes; // the caller frees them
-    size_t size;
-} encoded_image;
-
 // The bytes that image_write would put in a file called `name`.
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why);
 

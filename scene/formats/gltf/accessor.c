@@ -3,6 +3,12 @@
 #include "scene/formats/gltf/buffer.h"
 #include "scene/util/parallel.h"
 
+const gltf_attribute_type gltf_attribute_types[GLTF_ATTRIBUTE_COUNT] = {
+    {"POSITION", 3, 3},   {"NORMAL", 3, 3},    {"TANGENT", 3, 4},  {"TEXCOORD_0", 2, 2},
+    {"TEXCOORD_1", 2, 2}, {"COLOR_0", 3, 4},   {"JOINTS_0", 4, 4}, {"WEIGHTS_0", 4, 4},
+    {"JOINTS_1", 4, 4},   {"WEIGHTS_1", 4, 4},
+};
+
 enum {
     ELEMENTS_PER_TASK = 1 << 18
 };

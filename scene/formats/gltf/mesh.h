@@ -3,28 +3,6 @@
 
 #include "scene/formats/gltf/accessor.h"
 
-enum gltf_attribute {
-    GLTF_POSITION,
-    GLTF_NORMAL,
-    GLTF_TANGENT,
-    GLTF_TEXCOORD_0,
-    GLTF_TEXCOORD_1,
-    GLTF_COLOR_0,
-    GLTF_MESH_ATTRIBUTE_COUNT, // those above have a place in a mesh; the rest are for skins
-    GLTF_JOINTS_0 = GLTF_MESH_ATTRIBUTE_COUNT,
-    GLTF_WEIGHTS_0,
-    GLTF_JOINTS_1,
-    GLTF_WEIGHTS_1,
-    GLTF_ATTRIBUTE_COUNT
-};
-
-typedef struct gltf_attribute_type {
-    const char *name;
-    uint32_t least_width, width;
-} gltf_attribute_type;
-
-extern const gltf_attribute_type gltf_attribute_types[GLTF_ATTRIBUTE_COUNT];
-
 typedef struct gltf_primitive {
     gltf_value source;
     gltf_accessor indices, attributes[GLTF_ATTRIBUTE_COUNT];

@@ -2,7 +2,9 @@
 // `out`, which starts empty, even after a failure.
 #pragma once
 
-#include "scene/images/write.h"
+#include <stdio.h>
+
+#include "scene/image.h"
 
 bool encode_png(const image *picture, encoded_image *out, failure *why);
 bool encode_jpeg(const image *picture, encoded_image *out, failure *why);

@@ -1,0 +1,14 @@
+// What a script can say. docs/viewer.md lists the commands.
+#pragma once
+
+#include "app/viewer/viewer.h"
+
+typedef struct script_command {
+    const char *name; // NULL ends a table
+    const char *usage;
+    unsigned min_words, max_words; // after the name
+    // `words` ends with NULL. Sets script.waiting to be called again.
+    bool (*run)(viewer *v, const char *const *words, failure *why);
+} script_command;
+
+extern const script_command input_commands[], editor_commands[];
