@@ -1,7 +1,7 @@
 # The program but for its main(), which tests and the manual's generator link too.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c console/*.c batch/*.c suite/*.c)
 list(FILTER sources EXCLUDE REGEX "/main[.]c$")
-add_library(raysmith_commands STATIC ${sources} $<TARGET_OBJECTS:raysmith_api>)
+add_library(raysmith_commands STATIC ${sources})
 raysmith_may_include(raysmith_commands app render scene device/data device/math)
 target_link_libraries(raysmith_commands PUBLIC raysmith_render)
 

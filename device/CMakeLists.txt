@@ -10,8 +10,8 @@ function(raysmith_gather_shapes target)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()
 
-add_library(raysmith_device STATIC device.c failure.c backend/cpu.c backend/cpu_kernels.c
-                                   backend/thread_pool.c)
+add_library(raysmith_device STATIC failure.c backend/dispatch.c backend/cpu.c
+                                   backend/cpu_kernels.c backend/thread_pool.c)
 raysmith_may_include(raysmith_device device)
 raysmith_gather_shapes(raysmith_device)
 target_link_libraries(raysmith_device PUBLIC m Threads::Threads)

@@ -4,6 +4,7 @@
 // until device_finish() returns it; so a sequence of calls needs one check, at its end.
 #pragma once
 
+#include "device/data/caller_buffer.h"
 #include "device/data/failure.h"
 #include "device/data/gpu_facts.h"
 #include "device/kernel_list.h"
@@ -56,6 +57,11 @@ void device_download(device *dev, void *to, device_buffer from, size_t bytes);
 void device_fill(device *dev, device_buffer buffer, uint8_t byte);
 // Resizes `buffer` to fit, and uploads.
 void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes);
+// Both copy rows that lie end to end in the device's buffer, and wait for the data.
+void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
+                   size_t rows);
+void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
+                   size_t rows);
 
 // Buffers that are freed together.
 typedef struct device_scratch {

@@ -29,9 +29,9 @@ typedef enum raysmith_status {
     RAYSMITH_OK = 0,
     RAYSMITH_CANCELLED = 1,
     RAYSMITH_ERROR_USAGE = 2, // an argument is wrong
-    RAYSMITH_ERROR_INPUT =
-        3, // a file or a mesh is missing, bad, or too large for the host's memory
-    RAYSMITH_ERROR_DEVICE = 4
+    RAYSMITH_ERROR_INPUT = 3, // a file or a mesh is missing, bad, or too large for the host
+    RAYSMITH_ERROR_DEVICE = 4,
+    RAYSMITH_ERROR_OUTPUT = 5 // a file could not be written; any earlier one is unharmed
 } raysmith_status;
 
 typedef struct raysmith_error {
@@ -58,6 +58,11 @@ raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *er
 raysmith_status raysmith_scene_load(const char *path, const raysmith_option *options,
                                     raysmith_scene **scene, raysmith_error *error);
 
+// Writes a scene file, which names the scene's mesh files and images. It cannot hold a mesh from
+// raysmith_mesh_add, or a change to a mesh file's own material.
+raysmith_status raysmith_scene_save(const raysmith_scene *scene, const char *path,
+                                    raysmith_error *error);
+
 // Takes NULL too. Renderers that have drawn the scene may outlive it.
 void raysmith_scene_destroy(raysmith_scene *scene);
 
@@ -72,7 +77,7 @@ typedef struct raysmith_camera {
     double aperture;            // the lens's diameter; 0 is a pinhole
     double focus_distance;      // 0 focuses on the target
     double pixel_aspect;        // a pixel's width over its height; 0 is square
-    double shift[2];            // moves the picture right and up; 1 is half its width or height
+    double shift[2];            // moves the frame right and up; 1 is half its width or height
 } raysmith_camera;
 
 typedef struct raysmith_scene_info {
@@ -91,10 +96,26 @@ raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene);
 // would.
 raysmith_camera raysmith_scene_frame(const raysmith_scene *scene, uint32_t width, uint32_t height);
 
+// A camera, and the size of its picture.
+typedef struct raysmith_view {
+    raysmith_camera camera;
+    uint32_t width, height;
+} raysmith_view;
+
+// Reads a camera file as `--cameras` does. Gives their number in `count`, and the first `capacity`
+// of them in `views`. The scene supplies any size that the file leaves open.
+raysmith_status raysmith_views_load(const raysmith_scene *scene, const char *path,
+                                    raysmith_view *views, size_t capacity, size_t *count,
+                                    raysmith_error *error);
+// Writes a transforms.json as `--write-cameras` does. `pictures` has each view's file name.
+raysmith_status raysmith_views_save(const raysmith_scene *scene, const char *path,
+                                    const raysmith_view *views, const char *const *pictures,
+                                    size_t count, raysmith_error *error);
+
 // What loading had to mend or leave out, or NULL past the last. Lasts as long as the scene.
 const char *raysmith_scene_warning(const raysmith_scene *scene, uint32_t index);
 
-// ---- What scenes hold. A handle is good for the life of its scene, and an id of 0 is none.
+// ---- What scenes hold. An id never changes and is never used again, and 0 is none.
 
 typedef struct raysmith_material {
     uint32_t id;
@@ -127,6 +148,9 @@ raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_mate
 // A material from a file keeps its textures and its other values.
 raysmith_status raysmith_material_set(raysmith_scene *scene, raysmith_material material,
                                       const raysmith_material_desc *desc, raysmith_error *error);
+// Refuses one that an object or a mesh still has.
+raysmith_status raysmith_material_remove(raysmith_scene *scene, raysmith_material material,
+                                         raysmith_error *error);
 
 // Triangles, counter-clockwise as seen from the front; or with no triangles, points.
 typedef struct raysmith_mesh_desc {
@@ -146,13 +170,16 @@ raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_des
 // A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
                                    raysmith_error *error);
+// Refuses one that still has an instance. Renderers free it too, by loading the scene again.
+raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
+                                     raysmith_error *error);
 
 // An object is scaled, then turned about x, y and z in that order, then moved.
 typedef struct raysmith_object_desc {
     double position[3], rotation[3];
     double scale[3];            // a 0 is 1; else from 1e-15 to 1e15, or the negative
     raysmith_material material; // with none, a mesh file keeps its own and all else is matte
-    bool hidden;                // as good as removed
+    bool hidden;                // and so is all that a group holds
 } raysmith_object_desc;
 
 typedef enum raysmith_light_type {
@@ -168,7 +195,7 @@ typedef struct raysmith_light_desc {
     float angle; // a spot's from axis to edge, where 0 is 30; a sun's diameter, where 0 is 0.53
 } raysmith_light_desc;
 
-// For these three, `desc` and `object` may be NULL. Instances share their mesh's memory.
+// For these four, `desc` and `object` may be NULL. Instances share their mesh's memory.
 raysmith_status raysmith_object_add_instance(raysmith_scene *scene, raysmith_mesh mesh,
                                              const raysmith_object_desc *desc,
                                              raysmith_object *object, raysmith_error *error);
@@ -179,6 +206,18 @@ raysmith_status raysmith_object_add_shape(raysmith_scene *scene, const char *sha
 raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_light_desc *light,
                                           const raysmith_object_desc *desc, raysmith_object *object,
                                           raysmith_error *error);
+// Empty at first. Its pose, and its material if it has one, apply to what it holds.
+raysmith_status raysmith_object_add_group(raysmith_scene *scene, const raysmith_object_desc *desc,
+                                          raysmith_object *object, raysmith_error *error);
+// A group takes what it holds with it.
+raysmith_status raysmith_object_remove(raysmith_scene *scene, raysmith_object object,
+                                       raysmith_error *error);
+
+// The group that holds it, or none.
+raysmith_object raysmith_object_parent(const raysmith_scene *scene, raysmith_object object);
+// Moves it into a group, or with none out of all. Its pose changes so that it stays where it is.
+raysmith_status raysmith_object_set_parent(raysmith_scene *scene, raysmith_object object,
+                                           raysmith_object group, raysmith_error *error);
 
 // The light itself; raysmith_object_set moves it.
 raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object object,
@@ -186,7 +225,8 @@ raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object 
 raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
                                    const raysmith_light_desc *desc, raysmith_error *error);
 
-// "" if it has none, and NULL if there is no such object. Ids count up from 1, so this lists them.
+// "" if it has none or was removed, and NULL past the last id. Ids count up from 1, so this lists
+// them.
 const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object);
 // The first of that name, or none. A mesh file opens as one object, with the file's name.
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name);
@@ -209,7 +249,7 @@ typedef enum raysmith_device {
 typedef struct raysmith_renderer_desc {
     raysmith_device device;
     uint32_t gpu_index;
-    uint32_t threads; // of the CPU back end; 0 is one a core
+    uint32_t threads; // for its work on the CPU; 0 is one a core
 } raysmith_renderer_desc;
 
 // `desc` may be NULL. Starting a GPU takes about 0.2 s, so keep the renderer.
@@ -256,6 +296,17 @@ typedef struct raysmith_render_desc {
 // A cancelled render fills in the picture as it stands. Pixels with no sample yet are black.
 raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scene *scene,
                                 const raysmith_render_desc *desc, raysmith_error *error);
+
+// These two read the last picture, which lasts until the renderer is given an edit or another
+// scene.
+//
+// A map is "depth" or "distance", a float a pixel; "normal", "albedo" or "position", three; or
+// "id", a uint32_t. `bytes` is the room at `values`.
+raysmith_status raysmith_read_map(raysmith_renderer *renderer, const char *map, void *values,
+                                  size_t bytes, raysmith_error *error);
+// Writes the files of `raysmith render -o PATH --aov MAPS`. `maps` may be NULL.
+raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                       const char *path, const char *maps, raysmith_error *error);
 
 typedef struct raysmith_ray {
     double origin[3];

@@ -1,7 +1,14 @@
-// A renderer's life: its device, and its world.
+#include "render/renderer.h"
+
+#include "render/film/develop.h"
+#include "render/film/expose.h"
+#include "render/query/pick.h"
+#include "render/query/probe.h"
 #include "render/renderer_state.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"
+
+#define PROGRESS_SECONDS 0.1
 
 enum {
     GPU_QUEUED_BOUNCES = 8
@@ -14,11 +21,12 @@ static bool open_device(renderer *r, const raysmith_renderer_desc *desc, failure
         return FAIL(why, STATUS_USAGE, "threads must be at most %d, not %u", MOST_THREADS,
                     desc->threads);
     if (desc->device == RAYSMITH_DEVICE_CUDA)
-        return device_open_cuda(desc->gpu_index, &r->dev, why);
+        return device_open_cuda(desc->gpu_index, &r->tracer.dev, why);
     if (desc->device == RAYSMITH_DEVICE_AUTO &&
-        device_open_cuda(desc->gpu_index, &r->dev, &r->why_not_gpu))
+        device_open_cuda(desc->gpu_index, &r->tracer.dev, &r->why_not_gpu))
         return true;
-    return device_open_cpu(desc->threads ? desc->threads : parallel_core_count(), &r->dev, why);
+    return device_open_cpu(desc->threads ? desc->threads : parallel_core_count(), &r->tracer.dev,
+                           why);
 }
 
 bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, failure *why) {
@@ -30,41 +38,74 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
         return false;
     }
     // A CPU has no warps to keep full, and its threads would only contend for the queues.
-    r->queued_bounces = device_describe(r->dev)->is_gpu ? GPU_QUEUED_BOUNCES : 0;
+    r->tracer.queued_bounces = device_describe(r->tracer.dev)->is_gpu ? GPU_QUEUED_BOUNCES : 0;
+    r->threads = desc->threads;
     *created = r;
     return true;
+}
+
+static void drop_films(renderer *r, uint32_t kept) {
+    while (r->films.count > kept)
+        film_free(&r->films.items[--r->films.count], r->tracer.dev);
 }
 
 void renderer_destroy(renderer *r) {
     if (!r)
         return;
-    world_free(&r->world, r->dev);
-    wave_buffers_resize(&r->waves, r->dev, 0);
-    device_free(r->dev, &r->film);
-    device_free(r->dev, &r->figure_film);
-    convergence_free(&r->convergence, r->dev);
-    device_close(r->dev);
+    renderer_forget(r);
+    drop_films(r, 0);
+    ARRAY_FREE(r->films);
+    wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
+    denoiser_close(r->denoiser);
+    device_close(r->tracer.dev);
     free(r);
 }
 
+// The one with the fewest samples, or NULL if there is none.
+static film *neediest_film(const renderer *r) {
+    film *neediest = r->films.count ? r->films.items : NULL;
+    for (uint32_t i = 1; i < r->films.count; i++)
+        if (r->films.items[i].progress.samples < neediest->progress.samples)
+            neediest = &r->films.items[i];
+    return neediest;
+}
+
 renderer_stats renderer_get_stats(const renderer *r) {
-    const device_info *info = device_describe(r->dev);
-    const film_progress *progress = &r->progress;
-    double pixels = fmax(progress->live_pixels, 1.0);
-    return (renderer_stats){
-        .device = info->id,
-        .device_name = info->name,
-        .why_not_gpu = r->why_not_gpu.status == STATUS_OK ? NULL : r->why_not_gpu.message,
-        .build_ms = r->build_ms,
-        .bvh_ms = r->bvh_ms,
-        .device_bytes = info->allocated_bytes,
-        .peak_device_bytes = info->peak_bytes,
-        .meshes_built = r->world.geometries.parts.count,
-        .render_ms = progress->seconds * 1e3,
-        .rays = progress->rays,
-        .samples = progress->samples,
-        .mean_samples =
-            progress->samples + progress->pass_samples * (progress->next_pixel / pixels)};
+    const device_info *info = device_describe(r->tracer.dev);
+    renderer_stats stats = {.device = info->id,
+                            .device_name = info->name,
+                            .why_not_gpu =
+                                r->why_not_gpu.status == STATUS_OK ? NULL : r->why_not_gpu.message,
+                            .build_ms = r->build_ms,
+                            .threads = r->threads,
+                            .stopped_short = r->stopped_short,
+                            .device_bytes = info->allocated_bytes,
+                            .peak_device_bytes = info->peak_bytes,
+                            .meshes_built = r->tracer.world.geometries.parts.count,
+                            .layouts = r->tracer.world.layouts,
+                            .samples = r->films.count ? neediest_film(r)->progress.samples : 0};
+    for (uint32_t i = 0; i < r->films.count; i++) {
+        stats.render_ms += r->films.items[i].progress.seconds * 1e3;
+        stats.rays += r->films.items[i].progress.rays;
+        stats.mean_samples += film_mean_samples(&r->films.items[i]) / r->films.count;
+    }
+    return stats;
+}
+
+void renderer_forget(renderer *r) {
+    world_free(&r->tracer.world, r->tracer.dev);
+    r->tracer.paths_per_second = 0.0;
+    r->begun = false;
+}
+
+// Ends each call that gave the device work. A failure may have left the world half made.
+static bool finish_work(renderer *r, bool ok, failure *why) {
+    if (device_finish(r->tracer.dev, why) && ok)
+        return true;
+    renderer_forget(r);
+    wave_buffers_resize(&r->tracer.waves, r->tracer.dev,
+                        0); // or a smaller picture would need as much
+    return false;
 }
 
 // Refining costs about as much for each triangle as it saves on this many paths.
@@ -72,42 +113,177 @@ static bool refining_pays(const scene *s, double paths) {
     const double paths_to_repay = 256.0;
     double primitives = 0.0;
     for (uint32_t i = 0; i < s->meshes.count; i++)
-        primitives += mesh_primitive_count(&s->meshes.items[i]);
+        primitives += mesh_item_count(&s->meshes.items[i]);
     // Below this size a refinement's launches take longer than its work.
     return paths > paths_to_repay * fmax(primitives, 1 << 17);
 }
 
-bool renderer_load(renderer *r, const scene *s, failure *why) {
-    return renderer_load_for(r, s, settings_path_count(&s->settings), why);
-}
-
-bool renderer_load_for(renderer *r, const scene *s, double paths, failure *why) {
-    return renderer_load_world(r, s, refining_pays(s, paths), why);
-}
-
-bool renderer_load_world(renderer *r, const scene *s, bool refine, failure *why) {
-    world_free(&r->world, r->dev);
-    r->world.geometries.refine = refine;
-    r->world.origin = world_origin_for(&s->camera);
-    r->paths_per_second = 0.0;
-    r->loaded = true;
-    scene_change everything = {.flags = CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT};
-    return renderer_update(r, s, everything, why);
-}
-
-bool renderer_check_loaded(const renderer *r, failure *why) {
-    return r->loaded || FAIL(why, STATUS_USAGE, "the renderer has no scene loaded");
-}
-
-bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why) {
-    if (!renderer_check_loaded(r, why))
-        return false;
+bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
+    world *w = &r->tracer.world;
+    unsigned changes = scene_changes_since(s, w->version);
+    if (!changes)
+        return true;
+    if (changes & CHANGED_SCENE) {
+        renderer_forget(r);
+        w->geometries.refine = refining_pays(s, paths);
+        w->origin = world_origin_for(&s->camera);
+    }
     double start = clock_seconds();
-    r->world.geometries.bvh_ms = r->world.list_bvh_ms = 0.0;
-    bool updated = world_update(&r->world, r->dev, s, change, why);
-    r->loaded = device_finish(r->dev, why) && updated;
-    r->started = r->knows_bounds = false;
+    r->begun = false;
+    bool ok = finish_work(r, world_follow(w, r->tracer.dev, s, why), why);
     r->build_ms = (clock_seconds() - start) * 1e3;
-    r->bvh_ms = r->world.geometries.bvh_ms + r->world.list_bvh_ms;
-    return r->loaded;
+    return ok;
+}
+
+static bool open_denoiser(renderer *r, failure *why) {
+    return r->denoiser || denoiser_open(r->threads, &r->denoiser, why);
+}
+
+bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why) {
+    const render_settings *settings = desc->settings ? desc->settings : &s->settings;
+    uint32_t count = maxu(desc->view_count, 1);
+    uint64_t pixels = (uint64_t)settings->width * settings->height;
+    if (pixels == 0 || pixels > MAX_IMAGE_PIXELS)
+        return FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels",
+                    settings->width, settings->height, (unsigned)MAX_IMAGE_PIXELS);
+    // A denoiser that is missing should be known before the render, and not after it.
+    if ((settings->denoise && !open_denoiser(r, why)) ||
+        !renderer_sync(r, s, count * settings_path_count(settings), why))
+        return false;
+    drop_films(r, count);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        if (i == r->films.count && !ARRAY_PUSH(r->films, (film){0}))
+            return finish_work(r, FAIL_OUT_OF_MEMORY(why), why);
+        film *f = &r->films.items[i];
+        f->view = desc->views ? desc->views[i] : s->camera;
+        f->up = s->up;
+        f->settings = *settings;
+        f->mode = desc->mode;
+        ok = film_start(f, &r->tracer, s, why);
+        r->aimed = f;
+    }
+    return r->begun = finish_work(r, ok, why);
+}
+
+static bool check_begun(const renderer *r, failure *why) {
+    return r->begun || FAIL(why, STATUS_USAGE, "the renderer holds no picture; render one first");
+}
+
+static bool turn_to(renderer *r, const film *f, failure *why) {
+    bool is_aimed = r->aimed == f;
+    r->aimed = f;
+    return is_aimed || film_aim(f, &r->tracer, why);
+}
+
+// Those that the views have once their passes are finished, and at least one.
+static uint32_t samples_under_way(const renderer *r) {
+    double most = 1.0;
+    for (uint32_t i = 0; i < r->films.count; i++)
+        most = fmax(most, ceil(film_mean_samples(&r->films.items[i])));
+    return (uint32_t)most;
+}
+
+bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
+    if (!check_begun(r, why))
+        return false;
+    double step = goal->slice > 0.0                       ? goal->slice
+                  : goal->progress || goal->seconds > 0.0 ? PROGRESS_SECONDS
+                                                          : INFINITY;
+    double left = goal->seconds > 0.0 ? goal->seconds : INFINITY;
+    double step_began = clock_seconds(), deadline = step_began + left;
+    uint32_t wanted = goal->samples;
+    bool ok = true, goes_on = neediest_film(r)->progress.samples < wanted;
+    while (goes_on && (ok = turn_to(r, neediest_film(r), why))) {
+        film_expose(neediest_film(r), &r->tracer, wanted, left > 0.0 ? fmin(left, step) : step);
+        double now = clock_seconds();
+        left = deadline - now;
+        if (left <= 0.0)
+            wanted = minu(wanted, samples_under_way(r));
+        goes_on = neediest_film(r)->progress.samples < wanted && !device_failed(r->tracer.dev);
+        // A wave is sized to take a whole step, so none starts after half of one.
+        if (goes_on && now - step_began < step / 2.0)
+            continue;
+        goes_on &= (!goal->progress ||
+                    goal->progress(goal->context, renderer_get_stats(r).mean_samples)) &&
+                   goal->slice == 0.0;
+        step_began = now;
+    }
+    r->stopped_short = neediest_film(r)->progress.samples < wanted;
+    return finish_work(r, ok, why);
+}
+
+bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
+                   const render_settings *finish, failure *why) {
+    if (!check_begun(r, why))
+        return false;
+    device *dev = r->tracer.dev;
+    const render_settings *begun = &r->films.items[0].settings;
+    finish = finish ? finish : begun;
+    bool denoises = finish->denoise && (into[CHANNEL_linear].data || into[CHANNEL_display].data);
+    if (denoises && !open_denoiser(r, why))
+        return false;
+    device_scratch scratch = {.dev = dev};
+    device_buffer results[CHANNEL_COUNT];
+    for (channel c = 0; c < CHANNEL_COUNT; c++)
+        results[c] = scratch_alloc(&scratch, into[c].data ? (size_t)begun->width * begun->height *
+                                                                channel_pixel_bytes(c)
+                                                          : 0);
+    bool ok = true;
+    for (uint32_t view = 0; ok && view < r->films.count; view++) {
+        const film *f = &r->films.items[view];
+        ok = turn_to(r, f, why) &&
+             film_develop(f, &r->tracer, finish, denoises ? r->denoiser : NULL, results, why);
+        for (channel c = 0; ok && c < CHANNEL_COUNT; c++) {
+            size_t row_bytes = (size_t)begun->width * channel_pixel_bytes(c);
+            if (into[c].data)
+                device_export(dev, buffer_from_view(into[c], view, row_bytes, begun->height),
+                              results[c], row_bytes, begun->height);
+        }
+    }
+    scratch_free(&scratch);
+    return finish_work(r, ok, why);
+}
+
+bool renderer_read_image(renderer *r, pixel_format format, const render_settings *finish,
+                         image *picture, failure *why) {
+    sized_camera shown;
+    if (!renderer_get_view(r, NULL, &shown, why))
+        return false;
+    uint32_t height = shown.height * r->films.count;
+    if (picture->width != shown.width || picture->height != height || picture->format != format) {
+        image_free(picture);
+        if (!image_create(picture, shown.width, height, format, why))
+            return false;
+    }
+    caller_buffer into[CHANNEL_COUNT] = {0};
+    into[channel_of_format(format)].data = picture->pixels;
+    return renderer_read(r, into, finish, why);
+}
+
+bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, failure *why) {
+    if (!check_begun(r, why))
+        return false;
+    const film *first = r->films.items;
+    *shown = (sized_camera){first->view, first->settings.width, first->settings.height};
+    return !s || !scene_changes_since(s, r->tracer.world.version) ||
+           FAIL(why, STATUS_USAGE,
+                "the picture is not of this scene as it now is; render it again");
+}
+
+bool renderer_query(renderer *r, const scene *s, caller_buffer rays, size_t count,
+                    caller_buffer hits, failure *why) {
+    r->aimed = NULL;
+    return renderer_sync(r, s, (double)count, why) &&
+           finish_work(r, world_probe(&r->tracer.world, r->tracer.dev, rays, count, hits, why),
+                       why);
+}
+
+bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why) {
+    if (!check_begun(r, why))
+        return false;
+    bool ok = turn_to(r, r->films.items, why);
+    if (ok)
+        *picked = film_pick(r->films.items, &r->tracer, x, y);
+    return finish_work(r, ok, why);
 }

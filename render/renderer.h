@@ -1,13 +1,23 @@
-// Renders scenes on one device. Use a renderer from one thread at a time; any thread will do.
+// The one renderer, under the command line, suites, the viewer and the C library:
 //
-// A renderer copies what it needs, and keeps no pointer into a scene. After a failure, load the
-// scene again or destroy the renderer.
+//     sync     bring the device up to date with a scene
+//     begin    any number of views, and the settings
+//     advance  some samples, or some seconds
+//     read     channels, such as colour or depth, into buffers
+//     query    rays in, hits out
+//
+// It copies what it needs, and keeps no pointer into a scene. Use it from one thread at a time; any
+// thread will do. After a failure, begin again.
 #pragma once
 
+#include "device/data/caller_buffer.h"
+#include "render/film/channel.h"
+#include "render/query/results.h"
 #include "render/raysmith.h"
-#include "scene/scene.h"
+#include "scene/revisions.h"
+#include "scene/space/view.h"
 
-typedef struct renderer renderer;
+typedef raysmith_renderer renderer;
 
 enum {
     MOST_THREADS = 1024
@@ -17,15 +27,18 @@ typedef struct renderer_stats {
     const char *device;      // "cpu" or "cuda:N"
     const char *device_name; // "NVIDIA H100 80GB HBM3", "16 threads"
     const char *why_not_gpu; // when RAYSMITH_DEVICE_AUTO took the CPU; else NULL
-    double build_ms;         // of the last load or update, uploads included
-    double bvh_ms;           // the part of that spent building BVHs
+    double build_ms;         // of the last sync that had work to do, uploads included
+    uint32_t threads;        // as asked for
     uint64_t device_bytes, peak_device_bytes;
-    uint64_t meshes_built; // uploaded and given a BVH, since the scene was loaded
-    // Since renderer_start:
+    // Since the scene was first synced:
+    uint64_t meshes_built; // uploaded and given a BVH
+    uint32_t layouts;      // of the whole world
+    // Since renderer_begin:
     double render_ms;
     uint64_t rays;
     uint32_t samples;    // that every pixel has, unless it has converged
     double mean_samples; // counting a pass that is under way
+    bool stopped_short;  // the last advance was stopped by its slice or its progress function
 } renderer_stats;
 
 // Creating a CUDA context takes about 0.2 s, which is best spent while the scene is being read.
@@ -33,66 +46,52 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
 void renderer_destroy(renderer *r);
 renderer_stats renderer_get_stats(const renderer *r);
 
-// Frees the present world, and builds one for `s`.
-bool renderer_load(renderer *r, const scene *s, failure *why);
-// The same, for about this many paths instead of the scene's own: many repay a finer BVH.
-bool renderer_load_for(renderer *r, const scene *s, double paths, failure *why);
-// Brings the world up to date with edits to the scene that was loaded. Start again afterwards.
-bool renderer_update(renderer *r, const scene *s, scene_change change, failure *why);
+// Redoes only what the scene's revisions say has changed. A new scene is built for about `paths`
+// paths or rays, since many repay a finer BVH. Beginning and querying sync too, so this is only for
+// those who want that work done, or timed, apart.
+bool renderer_sync(renderer *r, const scene *s, double paths, failure *why);
+// Frees the world, so that the next sync builds it anew.
+void renderer_forget(renderer *r);
 
-// Fails with STATUS_USAGE if no film can be that size.
-bool film_check_size(uint32_t width, uint32_t height, failure *why);
+// Zeroed, it is the scene's own picture.
+typedef struct picture_desc {
+    const camera *views; // NULL is the scene's camera
+    uint32_t view_count; // 0 is 1
+    // NULL is the scene's. Clay always is. The samples only say how much work to expect.
+    const render_settings *settings;
+    view_mode mode;
+} picture_desc;
 
-// Clears the film for a picture of the loaded scene. `view` and `settings` need not be the scene's
-// own. Samples and tone map are not read here, and exposure only to judge noise. Clay is as it was
-// when the scene was loaded.
-bool renderer_start(renderer *r, const scene *s, const camera *view,
-                    const render_settings *settings, view_mode mode, failure *why);
+// Clears a film for each view.
+bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why);
 
-// Works towards `samples` in every pixel, and returns on reaching that or after about `seconds`,
-// which may be INFINITY. How the work is cut into calls changes no pixel.
-bool renderer_advance(renderer *r, uint32_t samples, double seconds, failure *why);
+// Each but `samples` may be zero, for none.
+typedef struct render_goal {
+    uint32_t samples; // in every pixel
+    double seconds;   // after these, only the pass under way is finished, so that pixels stay even
+    double slice;     // returns after about so many seconds, wherever it has got to
+    raysmith_progress *progress; // stops likewise, by returning false
+    void *context;
+} render_goal;
 
-// Both fill in a picture of the film's size, replacing `picture`'s pixels if they do not fit; a
-// zeroed image will do. A pixel with no sample yet is black. Linear pixels are premultiplied by
-// their alpha, and those for display are not.
-bool renderer_read_linear(renderer *r, image *picture, failure *why);
-bool renderer_read_display(renderer *r, float exposure, tonemap curve, image *picture,
-                           failure *why);
+// The render loop. How the work is cut into calls changes no pixel.
+bool renderer_advance(renderer *r, const render_goal *goal, failure *why);
 
-typedef struct pick {
-    uint32_t object; // NO_INDEX where the ray met nothing
-    uint32_t material;
-    dvec3 point;
-    double depth; // along the camera's line of sight: the focus distance that makes it sharp
-} pick;
+// Fills each channel whose buffer has data, view by view and row by row. `finish` gives the
+// exposure and the tone map, and says whether to denoise; NULL is the settings that were begun
+// with.
+bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
+                   const render_settings *finish, failure *why);
+// Reads the linear or display channel into an image of that format, with the views one below
+// another. Replaces its pixels if they do not fit; a zeroed image will do.
+bool renderer_read_image(renderer *r, pixel_format format, const render_settings *finish,
+                         image *picture, failure *why);
 
-// Casts a ray through (x, y) of the started view, each in [0, 1] from the top left.
+// The first of the views that were begun. With a scene, fails unless they show it as it now is.
+bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, failure *why);
+
+// Finds the closest raysmith_hit of each raysmith_ray.
+bool renderer_query(renderer *r, const scene *s, caller_buffer rays, size_t count,
+                    caller_buffer hits, failure *why);
+// Casts a ray through (x, y) of the first view, each in [0, 1] from the top left.
 bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);
-
-// Writes, for each pixel of the film, the object that its centre ray meets, or NO_INDEX.
-bool renderer_read_objects(renderer *r, uint32_t *objects, failure *why);
-
-// Finds each ray's closest hit in the loaded scene. Start again afterwards.
-bool renderer_probe(renderer *r, const scene *s, const raysmith_ray *rays, size_t count,
-                    raysmith_hit *hits, failure *why);
-
-// Facts about the surface that a pixel's centre ray meets. Each is 0 where it meets nothing.
-typedef enum aov {
-    AOV_DEPTH,    // along the camera's line of sight
-    AOV_DISTANCE, // along the ray
-    AOV_NORMAL,   // interpolated, in the scene's axes, on the camera's side
-    AOV_ALBEDO,
-    AOV_POSITION,
-    AOV_ID, // the one integer: 1 + the place of the surface in scene_visit's order
-    AOV_COUNT
-} aov;
-
-extern const char *const aov_names[AOV_COUNT + 1]; // ends with NULL
-uint32_t aov_channels(aov kind);
-
-// Fills each map that is not NULL, row by row, with aov_channels() 32-bit values a pixel.
-bool renderer_read_aovs(renderer *r, void *const maps[AOV_COUNT], failure *why);
-
-// Fills in a guide for each pixel, row by row, from the same rays as the film's first samples.
-bool renderer_read_guides(renderer *r, guide_pixel *guides, failure *why);

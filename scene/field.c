@@ -108,15 +108,6 @@ bool field_check(const field *row, field_value value, failure *why) {
     return true;
 }
 
-bool fields_check(const field *table, uint32_t variant, const void *record, failure *why) {
-    failure cause;
-    for (const field *row = table; row->key; row++)
-        if (field_applies(row, variant) && !field_holds_counts(row) &&
-            !field_check(row, field_get(row, record), &cause))
-            return FAIL(why, STATUS_USAGE, "%s %s", row->key, cause.message);
-    return true;
-}
-
 static bool parse_value(const field *row, const char *text, field_value *value, failure *why) {
     static const char *const truths[] = {"false", "true", NULL};
     const char *const *words = field_is_switch(row) ? truths : row->words;

@@ -55,7 +55,5 @@ bool field_differs(const field *row, const void *a, const void *b);
 
 // These fail with STATUS_USAGE and the cause alone.
 bool field_check(const field *row, field_value value, failure *why);
-// Checks each of the record's numbers.
-bool fields_check(const field *table, uint32_t variant, const void *record, failure *why);
 // Reads a value as a flag has it: "640x480", "0,1,4", or nothing for a switch that is on.
 bool field_parse(const field *row, const char *text, void *record, failure *why);

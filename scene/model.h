@@ -36,7 +36,7 @@ typedef struct camera {
     double focus_distance; // 0 focuses on the target
     // Only a calibrated camera, from a file of cameras, has these.
     double pixel_aspect;     // a pixel's width over its height; 0 is square
-    double shift_x, shift_y; // move the picture right and up; 1 is half its width or height
+    double shift_x, shift_y; // move the frame right and up; 1 is half its width or height
 } camera;
 
 // One appearance of a mesh or a light. Many parts may share a mesh.

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include <unistd.h>
+
 void scene_init(scene *s) {
     *s = (scene){
         .camera = {.eye = {0, 0, 5}, .fov = DEFAULT_FOV, .height = 2},
@@ -9,12 +11,14 @@ void scene_init(scene *s) {
                         .intensity = 1},
         .settings = settings_default(),
     };
+    (void)!getentropy(&s->version.identity, sizeof s->version.identity); // never fails for so few
 }
 
-static void free_parts(model_part *parts, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        free(parts[i].name);
-    free(parts);
+void scene_model_free_parts(scene_model *source) {
+    while (source->part_count)
+        free(source->parts[--source->part_count].name);
+    free(source->parts);
+    source->parts = NULL;
 }
 
 void scene_free(scene *s) {
@@ -23,9 +27,11 @@ void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->meshes.count; i++)
         mesh_free(&s->meshes.items[i]);
     for (uint32_t i = 0; i < s->models.count; i++)
-        free_parts(s->models.items[i].parts, s->models.items[i].part_count);
+        scene_model_free_parts(&s->models.items[i]);
     for (uint32_t i = 0; i < s->strings.count; i++)
         free(s->strings.items[i]);
+    ARRAY_FREE(s->object_ids);
+    ARRAY_FREE(s->material_ids);
     ARRAY_FREE(s->objects);
     ARRAY_FREE(s->materials);
     ARRAY_FREE(s->textures);

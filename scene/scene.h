@@ -1,4 +1,7 @@
 // The host's scene: plain arrays joined by indices.
+//
+// Indices shift as objects come and go, so whatever is kept across an edit is an id. Ids count up
+// from 1, and are never used again. Readers fill a scene; after that only scene/edit changes it.
 #pragma once
 
 #include "device/data/shape_list.h"
@@ -14,6 +17,7 @@ typedef enum object_kind {
 
 typedef struct scene_object {
     const char *name; // from scene_intern; NULL if unnamed
+    uint32_t id;      // 0 until it is in a scene
     object_kind kind;
     uint32_t parent; // a group, or NO_INDEX
     bool hidden;     // hides its descendants too
@@ -33,6 +37,8 @@ typedef struct scene_material {
     const char *name;
     uint32_t model; // the model that brought it, or NO_INDEX for the scene file's own
     material values;
+    uint32_t id;  // 0 for a vacant place
+    bool changed; // since its model brought it
 } scene_material;
 
 typedef struct scene_image {
@@ -42,7 +48,8 @@ typedef struct scene_image {
 } scene_image;
 
 // A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
-// arrays, and its parts refer to them there.
+// arrays, and its parts refer to them there. Its id is its index plus 1; once removed, it has no
+// parts.
 typedef struct scene_model {
     const char *path; // absolute; NULL for one made in memory
     model_part *parts;
@@ -57,9 +64,35 @@ typedef struct environment {
     float rotation;  // degrees, counter-clockwise about the up axis
 } environment;
 
+enum scene_change {
+    CHANGED_POSES = 1,        // the pose or size of objects
+    CHANGED_LIGHTS = 2,       // the colour, strength or cone of lights
+    CHANGED_OBJECTS = 4,      // their number, order, kind, material, or whether they are hidden
+    CHANGED_MATERIALS = 8,    // materials, textures or images
+    CHANGED_ENVIRONMENT = 16, // the environment or the up axis
+    CHANGED_SCENE = 32,       // nothing that was made of the scene can be kept
+    CHANGE_KIND_COUNT = 6,
+    CHANGED_ALL = (1 << CHANGE_KIND_COUNT) - 1
+};
+
+// A moment in one scene's life. Whoever follows a scene keeps the version that it last saw.
+typedef struct scene_version {
+    uint64_t identity; // random, so a scene differs from any that had its address before
+    uint64_t revision; // rises with every change, undo and redo
+} scene_version;
+
+typedef struct object_entry {
+    uint32_t index;    // NO_INDEX while it is removed
+    uint64_t revision; // when the object last changed, or shifted
+} object_entry;
+
 // Meshes, images and models are only ever appended and never change, so a renderer uploads each
 // once. Objects are in depth-first order: a group's descendants follow it directly.
 typedef struct scene {
+    scene_version version;
+    uint64_t changed_at[CHANGE_KIND_COUNT]; // the revision of each kind's latest change
+    ARRAY(object_entry) object_ids;         // by id - 1
+    ARRAY(uint32_t) material_ids;           // likewise: the index that each has, or had
     ARRAY(scene_object) objects;
     ARRAY(scene_material) materials;
     ARRAY(texture) textures;
@@ -69,30 +102,19 @@ typedef struct scene {
     camera camera;
     environment environment;
     render_settings settings;
-    up_axis up; // for the camera and the environment; geometry is never turned
+    up_axis up;         // for the camera and the environment; geometry is never turned
+    const char *schema; // its file's "$schema", which a save keeps; or NULL
     warning_list warnings;
     ARRAY(const char *) side_files; // the materials, buffers and images that models were read from
     ARRAY(char *) strings;
 } scene;
-
-enum scene_change_flag {
-    CHANGED_POSES = 1,      // the pose or size of objects in the range, and nothing else of them
-    CHANGED_OBJECTS = 2,    // anything else about objects: their number, order, material, light...
-    CHANGED_MATERIALS = 4,  // materials or textures
-    CHANGED_ENVIRONMENT = 8 // the environment or the up axis
-};
-
-// What edits have touched since a renderer last saw the scene. Zero is nothing.
-typedef struct scene_change {
-    unsigned flags;
-    uint32_t first_object, end_object; // for CHANGED_POSES; covers the objects' descendants too
-} scene_change;
 
 #define DEFAULT_FOV 40.0
 
 // An empty scene with the default camera and settings, and no environment.
 void scene_init(scene *s);
 void scene_free(scene *s);
+void scene_model_free_parts(scene_model *source);
 
 // A shape's "type" in a scene file, and its half height in shape_list.h: 0 for a flat one.
 const char *shape_name(shape_kind shape);

@@ -9,17 +9,16 @@ typedef struct render_job {
     plan p;
     loader inputs;
     writer outputs;
-    raysmith_renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
-    raysmith_error no_renderer;
+    renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
+    failure no_renderer;
     progress bar;
     double began, shot_began;
-    raysmith_render_desc wanted; // of the latest picture
-    raysmith_renderer_info latest;
-    double mean_samples;
+    render_settings wanted; // of the latest picture
+    renderer_stats latest;
     uint32_t share, pictures, given_up; // in frames
     uint32_t bad_inputs;
     bool device_failed_last; // on the input before this one
-    double load_ms, build_ms, render_ms;
+    double load_ms, build_ms, render_ms, read_ms;
     uint64_t rays;
 } render_job;
 

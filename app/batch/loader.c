@@ -1,83 +1,61 @@
 #include "app/batch/loader.h"
 
+#include "app/batch/names.h"
 #include "app/batch/whole.h"
+#include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"
 #include "scene/util/clock.h"
 
 sized_camera open_input_camera(const open_input *input, uint32_t frame) {
     const plan *p = input->p;
-    const scene *s = &input->s->contents;
+    const scene *s = &input->s;
     if (p->cameras.count)
         return listed_camera_resolve(&p->cameras.items[frame], &s->settings, input->center);
     return (sized_camera){camera_turned(&s->camera, s->up, 360.0 * frame / p->frames),
                           s->settings.width, s->settings.height};
 }
 
-// The readers of transforms_train.json and its like add ".png" themselves.
-static char *name_in_transforms(const char *transforms, const char *picture) {
-    char *name = path_relative(transforms, picture);
-    if (name && strncmp(path_file_name(transforms), "transforms_", 11) == 0 &&
-        path_has_extension(name, ".png"))
-        *strrchr(name, '.') = '\0';
-    return name;
-}
-
 static bool list_frame(open_input *input, uint32_t frame, const char *transforms, failure *why) {
     frame_files files;
     sized_camera shown = open_input_camera(input, frame);
-    bool ok = plan_list_files(input->p, input->index, frame, &files, why);
-    char *name = ok ? name_in_transforms(transforms, files.all[0]) : NULL;
-    ok = ok && (name || FAIL_OUT_OF_MEMORY(why)) &&
-         transforms_add_frame(&input->transforms, &shown, input->s->contents.up, name, why);
-    free(name);
-    frame_files_free(&files);
+    bool ok = plan_list_files(input->p, input->index, frame, &files, why) &&
+              transforms_add_frame(&input->transforms, transforms, &shown, input->s.up,
+                                   files.shot.picture, why);
+    shot_files_free(&files.shot);
     return ok;
-}
-
-static bool check_keeps_alpha(const char *path, failure *why) {
-    return path_has_extension(path, ".png") || path_has_extension(path, ".exr") ||
-           FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
 }
 
 static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
     const plan *p = input->p;
     frame_files files;
     bool ok = plan_list_files(p, input->index, frame, &files, why) &&
-              (!input->s->contents.settings.transparent || check_keeps_alpha(files.all[0], why));
-    for (const char **path = files.all; ok && *path; path++)
-        ok =
-            check_spares_scene(*path, p->inputs.items[input->index].path, &input->s->contents, why);
+              shot_check_alpha(files.shot.picture, &input->s.settings, why);
+    for (const char **path = files.shot.all; ok && *path; path++)
+        ok = check_spares_scene(*path, p->inputs.items[input->index].path, &input->s, why);
     for (uint32_t each = 0; ok && files.transforms && each < p->frames; each++)
         ok = list_frame(input, each, files.transforms, why);
     ok = ok && (!files.transforms || transforms_finish(input->transforms, why));
-    frame_files_free(&files);
+    shot_files_free(&files.shot);
     return ok;
 }
 
-static void *read_input(void *context) {
+static void read_input(void *context) {
     open_input *input = context;
     const plan *p = input->p;
     const char *path = p->inputs.items[input->index].path;
     failure *why = &input->why;
     double began = clock_seconds();
-    raysmith_error error;
-    bool opened =
-        raysmith_scene_load(path, p->scene_options.items, &input->s, &error) == RAYSMITH_OK ||
-        fail_with(why, &error);
+    bool opened = scene_open(path, &p->overrides, &input->s, why);
     input->load_ms = (clock_seconds() - began) * 1e3;
     if (!opened)
-        return NULL;
-    const scene *s = &input->s->contents;
-    if (p->cameras.count) {
-        dbox bounds = scene_bounds(s, 0, s->objects.count);
-        if (!dbox_is_empty(bounds))
-            input->center = d3_scale(d3_add(bounds.min, bounds.max), 0.5);
-    }
+        return;
+    const scene *s = &input->s;
+    if (p->cameras.count)
+        input->center = scene_center(s);
     input->ok = !plan_has_stats_file(p) || check_spares_scene(p->stats.text, path, s, why);
     for (uint32_t i = 0; input->ok && i < input->frames.count; i++)
         input->ok = prepare_frame(input, input->frames.items[i], why);
-    return NULL;
 }
 
 void loader_init(loader *l, const plan *p) {
@@ -88,7 +66,7 @@ void loader_init(loader *l, const plan *p) {
 }
 
 static bool is_finished(const frame_files *files) {
-    for (const char *const *path = files->all; *path; path++)
+    for (const char *const *path = files->shot.all; *path; path++)
         if (!file_looks_whole(*path))
             return false;
     return true;
@@ -96,7 +74,7 @@ static bool is_finished(const frame_files *files) {
 
 // Finds out before the first picture is rendered whether it could be written.
 static bool check_writable(const plan *p, const frame_files *files, failure *why) {
-    for (const char *const *path = files->all; *path; path++)
+    for (const char *const *path = files->shot.all; *path; path++)
         if ((!p->lone && !file_make_folders(*path, why)) || !file_check_writable(*path, why))
             return false;
     return true;
@@ -111,7 +89,7 @@ static bool take_frame(loader *l, open_input *input, uint32_t frame, failure *wh
     else
         ok = ok && (!is_first || check_writable(l->p, &files, why)) &&
              (ARRAY_PUSH(input->frames, frame) || FAIL_OUT_OF_MEMORY(why));
-    frame_files_free(&files);
+    shot_files_free(&files.shot);
     return ok;
 }
 
@@ -144,7 +122,7 @@ open_input *loader_wait(loader *l) {
 
 void loader_release(loader *l) {
     open_input *input = &l->queue[l->released++ % MOST_OPEN_INPUTS];
-    raysmith_scene_destroy(input->s);
+    scene_free(&input->s);
     json_decref(input->transforms);
     ARRAY_FREE(input->frames);
 }

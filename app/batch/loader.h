@@ -2,8 +2,7 @@
 #pragma once
 
 #include "app/batch/plan.h"
-#include "app/batch/task.h"
-#include "render/api/handles.h"
+#include "scene/util/parallel.h"
 
 enum {
     MOST_OPEN_INPUTS = 4 // the one being rendered, and those being read
@@ -16,7 +15,7 @@ typedef struct open_input {
     task reading;
     bool ok; // else `why` says what is wrong with this input
     failure why;
-    raysmith_scene *s; // NULL if it could not be opened
+    scene s; // empty if it could not be opened
     dvec3 center;
     json_t *transforms; // if they are wanted, and among `frames` is the first
     double load_ms;

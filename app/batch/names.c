@@ -1,5 +1,4 @@
-// Keeping outputs from overwriting each other, or an input.
-#include "app/batch/plan.h"
+#include "app/batch/names.h"
 
 #include <unistd.h>
 
@@ -39,15 +38,16 @@ static bool add_frame(key_set *outputs, const plan *p, uint32_t input, uint32_t 
                       failure *why) {
     frame_files files;
     bool ok = plan_list_files(p, input, frame, &files, why);
-    for (const char **path = files.all; ok && *path; path++) {
+    for (const char **path = files.shot.all; ok && *path; path++) {
         const char *pattern =
             *path == files.transforms ? p->transforms_pattern : p->picture_pattern;
         ok = add_output(outputs, *path, advice_for(p, input, frame, pattern), why);
     }
     // Links can give one file two names. For a whole batch, looking would take too long.
-    if (ok && p->lone && plan_has_stats_file(p) && path_same_file(p->stats.text, files.all[0]))
+    if (ok && p->lone && plan_has_stats_file(p) &&
+        path_same_file(p->stats.text, files.shot.picture))
         ok = FAIL(why, STATUS_USAGE, "%s: --stats and -o name the same file", p->stats.text);
-    frame_files_free(&files);
+    shot_files_free(&files.shot);
     return ok;
 }
 

@@ -68,8 +68,7 @@ static bool read_views(plan *p, failure *why) {
     const char *path = flag_text(p->args, "cameras");
     p->frames = 1;
     const char *rival = flag_text(p->args, "turntable") ? "turntable" : NULL;
-    if (rival)
-        option_list_set(&p->scene_options, "turntable", "true");
+    p->overrides.turntable = rival != NULL;
     if (!path)
         return flag_count(p->args, "turntable", 1, MOST_TURNTABLE_FRAMES, &p->frames, why);
     for (size_t i = 0; i < COUNT_OF(aiming); i++)
@@ -83,21 +82,17 @@ static bool read_views(plan *p, failure *why) {
 }
 
 static bool read_shot_options(plan *p, failure *why) {
-    for (const char *at = flag_text(p->args, "aov"); at; at = at[0] ? at + 1 : NULL) {
-        char word[64];
-        size_t length = strcspn(at, ",");
-        snprintf(word, sizeof word, "%.*s", (int)length, at);
-        at += length;
-        int kind = word_index(aov_names, word);
-        if (kind < 0 && strcmp(word, "all") != 0)
-            return fail_unknown_word(why, STATUS_USAGE, "--aov", word, aov_names);
-        for (int i = 0; i < AOV_COUNT; i++)
-            p->options.aovs[i] |= kind < 0 || i == kind;
+    if (!map_set_parse(flag_text(p->args, "aov"), &p->maps, why)) {
+        failure_prefix(why, "--aov");
+        return false;
     }
-    static_assert(MAX_SAMPLES == 16777216, "the time alone is to end the render");
-    if (flag_text(p->args, "time") && !p->args->overrides.settings.given[SETTING_spp])
-        option_list_set(&p->scene_options, "spp", "16777216");
-    return flag_number(p->args, "time", 0.001, 1e6, &p->options.seconds, why);
+    render_settings *settings = &p->overrides.settings;
+    if (flag_text(p->args, "time") &&
+        !settings->given[SETTING_spp]) { // the time alone is to end it
+        settings->samples = MAX_SAMPLES;
+        settings->given[SETTING_spp] = true;
+    }
+    return flag_number(p->args, "time", 0.001, 1e6, &p->seconds, why);
 }
 
 static bool read_shard(plan *p, failure *why) {
@@ -123,7 +118,7 @@ static bool fill_picture(const plan *p, uint32_t input, uint32_t frame, filled_p
 
 bool plan_make(const arguments *args, plan *p, failure *why) {
     *p = (plan){.args = args,
-                .scene_options = args->options,
+                .overrides = args->overrides,
                 .picture_pattern = flag_text(args, "output"),
                 .transforms_pattern = flag_text(args, "write-cameras"),
                 .skip_existing = flag_text(args, "skip-existing") != NULL};
@@ -138,7 +133,7 @@ bool plan_make(const arguments *args, plan *p, failure *why) {
     if ((uint64_t)p->inputs.count * p->frames > MOST_PICTURES)
         return FAIL(why, STATUS_USAGE, "a batch has at most %d pictures", MOST_PICTURES);
     p->lone = !first.had_blanks && !p->skip_existing && !flag_text(args, "shard");
-    return plan_check_names(p, why);
+    return true;
 }
 
 void plan_free(plan *p) {
@@ -159,30 +154,13 @@ bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, frame_files 
     filled_path path;
     *files = (frame_files){0};
     if (!fill_picture(p, input, frame, &path, why) ||
-        !shot_list_files(&p->options, path.text, &files->shot, why))
+        !shot_list_files(path.text, p->maps, &files->shot, why))
         return false;
-    const char **next = files->all;
-    for (uint32_t i = 0; i < files->shot.count; i++)
-        *next++ = files->shot.paths[i];
-    if (flag_text(p->args, "aov")) {
-        int stem = (int)(strrchr(path.text, '.') - path.text);
-        char *name;
-        if (asprintf(&name, "%.*s.camera.json", stem, path.text) < 0)
-            return FAIL_OUT_OF_MEMORY(why);
-        *next++ = files->camera = name;
-    }
     if (frame > 0 || !p->transforms_pattern)
         return true;
     if (!pattern_fill(p->transforms_pattern, (blanks){.name = p->inputs.items[input].name}, &path,
                       why))
         return false;
-    *next = files->transforms = strdup(path.text);
+    files->shot.all[files->shot.count++] = files->transforms = strdup(path.text);
     return files->transforms || FAIL_OUT_OF_MEMORY(why);
-}
-
-void frame_files_free(frame_files *files) {
-    shot_files_free(&files->shot);
-    free(files->camera);
-    free(files->transforms);
-    *files = (frame_files){0};
 }

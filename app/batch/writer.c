@@ -1,7 +1,6 @@
 #include "app/batch/writer.h"
 
 #include "scene/util/clock.h"
-#include "scene/util/parallel.h"
 
 enum {
     MOST_WAITING_PIXELS = 1 << 24 // about 1 GB, with every map
@@ -9,35 +8,29 @@ enum {
 
 void finished_frame_free(finished_frame *frame) {
     shot_free(&frame->taken);
-    frame_files_free(&frame->files);
-    json_decref(frame->camera);
+    shot_files_free(&frame->files.shot);
     json_decref(frame->transforms);
     *frame = (finished_frame){0};
-}
-
-static bool add_cameras(file_set *set, const char *path, const json_t *document, failure *why) {
-    return !path || cameras_write(set, path, document, why);
 }
 
 // The picture is last, so that a frame with a new picture has no file left from an older run.
 static bool write_files(finished_frame *frame, failure *why) {
     const frame_files *files = &frame->files;
-    for (const char *const *path = files->all; frame->make_folders && *path; path++)
+    for (const char *const *path = files->shot.all; frame->make_folders && *path; path++)
         if (!file_make_folders(*path, why))
             return false;
     file_set set = {0};
-    bool ok = add_cameras(&set, files->transforms, frame->transforms, why) &&
-              add_cameras(&set, files->camera, frame->camera, why) &&
-              shot_write(&set, &frame->taken, &files->shot, why);
+    bool ok =
+        (!files->transforms || cameras_write(&set, files->transforms, frame->transforms, why)) &&
+        shot_write(&set, &frame->taken, &files->shot, why);
     return file_set_finish(&set, ok, why);
 }
 
-static void *write_frame(void *context) {
+static void write_frame(void *context) {
     frame_write *job = context;
     double began = clock_seconds();
     job->ok = write_files(&job->frame, &job->why);
     job->ms = (clock_seconds() - began) * 1e3;
-    return NULL;
 }
 
 static frame_write *oldest(writer *w) {

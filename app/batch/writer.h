@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/batch/plan.h"
-#include "app/batch/task.h"
+#include "scene/util/parallel.h"
 
 enum {
     MOST_WRITERS = 16
@@ -11,7 +11,7 @@ enum {
 typedef struct finished_frame {
     shot taken;
     frame_files files;
-    json_t *camera, *transforms; // for the files of those names
+    json_t *transforms;
     uint64_t pixels;
     bool make_folders;
 } finished_frame;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "app/cli/commands.h"
-#include "render/ray_bench.h"
+#include "render/bench/ray_bench.h"
 #include "scene/open/open.h"
 
 enum {

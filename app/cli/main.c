@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "build_facts.h"
 #include "render/film/oidn.h"
+#include "scene/util/parallel.h"
 #include "scene/util/text.h"
 
 #define COMMAND_NAME(name) #name,
@@ -59,9 +60,13 @@ static bool run(char **words, failure *why) {
     arguments args = {.help = true};
     if (!wants_help && !arguments_parse(commands[index], words + 1, &args, why))
         return false;
+    thread_budget budget;
+    parallel_limit(&budget, args.device.threads);
     if (args.help)
         command_print_help(commands[index]);
-    return args.help || commands[index]->run(&args, why);
+    bool ok = args.help || commands[index]->run(&args, why);
+    parallel_limit(NULL, 0);
+    return ok;
 }
 
 static bool flush_results(failure *why) {

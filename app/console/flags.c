@@ -16,15 +16,7 @@ static bool set_own(arguments *args, size_t index, const char *value, failure *w
     return true;
 }
 
-void option_list_set(option_list *list, const char *name, const char *value) {
-    raysmith_option *slot = list->items;
-    while (slot->name && strcmp(slot->name, name) != 0)
-        slot++;
-    *slot = (raysmith_option){name, value};
-}
-
 static bool set_scene(arguments *args, size_t index, const char *value, failure *why) {
-    option_list_set(&args->options, setting_names[index], value);
     return overrides_set(&args->overrides, (setting_key)index, value, why);
 }
 

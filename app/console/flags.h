@@ -23,14 +23,6 @@ enum {
     MAX_FLAGS = MAX_OWN_FLAGS + SETTING_COUNT + 4
 };
 
-// The scene flags as the library takes them. Zeroed, the list is empty.
-typedef struct option_list {
-    raysmith_option items[SETTING_COUNT + 2]; // with room for "turntable", and the end
-} option_list;
-
-// Replaces any option of that name.
-void option_list_set(option_list *list, const char *name, const char *value);
-
 typedef struct arguments arguments;
 
 typedef struct command {
@@ -48,8 +40,7 @@ struct arguments {
     const command *command;
     char *const *operands;             // ends with NULL
     const char *values[MAX_OWN_FLAGS]; // read these with the functions below
-    option_list options;
-    scene_overrides overrides; // the same, parsed
+    scene_overrides overrides;
     raysmith_renderer_desc device;
     bool gpu_named; // by --device cuda:N
     bool strict, help;

@@ -14,25 +14,10 @@ enum {
     MAX_UNFOLDED_PARTS = 24
 };
 
-uint32_t editor_active_object(const editor *e) {
-    const index_list *selection = &e->document.draft.selection;
-    return selection->count ? selection->items[0] : NO_INDEX;
-}
-
 static bool need_selection(editor *e) {
     editor_settle(e);
     return e->document.draft.selection.count ||
            editor_check(e, FAIL(&e->why, STATUS_USAGE, "Select something first"));
-}
-
-const char *object_label(const scene *s, uint32_t object) {
-    const scene_object *own = &s->objects.items[object];
-    if (own->name)
-        return own->name;
-    if (own->kind == OBJECT_MODEL && s->models.items[own->model].path)
-        return path_file_name(s->models.items[own->model].path);
-    static const char *const kinds[] = {"group", "shape", "model", "light"};
-    return own->kind == OBJECT_SHAPE ? shape_name(own->shape) : kinds[own->kind];
 }
 
 void editor_select_range(editor *e, uint32_t first, uint32_t end) {
@@ -269,7 +254,7 @@ bool editor_frame(editor *e) {
     } else {
         camera_frame(&framed, s->up, box, (double)e->width / e->height);
     }
-    s->camera = framed;
+    edit_look_through(d, framed);
     return true;
 }
 

@@ -3,11 +3,6 @@
 
 #include "app/editor/editor.h"
 
-// The first of the selection, which the inspector shows; NO_INDEX if there is none.
-uint32_t editor_active_object(const editor *e);
-// Its name, or for want of one its kind or file.
-const char *object_label(const scene *s, uint32_t object);
-
 // NO_INDEX selects nothing. Unfolds the groups around the object.
 void editor_select(editor *e, uint32_t object, bool toggle);
 void editor_select_range(editor *e, uint32_t first, uint32_t end);

@@ -35,13 +35,11 @@ static bool find_place(const char *document_path, autosave_place *place) {
                             is_set ? "" : "/.local/state") < (int)sizeof place->folder;
 }
 
-static void *write_mirror(void *context) {
+static void write_mirror(void *context) {
     autosave *a = context;
     if (scene_file_write(&a->mirror, a->path, &a->error))
         a->error.status = STATUS_OK;
     scene_mirror_free(&a->mirror);
-    a->written = true;
-    return NULL;
 }
 
 void autosave_start(autosave *a, const scene *s, const char *document_path) {
@@ -54,24 +52,15 @@ void autosave_start(autosave *a, const scene *s, const char *document_path) {
     }
     snprintf(a->path, sizeof a->path, "%s/%s%d.json", place.folder, place.prefix, (int)getpid());
     if (!file_make_private_folders(a->path, &a->error) ||
-        !scene_mirror_update(&a->mirror, s, WHOLE_SCENE, &a->error)) {
+        !scene_mirror_update(&a->mirror, s, &a->error)) {
         scene_mirror_free(&a->mirror);
         return;
     }
-    a->written = false;
-    a->writing = pthread_create(&a->thread, NULL, write_mirror, a) == 0;
-    if (!a->writing)
-        write_mirror(a);
-}
-
-bool autosave_is_busy(const autosave *a) {
-    return a->writing && !a->written;
+    task_start(&a->writing, write_mirror, a);
 }
 
 bool autosave_finish(autosave *a, failure *why) {
-    if (a->writing)
-        pthread_join(a->thread, NULL);
-    a->writing = false;
+    task_wait(&a->writing);
     if (!a->error.status)
         return true;
     *why = a->error;

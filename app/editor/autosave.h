@@ -4,24 +4,20 @@
 #pragma once
 
 #include <limits.h>
-#include <pthread.h>
-#include <stdatomic.h>
 
 #include "scene/scene.h"
+#include "scene/util/parallel.h"
 
 // Zeroed, it is ready for use.
 typedef struct autosave {
     char path[PATH_MAX]; // "" if nothing has been written
-    pthread_t thread;
-    bool writing;
-    atomic_bool written;
+    task writing;
     scene mirror;
     failure error;
 } autosave;
 
 // Starts to write in the background; a large scene takes a while. Finish before freeing `s`.
 void autosave_start(autosave *a, const scene *s, const char *document_path);
-bool autosave_is_busy(const autosave *a);
 // Waits for the write, if there is one, and says how it went.
 bool autosave_finish(autosave *a, failure *why);
 // Finishes, and removes the file.

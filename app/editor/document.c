@@ -99,8 +99,6 @@ bool document_has_scene_file(const document *doc) {
 
 bool document_save(document *doc, const char *path, failure *why) {
     char absolute[PATH_MAX];
-    if (!path_is_scene_file(path))
-        return FAIL(why, STATUS_USAGE, "%s: a scene file's name must end in .json", path);
     if (!set_path(absolute, path, why) || !scene_file_write(&doc->draft.scene, absolute, why))
         return false;
     memcpy(doc->path, absolute, strlen(absolute) + 1);

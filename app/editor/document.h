@@ -26,7 +26,6 @@ bool document_is_modified(const document *doc);
 const char *document_name(const document *doc);
 // False for a new scene, and for one that was opened from a mesh file.
 bool document_has_scene_file(const document *doc);
-// Takes only a scene file's name, and so never overwrites a mesh.
 bool document_save(document *doc, const char *path, failure *why);
 
 // Whether its file, or any that it or its models name, has changed since this was last asked.

@@ -1,9 +1,9 @@
-// The editor's state, and its heartbeat. It knows no window: panels read it, and call the actions.
+// The editor's state. It knows no window: panels read it, and call the actions.
 #pragma once
 
 #include "app/editor/autosave.h"
 #include "app/editor/document.h"
-#include "app/editor/pointer.h"
+#include "app/editor/pointer_state.h"
 #include "app/editor/render_thread.h"
 
 typedef struct editor_hooks {
@@ -20,10 +20,10 @@ typedef struct notice {
 
 // What panels need each frame, and would take a walk over the scene to find.
 typedef struct scene_summary {
-    uint64_t objects_revision, revision; // that it describes
-    index_list rows;                     // the objects that are in no folded group
-    index_list lights;                   // that are visible
-    dvec3 pivot;                         // of the selection
+    scene_version version; // that it describes
+    index_list rows;       // the objects that are in no folded group
+    index_list lights;     // that are visible
+    dvec3 pivot;           // of the selection
 } scene_summary;
 
 // With nothing but `document` filled in, it can take actions; rendering needs editor_start.
@@ -56,18 +56,10 @@ typedef struct editor {
     failure reload_error;       // STATUS_OK, or why the file on disk is not what is shown
 } editor;
 
-// Takes over `r`, even on failure, in place of any earlier renderer.
-bool editor_start(editor *e, renderer *r, failure *why);
-// Leaves an autosave behind if there is unsaved work and `keep_unsaved` is set.
-void editor_free(editor *e, bool keep_unsaved);
-
-// Call every frame. Posts changes to the renderer, takes its news after waiting up to `seconds` for
-// some, and looks after the files. True if there is something new to draw.
-bool editor_update(editor *e, double seconds);
-// Whether the picture shows every change so far, and no click or picture file is outstanding.
-bool editor_is_current(const editor *e);
-// Whether the renderer has tried every change so far, and stopped with shown.status.error.
-bool editor_has_failed(const editor *e);
+// The first of the selection, which the inspector shows; NO_INDEX if there is none.
+uint32_t editor_active_object(const editor *e);
+// Its name, or for want of one its kind or file.
+const char *object_label(const scene *s, uint32_t object);
 
 viewport editor_viewport(const editor *e);
 const scene_summary *editor_summary(editor *e);

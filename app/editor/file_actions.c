@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "app/editor/pointer.h"
 #include "scene/formats/read.h"
 #include "scene/images/write.h"
 #include "scene/space/placement.h"
@@ -28,7 +29,6 @@ static void replace_document(editor *e, const document *opened) {
     e->document = *opened;
     mark_in_step_with_disk(e);
     editor_reselect(e);
-    e->rows_are_stale = true;
     editor_show_warnings(e, 0);
 }
 
@@ -50,11 +50,12 @@ bool editor_reload(editor *e) {
         return false;
     }
     if (cameras_equal(&opened.file_camera, &old->file_camera)) {
-        camera *view = &opened.draft.scene.camera;
-        view->eye = old->draft.scene.camera.eye;
-        view->target = old->draft.scene.camera.target;
-        view->up = old->draft.scene.camera.up;
-        view->height = old->draft.scene.camera.height;
+        camera view = opened.draft.scene.camera;
+        view.eye = old->draft.scene.camera.eye;
+        view.target = old->draft.scene.camera.target;
+        view.up = old->draft.scene.camera.up;
+        view.height = old->draft.scene.camera.height;
+        edit_look_through(&opened.draft, view);
     }
     replace_document(e, &opened);
     editor_notify(e, "Reloaded %s", document_name(&e->document));
@@ -72,16 +73,17 @@ bool editor_save(editor *e, const char *path) {
 
 // A mesh file was framed for the output's shape, which may be wider than the view.
 static void fit_framing(editor *e) {
-    scene *s = &e->document.draft.scene;
+    const scene *s = &e->document.draft.scene;
     double aspect = (double)e->width / e->height,
            output = (double)s->settings.width / s->settings.height;
     if (!path_is_model(e->document.path) || aspect >= output)
         return;
     dbox bounds = scene_bounds(s, 0, s->objects.count);
-    camera framed = s->camera;
+    camera framed = s->camera, fitted = s->camera;
     camera_frame(&framed, s->up, bounds, output);
     if (d3_length(d3_sub(framed.eye, s->camera.eye)) < 1e-6 * camera_distance(&framed))
-        camera_frame(&s->camera, s->up, bounds, aspect);
+        camera_frame(&fitted, s->up, bounds, aspect);
+    edit_look_through(&e->document.draft, fitted);
 }
 
 void editor_take_up_document(editor *e) {
@@ -113,7 +115,7 @@ void editor_discard_recoverable(editor *e) {
 
 static void tend_autosave(editor *e, double now) {
     const draft *d = &e->document.draft;
-    if (autosave_is_busy(&e->autosave))
+    if (!task_is_done(&e->autosave.writing))
         return;
     if (!autosave_finish(&e->autosave, &e->why)) {
         failure_prefix(&e->why, "cannot autosave");

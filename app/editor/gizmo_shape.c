@@ -1,7 +1,5 @@
 #include "app/editor/gizmo.h"
 
-#include "scene/edit/pose.h"
-
 // Sizes are fractions of an axis's length.
 #define GRAB_DISTANCE 0.1
 #define TIP_SIZE 0.06f

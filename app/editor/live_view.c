@@ -36,38 +36,40 @@ static bool start_film(live_view *v, const scene *s, uint32_t divisor, failure *
     v->divisor = divisor;
     v->width = settings.width = (settings.width + divisor - 1) / divisor;
     v->height = settings.height = (settings.height + divisor - 1) / divisor;
+    settings.denoise = false; // until the picture is read
     v->objects.count = 0;
     v->picture_is_stale = v->outline_is_stale = true;
-    return renderer_start(v->renderer, s, &v->request.camera, &settings, v->request.mode, why);
+    return renderer_begin(v->renderer, s,
+                          &(picture_desc){&v->request.camera, 1, &settings, v->request.mode}, why);
 }
 
 static bool note_selection(live_view *v, const scene *s, const index_list *selection,
                            failure *why) {
-    v->selected_bounds.count = 0;
     v->outline_is_stale = true;
+    v->regions.count = 0;
+    if (!selection->count)
+        return true;
+    if (!ARRAY_RESERVE(v->regions, (size_t)s->object_ids.count + 1))
+        return FAIL_OUT_OF_MEMORY(why);
+    v->regions.count = s->object_ids.count + 1;
+    memset(v->regions.items, 0, v->regions.count * sizeof *v->regions.items);
     for (uint32_t i = 0; i < selection->count; i++)
-        if (!ARRAY_PUSH(v->selected_bounds, selection->items[i]) ||
-            !ARRAY_PUSH(v->selected_bounds, scene_subtree_end(s, selection->items[i])))
-            return FAIL_OUT_OF_MEMORY(why);
+        for (uint32_t j = selection->items[i], end = scene_subtree_end(s, j); j < end; j++)
+            v->regions.items[s->objects.items[j].id] = i + 1;
     return true;
 }
 
 static bool take_orders(live_view *v, const scene *s, const index_list *selection,
                         const view_orders *orders, failure *why) {
-    bool restart = orders->load || orders->change.flags ||
-                   needs_restart(&v->request, &orders->request) ||
-                   orders->request.settings.samples < v->request.settings.samples;
-    bool load = orders->load || orders->request.settings.clay != v->request.settings.clay;
+    v->just_moved = orders->restart || scene_changes_since(s, v->request.version) ||
+                    needs_restart(&v->request, &orders->request) ||
+                    orders->request.settings.samples < v->request.settings.samples;
     v->request = orders->request;
     v->picture_is_stale = true;
     v->frame.status.finished = false;
-    if (load ? !renderer_load(v->renderer, s, why)
-             : orders->change.flags && !renderer_update(v->renderer, s, orders->change, why))
-        return false;
-    if ((orders->load || orders->reselected) && !note_selection(v, s, selection, why))
-        return false;
-    v->just_moved = restart;
-    return !restart || start_film(v, s, moving_divisor(v), why);
+    return renderer_sync(v->renderer, s, settings_path_count(&s->settings), why) &&
+           (!(orders->restart || orders->reselected) || note_selection(v, s, selection, why)) &&
+           (!v->just_moved || start_film(v, s, moving_divisor(v), why));
 }
 
 static bool answer_pick(live_view *v, failure *why) {
@@ -85,34 +87,27 @@ static bool trace_outline(live_view *v, failure *why) {
     v->outline_is_stale = false;
     v->frame.new_outline = true;
     v->frame.outline.edges.count = 0;
-    if (!v->selected_bounds.count)
+    if (!v->regions.count)
         return true;
     if (!v->objects.count) {
         if (!ARRAY_RESERVE(v->objects, (size_t)v->width * v->height))
             return FAIL_OUT_OF_MEMORY(why);
-        if (!renderer_read_objects(v->renderer, v->objects.items, why))
+        caller_buffer into[CHANNEL_COUNT] = {[CHANNEL_object].data = v->objects.items};
+        if (!renderer_read(v->renderer, into, NULL, why))
             return false;
         v->objects.count = v->width * v->height;
     }
-    return outline_trace(&v->frame.outline, v->objects.items, v->width, v->height,
-                         &v->selected_bounds, why);
+    return outline_trace(&v->frame.outline, v->objects.items, v->width, v->height, v->regions.items,
+                         why);
 }
 
 // A moving view is never denoised, and so stays quick.
 static bool read_picture(live_view *v, uint32_t samples, failure *why) {
-    const render_settings *settings = &v->request.settings;
-    bool denoised = settings->denoise && v->divisor == 1 && v->request.mode == VIEW_SHADED &&
-                    (v->request.paused || samples >= minu(DENOISE_GROWTH, settings->samples));
-    v->denoised_samples = denoised ? samples : 0;
-    if (!denoised)
-        return renderer_read_display(v->renderer, settings->exposure, settings->tonemap,
-                                     &v->frame.picture, why);
-    noisy_picture noisy = {0};
-    bool ok = (v->denoiser || denoiser_open(&v->denoiser, why)) &&
-              noisy_picture_read(v->renderer, settings, &noisy, why) &&
-              denoise(v->denoiser, &noisy, PIXELS_RGBA8, &v->frame.picture, why);
-    noisy_picture_free(&noisy);
-    return ok;
+    render_settings finish = v->request.settings;
+    finish.denoise &= v->divisor == 1 && v->request.mode == VIEW_SHADED &&
+                      (v->request.paused || samples >= minu(DENOISE_GROWTH, finish.samples));
+    v->denoised_samples = finish.denoise ? samples : 0;
+    return renderer_read_image(v->renderer, PIXELS_RGBA8, &finish, &v->frame.picture, why);
 }
 
 // The first sample of a view that moved gets longer than a slice, or a view in steady motion would
@@ -123,7 +118,7 @@ bool live_view_advance(live_view *v, failure *why) {
                         ? maxu(1, (uint32_t)ceil(before.mean_samples))
                         : v->request.settings.samples;
     double seconds = v->just_moved ? 4 * MOVING_FRAME_SECONDS : SLICE_SECONDS;
-    if (before.samples < goal && !renderer_advance(v->renderer, goal, seconds, why))
+    if (!renderer_advance(v->renderer, &(render_goal){goal, .slice = seconds}, why))
         return false;
     renderer_stats stats = renderer_get_stats(v->renderer);
     if (!before.samples && (v->just_moved || stats.samples) && stats.mean_samples > 0) {
@@ -186,8 +181,7 @@ void view_frame_free(view_frame *frame) {
 
 void live_view_free(live_view *v) {
     renderer_destroy(v->renderer);
-    denoiser_close(v->denoiser);
     view_frame_free(&v->frame);
-    ARRAY_FREE(v->selected_bounds);
+    ARRAY_FREE(v->regions);
     ARRAY_FREE(v->objects);
 }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "app/editor/outline.h"
-#include "render/film/denoise.h"
 #include "render/renderer.h"
+#include "scene/edit/history.h"
 
 typedef struct view_request {
     uint64_t number; // rises with each post
+    scene_version version;
     camera camera;
     render_settings settings;
     view_mode mode;
@@ -36,24 +37,22 @@ typedef struct view_frame {
 // What has happened since the view last looked at the scene.
 typedef struct view_orders {
     view_request request;
-    scene_change change;
-    bool load, reselected;
+    bool restart, reselected;
 } view_orders;
 
-// Zeroed around a renderer, which it owns, it is ready for orders that load a scene.
+// Zeroed around a renderer, which it owns, it is ready for its first orders.
 typedef struct live_view {
     renderer *renderer;
     view_frame frame;
     bool has_news; // in `frame`; for its reader to clear
 
-    denoiser *denoiser;        // NULL until it is first needed
     uint32_t denoised_samples; // of the last picture; 0 if that was not denoised
     view_request request;
     uint32_t divisor, width, height; // of the film
     double seconds_per_pixel;        // of one sample; 0 until measured
     double moved_at, published_at;
     bool just_moved, picture_is_stale, outline_is_stale;
-    index_list selected_bounds;
+    index_list regions; // by object id: which selected subtree holds it, from 1; empty if none is
     index_list objects; // of each pixel; empty until an outline needs them
 } live_view;
 

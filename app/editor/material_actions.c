@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include "app/editor/actions.h"
-#include "app/editor/properties.h"
 #include "scene/edit/material.h"
 #include "scene/formats/import.h"
 
@@ -119,14 +117,10 @@ static bool own_material(editor *e, uint32_t *index) {
 }
 
 bool editor_adjust_material(editor *e, const material *values) {
-    draft *d = &e->document.draft;
     uint32_t index;
-    bool ok = own_material(e, &index);
-    if (ok) {
-        scene_material changed = {d->scene.materials.items[index].name, NO_INDEX, *values};
-        ok = edit_set_material(d, index, &changed, &e->why);
-    }
-    return editor_adjust(e, "Material", ok);
+    return editor_adjust(e, "Material",
+                         own_material(e, &index) &&
+                             edit_set_material_values(&e->document.draft, index, values, &e->why));
 }
 
 bool editor_adjust_texture(editor *e, texture_slot slot, const texture *value) {

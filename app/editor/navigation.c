@@ -1,7 +1,5 @@
 #include "app/editor/navigation.h"
 
-#include "scene/edit/pose.h"
-
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87
 

@@ -1,7 +1,8 @@
 // The edges of the selection in a picture.
 #pragma once
 
-#include "scene/edit/history.h"
+#include "device/data/failure.h"
+#include "scene/util/array.h"
 
 // A side of the pixel at (x, y): its right side, or else its bottom.
 typedef struct outline_edge {
@@ -16,7 +17,7 @@ typedef struct outline {
     ARRAY(outline_edge) edges;
 } outline;
 
-// `objects` has the object of each pixel. `bounds` is ascending: the first object of each selected
-// subtree, and one past its last.
+// `objects` has the id of each pixel's object, and `regions` a number for each id. Edges part the
+// pixels whose numbers differ.
 bool outline_trace(outline *traced, const uint32_t *objects, uint32_t width, uint32_t height,
-                   const index_list *bounds, failure *why);
+                   const uint32_t *regions, failure *why);

@@ -66,13 +66,13 @@ void pointer_move(editor *e, vec2 at, unsigned modifiers) {
     viewport v = editor_viewport(e);
     vec2 drag = v2(at.x - from.x, at.y - from.y);
     double degrees = DEGREES_PER_PIXEL / e->ui_scale;
-    camera *view = &e->document.draft.scene.camera;
+    draft *d = &e->document.draft;
     if (moved && p->gesture == GESTURE_ORBIT)
-        *view = navigate_orbit(&v, drag.x * degrees, -drag.y * degrees);
+        edit_look_through(d, navigate_orbit(&v, drag.x * degrees, -drag.y * degrees));
     if (moved && p->gesture == GESTURE_FLY)
-        *view = navigate_look(&v, drag.x * degrees / 2, -drag.y * degrees / 2);
+        edit_look_through(d, navigate_look(&v, drag.x * degrees / 2, -drag.y * degrees / 2));
     if (moved && p->gesture == GESTURE_PAN)
-        *view = navigate_pan(&v, drag);
+        edit_look_through(d, navigate_pan(&v, drag));
     if (changed && p->gesture == GESTURE_GIZMO)
         drag_gizmo(e);
 }
@@ -112,7 +112,6 @@ static uint32_t light_at(editor *e, vec2 at) {
 static void ask_for_pick(editor *e, pick_purpose purpose) {
     e->pointer.pick_purpose = purpose;
     e->pointer.pick_number++;
-    e->pointer.pick_objects_revision = e->document.draft.objects_revision;
 }
 
 static void click(editor *e) {
@@ -143,7 +142,7 @@ void pointer_release(editor *e, mouse_button button) {
 void pointer_wheel(editor *e, double steps) {
     viewport v = editor_viewport(e);
     if (e->pointer.gesture != GESTURE_GIZMO)
-        e->document.draft.scene.camera = navigate_zoom(&v, e->pointer.at, steps);
+        edit_look_through(&e->document.draft, navigate_zoom(&v, e->pointer.at, steps));
 }
 
 void pointer_cancel(editor *e) {
@@ -166,13 +165,13 @@ void pointer_lock_axis(editor *e, uint32_t axis) {
 // Orbiting then turns about that depth too.
 static void focus(editor *e, double depth) {
     draft *d = &e->document.draft;
-    camera *view = &d->scene.camera;
-    view->target = d3_add(view->eye, d3_scale(editor_viewport(e).axes.forward, depth));
-    camera lens = *view;
-    lens.focus_distance = depth;
+    camera lens = d->scene.camera;
     // A pinhole has no focus to keep, and with none given the focus follows the target.
-    if ((view->aperture == 0 && view->focus_distance == 0) ||
-        editor_conclude(e, "Focus", edit_set_camera(d, &lens, &e->why)))
+    bool follows_target = lens.aperture == 0 && lens.focus_distance == 0;
+    lens.target = d3_add(lens.eye, d3_scale(editor_viewport(e).axes.forward, depth));
+    edit_look_through(d, lens);
+    lens.focus_distance = depth;
+    if (follows_target || editor_conclude(e, "Focus", edit_set_camera(d, &lens, &e->why)))
         editor_notify(e, "Focused at %.4g", depth);
 }
 
@@ -183,17 +182,16 @@ void pointer_take_pick(editor *e, const pick *picked) {
     p->pick_purpose = PICK_NOTHING;
     if (d->pending.records.count) // the hand has gone on to other work
         return;
-    if (p->pick_objects_revision != d->objects_revision) {
-        ask_for_pick(e, purpose); // the answer's index may be another object's by now
-    } else if (picked->object == NO_INDEX) {
+    uint32_t object = scene_find_object(&d->scene, picked->object);
+    if (object == NO_INDEX) {
         if (purpose == PICK_SELECT)
             editor_select(e, NO_INDEX, false);
     } else if (purpose == PICK_FOCUS) {
         if (picked->depth > 0)
             focus(e, picked->depth);
     } else {
-        editor_select(e, picked->object, purpose == PICK_TOGGLE);
-        if (purpose == PICK_PART && object_can_split(&d->scene, picked->object) && editor_split(e))
+        editor_select(e, object, purpose == PICK_TOGGLE);
+        if (purpose == PICK_PART && object_can_split(&d->scene, object) && editor_split(e))
             ask_for_pick(e, PICK_SELECT);
     }
 }

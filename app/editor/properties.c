@@ -95,11 +95,13 @@ bool property_check(const editor *e, const property *changed, failure *why) {
 static bool adjust_object(editor *e, const field *row, scene_object *object) {
     draft *d = &e->document.draft;
     uint32_t active = editor_active_object(e);
-    if (row->type == FIELD_VECTOR || row->type == FIELD_SCALE)
-        return editor_adjust(e, "Transform",
-                             edit_set_pose(d, active, object->pose, object->size, &e->why));
-    object->light.inner_angle = minf(object->light.inner_angle, object->light.angle);
-    return editor_adjust(e, row->type == FIELD_BOOL ? "Hide" : "Light",
+    bool moves = row->type == FIELD_VECTOR || row->type == FIELD_SCALE;
+    if (!moves)
+        object->light.inner_angle = minf(object->light.inner_angle, object->light.angle);
+    return editor_adjust(e,
+                         moves                     ? "Transform"
+                         : row->type == FIELD_BOOL ? "Hide"
+                                                   : "Light",
                          edit_set_object(d, active, object, &e->why));
 }
 

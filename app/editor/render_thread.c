@@ -81,6 +81,7 @@ static void *run(void *context) {
             pthread_cond_wait(&t->changed, &t->lock);
         view_orders news = t->inbox;
         bool has_mail = t->has_mail, quitting = t->quitting;
+        bool edited = has_mail && scene_changes_since(&t->scene, t->view.request.version);
         t->inbox = (view_orders){0};
         t->has_mail = false;
         t->reading_scene = true;
@@ -88,12 +89,12 @@ static void *run(void *context) {
         if (quitting)
             return NULL;
 
-        // After a failure the world is unsound, and only another scene is worth a try.
+        // After a failure, only another scene is worth a try.
         bool gave_up_denoising =
             has_mail && t->view.request.settings.denoise && !news.request.settings.denoise;
-        if (status->error.status && (news.load || news.change.flags || gave_up_denoising)) {
+        if (status->error.status && (news.restart || edited || gave_up_denoising)) {
             status->error.status = STATUS_OK;
-            news.load = true;
+            news.restart = true;
         }
         if (!status->error.status && work(t, has_mail ? &news : NULL, &status->error))
             continue;
@@ -140,28 +141,28 @@ void render_thread_stop(render_thread *t) {
     free(t);
 }
 
-static bool copy_draft(render_thread *t, draft *d, bool reselected) {
+static bool copy_draft(render_thread *t, const draft *d, bool reselected) {
     failure why;
-    if (!scene_mirror_update(&t->scene, &d->scene, t->has_scene ? d->change : WHOLE_SCENE, &why) ||
+    if (!scene_mirror_update(&t->scene, &d->scene, &why) ||
         (reselected && !index_list_copy(&t->selection, &d->selection))) {
         t->has_scene = t->has_mail = false;
         t->ready.status.error = (failure){STATUS_DEVICE, "out of memory", FAILURE_NO_MEMORY};
         t->has_news = true;
         return false;
     }
-    scene_change_merge(&t->inbox.change, d->change);
-    d->change = (scene_change){0};
-    t->inbox.load |= !t->has_scene;
+    t->inbox.restart |= !t->has_scene;
     t->inbox.reselected |= reselected;
     t->has_scene = true;
     return true;
 }
 
-bool render_thread_post(render_thread *t, draft *d, bool reselected, const view_request *request) {
+bool render_thread_post(render_thread *t, const draft *d, bool reselected,
+                        const view_request *request) {
     pthread_mutex_lock(&t->lock);
-    reselected |= !t->has_scene || (d->change.flags & CHANGED_OBJECTS);
-    bool posted =
-        !(reselected || d->change.flags) || (!t->reading_scene && copy_draft(t, d, reselected));
+    unsigned changes =
+        t->has_scene ? scene_changes_since(&d->scene, t->scene.version) : CHANGED_ALL;
+    reselected |= (changes & CHANGED_OBJECTS) != 0;
+    bool posted = !(reselected || changes) || (!t->reading_scene && copy_draft(t, d, reselected));
     if (posted) {
         t->inbox.request = *request;
         t->has_mail = true;

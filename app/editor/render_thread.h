@@ -12,11 +12,12 @@ bool render_thread_start(renderer *r, void (*wake)(void *), void *context, rende
                          failure *why);
 void render_thread_stop(render_thread *t);
 
-// Takes the draft's change, and its selection if `reselected`. The first post loads the scene.
+// Copies what has changed in the draft, and its selection if `reselected`.
 // False if the thread is busy with the last change: post again later.
-bool render_thread_post(render_thread *t, draft *d, bool reselected, const view_request *request);
+bool render_thread_post(render_thread *t, const draft *d, bool reselected,
+                        const view_request *request);
 
-// Returns once the thread has let go of the scene, which may then be freed. The next post loads.
+// Returns once the thread has let go of the scene, which may then be freed.
 void render_thread_release_scene(render_thread *t);
 
 // Brings `shown` up to date, waiting up to `seconds` for news. False if there was none.

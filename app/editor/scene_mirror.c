@@ -12,20 +12,35 @@ static void copy_items(void *to, const void *from, size_t first, size_t end, siz
                  sizeof *s->field.items),                                                          \
       mirror->field.count = s->field.count, true))
 
-bool scene_mirror_update(scene *mirror, const scene *s, scene_change change, failure *why) {
+bool scene_mirror_update(scene *mirror, const scene *s, failure *why) {
+    unsigned changes = scene_changes_since(s, mirror->version);
+    object_range changed = scene_objects_changed_since(s, mirror->version);
+    bool ok = MIRROR(objects, changed.first, changed.end);
+    if (changes & CHANGED_OBJECTS)
+        ok = ok && MIRROR(object_ids, 0, NO_INDEX);
+    if (changes & CHANGED_MATERIALS)
+        ok = ok && MIRROR(materials, 0, NO_INDEX) && MIRROR(textures, 0, NO_INDEX) &&
+             MIRROR(images, 0, NO_INDEX) && MIRROR(meshes, 0, NO_INDEX) &&
+             MIRROR(models, 0, NO_INDEX);
+    mirror->version = ok ? s->version : (scene_version){0};
+    if (!ok)
+        return FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = changed.first; i < changed.end; i++) {
+        uint32_t entry = s->objects.items[i].id - 1;
+        mirror->object_ids.items[entry] = s->object_ids.items[entry];
+    }
+    memcpy(mirror->changed_at, s->changed_at, sizeof s->changed_at);
     mirror->camera = s->camera;
     mirror->environment = s->environment;
     mirror->settings = s->settings;
     mirror->up = s->up;
-    bool ok = MIRROR(objects, change.first_object, change.end_object);
-    if (change.flags & ~(unsigned)CHANGED_POSES)
-        ok = ok && MIRROR(materials, 0, NO_INDEX) && MIRROR(textures, 0, NO_INDEX) &&
-             MIRROR(images, 0, NO_INDEX) && MIRROR(meshes, 0, NO_INDEX) &&
-             MIRROR(models, 0, NO_INDEX);
-    return ok || FAIL_OUT_OF_MEMORY(why);
+    mirror->schema = s->schema;
+    return true;
 }
 
 void scene_mirror_free(scene *mirror) {
+    mirror->version = (scene_version){0};
+    ARRAY_FREE(mirror->object_ids);
     ARRAY_FREE(mirror->objects);
     ARRAY_FREE(mirror->materials);
     ARRAY_FREE(mirror->textures);

@@ -4,11 +4,8 @@
 // not be read once the original is freed.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/revisions.h"
 
-// Covers every object, for filling a mirror afresh.
-#define WHOLE_SCENE ((scene_change){~0u, 0, NO_INDEX})
-
-// Copies what `change` names; its range must cover every object that differs.
-bool scene_mirror_update(scene *mirror, const scene *s, scene_change change, failure *why);
+// Copies what has changed since the last call. The mirror starts zeroed.
+bool scene_mirror_update(scene *mirror, const scene *s, failure *why);
 void scene_mirror_free(scene *mirror);

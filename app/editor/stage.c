@@ -1,6 +1,7 @@
 #include "app/editor/stage.h"
 
 #include "app/editor/navigation.h"
+#include "scene/revisions.h"
 #include "scene/space/placement.h"
 
 enum {
@@ -109,8 +110,8 @@ pose stage_fit(const scene *s, dbox bounds) {
     return placed;
 }
 
-static bool furnish(scene *s) {
-    scene_material grey = {"Floor", NO_INDEX, material_default()};
+static bool furnish(scene *s, failure *why) {
+    scene_material grey = {"Floor", NO_INDEX, .values = material_default()};
     grey.values.color = v3_all(0.3f);
     scene_object floor = scene_object_default(OBJECT_SHAPE);
     floor.name = "Floor";
@@ -123,8 +124,8 @@ static bool furnish(scene *s) {
     sun.light.color = v3(1, 0.94f, 0.84f);
     sun.light.angle = 12;
     sun.pose.position = upright(d3(-2, 2, 1), s->up);
-    return ARRAY_PUSH(s->materials, grey) && ARRAY_PUSH(s->objects, floor) &&
-           ARRAY_PUSH(s->objects, sun);
+    return scene_add_material(s, &grey, why) && scene_add_object(s, &floor, why) &&
+           scene_add_object(s, &sun, why);
 }
 
 bool stage_create(scene *s, const scene_overrides *overrides, failure *why) {
@@ -135,7 +136,7 @@ bool stage_create(scene *s, const scene_overrides *overrides, failure *why) {
     s->environment.kind = ENVIRONMENT_SKY;
     s->environment.color = v3(0.3f, 0.42f, 0.65f);
     s->environment.nadir = v3(0.6f, 0.58f, 0.55f);
-    if ((furnish(s) || FAIL_OUT_OF_MEMORY(why)) && overrides_apply(overrides, s, why))
+    if (furnish(s, why) && overrides_apply(overrides, s, why))
         return true;
     scene_free(s);
     return false;

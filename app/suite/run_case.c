@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "app/suite/preview.h"
-#include "render/film/denoise.h"
 #include "scene/images/read.h"
 #include "scene/open/open.h"
 #include "scene/util/clock.h"
@@ -19,34 +18,18 @@ typedef struct case_pictures {
     encoded_image file; // the render in the reference's format
 } case_pictures;
 
-static bool read_denoised(renderer *r, const scene *s, pixel_format format, image *picture,
-                          failure *why) {
-    denoiser *d = NULL;
-    image_free(picture);
-    bool ok = denoiser_open(&d, why) &&
-              image_create(picture, s->settings.width, s->settings.height, format, why) &&
-              denoise_film(d, r, &s->settings, image_floats(picture), image_bytes(picture), why);
-    denoiser_close(d);
-    return ok;
-}
-
 static bool render_scene(renderer *r, const scene *s, pixel_format format, image *picture,
                          failure *why) {
-    const render_settings *settings = &s->settings;
-    if (!renderer_load(r, s, why) ||
-        !renderer_start(r, s, &s->camera, settings, VIEW_SHADED, why) ||
-        !renderer_advance(r, settings->samples, INFINITY, why) ||
-        !renderer_read_linear(r, picture, why))
+    if (!renderer_begin(r, s, &(picture_desc){0}, why) ||
+        !renderer_advance(r, &(render_goal){.samples = s->settings.samples}, why) ||
+        !renderer_read_image(r, PIXELS_RGBA32F, &(render_settings){.denoise = false}, picture, why))
         return false;
     // Checked on the film, because a tone map would hide them.
     uint64_t non_finite = image_count_non_finite(picture);
     if (non_finite)
         return FAIL(why, STATUS_DIFFERENT, "NaN or infinity in %llu of the render's pixels",
                     (unsigned long long)non_finite);
-    if (settings->denoise)
-        return read_denoised(r, s, format, picture, why);
-    return format == PIXELS_RGBA32F ||
-           renderer_read_display(r, settings->exposure, settings->tonemap, picture, why);
+    return renderer_read_image(r, format, NULL, picture, why);
 }
 
 static bool render_case(renderer *r, const suite_case *test, case_pictures *pictures,

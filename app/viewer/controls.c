@@ -73,7 +73,7 @@ static void choose_mode(viewer *v, int mode) {
 
 static void look_from(viewer *v, int axis) {
     viewport view = editor_viewport(&v->editor);
-    v->editor.document.draft.scene.camera = navigate_side(&view, axis);
+    edit_look_through(&v->editor.document.draft, navigate_side(&view, axis));
 }
 
 static void toggle(viewer *v, int offset) {

@@ -4,7 +4,9 @@
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
+#include "app/editor/pointer.h"
 #include "app/viewer/viewer.h"
+#include "scene/file/scene_file.h"
 #include "scene/open/open.h"
 
 void viewer_carry_out_intent(viewer *v) {

@@ -1,4 +1,5 @@
 // Shares out SDL's events among the panels, the keys' controls and the view.
+#include "app/editor/pointer.h"
 #include "app/viewer/controls.h"
 #include "scene/util/clock.h"
 
@@ -130,8 +131,8 @@ static void fly(viewer *v, double seconds) {
         d3(!!(keys & 1) - !!(keys & 2), !!(keys & 4) - !!(keys & 8), !!(keys & 16) - !!(keys & 32));
     double speed = FLY_SPEED * (v->input.modifiers & KMOD_SHIFT ? 4 : 1);
     viewport view = editor_viewport(&v->editor);
-    v->editor.document.draft.scene.camera =
-        navigate_fly(&view, d3_scale(way, speed * fmin(seconds, 0.1)));
+    edit_look_through(&v->editor.document.draft,
+                      navigate_fly(&view, d3_scale(way, speed * fmin(seconds, 0.1))));
 }
 
 void input_apply(viewer *v, double seconds) {

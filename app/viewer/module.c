@@ -5,6 +5,7 @@
 
 #include "app/console/report.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/heartbeat.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"
 

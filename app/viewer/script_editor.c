@@ -4,6 +4,7 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/heartbeat.h"
 #include "app/editor/properties.h"
 #include "app/viewer/controls.h"
 #include "app/viewer/script_commands.h"
@@ -106,7 +107,7 @@ static bool orbit(viewer *v, const char *const *words, failure *why) {
         s->waiting = elapsed < seconds;
     }
     viewport view = editor_viewport(&v->editor);
-    v->editor.document.draft.scene.camera = navigate_orbit(&view, degrees, 0);
+    edit_look_through(&v->editor.document.draft, navigate_orbit(&view, degrees, 0));
     return true;
 }
 

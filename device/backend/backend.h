@@ -1,5 +1,5 @@
-// What a back end supplies. device.c has checked the arguments; a back end reports its own failures
-// with device_fail().
+// What a back end supplies. dispatch.c has checked the arguments; a back end reports its own
+// failures with device_fail().
 #pragma once
 
 #include "device/device.h"
@@ -13,6 +13,8 @@ typedef struct backend {
     void (*release)(device *dev, device_address address);
     void (*upload)(device *dev, device_address to, const void *from, size_t bytes);
     void (*download)(device *dev, void *to, device_address from, size_t bytes);
+    void (*copy_rows)(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
+                      size_t rows);
     void (*fill)(device *dev, device_address to, uint8_t byte, size_t bytes);
     void (*launch)(device *dev, kernel_id kernel, work_size size, const void *args);
     // Returns the half in which the result lies.

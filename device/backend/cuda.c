@@ -93,6 +93,22 @@ static void cuda_download(device *dev, void *to, device_address from, size_t byt
     cuda_finish(dev);
 }
 
+// The driver can tell where each pointer lies.
+static void cuda_copy_rows(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
+                           size_t rows) {
+    cuda_device *gpu = enter(dev);
+    if (to.on_gpu || from.on_gpu)
+        check(gpu, "waiting for the caller's stream",
+              cudaStreamSynchronize(to.on_gpu ? to.stream : from.stream));
+    bool has_gaps = rows > 1 && to.row_stride + from.row_stride > 2 * row_bytes;
+    check(gpu, "copying",
+          has_gaps ? cudaMemcpy2DAsync(to.data, to.row_stride, from.data, from.row_stride,
+                                       row_bytes, rows, cudaMemcpyDefault, gpu->stream)
+                   : cudaMemcpyAsync(to.data, from.data, rows * row_bytes, cudaMemcpyDefault,
+                                     gpu->stream));
+    cuda_finish(dev);
+}
+
 static void cuda_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {
     cuda_device *gpu = enter(dev);
     check(gpu, "filling", cudaMemsetAsync(address_pointer(to), byte, bytes, gpu->stream));
@@ -188,10 +204,10 @@ static void cuda_close(device *dev) {
     free(gpu);
 }
 
-static const backend cuda_backend = {cuda_allocate,      cuda_release,      cuda_upload,
-                                     cuda_download,      cuda_fill,         cuda_launch,
-                                     cuda_sort_pairs,    cuda_scan_numbers, cuda_start_timer,
-                                     cuda_stop_timer_ms, cuda_finish,       cuda_close};
+static const backend cuda_backend = {
+    cuda_allocate,      cuda_release, cuda_upload,     cuda_download,     cuda_copy_rows,
+    cuda_fill,          cuda_launch,  cuda_sort_pairs, cuda_scan_numbers, cuda_start_timer,
+    cuda_stop_timer_ms, cuda_finish,  cuda_close};
 
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,

@@ -14,7 +14,7 @@ static_assert(sizeof(probe_ray) == 40, "shared by host and device");
 typedef struct probe_hit {
     float distance;
     vec3 normal;
-    uint32_t object; // 1 + its index in the scene; 0 for a miss
+    uint32_t object; // its id in the scene; 0 for a miss
     uint32_t part, primitive, front_face;
 } probe_hit;
 static_assert(sizeof(probe_hit) == 32, "shared by host and device");

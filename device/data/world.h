@@ -44,7 +44,7 @@ typedef struct ALIGNED(16) surface_record {
     uint32_t light;      // or NO_INDEX, if light sampling does not aim at it
     uint32_t gaps;
     uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
-    uint32_t object; // in the host's scene
+    uint32_t object; // its id in the host's scene
     uint32_t part;   // of that object's model
     uint32_t unused;
 } surface_record;

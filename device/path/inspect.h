@@ -37,7 +37,7 @@ DEVICE_FN void inspect_rays(const inspect_rays_args *args, uint32_t path) {
 
 DEVICE_FN void identify_hits(const identify_hits_args *args, uint32_t index) {
     ray_hit hit = args->hits[index];
-    uint32_t object = NO_INDEX, look = NO_INDEX;
+    uint32_t object = 0, look = NO_INDEX;
     if (hit.member != NO_INDEX) {
         const hittable *member = &(*args->world.d_world)->members[hit.member];
         surface_record surface = args->world.surfaces[surface_index(member, hit.primitive)];

@@ -34,7 +34,7 @@ DEVICE_FN void describe_probes(const probe_args *args, uint32_t index) {
         surface_record surface = args->world.surfaces[surface_index(hit.object, found.primitive)];
         result.distance = found.t;
         result.normal = hit.record.normal;
-        result.object = surface.object + 1;
+        result.object = surface.object;
         result.part = surface.part;
         result.primitive = primitive_index(hit.object, found.primitive);
         result.front_face = hit.record.front_face;

@@ -1,9 +1,9 @@
-// Cameras, between the public struct and the scene's.
+#include "render/api/camera.h"
+
 #include <float.h>
 
-#include "render/api/handles.h"
-#include "render/api/values.h"
-#include "scene/space/view.h"
+#include "scene/file/cameras.h"
+#include "scene/space/placement.h"
 
 raysmith_camera camera_to_public(const camera *view) {
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
@@ -21,7 +21,7 @@ raysmith_camera camera_to_public(const camera *view) {
 raysmith_camera raysmith_scene_frame(const raysmith_scene *scene, uint32_t width, uint32_t height) {
     if (!scene)
         return (raysmith_camera){0};
-    struct scene borrowed = scene->contents;
+    struct scene borrowed = scene->draft.scene;
     borrowed.settings.width = maxu(width, 1);
     borrowed.settings.height = maxu(height, 1);
     borrowed.camera.up = d3(0, 0, 0);
@@ -59,10 +59,53 @@ bool camera_from_public(const raysmith_camera *given, camera *view, failure *why
                      .pixel_aspect = given->pixel_aspect,
                      .shift_x = given->shift[0],
                      .shift_y = given->shift[1]};
-    bool ok = fields_check(ranges, 0, view, why) &&
-              (!d3_equal(view->eye, view->target) ||
-               FAIL(why, STATUS_USAGE, "eye and target are the same point"));
-    if (!ok)
-        failure_prefix(why, "camera");
-    return ok;
+    return check_record("camera", ranges, 0, view, why) &&
+           (!d3_equal(view->eye, view->target) ||
+            FAIL(why, STATUS_USAGE, "camera: eye and target are the same point"));
+}
+
+bool check_picture_size(uint32_t width, uint32_t height, failure *why) {
+    return (minu(width, height) > 0 && maxu(width, height) <= MAX_IMAGE_SIDE) ||
+           FAIL(why, STATUS_USAGE, "width and height must be from 1 to %u, not %u and %u",
+                (unsigned)MAX_IMAGE_SIDE, width, height);
+}
+
+raysmith_status raysmith_views_load(const raysmith_scene *scene, const char *path,
+                                    raysmith_view *views, size_t capacity, size_t *count,
+                                    raysmith_error *error) {
+    failure why;
+    camera_list list = {0};
+    bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && GIVEN(count, &why) &&
+              (!capacity || GIVEN(views, &why)) && cameras_read(path, 0, 0, &list, &why);
+    dvec3 subject = ok ? scene_center(&scene->draft.scene) : d3(0, 0, 0);
+    for (size_t i = 0; ok && i < list.count && i < capacity; i++) {
+        sized_camera shown =
+            listed_camera_resolve(&list.items[i], &scene->draft.scene.settings, subject);
+        views[i] = (raysmith_view){camera_to_public(&shown.view), shown.width, shown.height};
+    }
+    if (count)
+        *count = ok ? list.count : 0;
+    ARRAY_FREE(list);
+    return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_views_save(const raysmith_scene *scene, const char *path,
+                                    const raysmith_view *views, const char *const *pictures,
+                                    size_t count, raysmith_error *error) {
+    failure why;
+    json_t *transforms = NULL;
+    bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && GIVEN(views, &why) &&
+              GIVEN(pictures, &why) && (count || FAIL(&why, STATUS_USAGE, "count is 0"));
+    for (size_t i = 0; ok && i < count; i++) {
+        sized_camera shown = {.width = views[i].width, .height = views[i].height};
+        ok = GIVEN(pictures[i], &why) && check_picture_size(shown.width, shown.height, &why) &&
+             camera_from_public(&views[i].camera, &shown.view, &why) &&
+             transforms_add_frame(&transforms, path, &shown, scene->draft.scene.up, pictures[i],
+                                  &why);
+    }
+    file_set one = {0};
+    ok = ok && transforms_finish(transforms, &why) &&
+         file_set_finish(&one, cameras_write(&one, path, transforms, &why), &why);
+    json_decref(transforms);
+    return conclude(ok, &why, error);
 }

@@ -1,58 +1,41 @@
-// What lies behind the handles of raysmith.h. The command line looks through them for what the
-// public header leaves out: ground-truth maps, camera files, and denoising on another thread.
+// What the functions of raysmith.h share. They convert arguments, and nothing more.
 #pragma once
 
-#include <stdatomic.h>
-
 #include "render/renderer.h"
-
-// Tells one scene from any that is later allocated at its address. Renderers keep it alive.
-typedef struct scene_identity {
-    atomic_uint holders;
-} scene_identity;
-
-// When each kind of edit was last made, counted in edits.
-typedef struct edit_times {
-    uint64_t latest;
-    uint64_t poses, objects, materials, environment, everything;
-} edit_times;
+#include "scene/edit/history.h"
 
 struct raysmith_scene {
-    scene contents;
-    scene_identity *identity;
-    edit_times edited;
-    ARRAY(uint64_t) moved; // the same for each object's pose; those past its end never moved
+    draft draft; // which keeps no steps
 };
-
-struct raysmith_renderer {
-    renderer *inner;
-    scene_identity *shown; // NULL while no scene is on the device
-    uint64_t shown_edits;
-};
-
-void scene_identity_release(scene_identity *identity);
-
-// What has been edited since the scene's `edited.latest` was `since`.
-scene_change scene_changes_since(const raysmith_scene *handle, uint64_t since);
-
-// Brings the device's world up to date with the scene, for about `paths` paths or rays.
-bool renderer_follow(raysmith_renderer *handle, const raysmith_scene *shown, double paths,
-                     failure *why);
-
-raysmith_camera camera_to_public(const camera *view);
-bool camera_from_public(const raysmith_camera *given, camera *view, failure *why);
 
 // Ends a public call.
 raysmith_status conclude(bool ok, const failure *why, raysmith_error *error);
-
-// The same for one that may have left the device's world half made, which is then forgotten.
-raysmith_status renderer_conclude(raysmith_renderer *handle, bool ok, const failure *why,
-                                  raysmith_error *error);
-
-// For a caller of the public functions that reports through a `failure` itself.
-static inline bool fail_with(failure *why, const raysmith_error *error) {
-    return FAIL(why, (status)error->status, "%s", error->message);
-}
+// Ends one that edits `scene`, which may be NULL. After a failure the scene is as it was.
+raysmith_status conclude_edit(raysmith_scene *scene, bool ok, const failure *why,
+                              raysmith_error *error);
 
 // Fails with STATUS_USAGE, and names the argument, if it is NULL.
 #define GIVEN(argument, why) ((argument) != NULL || FAIL(why, STATUS_USAGE, #argument " is NULL"))
+
+// Turns the handle of an object, a material or a mesh into an index, or fails with STATUS_USAGE.
+bool find_object(const raysmith_scene *scene, raysmith_object object, uint32_t *index,
+                 failure *why);
+bool find_material(const raysmith_scene *scene, raysmith_material material, uint32_t *index,
+                   failure *why);
+bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index, failure *why);
+
+// Holds a record to the scene file's ranges. The message starts with `what`.
+bool check_record(const char *what, const field *table, uint32_t variant, const void *record,
+                  failure *why);
+
+static inline dvec3 d3_from_array(const double values[3]) {
+    return d3(values[0], values[1], values[2]);
+}
+
+static inline vec3 v3_from_array(const float values[3]) {
+    return v3(values[0], values[1], values[2]);
+}
+
+// Initialises an array of three.
+#define XYZ(v)                                                                                     \
+    { (v).x, (v).y, (v).z }

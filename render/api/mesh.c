@@ -1,6 +1,5 @@
 // A public scene's meshes: from the caller's buffers, or from a file.
 #include "render/api/handles.h"
-#include "render/api/values.h"
 #include "scene/formats/import.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/vertices.h"
@@ -100,7 +99,7 @@ raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_des
     failure why;
     uint32_t index = 0;
     bool ok = GIVEN(scene, &why) && GIVEN(desc, &why) && GIVEN(mesh, &why) &&
-              add_mesh(&scene->contents, desc, &index, &why);
+              add_mesh(&scene->draft.scene, desc, &index, &why);
     if (mesh)
         mesh->id = ok ? index + 1 : 0;
     return conclude(ok, &why, error);
@@ -111,8 +110,16 @@ raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, rays
     failure why;
     uint32_t index = 0;
     bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && GIVEN(mesh, &why) &&
-              scene_import_model(&scene->contents, path, &index, &why);
+              scene_import_model(&scene->draft.scene, path, &index, &why);
     if (mesh)
         mesh->id = ok ? index + 1 : 0;
+    return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
+                                     raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    bool ok = find_mesh(scene, mesh, &index, &why) && edit_remove_model(&scene->draft, index, &why);
     return conclude(ok, &why, error);
 }

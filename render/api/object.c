@@ -1,6 +1,7 @@
-// A public scene's objects. They are only ever appended, so an id can be a place in the array.
+// A public scene's objects.
 #include "render/api/handles.h"
-#include "render/api/values.h"
+#include "scene/edit/tree.h"
+#include "scene/file/schema.h"
 #include "scene/util/text.h"
 
 // A file's own scale of 0 survives being got and set again.
@@ -8,8 +9,8 @@ static double scale_or_default(double given, double held) {
     return given != 0 || held == 0 ? given : 1;
 }
 
-static bool apply_desc(const scene *s, const raysmith_object_desc *desc, scene_object *object,
-                       failure *why) {
+static bool apply_desc(const raysmith_scene *s, const raysmith_object_desc *desc,
+                       scene_object *object, failure *why) {
     dvec3 held = object->pose.scale;
     object->pose = (pose){d3_from_array(desc->position), d3_from_array(desc->rotation),
                           d3(scale_or_default(desc->scale[0], held.x),
@@ -17,25 +18,20 @@ static bool apply_desc(const scene *s, const raysmith_object_desc *desc, scene_o
                              scale_or_default(desc->scale[2], held.z))};
     object->hidden = desc->hidden;
     object->material = NO_INDEX;
-    if (!fields_check(object_fields, minu(object_type_of(object), TYPE_SHAPE), object, why)) {
-        failure_prefix(why, "object");
-        return false;
-    }
-    return !desc->material.id ||
-           index_of_id("material", desc->material.id, s->materials.count, &object->material, why);
+    return check_record("object", object_fields, minu(object_type_of(object), TYPE_SHAPE), object,
+                        why) &&
+           (!desc->material.id || find_material(s, desc->material, &object->material, why));
 }
 
 // Ends each of the functions that add an object, whose own checks came out as `ok`.
 static raysmith_status add_object(bool ok, raysmith_scene *scene, scene_object *added,
                                   const raysmith_object_desc *desc, raysmith_object *object,
                                   failure *why, raysmith_error *error) {
-    ok = ok && apply_desc(&scene->contents, desc ? desc : &(raysmith_object_desc){0}, added, why) &&
-         (ARRAY_PUSH(scene->contents.objects, *added) || FAIL_OUT_OF_MEMORY(why));
-    if (ok)
-        scene->edited.objects = ++scene->edited.latest;
+    ok = ok && apply_desc(scene, desc ? desc : &(raysmith_object_desc){0}, added, why) &&
+         edit_insert_objects(&scene->draft, scene->draft.scene.objects.count, added, 1, why);
     if (object)
-        object->id = ok ? scene->contents.objects.count : 0;
-    return conclude(ok, why, error);
+        object->id = ok ? scene->draft.scene.object_ids.count : 0;
+    return conclude_edit(scene, ok, why, error);
 }
 
 raysmith_status raysmith_object_add_instance(raysmith_scene *scene, raysmith_mesh mesh,
@@ -43,8 +39,7 @@ raysmith_status raysmith_object_add_instance(raysmith_scene *scene, raysmith_mes
                                              raysmith_object *object, raysmith_error *error) {
     failure why;
     scene_object added = object_of_type(TYPE_MESH);
-    bool ok = GIVEN(scene, &why) &&
-              index_of_id("mesh", mesh.id, scene->contents.models.count, &added.model, &why);
+    bool ok = find_mesh(scene, mesh, &added.model, &why);
     return add_object(ok, scene, &added, desc, object, &why, error);
 }
 
@@ -60,7 +55,13 @@ raysmith_status raysmith_object_add_shape(raysmith_scene *scene, const char *sha
     return add_object(ok, scene, &added, desc, object, &why, error);
 }
 
-// Leaves `made` as it was on failure.
+raysmith_status raysmith_object_add_group(raysmith_scene *scene, const raysmith_object_desc *desc,
+                                          raysmith_object *object, raysmith_error *error) {
+    failure why;
+    scene_object added = object_of_type(TYPE_GROUP);
+    return add_object(GIVEN(scene, &why), scene, &added, desc, object, &why, error);
+}
+
 static bool make_light(const raysmith_light_desc *desc, light *made, failure *why) {
     static_assert((int)RAYSMITH_LIGHT_SPOT == LIGHT_SPOT && (int)RAYSMITH_LIGHT_SUN == LIGHT_SUN,
                   "the public types are in the order of light_kind");
@@ -90,26 +91,31 @@ raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_
     return add_object(ok, scene, &added, desc, object, &why, error);
 }
 
-static bool find_light(const raysmith_scene *scene, raysmith_object object, light **found,
-                       failure *why) {
-    uint32_t index;
-    if (!GIVEN(scene, why) ||
-        !index_of_id("object", object.id, scene->contents.objects.count, &index, why))
-        return false;
-    *found = &scene->contents.objects.items[index].light;
-    return scene->contents.objects.items[index].kind == OBJECT_LIGHT ||
-           FAIL(why, STATUS_USAGE, "object %u is not a light", object.id);
+// Gives its index, and a copy of it.
+static bool copy_object(const raysmith_scene *scene, raysmith_object object, uint32_t *index,
+                        scene_object *copy, failure *why) {
+    bool ok = find_object(scene, object, index, why);
+    if (ok)
+        *copy = scene->draft.scene.objects.items[*index];
+    return ok;
+}
+
+static bool check_is_light(const scene_object *object, failure *why) {
+    return object->kind == OBJECT_LIGHT ||
+           FAIL(why, STATUS_USAGE, "object %u is not a light", object->id);
 }
 
 raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object object,
                                    raysmith_light_desc *desc, raysmith_error *error) {
     failure why;
-    light *found;
-    bool ok = GIVEN(desc, &why) && find_light(scene, object, &found, &why);
+    uint32_t index;
+    scene_object found;
+    bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
+              check_is_light(&found, &why);
     if (ok) {
-        vec3 intensity = v3_scale(found->color, found->intensity);
-        *desc =
-            (raysmith_light_desc){(raysmith_light_type)found->kind, XYZ(intensity), found->angle};
+        vec3 intensity = v3_scale(found.light.color, found.light.intensity);
+        *desc = (raysmith_light_desc){(raysmith_light_type)found.light.kind, XYZ(intensity),
+                                      found.light.angle};
     }
     return conclude(ok, &why, error);
 }
@@ -117,26 +123,27 @@ raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object 
 raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
                                    const raysmith_light_desc *desc, raysmith_error *error) {
     failure why;
-    light *found;
-    bool ok = GIVEN(desc, &why) && find_light(scene, object, &found, &why) &&
-              make_light(desc, found, &why);
-    if (ok)
-        scene->edited.objects = ++scene->edited.latest;
-    return conclude(ok, &why, error);
+    uint32_t index;
+    scene_object found;
+    bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
+              check_is_light(&found, &why) && make_light(desc, &found.light, &why) &&
+              edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
 }
 
 const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object) {
-    if (!scene || object.id - 1 >= scene->contents.objects.count)
+    if (!scene || object.id - 1 >= scene->draft.scene.object_ids.count)
         return NULL;
-    const char *name = scene->contents.objects.items[object.id - 1].name;
+    uint32_t index = scene_find_object(&scene->draft.scene, object.id);
+    const char *name = index == NO_INDEX ? NULL : scene->draft.scene.objects.items[index].name;
     return name ? name : "";
 }
 
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name) {
-    for (uint32_t i = 0; scene && name && i < scene->contents.objects.count; i++) {
-        const char *own = scene->contents.objects.items[i].name;
-        if (own && strcmp(own, name) == 0)
-            return (raysmith_object){i + 1};
+    for (uint32_t i = 0; scene && name && i < scene->draft.scene.objects.count; i++) {
+        const scene_object *object = &scene->draft.scene.objects.items[i];
+        if (object->name && strcmp(object->name, name) == 0)
+            return (raysmith_object){object->id};
     }
     return (raysmith_object){0};
 }
@@ -145,40 +152,56 @@ raysmith_status raysmith_object_get(const raysmith_scene *scene, raysmith_object
                                     raysmith_object_desc *desc, raysmith_error *error) {
     failure why;
     uint32_t index;
-    bool ok = GIVEN(scene, &why) && GIVEN(desc, &why) &&
-              index_of_id("object", object.id, scene->contents.objects.count, &index, &why);
-    if (ok) {
-        const scene_object *found = &scene->contents.objects.items[index];
+    scene_object found;
+    bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why);
+    if (ok)
         *desc = (raysmith_object_desc){
-            XYZ(found->pose.position), XYZ(found->pose.rotation), XYZ(found->pose.scale),
-            .material = {found->material == NO_INDEX ? 0 : found->material + 1}, found->hidden};
-    }
+            XYZ(found.pose.position), XYZ(found.pose.rotation), XYZ(found.pose.scale),
+            .material = {found.material == NO_INDEX
+                             ? 0
+                             : scene->draft.scene.materials.items[found.material].id},
+            found.hidden};
     return conclude(ok, &why, error);
-}
-
-// A change of pose alone is noted apart, since a renderer can follow it far more quickly.
-static bool change_object(raysmith_scene *handle, uint32_t index, const raysmith_object_desc *desc,
-                          failure *why) {
-    scene_object *object = &handle->contents.objects.items[index], changed = *object;
-    if (!apply_desc(&handle->contents, desc, &changed, why))
-        return false;
-    if (!ARRAY_RESERVE(handle->moved, (size_t)index + 1))
-        return FAIL_OUT_OF_MEMORY(why);
-    while (handle->moved.count <= index)
-        handle->moved.items[handle->moved.count++] = 0;
-    handle->moved.items[index] = handle->edited.poses = ++handle->edited.latest;
-    if (changed.hidden != object->hidden || changed.material != object->material)
-        handle->edited.objects = handle->edited.latest;
-    *object = changed;
-    return true;
 }
 
 raysmith_status raysmith_object_set(raysmith_scene *scene, raysmith_object object,
                                     const raysmith_object_desc *desc, raysmith_error *error) {
     failure why;
     uint32_t index;
-    bool ok = GIVEN(scene, &why) && GIVEN(desc, &why) &&
-              index_of_id("object", object.id, scene->contents.objects.count, &index, &why) &&
-              change_object(scene, index, desc, &why);
-    return conclude(ok, &why, error);
+    scene_object found;
+    bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
+              apply_desc(scene, desc, &found, &why) &&
+              edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
+static bool select_object(raysmith_scene *scene, raysmith_object object, failure *why) {
+    uint32_t index;
+    return find_object(scene, object, &index, why) &&
+           select_range(&scene->draft, index, index + 1, why);
+}
+
+raysmith_status raysmith_object_remove(raysmith_scene *scene, raysmith_object object,
+                                       raysmith_error *error) {
+    failure why;
+    bool ok = select_object(scene, object, &why) && edit_delete(&scene->draft, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
+raysmith_object raysmith_object_parent(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool has_one = copy_object(scene, object, &index, &found, &why) && found.parent != NO_INDEX;
+    return (raysmith_object){has_one ? scene->draft.scene.objects.items[found.parent].id : 0};
+}
+
+raysmith_status raysmith_object_set_parent(raysmith_scene *scene, raysmith_object object,
+                                           raysmith_object group, raysmith_error *error) {
+    failure why;
+    uint32_t parent = NO_INDEX;
+    bool ok = select_object(scene, object, &why) &&
+              (!group.id || find_object(scene, group, &parent, &why)) &&
+              edit_reparent(&scene->draft, parent, &why);
+    return conclude_edit(scene, ok, &why, error);
 }

@@ -1,69 +1,34 @@
-// Rendering into the caller's memory.
-#include "render/api/handles.h"
-#include "render/film/denoise.h"
-#include "scene/file/schema.h"
-#include "scene/util/clock.h"
-
-#define SECONDS_PER_STEP 0.1
+// Pictures: into the caller's memory, and into files.
+#include "render/api/camera.h"
+#include "render/shot/shot.h"
+#include "scene/util/parallel.h"
+#include "scene/util/text.h"
 
 static bool check_desc(const raysmith_render_desc *desc, failure *why) {
-    if (minu(desc->width, desc->height) == 0 || maxu(desc->width, desc->height) > MAX_IMAGE_SIDE)
-        return FAIL(why, STATUS_USAGE, "width and height must be from 1 to %u, not %u and %u",
-                    (unsigned)MAX_IMAGE_SIDE, desc->width, desc->height);
-    if (desc->samples > MAX_SAMPLES)
-        return FAIL(why, STATUS_USAGE, "samples must be at most %u, not %u", MAX_SAMPLES,
-                    desc->samples);
-    return film_check_size(desc->width, desc->height, why) &&
+    return check_picture_size(desc->width, desc->height, why) &&
+           (desc->samples <= MAX_SAMPLES ||
+            FAIL(why, STATUS_USAGE, "samples must be at most %u, not %u", MAX_SAMPLES,
+                 desc->samples)) &&
            (desc->seconds >= 0 || FAIL(why, STATUS_USAGE, "seconds is negative or not a number"));
 }
 
-static bool take_samples(renderer *r, const raysmith_render_desc *desc, uint32_t wanted,
-                         bool *cancelled, failure *why) {
-    double deadline = clock_seconds() + (desc->seconds > 0.0 ? desc->seconds : INFINITY);
-    while (!*cancelled && renderer_get_stats(r).samples < wanted) {
-        double left = deadline - clock_seconds();
-        // Out of time, the pass under way is finished, so that all pixels have the same samples.
-        if (left <= 0.0)
-            wanted = maxu((uint32_t)ceil(renderer_get_stats(r).mean_samples), 1);
-        if (!renderer_advance(r, wanted,
-                              left > 0.0 ? fmin(left, SECONDS_PER_STEP) : SECONDS_PER_STEP, why))
-            return false;
-        *cancelled =
-            desc->progress && !desc->progress(desc->context, renderer_get_stats(r).mean_samples);
-    }
-    *cancelled &= renderer_get_stats(r).samples < wanted;
-    return true;
-}
-
-static bool read_pixels(renderer *r, const raysmith_render_desc *desc,
-                        const render_settings *settings, denoiser *filter, failure *why) {
-    image linear = {desc->width, desc->height, PIXELS_RGBA32F, desc->linear};
-    image display = {desc->width, desc->height, PIXELS_RGBA8, desc->display};
-    if (filter)
-        return denoise_film(filter, r, settings, desc->linear, desc->display, why);
-    return (!desc->linear || renderer_read_linear(r, &linear, why)) &&
-           (!desc->display ||
-            renderer_read_display(r, settings->exposure, settings->tonemap, &display, why));
-}
-
-static bool render_view(raysmith_renderer *handle, const raysmith_scene *shown,
-                        const raysmith_render_desc *desc, bool *cancelled, failure *why) {
-    const scene *s = &shown->contents;
+static bool render_view(renderer *r, const scene *s, const raysmith_render_desc *desc,
+                        bool *cancelled, failure *why) {
     camera view = s->camera;
     render_settings settings = s->settings;
     settings.width = desc->width;
     settings.height = desc->height;
     settings.samples = desc->samples ? desc->samples : settings.samples;
-    denoiser *filter = NULL;
-    bool denoises = settings.denoise && (desc->linear || desc->display);
+    settings.denoise &= desc->linear || desc->display;
+    render_goal goal = {settings.samples, desc->seconds, .progress = desc->progress,
+                        .context = desc->context};
+    caller_buffer into[CHANNEL_COUNT] = {
+        [CHANNEL_linear].data = desc->linear, [CHANNEL_display].data = desc->display};
     bool ok = check_desc(desc, why) &&
               (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
-              (!denoises || denoiser_open(&filter, why)) &&
-              renderer_follow(handle, shown, settings_path_count(&settings), why) &&
-              renderer_start(handle->inner, s, &view, &settings, VIEW_SHADED, why) &&
-              take_samples(handle->inner, desc, settings.samples, cancelled, why) &&
-              read_pixels(handle->inner, desc, &settings, filter, why);
-    denoiser_close(filter);
+              renderer_begin(r, s, &(picture_desc){&view, .settings = &settings}, why) &&
+              renderer_advance(r, &goal, why) && renderer_read(r, into, NULL, why);
+    *cancelled = ok && renderer_get_stats(r).stopped_short;
     return ok;
 }
 
@@ -72,10 +37,53 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
     failure why;
     bool cancelled = false;
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(desc, &why) &&
-              render_view(renderer, scene, desc, &cancelled, &why);
-    if (!ok || !cancelled)
-        return renderer_conclude(renderer, ok, &why, error);
-    if (error)
+              render_view(renderer, &scene->draft.scene, desc, &cancelled, &why);
+    if (cancelled && error)
         *error = (raysmith_error){RAYSMITH_CANCELLED, "the render was cancelled"};
-    return RAYSMITH_CANCELLED;
+    return cancelled ? RAYSMITH_CANCELLED : conclude(ok, &why, error);
+}
+
+static bool read_map(renderer *r, const char *name, void *values, size_t bytes, failure *why) {
+    int map = word_index(map_names, name);
+    sized_camera shown;
+    if (map == MAP_COUNT)
+        return FAIL(why, STATUS_USAGE, "read one map at a time");
+    if (map < 0)
+        return fail_unknown_word(why, STATUS_USAGE, "map", name, map_names);
+    if (!renderer_get_view(r, NULL, &shown, why))
+        return false;
+    size_t needed = (size_t)shown.width * shown.height * channel_pixel_bytes((channel)map);
+    caller_buffer into[CHANNEL_COUNT] = {0};
+    into[map].data = values;
+    return bytes >= needed
+               ? renderer_read(r, into, NULL, why)
+               : FAIL(why, STATUS_USAGE, "\"%s\" takes %zu bytes, not %zu", name, needed, bytes);
+}
+
+raysmith_status raysmith_read_map(raysmith_renderer *renderer, const char *map, void *values,
+                                  size_t bytes, raysmith_error *error) {
+    failure why;
+    bool ok = GIVEN(renderer, &why) && GIVEN(map, &why) && GIVEN(values, &why) &&
+              read_map(renderer, map, values, bytes, &why);
+    return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                       const char *path, const char *maps, raysmith_error *error) {
+    failure why;
+    map_set wanted;
+    shot_files files = {0};
+    shot taken = {0};
+    file_set set = {0};
+    thread_budget budget;
+    parallel_limit(&budget, renderer ? renderer_get_stats(renderer).threads : 0);
+    bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(path, &why) &&
+              map_set_parse(maps, &wanted, &why) && shot_list_files(path, wanted, &files, &why) &&
+              shot_check_alpha(path, &scene->draft.scene.settings, &why) &&
+              shot_read(renderer, &scene->draft.scene, path, wanted, &taken, &why) &&
+              file_set_finish(&set, shot_write(&set, &taken, &files, &why), &why);
+    parallel_limit(NULL, 0);
+    shot_free(&taken);
+    shot_files_free(&files);
+    return conclude(ok, &why, error);
 }

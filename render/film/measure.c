@@ -1,66 +1,51 @@
-// Reading what the camera first meets in each pixel.
-#include "render/renderer_state.h"
+#include "render/film/measure.h"
 
 enum {
     MOST_GUIDE_SAMPLES = 64
 };
 
-const char *const aov_names[AOV_COUNT + 1] = {"depth",    "distance", "normal", "albedo",
-                                              "position", "id",       NULL};
-
-uint32_t aov_channels(aov kind) {
-    return kind == AOV_NORMAL || kind == AOV_ALBEDO || kind == AOV_POSITION ? 3 : 1;
-}
-
-bool renderer_read_aovs(renderer *r, void *const maps[AOV_COUNT], failure *why) {
-    if (!renderer_check_started(r, why))
-        return false;
-    uint32_t pixels = r->settings.width * r->settings.height;
-    device_buffer results[AOV_COUNT] = {0};
-    for (uint32_t kind = 0; kind < AOV_COUNT; kind++)
-        if (maps[kind])
-            results[kind] = device_alloc(r->dev, sizeof(float) * pixels * aov_channels(kind));
-    for (uint32_t first = 0; first < pixels; first += r->waves.capacity) {
-        wave_job job = renderer_job(r, first, minu(pixels - first, r->waves.capacity));
+void film_measure(const film *f, const tracer *t, const device_buffer results[CHANNEL_COUNT]) {
+    bool any_map = false;
+    for (channel map = 0; map < MAP_COUNT; map++)
+        any_map |= results[map].bytes > 0;
+    uint32_t pixels = any_map || results[CHANNEL_object].bytes ? film_pixel_count(f) : 0;
+    for (uint32_t first = 0; first < pixels; first += t->waves.capacity) {
+        wave_job job = film_job(f, t, first, minu(pixels - first, t->waves.capacity));
         measure_hits_args args = {.world = job.world,
                                   .wave = job.desc,
-                                  .origin = d3_to_float(r->world.origin),
-                                  .rays = r->waves.rays[0].address,
-                                  .hits = r->waves.hits.address,
-                                  .depth = results[AOV_DEPTH].address,
-                                  .distance = results[AOV_DISTANCE].address,
-                                  .normal = results[AOV_NORMAL].address,
-                                  .albedo = results[AOV_ALBEDO].address,
-                                  .position = results[AOV_POSITION].address,
-                                  .id = results[AOV_ID].address};
-        wave_first_hits(&r->waves, r->dev, &job, AIM_CENTRE);
-        launch_measure_hits(r->dev, work_exactly(job.pixel_count), &args);
+                                  .origin = d3_to_float(t->world.origin),
+                                  .rays = t->waves.rays[0].address,
+                                  .hits = t->waves.hits.address,
+                                  .depth = results[CHANNEL_depth].address,
+                                  .distance = results[CHANNEL_distance].address,
+                                  .normal = results[CHANNEL_normal].address,
+                                  .albedo = results[CHANNEL_albedo].address,
+                                  .position = results[CHANNEL_position].address,
+                                  .id = results[CHANNEL_id].address};
+        wave_first_hits(&t->waves, t->dev, &job, AIM_CENTRE);
+        if (any_map)
+            launch_measure_hits(t->dev, work_exactly(job.pixel_count), &args);
+        identify_hits_args objects = {job.world, job.desc, args.hits,
+                                      .objects = results[CHANNEL_object].address};
+        if (results[CHANNEL_object].bytes)
+            launch_identify_hits(t->dev, work_exactly(job.pixel_count), &objects);
     }
-    for (uint32_t kind = 0; kind < AOV_COUNT; kind++) {
-        if (maps[kind])
-            device_download(r->dev, maps[kind], results[kind], results[kind].bytes);
-        device_free(r->dev, &results[kind]);
-    }
-    return device_finish(r->dev, why);
 }
 
-bool renderer_read_guides(renderer *r, guide_pixel *guides, failure *why) {
-    if (!renderer_check_started(r, why))
-        return false;
-    uint32_t pixels = r->settings.width * r->settings.height;
-    uint32_t samples = minu(maxu(r->progress.samples, 1), MOST_GUIDE_SAMPLES);
-    uint32_t pixels_a_wave = r->waves.capacity / samples;
-    device_buffer results = device_alloc(r->dev, pixels * sizeof *guides);
+void film_read_guides(const film *f, const tracer *t, guide_pixel *guides) {
+    uint32_t pixels = film_pixel_count(f);
+    uint32_t samples = minu(maxu(f->progress.samples, 1), MOST_GUIDE_SAMPLES);
+    uint32_t pixels_a_wave = t->waves.capacity / samples;
+    device_buffer results = device_alloc(t->dev, pixels * sizeof *guides);
     for (uint32_t first = 0; first < pixels; first += pixels_a_wave) {
-        wave_job job = renderer_job(r, first, minu(pixels - first, pixels_a_wave));
+        wave_job job = film_job(f, t, first, minu(pixels - first, pixels_a_wave));
         job.desc.sample_count = samples;
         add_to_guides_args args = {
-            job.world,      job.desc, r->style, r->waves.rays[0].address, r->waves.hits.address,
+            job.world,      job.desc, f->style, t->waves.rays[0].address, t->waves.hits.address,
             results.address};
-        wave_first_hits(&r->waves, r->dev, &job, AIM_SAMPLED);
-        launch_add_to_guides(r->dev, work_exactly(job.pixel_count), &args);
+        wave_first_hits(&t->waves, t->dev, &job, AIM_SAMPLED);
+        launch_add_to_guides(t->dev, work_exactly(job.pixel_count), &args);
     }
-    device_download(r->dev, guides, results, results.bytes);
-    device_free(r->dev, &results);
-    return device_finish(r->dev, why);
+    device_download(t->dev, guides, results, results.bytes);
+    device_free(t->dev, &results);
 }

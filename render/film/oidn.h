@@ -16,6 +16,7 @@ enum {
 #define OIDN_FUNCTIONS(FUNCTION)                                                                   \
     FUNCTION(void *, NewDevice, (int type))                                                        \
     FUNCTION(void, SetDeviceBool, (void *device, const char *name, bool value))                    \
+    FUNCTION(void, SetDeviceInt, (void *device, const char *name, int value))                      \
     FUNCTION(void, CommitDevice, (void *device))                                                   \
     FUNCTION(int, GetDeviceError, (void *device, const char **message))                            \
     FUNCTION(void, ReleaseDevice, (void *device))                                                  \

@@ -1,13 +1,5 @@
 #include "render/world/geometry.h"
 
-#include "render/world/mesh_batch.h"
-
-enum {
-    // Small geometries are built together, since a build costs the same launches at any size. This
-    // bounds the scratch memory of doing so.
-    BATCH_PRIMITIVES = 1 << 24
-};
-
 bool geometry_follow_scene(geometry_store *store, const scene *s, failure *why) {
     if (!ARRAY_RESERVE(store->meshes, s->meshes.count) ||
         !ARRAY_RESERVE(store->attributes, s->meshes.count))
@@ -30,7 +22,7 @@ bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes,
         added.bounds = aabb_union(added.bounds, aabb_make(v3_sub(source->bounds.min, radius),
                                                           v3_add(source->bounds.max, radius)));
         added.is_points = !source->triangle_count;
-        primitive_count += mesh_primitive_count(source);
+        primitive_count += mesh_item_count(source);
         if (!ARRAY_PUSH(store->parts, ((geometry_part){.mesh = meshes[part]})))
             return FAIL_OUT_OF_MEMORY(why);
         mesh_entry *entry = &store->meshes.items[meshes[part]];
@@ -44,26 +36,6 @@ bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes,
                     (unsigned long long)primitive_count, (unsigned)MAX_MESH_ITEMS);
     added.primitive_count = (uint32_t)primitive_count;
     return ARRAY_PUSH(store->geometries, added) || FAIL_OUT_OF_MEMORY(why);
-}
-
-bool geometry_build_new(geometry_store *store, device *dev, const scene *s, failure *why) {
-    if (store->built_count == store->geometries.count)
-        return true;
-    while (store->built_count < store->geometries.count) {
-        uint32_t first = store->built_count, end = first + 1;
-        uint32_t primitives = store->geometries.items[first].primitive_count;
-        while (end < store->geometries.count && end - first < BVH_MOST_TREES &&
-               (primitives += store->geometries.items[end].primitive_count) <= BATCH_PRIMITIVES)
-            end++;
-        if (!mesh_batch_build(store, dev, s, first, end, why))
-            return false;
-        store->built_count = end;
-    }
-    for (uint32_t i = 0; s->settings.clay && i < store->attributes.count; i++)
-        store->attributes.items[i].colors = (device_address){0};
-    device_store(dev, &store->attribute_buffer, store->attributes.items,
-                 store->attributes.count * sizeof(mesh_attributes));
-    return true;
 }
 
 void geometry_store_free(geometry_store *store, device *dev) {

@@ -34,12 +34,8 @@ typedef struct geometry_store {
     ARRAY(device_buffer) buffers;
     device_buffer attribute_buffer;
     bool refine;   // whether new BVHs get the slow, optional stage
-    double bvh_ms; // a running total
+    double bvh_ms; // since world_follow last began
 } geometry_store;
-
-static inline uint32_t mesh_primitive_count(const mesh *source) {
-    return source->triangle_count ? source->triangle_count : source->vertex_count;
-}
 
 static inline bool mesh_has_attributes(const mesh *source) {
     return source->normals || source->tangents || source->uvs[0] || source->uvs[1] ||
@@ -53,5 +49,4 @@ bool geometry_follow_scene(geometry_store *store, const scene *s, failure *why);
 bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes, uint32_t count,
                   failure *why);
 
-bool geometry_build_new(geometry_store *store, device *dev, const scene *s, failure *why);
 void geometry_store_free(geometry_store *store, device *dev);

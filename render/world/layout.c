@@ -31,13 +31,17 @@ static mesh_entry *entry_of(const planner *p, const placement *placed) {
     return &p->store->meshes.items[placed->index];
 }
 
+static int compare_transforms(const placement *a, const placement *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
+    return memcmp(&a->transform, &b->transform, sizeof a->transform);
+}
+
 static int compare_sharing(const planner *p, const placement *a, const placement *b) {
     uint32_t a_geometry = entry_of(p, a)->shared_geometry,
              b_geometry = entry_of(p, b)->shared_geometry;
     if (a_geometry != b_geometry)
         return a_geometry < b_geometry ? -1 : 1;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
-    return memcmp(&a->transform, &b->transform, sizeof a->transform);
+    return compare_transforms(a, b);
 }
 
 static int compare_candidates(const void *a, const void *b, void *context) {
@@ -171,24 +175,22 @@ bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *w
     return ok;
 }
 
-typedef struct mover {
+typedef struct follower {
     layout *plan;
-    uint32_t next, first_member, end_member;
-} mover;
+    layout_news *news;
+} follower;
 
-static bool move_placement(void *context, const placement *placed) {
-    mover *m = context;
-    uint32_t index = m->next++;
-    if (index >= m->plan->placements.count ||
-        m->plan->placements.items[index].object != placed->object)
-        return false;
-    m->plan->placements.items[index].transform = placed->transform;
-    uint32_t home = m->plan->homes.items[index].member;
-    if (home == NO_INDEX)
-        return !can_be_hit(placed);
-    m->first_member = minu(m->first_member, home);
-    m->end_member = maxu(m->end_member, home + 1);
-    return m->plan->members.items[home].placement_count == 1 && can_be_hit(placed);
+static bool follow_placement(void *context, const placement *placed) {
+    layout *plan = ((follower *)context)->plan;
+    layout_news *news = ((follower *)context)->news;
+    uint32_t index = news->end_placement++, home = plan->homes.items[index].member;
+    bool moved = compare_transforms(&plan->placements.items[index], placed) != 0;
+    plan->placements.items[index] = *placed;
+    if (home == NO_INDEX || !moved)
+        return !moved || !can_be_hit(placed);
+    news->first_member = minu(news->first_member, home);
+    news->end_member = maxu(news->end_member, home + 1);
+    return plan->members.items[home].placement_count == 1 && can_be_hit(placed);
 }
 
 static uint32_t first_placement_from(const layout *plan, uint32_t object) {
@@ -203,13 +205,10 @@ static uint32_t first_placement_from(const layout *plan, uint32_t object) {
     return low;
 }
 
-bool layout_move(layout *plan, const scene *s, uint32_t first, uint32_t end, uint32_t *first_member,
-                 uint32_t *end_member) {
-    mover m = {plan, first_placement_from(plan, first), NO_INDEX, 0};
-    bool kept = scene_visit(s, first, end, move_placement, &m);
-    *first_member = minu(m.first_member, m.end_member);
-    *end_member = m.end_member;
-    return kept;
+bool layout_follow(layout *plan, const scene *s, object_range changed, layout_news *news) {
+    uint32_t first = first_placement_from(plan, changed.first);
+    *news = (layout_news){NO_INDEX, 0, first, first};
+    return scene_visit(s, changed.first, changed.end, follow_placement, &(follower){plan, news});
 }
 
 void layout_free(layout *plan) {

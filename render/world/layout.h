@@ -6,6 +6,7 @@
 #pragma once
 
 #include "render/world/geometry.h"
+#include "scene/revisions.h"
 #include "scene/space/placement.h"
 
 typedef struct member {
@@ -30,9 +31,14 @@ typedef struct layout {
 // Lays out the whole scene afresh, and declares any geometries that it newly needs.
 bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why);
 
-// Takes in new poses of objects [first, end), and gives the range of members that moved. False if
-// the layout cannot stay as it is, and must be planned again.
-bool layout_move(layout *plan, const scene *s, uint32_t first, uint32_t end, uint32_t *first_member,
-                 uint32_t *end_member);
+// What layout_follow found to differ.
+typedef struct layout_news {
+    uint32_t first_member, end_member; // covers those that moved
+    uint32_t first_placement, end_placement;
+} layout_news;
+
+// Takes in the poses and lights of those objects. False if the layout cannot stay as it is, and
+// must be planned again.
+bool layout_follow(layout *plan, const scene *s, object_range changed, layout_news *news);
 
 void layout_free(layout *plan);

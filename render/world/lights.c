@@ -8,6 +8,7 @@ static bool make_area_table(area_table *table, device *dev, const mesh *source, 
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < source->triangle_count; i++)
         areas[i] = triangle_area(source, i, affine_identity());
+    table->count = source->triangle_count;
     table->made = alias_table_upload(dev, areas, source->triangle_count, &table->triangles,
                                      &table->area, why);
     free(areas);
@@ -20,10 +21,12 @@ static double brightness_of(const light_sources *from, const placement *placed) 
     return from->materials->traits.items[material_to_device(placed->material)].brightness;
 }
 
-bool lights_find(light_store *store, device *dev, const light_sources *from, failure *why) {
-    while (store->area_tables.count < from->s->meshes.count)
+bool lights_find(light_store *store, device *dev, const scene *s, const light_sources *from,
+                 bool *differ, failure *why) {
+    while (store->area_tables.count < s->meshes.count)
         if (!ARRAY_PUSH(store->area_tables, (area_table){0}))
             return FAIL_OUT_OF_MEMORY(why);
+    uint32_t earlier = store->placements.count;
     store->placements.count = 0;
     for (uint32_t i = 0; i < from->plan->placements.count; i++) {
         const placement *placed = &from->plan->placements.items[i];
@@ -32,15 +35,17 @@ bool lights_find(light_store *store, device *dev, const light_sources *from, fai
             continue;
         if (placed->kind == PLACED_MESH) {
             area_table *table = &store->area_tables.items[placed->index];
-            if (!table->made &&
-                !make_area_table(table, dev, &from->s->meshes.items[placed->index], why))
+            if (!table->made && !make_area_table(table, dev, &s->meshes.items[placed->index], why))
                 return false;
             if (table->area == 0.0)
                 continue;
         }
+        uint32_t next = store->placements.count;
+        *differ |= next < earlier && store->placements.items[next] != i;
         if (!ARRAY_PUSH(store->placements, i))
             return FAIL_OUT_OF_MEMORY(why);
     }
+    *differ |= store->placements.count != earlier;
     return true;
 }
 
@@ -85,7 +90,7 @@ static double describe_surface(const light_store *store, const light_sources *fr
     const area_table *table = &store->area_tables.items[placed->index];
     const geometry *whole =
         &from->geometries->geometries.items[from->plan->members.items[home.member].geometry];
-    described->triangle_count = from->s->meshes.items[placed->index].triangle_count;
+    described->triangle_count = table->count;
     described->triangles = table->triangles.address;
     described->triangle_leaves =
         from->geometries->parts.items[whole->first_part + home.part].triangle_leaves;

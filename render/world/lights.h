@@ -8,6 +8,7 @@
 typedef struct area_table {
     device_buffer triangles;
     double area;
+    uint32_t count;
     bool made;
 } area_table;
 
@@ -19,7 +20,6 @@ typedef struct light_store {
 
 // What the lights are made from.
 typedef struct light_sources {
-    const scene *s;
     const layout *plan;
     const geometry_store *geometries;
     const material_store *materials;
@@ -27,8 +27,9 @@ typedef struct light_sources {
     dvec3 origin; // of the device's coordinates
 } light_sources;
 
-// Finds the placements that emit.
-bool lights_find(light_store *store, device *dev, const light_sources *from, failure *why);
+// Finds the placements that emit, and sets `differ` unless they are the ones that it last found.
+bool lights_find(light_store *store, device *dev, const scene *s, const light_sources *from,
+                 bool *differ, failure *why);
 // Uploads them as they now stand, and gives the list for create_lights.
 bool lights_upload(light_store *store, device *dev, const light_sources *from, light_list *list,
                    failure *why);

@@ -1,6 +1,6 @@
 #include "render/world/materials.h"
 
-bool materials_upload_images(material_store *store, device *dev, const scene *s, failure *why) {
+static bool upload_images(material_store *store, device *dev, const scene *s, failure *why) {
     if (store->images.count == s->images.count)
         return true;
     if (!ARRAY_RESERVE(store->images, s->images.count) ||
@@ -62,8 +62,10 @@ static material material_on_device(const scene *s, uint32_t index) {
                                                                      : values;
 }
 
-bool materials_upload(material_store *store, device *dev, const scene *s, bool *traits_changed,
+bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
                       failure *why) {
+    if (!upload_images(store, dev, s, why))
+        return false;
     uint32_t count = s->materials.count + 1, albedo_entries = store->albedo_entries;
     material *values = calloc(count, sizeof *values);
     if (!values || !ARRAY_RESERVE(store->traits, count)) {
@@ -73,9 +75,10 @@ bool materials_upload(material_store *store, device *dev, const scene *s, bool *
     for (uint32_t i = 0; i < count; i++) {
         values[i] = material_on_device(s, i);
         material_traits traits = traits_of(&values[i]), *stored = &store->traits.items[i];
-        if (i < store->traits.count &&
-            (stored->gaps != traits.gaps || stored->brightness != traits.brightness))
-            *traits_changed = true;
+        if (i < store->traits.count && stored->gaps != traits.gaps)
+            *changes |= CHANGED_OBJECTS;
+        if (i < store->traits.count && stored->brightness != traits.brightness)
+            *changes |= CHANGED_LIGHTS;
         *stored = traits;
         albedo_entries = maxu(albedo_entries, albedo_entries_needed(&values[i]));
     }

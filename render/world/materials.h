@@ -26,10 +26,10 @@ static inline uint32_t material_from_device(uint32_t device_index) {
     return device_index - 1;
 }
 
-// Uploads the images that the scene has gained.
-bool materials_upload_images(material_store *store, device *dev, const scene *s, failure *why);
-// Sets `traits_changed` if a material that was there before has other traits now.
-bool materials_upload(material_store *store, device *dev, const scene *s, bool *traits_changed,
+// Uploads the materials, and any images that the scene has gained. Adds to `changes` what follows
+// from a material's new traits: CHANGED_OBJECTS for its gaps, and CHANGED_LIGHTS for its
+// brightness.
+bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
                       failure *why);
 material_library materials_library(const material_store *store);
 void material_store_free(material_store *store, device *dev);

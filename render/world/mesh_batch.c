@@ -75,7 +75,7 @@ static void pack_meshes(batch *b, packer *lasting, packer *passing) {
                 pack(passing, source->positions, source->vertex_count * sizeof(vec3));
             packed->indices =
                 mesh_has_attributes(source) ? attributes->indices : pack_indices(passing, source);
-            b->primitive_count += mesh_primitive_count(source);
+            b->primitive_count += mesh_item_count(source);
         }
     }
     b->sources[b->source_count] = (mesh_source){.first_primitive = b->primitive_count};
@@ -146,8 +146,14 @@ static void build_trees(const batch *b, device_scratch *scratch, uint32_t *roots
             buffer_slice(leaves, b->sources[i].first_primitive * sizeof(uint32_t), 1).address;
 }
 
-bool mesh_batch_build(geometry_store *store, device *dev, const scene *s, uint32_t first,
-                      uint32_t end, failure *why) {
+enum {
+    // Small geometries are built together, since a build costs the same launches at any size. This
+    // bounds the scratch memory of doing so.
+    BATCH_PRIMITIVES = 1 << 24
+};
+
+static bool build_batch(geometry_store *store, device *dev, const scene *s, uint32_t first,
+                        uint32_t end, failure *why) {
     const geometry *last = &store->geometries.items[end - 1];
     size_t part_count =
         last->first_part + last->part_count - store->geometries.items[first].first_part;
@@ -168,4 +174,24 @@ bool mesh_batch_build(geometry_store *store, device *dev, const scene *s, uint32
     free(b.sources);
     free(roots);
     return ok || FAIL_OUT_OF_MEMORY(why);
+}
+
+bool geometry_build_new(geometry_store *store, device *dev, const scene *s, failure *why) {
+    if (store->built_count == store->geometries.count)
+        return true;
+    while (store->built_count < store->geometries.count) {
+        uint32_t first = store->built_count, end = first + 1;
+        uint32_t primitives = store->geometries.items[first].primitive_count;
+        while (end < store->geometries.count && end - first < BVH_MOST_TREES &&
+               (primitives += store->geometries.items[end].primitive_count) <= BATCH_PRIMITIVES)
+            end++;
+        if (!build_batch(store, dev, s, first, end, why))
+            return false;
+        store->built_count = end;
+    }
+    for (uint32_t i = 0; s->settings.clay && i < store->attributes.count; i++)
+        store->attributes.items[i].colors = (device_address){0};
+    device_store(dev, &store->attribute_buffer, store->attributes.items,
+                 store->attributes.count * sizeof(mesh_attributes));
+    return true;
 }

@@ -3,6 +3,5 @@
 
 #include "render/world/geometry.h"
 
-// Builds the store's geometries [first, end).
-bool mesh_batch_build(geometry_store *store, device *dev, const scene *s, uint32_t first,
-                      uint32_t end, failure *why);
+// Builds the geometries that have been declared since the last call.
+bool geometry_build_new(geometry_store *store, device *dev, const scene *s, failure *why);

@@ -10,10 +10,8 @@ static surface_record *surface_of(const layout *plan, surface_record *surfaces, 
 static void describe_surfaces(const world *w, const scene *s, surface_record *surfaces) {
     for (uint32_t i = 0; i < w->plan.surface_count; i++)
         surfaces[i] = (surface_record){.gaps = GAP_ABSENT};
-    for (uint32_t i = 0, part = 0; i < w->plan.placements.count; i++) {
+    for (uint32_t i = 0; i < w->plan.placements.count; i++) {
         const placement *placed = &w->plan.placements.items[i];
-        part = i > 0 && placed[-1].object == placed->object ? part + 1 : 0;
-        uint32_t chosen_part = s->objects.items[placed->object].part;
         surface_record *surface = surface_of(&w->plan, surfaces, i);
         if (!surface)
             continue;
@@ -25,8 +23,8 @@ static void describe_surfaces(const world *w, const scene *s, surface_record *su
                                     .light = NO_INDEX,
                                     .gaps = w->materials.traits.items[look].gaps,
                                     .order = i,
-                                    .object = placed->object,
-                                    .part = chosen_part == NO_INDEX ? part : chosen_part};
+                                    .object = placed->object_id,
+                                    .part = placed->part};
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         surface_record *surface = surface_of(&w->plan, surfaces, w->lights.placements.items[i]);
@@ -101,7 +99,7 @@ bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint3
              FAIL(why, STATUS_INPUT,
                   "object %u of the scene is out of range: it must lie within %g of the camera, "
                   "and be scaled by between %g and %g",
-                  w->plan.placements.items[w->plan.members.items[i].placement].object + 1,
+                  w->plan.placements.items[w->plan.members.items[i].placement].object_id,
                   MAX_CAMERA_DISTANCE, 1.0 / MAX_SCALE, MAX_SCALE);
     }
     if (ok)

@@ -1,7 +1,7 @@
 // Turns the layout into the plain records from which create_world constructs hittables.
 #pragma once
 
-#include "render/world/world.h"
+#include "render/world/state.h"
 
 // Fills the world's `surfaces` and `member_gaps`.
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why);

@@ -1,6 +1,7 @@
 #include "render/world/world.h"
 
 #include "render/world/bvh_build.h"
+#include "render/world/mesh_batch.h"
 #include "render/world/records.h"
 #include "scene/space/view.h"
 
@@ -8,8 +9,8 @@ static device_address handle(const world *w, size_t offset) {
     return buffer_slice(w->handles, offset, sizeof(device_address)).address;
 }
 
-static light_sources sources_of(const world *w, const scene *s) {
-    return (light_sources){s, &w->plan, &w->geometries, &w->materials, &w->sky, w->origin};
+static light_sources sources_of(const world *w) {
+    return (light_sources){&w->plan, &w->geometries, &w->materials, &w->sky, w->origin};
 }
 
 // Constructs members [first, end) again, and rebuilds the list's BVH over all of them.
@@ -39,8 +40,8 @@ static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, 
     return true;
 }
 
-static bool create_light_list(world *w, device *dev, const scene *s, failure *why) {
-    light_sources from = sources_of(w, s);
+static bool create_light_list(world *w, device *dev, failure *why) {
+    light_sources from = sources_of(w);
     create_lights_args args = {.arena = w->arena.address,
                                .d_lights = handle(w, offsetof(world_handles, lights))};
     if (!lights_upload(&w->lights, dev, &from, &args.lights, why))
@@ -49,44 +50,49 @@ static bool create_light_list(world *w, device *dev, const scene *s, failure *wh
     return true;
 }
 
-static bool lay_out_again(world *w, device *dev, const scene *s, failure *why) {
-    light_sources from = sources_of(w, s);
-    return layout_plan(&w->plan, &w->geometries, s, why) &&
-           geometry_build_new(&w->geometries, dev, s, why) &&
-           lights_find(&w->lights, dev, &from, why) && records_upload_surfaces(w, dev, s, why) &&
-           create_members(w, dev, 0, w->plan.members.count, why) &&
-           create_light_list(w, dev, s, why);
+// Surfaces name their emitters by number, so they go up again if those differ.
+static bool find_lights(world *w, device *dev, const scene *s, bool new_surfaces, failure *why) {
+    light_sources from = sources_of(w);
+    return lights_find(&w->lights, dev, s, &from, &new_surfaces, why) &&
+           (!new_surfaces || records_upload_surfaces(w, dev, s, why));
 }
 
-static bool any_emitter_among(const world *w, uint32_t first_object, uint32_t end_object) {
-    for (uint32_t i = 0; i < w->lights.placements.count; i++) {
-        uint32_t object = w->plan.placements.items[w->lights.placements.items[i]].object;
-        if (object >= first_object)
-            return object < end_object;
-    }
+static bool lay_out(world *w, device *dev, const scene *s, failure *why) {
+    w->layouts++;
+    return layout_plan(&w->plan, &w->geometries, s, why) &&
+           geometry_build_new(&w->geometries, dev, s, why) && find_lights(w, dev, s, true, why) &&
+           create_members(w, dev, 0, w->plan.members.count, why) && create_light_list(w, dev, why);
+}
+
+static bool any_emitter_among(const world *w, const layout_news *news) {
+    for (uint32_t i = 0; i < w->lights.placements.count; i++)
+        if (w->lights.placements.items[i] >= news->first_placement)
+            return w->lights.placements.items[i] < news->end_placement;
     return false;
 }
 
-bool world_update(world *w, device *dev, const scene *s, scene_change change, failure *why) {
+bool world_follow(world *w, device *dev, const scene *s, failure *why) {
+    scene_version seen = w->version;
+    unsigned changes = scene_changes_since(s, seen);
+    w->version = s->version;
+    w->knows_bounds = false;
+    w->geometries.bvh_ms = w->list_bvh_ms = 0.0;
     device_resize(dev, &w->handles, sizeof(world_handles));
-    bool lay_out = change.flags & CHANGED_OBJECTS, relight = change.flags & CHANGED_ENVIRONMENT;
-    // Importing a model brings materials, though the edit may speak only of objects.
-    bool new_materials =
-        (change.flags & CHANGED_MATERIALS) || w->materials.traits.count != s->materials.count + 1;
-    if (!materials_upload_images(&w->materials, dev, s, why) ||
-        (new_materials && !materials_upload(&w->materials, dev, s, &lay_out, why)) ||
-        (relight && !environment_upload(&w->sky, dev, &w->materials, s, why)))
+    if (((changes & CHANGED_MATERIALS) &&
+         !materials_upload(&w->materials, dev, s, &changes, why)) ||
+        ((changes & CHANGED_ENVIRONMENT) &&
+         !environment_upload(&w->sky, dev, &w->materials, s, why)))
         return false;
-
-    uint32_t first = 0, end = 0;
-    if (!lay_out && (change.flags & CHANGED_POSES)) {
-        lay_out = !layout_move(&w->plan, s, change.first_object, change.end_object, &first, &end);
-        relight = relight || any_emitter_among(w, change.first_object, change.end_object);
-    }
-    if (lay_out)
-        return lay_out_again(w, dev, s, why);
-    return (first == end || create_members(w, dev, first, end, why)) &&
-           (!relight || create_light_list(w, dev, s, why));
+    layout_news news = {0};
+    if ((changes & CHANGED_OBJECTS) ||
+        ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
+         !layout_follow(&w->plan, s, scene_objects_changed_since(s, seen), &news)))
+        return lay_out(w, dev, s, why);
+    bool relight =
+        (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) || any_emitter_among(w, &news);
+    return (!(changes & CHANGED_LIGHTS) || find_lights(w, dev, s, false, why)) &&
+           (!news.end_member || create_members(w, dev, news.first_member, news.end_member, why)) &&
+           (!relight || create_light_list(w, dev, why));
 }
 
 // Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
@@ -116,23 +122,29 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
                            .orthographic = orthographic};
 }
 
-bool world_set_origin(world *w, device *dev, const scene *s, dvec3 origin, failure *why) {
+bool world_set_origin(world *w, device *dev, dvec3 origin, failure *why) {
     if (d3_equal(origin, w->origin))
         return true;
     w->origin = origin;
-    return create_members(w, dev, 0, w->plan.members.count, why) &&
-           create_light_list(w, dev, s, why);
+    return create_members(w, dev, 0, w->plan.members.count, why) && create_light_list(w, dev, why);
 }
 
-bool world_set_camera(world *w, device *dev, const scene *s, const camera *view, double aspect,
+bool world_set_camera(world *w, device *dev, const camera *view, up_axis up, double aspect,
                       failure *why) {
     dvec3 origin = world_origin_for(view);
-    if (!world_set_origin(w, dev, s, origin, why))
+    if (!world_set_origin(w, dev, origin, why))
         return false;
-    create_camera_args args = {describe_camera(view, s->up, origin, aspect), w->arena.address,
+    create_camera_args args = {describe_camera(view, up, origin, aspect), w->arena.address,
                                handle(w, offsetof(world_handles, camera))};
     launch_create_camera(dev, work_exactly(1), &args);
     return true;
+}
+
+dbox world_bounds(world *w, const scene *s) {
+    if (!w->knows_bounds)
+        w->bounds = scene_bounds(s, 0, s->objects.count);
+    w->knows_bounds = true;
+    return w->bounds;
 }
 
 world_view world_get_view(const world *w) {

@@ -1,8 +1,9 @@
 #include "scene/edit/history.h"
 
+#include "scene/revisions.h"
+
 typedef enum record_kind {
     RECORD_OBJECT,
-    RECORD_POSE,
     RECORD_SUBTREES,
     RECORD_MATERIAL,
     RECORD_TEXTURE,
@@ -48,27 +49,44 @@ bool index_list_copy(index_list *to, const index_list *from) {
     return true;
 }
 
-void scene_change_merge(scene_change *into, scene_change more) {
-    into->flags |= more.flags;
-    if (more.first_object >= more.end_object)
-        return;
-    bool has_range = into->first_object < into->end_object;
-    into->first_object = minu(more.first_object, has_range ? into->first_object : NO_INDEX);
-    into->end_object = maxu(more.end_object, into->end_object);
+// After scene_note_change.
+static void note_object(scene *s, uint32_t index) {
+    s->object_ids.items[s->objects.items[index].id - 1] =
+        (object_entry){index, s->version.revision};
 }
 
-static void touch_objects(draft *d, unsigned flag, uint32_t first, uint32_t end) {
-    scene_change_merge(&d->change, (scene_change){flag, first, end});
-    d->objects_revision += flag == CHANGED_OBJECTS;
+// The least that a renderer must redo. A name is nothing to it.
+static unsigned changes_between(const scene_object *a, const scene_object *b) {
+    bool same_place = d3_equal(a->pose.position, b->pose.position) &&
+                      d3_equal(a->pose.rotation, b->pose.rotation) &&
+                      d3_equal(a->pose.scale, b->pose.scale) && d3_equal(a->size, b->size);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
+    bool same_light = memcmp(&a->light, &b->light, sizeof a->light) == 0;
+    bool same_thing = a->kind == b->kind && a->hidden == b->hidden && a->material == b->material &&
+                      a->shape == b->shape && a->model == b->model && a->part == b->part;
+    return (same_place ? 0u : CHANGED_POSES) | (same_light ? 0u : CHANGED_LIGHTS) |
+           (same_thing ? 0u : CHANGED_OBJECTS);
 }
 
-// Needs no memory: the array never shrinks, and had room for these objects once.
-static void exchange_subtrees(draft *d, edit_record *record) {
-    scene *s = &d->scene;
+static void exchange_object(scene *s, edit_record *record) {
+    const scene_object *held = &s->objects.items[record->index];
+    record->object.id = held->id;
+    record->object.parent = held->parent;
+    record->object.folded = held->folded;
+    scene_note_change(s, changes_between(held, &record->object));
+    SWAP(scene_object, s->objects.items[record->index], record->object);
+    note_object(s, record->index);
+}
+
+// Needs no memory: the arrays never shrink, and had room for these objects once.
+static void exchange_subtrees(scene *s, edit_record *record) {
     uint32_t first = record->index, count = record->subtrees.count;
     scene_object *place = s->objects.items + first;
     bool removing = record->subtrees.in_scene;
+    scene_note_change(s, CHANGED_OBJECTS);
     if (removing) {
+        for (uint32_t i = 0; i < count; i++)
+            s->object_ids.items[place[i].id - 1].index = NO_INDEX;
         s->objects.count -= count;
         memcpy(record->subtrees.objects, place, count * sizeof *place);
         memmove(place, place + count, (s->objects.count - first) * sizeof *place);
@@ -77,39 +95,38 @@ static void exchange_subtrees(draft *d, edit_record *record) {
         memcpy(place, record->subtrees.objects, count * sizeof *place);
         s->objects.count += count;
     }
-    for (uint32_t i = removing ? first : first + count; i < s->objects.count; i++) {
-        uint32_t *parent = &s->objects.items[i].parent;
-        if (*parent != NO_INDEX && *parent >= first)
-            *parent = removing ? *parent - count : *parent + count;
+    for (uint32_t i = first; i < s->objects.count; i++) {
+        scene_object *object = &s->objects.items[i];
+        if ((removing || i >= first + count) && object->parent != NO_INDEX &&
+            object->parent >= first)
+            object->parent = removing ? object->parent - count : object->parent + count;
+        if (!object->id)
+            object->id = ++s->object_ids.count;
+        note_object(s, i);
     }
     record->subtrees.in_scene = !removing;
-    touch_objects(d, CHANGED_OBJECTS, first, s->objects.count);
 }
 
 static void exchange(draft *d, edit_record *record) {
     scene *s = &d->scene;
     uint32_t i = record->index;
-    d->revision++;
+    unsigned changes = 0;
     switch (record->kind) {
     case RECORD_OBJECT:
-        SWAP(scene_object, s->objects.items[i], record->object);
-        touch_objects(d, CHANGED_OBJECTS, i, i + 1);
-        break;
-    case RECORD_POSE:
-        SWAP(pose, s->objects.items[i].pose, record->object.pose);
-        SWAP(dvec3, s->objects.items[i].size, record->object.size);
-        touch_objects(d, CHANGED_POSES, i, scene_subtree_end(s, i));
-        break;
+        exchange_object(s, record);
+        return;
     case RECORD_SUBTREES:
-        exchange_subtrees(d, record);
-        break;
+        exchange_subtrees(s, record);
+        return;
     case RECORD_MATERIAL:
         SWAP(scene_material, s->materials.items[i], record->material);
-        d->change.flags |= CHANGED_MATERIALS;
+        if (!s->materials.items[i].id)
+            d->first_vacant_material = minu(d->first_vacant_material, i);
+        changes = CHANGED_MATERIALS;
         break;
     case RECORD_TEXTURE:
         SWAP(texture, s->textures.items[i], record->texture);
-        d->change.flags |= CHANGED_MATERIALS;
+        changes = CHANGED_MATERIALS;
         break;
     case RECORD_LENS:
         record->camera.eye = s->camera.eye;
@@ -120,18 +137,19 @@ static void exchange(draft *d, edit_record *record) {
         break;
     case RECORD_ENVIRONMENT:
         SWAP(environment, s->environment, record->environment);
-        d->change.flags |= CHANGED_ENVIRONMENT;
+        changes = CHANGED_ENVIRONMENT;
         break;
     case RECORD_SETTINGS:
         SWAP(render_settings, s->settings, record->settings);
-        if (s->settings.clay != record->settings.clay)
-            d->change.flags |= CHANGED_MATERIALS;
+        if (settings_compare(&s->settings, &record->settings) == EFFECT_WORLD)
+            changes = CHANGED_SCENE;
         break;
     case RECORD_UP_AXIS:
         SWAP(up_axis, s->up, record->up);
-        d->change.flags |= CHANGED_ENVIRONMENT;
+        changes = s->up == record->up ? 0 : CHANGED_ENVIRONMENT;
         break;
     }
+    scene_note_change(s, changes);
 }
 
 static void step_free(edit_step *step) {
@@ -180,7 +198,7 @@ void draft_free(draft *d) {
 
 uint64_t draft_state(const draft *d) {
     if (d->pending.records.count)
-        return d->revision;
+        return d->scene.version.revision;
     return d->applied ? d->steps.items[d->applied - 1].id : 0;
 }
 
@@ -190,10 +208,17 @@ void edit_commit(draft *d, const char *label) {
     while (d->steps.count > d->applied)
         step_free(&d->steps.items[--d->steps.count]);
     d->pending.label = label;
-    d->pending.id = d->revision;
+    d->pending.id = d->scene.version.revision;
     d->steps.items[d->steps.count++] = d->pending;
     d->applied++;
     d->pending = (edit_step){0};
+}
+
+bool edit_finish(draft *d, bool ok) {
+    if (ok)
+        step_free(&d->pending);
+    edit_roll_back(d);
+    return ok;
 }
 
 void edit_roll_back(draft *d) {
@@ -224,9 +249,10 @@ bool edit_set_object(draft *d, uint32_t object, const scene_object *value, failu
     return apply(d, (edit_record){RECORD_OBJECT, object, .object = *value}, why);
 }
 
-bool edit_set_pose(draft *d, uint32_t object, pose placed, dvec3 size, failure *why) {
-    scene_object value = {.pose = placed, .size = size};
-    return apply(d, (edit_record){RECORD_POSE, object, .object = value}, why);
+bool edit_set_pose(draft *d, uint32_t object, pose placed, failure *why) {
+    scene_object value = d->scene.objects.items[object];
+    value.pose = placed;
+    return edit_set_object(d, object, &value, why);
 }
 
 static bool apply_subtrees(draft *d, uint32_t first, const scene_object *inserted, uint32_t count,
@@ -240,7 +266,8 @@ static bool apply_subtrees(draft *d, uint32_t first, const scene_object *inserte
         memcpy(held, inserted, count * sizeof *held);
     scene *s = &d->scene;
     edit_record change = {RECORD_SUBTREES, first, .subtrees = {held, count, !inserted}};
-    if ((!inserted || ARRAY_RESERVE(s->objects, (size_t)s->objects.count + count)) &&
+    if ((!inserted || (ARRAY_RESERVE(s->objects, (size_t)s->objects.count + count) &&
+                       ARRAY_RESERVE(s->object_ids, (size_t)s->object_ids.count + count))) &&
         apply(d, change, why))
         return true;
     free(held);
@@ -249,6 +276,15 @@ static bool apply_subtrees(draft *d, uint32_t first, const scene_object *inserte
 
 bool edit_insert_objects(draft *d, uint32_t at, const scene_object *objects, uint32_t count,
                          failure *why) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t depth = 0;
+        for (uint32_t up = objects[i].parent; objects[i].kind == OBJECT_GROUP && up != NO_INDEX;
+             depth++)
+            up = (up < at ? d->scene.objects.items[up] : objects[up - at]).parent;
+        if (depth >= MAX_GROUP_DEPTH)
+            return FAIL(why, STATUS_USAGE, "groups would be nested more than %d deep",
+                        MAX_GROUP_DEPTH);
+    }
     return apply_subtrees(d, at, objects, count, why);
 }
 
@@ -280,4 +316,23 @@ bool edit_set_settings(draft *d, const render_settings *value, failure *why) {
 
 bool edit_set_up_axis(draft *d, up_axis value, failure *why) {
     return apply(d, (edit_record){RECORD_UP_AXIS, .up = value}, why);
+}
+
+void edit_look_through(draft *d, camera view) {
+    d->scene.camera = view;
+}
+
+bool edit_remove_model(draft *d, uint32_t index, failure *why) {
+    scene *s = &d->scene;
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        if (s->objects.items[i].model == index)
+            return FAIL(why, STATUS_USAGE, "object %u still shows the mesh",
+                        s->objects.items[i].id);
+    scene_model *removed = &s->models.items[index];
+    for (uint32_t i = 0; i < removed->part_count; i++)
+        if (removed->parts[i].mesh != NO_INDEX)
+            mesh_free(&s->meshes.items[removed->parts[i].mesh]);
+    scene_model_free_parts(removed);
+    scene_note_change(s, CHANGED_SCENE); // so that renderers give back its memory too
+    return true;
 }

@@ -4,13 +4,12 @@
 // it displaced, so undo takes memory in proportion to the edit and not to the scene.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/revisions.h"
 
 typedef ARRAY(uint32_t) index_list;
 
 // False when out of memory.
 bool index_list_copy(index_list *to, const index_list *from);
-void scene_change_merge(scene_change *into, scene_change more);
 
 typedef struct edit_step {
     const char *label; // for "Undo Move"; a string literal
@@ -22,12 +21,8 @@ typedef struct edit_step {
 // Zeroed around a scene, it is ready for use.
 typedef struct draft {
     scene scene;
-    index_list selection; // ascending, and none is inside another; undo restores it
-    // For the renderer's owner to take and clear. Its range covers every object that was touched,
-    // whatever the flags.
-    scene_change change;
-    uint64_t revision;         // rises with every change, undo and redo
-    uint64_t objects_revision; // and this, with those that do more to objects than move them
+    index_list selection;           // ascending, and none is inside another; undo restores it
+    uint32_t first_vacant_material; // none before it is vacant
     ARRAY(edit_step) steps;
     uint32_t applied; // steps from here on have been undone
     edit_step pending;
@@ -41,6 +36,9 @@ uint64_t draft_state(const draft *d);
 
 // Makes the pending changes one step, if there are any, and forgets the steps that were undone.
 void edit_commit(draft *d, const char *label);
+// For those who want no undo: keeps the pending changes if `ok`, which it returns, and else takes
+// them back.
+bool edit_finish(draft *d, bool ok);
 // Takes the pending changes back.
 void edit_roll_back(draft *d);
 
@@ -51,13 +49,13 @@ const char *edit_redo(draft *d);
 // The changes below fail only for want of memory; roll back then. Setting one thing many
 // times in a row, as a slider does, is recorded once.
 
-// `value` must keep the object's parent, and a group with children must stay a group.
+// The object keeps its id and its parent. A group with children must stay a group.
 bool edit_set_object(draft *d, uint32_t object, const scene_object *value, failure *why);
-// The renderer's fast path.
-bool edit_set_pose(draft *d, uint32_t object, pose placed, dvec3 size, failure *why);
+bool edit_set_pose(draft *d, uint32_t object, pose placed, failure *why);
 
 // These take whole subtrees, and leave the selection to the caller. The parents in `objects` are
-// indices as they will be afterwards.
+// indices as they will be afterwards, and each with an id of 0 gets a new one. Groups that would
+// nest too deep are refused.
 bool edit_insert_objects(draft *d, uint32_t at, const scene_object *objects, uint32_t count,
                          failure *why);
 bool edit_remove_objects(draft *d, uint32_t first, uint32_t end, failure *why);
@@ -70,3 +68,8 @@ bool edit_set_camera(draft *d, const camera *value, failure *why);
 bool edit_set_environment(draft *d, const environment *value, failure *why);
 bool edit_set_settings(draft *d, const render_settings *value, failure *why);
 bool edit_set_up_axis(draft *d, up_axis value, failure *why);
+
+// Neither of these is part of a step. Looking around is no edit, so undo leaves it alone.
+void edit_look_through(draft *d, camera view);
+// Frees a model's meshes, unless an object shows it. Only for a draft that keeps no steps.
+bool edit_remove_model(draft *d, uint32_t index, failure *why);

@@ -5,19 +5,41 @@
 #define VACANT (NO_INDEX - 1)
 
 static scene_material vacant_material(void) {
-    return (scene_material){"", VACANT, material_default()};
+    return (scene_material){"", VACANT, .values = material_default()};
 }
 
 bool edit_add_material(draft *d, const char *name, const material *values, uint32_t *index,
                        failure *why) {
     scene *s = &d->scene;
-    scene_material added = {name, NO_INDEX, *values};
-    for (*index = 0; *index < s->materials.count; ++*index)
-        if (s->materials.items[*index].model == VACANT)
-            break;
-    if (*index == s->materials.count && !ARRAY_PUSH(s->materials, vacant_material()))
+    uint32_t *vacant = &d->first_vacant_material;
+    while (*vacant < s->materials.count && s->materials.items[*vacant].model != VACANT)
+        ++*vacant;
+    *index = *vacant;
+    scene_material added = {name, NO_INDEX, *values, .id = s->material_ids.count + 1};
+    if (!ARRAY_RESERVE(s->material_ids, added.id) ||
+        (*index == s->materials.count && !ARRAY_PUSH(s->materials, vacant_material())))
         return FAIL_OUT_OF_MEMORY(why);
-    return edit_set_material(d, *index, &added, why);
+    return edit_set_material(d, *index, &added, why) && ARRAY_PUSH(s->material_ids, *index);
+}
+
+bool edit_set_material_values(draft *d, uint32_t index, const material *values, failure *why) {
+    scene_material changed = d->scene.materials.items[index];
+    changed.values = *values;
+    changed.changed = changed.model != NO_INDEX;
+    return edit_set_material(d, index, &changed, why);
+}
+
+bool edit_remove_material(draft *d, uint32_t index, failure *why) {
+    const scene *s = &d->scene;
+    uint32_t owner = s->materials.items[index].model;
+    if (owner != NO_INDEX && s->models.items[owner].part_count)
+        return FAIL(why, STATUS_USAGE, "the material belongs to mesh %u", owner + 1);
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        if (s->objects.items[i].material == index)
+            return FAIL(why, STATUS_USAGE, "object %u still has the material",
+                        s->objects.items[i].id);
+    scene_material vacant = vacant_material();
+    return edit_set_material(d, index, &vacant, why);
 }
 
 bool edit_remove_unused_materials(draft *d, uint32_t *removed, failure *why) {

@@ -1,12 +1,5 @@
 #include "scene/edit/pose.h"
 
-dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees) {
-    dvec3 along = d3_scale(unit_axis, d3_dot(v, unit_axis));
-    dvec3 across = d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
-                          d3_scale(d3_cross(unit_axis, v), sin(radians(degrees))));
-    return d3_add(along, across);
-}
-
 // Drops the dust that arithmetic leaves, so that a quarter turn is saved as 90 and not 89.99999999.
 static double tidy(double value, double magnitude) {
     double short_form = round(value * 1e6) / 1e6 + 0.0; // adding zero clears the sign of -0
@@ -90,7 +83,7 @@ static bool move_selection(draft *d, pose_mover *mover, motion by, failure *why)
             return FAIL(why, STATUS_USAGE, "that would leave an object out of range, or no size");
         moved.position =
             d3_tidy(moved.position, d3_length(moved.position) + d3_length(object->pose.position));
-        if (!edit_set_pose(d, d->selection.items[i], moved, object->size, why))
+        if (!edit_set_pose(d, d->selection.items[i], moved, why))
             return false;
     }
     return true;

@@ -16,5 +16,3 @@ bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, 
 // Of the ways to write the rotation, takes the one nearest to what `placed` holds. False if the
 // transform shears or flattens.
 bool pose_from_affine(affine transform, pose *placed);
-
-dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);

@@ -51,10 +51,7 @@ bool select_toggle(draft *d, uint32_t object, failure *why) {
 
 // Selected siblings that follow one another, with their descendants. Edits go run by run, since
 // each insertion or removal shifts all the objects behind it.
-typedef struct run {
-    uint32_t first, end;
-} run;
-
+typedef object_range run;
 typedef ARRAY(run) run_list;
 
 static bool find_runs(const draft *d, run_list *runs, failure *why) {
@@ -114,8 +111,10 @@ bool edit_duplicate(draft *d, failure *why) {
         run from = {runs.items[i].first + added, runs.items[i].end + added};
         uint32_t parent = d->scene.objects.items[from.first].parent;
         copies.count = 0;
-        ok = copy_run(&d->scene, from, from.end, parent, &copies, why) &&
-             edit_insert_objects(d, from.end, copies.items, copies.count, why) &&
+        ok = copy_run(&d->scene, from, from.end, parent, &copies, why);
+        for (uint32_t copy = 0; copy < copies.count; copy++)
+            copies.items[copy].id = 0;
+        ok = ok && edit_insert_objects(d, from.end, copies.items, copies.count, why) &&
              (i ? select_also : select_range)(d, from.end, from.end + copies.count, why);
     }
     ARRAY_FREE(runs);

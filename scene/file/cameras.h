@@ -8,12 +8,6 @@
 
 #define CAMERA_FILE_VERSION 1
 
-// A camera, and the size of its picture.
-typedef struct sized_camera {
-    camera view;
-    uint32_t width, height;
-} sized_camera;
-
 // A camera from a file, which may leave the size open and knows nothing of the scene.
 typedef struct listed_camera {
     sized_camera known; // all but the field of view; a size of 0 is open
@@ -34,9 +28,10 @@ sized_camera listed_camera_resolve(const listed_camera *listed, const render_set
 // NULL when out of memory.
 json_t *camera_to_json(const sized_camera *shown, up_axis up);
 
-// Adds a frame to `*transforms`, which starts as NULL and which the caller releases.
-bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axis up,
-                          const char *file_path, failure *why);
+// Adds a frame to `*transforms`, which starts as NULL, is to lie at `path`, and is the caller's to
+// release.
+bool transforms_add_frame(json_t **transforms, const char *path, const sized_camera *shown,
+                          up_axis up, const char *picture, failure *why);
 // Moves the intrinsics to the top, where most readers look for them, if all frames agree.
 bool transforms_finish(json_t *transforms, failure *why);
 

@@ -61,8 +61,17 @@ json_t *camera_to_json(const sized_camera *shown, up_axis up) {
 static const char *const intrinsic_keys[] = {"w",  "h",  "fl_x",           "fl_y",
                                              "cx", "cy", "camera_angle_x", "camera_angle_y"};
 
-bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axis up,
-                          const char *file_path, failure *why) {
+// The readers of transforms_train.json and its like add ".png" themselves.
+static char *name_in_transforms(const char *transforms, const char *picture) {
+    char *name = path_relative(transforms, picture);
+    if (name && strncmp(path_file_name(transforms), "transforms_", 11) == 0 &&
+        path_has_extension(name, ".png"))
+        *strrchr(name, '.') = '\0';
+    return name;
+}
+
+static bool add_frame(json_t **transforms, const sized_camera *shown, up_axis up,
+                      const char *file_path, failure *why) {
     if (shown->view.projection == PROJECTION_ORTHOGRAPHIC)
         return FAIL(why, STATUS_USAGE, "a transforms.json cannot hold an orthographic camera");
     if (!is_utf8(file_path))
@@ -78,6 +87,14 @@ bool transforms_add_frame(json_t **transforms, const sized_camera *shown, up_axi
     return json_array_append_new(json_object_get(*transforms, "frames"),
                                  with_focus(frame, &shown->view)) == 0 ||
            FAIL_OUT_OF_MEMORY(why);
+}
+
+bool transforms_add_frame(json_t **transforms, const char *path, const sized_camera *shown,
+                          up_axis up, const char *picture, failure *why) {
+    char *name = name_in_transforms(path, picture);
+    bool ok = name ? add_frame(transforms, shown, up, name, why) : FAIL_OUT_OF_MEMORY(why);
+    free(name);
+    return ok;
 }
 
 bool transforms_finish(json_t *transforms, failure *why) {

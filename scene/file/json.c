@@ -104,7 +104,7 @@ bool json_check_keys(json_node node, const char *const *keys, failure *why) {
     const char *key;
     json_t *value;
     json_object_foreach (node.value, key, value) {
-        if (word_index(keys, key) >= 0)
+        if (word_index(keys, key) >= 0 || (!node.parent && strcmp(key, "$schema") == 0))
             continue;
         fail_unknown_word(why, STATUS_INPUT, "key", key, keys);
         // The line is the key's, and the path its object's.

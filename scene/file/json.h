@@ -58,7 +58,8 @@ bool json_fail_type(json_node node, const char *expected, failure *why);
 // Fails if there is no value. Everything below passes then, and leaves its result as it was.
 bool json_require(json_node node, failure *why);
 
-// The node must be an object with no keys but these. Lists of words end with NULL.
+// The node must be an object with no keys but these, or at the root "$schema". Lists of words end
+// with NULL.
 bool json_check_keys(json_node node, const char *const *keys, failure *why);
 bool json_check_object(json_node node, failure *why);
 bool json_check_array(json_node node, failure *why);

@@ -45,6 +45,7 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
         s->settings.given[key] = json_member(&render, setting_names[key]).value != NULL;
     return json_check_version(root, SCENE_FILE_VERSION, why) &&
            read_fields(root, root_fields, 0, s, why) &&
+           read_name(s, json_member(&root, "$schema"), &s->schema, why) &&
            read_fields(render, render_fields, 0, &s->settings, why) &&
            json_check_pixels(json_member(&render, "size"), s->settings.width, s->settings.height,
                              why) &&

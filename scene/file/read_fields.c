@@ -73,3 +73,9 @@ bool read_fields(json_node object, const field *table, uint32_t variant, void *r
             return false;
     return true;
 }
+
+bool read_name(scene *s, json_node node, const char **name, failure *why) {
+    if (!json_get_string(node, name, why))
+        return false;
+    return !*name || (*name = scene_intern(s, *name)) || FAIL_OUT_OF_MEMORY(why);
+}

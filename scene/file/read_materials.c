@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "scene/revisions.h"
 #include "scene/util/text.h"
 
 static bool read_image_of_model(reader *r, json_node file, json_node number, uint32_t *index,
@@ -63,12 +64,13 @@ static bool read_material(reader *r, json_node node, const char *name, uint32_t 
     if (!json_get_choice(json_member(&node, "type"), material_type_names, &type, why) ||
         !read_textures(r, json_member(&node, "textures"), textures, why))
         return false;
-    scene_material added = {scene_intern(r->s, name), NO_INDEX, material_of_type(type, textures)};
+    scene_material added = {scene_intern(r->s, name), NO_INDEX,
+                            .values = material_of_type(type, textures)};
     if (!read_fields(node, material_fields, 0, &added.values, why) ||
         !read_emission_strength(json_member(&node, "emission_strength"), &added.values, why))
         return false;
     *index = r->s->materials.count;
-    return (added.name && ARRAY_PUSH(r->s->materials, added)) || FAIL_OUT_OF_MEMORY(why);
+    return added.name ? scene_add_material(r->s, &added, why) : FAIL_OUT_OF_MEMORY(why);
 }
 
 bool read_materials(reader *r, json_node materials, failure *why) {

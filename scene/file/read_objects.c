@@ -1,4 +1,5 @@
 #include "scene/file/reader.h"
+#include "scene/revisions.h"
 
 static bool check_not_both(json_node a, json_node b, failure *why) {
     return !a.value || !b.value ||
@@ -58,12 +59,6 @@ static bool read_mesh(reader *r, json_node node, scene_object *object, failure *
                      object->part, parts);
 }
 
-static bool read_name(scene *s, json_node node, const char **name, failure *why) {
-    if (!json_get_string(node, name, why))
-        return false;
-    return !*name || (*name = scene_intern(s, *name)) || FAIL_OUT_OF_MEMORY(why);
-}
-
 static bool is_flattened(const scene_object *object) {
     dvec3 scale = object->pose.scale, size = object->size;
     bool has_height = object->kind == OBJECT_SHAPE && shape_half_height(object->shape) > 0;
@@ -110,9 +105,8 @@ static bool read_object(void *context, json_node node, failure *why) {
         return false;
     if (is_flattened(&object))
         warn_of_flattened(r, node);
-    if (!ARRAY_PUSH(r->s->objects, object))
-        return FAIL_OUT_OF_MEMORY(why);
-    return object.kind != OBJECT_GROUP || read_children(r, node, r->s->objects.count - 1, why);
+    return scene_add_object(r->s, &object, why) &&
+           (object.kind != OBJECT_GROUP || read_children(r, node, r->s->objects.count - 1, why));
 }
 
 bool read_objects(reader *r, json_node objects, failure *why) {

@@ -22,6 +22,8 @@ bool read_fields(json_node object, const field *table, uint32_t variant, void *r
                  failure *why);
 // Reads a value as the row says, if one is there.
 bool read_field(json_node node, const field *row, void *record, failure *why);
+// Reads a string, if one is there, and keeps it in the scene. `*name` must start as NULL.
+bool read_name(scene *s, json_node node, const char **name, failure *why);
 
 // These load the file that `node` names, unless the scene holds it.
 bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "scene/util/files.h"
 
 enum {
     SCENE_FILE_VERSION = 1
@@ -12,10 +13,15 @@ typedef struct scene_choices {
     bool camera, environment;
 } scene_choices;
 
+// By its extension. Anything else is taken for a mesh file.
+static inline bool path_is_scene_file(const char *path) {
+    return path_has_extension(path, ".json");
+}
+
 // Initialises `s`, and leaves it empty on failure.
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why);
 
-// The text of a scene file that is to lie at `path`; the caller frees it. Of the materials, only
-// the scene's own are written, so objects may name no others, and their names must differ.
+// The text of a scene file that is to lie at `path`; the caller frees it.
 bool scene_file_text(const scene *s, const char *path, char **text, failure *why);
+// Takes only a scene file's name, and so never overwrites a mesh.
 bool scene_file_write(const scene *s, const char *path, failure *why);

@@ -24,10 +24,15 @@ static_assert(COUNT_OF(texture_slot_names) == TEXTURE_SLOT_COUNT + 1, "a name fo
 #define BIT(variant) (1u << (variant))
 
 const field root_fields[] = {
-    {SPECIAL("version")},     {"up", FIELD_CHOICE, offsetof(scene, up), .words = up_axis_names},
-    {SPECIAL("render")},      {SPECIAL("camera")},
-    {SPECIAL("environment")}, {SPECIAL("materials")},
-    {SPECIAL("objects")},     {0},
+    {SPECIAL("version")},
+    {"up", FIELD_CHOICE, offsetof(scene, up), .words = up_axis_names},
+    {SPECIAL("render")},
+    {SPECIAL("camera")},
+    {SPECIAL("environment")},
+    {SPECIAL("materials")},
+    {SPECIAL("objects")},
+    {SPECIAL("$schema")},
+    {0},
 };
 
 #define AT(member) offsetof(camera, member)

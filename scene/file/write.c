@@ -9,6 +9,7 @@ typedef struct writer {
     const scene *s;
     const char *path;
     json_t *relative_paths; // by absolute path: finding one asks the file system
+    char **material_names;  // as written; NULL for one that is not
 } writer;
 
 static void write_word(writer *w, const char *key, const char *word) {
@@ -123,10 +124,10 @@ static material_type nearest_type(const material *values) {
     return values->specular > 0.5f ? MATERIAL_TYPE_PLASTIC : MATERIAL_TYPE_DIFFUSE;
 }
 
-static void write_material(writer *w, const scene_material *own) {
+static void write_material(writer *w, const char *name, const scene_material *own) {
     material_type type = nearest_type(&own->values);
     material defaults = material_of_type(type, own->values.textures);
-    write_item(&w->json, own->name);
+    write_item(&w->json, name);
     bool outer = write_open(&w->json, '{', false);
     if (type != MATERIAL_TYPE_DIFFUSE)
         write_word(w, "type", material_type_names[type]);
@@ -135,29 +136,52 @@ static void write_material(writer *w, const scene_material *own) {
     write_close(&w->json, '}', outer);
 }
 
-static void write_materials(writer *w) {
-    json_t *names = json_object();
-    bool opened = false;
-    for (uint32_t i = 0; i < w->s->materials.count && !w->json.failed; i++) {
-        const scene_material *own = &w->s->materials.items[i];
-        if (own->model != NO_INDEX)
-            continue;
-        if (!opened) {
-            write_item(&w->json, "materials");
-            write_open(&w->json, '{', true);
-            opened = true;
-        }
-        if (json_object_get(names, own->name))
-            WRITER_FAIL(&w->json, "another has the same name");
-        if (json_object_set_new_nocheck(names, own->name, json_null()) != 0)
-            WRITER_FAIL(&w->json, "out of memory");
-        write_material(w, own);
-        if (w->json.failed)
-            failure_prefix(w->json.why, "material \"%s\"", own->name);
+// The file refers to materials by name, so one with no name, or with another's, gets its id too.
+static void name_material(writer *w, uint32_t index, json_t *taken) {
+    const scene_material *own = &w->s->materials.items[index];
+    char **name = &w->material_names[index];
+    if (*name)
+        return;
+    *name = strdup(own->name);
+    for (uint32_t number = own->id; *name && (!**name || json_object_get(taken, *name)); number++) {
+        free(*name);
+        if (asprintf(name, "%s %u", *own->name ? own->name : "material", number) < 0)
+            *name = NULL;
     }
-    if (opened)
-        write_close(&w->json, '}', true);
-    json_decref(names);
+    if (!*name || json_object_set_new_nocheck(taken, *name, json_null()) != 0)
+        WRITER_FAIL(&w->json, "out of memory");
+}
+
+// The scene's own, and copies of any mesh file's that objects have been given.
+static void write_materials(writer *w) {
+    const scene *s = w->s;
+    json_t *taken = json_object();
+    for (uint32_t i = 0; i < s->materials.count; i++) {
+        const scene_material *own = &s->materials.items[i];
+        if (own->model == NO_INDEX)
+            name_material(w, i, taken);
+        else if (own->changed && s->models.items[own->model].part_count)
+            WRITER_FAIL(&w->json,
+                        "a scene file cannot hold a change to \"%s\", a mesh file's own material; "
+                        "give the objects a new material instead",
+                        own->name);
+    }
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        if (s->objects.items[i].material != NO_INDEX)
+            name_material(w, s->objects.items[i].material, taken);
+    bool any = json_object_size(taken) > 0;
+    json_decref(taken);
+    if (!any)
+        return;
+    write_item(&w->json, "materials");
+    write_open(&w->json, '{', true);
+    for (uint32_t i = 0; i < s->materials.count && !w->json.failed; i++) {
+        if (w->material_names[i])
+            write_material(w, w->material_names[i], &s->materials.items[i]);
+        if (w->json.failed)
+            failure_prefix(w->json.why, "material \"%s\"", w->material_names[i]);
+    }
+    write_close(&w->json, '}', true);
 }
 
 static void write_size(writer *w, const scene_object *shape) {
@@ -190,12 +214,8 @@ static void write_object_keys(writer *w, const scene_object *object) {
     if (object->kind == OBJECT_SHAPE)
         write_size(w, object);
     write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
-    if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT) {
-        const scene_material *used = &w->s->materials.items[object->material];
-        if (used->model != NO_INDEX)
-            WRITER_FAIL(&w->json, "its material \"%s\" is a mesh file's own", used->name);
-        write_word(w, "material", used->name);
-    }
+    if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT)
+        write_word(w, "material", w->material_names[object->material]);
 }
 
 // Writes the children of `group`, which start at `next`, and gives the index after them.
@@ -227,6 +247,8 @@ static void write_root(writer *w) {
     scene defaults;
     scene_init(&defaults);
     write_open(&w->json, '{', true);
+    if (s->schema)
+        write_word(w, "$schema", s->schema);
     write_item(&w->json, "version");
     write_text(&w->json, "%d", SCENE_FILE_VERSION);
     write_fields(&w->json, root_fields, 0, s, &defaults);
@@ -242,9 +264,18 @@ static void write_root(writer *w) {
 
 bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {
     size_t size;
-    writer w = {.s = s, .path = path, .relative_paths = json_object()};
+    writer w = {.s = s,
+                .path = path,
+                .relative_paths = json_object(),
+                .material_names = calloc((size_t)s->materials.count + 1, sizeof(char *))};
     json_writer_start(&w.json, text, &size, why);
-    write_root(&w);
+    if (w.material_names)
+        write_root(&w);
+    else
+        WRITER_FAIL(&w.json, "out of memory");
+    for (uint32_t i = 0; w.material_names && i < s->materials.count; i++)
+        free(w.material_names[i]);
+    free(w.material_names);
     json_decref(w.relative_paths);
     if (!json_writer_finish(&w.json, text)) {
         failure_prefix(why, "%s: cannot write", path);
@@ -255,6 +286,8 @@ bool scene_file_text(const scene *s, const char *path, char **text, failure *why
 }
 
 bool scene_file_write(const scene *s, const char *path, failure *why) {
+    if (!path_is_scene_file(path))
+        return FAIL(why, STATUS_USAGE, "%s: a scene file's name must end in .json", path);
     char *text;
     bool ok = scene_file_text(s, path, &text, why) && file_write(path, text, strlen(text), why);
     free(text);

@@ -2,6 +2,7 @@
 
 #include "scene/formats/read.h"
 #include "scene/images/read.h"
+#include "scene/revisions.h"
 #include "scene/util/files.h"
 
 static uint32_t shifted(uint32_t index, uint32_t offset) {
@@ -14,6 +15,7 @@ static uint32_t shifted(uint32_t index, uint32_t offset) {
 static bool make_room_for_model(scene *s, const model *loaded) {
     return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
            RESERVE_MORE(s->materials, loaded->materials.count) &&
+           RESERVE_MORE(s->material_ids, loaded->materials.count) &&
            RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
            RESERVE_MORE(s->side_files, loaded->side_files.count) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
@@ -21,7 +23,8 @@ static bool make_room_for_model(scene *s, const model *loaded) {
 }
 
 // Each array moves before the one that it refers to, whose count is then still the offset.
-static void move_model_in(scene *s, const char *path, model *loaded) {
+static void move_model_in(scene *s, const char *path, model *loaded, failure *why) {
+    scene_note_change(s, CHANGED_MATERIALS);
     uint32_t owner = s->models.count++;
     s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count};
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
@@ -36,8 +39,8 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
             brought->values.textures[slot] =
                 shifted(brought->values.textures[slot], s->textures.count);
         const char *name = scene_keep_string(s, brought->name);
-        s->materials.items[s->materials.count++] =
-            (scene_material){name ? name : "material", owner, brought->values};
+        scene_material added = {name ? name : "material", owner, .values = brought->values};
+        scene_add_material(s, &added, why);
     }
     for (uint32_t i = 0; i < loaded->textures.count; i++) {
         texture map = loaded->textures.items[i];
@@ -68,7 +71,7 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
     bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
-        move_model_in(s, kept_path, loaded);
+        move_model_in(s, kept_path, loaded, why);
     }
     model_free(loaded);
     return ready || FAIL_OUT_OF_MEMORY(why);
@@ -83,7 +86,8 @@ bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *wh
     if (!absolute)
         return FAIL_OUT_OF_MEMORY(why);
     uint32_t found = 0;
-    while (found < s->models.count && !same_text(s->models.items[found].path, absolute))
+    while (found < s->models.count &&
+           !(s->models.items[found].part_count && same_text(s->models.items[found].path, absolute)))
         found++;
     free(absolute);
     if (found < s->models.count) {
@@ -110,6 +114,7 @@ bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *wh
         if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
             return false;
         s->images.items[s->images.count++] = added;
+        scene_note_change(s, CHANGED_MATERIALS);
     }
     *index = found;
     return true;

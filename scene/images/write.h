@@ -4,14 +4,6 @@
 #include "scene/image.h"
 #include "scene/util/files.h"
 
-// A picture's pixels if they are of that kind, and else NULL.
-static inline float *image_floats(const image *picture) {
-    return picture->format == PIXELS_RGBA32F ? picture->pixels : NULL;
-}
-static inline uint8_t *image_bytes(const image *picture) {
-    return picture->format == PIXELS_RGBA8 ? picture->pixels : NULL;
-}
-
 // The pixels that `path`'s format takes: 8-bit for .png and .jpg, linear floats for .pfm, .exr and
 // .hdr. Any other extension fails with STATUS_USAGE, so ask before a long render.
 bool image_file_pixels(const char *path, pixel_format *format, failure *why);

@@ -5,11 +5,8 @@
 #include "scene/formats/read.h"
 #include "scene/open/darkness.h"
 #include "scene/open/normalize.h"
+#include "scene/revisions.h"
 #include "scene/space/view.h"
-
-bool path_is_scene_file(const char *path) {
-    return path_has_extension(path, ".json");
-}
 
 static bool open_model(const char *path, scene *s, scene_choices *chosen, failure *why) {
     model loaded = {0};
@@ -23,7 +20,7 @@ static bool open_model(const char *path, scene *s, scene_choices *chosen, failur
     if (!scene_add_model(s, path, &loaded, &object.model, why))
         return false;
     object.name = scene_intern(s, path_file_name(path));
-    return (object.name && ARRAY_PUSH(s->objects, object)) || FAIL_OUT_OF_MEMORY(why);
+    return object.name ? scene_add_object(s, &object, why) : FAIL_OUT_OF_MEMORY(why);
 }
 
 static bool frame_scene(scene *s, const scene_overrides *overrides) {

@@ -3,9 +3,6 @@
 
 #include "scene/open/overrides.h"
 
-// By its extension. Anything else is taken for a mesh file.
-bool path_is_scene_file(const char *path);
-
 // Reads a scene file, or makes a scene of one object from a mesh file and its camera. Then applies
 // `overrides`, which may be NULL, and fills the gaps: with no camera the scene is framed from a
 // three-quarter view, and with no light, emitter or environment it gets the studio.

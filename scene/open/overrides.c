@@ -130,16 +130,26 @@ void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s) {
         camera_set_bearing(&s->camera, s->up, wanted);
 }
 
-bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
+bool overrides_aim(const scene_overrides *overrides, scene *s, failure *why) {
     overrides_apply_to_view(overrides, s);
     if (d3_equal(s->camera.eye, s->camera.target))
         return FAIL(why, STATUS_USAGE, "the camera's eye and target are the same point");
     overrides_apply_to_bearing(overrides, s);
+    return true;
+}
+
+bool overrides_make_environment(const scene_overrides *overrides, scene *s, environment *sky,
+                                failure *why) {
+    const environment_choice *env = &overrides->env;
     if (!overrides->settings.given[SETTING_env])
         return true;
-    s->environment = environment_of_kind(overrides->env.kind);
-    if (overrides->env.kind == ENVIRONMENT_CONSTANT)
-        s->environment.color = overrides->env.color;
-    return overrides->env.kind != ENVIRONMENT_IMAGE ||
-           scene_import_image(s, overrides->env.path, &s->environment.image, why);
+    *sky = environment_of_kind(env->kind);
+    if (env->kind == ENVIRONMENT_CONSTANT)
+        sky->color = env->color;
+    return env->kind != ENVIRONMENT_IMAGE || scene_import_image(s, env->path, &sky->image, why);
+}
+
+bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
+    return overrides_aim(overrides, s, why) &&
+           overrides_make_environment(overrides, s, &s->environment, why);
 }

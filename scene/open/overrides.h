@@ -16,7 +16,13 @@ bool overrides_set_named(scene_overrides *overrides, const char *name, const cha
 // the document.
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why);
 
+// For a scene that is being opened. It is the next two in turn.
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why);
-// The same, but for the environment and the camera's bearing, and with no check.
+// Sets the camera, the settings and the up axis.
+bool overrides_aim(const scene_overrides *overrides, scene *s, failure *why);
+// Replaces `sky` if an environment is given, and brings its image into the scene.
+bool overrides_make_environment(const scene_overrides *overrides, scene *s, environment *sky,
+                                failure *why);
+// The halves of overrides_aim, with no check: all but the camera's bearing, and that.
 void overrides_apply_to_view(const scene_overrides *overrides, scene *s);
 void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s);

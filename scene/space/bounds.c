@@ -101,6 +101,11 @@ dbox scene_bounds_after(const scene *s, affine transform) {
     return m.bounds;
 }
 
+dvec3 scene_center(const scene *s) {
+    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    return dbox_is_empty(bounds) ? d3(0, 0, 0) : d3_scale(d3_add(bounds.min, bounds.max), 0.5);
+}
+
 double triangle_area(const mesh *geometry, uint32_t triangle, affine transform) {
     const uint32_t *corners = geometry->indices + 3 * (size_t)triangle;
     dvec3 a = d3_from_float(geometry->positions[corners[0]]);

@@ -45,6 +45,8 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
         const model_part *part = &source->parts[i];
         placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
                             .object = index,
+                            .object_id = object->id,
+                            .part = i,
                             .index = part->mesh,
                             .material = own->material != NO_INDEX ? own->material : part->material,
                             .light = part->light,
@@ -59,8 +61,8 @@ static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
     const scene_object *object = &w->s->objects.items[index];
     if (object->kind == OBJECT_MODEL)
         return visit_model(w, index, own);
-    placement placed = {PLACED_LIGHT,  index,         NO_INDEX,
-                        own->material, object->light, own->transform};
+    placement placed = {PLACED_LIGHT, index,         object->id,    0,
+                        NO_INDEX,     own->material, object->light, own->transform};
     if (object->kind == OBJECT_SHAPE) {
         placed.kind = PLACED_SHAPE;
         placed.index = object->shape;
@@ -94,4 +96,26 @@ bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor
             return false;
     }
     return true;
+}
+
+typedef struct counter {
+    const scene *s;
+    scene_census found;
+} counter;
+
+static bool count_placement(void *context, const placement *placed) {
+    counter *c = context;
+    *(placed->kind == PLACED_LIGHT ? &c->found.lights : &c->found.objects) += 1;
+    if (placed->kind == PLACED_MESH) {
+        const mesh *geometry = &c->s->meshes.items[placed->index];
+        *(geometry->triangle_count ? &c->found.triangles : &c->found.points) +=
+            mesh_item_count(geometry);
+    }
+    return true;
+}
+
+scene_census scene_take_census(const scene *s) {
+    counter c = {.s = s};
+    scene_visit(s, 0, s->objects.count, count_placement, &c);
+    return c.found;
 }

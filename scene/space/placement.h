@@ -11,7 +11,8 @@ typedef enum placement_kind {
 
 typedef struct placement {
     placement_kind kind;
-    uint32_t object;
+    uint32_t object, object_id;
+    uint32_t part;     // of the object's model
     uint32_t index;    // a shape_kind, or an index into the scene's meshes
     uint32_t material; // inheritance resolved; NO_INDEX is material_default()
     light light;
@@ -34,3 +35,12 @@ dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
 // The bounds that the whole scene would have after `transform`, which need not be rigid.
 dbox scene_bounds_after(const scene *s, affine transform);
+// The middle of the whole scene's bounds, or the origin if it is empty.
+dvec3 scene_center(const scene *s);
+
+// Of what is visible, with instances expanded. Each part of a model counts as an object.
+typedef struct scene_census {
+    uint64_t triangles, points, objects, lights;
+} scene_census;
+
+scene_census scene_take_census(const scene *s);

@@ -1,5 +1,12 @@
 #include "scene/space/transform.h"
 
+dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees) {
+    dvec3 along = d3_scale(unit_axis, d3_dot(v, unit_axis));
+    dvec3 across = d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
+                          d3_scale(d3_cross(unit_axis, v), sin(radians(degrees))));
+    return d3_add(along, across);
+}
+
 affine affine_identity(void) {
     return (affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
 }

@@ -60,6 +60,9 @@ static inline double radians(double degrees) {
     return degrees * (M_PI / 180.0);
 }
 
+// Counter-clockwise.
+dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);
+
 affine affine_identity(void);
 // First `inner`, then `outer`.
 affine affine_multiply(affine outer, affine inner);

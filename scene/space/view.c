@@ -30,13 +30,6 @@ view_window camera_window(const camera *view, double aspect) {
     return (view_window){half_height * aspect * stretch, half_height};
 }
 
-// Counter-clockwise about a unit axis.
-static dvec3 turn(dvec3 v, dvec3 axis, double degrees) {
-    dvec3 along = d3_scale(axis, d3_dot(v, axis));
-    return d3_add(along, d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
-                                d3_scale(d3_cross(axis, v), sin(radians(degrees)))));
-}
-
 bearing camera_bearing(const camera *view, up_axis up) {
     view_axes world = world_axes(up);
     dvec3 offset = d3_sub(view->eye, view->target);
@@ -53,7 +46,7 @@ bearing camera_bearing(const camera *view, up_axis up) {
 void camera_set_bearing(camera *view, up_axis up, bearing wanted) {
     view_axes world = world_axes(up);
     dvec3 offset = d3_scale(world.forward, -camera_distance(view));
-    view->eye = d3_add(view->target, turn(offset, world.right, -wanted.elevation));
+    view->eye = d3_add(view->target, d3_turn(offset, world.right, -wanted.elevation));
     view->up = d3(0, 0, 0);
     *view = camera_turned(view, up, wanted.azimuth);
 }
@@ -64,9 +57,9 @@ camera camera_turned(const camera *view, up_axis up, double degrees) {
         return turned;
     dvec3 axis = world_axes(up).up;
     view_axes axes = camera_axes(view, up);
-    turned.eye = d3_add(view->target, turn(d3_sub(view->eye, view->target), axis, degrees));
+    turned.eye = d3_add(view->target, d3_turn(d3_sub(view->eye, view->target), axis, degrees));
     // The scene's own up says nothing to a camera that looks along it.
     if (d3_length(view->up) > 0 || d3_length(d3_cross(axes.forward, axis)) < 1e-6)
-        turned.up = turn(axes.up, axis, degrees);
+        turned.up = d3_turn(axes.up, axis, degrees);
     return turned;
 }

@@ -3,6 +3,12 @@
 
 #include "scene/scene.h"
 
+// A camera, and the size of its picture.
+typedef struct sized_camera {
+    camera view;
+    uint32_t width, height;
+} sized_camera;
+
 // From the eye to the target.
 static inline double camera_distance(const camera *view) {
     return d3_length(d3_sub(view->target, view->eye));

@@ -19,6 +19,10 @@ void choose_api_device(int argc, char **argv) {
     raysmith_renderer_destroy(probe);
 }
 
+const char *api_device_name(void) {
+    return chosen.device == RAYSMITH_DEVICE_CPU ? "cpu" : "cuda";
+}
+
 raysmith_renderer *new_renderer(void) {
     raysmith_renderer *renderer;
     MUST(raysmith_renderer_create(&chosen, &renderer, &error));

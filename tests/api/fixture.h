@@ -39,6 +39,7 @@ typedef struct picture {
 
 // Exits as skipped if there is no GPU.
 void choose_api_device(int argc, char **argv);
+const char *api_device_name(void);
 raysmith_renderer *new_renderer(void);
 
 // Empty and black.

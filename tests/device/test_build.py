@@ -177,7 +177,7 @@ class Circles(unittest.TestCase):
             source: {defined_in[name]: name for name in names if name in defined_in}
             for source, names in needed.items()
         }
-        self.assertIn("device/failure.c", uses["device/device.c"])
+        self.assertIn("device/failure.c", uses["device/backend/dispatch.c"])
         self.assert_no_circle(uses)
 
     def test_modules_do_not_include_each_other_in_a_circle(self):

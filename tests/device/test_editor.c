@@ -1,6 +1,8 @@
 // The editor with its render thread.
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/heartbeat.h"
+#include "app/editor/pointer.h"
 #include "app/editor/properties.h"
 #include "scene/images/read.h"
 #include "scene/open/open.h"
@@ -32,10 +34,13 @@ static void assert_is_the_render(const editor *e, const image *picture, uint32_t
     renderer *r = test_renderer();
     image expected = {0};
     failure why;
-    assert_ok(renderer_load(r, s, &why) &&
-                  renderer_start(r, s, &s->camera, &settings, e->mode, &why) &&
-                  renderer_advance(r, samples, INFINITY, &why) &&
-                  renderer_read_display(r, settings.exposure, settings.tonemap, &expected, &why),
+    assert_ok(load_afresh(r, s, &why) &&
+                  renderer_begin(r, s, &(picture_desc){&s->camera, 1, &settings, e->mode}, &why) &&
+                  renderer_advance(r, &(render_goal){.samples = samples}, &why) &&
+                  renderer_read_image(r, PIXELS_RGBA8,
+                                      &(render_settings){.exposure = settings.exposure,
+                                                         .tonemap = settings.tonemap},
+                                      &expected, &why),
               why);
     assert_same_bytes(picture, &expected);
     image_free(&expected);

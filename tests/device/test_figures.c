@@ -1,4 +1,5 @@
 // Ground truth, figures and early stopping, against values that can be worked out by hand.
+#include "render/film/measure.h"
 #include "render/renderer_state.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
@@ -29,9 +30,9 @@ static void maps_describe_a_distant_sphere(void **state) {
     vec3 normal[15 * 9], albedo[15 * 9], position[15 * 9];
     uint32_t id[15 * 9];
     failure why = {0};
-    assert_ok(
-        renderer_read_aovs(r, (void *[]){depth, distance, normal, albedo, position, id}, &why),
-        why);
+    caller_buffer into[CHANNEL_COUNT] = {{.data = depth},  {.data = distance}, {.data = normal},
+                                         {.data = albedo}, {.data = position}, {.data = id}};
+    assert_ok(renderer_read(r, into, NULL, &why), why);
     assert_near(depth[4 * 15 + 7], 3, 1e-5);
     assert_int_equal(id[0], 0);
     for (uint32_t i = 0; i < COUNT_OF(id); i++) {
@@ -56,7 +57,10 @@ static void alpha_is_coverage_and_edges_keep_their_colour(void **state) {
     renderer *r = renderer_with(&s);
     image linear = render_loaded(r, &s), shown = {0};
     failure why = {0};
-    assert_ok(renderer_read_display(r, 0, TONEMAP_NONE, &shown, &why), why);
+    assert_ok(renderer_read_image(r, PIXELS_RGBA8,
+                                  &(render_settings){.exposure = 0, .tonemap = TONEMAP_NONE},
+                                  &shown, &why),
+              why);
     assert_near(mean_alpha(&linear), PI / 16, 5e-4);
     const uint32_t *bytes = shown.pixels;
     for (uint32_t i = 0; i < 32 * 32; i++) {
@@ -151,7 +155,8 @@ static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) 
     s.settings.noise = 0.04f;
     image expected = render_loaded(r, &s);
     uint64_t rays = renderer_get_stats(r).rays;
-    uint32_t live = r->progress.live_pixels, pixels = full.width * full.height, same = 0;
+    uint32_t live = r->films.items[0].progress.live_pixels, pixels = full.width * full.height,
+             same = 0;
     assert_true(rays < full_rays && live > 0 && live < pixels);
     // Pixels that never stopped had the very samples of a full render.
     for (uint32_t i = 0; i < pixels; i++)
@@ -160,10 +165,11 @@ static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) 
     assert_true(same >= live);
 
     failure why = {0};
-    assert_ok(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why), why);
+    assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why), why);
     for (uint32_t done = 0; done < 70; done = renderer_get_stats(r).samples)
-        assert_ok(renderer_advance(r, minu(done + 7, 70), 0.0, &why), why);
-    assert_ok(renderer_read_linear(r, &cut, &why), why);
+        assert_ok(renderer_advance(r, &(render_goal){minu(done + 7, 70), .slice = ONE_WAVE}, &why),
+                  why);
+    assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &cut, &why), why);
     assert_same_bytes(&expected, &cut);
     assert_int_equal(renderer_get_stats(r).rays, rays);
     image_free(&full);
@@ -181,8 +187,7 @@ static void guides_are_filtered_like_the_picture(void **state) {
     renderer *r = renderer_with(&s);
     image picture = render_loaded(r, &s);
     guide_pixel guides[16 * 16];
-    failure why = {0};
-    assert_ok(renderer_read_guides(r, guides, &why), why);
+    film_read_guides(r->films.items, &r->tracer, guides);
     for (uint32_t i = 0; i < COUNT_OF(guides); i++) {
         float alpha = rgba_at(&picture, i, 0).w;
         assert_near(guides[i].coverage, alpha, 1e-6);

@@ -46,7 +46,7 @@ static void alias_tables_draw_in_proportion(void **state) {
             const double patterns[] = {0.1, u, pow(1e-12, u), j % 3 ? 0.0 : u};
             weights[j] = patterns[i % 4];
         }
-        check_alias_table(r->dev, weights, counts[i / 4]);
+        check_alias_table(r->tracer.dev, weights, counts[i / 4]);
     }
     renderer_destroy(r);
 }
@@ -136,7 +136,11 @@ static void tone_maps_give_their_published_values(void **state) {
         image picture = render_loaded(r, &s);
         assert_true(v3_equal(pixel_at(&picture, 0, 0), cases[i].radiance));
         failure why = {0};
-        assert_ok(renderer_read_display(r, cases[i].exposure, cases[i].curve, &picture, &why), why);
+        assert_ok(renderer_read_image(
+                      r, PIXELS_RGBA8,
+                      &(render_settings){.exposure = cases[i].exposure, .tonemap = cases[i].curve},
+                      &picture, &why),
+                  why);
         for (uint32_t channel = 0; channel < 4; channel++)
             assert_near(((uint8_t *)picture.pixels)[channel],
                         channel < 3 ? cases[i].bytes[channel] : 255, 1.0);
@@ -153,13 +157,13 @@ static void a_picture_cut_short_is_right_where_it_has_samples(void **state) {
     renderer *r = renderer_with(&s);
     image picture = {0};
     failure why = {0};
-    assert_ok(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why), why);
+    assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why), why);
     for (uint32_t call = 0; call < 3; call++) {
-        assert_ok(renderer_read_linear(r, &picture, &why), why);
+        assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &picture, &why), why);
         double reached = renderer_get_stats(r).mean_samples;
         assert_true((reached > 0.0) == (call > 0));
         assert_near(mean_color(&picture).x, fmin(reached, 1.0), 1e-9);
-        assert_ok(renderer_advance(r, 100, 0.0, &why), why);
+        assert_ok(renderer_advance(r, &(render_goal){100, .slice = ONE_WAVE}, &why), why);
     }
     image_free(&picture);
     renderer_destroy(r);

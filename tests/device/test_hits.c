@@ -1,5 +1,5 @@
 // The BVHs find what brute force and exact arithmetic find, whatever the scene.
-#include "render/query/brute_force.h"
+#include "render/bench/brute_force.h"
 #include "tests/support/render.h"
 #include "tests/support/render_rays.h"
 #include "tests/support/render_scenes.h"
@@ -15,7 +15,7 @@ static uint32_t scaled(uint32_t on_cpu) {
 
 // Aims near a random primitive, from a few times its size away; every fourth ray along an axis.
 static ray_query random_ray(const renderer *r, const scene *s, uint64_t *seed, uint32_t index) {
-    const layout *plan = &r->world.plan;
+    const layout *plan = &r->tracer.world.plan;
     placement placed = {.kind = PLACED_SHAPE, .transform = affine_identity()};
     if (plan->placements.count)
         placed = plan->placements.items[(uint32_t)(test_random(seed) * plan->placements.count)];
@@ -42,13 +42,14 @@ static ray_query random_ray(const renderer *r, const scene *s, uint64_t *seed, u
 }
 
 static void check_against_exact(const renderer *r, const scene *s, ray_query query, ray_hit hit) {
-    dvec3 origin = d3_add(d3_from_float(query.origin), r->world.origin);
+    dvec3 origin = d3_add(d3_from_float(query.origin), r->tracer.world.origin);
     double least = INFINITY, most = 0.0, t = hit.member == NO_INDEX ? INFINITY : hit.t;
     for (int side = -1; side <= 1; side++) {
         double nearest = INFINITY;
-        for (uint32_t i = 0; i < r->world.plan.placements.count; i++)
-            nearest = fmin(nearest, exact_distance(s, &r->world.plan.placements.items[i], origin,
-                                                   d3_from_float(query.direction), side * 2e-4));
+        for (uint32_t i = 0; i < r->tracer.world.plan.placements.count; i++)
+            nearest =
+                fmin(nearest, exact_distance(s, &r->tracer.world.plan.placements.items[i], origin,
+                                             d3_from_float(query.direction), side * 2e-4));
         least = fmin(least, nearest);
         most = fmax(most, nearest);
     }
@@ -74,16 +75,16 @@ static void check_tree_fits_stack(const renderer *r, device_buffer buffer, uint3
         return;
     bvh_slot *slots = malloc(buffer.bytes);
     assert_non_null(slots);
-    device_download(r->dev, slots, buffer, buffer.bytes);
+    device_download(r->tracer.dev, slots, buffer, buffer.bytes);
     assert_in_range(stack_needed(slots, root), 0, BVH_STACK_SIZE);
     free(slots);
 }
 
 static void check_trees_fit_stack(const renderer *r) {
     arena_head head;
-    device_download(r->dev, &head, r->world.arena, sizeof head);
-    check_tree_fits_stack(r, r->world.list_slots, head.world.root);
-    const geometry_store *store = &r->world.geometries;
+    device_download(r->tracer.dev, &head, r->tracer.world.arena, sizeof head);
+    check_tree_fits_stack(r, r->tracer.world.list_slots, head.world.root);
+    const geometry_store *store = &r->tracer.world.geometries;
     for (uint32_t i = 0; i < store->geometries.count; i++)
         for (uint32_t j = 0; j < store->buffers.count; j++)
             if (store->buffers.items[j].address.bits == store->geometries.items[i].slots.bits)
@@ -100,7 +101,7 @@ static double check_world(renderer *r, const scene *s) {
     for (uint32_t i = 0; i < count; i++)
         rays[i] = random_ray(r, s, &seed, i);
     failure why = {0};
-    assert_ok(brute_force_cast(&r->world, r->dev, rays, count, expected, &why), why);
+    assert_ok(brute_force_cast(&r->tracer.world, r->tracer.dev, rays, count, expected, &why), why);
     for (int coherent = 0; coherent < 2; coherent++) {
         ray_hit *hits = cast_on_device(r, rays, count, coherent);
         for (uint32_t i = 0; i < count; i++) {
@@ -128,7 +129,8 @@ static double check_scene(scene *s) {
     double share = check_world(r, s);
     if (s->meshes.count) {
         failure why = {0};
-        assert_ok(renderer_load_world(r, s, true, &why), why);
+        renderer_forget(r);
+        assert_ok(renderer_sync(r, s, INFINITY, &why), why);
         assert_true(check_world(r, s) == share);
     }
     renderer_destroy(r);
@@ -331,10 +333,11 @@ static void a_great_many_spheres(void **state) {
     image picture = render_loaded(r, &s);
     assert_near(mean_color(&picture).x, 1.0, 0.002);
     uint32_t *objects = test_malloc(s.objects.count * sizeof *objects);
+    caller_buffer into[CHANNEL_COUNT] = {[CHANNEL_object].data = objects};
     failure why = {0};
-    assert_ok(renderer_read_objects(r, objects, &why), why);
+    assert_ok(renderer_read(r, into, NULL, &why), why);
     for (uint32_t i = 0; i < s.objects.count; i++)
-        assert_int_equal(objects[i], i);
+        assert_int_equal(objects[i], i + 1);
     test_free(objects);
     image_free(&picture);
     renderer_destroy(r);

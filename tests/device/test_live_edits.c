@@ -30,8 +30,8 @@ static void start_trial(trial *t, uint64_t seed) {
     t->d = &t->e->document.draft;
     t->d->scene.settings = (render_settings){.width = 20, .height = 15, .samples = 2, .bounces = 3};
     failure why;
-    assert_ok(scene_mirror_update(&t->mirror, &t->d->scene, WHOLE_SCENE, &why), why);
-    assert_ok(renderer_load(t->r, &t->mirror, &why), why);
+    assert_ok(scene_mirror_update(&t->mirror, &t->d->scene, &why), why);
+    assert_ok(load_afresh(t->r, &t->mirror, &why), why);
 }
 
 static void end_trial(trial *t) {
@@ -42,9 +42,8 @@ static void end_trial(trial *t) {
 
 static renderer_stats update_world(trial *t) {
     failure why;
-    assert_ok(scene_mirror_update(&t->mirror, &t->d->scene, t->d->change, &why), why);
-    assert_ok(renderer_update(t->r, &t->mirror, t->d->change, &why), why);
-    t->d->change = (scene_change){0};
+    assert_ok(scene_mirror_update(&t->mirror, &t->d->scene, &why), why);
+    assert_ok(renderer_sync(t->r, &t->mirror, 0, &why), why);
     return renderer_get_stats(t->r);
 }
 
@@ -251,6 +250,34 @@ static void moves_and_materials_build_no_mesh(void **state) {
     end_trial(&t);
 }
 
+static void changing_a_light_lays_out_nothing(void **state) {
+    (void)state;
+    trial t;
+    start_trial(&t, 1);
+    assert_true(editor_add(t.e, ADD_POINT_LIGHT) && editor_import(t.e, t.model.text) &&
+                editor_add(t.e, ADD_AREA_LIGHT));
+    uint32_t layouts = update_world(&t).layouts;
+    // Switching one off takes it out of the list of lights, which renumbers the others.
+    const double strengths[] = {3, 0, 0.5};
+    for (size_t i = 0; i < COUNT_OF(strengths); i++) {
+        select_named(t.e, "Sun");
+        set_property(t.e, SUBJECT_OBJECT, "intensity", strengths[i], 0, 0);
+        assert_true(editor_adjust_name(t.e, "Sun"));
+        assert_world_renders_as(&t, &t.d->scene);
+        select_named(t.e, "Area light");
+        set_property(t.e, SUBJECT_MATERIAL, "emission", strengths[i], strengths[i], 0);
+        assert_world_renders_as(&t, &t.d->scene);
+    }
+    // Nor does moving two that have a model of several parts between them.
+    editor_select(t.e, object_named(t.e, "Point light"), true);
+    move_at_random(&t);
+    assert_world_renders_as(&t, &t.d->scene);
+    assert_int_equal(update_world(&t).layouts, layouts);
+    assert_true(editor_delete(t.e));
+    assert_int_equal(update_world(&t).layouts, layouts + 1);
+    end_trial(&t);
+}
+
 static void rounds_of_edits_and_their_undoing_take_no_more_memory(void **state) {
     (void)state;
     trial t;
@@ -277,6 +304,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_updated_world_is_a_fresh_one_and_undo_restores_the_bytes),
         cmocka_unit_test(moves_and_materials_build_no_mesh),
+        cmocka_unit_test(changing_a_light_lays_out_nothing),
         cmocka_unit_test(rounds_of_edits_and_their_undoing_take_no_more_memory),
     };
     return run_device_tests(tests, argc, argv);

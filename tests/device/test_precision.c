@@ -150,7 +150,7 @@ static void a_scene_beyond_floats_is_refused(void **state) {
     add_shape(&s, SHAPE_sphere, d3(1e30, 0, 0), 1);
     renderer *r = test_renderer();
     failure why = {0};
-    assert_false(renderer_load(r, &s, &why));
+    assert_false(load_afresh(r, &s, &why));
     assert_int_equal(why.status, STATUS_INPUT);
     assert_contains(why.message, "object 2 of the scene is out of range");
     renderer_destroy(r);

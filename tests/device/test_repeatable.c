@@ -1,5 +1,6 @@
 // The same build, kind of device, scene and seed give the same bytes, however the work is done.
 #include "render/renderer_state.h"
+#include "scene/revisions.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
 
@@ -17,7 +18,7 @@ static renderer *cpu_renderer_with(const scene *s, uint32_t threads) {
     failure why = {0};
     assert_ok(renderer_create(&(raysmith_renderer_desc){RAYSMITH_DEVICE_CPU, 0, threads}, &r, &why),
               why);
-    assert_ok(renderer_load(r, s, &why), why);
+    assert_ok(load_afresh(r, s, &why), why);
     return r;
 }
 
@@ -56,14 +57,15 @@ static void cutting_the_work_changes_no_pixel(void **state) {
     const struct {
         uint32_t step;
         double seconds;
-    } cuts[] = {{1, INFINITY}, {5, INFINITY}, {12, 0.0}, {7, 1e-3}};
+    } cuts[] = {{1, INFINITY}, {5, INFINITY}, {12, ONE_WAVE}, {7, 1e-3}};
     failure why = {0};
     for (uint32_t i = 0; i < COUNT_OF(cuts); i++) {
-        assert_ok(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why), why);
+        assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why), why);
         for (uint32_t done = 0; done < s.settings.samples; done = renderer_get_stats(r).samples) {
             uint32_t goal = minu(done + cuts[i].step, s.settings.samples);
-            assert_ok(renderer_advance(r, goal, cuts[i].seconds, &why), why);
-            assert_ok(renderer_read_linear(r, &picture, &why), why);
+            assert_ok(renderer_advance(r, &(render_goal){goal, .slice = cuts[i].seconds}, &why),
+                      why);
+            assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &picture, &why), why);
         }
         assert_same_bytes(&expected, &picture);
         assert_int_equal(renderer_get_stats(r).rays, rays);
@@ -83,10 +85,10 @@ static void queues_and_whole_paths_agree(void **state) {
     renderer *r = renderer_with(&s);
     for (uint32_t i = 0; i < COUNT_OF(bounces); i++) {
         s.settings.bounces = bounces[i];
-        r->queued_bounces = 0;
+        r->tracer.queued_bounces = 0;
         image expected = render_loaded(r, &s);
         for (uint32_t j = 0; j < COUNT_OF(queued); j++) {
-            r->queued_bounces = queued[j];
+            r->tracer.queued_bounces = queued[j];
             image picture = render_loaded(r, &s);
             if (testing_gpu())
                 assert_near(worst_tile_error(&expected, &picture, 64, 0.02), 0.0, 0.005);
@@ -110,11 +112,15 @@ static void sharing_a_tree_changes_no_pixel(void **state) {
     for (uint32_t i = 0; i < s.objects.count; i++)
         s.objects.items[i].pose.position.y += i;
     renderer *apart = renderer_with(&s);
-    scene_free(&s);
-    s = repeated_scene();
+    scene together = repeated_scene();
+    for (uint32_t i = 0; i < s.objects.count; i++)
+        s.objects.items[i].pose = together.objects.items[i].pose;
+    scene_free(&together);
+    scene_note_change(&s, CHANGED_OBJECTS);
     failure why = {0};
-    assert_ok(renderer_update(apart, &s, (scene_change){.flags = CHANGED_OBJECTS}, &why), why);
-    assert_int_equal(apart->world.plan.members.count, merged->world.plan.members.count + 2);
+    assert_ok(renderer_sync(apart, &s, 0, &why), why);
+    assert_int_equal(apart->tracer.world.plan.members.count,
+                     merged->tracer.world.plan.members.count + 2);
     assert_renders_as(apart, &s, &expected);
 
     image_free(&expected);
@@ -127,14 +133,14 @@ static void refining_the_trees_changes_no_pixel(void **state) {
     (void)state;
     scene s = repeated_scene();
     renderer *r = renderer_with(&s);
-    assert_false(r->world.geometries.refine);
+    assert_false(r->tracer.world.geometries.refine);
     image expected = render_loaded(r, &s);
 
     uint32_t samples = s.settings.samples;
     s.settings.samples = 1 << 20;
     failure why = {0};
-    assert_ok(renderer_load(r, &s, &why), why);
-    assert_true(r->world.geometries.refine);
+    assert_ok(load_afresh(r, &s, &why), why);
+    assert_true(r->tracer.world.geometries.refine);
     s.settings.samples = samples;
     assert_renders_as(r, &s, &expected);
 
@@ -152,13 +158,14 @@ static void a_renderer_remembers_nothing_of_its_last_picture(void **state) {
     renderer *r = renderer_with(&other);
     image picture = render_loaded(r, &other);
     failure why = {0};
-    assert_ok(renderer_load(r, &s, &why), why);
+    assert_ok(load_afresh(r, &s, &why), why);
     assert_renders_as(r, &s, &expected);
 
     // Looking far away moves the world's origin.
     camera far = {.eye = {1e6, 0, 1}, .target = {1e6, 0, 0}, .fov = 40};
-    assert_ok(renderer_start(r, &s, &far, &other.settings, VIEW_NORMALS, &why), why);
-    assert_ok(renderer_advance(r, 1, INFINITY, &why), why);
+    assert_ok(renderer_begin(r, &s, &(picture_desc){&far, 1, &other.settings, VIEW_NORMALS}, &why),
+              why);
+    assert_ok(renderer_advance(r, &(render_goal){.samples = 1}, &why), why);
     assert_renders_as(r, &s, &expected);
 
     image_free(&picture);

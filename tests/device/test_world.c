@@ -2,6 +2,7 @@
 // compiler or the linker rules out are in test_build.py.
 #include "device/backend/backend.h"
 #include "render/renderer_state.h"
+#include "scene/revisions.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
 
@@ -19,17 +20,17 @@ static void objects_are_published_through_handles_and_live_in_the_arena(void **s
     scene s = busy_scene();
     renderer *r = renderer_with(&s);
     failure why = {0};
-    assert_ok(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why), why);
+    assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why), why);
     world_handles handles;
     hittable_list list;
-    device_download(r->dev, &handles, r->world.handles, sizeof handles);
-    assert_true(lies_within(handles.world, r->world.arena));
-    assert_true(lies_within(handles.lights, r->world.arena));
-    assert_true(lies_within(handles.camera, r->world.arena));
-    device_download(r->dev, &list, (device_buffer){handles.world, sizeof list}, sizeof list);
-    assert_int_equal(list.member_count, r->world.plan.members.count);
-    assert_true(lies_within(list.members, r->world.arena));
-    assert_true(lies_within(list.slots, r->world.list_slots));
+    device_download(r->tracer.dev, &handles, r->tracer.world.handles, sizeof handles);
+    assert_true(lies_within(handles.world, r->tracer.world.arena));
+    assert_true(lies_within(handles.lights, r->tracer.world.arena));
+    assert_true(lies_within(handles.camera, r->tracer.world.arena));
+    device_download(r->tracer.dev, &list, (device_buffer){handles.world, sizeof list}, sizeof list);
+    assert_int_equal(list.member_count, r->tracer.world.plan.members.count);
+    assert_true(lies_within(list.members, r->tracer.world.arena));
+    assert_true(lies_within(list.slots, r->tracer.world.list_slots));
     renderer_destroy(r);
     scene_free(&s);
 }
@@ -44,11 +45,12 @@ static void every_object_is_constructed_with_its_kinds_table(void **state) {
     for (uint32_t i = 0; i < count; i++)
         add_shape(&s, (shape_kind)(i % SHAPE_COUNT), random_point(&seed, 100), 1);
     renderer *r = renderer_with(&s);
-    assert_int_equal(r->world.arena.bytes, sizeof(arena_head) + count * sizeof(hittable));
+    assert_int_equal(r->tracer.world.arena.bytes, sizeof(arena_head) + count * sizeof(hittable));
     hittable *members = test_malloc(count * sizeof *members);
-    device_download(r->dev, members,
-                    buffer_slice(r->world.arena, sizeof(arena_head), count * sizeof *members),
-                    count * sizeof *members);
+    device_download(
+        r->tracer.dev, members,
+        buffer_slice(r->tracer.world.arena, sizeof(arena_head), count * sizeof *members),
+        count * sizeof *members);
     for (uint32_t i = 0; i < count; i++) {
         assert_true(members[i].table.bits != 0);
         for (uint32_t kind = 0; kind < SHAPE_COUNT; kind++)
@@ -97,16 +99,16 @@ static void bad_calls_are_reported_and_survived(void **state) {
     (void)state;
     renderer *r = test_renderer();
     char bytes[17] = {0};
-    device_buffer small = device_alloc(r->dev, 16);
-    device_upload(r->dev, small, bytes, sizeof bytes);
-    assert_device_says(r->dev, "an upload of 17 bytes does not fit a buffer of 16");
-    device_download(r->dev, bytes, buffer_slice(small, 8, 9), 9);
-    assert_device_says(r->dev, "a download of 9 bytes does not fit");
-    device_launch(r->dev, KERNEL_COUNT, work_exactly(1), bytes);
-    assert_device_says(r->dev, "no kernel");
-    assert_int_equal(device_alloc(r->dev, (size_t)1 << 50).bytes, 0);
-    assert_device_says(r->dev, "memory: 1073741824 MiB more are needed");
-    device_free(r->dev, &small);
+    device_buffer small = device_alloc(r->tracer.dev, 16);
+    device_upload(r->tracer.dev, small, bytes, sizeof bytes);
+    assert_device_says(r->tracer.dev, "an upload of 17 bytes does not fit a buffer of 16");
+    device_download(r->tracer.dev, bytes, buffer_slice(small, 8, 9), 9);
+    assert_device_says(r->tracer.dev, "a download of 9 bytes does not fit");
+    device_launch(r->tracer.dev, KERNEL_COUNT, work_exactly(1), bytes);
+    assert_device_says(r->tracer.dev, "no kernel");
+    assert_int_equal(device_alloc(r->tracer.dev, (size_t)1 << 50).bytes, 0);
+    assert_device_says(r->tracer.dev, "memory: 1073741824 MiB more are needed");
+    device_free(r->tracer.dev, &small);
     assert_int_equal(renderer_get_stats(r).device_bytes, 0);
     renderer_destroy(r);
 }
@@ -153,17 +155,17 @@ static void make_faulty(device *dev, faulty_backend *faulty) {
 }
 
 static bool try_to_render(renderer *r, const scene *s, image *picture, failure *why) {
-    return renderer_load(r, s, why) &&
-           renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, why) &&
-           renderer_advance(r, s->settings.samples, INFINITY, why) &&
-           renderer_read_linear(r, picture, why);
+    return load_afresh(r, s, why) && renderer_begin(r, s, &(picture_desc){0}, why) &&
+           renderer_advance(r, &(render_goal){.samples = s->settings.samples}, why) &&
+           renderer_read_image(r, PIXELS_RGBA32F, NULL, picture, why);
 }
 
 // Frees all that a renderer holds, short of its device.
 static uint64_t bytes_left_behind(renderer *r) {
-    world_free(&r->world, r->dev);
-    wave_buffers_resize(&r->waves, r->dev, 0);
-    device_free(r->dev, &r->film);
+    renderer_forget(r);
+    wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
+    for (uint32_t i = 0; i < r->films.count; i++)
+        film_free(&r->films.items[i], r->tracer.dev);
     return renderer_get_stats(r).device_bytes;
 }
 
@@ -175,8 +177,8 @@ static void whichever_call_fails_the_caller_hears_and_nothing_leaks(void **state
     image expected = render_scene(&s), picture = {0};
     renderer *r = test_renderer();
     faulty_backend faulty;
-    make_faulty(r->dev, &faulty);
-    r->queued_bounces = 2;
+    make_faulty(r->tracer.dev, &faulty);
+    r->tracer.queued_bounces = 2;
     uint32_t good_calls = 0;
     for (;; good_calls++) {
         failure why = {0};
@@ -204,7 +206,7 @@ static void a_smaller_picture_works_after_memory_ran_out(void **state) {
     s.environment.kind = ENVIRONMENT_CONSTANT;
     renderer *r = test_renderer();
     faulty_backend faulty;
-    make_faulty(r->dev, &faulty);
+    make_faulty(r->tracer.dev, &faulty);
     faulty.largest_allocation = 1 << 19;
     image picture = {0};
     failure why = {0};
@@ -223,10 +225,10 @@ static void freeing_the_world_returns_every_byte(void **state) {
     renderer *r = renderer_with(&s);
     failure why = {0};
     s.objects.items[s.objects.count - 3].pose.position.x += 1;
-    scene_change all = {.flags = CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT};
-    assert_ok(renderer_update(r, &s, all, &why), why);
+    scene_note_change(&s, CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT);
+    assert_ok(renderer_sync(r, &s, 0, &why), why);
     assert_true(renderer_get_stats(r).device_bytes > 0);
-    world_free(&r->world, r->dev);
+    renderer_forget(r);
     assert_int_equal(renderer_get_stats(r).device_bytes, 0);
     renderer_destroy(r);
     scene_free(&s);
@@ -273,13 +275,11 @@ static void calls_out_of_order_are_refused(void **state) {
     scene_init(&s);
     renderer *r = test_renderer();
     failure why = {0};
-    assert_false(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why));
-    assert_contains(why.message, "no scene loaded");
-    assert_ok(renderer_load(r, &s, &why), why);
-    assert_false(renderer_advance(r, 1, INFINITY, &why));
-    assert_contains(why.message, "not been started");
+    assert_ok(load_afresh(r, &s, &why), why);
+    assert_false(renderer_advance(r, &(render_goal){.samples = 1}, &why));
+    assert_contains(why.message, "holds no picture");
     s.settings.width = s.settings.height = 1 << 16;
-    assert_false(renderer_start(r, &s, &s.camera, &s.settings, VIEW_SHADED, &why));
+    assert_false(renderer_begin(r, &s, &(picture_desc){0}, &why));
     assert_contains(why.message, "65536x65536");
     renderer_destroy(r);
 }

@@ -12,7 +12,7 @@ endfunction()
 # These hold the whole command line, and call its main() thousands of times in one process.
 add_library(test_workloads OBJECT workload.c inputs.c editing.c embedding.c)
 target_link_libraries(test_workloads PUBLIC test_support $<TARGET_PROPERTY:raysmith,LINK_LIBRARIES>)
-target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith>)
+target_sources(test_workloads INTERFACE $<TARGET_OBJECTS:raysmith> $<TARGET_OBJECTS:raysmith_api>)
 target_link_options(test_workloads INTERFACE
                     LINKER:--wrap=main,--wrap=clock_gettime,--wrap=oidn_find_newer_runtime)
 
@@ -21,7 +21,7 @@ add_fault_program(test_host_memory SOURCES allocations.c albedo_cache.c
                        SaveEXRImageToMemory)
 add_fault_program(test_saving SOURCES disk.c albedo_cache.c
                   WRAP device_launch open write close rename mkdir getpid)
-add_fault_program(test_threads)
+add_fault_program(test_threads WRAP pthread_create)
 foreach(name test_host_memory test_saving test_threads)
   target_link_libraries(${name} PRIVATE test_workloads)
   raysmith_add_test(${name} ${name})

@@ -4,6 +4,7 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/heartbeat.h"
 #include "app/editor/material_actions.h"
 #include "scene/edit/pose.h"
 
@@ -75,7 +76,7 @@ static bool add_a_box(editor *e) {
 static bool autosave_and_edit(editor *e) {
     bool ok = editor_set_hidden(e, 0, true);
     editor_tend_files(e, INFINITY);
-    return ok && e->autosave.writing && edit_and_travel(e);
+    return ok && e->autosave.writing.threaded && edit_and_travel(e);
 }
 
 static bool with_editor(bool (*actions)(editor *e), bool keep_unsaved, failure *why) {

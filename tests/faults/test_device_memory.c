@@ -1,7 +1,10 @@
 // Fails each device allocation in turn, on the CPU or a GPU. The caller must hear of it, the
 // renderer must work again once reloaded, and every byte must come back.
 #include "device/backend/backend.h"
-#include "render/ray_bench.h"
+#include "render/bench/ray_bench.h"
+#include "render/film/measure.h"
+#include "render/renderer_state.h"
+#include "scene/edit/material.h"
 #include "scene/formats/import.h"
 #include "tests/faults/wrap.h"
 #include "tests/support/render.h"
@@ -56,7 +59,7 @@ WRAPPER(void, device_close, device *dev) {
 // All that a job reads back from the device.
 typedef struct results {
     vec4 linear[PIXELS];
-    uint32_t display[PIXELS], objects[PIXELS], maps[AOV_COUNT][3 * PIXELS];
+    uint32_t display[PIXELS], objects[PIXELS], maps[MAP_COUNT][3 * PIXELS];
     guide_pixel guides[PIXELS];
     uint64_t hits;
     raysmith_hit hit;
@@ -67,13 +70,15 @@ typedef bool job(renderer *r, scene *s, results *out, failure *why);
 
 static bool draw(renderer *r, const scene *s, const render_settings *settings, results *out,
                  failure *why) {
-    return renderer_start(r, s, &s->camera, settings, VIEW_SHADED, why) &&
-           renderer_advance(r, settings->samples, INFINITY, why) &&
-           renderer_read_linear(r, &(image){SIDE, SIDE, PIXELS_RGBA32F, out->linear}, why);
+    return renderer_begin(r, s, &(picture_desc){&s->camera, 1, settings, VIEW_SHADED}, why) &&
+           renderer_advance(r, &(render_goal){.samples = settings->samples}, why) &&
+           renderer_read_image(r, PIXELS_RGBA32F, NULL,
+                               &(image){SIDE, SIDE, PIXELS_RGBA32F, out->linear}, why);
 }
 
 static bool build_a_refined_world(renderer *r, scene *s, results *out, failure *why) {
-    return renderer_load_for(r, s, INFINITY, why) && draw(r, s, &s->settings, out, why);
+    renderer_forget(r);
+    return renderer_sync(r, s, INFINITY, why) && draw(r, s, &s->settings, out, why);
 }
 
 static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
@@ -81,34 +86,38 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
     figure.samples = 40; // enough to be checked for noise
     figure.noise = 0.05f;
     figure.ground = figure.transparent = true;
-    void *maps[AOV_COUNT];
-    for (int kind = 0; kind < AOV_COUNT; kind++)
-        maps[kind] = out->maps[kind];
-    image display = {SIDE, SIDE, PIXELS_RGBA8, out->display};
+    caller_buffer into[CHANNEL_COUNT] = {
+        [CHANNEL_display].data = out->display, [CHANNEL_object].data = out->objects};
+    for (channel map = 0; map < MAP_COUNT; map++)
+        into[map].data = out->maps[map];
     pick picked;
-    return renderer_load(r, s, why) && draw(r, s, &figure, out, why) &&
-           renderer_read_display(r, 0, figure.tonemap, &display, why) &&
-           renderer_read_aovs(r, maps, why) && renderer_read_guides(r, out->guides, why) &&
-           renderer_read_objects(r, out->objects, why) &&
-           renderer_pick(r, 0.5, 0.5, &picked, why) &&
-           renderer_probe(r, s, &(raysmith_ray){{0, 5, 0}, {0, -1, 0}, 0}, 1, &out->hit, why);
+    raysmith_ray down = {{0, 5, 0}, {0, -1, 0}, 0};
+    if (!load_afresh(r, s, why) || !draw(r, s, &figure, out, why) ||
+        !renderer_read(r, into, NULL, why))
+        return false;
+    film_read_guides(r->films.items, &r->tracer, out->guides);
+    return renderer_pick(r, 0.5, 0.5, &picked, why) &&
+           renderer_query(r, s, (caller_buffer){.data = &down}, 1,
+                          (caller_buffer){.data = &out->hit}, why);
 }
 
 // Takes one mesh out of those that share a tree, hides another, and lights a material up.
 static bool update_the_world(renderer *r, scene *s, results *out, failure *why) {
+    draft d = {.scene = *s};
     uint32_t moved = s->objects.count - 4;
-    scene_object *objects = s->objects.items, before = objects[moved];
-    scene_material *lit = s->materials.items, unlit = *lit;
-    bool ok = renderer_load(r, s, why);
-    objects[moved].pose.position.y += 0.5;
-    ok = ok && renderer_update(r, s, (scene_change){CHANGED_POSES, moved, moved + 1}, why);
-    objects[moved + 1].hidden = true;
-    lit->values.emission = v3_all(1);
-    scene_change rest = {.flags = CHANGED_OBJECTS | CHANGED_MATERIALS | CHANGED_ENVIRONMENT};
-    ok = ok && renderer_update(r, s, rest, why) && draw(r, s, &s->settings, out, why);
-    objects[moved] = before;
-    objects[moved + 1].hidden = false;
-    *lit = unlit;
+    scene_object hidden = s->objects.items[moved + 1];
+    pose raised = s->objects.items[moved].pose;
+    material lit = s->materials.items[0].values;
+    raised.position.y += 0.5;
+    hidden.hidden = true;
+    lit.emission = v3_all(1);
+    bool ok = load_afresh(r, s, why) && edit_set_pose(&d, moved, raised, why) &&
+              renderer_sync(r, &d.scene, 0, why) && edit_set_object(&d, moved + 1, &hidden, why) &&
+              edit_set_material_values(&d, 0, &lit, why) &&
+              draw(r, &d.scene, &s->settings, out, why);
+    edit_roll_back(&d);
+    *s = d.scene;
+    ARRAY_FREE(d.steps);
     return ok;
 }
 

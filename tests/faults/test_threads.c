@@ -1,20 +1,35 @@
 // Work for every thread that the product starts, for ThreadSanitizer to watch. In any build, each
 // workload must give the same on all cores as on one.
+#include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "scene/util/array.h"
 #include "tests/faults/editing.h"
 #include "tests/faults/embedding.h"
 #include "tests/faults/workload.h"
+#include "tests/faults/wrap.h"
 
 #define CPU " --device cpu --threads 3"
+#define ALONE " --device cpu --threads 1"
+
+static atomic_uint threads_started;
+
+WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
+        void *(*work)(void *), void *context) {
+    threads_started++;
+    return real_pthread_create(thread, attributes, work, context);
+}
 
 static const workload workloads[] = {
     {.name = "render grid.obj -o out/a.exr --size 48x32 --spp 2 --aov all --ground" CPU},
     {.name = "render crowd.json -o out/a.png --size 48x32 --spp 24 --noise 0.1" CPU},
     {.name = "render parts.obj posed.glb points.ply scene.json -o out/{name}/{frame}.png"
              " --turntable 3 --size 16x16 --spp 1 --env sky" CPU},
+    {.name = "render grid.obj crowd.json -o out/{name}.png --size 700x500 --spp 1 --bounces 0 "
+             "--env sky" ALONE},
     {.name = "compare picture.png picture.jpg --diff out/diff.png", .expected = STATUS_DIFFERENT},
     {"two renderers share a scene", render_on_two_threads, STATUS_OK},
     {"the editor renders", edit_while_rendering, STATUS_OK},
@@ -46,7 +61,11 @@ static void cores_change_nothing(void **state) {
     assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
+    threads_started = 0;
     outcome shared = workload_expect(*state);
+    const char *name = ((const workload *)*state)->name;
+    if (strstr(name, "--threads"))
+        assert_int_equal(threads_started == 0, strstr(name, ALONE) != NULL);
     assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
     outcome alone = workload_expect(*state);
     assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);

@@ -2,7 +2,7 @@
 // is the file list.txt. A render is planned and its input opened, but nothing is rendered.
 #include <unistd.h>
 
-#include "app/batch/plan.h"
+#include "app/batch/names.h"
 #include "app/cli/commands.h"
 #include "scene/open/open.h"
 #include "tests/fuzz/sandbox.h"
@@ -19,8 +19,8 @@ static bool plan_render(const arguments *args, failure *why) {
         return true;
     plan p;
     scene s;
-    bool ok =
-        plan_make(args, &p, why) && scene_open(p.inputs.items[0].path, &args->overrides, &s, why);
+    bool ok = plan_make(args, &p, why) && plan_check_names(&p, why) &&
+              scene_open(p.inputs.items[0].path, &args->overrides, &s, why);
     if (ok) {
         require(p.frames > 0 && p.share.index < p.share.count, "a plan has no share of frames");
         require(isfinite(d3_length(s.camera.eye) + d3_length(s.camera.target)),

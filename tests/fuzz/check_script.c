@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "app/editor/heartbeat.h"
 #include "app/viewer/panels/panels.h"
 #include "tests/fuzz/targets.h"
 

@@ -39,16 +39,18 @@ renderer *test_renderer(void) {
 renderer *renderer_with(const scene *s) {
     renderer *r = test_renderer();
     failure why = {0};
-    assert_ok(renderer_load(r, s, &why), why);
+    assert_ok(load_afresh(r, s, &why), why);
     return r;
 }
 
 image render_loaded(renderer *r, const scene *s) {
     image picture = {0};
     failure why = {0};
-    assert_ok(renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, &why), why);
-    assert_ok(renderer_advance(r, s->settings.samples, INFINITY, &why), why);
-    assert_ok(renderer_read_linear(r, &picture, &why), why);
+    render_settings noisy = s->settings;
+    noisy.denoise = false;
+    assert_ok(renderer_begin(r, s, &(picture_desc){.settings = &noisy}, &why), why);
+    assert_ok(renderer_advance(r, &(render_goal){.samples = s->settings.samples}, &why), why);
+    assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &picture, &why), why);
     return picture;
 }
 

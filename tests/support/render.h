@@ -15,6 +15,14 @@ bool testing_gpu(void);
 renderer *test_renderer(void);
 renderer *renderer_with(const scene *s);
 
+// For scenes that a test has changed behind their revisions' back.
+static inline bool load_afresh(renderer *r, const scene *s, failure *why) {
+    renderer_forget(r);
+    return renderer_sync(r, s, settings_path_count(&s->settings), why);
+}
+
+#define ONE_WAVE 1e-9 // as a slice
+
 // Renders the loaded scene with its own camera and settings. The caller frees the picture.
 image render_loaded(renderer *r, const scene *s);
 // The same from a renderer of its own.

@@ -11,23 +11,23 @@ typedef struct span {
 } span;
 
 ray_query query_between(const renderer *r, dvec3 from, dvec3 to) {
-    return (ray_query){d3_to_float(d3_sub(from, r->world.origin)), 1e38f,
+    return (ray_query){d3_to_float(d3_sub(from, r->tracer.world.origin)), 1e38f,
                        d3_to_float(d3_normalize(d3_sub(to, from))), 0};
 }
 
 ray_hit *cast_on_device(renderer *r, const ray_query *rays, uint32_t count, bool coherent) {
     ray_hit *hits = calloc(count, sizeof *hits);
     assert_non_null(hits);
-    device_scratch scratch = {.dev = r->dev};
+    device_scratch scratch = {.dev = r->tracer.dev};
     device_buffer ray_buffer = scratch_alloc(&scratch, count * sizeof *rays);
     device_buffer hit_buffer = scratch_alloc(&scratch, count * sizeof *hits);
-    world_view view = world_get_view(&r->world);
-    device_upload(r->dev, ray_buffer, rays, count * sizeof *rays);
-    wave_cast(r->dev, &view, ray_buffer, work_exactly(count), hit_buffer, coherent);
-    device_download(r->dev, hits, hit_buffer, count * sizeof *hits);
+    world_view view = world_get_view(&r->tracer.world);
+    device_upload(r->tracer.dev, ray_buffer, rays, count * sizeof *rays);
+    wave_cast(r->tracer.dev, &view, ray_buffer, work_exactly(count), hit_buffer, coherent);
+    device_download(r->tracer.dev, hits, hit_buffer, count * sizeof *hits);
     scratch_free(&scratch);
     failure why = {0};
-    assert_ok(device_finish(r->dev, &why), why);
+    assert_ok(device_finish(r->tracer.dev, &why), why);
     return hits;
 }
 

@@ -2,6 +2,7 @@
 // the kernels.
 #pragma once
 
+#include "render/renderer.h"
 #include "render/renderer_state.h"
 #include "scene/space/placement.h"
 

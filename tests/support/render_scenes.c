@@ -4,6 +4,7 @@
 
 #include "scene/file/scene_file.h"
 #include "scene/formats/import.h"
+#include "scene/revisions.h"
 
 scene scene_from_json(const char *format, ...) {
     char keys[4096], text[sizeof keys + 32];
@@ -30,7 +31,9 @@ static void require_memory(bool granted) {
 }
 
 static scene_object *add_object(scene *s, object_kind kind) {
-    require_memory(ARRAY_PUSH(s->objects, scene_object_default(kind)));
+    scene_object added = scene_object_default(kind);
+    failure why;
+    require_memory(scene_add_object(s, &added, &why));
     return &s->objects.items[s->objects.count - 1];
 }
 

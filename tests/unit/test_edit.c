@@ -105,13 +105,41 @@ static void a_move_reports_just_its_own_range(void **state) {
     editor *e = *state;
     draft *d = &e->document.draft;
     group_sphere_and_cylinder(e);
-    d->change = (scene_change){0};
-    uint64_t objects_revision = d->objects_revision;
+    scene_version seen = d->scene.version;
     assert_true(editor_conclude(e, "Move", edit_move(d, d3(1, 0, 0), &e->why)) && editor_undo(e));
-    assert_int_equal(d->change.flags, CHANGED_POSES);
-    assert_int_equal(d->change.first_object, object_named(e, "Group"));
-    assert_int_equal(d->change.end_object, object_named(e, "Box"));
-    assert_int_equal(d->objects_revision, objects_revision);
+    assert_int_equal(scene_changes_since(&d->scene, seen), CHANGED_POSES);
+    object_range changed = scene_objects_changed_since(&d->scene, seen);
+    assert_int_equal(changed.first, object_named(e, "Group"));
+    assert_int_equal(changed.end, object_named(e, "Box"));
+    assert_int_equal(scene_changes_since(&d->scene, d->scene.version), 0);
+    assert_int_equal(scene_changes_since(&d->scene, (scene_version){0}), CHANGED_ALL);
+}
+
+static uint32_t id_of(const editor *e, const char *name) {
+    return e->document.draft.scene.objects.items[object_named(e, name)].id;
+}
+
+static void ids_outlast_edits_and_are_never_used_again(void **state) {
+    editor *e = *state;
+    const scene *s = &e->document.draft.scene;
+    group_sphere_and_cylinder(e);
+    uint32_t sphere = id_of(e, "Sphere"), box = id_of(e, "Box"), newest = s->object_ids.count;
+    select_named(e, "Group");
+    assert_true(editor_delete(e));
+    assert_int_equal(scene_find_object(s, sphere), NO_INDEX);
+    assert_int_equal(scene_find_object(s, box), object_named(e, "Box"));
+    assert_true(editor_undo(e) && editor_ungroup(e));
+    assert_int_equal(scene_find_object(s, sphere), object_named(e, "Sphere"));
+
+    // What is added in place of something undone takes its room, but not its id.
+    assert_true(editor_add(e, SHAPE_disk));
+    uint32_t place = s->objects.items[object_named(e, "Disk")].material,
+             first = s->materials.items[place].id;
+    assert_true(editor_undo(e) && editor_add(e, SHAPE_disk) && editor_duplicate(e));
+    assert_int_equal(id_of(e, "Disk"), newest + 2);
+    assert_int_equal(id_of(e, "Disk 2"), newest + 3);
+    assert_int_equal(scene_find_material(s, first), NO_INDEX);
+    assert_int_equal(scene_find_material(s, first + 1), place);
 }
 
 static void a_held_slider_makes_one_record(void **state) {
@@ -230,6 +258,7 @@ int main(void) {
         TEST(an_edit_that_would_shear_is_refused_whole),
         TEST(undo_restores_the_selection_and_the_saved_state),
         TEST(a_move_reports_just_its_own_range),
+        TEST(ids_outlast_edits_and_are_never_used_again),
         TEST(a_held_slider_makes_one_record),
         TEST(turns_leave_round_numbers),
         TEST(a_part_turns_about_a_pivot_that_stays_put),

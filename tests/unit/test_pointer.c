@@ -1,5 +1,6 @@
 // The mouse in the view: navigation and the gizmo.
 #include "app/editor/actions.h"
+#include "app/editor/pointer.h"
 #include "app/editor/properties.h"
 #include "tests/support/edited.h"
 
@@ -126,12 +127,11 @@ static void a_light_is_clicked_by_its_icon(void **state) {
 
 static void the_outline_parts_the_selected_from_the_rest(void **state) {
     (void)state;
-    // Objects 1 and 2 are one selected group; 0 and 3 are not selected.
-    const uint32_t objects[] = {0, 1, 2, NO_INDEX, 3, 3, 2, 0};
-    index_list bounds = {(uint32_t[]){1, 3}, 2, 2};
+    // Objects 2 and 3 are one selected group; 1 and 4 are not selected.
+    const uint32_t objects[] = {1, 2, 3, 0, 4, 4, 3, 1}, regions[] = {0, 0, 1, 1, 0};
     outline traced = {0};
     failure why;
-    assert_ok(outline_trace(&traced, objects, 4, 2, &bounds, &why), why);
+    assert_ok(outline_trace(&traced, objects, 4, 2, regions, &why), why);
     const outline_edge expected[] = {
         {0, 0, true}, {1, 0, false}, {2, 0, true}, {1, 1, true}, {2, 1, true}};
     assert_int_equal(traced.edges.count, COUNT_OF(expected));

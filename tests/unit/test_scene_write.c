@@ -93,7 +93,7 @@ static scene random_scene(uint64_t *seed) {
     randomise(render_fields, 0, &s.settings, seed);
     for (uint32_t i = 0; i < 40; i++) {
         scene_material own = {scene_intern(&s, format_double(i).text), NO_INDEX,
-                              material_default()};
+                              .values = material_default()};
         texture map = texture_default(dot);
         randomise(material_fields, 0, &own.values, seed);
         randomise(texture_fields, 0, &map, seed);
@@ -155,6 +155,18 @@ static void random_scenes_come_back_bit_for_bit(void **state) {
     }
 }
 
+static void what_was_given_is_kept_though_it_changes_nothing(void **state) {
+    (void)state;
+    scene s = must_read(scratch_text(
+        "given.json",
+        "{\"$schema\": \"../scene.schema.json\", \"version\": 1, \"render\": {\"bounces\": 12}}"));
+    char *text = must_spell(&s, "given.json");
+    assert_contains(text, "\"$schema\": \"../scene.schema.json\"");
+    assert_contains(text, "\"render\": {\"bounces\": 12}");
+    free(text);
+    scene_free(&s);
+}
+
 static void names_from_old_files_become_utf8(void **state) {
     (void)state;
     scene s = must_read(scratch_text("scenes/a.json", canonical));
@@ -184,6 +196,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_layout_is_stable),
         cmocka_unit_test(random_scenes_come_back_bit_for_bit),
+        cmocka_unit_test(what_was_given_is_kept_though_it_changes_nothing),
         cmocka_unit_test(names_from_old_files_become_utf8),
         cmocka_unit_test(what_could_not_be_read_back_is_not_written),
     };

@@ -1,5 +1,6 @@
 // What asks for an answer before anything else can go on. Each dialog gives true when it has one.
 #include "app/editor/file_actions.h"
+#include "app/editor/heartbeat.h"
 #include "app/editor/material_actions.h"
 #include "app/viewer/panels/panels.h"
 

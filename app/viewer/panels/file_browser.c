@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "app/viewer/ui/ui.h"
+#include "scene/file/scene_file.h"
 #include "scene/formats/read.h"
 #include "scene/open/open.h"
 #include "scene/util/files.h"

@@ -26,8 +26,7 @@ static void transform_section(editor *e, uint32_t object) {
         return;
     ui_label("");
     if (ui_button("As in its file", UI_FILL, false))
-        editor_conclude(e, "Transform",
-                        edit_set_pose(d, object, pose_identity(), own->size, &e->why));
+        editor_conclude(e, "Transform", edit_set_pose(d, object, pose_identity(), &e->why));
 }
 
 static void light_section(editor *e, light_kind kind) {

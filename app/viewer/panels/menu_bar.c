@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "app/editor/pointer.h"
 #include "app/viewer/panels/panels.h"
 
 void menu_item(viewer *v, const control *c) {

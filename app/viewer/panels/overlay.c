@@ -1,3 +1,4 @@
+#include "app/editor/pointer.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/edit/tree.h"
 

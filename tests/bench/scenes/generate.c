@@ -4,6 +4,7 @@
 
 #include "device/math/random.h"
 #include "scene/formats/import.h"
+#include "scene/revisions.h"
 #include "scene/space/placement.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
@@ -82,14 +83,12 @@ static bool add_torus(scene *s, uint32_t count, bool as_points, scene_object *ob
 
 // Copies of `object`, turned at random, one in each cell of a grid that fills a cube.
 static bool scatter(scene *s, scene_object object, uint32_t count, bool mix_shapes, failure *why) {
-    if (!ARRAY_RESERVE(s->objects, count) ||
-        !ARRAY_RESERVE(s->materials, s->materials.count + PALETTE_SIZE))
-        return FAIL_OUT_OF_MEMORY(why);
     uint32_t first_material = s->materials.count;
     for (uint32_t i = 0; i < PALETTE_SIZE; i++) {
-        scene_material paint = {"paint", NO_INDEX, material_default()};
+        scene_material paint = {"paint", NO_INDEX, .values = material_default()};
         paint.values.color = d3_to_float(d3_scale(random_in_cube(i, 0), 0.9));
-        s->materials.items[s->materials.count++] = paint;
+        if (!scene_add_material(s, &paint, why))
+            return false;
     }
     uint32_t side = (uint32_t)ceil(cbrt(count));
     double width = 0.6, cell = width / side;
@@ -103,7 +102,8 @@ static bool scatter(scene *s, scene_object object, uint32_t count, bool mix_shap
         object.material = first_material + hash_pair(i, 6) % PALETTE_SIZE;
         if (mix_shapes)
             object.shape = (shape_kind)(hash_pair(i, 7) % SHAPE_COUNT);
-        s->objects.items[s->objects.count++] = object;
+        if (!scene_add_object(s, &object, why))
+            return false;
     }
     return true;
 }
@@ -125,8 +125,7 @@ bool generate_scene(scene *s, const char *kind, uint32_t count, failure *why) {
         return add_torus(s, INSTANCE_TRIANGLES, false, &object, why) &&
                scatter(s, object, count, false, why);
     if (points || strcmp(kind, "triangles") == 0)
-        return add_torus(s, count, points, &object, why) &&
-               (ARRAY_PUSH(s->objects, object) || FAIL_OUT_OF_MEMORY(why));
+        return add_torus(s, count, points, &object, why) && scene_add_object(s, &object, why);
     return FAIL(why, STATUS_USAGE, "no scene of \"%s\" can be generated", kind);
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "render/ray_bench.h"
+#include "render/bench/ray_bench.h"
 #include "render/renderer_state.h"
 #include "scene/images/write.h"
 #include "scene/open/open.h"
@@ -78,23 +78,26 @@ static bool make_scene(const char *name, const options *o, scene *s, failure *wh
     return made && (!o->bake || bake_scene(s, why));
 }
 
-static bool save_picture(renderer *r, const scene *s, const char *path, failure *why) {
+static bool load_afresh(renderer *r, const scene *s, failure *why) {
+    renderer_forget(r);
+    return renderer_sync(r, s, settings_path_count(&s->settings), why);
+}
+
+static bool save_picture(renderer *r, const char *path, failure *why) {
     image picture = {0};
     pixel_format format;
     bool saved = image_file_pixels(path, &format, why) &&
-                 (format == PIXELS_RGBA32F
-                      ? renderer_read_linear(r, &picture, why)
-                      : renderer_read_display(r, 0.0f, s->settings.tonemap, &picture, why)) &&
+                 renderer_read_image(r, format, NULL, &picture, why) &&
                  image_write(path, &picture, why);
     image_free(&picture);
     return saved;
 }
 
 static bool time_render(renderer *r, const scene *s, uint32_t samples, double *ms, failure *why) {
-    if (!renderer_start(r, s, &s->camera, &s->settings, VIEW_SHADED, why))
+    if (!renderer_begin(r, s, &(picture_desc){0}, why))
         return false;
     double start = clock_seconds();
-    bool rendered = renderer_advance(r, samples, INFINITY, why);
+    bool rendered = renderer_advance(r, &(render_goal){.samples = samples}, why);
     *ms = (clock_seconds() - start) * 1e3;
     return rendered;
 }
@@ -103,8 +106,8 @@ static bool time_render(renderer *r, const scene *s, uint32_t samples, double *m
 static bool measure_render(renderer *r, const scene *s, const options *o, failure *why) {
     double ms;
     if (!o->queues)
-        r->queued_bounces = 0;
-    if (!renderer_load(r, s, why) ||
+        r->tracer.queued_bounces = 0;
+    if (!load_afresh(r, s, why) ||
         !time_render(r, s, minu(s->settings.samples, WARM_UP_SAMPLES), &ms, why))
         return false;
     printf("\"render_ms\": [");
@@ -116,8 +119,9 @@ static bool measure_render(renderer *r, const scene *s, const options *o, failur
     renderer_stats stats = renderer_get_stats(r);
     printf("], \"build_ms\": %.3f, \"bvh_ms\": %.3f, \"rays\": %" PRIu64
            ", \"peak_bytes\": %" PRIu64,
-           stats.build_ms, stats.bvh_ms, stats.rays, stats.peak_device_bytes);
-    return !o->output || save_picture(r, s, o->output, why);
+           stats.build_ms, r->tracer.world.geometries.bvh_ms + r->tracer.world.list_bvh_ms,
+           stats.rays, stats.peak_device_bytes);
+    return !o->output || save_picture(r, o->output, why);
 }
 
 static bool measure_rays(renderer *r, const scene *s, const options *o, failure *why) {
@@ -140,10 +144,10 @@ static bool measure_memory(renderer *r, const scene *s, const options *o, failur
     (void)o;
     scene empty = *s;
     empty.objects.count = 0;
-    if (!renderer_load(r, &empty, why))
+    if (!load_afresh(r, &empty, why))
         return false;
     uint64_t empty_bytes = renderer_get_stats(r).device_bytes, triangles = 0;
-    if (!renderer_load(r, s, why))
+    if (!load_afresh(r, s, why))
         return false;
     for (uint32_t i = 0; i < s->meshes.count; i++)
         triangles += s->meshes.items[i].triangle_count;

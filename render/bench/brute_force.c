@@ -1,4 +1,4 @@
-#include "render/query/brute_force.h"
+#include "render/bench/brute_force.h"
 
 enum {
     THREADS_PER_RAY = 256

@@ -1,3 +1,4 @@
+// The functions of device.h: each checks its arguments, and passes them to the back end.
 #include "device/backend/backend.h"
 
 void device_close(device *dev) {
@@ -84,6 +85,20 @@ void device_fill(device *dev, device_buffer buffer, uint8_t byte) {
 void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes) {
     device_resize(dev, buffer, bytes);
     device_upload(dev, *buffer, from, bytes);
+}
+
+void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
+                   size_t rows) {
+    caller_buffer own = {address_pointer(to.address), .row_stride = row_bytes};
+    if (may_touch(dev, "an import", to, rows * row_bytes))
+        dev->calls->copy_rows(dev, own, buffer_from_row(from, 0, row_bytes), row_bytes, rows);
+}
+
+void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
+                   size_t rows) {
+    caller_buffer own = {address_pointer(from.address), .row_stride = row_bytes};
+    if (may_touch(dev, "an export", from, rows * row_bytes))
+        dev->calls->copy_rows(dev, buffer_from_row(to, 0, row_bytes), own, row_bytes, rows);
 }
 
 device_buffer scratch_alloc(device_scratch *scratch, size_t bytes) {

@@ -3,5 +3,5 @@
 #include "scene/images/write.h"
 #include "scene/scene.h"
 
-// The JSON that says what each value of AOV_ID stands for.
+// The JSON that says what each value of CHANNEL_id stands for.
 bool id_table_encode(const scene *s, encoded_image *encoded, failure *why);

@@ -1,4 +1,4 @@
-#include "app/batch/id_table.h"
+#include "render/shot/id_table.h"
 
 #include "scene/file/json_writer.h"
 #include "scene/space/placement.h"
@@ -10,7 +10,7 @@ enum {
 typedef struct id_walk {
     const scene *s;
     json_writer writer;
-    uint32_t id, object, part; // of the last placement
+    uint32_t id; // of the last placement
 } id_walk;
 
 static void write_number(json_writer *w, const char *key, uint32_t number) {
@@ -30,9 +30,6 @@ static bool write_row(void *context, const placement *placed) {
     id_walk *walk = context;
     const scene *s = walk->s;
     const scene_object *object = &s->objects.items[placed->object];
-    uint32_t next_part = placed->object == walk->object ? walk->part + 1 : 0;
-    walk->part = object->part != NO_INDEX ? object->part : next_part;
-    walk->object = placed->object;
     walk->id++;
     if (placed->kind == PLACED_LIGHT)
         return true;
@@ -40,10 +37,10 @@ static bool write_row(void *context, const placement *placed) {
     write_item(w, NULL);
     bool outer = write_open(w, '{', false);
     write_number(w, "id", walk->id);
-    write_number(w, "object", placed->object);
+    write_number(w, "object", placed->object_id - 1);
     write_name(w, "name", object->name);
     write_name(w, "part",
-               placed->kind == PLACED_MESH ? s->models.items[object->model].parts[walk->part].name
+               placed->kind == PLACED_MESH ? s->models.items[object->model].parts[placed->part].name
                                            : NULL);
     write_name(w, "material",
                placed->material != NO_INDEX ? s->materials.items[placed->material].name : NULL);
@@ -52,7 +49,7 @@ static bool write_row(void *context, const placement *placed) {
 }
 
 bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
-    id_walk walk = {.s = s, .object = NO_INDEX};
+    id_walk walk = {.s = s};
     json_writer *w = &walk.writer;
     json_writer_start(w, &encoded->bytes, &encoded->size, why);
     write_open(w, '{', true);

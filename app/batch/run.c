@@ -1,0 +1,170 @@
+// This thread only renders. Others read the inputs ahead of it, and write its pictures behind it.
+#include "app/batch/run.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+#include "app/batch/job.h"
+#include "app/batch/names.h"
+#include "app/console/report.h"
+#include "app/console/stop_signal.h"
+#include "render/devices.h"
+#include "scene/util/clock.h"
+
+static bool watch_shot(void *context, double samples) {
+    render_job *job = context;
+    double limit = job->p.seconds, spent = clock_seconds() - job->shot_began;
+    double done = fmin(fmax(samples / job->wanted.samples, limit > 0 ? spent / limit : 0), 1);
+    if (!job->p.lone)
+        progress_show(&job->bar, job->pictures + done,
+                      job->share - job->inputs.skipped - job->given_up);
+    else if (limit > 0)
+        progress_show(&job->bar, done * ceil(limit), (uint32_t)ceil(limit));
+    else
+        progress_show(&job->bar, samples, job->wanted.samples);
+    return !stop_signal();
+}
+
+static bool write_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
+    finished_frame frame = {.pixels = (uint64_t)job->wanted.width * job->wanted.height,
+                            .make_folders = !job->p.lone};
+    double began = clock_seconds();
+    if (!plan_list_files(&job->p, input->index, index, &frame.files, why) ||
+        !shot_read(job->r, &input->s, frame.files.shot.picture, job->p.maps, &frame.taken, why)) {
+        finished_frame_free(&frame);
+        return false;
+    }
+    if (frame.files.transforms) {
+        frame.transforms = input->transforms;
+        input->transforms = NULL;
+    }
+    job->read_ms += (clock_seconds() - began) * 1e3;
+    job->latest = renderer_get_stats(job->r);
+    job->render_ms += job->latest.render_ms;
+    job->rays += job->latest.rays;
+    job->pictures++;
+    return writer_add(&job->outputs, &frame, why);
+}
+
+static bool render_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
+    sized_camera shown = open_input_camera(input, index);
+    job->wanted = input->s.settings;
+    job->wanted.width = shown.width;
+    job->wanted.height = shown.height;
+    job->shot_began = clock_seconds();
+    render_goal goal = {job->wanted.samples, job->p.seconds, .progress = watch_shot,
+                        .context = job};
+    if (!renderer_begin(job->r, &input->s, &(picture_desc){&shown.view, .settings = &job->wanted},
+                        why) ||
+        !renderer_advance(job->r, &goal, why))
+        return false;
+    // --skip-existing would take a picture that is short of samples for a finished one.
+    return (!job->p.lone && renderer_get_stats(job->r).stopped_short) ||
+           write_frame(job, input, index, why);
+}
+
+// Reports an input that cannot be rendered, and says whether to go on. One input may be too large
+// for the device, but after two in a row the fault is the device's.
+static bool pass_over(render_job *job, const open_input *input, const failure *why) {
+    bool is_device = why->status == STATUS_DEVICE;
+    if (job->p.inputs.count == 1 || (is_device && (job->device_failed_last || !job->r)))
+        return false;
+    const char *path = job->p.inputs.items[input->index].path;
+    bool named = strncmp(why->message, path, strlen(path)) == 0;
+    fprintf(stderr, "raysmith: %s%s%s\n", named ? "" : path, named ? "" : ": ", why->message);
+    job->device_failed_last |= is_device;
+    job->given_up += input->frames.count;
+    job->bad_inputs++;
+    return true;
+}
+
+static bool load_input(render_job *job, const open_input *input, failure *why) {
+    job->load_ms += input->load_ms;
+    if (!report_warnings(job->p.args, &input->s, why))
+        return false;
+    if (!input->ok || !job->r) {
+        *why = input->ok ? job->no_renderer : input->why;
+        return false;
+    }
+    if (job->pictures == 0)
+        report_device(job->p.args, job->r);
+    if (!renderer_sync(job->r, &input->s, settings_path_count(&input->s.settings), why)) {
+        failure_prefix(why, "%s", job->p.inputs.items[input->index].path);
+        return false;
+    }
+    job->build_ms += renderer_get_stats(job->r).build_ms;
+    job->device_failed_last = false;
+    return true;
+}
+
+static bool render_input(render_job *job, open_input *input, failure *why) {
+    progress_end(&job->bar);
+    if (!load_input(job, input, why))
+        return pass_over(job, input, why);
+    if (job->pictures == 0) { // until now there was nothing to save
+        catch_stop_signals();
+        job->bar = progress_start(!job->p.lone ? "pictures" : job->p.seconds > 0 ? "s" : "spp");
+    }
+    for (uint32_t i = 0; i < input->frames.count && (i == 0 || !stop_signal()); i++)
+        if (!render_frame(job, input, input->frames.items[i], why))
+            return false;
+    // A log gets a line for each input instead of the bar.
+    if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
+        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
+                job->pictures, job->share);
+    return true;
+}
+
+static void start_device(render_job *job) {
+    raysmith_renderer_desc desc = job->p.args->device;
+    uint32_t rank = job->p.share.local_rank;
+    if (rank > 0 && desc.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
+        desc.gpu_index = rank % maxu(devices_describe_cuda().gpu_count, 1);
+    renderer_create(&desc, &job->r, &job->no_renderer);
+}
+
+static bool render_inputs(render_job *job, failure *why) {
+    if (!loader_fill(&job->inputs, why))
+        return false;
+    if (job->inputs.started) // while the first inputs are being read
+        start_device(job);
+    for (open_input *input; !stop_signal() && (input = loader_wait(&job->inputs));) {
+        bool ok = render_input(job, input, why);
+        loader_release(&job->inputs);
+        if (!ok || (!stop_signal() && !loader_fill(&job->inputs, why)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_stats_writable(const plan *p, failure *why) {
+    return !plan_has_stats_file(p) || ((p->lone || file_make_folders(p->stats.text, why)) &&
+                                       file_check_writable(p->stats.text, why));
+}
+
+static bool run_job(render_job *job, failure *why) {
+    loader_init(&job->inputs, &job->p);
+    job->share = job->inputs.end - job->inputs.next;
+    bool rendered = check_stats_writable(&job->p, why) && render_inputs(job, why);
+    progress_end(&job->bar);
+    failure later;
+    if (!writer_finish(&job->outputs, rendered ? why : &later) || !rendered ||
+        (job->p.stats.text[0] && !job_write_stats(job, why)))
+        return false;
+    job_report(job);
+    // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
+    if (stop_signal() && fflush(stdout) == 0)
+        raise(stop_signal());
+    return job->bad_inputs == 0 || FAIL(why, STATUS_INPUT, "%u input%s could not be rendered",
+                                        job->bad_inputs, job->bad_inputs == 1 ? "" : "s");
+}
+
+bool batch_run(const arguments *args, failure *why) {
+    render_job job = {.began = clock_seconds()};
+    bool ok = plan_make(args, &job.p, why) && plan_check_names(&job.p, why) && run_job(&job, why);
+    while (loader_wait(&job.inputs))
+        loader_release(&job.inputs);
+    renderer_destroy(job.r);
+    plan_free(&job.p);
+    return ok;
+}

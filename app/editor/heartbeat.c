@@ -1,0 +1,99 @@
+#include "app/editor/heartbeat.h"
+
+#include "app/editor/file_actions.h"
+#include "app/editor/pointer.h"
+#include "scene/util/clock.h"
+
+static view_request wanted_view(const editor *e) {
+    const scene *s = &e->document.draft.scene;
+    view_request request = {.number = e->posted.number + 1,
+                            .version = s->version,
+                            .camera = s->camera,
+                            .settings = s->settings,
+                            .mode = e->mode,
+                            .paused = e->paused || e->picture_path[0],
+                            .pick_number = e->pointer.pick_number,
+                            .pick_x = e->pointer.pick_at.x / (double)e->width,
+                            .pick_y = e->pointer.pick_at.y / (double)e->height};
+    request.settings.width = e->width;
+    request.settings.height = e->height;
+    return request;
+}
+
+static bool has_posted(const editor *e) {
+    view_request wanted = wanted_view(e);
+    return !e->reselected && !scene_changes_since(&e->document.draft.scene, e->posted.version) &&
+           view_requests_equal(&wanted, &e->posted);
+}
+
+static void post_changes(editor *e) {
+    view_request request = wanted_view(e);
+    e->post_is_owed = !has_posted(e);
+    if (e->post_is_owed &&
+        render_thread_post(e->thread, &e->document.draft, e->reselected, &request)) {
+        e->posted = request;
+        e->post_is_owed = e->reselected = false;
+    }
+}
+
+static bool picture_is_current(const editor *e) {
+    return has_posted(e) && e->shown.status.request == e->posted.number;
+}
+
+bool editor_is_current(const editor *e) {
+    return picture_is_current(e) && !e->pointer.pick_purpose && !e->picture_path[0];
+}
+
+bool editor_has_failed(const editor *e) {
+    return e->shown.status.error.status && picture_is_current(e);
+}
+
+bool editor_update(editor *e, double seconds) {
+    post_changes(e);
+    bool had_failed = e->shown.status.error.status;
+    bool news = render_thread_take(e->thread, &e->shown, seconds);
+    const view_status *status = &e->shown.status;
+    if (editor_has_failed(e)) {
+        e->pointer.pick_purpose = PICK_NOTHING;
+        e->picture_path[0] = '\0';
+    }
+    if (status->error.status && !had_failed) {
+        e->why = status->error;
+        editor_check(e, false);
+        e->autosaved_at = -INFINITY;
+    }
+    if (e->pointer.pick_purpose && status->pick_number == e->pointer.pick_number)
+        pointer_take_pick(e, &status->picked);
+    if (e->picture_path[0] && status->finished && picture_is_current(e))
+        editor_write_picture(e);
+    double noticed = e->notice.time;
+    editor_tend_files(e, clock_seconds());
+    post_changes(e);
+    return news || e->notice.time != noticed;
+}
+
+bool editor_start(editor *e, renderer *r, failure *why) {
+    render_thread *started;
+    if (!render_thread_start(r, e->hooks.wake, e->hooks.context, &started, why))
+        return false;
+    render_thread_stop(e->thread);
+    e->thread = started;
+    render_thread_take(started, &e->shown, 0);
+    editor_reselect(e);
+    return true;
+}
+
+void editor_free(editor *e, bool keep_unsaved) {
+    render_thread_stop(e->thread);
+    if (keep_unsaved && document_is_modified(&e->document)) {
+        autosave_start(&e->autosave, &e->document.draft.scene, e->document.path);
+        if (editor_check(e, autosave_finish(&e->autosave, &e->why)))
+            editor_notify(e, "Unsaved work is kept in %s", e->autosave.path);
+    } else {
+        autosave_discard(&e->autosave);
+    }
+    view_frame_free(&e->shown);
+    ARRAY_FREE(e->summary.rows);
+    ARRAY_FREE(e->summary.lights);
+    draft_free(&e->document.draft);
+}

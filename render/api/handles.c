@@ -1,0 +1,59 @@
+#include "render/api/handles.h"
+
+#include <stdio.h>
+
+static_assert((int)RAYSMITH_ERROR_USAGE == STATUS_USAGE &&
+                  (int)RAYSMITH_ERROR_INPUT == STATUS_INPUT &&
+                  (int)RAYSMITH_ERROR_DEVICE == STATUS_DEVICE &&
+                  (int)RAYSMITH_ERROR_OUTPUT == STATUS_OUTPUT,
+              "a failure's status is passed on as it is");
+
+const char *raysmith_version(void) {
+    return RAYSMITH_VERSION;
+}
+
+raysmith_status conclude(bool ok, const failure *why, raysmith_error *error) {
+    if (ok)
+        return RAYSMITH_OK;
+    if (error) {
+        error->status = (raysmith_status)why->status;
+        snprintf(error->message, sizeof error->message, "%s", why->message);
+    }
+    return (raysmith_status)why->status;
+}
+
+raysmith_status conclude_edit(raysmith_scene *scene, bool ok, const failure *why,
+                              raysmith_error *error) {
+    return conclude(scene && edit_finish(&scene->draft, ok), why, error);
+}
+
+static bool find(const char *what, uint32_t (*lookup)(const scene *, uint32_t),
+                 const raysmith_scene *scene, uint32_t id, uint32_t *index, failure *why) {
+    return GIVEN(scene, why) &&
+           ((*index = lookup(&scene->draft.scene, id)) != NO_INDEX ||
+            FAIL(why, STATUS_USAGE, "the scene has no %s with id %u", what, id));
+}
+
+bool find_object(const raysmith_scene *scene, raysmith_object object, uint32_t *index,
+                 failure *why) {
+    return find("object", scene_find_object, scene, object.id, index, why);
+}
+
+bool find_material(const raysmith_scene *scene, raysmith_material material, uint32_t *index,
+                   failure *why) {
+    return find("material", scene_find_material, scene, material.id, index, why);
+}
+
+bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index, failure *why) {
+    return find("mesh", scene_find_model, scene, mesh.id, index, why);
+}
+
+bool check_record(const char *what, const field *table, uint32_t variant, const void *record,
+                  failure *why) {
+    failure cause;
+    for (const field *row = table; row->key; row++)
+        if (field_applies(row, variant) && !field_holds_counts(row) &&
+            !field_check(row, field_get(row, record), &cause))
+            return FAIL(why, STATUS_USAGE, "%s: %s %s", what, row->key, cause.message);
+    return true;
+}

@@ -1,0 +1,35 @@
+// What can be read of a picture.
+#pragma once
+
+#include "device/data/material.h"
+
+// A map is a fact about the surface that a pixel's centre ray meets, and 0 where it meets nothing.
+// MAP(name, its letters as a layer of an EXR). Each letter is one 32-bit value.
+#define MAP_LIST(MAP)                                                                              \
+    MAP(depth, "Z")    /* along the camera's line of sight */                                      \
+    MAP(distance, "Z") /* along the ray */                                                         \
+    MAP(normal, "XYZ") /* interpolated, in the scene's axes, on the camera's side */               \
+    MAP(albedo, "RGB")                                                                             \
+    MAP(position, "XYZ")                                                                           \
+    MAP(id, "X") /* the one integer: 1 + the surface's place in scene_visit's order */
+
+#define MAP_CHANNEL(name, letters) CHANNEL_##name,
+
+// A pixel with no sample yet is black.
+typedef enum channel {
+    MAP_LIST(MAP_CHANNEL) MAP_COUNT,
+    CHANNEL_object = MAP_COUNT, // as a map: the object's id
+    CHANNEL_linear,             // RGBA floats, premultiplied by alpha
+    CHANNEL_display,            // tone-mapped sRGB in four bytes, with straight alpha
+    CHANNEL_COUNT
+} channel;
+
+// The maps' names, then "all", then NULL.
+extern const char *const map_names[];
+extern const char *const map_letters[MAP_COUNT];
+
+uint32_t channel_pixel_bytes(channel which);
+
+static inline channel channel_of_format(pixel_format format) {
+    return format == PIXELS_RGBA8 ? CHANNEL_display : CHANNEL_linear;
+}

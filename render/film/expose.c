@@ -1,0 +1,87 @@
+#include "render/film/expose.h"
+
+#include "render/film/converge.h"
+#include "render/film/figure.h"
+#include "scene/space/view.h"
+#include "scene/util/clock.h"
+
+enum {
+    // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
+    // milliseconds, and their size does not depend on the number of samples.
+    GPU_WAVE_PATHS = 1 << 24,
+    CPU_WAVE_PATHS_PER_THREAD = 1 << 15,
+    MOST_SAMPLES_A_WAVE = 64
+};
+
+static uint32_t wave_capacity(const film *f, const tracer *t) {
+    const device_info *info = device_describe(t->dev);
+    size_t most = info->is_gpu ? GPU_WAVE_PATHS : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
+    while (info->memory && most > 1 && most * wave_bytes_per_path() > info->memory / 8)
+        most /= 2;
+    size_t useful = (size_t)film_pixel_count(f) * MOST_SAMPLES_A_WAVE;
+    return (uint32_t)(useful < most ? useful : most);
+}
+
+bool film_start(film *f, tracer *t, const scene *s, failure *why) {
+    f->progress = (film_progress){.live_pixels = film_pixel_count(f)};
+    convergence_free(&f->convergence, t->dev);
+    // The viewer switches between two sizes as it moves and rests, so the queues only grow.
+    wave_buffers_resize(&t->waves, t->dev, maxu(t->waves.capacity, wave_capacity(f, t)));
+    device_resize(t->dev, &f->pixels, film_pixel_count(f) * sizeof(film_pixel));
+    bool aimed = film_aim(f, t, why);
+    figure_start(f, t, s);
+    return aimed;
+}
+
+// How many paths fit in `seconds`. Until a wave has been timed, the guess is a slow scene.
+static uint32_t paths_within(const tracer *t, double seconds) {
+    const device_info *info = device_describe(t->dev);
+    double least = info->is_gpu ? 1 << 18 : 512.0 * info->threads;
+    double guess = info->is_gpu ? 3e8 : 1e5 * info->threads;
+    double rate = t->paths_per_second > 0.0 ? t->paths_per_second : guess;
+    return (uint32_t)fmin(fmax(rate * seconds, least), t->waves.capacity);
+}
+
+void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
+    film_progress *progress = &f->progress;
+    if (!progress->live_pixels) {
+        progress->samples = sample_goal;
+        return;
+    }
+    uint32_t most_paths = paths_within(t, seconds);
+    uint32_t pixels = progress->live_pixels, next_check = converge_next_check(f);
+    if (progress->next_pixel == 0)
+        progress->pass_samples =
+            minu(minu(sample_goal, next_check) - progress->samples, maxu(most_paths / pixels, 1));
+    uint32_t most_pixels = maxu(most_paths / maxu(progress->pass_samples, 1), 1);
+    wave_job job =
+        film_job(f, t, progress->next_pixel, minu(pixels - progress->next_pixel, most_pixels));
+    job.desc.pixels = f->convergence.live_pixels.address;
+    job.desc.first_sample = progress->samples;
+    job.desc.sample_count = progress->pass_samples;
+
+    double start = clock_seconds();
+    wave_start(&t->waves, t->dev, &job, AIM_SAMPLED, v2(0.0f, 0.0f));
+    if (f->mode == VIEW_SHADED)
+        wave_trace(&t->waves, t->dev, &job);
+    else
+        wave_inspect(&t->waves, t->dev, &job, f->mode, (float)camera_distance(&f->view));
+    progress->rays += figure_dress_wave(f, t, &job);
+    add_to_film_args args = {job.desc, f->settings.clamp, t->waves.radiance.address,
+                             f->pixels.address};
+    launch_add_to_film(t->dev, work_exactly(job.pixel_count), &args);
+    uint32_t paths = job.pixel_count * job.desc.sample_count;
+    progress->rays += paths + wave_count_rays(&t->waves, t->dev);
+    double taken = clock_seconds() - start;
+    progress->seconds += taken;
+    if (2 * paths >= most_paths || paths > t->paths_per_second * taken)
+        t->paths_per_second = paths / taken;
+
+    progress->next_pixel += job.pixel_count;
+    if (progress->next_pixel == pixels) {
+        progress->samples += progress->pass_samples;
+        progress->next_pixel = 0;
+        if (progress->samples == next_check)
+            converge_check(f, t);
+    }
+}

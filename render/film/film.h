@@ -1,0 +1,58 @@
+// A film gathers the samples of one view, and a tracer takes them.
+#pragma once
+
+#include "render/film/wave.h"
+#include "render/world/world.h"
+
+// What all of a renderer's films share.
+typedef struct tracer {
+    device *dev;
+    world world;
+    wave_buffers waves;
+    uint32_t queued_bounces;
+    double paths_per_second; // lately; sizes the waves of a time slice
+} tracer;
+
+// A pass adds the same samples to every pixel, a wave of pixels at a time.
+typedef struct film_progress {
+    uint32_t samples;      // that every pixel has
+    uint32_t pass_samples; // that the pixels before `next_pixel` have on top of those
+    uint32_t next_pixel;
+    uint32_t live_pixels; // that have not converged; the others take no part in passes
+    uint64_t rays;
+    double seconds;
+} film_progress;
+
+// Empty until the first check of a picture that has a noise threshold. See converge_args.
+typedef struct convergence {
+    device_buffer live_pixels, earlier, squared_errors;
+} convergence;
+
+// A zeroed one is empty.
+typedef struct film {
+    camera view;
+    up_axis up;
+    render_settings settings;
+    view_mode mode;
+    film_progress progress;
+    device_buffer pixels;
+    convergence convergence;
+    figure_style style;
+    device_buffer figure_pixels;
+} film;
+
+static inline uint32_t film_pixel_count(const film *f) {
+    return f->settings.width * f->settings.height;
+}
+
+// Counting a pass that is under way.
+double film_mean_samples(const film *f);
+
+// Gives the world this film's camera, which all work on the film needs.
+bool film_aim(const film *f, tracer *t, failure *why);
+// One sample of pixels [first_pixel, first_pixel + pixel_count).
+wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t pixel_count);
+film_view film_get_view(const film *f);
+
+void convergence_free(convergence *state, device *dev);
+void film_free(film *f, device *dev);

@@ -1,0 +1,10 @@
+// Reading what the camera first meets in each pixel.
+#pragma once
+
+#include "render/film/channel.h"
+#include "render/film/film.h"
+
+// Fills those of the maps, and of CHANNEL_object, whose buffers are not empty.
+void film_measure(const film *f, const tracer *t, const device_buffer results[CHANNEL_COUNT]);
+// Fills in a guide for each pixel, row by row, from the same rays as the film's first samples.
+void film_read_guides(const film *f, const tracer *t, guide_pixel *guides);

@@ -1,0 +1,37 @@
+// Bringing a finished view to the host.
+#include "render/shot/id_table.h"
+#include "render/shot/shot.h"
+#include "scene/images/write.h"
+
+bool shot_read(renderer *r, const scene *s, const char *path, map_set maps, shot *taken,
+               failure *why) {
+    pixel_format format;
+    sized_camera shown;
+    *taken = (shot){0};
+    if (!image_file_pixels(path, &format, why) || !renderer_get_view(r, s, &shown, why) ||
+        !image_create(&taken->picture, shown.width, shown.height, format, why))
+        return false;
+    caller_buffer into[CHANNEL_COUNT] = {0};
+    into[channel_of_format(format)].data = taken->picture.pixels;
+    for (channel map = 0; map < MAP_COUNT; map++) {
+        if (!(maps >> map & 1))
+            continue;
+        into[map].data = taken->maps[map] =
+            calloc((size_t)shown.width * shown.height, channel_pixel_bytes(map));
+        if (!taken->maps[map])
+            return FAIL_OUT_OF_MEMORY(why);
+    }
+    taken->camera = maps ? camera_to_json(&shown, s->up) : NULL;
+    return (!maps || taken->camera || FAIL_OUT_OF_MEMORY(why)) &&
+           renderer_read(r, into, &s->settings, why) &&
+           (!taken->maps[CHANNEL_id] || id_table_encode(s, &taken->id_table, why));
+}
+
+void shot_free(shot *taken) {
+    image_free(&taken->picture);
+    for (channel map = 0; map < MAP_COUNT; map++)
+        free(taken->maps[map]);
+    free(taken->id_table.bytes);
+    json_decref(taken->camera);
+    *taken = (shot){0};
+}

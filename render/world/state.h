@@ -1,0 +1,22 @@
+// What the host knows of the world on the device.
+#pragma once
+
+#include "render/world/lights.h"
+
+// A zeroed one is empty.
+typedef struct world {
+    scene_version version; // of the scene that it shows
+    material_store materials;
+    environment_store sky;
+    geometry_store geometries;
+    layout plan;
+    light_store lights;
+    ARRAY(uint32_t) member_gaps;
+    // The device's coordinates are floats, measured from here.
+    dvec3 origin;
+    device_buffer handles, arena, surfaces, member_boxes, list_slots;
+    dbox bounds; // of the scene, found when they are first asked for
+    bool knows_bounds;
+    double list_bvh_ms; // since world_follow last began
+    uint32_t layouts;   // how often it has been laid out
+} world;

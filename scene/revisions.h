@@ -1,0 +1,25 @@
+// A scene's ids, and its record of when each thing last changed.
+#pragma once
+
+#include "scene/scene.h"
+
+// For readers. These append, and give the next id.
+bool scene_add_object(scene *s, const scene_object *object, failure *why);
+bool scene_add_material(scene *s, const scene_material *added, failure *why);
+
+// NO_INDEX if the scene has none with that id.
+uint32_t scene_find_object(const scene *s, uint32_t id);
+uint32_t scene_find_material(const scene *s, uint32_t id);
+uint32_t scene_find_model(const scene *s, uint32_t id);
+
+// Starts a new revision, with any of the scene_change flags.
+void scene_note_change(scene *s, unsigned changes);
+// The flags of all that has happened since `seen`. A version of another scene gives CHANGED_ALL.
+unsigned scene_changes_since(const scene *s, scene_version seen);
+
+typedef struct object_range {
+    uint32_t first, end;
+} object_range;
+
+// Covers every object that has changed or shifted since `seen`, and its descendants.
+object_range scene_objects_changed_since(const scene *s, scene_version seen);

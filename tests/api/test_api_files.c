@@ -1,0 +1,124 @@
+// Maps, pictures, scene files and camera files: what the command line makes, from the library.
+#include <stdio.h>
+
+#include "tests/api/fixture.h"
+
+static void run_in_scratch(const char *command) {
+    char line[4096];
+    snprintf(line, sizeof line,
+             "program=$(realpath \"$RAYSMITH\") && cd '%s' && raysmith() { \"$program\" \"$@\" "
+             "--device %s; } && %s",
+             scratch_path(".").text, api_device_name(), command);
+    assert_int_equal(system(line), 0);
+}
+
+static void the_library_writes_the_command_lines_files(void **state) {
+    (void)state;
+    test_path input = scratch_text(
+        "in.json", "{\"version\": 1, \"render\": {\"spp\": 3}, \"objects\": ["
+                   "{\"type\": \"box\"}, {\"type\": \"sphere\", \"position\": [1, 0, 0]}]}");
+    run_in_scratch("raysmith render in.json -o turn/{frame}.png --size 32x24 --turntable 2 "
+                   "--write-cameras views.json &&"
+                   "for type in png exr; do raysmith render in.json -o expected/{frame}.$type "
+                   "--cameras views.json "
+                   "--aov all --write-cameras expected/views.json || exit; done");
+    raysmith_scene *scene;
+    raysmith_renderer *renderer = new_renderer();
+    raysmith_view views[2];
+    size_t count;
+    MUST(raysmith_scene_load(input.text, NULL, &scene, &error));
+    MUST(raysmith_views_load(scene, scratch_path("views.json").text, NULL, 0, &count, &error));
+    assert_int_equal(count, 2);
+    MUST(raysmith_views_load(scene, scratch_path("views.json").text, views, 2, &count, &error));
+    test_path pngs[] = {scratch_path("found/0.png"), scratch_path("found/1.png")};
+    test_path exrs[] = {scratch_path("found/0.exr"), scratch_path("found/1.exr")};
+    for (size_t i = 0; i < count; i++) {
+        raysmith_render_desc desc = {views[i].width, views[i].height, .camera = &views[i].camera};
+        MUST(raysmith_render(renderer, scene, &desc, &error));
+        MUST(raysmith_write_picture(renderer, scene, pngs[i].text, "all", &error));
+        MUST(raysmith_write_picture(renderer, scene, exrs[i].text, "all", &error));
+    }
+    MUST(raysmith_views_save(scene, scratch_path("found/views.json").text, views,
+                             (const char *[]){exrs[0].text, exrs[1].text}, 2, &error));
+    run_in_scratch("diff -r expected found");
+    raysmith_renderer_destroy(renderer);
+    raysmith_scene_destroy(scene);
+}
+
+static void maps_are_of_the_last_picture(void **state) {
+    (void)state;
+    raysmith_scene *scene = dark_scene();
+    raysmith_renderer *renderer = new_renderer();
+    float depth[SIDE][SIDE], normal[SIDE][SIDE][3];
+    MUST_FAIL(raysmith_read_map(renderer, "depth", depth, sizeof depth, &error),
+              RAYSMITH_ERROR_USAGE, "render one first");
+    MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, NULL, &error));
+    render_with(renderer, scene);
+    MUST(raysmith_read_map(renderer, "depth", depth, sizeof depth, &error));
+    MUST(raysmith_read_map(renderer, "normal", normal, sizeof normal, &error));
+    assert_near(depth[SIDE / 2][SIDE / 2], 5, 1e-5);
+    assert_near(depth[0][0], 0, 0);
+    assert_near(normal[SIDE / 2][SIDE / 2][2], 1, 1e-6);
+    MUST_FAIL(raysmith_read_map(renderer, "normal", depth, sizeof depth, &error),
+              RAYSMITH_ERROR_USAGE, "takes 6912 bytes, not 2304");
+    MUST_FAIL(raysmith_read_map(renderer, "dept", depth, sizeof depth, &error),
+              RAYSMITH_ERROR_USAGE, "did you mean \"depth\"");
+
+    MUST_FAIL(raysmith_write_picture(renderer, scene, "/dev/null/a.png", NULL, &error),
+              RAYSMITH_ERROR_OUTPUT, "/dev/null/a.png");
+    MUST_FAIL(raysmith_write_picture(renderer, scene, "a.gif", NULL, &error), RAYSMITH_ERROR_USAGE,
+              "unknown image type");
+    // Its table of ids would not be the picture's.
+    MUST(raysmith_object_remove(scene, (raysmith_object){1}, &error));
+    MUST_FAIL(raysmith_write_picture(renderer, scene, scratch_path("a.png").text, "id", &error),
+              RAYSMITH_ERROR_USAGE, "render it again");
+    raysmith_renderer_destroy(renderer);
+    raysmith_scene_destroy(scene);
+}
+
+static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
+    (void)state;
+    scratch_text("red.mtl", "newmtl red\nKd 0.8 0.1 0.1\n");
+    test_path model = scratch_text(
+        "red.obj", "mtllib red.mtl\nusemtl red\nv -1 -1 -1\nv 1 -1 -1\nv 0 1 -1\nf 1 2 3\n");
+    test_path path = scratch_path("saved/scene.json");
+    raysmith_scene *scene = dark_scene(), *reopened;
+    raysmith_mesh mesh;
+    MUST(raysmith_mesh_load(scene, model.text, &mesh, &error));
+    MUST(raysmith_object_add_instance(scene, mesh, NULL, NULL, &error));
+    // Two materials with no name, and one of the mesh file's.
+    raysmith_material red = raysmith_material_find(scene, "red");
+    raysmith_material materials[] = {add_emitter(scene, 1, 2, 3), add_emitter(scene, 3, 2, 1), red};
+    for (int i = 0; i < 3; i++)
+        MUST(raysmith_object_add_shape(
+            scene, "sphere", &(raysmith_object_desc){{i - 1, 1, 0}, .material = materials[i]}, NULL,
+            &error));
+    MUST(raysmith_scene_save(scene, path.text, &error));
+
+    MUST_FAIL(raysmith_scene_save(scene, model.text, &error), RAYSMITH_ERROR_USAGE,
+              "must end in .json");
+    picture before = render_afresh(scene);
+    MUST(raysmith_material_set(scene, red, &(raysmith_material_desc){.color = {0, 0, 1}}, &error));
+    MUST_FAIL(raysmith_scene_save(scene, path.text, &error), RAYSMITH_ERROR_OUTPUT,
+              "a change to \"red\"");
+    raysmith_scene_destroy(scene);
+    scene = dark_scene();
+    MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, NULL, &error));
+    MUST_FAIL(raysmith_scene_save(scene, path.text, &error), RAYSMITH_ERROR_OUTPUT,
+              "made in memory");
+
+    MUST(raysmith_scene_load(path.text, NULL, &reopened, &error));
+    picture after = render_afresh(reopened);
+    assert_true(same_pictures(&before, &after));
+    raysmith_scene_destroy(reopened);
+    raysmith_scene_destroy(scene);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_library_writes_the_command_lines_files),
+        cmocka_unit_test(maps_are_of_the_last_picture),
+        cmocka_unit_test(a_saved_scene_renders_as_it_did_or_is_refused),
+    };
+    return run_api_tests(tests, argc, argv);
+}
