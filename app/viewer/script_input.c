@@ -5,6 +5,7 @@
 #include "app/viewer/controls.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/script_commands.h"
+#include "scene/util/text.h"
 
 #define PATIENCE_SECONDS 5.0
 
@@ -104,12 +105,11 @@ static bool drag(viewer *v, const char *const *words, failure *why) {
 }
 
 static bool press(viewer *v, const char *name, bool down, failure *why) {
-    static const char *const buttons[] = {"mouse-left", "mouse-middle", "mouse-right"};
-    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        if (strcmp(name, buttons[i]) == 0) {
-            push_button(v, v->input.mouse, (Uint8)(SDL_BUTTON_LEFT + i), down, 1);
-            return true;
-        }
+    static const char *const buttons[] = {"mouse-left", "mouse-middle", "mouse-right", NULL};
+    int button = word_index(buttons, name);
+    if (button >= 0) {
+        push_button(v, v->input.mouse, (Uint8)(SDL_BUTTON_LEFT + button), down, 1);
+        return true;
     }
     SDL_Keysym key;
     if (!parse_keys(name, &key))

@@ -2,8 +2,7 @@
 // suits curves, surfaces and volumes alike, and stray points far from the rest do not sway it.
 #include "scene/formats/point_radius.h"
 
-#include <stdlib.h>
-
+#include "scene/util/array.h"
 #include "scene/util/parallel.h"
 
 enum {
@@ -114,11 +113,6 @@ static float reach_of(neighbours nearest) {
     return 0.0f;
 }
 
-static int compare_floats(const void *left, const void *right) {
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 float point_cloud_radius(const mesh *cloud) {
     float extent = v3_largest(aabb_size(cloud->bounds));
     if (!(extent > 1e-30f && extent < 1e37f)) // a single point has no scale but its place
@@ -133,13 +127,13 @@ float point_cloud_radius(const mesh *cloud) {
     }
     if (is_large)
         parallel_for(TASK_COUNT, search_share, &s);
-    float reaches[PROBE_COUNT];
+    double reaches[PROBE_COUNT];
     for (int probe = 0; probe < PROBE_COUNT; probe++)
         reaches[probe] =
             reach_of(is_large ? gather_shares(&s, probe) : sample_neighbours(&s, probe));
-    qsort(reaches, PROBE_COUNT, sizeof *reaches, compare_floats);
+    sort_doubles(reaches, PROBE_COUNT);
 
     // Discs of 0.71 of its spacing cover a square grid. The cap keeps a sparse cloud's points
     // apart.
-    return extent * clampf(0.75f * sqrtf(reaches[PROBE_COUNT / 2]), 1e-7f, 0.025f);
+    return extent * clampf(0.75f * sqrtf((float)reaches[PROBE_COUNT / 2]), 1e-7f, 0.025f);
 }

@@ -18,32 +18,28 @@ static const model_format formats[] = {
     {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", assimp_read},
 };
 
-bool path_is_model(const char *path) {
+static const model_format *format_of(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (path_has_extension(path, formats[i].extension))
-            return true;
-    return false;
+            return &formats[i];
+    return NULL;
 }
 
-static const model_format *find_format(const char *path, failure *why) {
-    char known[256] = "";
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (path_has_extension(path, formats[i].extension))
-            return &formats[i];
-        size_t length = strlen(known);
-        snprintf(known + length, sizeof known - length, " %s", formats[i].extension);
-    }
+bool path_is_model(const char *path) {
+    return format_of(path);
+}
+
+static bool fail_unknown_format(const char *path, failure *why) {
     static const char *const packed[] = {".gz",  ".xz", ".bz2", ".zst",
                                          ".zip", ".7z", ".rar", ".tar"};
-    for (size_t i = 0; i < COUNT_OF(packed); i++) {
-        if (path_has_extension(path, packed[i])) {
-            failure_set(why, STATUS_INPUT, "%s: is a %s archive; unpack it first", path, packed[i]);
-            return NULL;
-        }
-    }
-    failure_set(why, STATUS_INPUT, "%s: unknown kind of model; the name must end in one of%s", path,
+    for (size_t i = 0; i < COUNT_OF(packed); i++)
+        if (path_has_extension(path, packed[i]))
+            return FAIL(why, STATUS_INPUT, "%s: is a %s archive; unpack it first", path, packed[i]);
+    char known[256], *end = known;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        end = stpcpy(stpcpy(end, " "), formats[i].extension);
+    return FAIL(why, STATUS_INPUT, "%s: unknown kind of model; the name must end in one of%s", path,
                 known);
-    return NULL;
 }
 
 static bool check_start(const char *path, file_contents file, failure *why) {
@@ -115,12 +111,14 @@ static void mend_flat_parts(const char *path, model *loaded) {
 
 bool model_read(const char *path, model *loaded, failure *why) {
     *loaded = (model){0};
-    const model_format *format = find_format(path, why);
-    if (format && format->read == assimp_read && file_size(path) > MAX_ASSIMP_FILE_BYTES)
+    const model_format *format = format_of(path);
+    if (!format)
+        return fail_unknown_format(path, why);
+    if (format->read == assimp_read && file_size(path) > MAX_ASSIMP_FILE_BYTES)
         return FAIL(why, STATUS_INPUT, "%s: is past the limit of %llu bytes for its format", path,
                     MAX_ASSIMP_FILE_BYTES);
     file_contents file;
-    if (!format || !file_read(path, &file, why))
+    if (!file_read(path, &file, why))
         return false;
     bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);

@@ -61,8 +61,7 @@ static bool find_in_any_case(side_search *search, const char *path, char *step) 
 
 static bool find_beside(side_search *search, const char *referrer, const char *subfolder,
                         const char *name, char path[PATH_MAX]) {
-    const char *slash = strrchr(referrer, '/');
-    int folder_length = slash ? (int)(slash + 1 - referrer) : 0;
+    int folder_length = (int)(path_file_name(referrer) - referrer);
     int length = snprintf(path, PATH_MAX, "%.*s%s%s", folder_length, referrer, subfolder, name);
     return length >= 0 && length < PATH_MAX && find_in_any_case(search, path, path + folder_length);
 }

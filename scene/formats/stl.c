@@ -1,10 +1,9 @@
 // STL, text and binary: one flat-shaded mesh and part for each solid. The facets' normals are
 // ignored, since the order of their vertices says the same and is more often right.
-#include <endian.h>
-
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"
+#include "scene/util/memory.h"
 
 enum {
     HEADER_SIZE = 80,
@@ -28,26 +27,20 @@ typedef struct stl_reader {
     failure *why;
 } stl_reader;
 
-static uint32_t read_u32(const char *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return le32toh(value);
-}
-
 static vec3 binary_position(const char *bytes) {
-    return v3(bits_to_float(read_u32(bytes)), bits_to_float(read_u32(bytes + 4)),
-              bits_to_float(read_u32(bytes + 8)));
+    return v3(bits_to_float(load_u32(bytes)), bits_to_float(load_u32(bytes + 4)),
+              bits_to_float(load_u32(bytes + 8)));
 }
 
 static uint32_t attribute_word(file_contents file, size_t facet) {
-    return read_u32(file.bytes + FIRST_FACET + (facet + 1) * FACET_SIZE - 4) >> 16;
+    return load_u32(file.bytes + FIRST_FACET + (facet + 1) * FACET_SIZE - 4) >> 16;
 }
 
 // Many binary headers start with "solid" too. But text has no zero byte, and a facet count has.
 static bool is_binary(file_contents file) {
     if (file.size < FIRST_FACET)
         return !file_is_utf16(file) && strlen(file.bytes) + 1 < file.size;
-    size_t count = read_u32(file.bytes + HEADER_SIZE);
+    size_t count = load_u32(file.bytes + HEADER_SIZE);
     return file.size == FIRST_FACET + count * FACET_SIZE ||
            (!file_is_utf16(file) && memchr(file.bytes, 0, FIRST_FACET));
 }
@@ -84,7 +77,7 @@ static bool read_binary(stl_reader *reader, const char *path, file_contents file
                         warning_list *warnings) {
     if (file.size < FIRST_FACET)
         return FAIL(reader->why, STATUS_INPUT, "the file is cut short within its header");
-    size_t count = read_u32(file.bytes + HEADER_SIZE), size = file.size - FIRST_FACET;
+    size_t count = load_u32(file.bytes + HEADER_SIZE), size = file.size - FIRST_FACET;
     if (count > size / FACET_SIZE)
         return FAIL(reader->why, STATUS_INPUT,
                     "the header counts %zu triangles, but the file holds %zu; is it cut short?",

@@ -34,17 +34,13 @@ bool image_file_pixels(const char *path, pixel_format *format, failure *why) {
     return found != NULL;
 }
 
-static bool encode_as(const file_format *format, const image *picture, encoded_image *encoded,
-                      failure *why) {
-    if (picture->format != format->pixels)
-        return FAIL(why, STATUS_OUTPUT, "this format takes %s pixels",
-                    format->pixels == PIXELS_RGBA8 ? "8-bit" : "floating-point");
-    // The libraries count a picture's channels in ints.
-    uint64_t pixel_count = (uint64_t)picture->width * picture->height;
-    if (pixel_count == 0 || pixel_count > INT_MAX / 5)
-        return FAIL(why, STATUS_OUTPUT, "cannot write a picture of %ux%u", picture->width,
-                    picture->height);
-    return format->encode(picture, encoded, why);
+// Puts the file's name in front of an encoder's failure, and frees what it left. Returns false.
+static bool fail_encoding(const char *name, encoded_image *encoded, failure *why) {
+    free(encoded->bytes);
+    *encoded = (encoded_image){0};
+    why->status = STATUS_OUTPUT;
+    failure_prefix(why, "%s", name);
+    return false;
 }
 
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {
@@ -52,13 +48,15 @@ bool image_encode(const char *name, const image *picture, encoded_image *encoded
     const file_format *format = find_format(name, why);
     if (!format)
         return false;
-    if (encode_as(format, picture, encoded, why))
-        return true;
-    free(encoded->bytes);
-    *encoded = (encoded_image){0};
-    why->status = STATUS_OUTPUT;
-    failure_prefix(why, "%s", name);
-    return false;
+    if (picture->format != format->pixels)
+        return FAIL(why, STATUS_OUTPUT, "%s: this format takes %s pixels", name,
+                    format->pixels == PIXELS_RGBA8 ? "8-bit" : "floating-point");
+    // The libraries count a picture's channels in ints.
+    uint64_t pixel_count = (uint64_t)picture->width * picture->height;
+    if (pixel_count == 0 || pixel_count > INT_MAX / 5)
+        return FAIL(why, STATUS_OUTPUT, "%s: cannot write a picture of %ux%u", name, picture->width,
+                    picture->height);
+    return format->encode(picture, encoded, why) || fail_encoding(name, encoded, why);
 }
 
 bool image_write(const char *path, const image *picture, failure *why) {
@@ -72,11 +70,8 @@ bool image_write(const char *path, const image *picture, failure *why) {
 // Frees `encoded`, which is whole if `ok`.
 static bool add_encoded(file_set *set, const char *path, encoded_image *encoded, bool ok,
                         failure *why) {
-    if (!ok) {
-        why->status = STATUS_OUTPUT;
-        failure_prefix(why, "%s", path);
-    }
-    ok = ok && file_set_add(set, path, encoded->bytes, encoded->size, why);
+    ok = ok ? file_set_add(set, path, encoded->bytes, encoded->size, why)
+            : fail_encoding(path, encoded, why);
     free(encoded->bytes);
     return ok;
 }

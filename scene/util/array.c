@@ -10,3 +10,12 @@ void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_siz
     *capacity = (uint32_t)roomy;
     return grown;
 }
+
+static int compare_doubles(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void sort_doubles(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_doubles);
+}

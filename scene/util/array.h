@@ -29,3 +29,5 @@ void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_siz
     (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+
+void sort_doubles(double *values, size_t count);

@@ -1,6 +1,5 @@
 #include "scene/util/memory.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 

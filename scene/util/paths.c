@@ -14,8 +14,7 @@ bool path_has_extension(const char *path, const char *extension) {
 }
 
 char *path_beside(const char *file, const char *name) {
-    const char *slash = strrchr(file, '/');
-    size_t folder_length = slash && name[0] != '/' ? (size_t)(slash + 1 - file) : 0;
+    size_t folder_length = name[0] == '/' ? 0 : (size_t)(path_file_name(file) - file);
     size_t name_size = strlen(name) + 1;
     char *path = malloc(folder_length + name_size);
     if (path)

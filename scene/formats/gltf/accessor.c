@@ -1,6 +1,7 @@
 #include "scene/formats/gltf/accessor.h"
 
 #include "scene/formats/gltf/buffer.h"
+#include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 
 const gltf_attribute_type gltf_attribute_types[GLTF_ATTRIBUTE_COUNT] = {
@@ -33,9 +34,7 @@ static inline uint32_t load_unsigned(const uint8_t *bytes, gltf_component compon
         return bytes[0];
     if (component <= GLTF_UINT16)
         return (uint32_t)(bytes[0] | bytes[1] << 8);
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
+    return load_u32(bytes);
 }
 
 static inline float load_number(const uint8_t *bytes, gltf_component component) {

@@ -24,11 +24,6 @@ void gltf_read_camera(gltf_value source, affine world) {
     source.file->out->has_camera = true;
 }
 
-static int compare_depths(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 // Quartiles of the vertices in view, unlike the bounds, are not led astray by a vast floor or sky.
 void gltf_place_camera_target(model *loaded) {
     camera *view = &loaded->camera;
@@ -51,7 +46,7 @@ void gltf_place_camera_target(model *loaded) {
     }
     if (count == 0)
         return;
-    qsort(depths, count, sizeof *depths, compare_depths);
+    sort_doubles(depths, count);
     double distance = (depths[count / 4] + depths[count * 3 / 4]) / 2;
     view->target = d3_add(view->eye, d3_scale(forward, distance));
 }

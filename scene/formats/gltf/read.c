@@ -5,6 +5,8 @@
 #include "scene/formats/readers.h"
 #include "scene/util/encoding.h"
 #include "scene/util/json_parse.h"
+#include "scene/util/memory.h"
+#include "scene/util/text.h"
 
 enum {
     GLB_HEADER_SIZE = 12,
@@ -25,13 +27,8 @@ static const char *const supported_extensions[] = {
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
+    NULL,
 };
-
-static uint32_t load_u32(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
 
 static bool split_glb(byte_span glb, byte_span *text, byte_span *binary, failure *why) {
     if (glb.size < GLB_HEADER_SIZE)
@@ -94,9 +91,7 @@ static void check_extensions(gltf_value root, bool required) {
             gltf_fail(root, "the names of extensions must be strings");
             return;
         }
-        bool supported = false;
-        for (size_t known = 0; known < COUNT_OF(supported_extensions); known++)
-            supported |= strcmp(name, supported_extensions[known]) == 0;
+        bool supported = word_index(supported_extensions, name) >= 0;
         if (!supported && required)
             gltf_fail(root, "requires the extension %.100s, which is not supported", name);
         else if (!supported)

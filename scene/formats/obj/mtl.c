@@ -244,9 +244,9 @@ static bool read_all_libraries(mtl_reader *reader, const char *obj_path) {
     if (request->libraries.count && !reader->lacks_library)
         return true;
     // People rename the two files together, and the name inside goes stale.
-    const char *slash = strrchr(obj_path, '/'), *base = slash ? slash + 1 : obj_path;
+    const char *base = path_file_name(obj_path);
     char twin[NAME_MAX + 1];
-    snprintf(twin, sizeof twin, "%.*s.mtl", (int)(strlen(base) - strlen(".obj")), base);
+    snprintf(twin, sizeof twin, "%.*s.mtl", (int)path_stem_length(base), base);
     bool found;
     return read_library(reader, obj_path, span_of(twin), &found);
 }

@@ -111,25 +111,21 @@ static bool add_materials(ply_reader *reader, uint32_t count, bool has_colors, b
     texture_files files = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
+        texture map = texture_default(NO_INDEX);
+        map.srgb = true;
         ok = model_add_plain_material(loaded, has_colors, reader->why);
         if (ok && has_uvs && i < reader->header.texture_files.count)
             ok = texture_files_add(&files, reader->path, reader->header.texture_files.items[i],
-                                   &loaded->materials.items[i].values.textures[TEXTURE_COLOR],
-                                   loaded, reader->why);
-    }
-    ok = ok && texture_files_load(&files, loaded, reader->why);
-    for (uint32_t i = 0; ok && i < count; i++) {
-        material *surface = &loaded->materials.items[i].values;
-        uint32_t *slot = &surface->textures[TEXTURE_COLOR];
-        texture map =
-            texture_default(*slot < files.files.count ? files.files.items[*slot].image : NO_INDEX);
-        map.srgb = true;
-        *slot = map.image == NO_INDEX ? NO_INDEX : loaded->textures.count;
-        if (map.image != NO_INDEX) {
-            surface->color = v3_all(1.0f);
+                                   &map.image, loaded, reader->why);
+        if (ok && map.image != NO_INDEX) {
+            loaded->materials.items[i].values.textures[TEXTURE_COLOR] = loaded->textures.count;
             ok = ARRAY_PUSH(loaded->textures, map) || FAIL_OUT_OF_MEMORY(reader->why);
         }
     }
+    ok = ok && texture_files_load_and_bind(&files, loaded, reader->why);
+    for (uint32_t i = 0; ok && i < count; i++)
+        if (loaded->materials.items[i].values.textures[TEXTURE_COLOR] != NO_INDEX)
+            loaded->materials.items[i].values.color = v3_all(1.0f);
     texture_files_free(&files);
     return ok;
 }

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "scene/images/decode/decoders.h"
+#include "scene/util/memory.h"
 
 static float read_float(const uint8_t *bytes, bool little_endian) {
-    uint32_t bits;
-    memcpy(&bits, bytes, sizeof bits);
+    uint32_t bits = load_u32(bytes);
     return bits_to_float(little_endian ? bits : __builtin_bswap32(bits));
 }
 

@@ -6,6 +6,7 @@
 
 #include "scene/images/decode/decoders.h"
 #include "scene/util/array.h"
+#include "scene/util/memory.h"
 
 enum {
     HARMLESS_SIZE = 1 << 18, // deflate packs at most 1032 bytes into one
@@ -26,9 +27,7 @@ typedef struct unpacker {
 } unpacker;
 
 static size_t load_big_endian(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return be32toh(value);
+    return __builtin_bswap32(load_u32(bytes));
 }
 
 // Allows for interlacing, which gives a row several filter bytes and ragged ends.

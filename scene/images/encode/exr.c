@@ -1,7 +1,6 @@
 // OpenEXR with 32-bit values, which lose nothing.
 #include "scene/images/encode/encoders.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <tinyexr.h>
 
