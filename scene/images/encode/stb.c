@@ -8,11 +8,14 @@
 
 #include "scene/images/encode/deflate.h"
 
+// stb forgets to free these if it has no room for the file, and passes no context to keep them in.
+static _Thread_local unsigned char *compressed_rows;
+
 static unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size) {
     size_t written;
-    unsigned char *compressed = deflate_parallel(rows, (size_t)size, &written);
+    compressed_rows = deflate_parallel(rows, (size_t)size, &written);
     *compressed_size = (int)written;
-    return compressed;
+    return compressed_rows;
 }
 
 #define STBIW_ZLIB_COMPRESS(rows, size, written, level) compress_rows(rows, size, written)
@@ -70,9 +73,12 @@ bool encode_png(const image *picture, encoded_image *out, failure *why) {
     bool opaque = common_alpha == 255;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_png_filter);
+    compressed_rows = NULL;
     sink to = sink_open(out);
     bool ok = stbi_write_png_to_func(append, &to, (int)picture->width, (int)picture->height,
                                      opaque ? 3 : 4, opaque ? rgb : rgba, 0);
+    if (!ok)
+        free(compressed_rows);
     free(rgb);
     return sink_close(&to, ok, out, why);
 }
