@@ -21,11 +21,14 @@ typedef struct host {
 } host;
 
 static bool build(host *h) {
-    static const float corners[] = {0, 0, 1, 1, 0, 1, 0, 1, 1}, uvs[6] = {0};
+    enum {
+        VERTICES = 72 // enough for the copies to be allocations that can fail
+    };
+    static const float corners[3 * VERTICES] = {0, 0, 1, 1, 0, 1, 0, 1, 1}, uvs[2 * VERTICES] = {0};
     const raysmith_option options[] = {{"env", "picture.pfm"}, {"spp", "1"}, {0}};
-    raysmith_mesh_desc triangle = {3,         1, corners, .normals = corners, .colors = corners,
-                                   .uvs = uvs};
-    raysmith_mesh_desc points = {3, 0, .positions = corners};
+    raysmith_mesh_desc triangle = {VERTICES,           VERTICES / 3,      corners,
+                                   .normals = corners, .colors = corners, .uvs = uvs};
+    raysmith_mesh_desc points = {VERTICES, 0, .positions = corners};
     raysmith_light_desc sun = {RAYSMITH_LIGHT_SUN, {1, 1, 1}, 0};
     raysmith_mesh meshes[3];
     bool ok = TRY(raysmith_scene_create, &h->empty) &&

@@ -15,7 +15,7 @@
 #include "tests/faults/embedding.h"
 #include "tests/faults/workload.h"
 
-#define TINY " --size 6x4 --spp 1 --device cpu --threads 1"
+#define TINY " --size 12x8 --spp 1 --device cpu --threads 1"
 
 static bool read_and_write_a_scene(failure *why) {
     scene s;
@@ -63,7 +63,8 @@ static const workload workloads[] = {
     {.name = "render ball.json -o out/{frame}.png --cameras views.json" TINY},
     {.name = "render tiles.ply strip.ply binary.ply -o out/{name}.pfm --env sky" TINY},
     {.name = "render painted.obj apart.gltf wide.json -o out/{name}.pfm --env sky" TINY},
-    {.name = "bench facet.stl --size 6x4 --env sky --device cpu --threads 1"},
+    {.name = "render inline.gltf facets.stl -o out/{name}.pfm --env sky" TINY},
+    {.name = "bench facet.stl --size 12x8 --env sky --device cpu --threads 1"},
     {.name = "info parts.obj --json"},
     {.name = "info broken.json", .expected = STATUS_INPUT},
     {.name = "compare picture.png picture.jpg --json --diff out/diff.png",

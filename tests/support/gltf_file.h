@@ -10,7 +10,7 @@
 
 typedef struct test_gltf {
     json_t *root;
-    uint8_t bytes[4096]; // buffers[0]
+    uint8_t bytes[8192]; // buffers[0]
     size_t size;
 } test_gltf;
 
