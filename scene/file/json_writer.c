@@ -64,12 +64,16 @@ void write_string(json_writer *w, const char *text) {
     if (!valid)
         WRITER_FAIL(w, "out of memory");
     write_text(w, "\"");
-    for (const char *c = valid; c && *c; c++)
-        write_text(w,
-                   (unsigned char)*c < ' '   ? "\\u%04x"
-                   : *c == '"' || *c == '\\' ? "\\%c"
-                                             : "%c",
-                   *c);
+    for (const char *c = valid; c && *c;) {
+        int plain = 0;
+        while ((unsigned char)c[plain] >= ' ' && c[plain] != '"' && c[plain] != '\\')
+            plain++;
+        if (plain)
+            write_text(w, "%.*s", plain, c);
+        else
+            write_text(w, *c < ' ' ? "\\u%04x" : "\\%c", *c);
+        c += plain ? plain : 1;
+    }
     write_text(w, "\"");
     free(valid);
 }
