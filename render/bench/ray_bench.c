@@ -3,7 +3,6 @@
 #include "device/math/random.h"
 #include "render/bench/brute_force.h"
 #include "render/renderer_state.h"
-#include "scene/util/sort.h"
 
 enum {
     GPU_CHECKED_RAYS = 2048,

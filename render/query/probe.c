@@ -2,7 +2,6 @@
 
 #include "render/film/wave.h"
 #include "render/raysmith.h"
-#include "scene/util/sort.h"
 
 enum {
     GPU_BATCH_RAYS = 1 << 20,

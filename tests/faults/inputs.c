@@ -17,6 +17,8 @@ enum {
     HEIGHT = 8
 };
 
+#define TEN(text) text text text text text text text text text text
+
 static_assert(4 * REPEATS >= LARGE_ALLOCATION && 4 * WIDTH * HEIGHT >= LARGE_ALLOCATION,
               "four bytes an item make an allocation that can fail");
 
@@ -76,7 +78,7 @@ static const char *const texts[][2] = {
      "  {'type': 'disk', 'position': [0, 2, 0], 'material': {'type': 'emitter'}},"
      "  <{'type': 'sphere', 'position': [@, 0, 3], 'material': {'color': 0.@}},>"
      "  {'type': 'mesh', 'file': 'facet.stl'}, {'type': 'sun_light'}]}]}"},
-    {"broken.json", "{'version': 1, 'objects': [{'type': 'sphere'},]}"},
+    {"broken.json", "{'version': 1, 'objects': [" TEN("{'type': 'sphere', 'radius': 2},") "]}"},
     {"list.txt", "ball.json\nfacet.stl\n"},
     {"views.json", "{'camera_angle_x': 0.7, 'frames': [{'file_path': 'a', 'transform_matrix':"
                    " [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 4], [0, 0, 0, 1]]}]}"},
