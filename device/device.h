@@ -57,7 +57,7 @@ void device_download(device *dev, void *to, device_buffer from, size_t bytes);
 void device_fill(device *dev, device_buffer buffer, uint8_t byte);
 // Resizes `buffer` to fit, and uploads.
 void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes);
-// Both copy rows that lie end to end in the device's buffer, and wait for the data.
+// The same for a caller's buffer, whose rows lie end to end in the device's. Exporting waits.
 void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
                    size_t rows);
 void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,

@@ -40,7 +40,6 @@
     QUEUE(cast_shadows, 8)                                                                         \
     QUEUE(finish_paths, 5)                                                                         \
     EACH(inspect_rays, 4)                                                                          \
-    EACH(identify_hits, 8)                                                                         \
     EACH(add_to_film, 8)                                                                           \
     EACH(develop_film, 8)                                                                          \
     EACH(mark_paths, 4)                                                                            \

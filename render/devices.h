@@ -8,6 +8,3 @@ cuda_facts devices_describe_cuda(void);
 
 // Fails if there is no such GPU. Asked for the first, it says why there is none at all.
 bool devices_describe_gpu(uint32_t index, gpu_facts *facts, failure *why);
-
-// Whether a renderer can start on it, which takes about 0.2 s to find out.
-bool devices_try_gpu(uint32_t index, failure *why);

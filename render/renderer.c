@@ -2,7 +2,7 @@
 
 #include "render/film/develop.h"
 #include "render/film/expose.h"
-#include "render/query/pick.h"
+#include "render/film/measure.h"
 #include "render/query/probe.h"
 #include "render/renderer_state.h"
 #include "scene/util/clock.h"
@@ -103,8 +103,8 @@ static bool finish_work(renderer *r, bool ok, failure *why) {
     if (device_finish(r->tracer.dev, why) && ok)
         return true;
     renderer_forget(r);
-    wave_buffers_resize(&r->tracer.waves, r->tracer.dev,
-                        0); // or a smaller picture would need as much
+    // Or a smaller picture would ask for the same queues.
+    wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
     return false;
 }
 
@@ -204,9 +204,9 @@ bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
         // A wave is sized to take a whole step, so none starts after half of one.
         if (goes_on && now - step_began < step / 2.0)
             continue;
-        goes_on &= (!goal->progress ||
-                    goal->progress(goal->context, renderer_get_stats(r).mean_samples)) &&
-                   goal->slice == 0.0;
+        if (goal->progress && !goal->progress(goal->context, renderer_get_stats(r).mean_samples))
+            break;
+        goes_on &= goal->slice == 0.0;
         step_began = now;
     }
     r->stopped_short = neediest_film(r)->progress.samples < wanted;
@@ -225,10 +225,9 @@ bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
         return false;
     device_scratch scratch = {.dev = dev};
     device_buffer results[CHANNEL_COUNT];
+    size_t pixels = film_pixel_count(r->films.items);
     for (channel c = 0; c < CHANNEL_COUNT; c++)
-        results[c] = scratch_alloc(&scratch, into[c].data ? (size_t)begun->width * begun->height *
-                                                                channel_pixel_bytes(c)
-                                                          : 0);
+        results[c] = scratch_alloc(&scratch, into[c].data ? pixels * channel_pixel_bytes(c) : 0);
     bool ok = true;
     for (uint32_t view = 0; ok && view < r->films.count; view++) {
         const film *f = &r->films.items[view];
@@ -284,6 +283,6 @@ bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why) 
         return false;
     bool ok = turn_to(r, r->films.items, why);
     if (ok)
-        *picked = film_pick(r->films.items, &r->tracer, x, y);
+        *picked = film_pick(r->films.items, &r->tracer, v2((float)x, (float)y));
     return finish_work(r, ok, why);
 }

@@ -12,7 +12,6 @@
 
 #include "device/data/caller_buffer.h"
 #include "render/film/channel.h"
-#include "render/query/results.h"
 #include "render/raysmith.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"

@@ -38,7 +38,7 @@ void scene_free(scene *s) {
     ARRAY_FREE(s->images);
     ARRAY_FREE(s->meshes);
     ARRAY_FREE(s->models);
-    ARRAY_FREE(s->side_files);
+    ARRAY_FREE(s->files);
     ARRAY_FREE(s->strings);
     warnings_free(&s->warnings);
     scene_init(s);

@@ -105,7 +105,7 @@ typedef struct scene {
     up_axis up;         // for the camera and the environment; geometry is never turned
     const char *schema; // its file's "$schema", which a save keeps; or NULL
     warning_list warnings;
-    ARRAY(const char *) side_files; // the materials, buffers and images that models were read from
+    ARRAY(const char *) files; // every model, image and side file that was read
     ARRAY(char *) strings;
 } scene;
 

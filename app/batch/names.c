@@ -78,20 +78,14 @@ bool plan_check_names(const plan *p, failure *why) {
 }
 
 static bool check_spares(const char *output, const char *input, failure *why) {
-    return !input || !path_same_file(input, output) || refuse_input(input, why);
+    return !path_same_file(input, output) || refuse_input(input, why);
 }
 
 bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
     if (access(output, F_OK) != 0)
         return true;
-    for (uint32_t i = 0; i < s->models.count; i++)
-        if (!check_spares(output, s->models.items[i].path, why))
-            return false;
-    for (uint32_t i = 0; i < s->images.count; i++)
-        if (!check_spares(output, s->images.items[i].path, why))
-            return false;
-    for (uint32_t i = 0; i < s->side_files.count; i++)
-        if (!check_spares(output, s->side_files.items[i], why))
+    for (uint32_t i = 0; i < s->files.count; i++)
+        if (!check_spares(output, s->files.items[i], why))
             return false;
     return check_spares(output, input, why);
 }

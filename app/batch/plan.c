@@ -82,26 +82,21 @@ static bool read_views(plan *p, failure *why) {
 }
 
 static bool read_shot_options(plan *p, failure *why) {
-    if (!map_set_parse(flag_text(p->args, "aov"), &p->maps, why)) {
-        failure_prefix(why, "--aov");
-        return false;
-    }
     render_settings *settings = &p->overrides.settings;
     if (flag_text(p->args, "time") &&
         !settings->given[SETTING_spp]) { // the time alone is to end it
         settings->samples = MAX_SAMPLES;
         settings->given[SETTING_spp] = true;
     }
-    return flag_number(p->args, "time", 0.001, 1e6, &p->seconds, why);
+    return blame_flag(map_set_parse(flag_text(p->args, "aov"), &p->maps, why), "aov", why) &&
+           flag_number(p->args, "time", 0.001, 1e6, &p->seconds, why);
 }
 
 static bool read_shard(plan *p, failure *why) {
     const char *text = flag_text(p->args, "shard"), *stats = flag_text(p->args, "stats");
     p->share = (shard){.count = 1};
-    if (text && !shard_parse(text, &p->share, why)) {
-        failure_prefix(why, "--shard");
+    if (text && !blame_flag(shard_parse(text, &p->share, why), "shard", why))
         return false;
-    }
     if (stats && !pattern_fill(stats, (blanks){.shard = &p->share.index}, &p->stats, why))
         return false;
     bool shared = p->share.count > 1 && plan_has_stats_file(p) && !p->stats.had_blanks &&

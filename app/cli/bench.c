@@ -14,17 +14,15 @@ enum {
 static const char *const set_names[RAY_SET_COUNT] = {"primary", "bounce1", "bounce2"};
 
 // Moves each figure of a set to result[figure][set], and releases `figures`.
-static bool add_figures(json_t *result, const char *set, json_t *figures) {
-    bool ok = figures != NULL;
+static void add_figures(json_t *result, const char *set, json_t *figures) {
     const char *name;
     json_t *value;
     json_object_foreach (figures, name, value) {
         if (!json_object_get(result, name))
             json_object_set_new(result, name, json_object());
-        ok = ok && json_object_set(json_object_get(result, name), set, value) == 0;
+        json_object_set(json_object_get(result, name), set, value);
     }
     json_decref(figures);
-    return ok;
 }
 
 static bool print_bench_json(const renderer_stats *stats, const ray_bench_result *measured,
@@ -39,10 +37,7 @@ static bool print_bench_json(const renderer_stats *stats, const ray_bench_result
                       (json_int_t)set->rays, "hits", (json_int_t)set->hits, "mean_distance",
                       set->mean_distance, "checked", (json_int_t)set->checked, "wrong",
                       (json_int_t)set->wrong);
-        if (!add_figures(result, set_names[i], figures)) {
-            json_decref(result);
-            return FAIL_OUT_OF_MEMORY(why);
-        }
+        add_figures(result, set_names[i], figures);
     }
     return print_json(result, why);
 }

@@ -42,7 +42,11 @@ static json_t *problem_json(bool works, const failure *why) {
 static json_t *gpu_json(uint32_t index) {
     gpu_facts gpu = {.name = "unknown"};
     failure why = {0};
-    bool works = devices_describe_gpu(index, &gpu, &why) && devices_try_gpu(index, &why);
+    renderer *r = NULL;
+    bool works =
+        devices_describe_gpu(index, &gpu, &why) &&
+        renderer_create(&(raysmith_renderer_desc){RAYSMITH_DEVICE_CUDA, index, 0}, &r, &why);
+    renderer_destroy(r);
     return json_pack("{so ss sI so sb so}", "device", json_sprintf("cuda:%u", index), "name",
                      gpu.name, "memory_bytes", (json_int_t)gpu.memory_bytes, "compute_capability",
                      json_sprintf("%u.%u", gpu.capability_major, gpu.capability_minor), "works",
@@ -52,12 +56,8 @@ static json_t *gpu_json(uint32_t index) {
 static json_t *cuda_json(void) {
     cuda_facts cuda = devices_describe_cuda();
     json_t *gpus = json_array();
-    for (uint32_t i = 0; gpus && i < cuda.gpu_count; i++) {
-        if (json_array_append_new(gpus, gpu_json(i)) != 0) {
-            json_decref(gpus);
-            gpus = NULL;
-        }
-    }
+    for (uint32_t i = 0; i < cuda.gpu_count; i++)
+        json_array_append_new(gpus, gpu_json(i));
     gpu_facts first;
     failure why = {0};
     bool found = cuda.gpu_count > 0 || devices_describe_gpu(0, &first, &why);
@@ -71,14 +71,12 @@ static json_t *cuda_json(void) {
 static json_t *survey_json(void) {
     json_t *survey =
         json_pack("{s{si} so}", "cpu", "threads", (int)parallel_core_count(), "cuda", cuda_json());
-    for (size_t i = 0; survey && i < COUNT_OF(optional_parts); i++) {
+    for (size_t i = 0; i < COUNT_OF(optional_parts); i++) {
         failure why = {0};
         bool works = optional_parts[i].loads(&why);
-        json_t *part = json_pack("{sb so}", "works", works, "problem", problem_json(works, &why));
-        if (json_object_set_new(survey, optional_parts[i].name, part) != 0) {
-            json_decref(survey);
-            survey = NULL;
-        }
+        json_object_set_new(
+            survey, optional_parts[i].name,
+            json_pack("{sb so}", "works", works, "problem", problem_json(works, &why)));
     }
     return survey;
 }

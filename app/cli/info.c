@@ -64,7 +64,7 @@ static bool run_info(const arguments *args, failure *why) {
     else
         print_info(&s, found, bounds);
     // The warnings are part of the result, so they are repeated only as the cause of a failure.
-    ok = ok && (!args->strict || report_warnings(args, &s, why));
+    ok = ok && (!flag_text(args, "strict") || report_warnings(args, &s, why));
     scene_free(&s);
     return ok;
 }

@@ -10,41 +10,24 @@ enum {
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 
-static bool set_own(arguments *args, size_t index, const char *value, failure *why) {
-    (void)why;
-    args->values[index] = value;
-    return true;
+bool blame_flag(bool ok, const char *name, failure *why) {
+    if (!ok)
+        failure_prefix(why, "--%s", name);
+    return ok;
 }
 
-static bool set_scene(arguments *args, size_t index, const char *value, failure *why) {
-    return overrides_set(&args->overrides, (setting_key)index, value, why);
-}
-
-static bool set_strict(arguments *args, size_t index, const char *value, failure *why) {
-    (void)index, (void)value, (void)why;
-    return args->strict = true;
-}
-
-static bool set_device(arguments *args, size_t index, const char *value, failure *why) {
+static bool read_device(arguments *args, failure *why) {
     static const char *const forms[] = {"auto", "cpu", "cuda", "cuda:N", NULL};
-    (void)index;
-    args->gpu_named = strncmp(value, "cuda:", 5) == 0;
-    int kind = args->gpu_named ? RAYSMITH_DEVICE_CUDA : word_index(device_names, value);
-    if (kind < 0)
-        return fail_unknown_word(why, STATUS_USAGE, "device", value, forms);
+    const char *value = flag_text(args, "device");
+    args->gpu_named = value && strncmp(value, "cuda:", 5) == 0;
+    int kind =
+        args->gpu_named ? RAYSMITH_DEVICE_CUDA : word_index(device_names, value ? value : "auto");
     args->device.device = (raysmith_device)kind;
-    args->device.gpu_index = 0;
-    return !args->gpu_named || parse_count(value + 5, 0, INT32_MAX, &args->device.gpu_index, why);
-}
-
-static bool set_threads(arguments *args, size_t index, const char *value, failure *why) {
-    (void)index;
-    return parse_count(value, 0, MOST_THREADS, &args->device.threads, why);
-}
-
-static bool set_help(arguments *args, size_t index, const char *value, failure *why) {
-    (void)index, (void)value, (void)why;
-    return args->help = true;
+    bool ok = kind < 0 ? fail_unknown_word(why, STATUS_USAGE, "device", value, forms)
+                       : !args->gpu_named ||
+                             parse_count(value + 5, 0, INT32_MAX, &args->device.gpu_index, why);
+    return blame_flag(ok, "device", why) &&
+           flag_count(args, "threads", 0, MOST_THREADS, &args->device.threads, why);
 }
 
 flag_list command_list_flags(const command *chosen) {
@@ -59,26 +42,26 @@ flag_list command_list_flags(const command *chosen) {
     flag_list list = {0};
     listed_flag *next = list.items;
     for (size_t i = 0; chosen->flags[i].name; i++)
-        *next++ = (listed_flag){chosen->flags[i], "Flags", i, set_own};
+        *next++ = (listed_flag){chosen->flags[i], .group = "Flags"};
     if (chosen->shared_flags & FLAGS_SCENE) {
         for (size_t i = 0; i < SETTING_COUNT; i++) {
             const setting *row = &setting_rows[i];
             flag made = {row->field.key, row->value, row->help, .words = row->field.words};
-            *next++ = (listed_flag){made, scene_group, i, set_scene};
+            *next++ = (listed_flag){made, scene_group, row};
         }
-        *next++ = (listed_flag){strict, scene_group, .set = set_strict};
+        *next++ = (listed_flag){strict, .group = scene_group};
     }
     if (chosen->shared_flags & FLAGS_DEVICE) {
-        *next++ = (listed_flag){device, "Device", .set = set_device};
-        *next++ = (listed_flag){threads, "Device", .set = set_threads};
+        *next++ = (listed_flag){device, .group = "Device"};
+        *next++ = (listed_flag){threads, .group = "Device"};
     }
-    *next = (listed_flag){help, "Help", .set = set_help};
+    *next = (listed_flag){help, .group = "Help"};
     return list;
 }
 
 // `words` is at the flag, and ends up at its last word. `attached` is what followed an "=".
-static bool take_flag(const listed_flag *listed, const char *attached, char *const **words,
-                      arguments *args, failure *why) {
+static bool take_flag(const listed_flag *listed, const char **kept, const char *attached,
+                      char *const **words, arguments *args, failure *why) {
     const flag *found = &listed->flag;
     const char *value = attached, *next = (*words)[1];
     if (!found->value && attached)
@@ -88,10 +71,12 @@ static bool take_flag(const listed_flag *listed, const char *attached, char *con
         value = *++*words;
     if (found->value && (!value || !value[0]))
         return FAIL(why, STATUS_USAGE, "--%s needs a value: %s", found->name, found->value);
-    if (listed->set(args, listed->index, value ? value : "", why))
-        return true;
-    failure_prefix(why, "--%s", found->name);
-    return false;
+    *kept = value ? value : "";
+    args->help |= strcmp(found->name, "help") == 0;
+    return !listed->row ||
+           blame_flag(overrides_set(&args->overrides, (setting_key)(listed->row - setting_rows),
+                                    *kept, why),
+                      found->name, why);
 }
 
 static bool parse_flag(char *const **words, arguments *args, failure *why) {
@@ -106,7 +91,8 @@ static bool parse_flag(char *const **words, arguments *args, failure *why) {
     for (const listed_flag *listed = list.items; listed->flag.name; listed++) {
         const flag *known = &listed->flag;
         if (is_long ? strcmp(name, known->name) == 0 : length == 2 && name[0] == known->letter)
-            return take_flag(listed, equals ? equals + 1 : NULL, words, args, why);
+            return take_flag(listed, &args->values[listed - list.items], equals ? equals + 1 : NULL,
+                             words, args, why);
         suggestion_consider(&guess, known->name);
     }
     if (guess.best)
@@ -135,7 +121,9 @@ bool arguments_parse(const command *chosen, char **words, arguments *args, failu
         }
     }
     words[count] = NULL;
-    return args->help || count >= chosen->min_operands ||
+    if (args->help || !read_device(args, why))
+        return args->help;
+    return count >= chosen->min_operands ||
            FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s", chosen->name,
                 chosen->operands);
 }
@@ -169,9 +157,9 @@ void command_print_help(const command *chosen) {
 }
 
 const char *flag_text(const arguments *args, const char *name) {
-    const flag *own = args->command->flags;
-    for (size_t i = 0; own[i].name; i++)
-        if (strcmp(own[i].name, name) == 0)
+    flag_list list = command_list_flags(args->command);
+    for (size_t i = 0; list.items[i].flag.name; i++)
+        if (strcmp(list.items[i].flag.name, name) == 0)
             return args->values[i];
     return NULL;
 }
@@ -179,17 +167,11 @@ const char *flag_text(const arguments *args, const char *name) {
 bool flag_number(const arguments *args, const char *name, double min, double max, double *value,
                  failure *why) {
     const char *text = flag_text(args, name);
-    if (!text || parse_number(text, min, max, value, why))
-        return true;
-    failure_prefix(why, "--%s", name);
-    return false;
+    return !text || blame_flag(parse_number(text, min, max, value, why), name, why);
 }
 
 bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
                 uint32_t *value, failure *why) {
     const char *text = flag_text(args, name);
-    if (!text || parse_count(text, min, max, value, why))
-        return true;
-    failure_prefix(why, "--%s", name);
-    return false;
+    return !text || blame_flag(parse_count(text, min, max, value, why), name, why);
 }

@@ -19,8 +19,7 @@ enum shared_flags {
 };
 
 enum {
-    MAX_OWN_FLAGS = 16,
-    MAX_FLAGS = MAX_OWN_FLAGS + SETTING_COUNT + 4
+    MAX_FLAGS = SETTING_COUNT + 32 // of one command
 };
 
 typedef struct arguments arguments;
@@ -38,19 +37,18 @@ typedef struct command {
 
 struct arguments {
     const command *command;
-    char *const *operands;             // ends with NULL
-    const char *values[MAX_OWN_FLAGS]; // read these with the functions below
+    char *const *operands;         // ends with NULL
+    const char *values[MAX_FLAGS]; // read these with the functions below
     scene_overrides overrides;
     raysmith_renderer_desc device;
     bool gpu_named; // by --device cuda:N
-    bool strict, help;
+    bool help;
 };
 
 typedef struct listed_flag {
     flag flag;
-    const char *group; // its heading in help
-    size_t index;      // within that
-    bool (*set)(arguments *args, size_t index, const char *value, failure *why);
+    const char *group;  // its heading in help
+    const setting *row; // NULL unless it is a setting
 } listed_flag;
 
 // All that a command takes, in the order of its help. Ends with a flag of no name.
@@ -72,10 +70,12 @@ help_text flag_help(const flag *described);
 bool arguments_parse(const command *chosen, char **words, arguments *args, failure *why);
 void command_print_help(const command *chosen);
 
-// The value of one of the command's own flags: "" for a switch, and NULL if it was not given.
+// The value of one of the command's flags: "" for a switch, and NULL if it was not given.
 const char *flag_text(const arguments *args, const char *name);
 // These leave `value` as it was if the flag was not given.
 bool flag_number(const arguments *args, const char *name, double min, double max, double *value,
                  failure *why);
 bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
                 uint32_t *value, failure *why);
+// Unless `ok`, which it returns, puts the flag in front of the message.
+bool blame_flag(bool ok, const char *name, failure *why);

@@ -8,7 +8,7 @@ bool report_warnings(const arguments *args, const scene *s, failure *why) {
     uint32_t count = s->warnings.count;
     for (uint32_t i = 0; i < count; i++)
         fprintf(stderr, "raysmith: warning: %s\n", s->warnings.items[i]);
-    return !args->strict || count == 0 ||
+    return !flag_text(args, "strict") || count == 0 ||
            FAIL(why, STATUS_INPUT, "%u warning%s, and --strict allows none", count,
                 count == 1 ? "" : "s");
 }

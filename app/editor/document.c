@@ -9,7 +9,7 @@
 
 static uint64_t stamp_file(uint64_t stamp, const char *path) {
     struct stat file;
-    if (!path || stat(path, &file) != 0)
+    if (stat(path, &file) != 0)
         file = (struct stat){0};
     uint64_t marks[] = {file.st_ino, (uint64_t)file.st_size, (uint64_t)file.st_mtim.tv_sec,
                         (uint64_t)file.st_mtim.tv_nsec};
@@ -19,28 +19,20 @@ static uint64_t stamp_file(uint64_t stamp, const char *path) {
 }
 
 static uint64_t stamp_files(const document *doc) {
-    const scene *s = &doc->draft.scene;
     uint64_t stamp = stamp_file(1, doc->path);
-    for (uint32_t i = 0; i < doc->stamped_models; i++)
-        stamp = stamp_file(stamp, s->models.items[i].path);
-    for (uint32_t i = 0; i < doc->stamped_images; i++)
-        stamp = stamp_file(stamp, s->images.items[i].path);
-    for (uint32_t i = 0; i < doc->stamped_side_files; i++)
-        stamp = stamp_file(stamp, s->side_files.items[i]);
+    for (uint32_t i = 0; i < doc->stamped_files; i++)
+        stamp = stamp_file(stamp, doc->draft.scene.files.items[i]);
     return stamp;
 }
 
 static void restamp(document *doc) {
-    doc->stamped_models = doc->draft.scene.models.count;
-    doc->stamped_images = doc->draft.scene.images.count;
-    doc->stamped_side_files = doc->draft.scene.side_files.count;
+    doc->stamped_files = doc->draft.scene.files.count;
     doc->stamp = stamp_files(doc);
 }
 
 bool document_changed_on_disk(document *doc) {
-    const scene *s = &doc->draft.scene;
     bool changed = stamp_files(doc) != doc->stamp;
-    if (changed || doc->stamped_models != s->models.count || doc->stamped_images != s->images.count)
+    if (changed || doc->stamped_files != doc->draft.scene.files.count)
         restamp(doc);
     return changed && doc->path[0];
 }

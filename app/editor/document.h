@@ -12,7 +12,7 @@ typedef struct document {
     uint64_t saved_state;
     camera file_camera;
     uint64_t stamp; // of the files as last seen: its own, and so many of those that it uses
-    uint32_t stamped_models, stamped_images, stamped_side_files;
+    uint32_t stamped_files;
 } document;
 
 // A path of "" gives the lit, empty stage. `overrides` may be NULL. On failure there is nothing to

@@ -11,10 +11,8 @@ extern "C" {
 typedef struct backend {
     device_address (*allocate)(device *dev, size_t bytes); // null on failure
     void (*release)(device *dev, device_address address);
-    void (*upload)(device *dev, device_address to, const void *from, size_t bytes);
-    void (*download)(device *dev, void *to, device_address from, size_t bytes);
-    void (*copy_rows)(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                      size_t rows);
+    // Pageable memory has been read by the time that this returns; other copies need `finish`.
+    void (*copy)(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes, size_t rows);
     void (*fill)(device *dev, device_address to, uint8_t byte, size_t bytes);
     void (*launch)(device *dev, kernel_id kernel, work_size size, const void *args);
     // Returns the half in which the result lies.

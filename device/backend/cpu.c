@@ -27,18 +27,8 @@ static void cpu_release(device *dev, device_address address) {
     free(address_pointer(address));
 }
 
-static void cpu_upload(device *dev, device_address to, const void *from, size_t bytes) {
-    (void)dev;
-    memcpy(address_pointer(to), from, bytes);
-}
-
-static void cpu_download(device *dev, void *to, device_address from, size_t bytes) {
-    (void)dev;
-    memcpy(to, address_pointer(from), bytes);
-}
-
-static void cpu_copy_rows(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                          size_t rows) {
+static void cpu_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
+                     size_t rows) {
     if (to.on_gpu || from.on_gpu)
         device_fail(dev, "a buffer is on a GPU, which the CPU back end cannot reach");
     for (size_t row = 0; row < rows && !device_failed(dev); row++)
@@ -110,10 +100,9 @@ static void cpu_close(device *dev) {
     free(dev);
 }
 
-static const backend cpu_backend = {cpu_allocate,  cpu_release,     cpu_upload,        cpu_download,
-                                    cpu_copy_rows, cpu_fill,        cpu_launch,        cpu_sort,
-                                    cpu_scan,      cpu_start_timer, cpu_stop_timer_ms, cpu_finish,
-                                    cpu_close};
+static const backend cpu_backend = {cpu_allocate,      cpu_release, cpu_copy, cpu_fill,
+                                    cpu_launch,        cpu_sort,    cpu_scan, cpu_start_timer,
+                                    cpu_stop_timer_ms, cpu_finish,  cpu_close};
 
 bool device_open_cpu(uint32_t threads, device **opened, failure *why) {
     cpu_device *cpu = calloc(1, sizeof *cpu);

@@ -79,23 +79,9 @@ static void cuda_finish(device *dev) {
     check(gpu, "running kernels", cudaStreamSynchronize(gpu->stream));
 }
 
-// The driver has copied pageable memory by the time that it returns, so `from` may then change.
-static void cuda_upload(device *dev, device_address to, const void *from, size_t bytes) {
-    cuda_device *gpu = enter(dev);
-    check(gpu, "uploading",
-          cudaMemcpyAsync(address_pointer(to), from, bytes, cudaMemcpyHostToDevice, gpu->stream));
-}
-
-static void cuda_download(device *dev, void *to, device_address from, size_t bytes) {
-    cuda_device *gpu = enter(dev);
-    check(gpu, "downloading",
-          cudaMemcpyAsync(to, address_pointer(from), bytes, cudaMemcpyDeviceToHost, gpu->stream));
-    cuda_finish(dev);
-}
-
 // The driver can tell where each pointer lies.
-static void cuda_copy_rows(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                           size_t rows) {
+static void cuda_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
+                      size_t rows) {
     cuda_device *gpu = enter(dev);
     if (to.on_gpu || from.on_gpu)
         check(gpu, "waiting for the caller's stream",
@@ -106,7 +92,6 @@ static void cuda_copy_rows(device *dev, caller_buffer to, caller_buffer from, si
                                        row_bytes, rows, cudaMemcpyDefault, gpu->stream)
                    : cudaMemcpyAsync(to.data, from.data, rows * row_bytes, cudaMemcpyDefault,
                                      gpu->stream));
-    cuda_finish(dev);
 }
 
 static void cuda_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {
@@ -204,10 +189,10 @@ static void cuda_close(device *dev) {
     free(gpu);
 }
 
-static const backend cuda_backend = {
-    cuda_allocate,      cuda_release, cuda_upload,     cuda_download,     cuda_copy_rows,
-    cuda_fill,          cuda_launch,  cuda_sort_pairs, cuda_scan_numbers, cuda_start_timer,
-    cuda_stop_timer_ms, cuda_finish,  cuda_close};
+static const backend cuda_backend = {cuda_allocate,     cuda_release,     cuda_copy,
+                                     cuda_fill,         cuda_launch,      cuda_sort_pairs,
+                                     cuda_scan_numbers, cuda_start_timer, cuda_stop_timer_ms,
+                                     cuda_finish,       cuda_close};
 
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,

@@ -65,14 +65,28 @@ static bool may_touch(device *dev, const char *action, device_buffer buffer, siz
     return bytes && !device_failed(dev);
 }
 
+void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
+                   size_t rows) {
+    caller_buffer own = {address_pointer(to.address), .row_stride = row_bytes};
+    if (may_touch(dev, "an upload", to, rows * row_bytes))
+        dev->calls->copy(dev, own, buffer_from_row(from, 0, row_bytes), row_bytes, rows);
+}
+
+void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
+                   size_t rows) {
+    caller_buffer own = {address_pointer(from.address), .row_stride = row_bytes};
+    if (!may_touch(dev, "a download", from, rows * row_bytes))
+        return;
+    dev->calls->copy(dev, buffer_from_row(to, 0, row_bytes), own, row_bytes, rows);
+    dev->calls->finish(dev);
+}
+
 void device_upload(device *dev, device_buffer to, const void *from, size_t bytes) {
-    if (may_touch(dev, "an upload", to, bytes))
-        dev->calls->upload(dev, to.address, from, bytes);
+    device_import(dev, to, (caller_buffer){.data = (void *)from}, bytes, 1);
 }
 
 void device_download(device *dev, void *to, device_buffer from, size_t bytes) {
-    if (may_touch(dev, "a download", from, bytes))
-        dev->calls->download(dev, to, from.address, bytes);
+    device_export(dev, (caller_buffer){.data = to}, from, bytes, 1);
     if (bytes && device_failed(dev))
         memset(to, 0, bytes);
 }
@@ -85,20 +99,6 @@ void device_fill(device *dev, device_buffer buffer, uint8_t byte) {
 void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes) {
     device_resize(dev, buffer, bytes);
     device_upload(dev, *buffer, from, bytes);
-}
-
-void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
-                   size_t rows) {
-    caller_buffer own = {address_pointer(to.address), .row_stride = row_bytes};
-    if (may_touch(dev, "an import", to, rows * row_bytes))
-        dev->calls->copy_rows(dev, own, buffer_from_row(from, 0, row_bytes), row_bytes, rows);
-}
-
-void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
-                   size_t rows) {
-    caller_buffer own = {address_pointer(from.address), .row_stride = row_bytes};
-    if (may_touch(dev, "an export", from, rows * row_bytes))
-        dev->calls->copy_rows(dev, buffer_from_row(to, 0, row_bytes), own, row_bytes, rows);
 }
 
 device_buffer scratch_alloc(device_scratch *scratch, size_t bytes) {

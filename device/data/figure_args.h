@@ -52,6 +52,7 @@ typedef struct measure_hits_args {
     DEVICE_PTR(vec3) albedo;
     DEVICE_PTR(vec3) position;
     DEVICE_PTR(uint32_t) id;
+    DEVICE_PTR(uint32_t) object;
 } measure_hits_args;
 
 typedef struct add_to_guides_args {

@@ -55,14 +55,6 @@ typedef struct inspect_rays_args {
     DEVICE_PTR(vec4) radiance;
 } inspect_rays_args;
 
-typedef struct identify_hits_args {
-    world_view world;
-    wave_desc wave;
-    DEVICE_PTR(const ray_hit) hits;
-    DEVICE_PTR(uint32_t) objects;   // in the picture's rows
-    DEVICE_PTR(uint32_t) materials; // likewise; may be null
-} identify_hits_args;
-
 typedef struct add_to_film_args {
     wave_desc wave;
     float clamp;
@@ -76,7 +68,7 @@ typedef struct develop_film_args {
     uint32_t curve;          // a tonemap
     float gain;
     film_view film;
-    DEVICE_PTR(vec4) linear; // one of these two is null
+    DEVICE_PTR(vec4) linear; // either of these two may be null
     DEVICE_PTR(uint32_t) display;
 } develop_film_args;
 

@@ -68,6 +68,6 @@ DEVICE_FN void develop_film(const develop_film_args *args, uint32_t index) {
     uint32_t place = pixel_place(index, args->width, args->height);
     if (args->linear)
         args->linear[place] = mean;
-    else
+    if (args->display)
         args->display[place] = display_pixel(mean, args->gain, args->curve);
 }

@@ -1,4 +1,4 @@
-// Kernels that look at first hits instead of tracing light: the viewer's other views, and picking.
+// The viewer's other views, which look at first hits instead of tracing light.
 #pragma once
 
 #include "device/data/display.h"
@@ -33,20 +33,4 @@ DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query
 DEVICE_FN void inspect_rays(const inspect_rays_args *args, uint32_t path) {
     vec3 color = inspect_ray(args, &args->rays[path]);
     args->radiance[path] = v4(color.x, color.y, color.z, 0.0f);
-}
-
-DEVICE_FN void identify_hits(const identify_hits_args *args, uint32_t index) {
-    ray_hit hit = args->hits[index];
-    uint32_t object = 0, look = NO_INDEX;
-    if (hit.member != NO_INDEX) {
-        const hittable *member = &(*args->world.d_world)->members[hit.member];
-        surface_record surface = args->world.surfaces[surface_index(member, hit.primitive)];
-        object = surface.object;
-        look = surface.material;
-    }
-    const wave_desc *wave = &args->wave;
-    uint32_t place = pixel_place(wave_pixel(wave, index), wave->width, wave->height);
-    args->objects[place] = object;
-    if (args->materials)
-        args->materials[place] = look;
 }

@@ -7,7 +7,7 @@
 DEVICE_FN void measure_hits(const measure_hits_args *args, uint32_t index) {
     float depth = 0.0f, distance = 0.0f;
     vec3 normal = v3_all(0.0f), albedo = v3_all(0.0f), position = v3_all(0.0f);
-    uint32_t id = 0;
+    uint32_t id = 0, object = 0;
     ray_hit found = args->hits[index];
     if (found.member != NO_INDEX) {
         ray r = query_ray(&args->rays[index]);
@@ -15,9 +15,12 @@ DEVICE_FN void measure_hits(const measure_hits_args *args, uint32_t index) {
         distance = found.t;
         depth = distance * v3_dot(r.direction, (*args->world.d_camera)->forward);
         normal = hit.record.shading_normal;
-        albedo = material_albedo(&args->world.library, hit.look, &hit.record);
+        if (args->albedo)
+            albedo = material_albedo(&args->world.library, hit.look, &hit.record);
         position = v3_add(hit.record.point, args->origin);
-        id = args->world.surfaces[surface_index(hit.object, found.primitive)].order + 1;
+        surface_record surface = args->world.surfaces[surface_index(hit.object, found.primitive)];
+        id = surface.order + 1;
+        object = surface.object;
     }
     uint32_t place =
         pixel_place(wave_pixel(&args->wave, index), args->wave.width, args->wave.height);
@@ -33,6 +36,8 @@ DEVICE_FN void measure_hits(const measure_hits_args *args, uint32_t index) {
         args->position[place] = position;
     if (args->id)
         args->id[place] = id;
+    if (args->object)
+        args->object[place] = object;
 }
 
 DEVICE_FN guide_pixel guide_of_path(const add_to_guides_args *args, uint32_t path) {

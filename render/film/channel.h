@@ -24,6 +24,12 @@ typedef enum channel {
     CHANNEL_COUNT
 } channel;
 
+// Two of the channels, at one point of the picture.
+typedef struct pick {
+    uint32_t object;
+    float depth;
+} pick;
+
 // The maps' names, then "all", then NULL.
 extern const char *const map_names[];
 extern const char *const map_letters[MAP_COUNT];

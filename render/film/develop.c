@@ -3,8 +3,8 @@
 #include "device/path/tonemap.h"
 #include "render/film/measure.h"
 
-static void develop(const film *f, const tracer *t, const render_settings *finish, channel which,
-                    device_buffer pixels) {
+static void develop(const film *f, const tracer *t, const render_settings *finish,
+                    device_buffer linear, device_buffer display) {
     bool shaded = f->mode == VIEW_SHADED;
     develop_film_args args = {.width = f->settings.width,
                               .height = f->settings.height,
@@ -12,9 +12,10 @@ static void develop(const film *f, const tracer *t, const render_settings *finis
                                                                     : f->progress.next_pixel,
                               .curve = shaded ? finish->tonemap : TONEMAP_NONE,
                               .gain = shaded ? exp2f(finish->exposure) : 1.0f,
-                              .film = film_get_view(f)};
-    *(which == CHANNEL_display ? &args.display : &args.linear) = pixels.address;
-    if (pixels.bytes)
+                              .film = film_get_view(f),
+                              .linear = linear.address,
+                              .display = display.address};
+    if (linear.bytes || display.bytes)
         launch_develop_film(t->dev, work_exactly(film_pixel_count(f)), &args);
 }
 
@@ -28,7 +29,7 @@ static bool develop_denoised(const film *f, const tracer *t, const render_settin
     bool ok = (noisy && clean && guides) || FAIL_OUT_OF_MEMORY(why);
     if (ok) {
         device_buffer linear = device_alloc(t->dev, count * sizeof *noisy);
-        develop(f, t, finish, CHANNEL_linear, linear);
+        develop(f, t, finish, linear, (device_buffer){0});
         device_download(t->dev, noisy, linear, linear.bytes);
         device_free(t->dev, &linear);
         film_read_guides(f, t, guides);
@@ -53,7 +54,6 @@ bool film_develop(const film *f, const tracer *t, const render_settings *finish,
     film_measure(f, t, results);
     if (filter)
         return develop_denoised(f, t, finish, filter, results, why);
-    develop(f, t, finish, CHANNEL_linear, results[CHANNEL_linear]);
-    develop(f, t, finish, CHANNEL_display, results[CHANNEL_display]);
+    develop(f, t, finish, results[CHANNEL_linear], results[CHANNEL_display]);
     return true;
 }

@@ -68,8 +68,9 @@ static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, 
                         .radiance = buffers->radiance.address};
 }
 
-void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
-    wave_start(buffers, dev, job, aim, v2(0.0f, 0.0f));
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim,
+                     vec2 point) {
+    wave_start(buffers, dev, job, aim, point);
     wave_cast(dev, &job->world, buffers->rays[0], work_exactly(path_count(job)), buffers->hits,
               true);
 }

@@ -34,7 +34,8 @@ void wave_cast(device *dev, const world_view *world, device_buffer rays, work_si
                device_buffer hits, bool coherent);
 
 // Starts the job's paths, and leaves in `hits` what they first meet.
-void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim);
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim,
+                     vec2 point);
 
 // The length of the queue of shadow rays that `bounce` fills.
 device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce);

@@ -5,18 +5,13 @@
 #include "scene/file/reader.h"
 #include "scene/formats/import.h"
 
-static void count_file(reader *r, const char *path) {
-    bool is_new = key_set_is_new(&r->files, key_of_file(path));
-    *(is_new ? &r->input_bytes : &r->geometry_bytes) += (double)file_size(path);
-}
-
 // Counts what has been added to the scene since it was as `before`.
-static void count_additions(reader *r, const char *path, const scene *before) {
+static void count_additions(reader *r, const scene *before) {
     const scene *s = r->s;
-    if (s->models.count > before->models.count || s->images.count > before->images.count)
-        count_file(r, path);
-    for (uint32_t i = before->side_files.count; i < s->side_files.count; i++)
-        count_file(r, s->side_files.items[i]);
+    for (uint32_t i = before->files.count; i < s->files.count; i++) {
+        bool is_new = key_set_is_new(&r->files, key_of_file(s->files.items[i]));
+        *(is_new ? &r->input_bytes : &r->geometry_bytes) += (double)file_size(s->files.items[i]);
+    }
     for (uint32_t i = before->models.count; i < s->models.count; i++)
         r->geometry_bytes += (double)s->models.items[i].part_count * sizeof(model_part);
     for (uint32_t i = before->meshes.count; i < s->meshes.count; i++)
@@ -61,7 +56,7 @@ static bool import_file(reader *r, json_node node, file_importer *import, uint32
     scene before = *r->s;
     bool ok = import(r->s, path, index, why);
     if (ok)
-        count_additions(r, path, &before);
+        count_additions(r, &before);
     ok = ok && check_totals(r, why);
     if (!ok)
         json_blame(node, why);

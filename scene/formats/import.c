@@ -17,7 +17,7 @@ static bool make_room_for_model(scene *s, const model *loaded) {
            RESERVE_MORE(s->materials, loaded->materials.count) &&
            RESERVE_MORE(s->material_ids, loaded->materials.count) &&
            RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
-           RESERVE_MORE(s->side_files, loaded->side_files.count) &&
+           RESERVE_MORE(s->files, (size_t)loaded->side_files.count + 1) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
            RESERVE_MORE(s->images, loaded->images.count);
 }
@@ -55,9 +55,10 @@ static void move_model_in(scene *s, const char *path, model *loaded, failure *wh
     }
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
+    if (path)
+        s->files.items[s->files.count++] = path;
     for (uint32_t i = 0; i < loaded->side_files.count; i++)
-        s->side_files.items[s->side_files.count++] =
-            scene_keep_string(s, loaded->side_files.items[i]);
+        s->files.items[s->files.count++] = scene_keep_string(s, loaded->side_files.items[i]);
 
     loaded->parts.items = NULL;
     loaded->side_files.count = 0;
@@ -109,11 +110,12 @@ bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *wh
         free(absolute);
     } else {
         scene_image added = {scene_keep_string(s, absolute), NO_INDEX, NO_INDEX, {0}};
-        if (!added.path || !RESERVE_MORE(s->images, 1))
+        if (!added.path || !RESERVE_MORE(s->images, 1) || !RESERVE_MORE(s->files, 1))
             return FAIL_OUT_OF_MEMORY(why);
         if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
             return false;
         s->images.items[s->images.count++] = added;
+        s->files.items[s->files.count++] = added.path;
         scene_note_change(s, CHANGED_MATERIALS);
     }
     *index = found;

@@ -140,17 +140,18 @@ static void faulty_launch(device *dev, kernel_id kernel, work_size size, const v
         real->launch(dev, kernel, size, args);
 }
 
-static void faulty_download(device *dev, void *to, device_address from, size_t bytes) {
+static void faulty_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
+                        size_t rows) {
     const backend *real = unless_failing(dev, 0);
     if (real)
-        real->download(dev, to, from, bytes);
+        real->copy(dev, to, from, row_bytes, rows);
 }
 
 static void make_faulty(device *dev, faulty_backend *faulty) {
     *faulty = (faulty_backend){*dev->calls, dev->calls, UINT32_MAX, SIZE_MAX};
     faulty->calls.allocate = faulty_allocate;
     faulty->calls.launch = faulty_launch;
-    faulty->calls.download = faulty_download;
+    faulty->calls.copy = faulty_copy;
     dev->calls = &faulty->calls;
 }
 
