@@ -23,13 +23,13 @@ static bool need_selection(editor *e) {
 void editor_select_range(editor *e, uint32_t first, uint32_t end) {
     editor_settle(e);
     editor_check(e, select_range(&e->document.draft, first, end, &e->why));
-    editor_reselect(e);
+    e->selection_number++;
 }
 
 void editor_select(editor *e, uint32_t object, bool toggle) {
     draft *d = &e->document.draft;
     editor_settle(e);
-    editor_reselect(e);
+    e->selection_number++;
     if (!toggle)
         d->selection.count = 0;
     if (object == NO_INDEX || !editor_check(e, select_toggle(d, object, &e->why)))
@@ -261,7 +261,7 @@ bool editor_frame(editor *e) {
 static bool travel(editor *e, const char *(*step)(draft *), const char *done, const char *verb) {
     editor_settle(e);
     const char *label = step(&e->document.draft);
-    editor_reselect(e);
+    e->selection_number++;
     if (label)
         editor_notify(e, "%s %s", done, label);
     return label || editor_check(e, FAIL(&e->why, STATUS_USAGE, "Nothing to %s", verb));

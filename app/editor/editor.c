@@ -10,7 +10,7 @@ static void announce(editor *e, bool is_error) {
     e->notice.is_error = is_error;
     e->notice.time = clock_seconds();
     if (e->hooks.report)
-        e->hooks.report(e->hooks.context, e->notice.text);
+        e->hooks.report(e->notice.text);
 }
 
 void editor_notify(editor *e, const char *format, ...) {
@@ -69,10 +69,6 @@ bool editor_conclude(editor *e, const char *label, bool ok) {
     return ok;
 }
 
-void editor_reselect(editor *e) {
-    e->reselected = e->pivot_is_stale = true;
-}
-
 viewport editor_viewport(const editor *e) {
     const scene *s = &e->document.draft.scene;
     return viewport_make(&s->camera, s->up, e->width, e->height);
@@ -116,9 +112,10 @@ const scene_summary *editor_summary(editor *e) {
     unsigned changes = scene_changes_since(&d->scene, summary->version);
     if (e->rows_are_stale || (changes & CHANGED_OBJECTS))
         list_objects(&d->scene, summary);
-    if (e->pivot_is_stale || changes)
+    if (changes || summary->selection_number != e->selection_number)
         summary->pivot = find_pivot(d);
     summary->version = d->scene.version;
-    e->rows_are_stale = e->pivot_is_stale = false;
+    summary->selection_number = e->selection_number;
+    e->rows_are_stale = false;
     return summary;
 }

@@ -7,9 +7,8 @@
 #include "app/editor/render_thread.h"
 
 typedef struct editor_hooks {
-    void (*wake)(void *context); // from another thread: editor_update has something to take
-    void (*report)(void *context, const char *notice);
-    void *context;
+    void (*wake)(void); // from another thread: editor_update has something to take
+    void (*report)(const char *notice);
 } editor_hooks;
 
 typedef struct notice {
@@ -21,9 +20,10 @@ typedef struct notice {
 // What panels need each frame, and would take a walk over the scene to find.
 typedef struct scene_summary {
     scene_version version; // that it describes
-    index_list rows;       // the objects that are in no folded group
-    index_list lights;     // that are visible
-    dvec3 pivot;           // of the selection
+    uint64_t selection_number;
+    index_list rows;   // the objects that are in no folded group
+    index_list lights; // that are visible
+    dvec3 pivot;       // of the selection
 } scene_summary;
 
 // With nothing but `document` filled in, it can take actions; rendering needs editor_start.
@@ -40,11 +40,11 @@ typedef struct editor {
     bool paused;
     pointer pointer;
     scene_summary summary;
-    bool rows_are_stale, pivot_is_stale, reselected;
+    bool rows_are_stale;
+    uint64_t selection_number; // rises with each change to the selection alone
 
     render_thread *thread;
     view_request posted;
-    bool post_is_owed;
     view_frame shown;
     char picture_path[PATH_MAX]; // to be written as soon as its pixels are ready
 
@@ -63,8 +63,6 @@ const char *object_label(const scene *s, uint32_t object);
 
 viewport editor_viewport(const editor *e);
 const scene_summary *editor_summary(editor *e);
-// After a change to the selection alone.
-void editor_reselect(editor *e);
 
 __attribute__((format(printf, 2, 3))) void editor_notify(editor *e, const char *format, ...);
 // The scene's, from the one at `first` on.

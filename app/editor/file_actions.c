@@ -28,7 +28,6 @@ static void replace_document(editor *e, const document *opened) {
     draft_free(&e->document.draft);
     e->document = *opened;
     mark_in_step_with_disk(e);
-    editor_reselect(e);
     editor_show_warnings(e, 0);
 }
 

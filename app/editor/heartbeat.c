@@ -8,6 +8,7 @@ static view_request wanted_view(const editor *e) {
     const scene *s = &e->document.draft.scene;
     view_request request = {.number = e->posted.number + 1,
                             .version = s->version,
+                            .selection_number = e->selection_number,
                             .camera = s->camera,
                             .settings = s->settings,
                             .mode = e->mode,
@@ -20,24 +21,20 @@ static view_request wanted_view(const editor *e) {
     return request;
 }
 
-static bool has_posted(const editor *e) {
+bool editor_has_posted(const editor *e) {
     view_request wanted = wanted_view(e);
-    return !e->reselected && !scene_changes_since(&e->document.draft.scene, e->posted.version) &&
+    return !scene_changes_since(&e->document.draft.scene, e->posted.version) &&
            view_requests_equal(&wanted, &e->posted);
 }
 
 static void post_changes(editor *e) {
     view_request request = wanted_view(e);
-    e->post_is_owed = !has_posted(e);
-    if (e->post_is_owed &&
-        render_thread_post(e->thread, &e->document.draft, e->reselected, &request)) {
+    if (!editor_has_posted(e) && render_thread_post(e->thread, &e->document.draft, &request))
         e->posted = request;
-        e->post_is_owed = e->reselected = false;
-    }
 }
 
 static bool picture_is_current(const editor *e) {
-    return has_posted(e) && e->shown.status.request == e->posted.number;
+    return editor_has_posted(e) && e->shown.status.request == e->posted.number;
 }
 
 bool editor_is_current(const editor *e) {
@@ -74,12 +71,12 @@ bool editor_update(editor *e, double seconds) {
 
 bool editor_start(editor *e, renderer *r, failure *why) {
     render_thread *started;
-    if (!render_thread_start(r, e->hooks.wake, e->hooks.context, &started, why))
+    if (!render_thread_start(r, e->hooks.wake, &started, why))
         return false;
     render_thread_stop(e->thread);
     e->thread = started;
     render_thread_take(started, &e->shown, 0);
-    editor_reselect(e);
+    e->posted.version = (scene_version){0}; // the new thread has seen no scene
     return true;
 }
 

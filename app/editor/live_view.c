@@ -5,7 +5,7 @@
 
 #define MOVING_FRAME_SECONDS (1.0 / 25) // a view that moves is made small enough to take this long
 #define SETTLE_SECONDS 0.2              // a view that has stood this long is no longer moving
-#define SLICE_SECONDS 0.008             // between looks for new orders
+#define SLICE_SECONDS 0.008             // between looks for a new request
 #define REFRESH_SECONDS 0.05            // between pictures of a view that is being refined
 
 enum {
@@ -21,7 +21,8 @@ static bool needs_restart(const view_request *a, const view_request *b) {
 
 bool view_requests_equal(const view_request *a, const view_request *b) {
     return !needs_restart(a, b) && settings_compare(&a->settings, &b->settings) == EFFECT_NONE &&
-           a->paused == b->paused && a->pick_number == b->pick_number;
+           a->selection_number == b->selection_number && a->paused == b->paused &&
+           a->pick_number == b->pick_number;
 }
 
 static uint32_t moving_divisor(const live_view *v) {
@@ -59,16 +60,18 @@ static bool note_selection(live_view *v, const scene *s, const index_list *selec
     return true;
 }
 
-static bool take_orders(live_view *v, const scene *s, const index_list *selection,
-                        const view_orders *orders, failure *why) {
-    v->just_moved = orders->restart || scene_changes_since(s, v->request.version) ||
-                    needs_restart(&v->request, &orders->request) ||
-                    orders->request.settings.samples < v->request.settings.samples;
-    v->request = orders->request;
+static bool take_request(live_view *v, const scene *s, const index_list *selection,
+                         const view_request *request, failure *why) {
+    unsigned changes = scene_changes_since(s, v->request.version);
+    v->just_moved = changes || needs_restart(&v->request, request) ||
+                    request->settings.samples < v->request.settings.samples;
+    v->just_reselected =
+        changes & CHANGED_OBJECTS || request->selection_number != v->request.selection_number;
+    v->request = *request;
     v->picture_is_stale = true;
     v->frame.status.finished = false;
     return renderer_sync(v->renderer, s, settings_path_count(&s->settings), why) &&
-           (!(orders->restart || orders->reselected) || note_selection(v, s, selection, why)) &&
+           (!v->just_reselected || note_selection(v, s, selection, why)) &&
            (!v->just_moved || start_film(v, s, moving_divisor(v), why));
 }
 
@@ -162,14 +165,15 @@ static bool has_settled(const live_view *v) {
 }
 
 bool live_view_follow(live_view *v, const scene *s, const index_list *selection,
-                      const view_orders *orders, failure *why) {
-    return (!orders || take_orders(v, s, selection, orders, why)) &&
+                      const view_request *request, failure *why) {
+    return (!request || take_request(v, s, selection, request, why)) &&
            (!has_settled(v) || start_film(v, s, 1, why));
 }
 
-bool live_view_answer(live_view *v, bool reselected, failure *why) {
+bool live_view_answer(live_view *v, failure *why) {
     // A click shows at once, though the first sample at full size may be seconds away.
-    bool outlines = reselected && !v->just_moved;
+    bool outlines = v->just_reselected && !v->just_moved;
+    v->just_reselected = false;
     v->has_news |= outlines;
     return answer_pick(v, why) && (!outlines || trace_outline(v, why));
 }

@@ -9,6 +9,7 @@
 typedef struct view_request {
     uint64_t number; // rises with each post
     scene_version version;
+    uint64_t selection_number;
     camera camera;
     render_settings settings;
     view_mode mode;
@@ -34,13 +35,7 @@ typedef struct view_frame {
     bool new_picture, new_outline; // for their reader to clear
 } view_frame;
 
-// What has happened since the view last looked at the scene.
-typedef struct view_orders {
-    view_request request;
-    bool restart, reselected;
-} view_orders;
-
-// Zeroed around a renderer, which it owns, it is ready for its first orders.
+// Zeroed around a renderer, which it owns, it is ready for its first request.
 typedef struct live_view {
     renderer *renderer;
     view_frame frame;
@@ -51,16 +46,16 @@ typedef struct live_view {
     uint32_t divisor, width, height; // of the film
     double seconds_per_pixel;        // of one sample; 0 until measured
     double moved_at, published_at;
-    bool just_moved, picture_is_stale, outline_is_stale;
+    bool just_moved, just_reselected, picture_is_stale, outline_is_stale;
     index_list regions; // by object id: which selected subtree holds it, from 1; empty if none is
     index_list objects; // of each pixel; empty until an outline needs them
 } live_view;
 
-// A turn is these three. Only the first reads the scene; its `orders` may be NULL.
+// A turn is these three. Only the first reads the scene; its `request` is NULL if none is new.
 bool live_view_follow(live_view *v, const scene *s, const index_list *selection,
-                      const view_orders *orders, failure *why);
+                      const view_request *request, failure *why);
 // Answers any new pick, and outlines a new selection.
-bool live_view_answer(live_view *v, bool reselected, failure *why);
+bool live_view_answer(live_view *v, failure *why);
 // Renders for one slice of time.
 bool live_view_advance(live_view *v, failure *why);
 

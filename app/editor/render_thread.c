@@ -7,12 +7,11 @@
 
 struct render_thread {
     pthread_t thread;
-    void (*wake)(void *);
-    void *context;
+    void (*wake)(void);
 
     pthread_mutex_t lock; // guards this group, and is never held for long
     pthread_cond_t changed;
-    view_orders inbox;
+    view_request inbox; // the last one posted
     bool has_mail, has_news, quitting;
     bool has_scene, reading_scene; // the next two are written only while nobody reads them
     scene scene;
@@ -49,7 +48,7 @@ static void publish(render_thread *t) {
     pthread_cond_broadcast(&t->changed);
     pthread_mutex_unlock(&t->lock);
     if (t->wake)
-        t->wake(t->context);
+        t->wake();
 }
 
 static void stop_reading_scene(render_thread *t) {
@@ -59,10 +58,10 @@ static void stop_reading_scene(render_thread *t) {
     pthread_mutex_unlock(&t->lock);
 }
 
-static bool work(render_thread *t, const view_orders *news, failure *why) {
+static bool work(render_thread *t, const view_request *news, failure *why) {
     bool ok = live_view_follow(&t->view, &t->scene, &t->selection, news, why);
     stop_reading_scene(t);
-    if (!ok || !live_view_answer(&t->view, news && news->reselected, why))
+    if (!ok || !live_view_answer(&t->view, why))
         return false;
     publish(t);
     if (!live_view_advance(&t->view, why))
@@ -79,10 +78,9 @@ static void *run(void *context) {
         while (!t->quitting && !t->has_mail &&
                (!t->has_scene || status->finished || status->error.status))
             pthread_cond_wait(&t->changed, &t->lock);
-        view_orders news = t->inbox;
+        view_request news = t->inbox;
         bool has_mail = t->has_mail, quitting = t->quitting;
         bool edited = has_mail && scene_changes_since(&t->scene, t->view.request.version);
-        t->inbox = (view_orders){0};
         t->has_mail = false;
         t->reading_scene = true;
         pthread_mutex_unlock(&t->lock);
@@ -91,26 +89,24 @@ static void *run(void *context) {
 
         // After a failure, only another scene is worth a try.
         bool gave_up_denoising =
-            has_mail && t->view.request.settings.denoise && !news.request.settings.denoise;
-        if (status->error.status && (news.restart || edited || gave_up_denoising)) {
+            has_mail && t->view.request.settings.denoise && !news.settings.denoise;
+        if (status->error.status && (edited || gave_up_denoising)) {
             status->error.status = STATUS_OK;
-            news.restart = true;
+            t->view.request.version = (scene_version){0}; // so that it keeps nothing
         }
         if (!status->error.status && work(t, has_mail ? &news : NULL, &status->error))
             continue;
         stop_reading_scene(t);
-        status->request = has_mail ? news.request.number : t->view.request.number;
+        status->request = has_mail ? news.number : t->view.request.number;
         t->view.has_news = true;
         publish(t);
     }
 }
 
-bool render_thread_start(renderer *r, void (*wake)(void *), void *context, render_thread **started,
-                         failure *why) {
+bool render_thread_start(renderer *r, void (*wake)(void), render_thread **started, failure *why) {
     render_thread *t = malloc(sizeof *t);
     if (t) {
         *t = (render_thread){.wake = wake,
-                             .context = context,
                              .lock = PTHREAD_MUTEX_INITIALIZER,
                              .changed = PTHREAD_COND_INITIALIZER,
                              .has_news = true,
@@ -141,30 +137,26 @@ void render_thread_stop(render_thread *t) {
     free(t);
 }
 
-static bool copy_draft(render_thread *t, const draft *d, bool reselected) {
+static bool copy_draft(render_thread *t, const draft *d) {
     failure why;
     if (!scene_mirror_update(&t->scene, &d->scene, &why) ||
-        (reselected && !index_list_copy(&t->selection, &d->selection))) {
+        !index_list_copy(&t->selection, &d->selection)) {
         t->has_scene = t->has_mail = false;
         t->ready.status.error = (failure){STATUS_DEVICE, "out of memory", FAILURE_NO_MEMORY};
         t->has_news = true;
         return false;
     }
-    t->inbox.restart |= !t->has_scene;
-    t->inbox.reselected |= reselected;
     t->has_scene = true;
     return true;
 }
 
-bool render_thread_post(render_thread *t, const draft *d, bool reselected,
-                        const view_request *request) {
+bool render_thread_post(render_thread *t, const draft *d, const view_request *request) {
     pthread_mutex_lock(&t->lock);
-    unsigned changes =
-        t->has_scene ? scene_changes_since(&d->scene, t->scene.version) : CHANGED_ALL;
-    reselected |= (changes & CHANGED_OBJECTS) != 0;
-    bool posted = !(reselected || changes) || (!t->reading_scene && copy_draft(t, d, reselected));
+    bool has_copy = t->has_scene && !scene_changes_since(&d->scene, t->scene.version) &&
+                    request->selection_number == t->inbox.selection_number;
+    bool posted = has_copy || (!t->reading_scene && copy_draft(t, d));
     if (posted) {
-        t->inbox.request = *request;
+        t->inbox = *request;
         t->has_mail = true;
         pthread_cond_broadcast(&t->changed);
     }

@@ -8,14 +8,12 @@
 typedef struct render_thread render_thread;
 
 // Takes over `r`, even on failure. `wake`, if any, is called from the thread when there is news.
-bool render_thread_start(renderer *r, void (*wake)(void *), void *context, render_thread **started,
-                         failure *why);
+bool render_thread_start(renderer *r, void (*wake)(void), render_thread **started, failure *why);
 void render_thread_stop(render_thread *t);
 
-// Copies what has changed in the draft, and its selection if `reselected`.
+// Copies what has changed in the draft, and its selection.
 // False if the thread is busy with the last change: post again later.
-bool render_thread_post(render_thread *t, const draft *d, bool reselected,
-                        const view_request *request);
+bool render_thread_post(render_thread *t, const draft *d, const view_request *request);
 
 // Returns once the thread has let go of the scene, which may then be freed.
 void render_thread_release_scene(render_thread *t);

@@ -17,13 +17,11 @@ enum {
     SETTLING_FRAMES = 3 // that the panels take to open a menu, size it and move the focus
 };
 
-static void wake(void *context) {
-    (void)context;
+static void wake(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
 
-static void report(void *context, const char *text) {
-    (void)context;
+static void report(const char *text) {
     fprintf(stderr, "raysmith: %s\n", text);
 }
 
@@ -32,7 +30,7 @@ static bool run(viewer *v, failure *why) {
     double built_at = clock_seconds(), drawn_at = 0;
     bool draw_is_owed = true;
     while (!v->done) {
-        bool busy = draw_is_owed || e->post_is_owed || v->input.flying || v->script.running;
+        bool busy = draw_is_owed || !editor_has_posted(e) || v->input.flying || v->script.running;
         bool had_input = input_gather(v, busy ? BUSY_SECONDS : IDLE_SECONDS);
         if (!window_lay_out(v, why))
             return false;
@@ -66,7 +64,7 @@ static bool start_editor(viewer *v, const arguments *args, failure *why) {
     editor *e = &v->editor;
     const char *input = args->operands[0];
     renderer *r;
-    e->hooks = (editor_hooks){wake, report, NULL};
+    e->hooks = (editor_hooks){wake, report};
     v->device = args->device;
     if (!document_open(&e->document, input ? input : "", &args->overrides, why) ||
         !report_warnings(args, &e->document.draft.scene, why) ||
