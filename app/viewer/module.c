@@ -97,7 +97,7 @@ bool viewer_run(const arguments *args, failure *why) {
         ok = run(v, why);
     }
     editor_free(&v->editor, !ok || v->keep_unsaved);
-    file_browser_free(&v->browser);
+    ARRAY_FREE(v->browser.entries);
     script_close(&v->script);
     window_close(v);
     free(v);

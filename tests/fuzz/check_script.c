@@ -76,7 +76,7 @@ bool check_script(const char *path) {
     require(accepted || (why.status != STATUS_OK && strstr(why.message, "input.txt: line ")),
             why.message);
     editor_free(&v.editor, false);
-    file_browser_free(&v.browser);
+    ARRAY_FREE(v.browser.entries);
     script_close(&v.script);
     return accepted;
 }

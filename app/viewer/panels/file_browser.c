@@ -24,12 +24,6 @@ bool file_suits(file_purpose purpose, const char *path) {
     return false;
 }
 
-void file_browser_free(file_browser *b) {
-    for (uint32_t i = 0; i < b->entries.count; i++)
-        free(b->entries.items[i].name);
-    ARRAY_FREE(b->entries);
-}
-
 static int folders_first(const void *first, const void *second) {
     const folder_entry *a = first, *b = second;
     return a->is_folder != b->is_folder ? b->is_folder - a->is_folder
@@ -37,16 +31,16 @@ static int folders_first(const void *first, const void *second) {
 }
 
 static bool list_entries(file_browser *b, DIR *folder) {
+    b->entries.count = 0;
     for (struct dirent *found; (found = readdir(folder));) {
         struct stat file;
         if (found->d_name[0] == '.' || fstatat(dirfd(folder), found->d_name, &file, 0) != 0 ||
             !(S_ISDIR(file.st_mode) || file_suits(b->purpose, found->d_name)))
             continue;
-        folder_entry entry = {strdup(found->d_name), S_ISDIR(file.st_mode)};
-        if (!entry.name || !ARRAY_PUSH(b->entries, entry)) {
-            free(entry.name);
+        folder_entry entry = {.is_folder = S_ISDIR(file.st_mode)};
+        snprintf(entry.name, sizeof entry.name, "%s", found->d_name);
+        if (!ARRAY_PUSH(b->entries, entry))
             return FAIL_OUT_OF_MEMORY(&b->problem);
-        }
     }
     return true;
 }
@@ -57,7 +51,6 @@ static bool go_to(file_browser *b, const char *path) {
     if (folder) {
         b->problem.status = STATUS_OK;
         snprintf(b->folder, sizeof b->folder, "%s", absolute);
-        file_browser_free(b);
         list_entries(b, folder);
         closedir(folder);
         if (b->entries.count)
@@ -122,20 +115,11 @@ static bool accept(file_browser *b, const char *name, char path[PATH_MAX]) {
     return FAIL(&b->problem, STATUS_OUTPUT, "%s already exists. Replace it?", path_file_name(path));
 }
 
-typedef struct listing {
-    file_browser *b;
-    const folder_entry *entry;
-    ui_row_event event;
-} listing;
-
-static void entry_row(void *context, uint32_t index) {
-    listing *list = context;
-    const folder_entry *entry = &list->b->entries.items[index];
-    ui_row row = {entry->name, entry->is_folder ? UI_ICON_FOLDER : UI_ICON_FILE,
-                  .selected = strcmp(entry->name, list->b->name) == 0};
-    ui_row_event event = ui_list_row(&row);
-    if (event == UI_ROW_CLICKED || event == UI_ROW_DOUBLE_CLICKED)
-        *list = (listing){list->b, entry, event};
+static ui_row entry_row(const void *context, uint32_t index) {
+    const file_browser *b = context;
+    const folder_entry *entry = &b->entries.items[index];
+    return (ui_row){entry->name, entry->is_folder ? UI_ICON_FOLDER : UI_ICON_FILE,
+                    .selected = strcmp(entry->name, b->name) == 0};
 }
 
 static void forget_problem(file_browser *b) {
@@ -145,22 +129,24 @@ static void forget_problem(file_browser *b) {
 
 // Gives the name of an entry that was double-clicked, or NULL.
 static const char *entry_list(file_browser *b) {
-    listing list = {b, NULL, UI_ROW_NOTHING};
+    uint32_t touched;
     ui_begin_scroll("entries", 20, true);
-    ui_list(b->entries.count, b->is_new_listing ? 0 : NO_INDEX, entry_row, &list);
+    ui_row_event event =
+        ui_list(b->entries.count, b->is_new_listing ? 0 : NO_INDEX, entry_row, b, &touched);
     b->is_new_listing = false;
     if (!b->entries.count) {
         ui_gap();
         ui_text(UI_DIM, "  No folders here, and no files of this kind.");
     }
     ui_end_scroll();
-    if (list.event == UI_ROW_CLICKED && !(list.entry->is_folder && b->purpose == FILE_SAVE)) {
-        snprintf(b->name, sizeof b->name, "%s", list.entry->name);
+    const folder_entry *entry = event ? &b->entries.items[touched] : NULL;
+    if (event == UI_ROW_CLICKED && !(entry->is_folder && b->purpose == FILE_SAVE)) {
+        snprintf(b->name, sizeof b->name, "%s", entry->name);
         forget_problem(b);
     }
-    if (list.event != UI_ROW_DOUBLE_CLICKED)
+    if (event != UI_ROW_DOUBLE_CLICKED)
         return NULL;
-    return strcmp(list.entry->name, b->name) == 0 ? b->name : list.entry->name;
+    return strcmp(entry->name, b->name) == 0 ? b->name : entry->name;
 }
 
 browser_answer file_browser_run(file_browser *b, char chosen[PATH_MAX]) {

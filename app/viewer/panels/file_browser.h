@@ -14,16 +14,16 @@ typedef enum file_purpose {
 } file_purpose;
 
 typedef struct folder_entry {
-    char *name;
+    char name[NAME_MAX + 1];
     bool is_folder;
 } folder_entry;
 
 typedef struct file_browser {
     file_purpose purpose;
-    texture_slot slot;     // for FILE_TEXTURE
-    char folder[PATH_MAX]; // kept from one use to the next
-    char name[PATH_MAX];   // in the folder, or a path of its own
-    ARRAY(folder_entry) entries;
+    texture_slot slot;           // for FILE_TEXTURE
+    char folder[PATH_MAX];       // kept from one use to the next
+    char name[PATH_MAX];         // in the folder, or a path of its own
+    ARRAY(folder_entry) entries; // for the owner to free
     bool wants_focus, is_new_listing, replace_is_confirmed;
     failure problem; // shown unless STATUS_OK
 } file_browser;
@@ -41,4 +41,3 @@ void file_browser_open(file_browser *b, file_purpose purpose, texture_slot slot,
                        const char *document_path);
 const char *file_browser_title(const file_browser *b);
 browser_answer file_browser_run(file_browser *b, char chosen[PATH_MAX]);
-void file_browser_free(file_browser *b);

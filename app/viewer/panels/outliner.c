@@ -1,20 +1,12 @@
 #include "app/viewer/panels/panels.h"
 #include "scene/edit/tree.h"
 
-// Edits wait until the list is drawn: they would pull its rows from under it.
-typedef struct listing {
-    viewer *v;
-    const index_list *rows;
-    ui_row_event event;
-    uint32_t object;
-} listing;
-
-static void object_row(void *context, uint32_t index) {
+static ui_row object_row(const void *context, uint32_t index) {
     static const ui_icon icons[] = {UI_ICON_FOLDER, UI_ICON_SHAPE, UI_ICON_MESH, UI_ICON_LIGHT};
-    listing *list = context;
-    const draft *d = &list->v->editor.document.draft;
+    const editor *e = context;
+    const draft *d = &e->document.draft;
     const scene_object *objects = d->scene.objects.items;
-    uint32_t i = list->rows->items[index];
+    uint32_t i = e->summary.rows.items[index];
     ui_row row = {.label = object_label(&d->scene, i),
                   .icon = icons[objects[i].kind],
                   .selected = is_selected(d, i),
@@ -28,11 +20,7 @@ static void object_row(void *context, uint32_t index) {
         row.depth++;
         row.dimmed |= objects[above].hidden;
     }
-    ui_row_event event = ui_list_row(&row);
-    if (event && list->event != UI_ROW_DROPPED_ON) {
-        list->event = event;
-        list->object = i;
-    }
+    return row;
 }
 
 static void take_event(viewer *v, ui_row_event event, uint32_t object) {
@@ -51,8 +39,7 @@ static void take_event(viewer *v, ui_row_event event, uint32_t object) {
         editor_select_range(e, minu(v->anchor, object), maxu(v->anchor, object) + 1);
     else if (event == UI_ROW_CLICKED || (event == UI_ROW_GRABBED && !is_selected(d, object)))
         editor_select(e, v->anchor = object, v->input.modifiers & KMOD_CTRL);
-    if (event)
-        v->revealed = editor_active_object(e);
+    v->revealed = editor_active_object(e);
 }
 
 static void context_menu(viewer *v) {
@@ -74,16 +61,18 @@ void outliner_panel(viewer *v, ui_rect place) {
     ui_text(UI_DIM, "%u object%s", d->scene.objects.count, d->scene.objects.count == 1 ? "" : "s");
     ui_rule();
 
-    listing list = {v, &editor_summary(e)->rows, UI_ROW_NOTHING, NO_INDEX};
+    const index_list *rows = &editor_summary(e)->rows;
     uint32_t active = editor_active_object(e);
-    uint32_t reveal = active == v->revealed ? NO_INDEX : index_list_search(list.rows, active);
+    uint32_t reveal = active == v->revealed ? NO_INDEX : index_list_search(rows, active);
     if (active != v->revealed)
         v->revealed = v->anchor = active;
     ui_begin_scroll("objects", 0, false);
-    ui_list(list.rows->count, reveal, object_row, &list);
+    uint32_t touched;
+    ui_row_event event = ui_list(rows->count, reveal, object_row, e, &touched);
     if (ui_drop_area())
-        list = (listing){.event = UI_ROW_DROPPED_ON, .object = NO_INDEX};
-    take_event(v, list.event, list.object);
+        take_event(v, UI_ROW_DROPPED_ON, NO_INDEX);
+    else if (event)
+        take_event(v, event, rows->items[touched]);
     context_menu(v);
     ui_end_scroll();
     ui_end_panel();

@@ -152,23 +152,6 @@ void ui_end_scroll(void) {
     ImGui::EndChild();
 }
 
-void ui_list(uint32_t count, uint32_t reveal, void (*row)(void *context, uint32_t index),
-             void *context) {
-    float height = ImGui::GetFrameHeight(), top = static_cast<float>(reveal) * height;
-    float above = top - ImGui::GetScrollY();
-    if (reveal < count && (above < 0 || above + height > ImGui::GetWindowHeight()))
-        ImGui::SetScrollY(ImMax(0.0f, top - ImGui::GetWindowHeight() / 2));
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(count), height);
-    while (clipper.Step()) {
-        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
-            ImGui::PushID(i);
-            row(context, static_cast<uint32_t>(i));
-            ImGui::PopID();
-        }
-    }
-}
-
 void ui_push_id(uint32_t id) {
     ImGui::PushID(static_cast<int>(id));
 }

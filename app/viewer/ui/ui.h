@@ -80,10 +80,6 @@ bool ui_section(const char *title, bool starts_open);
 // A scrolling area. A height of 0 takes what is left.
 void ui_begin_scroll(const char *name, float height_ems, bool sunken);
 void ui_end_scroll(void);
-// Calls `row` only for those in sight, so a list may be of any length. Scrolls to `reveal`, if it
-// is below `count`.
-void ui_list(uint32_t count, uint32_t reveal, void (*row)(void *context, uint32_t index),
-             void *context);
 void ui_push_id(uint32_t id);
 void ui_pop_id(void);
 
@@ -148,7 +144,11 @@ typedef enum ui_row_event {
     UI_ROW_DROPPED_ON
 } ui_row_event;
 
-ui_row_event ui_list_row(const ui_row *row);
+// Has only the rows in sight described, so a list may be of any length. Scrolls to `reveal`, if it
+// is below `count`. Gives what was done to a row, and that row's index in `touched`.
+ui_row_event ui_list(uint32_t count, uint32_t reveal,
+                     ui_row (*describe)(const void *context, uint32_t index), const void *context,
+                     uint32_t *touched);
 // Fills the rest of a list. True if a row was dropped there.
 bool ui_drop_area(void);
 
