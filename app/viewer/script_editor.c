@@ -15,36 +15,17 @@ enum {
     MAX_LISTED_NAMES = 100
 };
 
-// Passes on the editor's own error.
-static bool from_editor(const viewer *v, bool ok, failure *why) {
-    if (!ok)
-        *why = v->editor.why;
-    return ok;
-}
-
 static bool run_control(viewer *v, const char *const *words, failure *why) {
     const control *chosen = control_labelled(words[0]);
-    return chosen ? from_editor(v, control_run(v, chosen), why)
+    return chosen ? control_run(v, chosen)
                   : FAIL(why, STATUS_USAGE, "no menu has \"%s\"", words[0]);
 }
 
 static bool add(viewer *v, const char *const *words, failure *why) {
     for (uint32_t i = 0; i < ADDITION_COUNT; i++)
         if (strcasecmp(words[0], addition_name(i).text) == 0)
-            return from_editor(v, editor_add(&v->editor, i), why);
+            return editor_add(&v->editor, i);
     return FAIL(why, STATUS_USAGE, "the Add menu has no \"%s\"", words[0]);
-}
-
-static bool open_file(viewer *v, const char *const *words, failure *why) {
-    return from_editor(v, editor_open(&v->editor, words[0]), why);
-}
-
-static bool import(viewer *v, const char *const *words, failure *why) {
-    return from_editor(v, editor_import(&v->editor, words[0]), why);
-}
-
-static bool save(viewer *v, const char *const *words, failure *why) {
-    return from_editor(v, editor_save(&v->editor, words[0]), why);
 }
 
 static bool select_named(viewer *v, const char *const *words, failure *why) {
@@ -85,11 +66,11 @@ static bool set(viewer *v, const char *const *words, failure *why) {
     bool ok;
     editor_settle(e);
     if (of == SUBJECT_OBJECT && strcmp(words[1], "name") == 0)
-        ok = from_editor(v, editor_adjust_name(e, words[2]), why);
+        ok = editor_adjust_name(e, words[2]);
     else if (of < 0 || !property_find(e, (subject)of, words[1], &p))
         ok = FAIL(why, STATUS_USAGE, "there is no %s with a \"%s\" to set", words[0], words[1]);
     else
-        ok = read_value(words + 2, &p, why) && from_editor(v, property_adjust(e, &p), why);
+        ok = read_value(words + 2, &p, why) && property_adjust(e, &p);
     editor_settle(e);
     return ok;
 }
@@ -140,10 +121,9 @@ static bool wait(viewer *v, const char *const *words, failure *why) {
 
 static bool picture(viewer *v, const char *const *words, failure *why) {
     editor *e = &v->editor;
-    if (!v->script.calls && !from_editor(v, editor_save_picture(e, words[0]), why))
+    if (!v->script.calls && !editor_save_picture(e, words[0]))
         return false;
-    return wait_for_picture(v, false, why) &&
-           from_editor(v, v->script.waiting || !e->notice.is_error, why);
+    return wait_for_picture(v, false, why) && (v->script.waiting || !e->notice.is_error);
 }
 
 // Names come from files, and need not be UTF-8.
@@ -187,17 +167,17 @@ static bool leave(viewer *v, const char *const *words, failure *why) {
 }
 
 const script_command editor_commands[] = {
-    {"do", "MENU-ITEM", 1, 1, run_control},
-    {"add", "KIND", 1, 1, add},
-    {"open", "FILE", 1, 1, open_file},
-    {"import", "FILE", 1, 1, import},
-    {"save", "FILE", 1, 1, save},
-    {"picture", "FILE", 1, 1, picture},
-    {"select", "NAME...", 1, MAX_SCRIPT_WORDS, select_named},
-    {"set", "SUBJECT KEY VALUE...", 3, 5, set},
-    {"orbit", "DEGREES [SECONDS]", 1, 2, orbit},
-    {"wait", "[finished | SECONDS]", 0, 1, wait},
-    {"status", "", 0, 0, print_status},
-    {"exit", "", 0, 0, leave},
+    {"do", "MENU-ITEM", 1, 1, .run = run_control},
+    {"add", "KIND", 1, 1, .run = add},
+    {"open", "FILE", 1, 1, .take_file = editor_open},
+    {"import", "FILE", 1, 1, .take_file = editor_import},
+    {"save", "FILE", 1, 1, .take_file = editor_save},
+    {"picture", "FILE", 1, 1, .run = picture},
+    {"select", "NAME...", 1, MAX_SCRIPT_WORDS, .run = select_named},
+    {"set", "SUBJECT KEY VALUE...", 3, 5, .run = set},
+    {"orbit", "DEGREES [SECONDS]", 1, 2, .run = orbit},
+    {"wait", "[finished | SECONDS]", 0, 1, .run = wait},
+    {"status", "", 0, 0, .run = print_status},
+    {"exit", "", 0, 0, .run = leave},
     {0},
 };

@@ -13,7 +13,7 @@ static bool run_command(viewer *v, failure *why) {
                 continue;
             if (s->word_count - 1 < c->min_words || s->word_count - 1 > c->max_words)
                 return FAIL(why, STATUS_USAGE, "usage: %s %s", c->name, c->usage);
-            return c->run(v, s->words + 1, why);
+            return c->run ? c->run(v, s->words + 1, why) : c->take_file(&v->editor, s->words[1]);
         }
     }
     return FAIL(why, STATUS_USAGE, "unknown command \"%s\"", s->words[0]);
@@ -45,7 +45,8 @@ bool script_advance(viewer *v, bool *ran, failure *why) {
     script *s = &v->script;
     if (!s->running)
         return true;
-    if (!take_turn(v, ran, why)) {
+    if (!take_turn(v, ran, &v->editor.why)) {
+        *why = v->editor.why;
         failure_prefix(why, "%s: line %u", s->path, s->line_number);
         return false;
     }
