@@ -63,9 +63,7 @@ static const char *unused_name(scene *s, const char *wanted) {
         return scene_intern(s, wanted);
     if (asprintf(&numbered, "%.*s %lu", (int)stem, wanted, highest + 1) < 0)
         return NULL;
-    const char *name = scene_intern(s, numbered);
-    free(numbered);
-    return name;
+    return scene_keep_string(s, numbered);
 }
 
 // Takes NULL for a name that there was no memory for.
@@ -83,13 +81,17 @@ static bool add_named(editor *e, scene_object object, const char *name) {
     return object.name ? edit_add(d, &object, &e->why) : FAIL_OUT_OF_MEMORY(&e->why);
 }
 
-short_name addition_name(uint32_t addition) {
-    static const char *const lights[] = {"Point light", "Spot light", "Sun", "Area light"};
+short_name capitalised(const char *word) {
     short_name name;
-    snprintf(name.text, sizeof name.text, "%s",
-             addition < SHAPE_COUNT ? shape_name(addition) : lights[addition - SHAPE_COUNT]);
+    snprintf(name.text, sizeof name.text, "%s", strcmp(word, "aces") == 0 ? "ACES" : word);
     name.text[0] = (char)toupper(name.text[0]);
     return name;
+}
+
+short_name addition_name(uint32_t addition) {
+    static const char *const lights[] = {"Point light", "Spot light", "Sun", "Area light"};
+    return capitalised(addition < SHAPE_COUNT ? shape_name(addition)
+                                              : lights[addition - SHAPE_COUNT]);
 }
 
 bool editor_add(editor *e, uint32_t addition) {

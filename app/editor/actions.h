@@ -21,6 +21,8 @@ typedef struct short_name {
     char text[96];
 } short_name;
 
+// A word of the scene file, as a menu shows it.
+short_name capitalised(const char *word);
 short_name addition_name(uint32_t addition);
 bool editor_add(editor *e, uint32_t addition);
 bool editor_import(editor *e, const char *path);

@@ -71,7 +71,7 @@ bool editor_conclude(editor *e, const char *label, bool ok) {
 
 viewport editor_viewport(const editor *e) {
     const scene *s = &e->document.draft.scene;
-    return viewport_make(&s->camera, s->up, e->width, e->height);
+    return (viewport){s->camera, s->up, camera_axes(&s->camera, s->up), e->width, e->height};
 }
 
 // Out of memory, the lists come up short; nothing but the panels depends on them.

@@ -55,19 +55,16 @@ static bool name_is_taken(const scene *s, const char *name) {
 // The scene file refers to materials by name, so no two may share one.
 static const char *unused_name(editor *e, const char *wanted) {
     scene *s = &e->document.draft.scene;
-    char *numbered = NULL;
-    const char *name = wanted;
+    char *name = strdup(wanted);
     for (unsigned number = 2; name && name_is_taken(s, name); number++) {
-        free(numbered);
-        if (asprintf(&numbered, "%s %u", wanted, number) < 0)
-            numbered = NULL;
-        name = numbered;
+        free(name);
+        if (asprintf(&name, "%s %u", wanted, number) < 0)
+            name = NULL;
     }
-    name = name ? scene_intern(s, name) : NULL;
-    free(numbered);
-    if (!name)
+    const char *kept = scene_keep_string(s, name);
+    if (!kept)
         (void)FAIL_OUT_OF_MEMORY(&e->why);
-    return name;
+    return kept;
 }
 
 static bool assign(editor *e, uint32_t object, uint32_t index) {

@@ -14,10 +14,6 @@ dvec3 upright(dvec3 v, up_axis up) {
     return up == UP_Z ? d3(v.x, 0 - v.z, v.y) : v;
 }
 
-viewport viewport_make(const camera *view, up_axis up, double width, double height) {
-    return (viewport){*view, up, camera_axes(view, up), width, height};
-}
-
 static bool is_orthographic(const viewport *v) {
     return v->camera.projection == PROJECTION_ORTHOGRAPHIC;
 }

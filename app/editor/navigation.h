@@ -15,7 +15,6 @@ typedef struct sight_line {
     dvec3 origin, direction; // the direction advances one unit of depth
 } sight_line;
 
-viewport viewport_make(const camera *view, up_axis up, double width, double height);
 // False behind the camera, and so far to its side that the pixel would not fit an int.
 bool viewport_project(const viewport *v, dvec3 point, vec2 *pixel);
 sight_line viewport_ray(const viewport *v, vec2 pixel);

@@ -36,11 +36,6 @@ static float system_scale(const viewer *v) {
     return dpi >= 140 ? minf(roundf(dpi / 48) / 2, 3) : 1;
 }
 
-static void resize(viewer *v, float width, float height) {
-    SDL_SetWindowSize(v->window, (int)lroundf(width / v->density.x),
-                      (int)lroundf(height / v->density.y));
-}
-
 bool window_open(viewer *v, failure *why) {
     if (!start_video(why))
         return false;
@@ -85,7 +80,8 @@ static ui_rect margins(const viewer *v) {
 }
 
 void window_fit_view(viewer *v, uint32_t width, uint32_t height) {
-    resize(v, (float)width + margins(v).width, (float)height + margins(v).height);
+    SDL_SetWindowSize(v->window, (int)lroundf(((float)width + margins(v).width) / v->density.x),
+                      (int)lroundf(((float)height + margins(v).height) / v->density.y));
 }
 
 bool window_lay_out(viewer *v, failure *why) {

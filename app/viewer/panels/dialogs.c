@@ -24,9 +24,9 @@ static bool take_chosen_file(viewer *v, const char *path) {
     }
 }
 
-static bool file_dialog(viewer *v, bool dismissed) {
+static bool file_dialog(viewer *v) {
     char path[PATH_MAX];
-    browser_answer answer = dismissed ? BROWSER_CANCELLED : file_browser_run(&v->browser, path);
+    browser_answer answer = v->dismissing ? BROWSER_CANCELLED : file_browser_run(&v->browser, path);
     if (answer == BROWSER_CANCELLED)
         v->intent = INTENT_NONE;
     if (answer != BROWSER_CHOSE || take_chosen_file(v, path))
@@ -35,56 +35,57 @@ static bool file_dialog(viewer *v, bool dismissed) {
     return false;
 }
 
-// Draws a row of buttons, of which the first is the usual answer. Gives the one pressed, or -1.
-static int answers(const char *const *labels) {
+// Draws a row of buttons, the usual answer first and Escape's last. Gives the one pressed, or -1.
+static int answers(const viewer *v, const char *const *labels) {
     int pressed = -1;
     ui_gap();
     for (int i = 0; labels[i]; i++) {
         if (i)
             ui_beside(0);
-        if (ui_button(labels[i], 8.5f, i == 0) || (i == 0 && ui_enter_was_pressed()))
+        bool by_key = (i == 0 && ui_enter_was_pressed()) || (!labels[i + 1] && v->dismissing);
+        if (ui_button(labels[i], 8.5f, i == 0) || by_key)
             pressed = i;
     }
     return pressed;
 }
 
-static bool unsaved_dialog(viewer *v, bool dismissed) {
+static bool unsaved_dialog(viewer *v) {
     bool reloading = v->intent == INTENT_RELOAD;
     ui_paragraph(UI_TEXT, 0, "%s has changes that are not saved.",
                  document_name(&v->editor.document));
     int answer = answers(
-        (const char *[]){reloading ? "Save a copy..." : "Save", "Don't save", "Cancel", NULL});
-    if (dismissed || answer == 2 || (reloading && answer == 0))
+        v, (const char *[]){reloading ? "Save a copy..." : "Save", "Don't save", "Cancel", NULL});
+    if (answer == 2 || (reloading && answer == 0))
         v->intent = INTENT_NONE;
     if (answer == 0)
         viewer_save(v, reloading);
     if (answer == 1)
         viewer_carry_out_intent(v);
-    return dismissed || answer >= 0;
+    return answer >= 0;
 }
 
-static bool recover_dialog(viewer *v, bool dismissed) {
+static bool recover_dialog(viewer *v) {
     editor *e = &v->editor;
     ui_paragraph(UI_TEXT, 0,
                  "The viewer last ended with unsaved work on %s. It was kept in an autosave.",
                  document_name(&e->document));
-    int answer = answers((const char *[]){"Recover", "Discard", "Not now", NULL});
+    int answer = answers(v, (const char *[]){"Recover", "Discard", "Not now", NULL});
     if (answer == 0)
         editor_recover(e);
     if (answer == 1)
         editor_discard_recoverable(e);
-    if (dismissed || answer >= 0)
+    if (answer >= 0)
         e->recoverable[0] = '\0';
     return !e->recoverable[0];
 }
 
-static bool failure_dialog(viewer *v, bool dismissed) {
+static bool failure_dialog(viewer *v) {
     editor *e = &v->editor;
     ui_paragraph(UI_ERROR, 0, "%s", e->shown.status.error.message);
     ui_paragraph(
         UI_TEXT, 0,
         "Your work is whole, and is in an autosave too. You can still edit it, undo and save.");
-    int answer = answers((const char *[]){"Try again", "Use the CPU", "Close", NULL});
+    int answer = answers(v, (const char *[]){"Try again", "Use the CPU", "Close", NULL});
     if (answer == 1)
         v->device.device = RAYSMITH_DEVICE_CPU;
     renderer *r;
@@ -92,7 +93,7 @@ static bool failure_dialog(viewer *v, bool dismissed) {
         editor_check(e, renderer_create(&v->device, &r, &e->why) && editor_start(e, r, &e->why));
         return !e->shown.status.error.status;
     }
-    return v->failure_dismissed = dismissed || answer == 2;
+    return v->failure_dismissed = answer == 2;
 }
 
 static void help_row(const char *keys, const char *meaning, float left_ems, float keys_ems) {
@@ -103,8 +104,7 @@ static void help_row(const char *keys, const char *meaning, float left_ems, floa
     ui_text(UI_TEXT, "%.*s", (int)strcspn(meaning, "."), meaning);
 }
 
-static bool help_dialog(viewer *v, bool dismissed) {
-    (void)v;
+static bool help_dialog(viewer *v) {
     static const char *const mouse[][2] = {
         {"Drag", "Orbit"},
         {"Click", "Select; with Shift, select more"},
@@ -127,14 +127,14 @@ static bool help_dialog(viewer *v, bool dismissed) {
     for (size_t rows = (count + 2) / 3, row = 0; row < rows; row++)
         for (size_t i = row, column = 0; i < count; i += rows, column++)
             help_row(keyed[i].keys, keyed[i].label, (float)column * 18, column < 2 ? 7 : 4);
-    return answers((const char *[]){"Close", NULL}) == 0 || dismissed;
+    return answers(v, (const char *[]){"Close", NULL}) == 0;
 }
 
 void dialogs(viewer *v) {
     static const struct {
         const char *title;
         float width_ems;
-        bool (*run)(viewer *v, bool dismissed);
+        bool (*run)(viewer *v);
     } kinds[] = {[DIALOG_FILE] = {NULL, 42, file_dialog},
                  [DIALOG_UNSAVED] = {"Unsaved changes", 28.3f, unsaved_dialog},
                  [DIALOG_HELP] = {"Controls", 51, help_dialog},
@@ -150,7 +150,7 @@ void dialogs(viewer *v) {
     const char *title = shown == DIALOG_FILE ? file_browser_title(&v->browser) : kinds[shown].title;
     if (!kinds[shown].run || !ui_begin_dialog(title, kinds[shown].width_ems))
         return;
-    bool answered = kinds[shown].run(v, v->dismissing);
+    bool answered = kinds[shown].run(v);
     v->dismissing = false;
     if (answered && v->dialog == shown) // an answer may have opened the next
         v->dialog = DIALOG_NONE;

@@ -2,8 +2,9 @@
 #include "app/viewer/panels/panels.h"
 #include "scene/edit/tree.h"
 
-static void control_button(viewer *v, const char *label, const char *control_label) {
-    const control *c = control_labelled(control_label);
+static void control_row(viewer *v, const char *heading, const char *label, const char *item) {
+    ui_label(heading);
+    const control *c = control_labelled(item);
     if (ui_button(label, UI_FILL, control_is_on(v, c)))
         control_run(v, c);
 }
@@ -58,8 +59,7 @@ static void object_tab(viewer *v) {
     name_row(e, "Name", object_label(&d->scene, object), v->renaming, editor_adjust_name);
     property_row(e, SUBJECT_OBJECT, "hidden", "Hidden", 0);
     if (object_can_split(&d->scene, object)) {
-        ui_label("Parts");
-        control_button(v, "Split into parts", "Split into parts");
+        control_row(v, "Parts", "Split into parts", "Split into parts");
         ui_tooltip("Or double-click a part in the view");
     }
     ui_pop_id();
@@ -83,15 +83,13 @@ static void camera_tab(viewer *v) {
         ui_tooltip("The lens's diameter. Above 0, what is out of focus blurs.");
         property_row(e, SUBJECT_CAMERA, "focus_distance", "Focus at", drag_speed(e));
         ui_tooltip("0 focuses on the target");
-        ui_label("");
-        control_button(v, "Click to focus", "Focus");
+        control_row(v, "", "Click to focus", "Focus");
     }
     if (ui_section("Place", true)) {
         property_row(e, SUBJECT_CAMERA, "eye", "Eye", drag_speed(e));
         property_row(e, SUBJECT_CAMERA, "target", "Target", drag_speed(e));
         property_row(e, SUBJECT_SCENE, "up", "Up axis", 0);
-        ui_label("");
-        control_button(v, "Copy as flags", "Copy camera flags");
+        control_row(v, "", "Copy as flags", "Copy camera flags");
     }
 }
 
@@ -148,10 +146,8 @@ static void render_tab(viewer *v) {
     if (ui_section("Output", true)) {
         property_row(e, SUBJECT_RENDER, "size", "Size", 2);
         ui_tooltip("What `raysmith render` makes of the saved scene");
-        ui_label("");
-        control_button(v, "Match its shape", "Match output shape");
-        ui_label("");
-        control_button(v, "Save the view as PNG", "Save picture");
+        control_row(v, "", "Match its shape", "Match output shape");
+        control_row(v, "", "Save the view as PNG", "Save picture");
     }
     const warning_list *warnings = &e->document.draft.scene.warnings;
     if (warnings->count && ui_section("Warnings", true))

@@ -13,15 +13,13 @@ static void status_line(const viewer *v, ui_rect place) {
     ui_text(UI_TEXT, "%s", stats->device);
     ui_beside(0);
     ui_text(UI_DIM, "%s", stats->device_name);
+    ui_beside(0);
     if (status->error.status) {
-        ui_beside(0);
         ui_text(UI_ERROR, "  Rendering has stopped");
     } else if (!stats->samples) {
-        ui_beside(0);
         ui_text(UI_DIM, "  Building the world...");
     } else {
         double ms = fmax(stats->render_ms, 1e-3);
-        ui_beside(0);
         ui_text(UI_TEXT, "     %u of %u samples%s", stats->samples,
                 e->document.draft.scene.settings.samples, e->paused ? ", paused" : "");
         ui_beside(0);

@@ -1,6 +1,3 @@
-#include <ctype.h>
-#include <stdio.h>
-
 #include "app/viewer/panels/panels.h"
 
 // Typing "0.5" passes through "0", so a value that will not do is no error: it is just not taken.
@@ -10,13 +7,6 @@ static void offer(editor *e, property *p) {
     failure unwanted;
     if (property_check(e, p, &unwanted))
         property_adjust(e, p);
-}
-
-static short_name capitalised(const char *word) {
-    short_name name;
-    snprintf(name.text, sizeof name.text, "%s", strcmp(word, "aces") == 0 ? "ACES" : word);
-    name.text[0] = (char)toupper(name.text[0]);
-    return name;
 }
 
 static bool choice_row(const char *label, const char *const *words, double *chosen) {

@@ -12,9 +12,7 @@ constexpr float LABEL_EMS = 6.8f;
 
 // Lays out a label, and leaves the rest of the line to the widgets made during its life.
 struct labelled {
-    const char *label;
-
-    explicit labelled(const char *text) : label(text) {
+    explicit labelled(const char *label) {
         ImGui::PushID(label);
         if (label[0] != '#')
             ui_label(label);
