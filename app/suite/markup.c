@@ -6,7 +6,8 @@
 
 #include "scene/util/encoding.h"
 
-void markup_text(FILE *out, const char *text) {
+void markup_between(FILE *out, const char *before, const char *text, const char *after) {
+    fputs(before, out);
     char *valid = utf8_copy(text, STRAY_AS_REPLACEMENT);
     for (const char *c = valid ? valid : "(out of memory)"; *c; c++) {
         bool is_no_letter = strncmp(c, "\ufffe", 3) == 0 || strncmp(c, "\uffff", 3) == 0;
@@ -19,11 +20,6 @@ void markup_text(FILE *out, const char *text) {
         c += is_no_letter ? 2 : 0;
     }
     free(valid);
-}
-
-void markup_between(FILE *out, const char *before, const char *text, const char *after) {
-    fputs(before, out);
-    markup_text(out, text);
     fputs(after, out);
 }
 

@@ -9,8 +9,8 @@ static void print_case(const suite_report *report, const case_result *result, FI
         // CI servers differ in whether they show the attribute or the content.
         const char *element = result->outcome == CASE_FAILED ? "failure" : "error";
         fprintf(out, "      <%s", element);
-        markup_between(out, " message=\"", result->problem.message, "\">");
-        markup_text(out, result->problem.message);
+        markup_between(out, " message=\"", result->problem.message, "\"");
+        markup_between(out, ">", result->problem.message, "");
         fprintf(out, "</%s>\n", element);
     }
     if (result->warnings.count) {

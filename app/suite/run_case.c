@@ -83,25 +83,21 @@ static void leave_candidate(const suite_case *test, const encoded_image *file, f
         failure_set(problem, first.status, "%s; %s", first.message, unsaved.message);
 }
 
-static case_outcome outcome_of(const failure *problem) {
-    return problem->status == STATUS_DIFFERENT ? CASE_FAILED : CASE_BROKEN;
-}
-
-static case_outcome decide(renderer *r, const suite_case *test, bool update,
-                           case_pictures *pictures, case_result *result) {
+// Fails into the result's problem.
+static bool try_case(renderer *r, const suite_case *test, bool update, case_pictures *pictures,
+                     case_result *result) {
     failure *why = &result->problem;
     *why = test->mistake;
     if (why->status != STATUS_OK || !render_case(r, test, pictures, &result->warnings, why))
-        return outcome_of(why);
-    bool rewrite = update && !file_holds(test->reference_path, &pictures->file);
-    if (rewrite && !save(test->reference_path, &pictures->file, why))
-        return outcome_of(why);
-    if (!update && !check_reference(test, pictures, &result->compared, why)) {
-        leave_candidate(test, &pictures->file, why);
-        return outcome_of(why);
+        return false;
+    if (update && !file_holds(test->reference_path, &pictures->file)) {
+        result->outcome = CASE_UPDATED;
+        return save(test->reference_path, &pictures->file, why);
     }
-    unlink(test->candidate_path); // one from an earlier run would now mislead
-    return rewrite ? CASE_UPDATED : CASE_PASSED;
+    if (update || check_reference(test, pictures, &result->compared, why))
+        return true;
+    leave_candidate(test, &pictures->file, why);
+    return false;
 }
 
 static bool keep_previews(const case_pictures *pictures, case_result *result, failure *why) {
@@ -120,8 +116,11 @@ static bool keep_previews(const case_pictures *pictures, case_result *result, fa
 void case_run(renderer *r, const suite_case *test, case_options options, case_result *result) {
     double start = clock_seconds();
     case_pictures pictures = {0};
-    *result = (case_result){.name = test->name};
-    result->outcome = decide(r, test, options.update, &pictures, result);
+    *result = (case_result){.name = test->name, .outcome = CASE_PASSED};
+    if (try_case(r, test, options.update, &pictures, result))
+        unlink(test->candidate_path); // one from an earlier run would now mislead
+    else
+        result->outcome = result->problem.status == STATUS_DIFFERENT ? CASE_FAILED : CASE_BROKEN;
     failure why;
     if (options.previews && !keep_previews(&pictures, result, &why))
         warn(&result->warnings, "the report lacks a picture: %s", why.message);

@@ -108,14 +108,6 @@ static void load_tile(const image *picture, uint32_t left, uint32_t top, flip_st
     }
 }
 
-static bool tiles_equal(const flip_stimulus *a, const flip_stimulus *b) {
-    for (int c = 0; c < 3; c++)
-        for (int i = 0; i < FLIP_PADDED_PIXELS; i++)
-            if (a->channels[c][i] != b->channels[c][i])
-                return false;
-    return true;
-}
-
 static void observe_exposure(const flip_job *job, int exposure, tile_scratch *scratch) {
     float scale = exp2f(job->exposures.first + (float)exposure * job->exposures.step);
     for (int side = 0; side < 2; side++) {
@@ -140,7 +132,8 @@ static void compare_tile(void *context, size_t index) {
     uint32_t top = (uint32_t)(index / job->tiles_across) * FLIP_TILE;
     for (int side = 0; side < 2; side++)
         load_tile(job->pictures[side], left, top, &scratch->originals[side]);
-    bool equal = tiles_equal(&scratch->originals[0], &scratch->originals[1]);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give no error
+    bool equal = memcmp(&scratch->originals[0], &scratch->originals[1], sizeof(flip_stimulus)) == 0;
     for (int exposure = 0; exposure < job->exposures.count && !equal; exposure++) {
         observe_exposure(job, exposure, scratch);
         for (uint32_t y = 0; y < minu(FLIP_TILE, height - top); y++) {
