@@ -36,13 +36,11 @@ static void print_result(const case_result *result) {
     fflush(stdout);
 }
 
-static void print_totals(const case_result *results, size_t count) {
-    printf("%zu run", count);
-    for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++) {
-        size_t found = count_outcomes(results, count, outcome);
-        if (found)
-            printf(", %zu %s", found, case_outcome_name(outcome));
-    }
+static void print_totals(const suite_report *report) {
+    printf("%zu run", report->count);
+    for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++)
+        if (report->totals[outcome])
+            printf(", %zu %s", report->totals[outcome], case_outcome_name(outcome));
     putchar('\n');
 }
 
@@ -60,11 +58,12 @@ static bool run_cases(const arguments *args, const suite *tests, renderer *r, ca
             continue;
         case_result *result = &results[report.count++];
         case_run(r, &tests->cases[i], options, result);
+        report.totals[result->outcome]++;
         print_result(result);
         if (result->problem.status > worst)
             worst = result->problem.status;
     }
-    print_totals(results, report.count);
+    print_totals(&report);
     return (!folder || report_write(folder, &report, why)) &&
            (worst == STATUS_OK || FAIL(why, worst, "%s", ""));
 }

@@ -9,6 +9,7 @@ typedef struct suite_report {
     const char *suite_path, *device;
     const case_result *results;
     size_t count;
+    size_t totals[CASE_OUTCOME_COUNT];
 } suite_report;
 
 // Makes the folder, and finds out before a long run whether the files can be written.

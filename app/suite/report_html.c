@@ -85,11 +85,9 @@ void report_print_html(const suite_report *report, FILE *out) {
     fputs(HEAD, out);
     markup_between(out, "<title>Image tests: ", report->suite_path, "</title>\n");
     markup_between(out, "<h1>", report->suite_path, "</h1>\n<p>");
-    for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++) {
-        size_t count = count_outcomes(report->results, report->count, outcome);
-        if (count)
-            fprintf(out, "%zu %s, ", count, case_outcome_name(outcome));
-    }
+    for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++)
+        if (report->totals[outcome])
+            fprintf(out, "%zu %s, ", report->totals[outcome], case_outcome_name(outcome));
     markup_between(out, "on ", report->device, "</p>\n<main>\n");
     for (case_outcome outcome = 0; outcome < CASE_OUTCOME_COUNT; outcome++)
         for (size_t i = 0; i < report->count; i++)

@@ -29,8 +29,7 @@ void report_print_junit(const suite_report *report, FILE *out) {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", out);
     markup_between(out, "  <testsuite name=\"", report->suite_path, "\"");
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n", report->count,
-            count_outcomes(report->results, report->count, CASE_FAILED),
-            count_outcomes(report->results, report->count, CASE_BROKEN), seconds);
+            report->totals[CASE_FAILED], report->totals[CASE_BROKEN], seconds);
     markup_between(out, "    <properties><property name=\"device\" value=\"", report->device,
                    "\"/></properties>\n");
     for (size_t i = 0; i < report->count; i++)

@@ -144,10 +144,3 @@ const char *case_outcome_name(case_outcome outcome) {
     static const char *const names[CASE_OUTCOME_COUNT] = {"failed", "broken", "updated", "passed"};
     return names[outcome];
 }
-
-size_t count_outcomes(const case_result *results, size_t count, case_outcome outcome) {
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++)
-        found += results[i].outcome == outcome;
-    return found;
-}

@@ -35,4 +35,3 @@ void case_run(renderer *r, const suite_case *test, case_options options, case_re
 void case_result_free(case_result *result);
 
 const char *case_outcome_name(case_outcome outcome);
-size_t count_outcomes(const case_result *results, size_t count, case_outcome outcome);
