@@ -170,7 +170,8 @@ raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_des
 // A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
                                    raysmith_error *error);
-// Refuses one that still has an instance. Renderers free it too, by loading the scene again.
+// Its materials go too, so no object may still have it or one of those. Renderers free it by
+// loading the scene again.
 raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
                                      raysmith_error *error);
 

@@ -265,7 +265,11 @@ bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, f
         return false;
     const film *first = r->films.items;
     *shown = (sized_camera){first->view, first->settings.width, first->settings.height};
-    return !s || !scene_changes_since(s, r->tracer.world.version) ||
+    render_settings now = s ? s->settings : first->settings;
+    now.width = shown->width;
+    now.height = shown->height;
+    bool is_edited = s && scene_changes_since(s, r->tracer.world.version);
+    return (!is_edited && settings_compare(&now, &first->settings) < EFFECT_FILM) ||
            FAIL(why, STATUS_USAGE,
                 "the picture is not of this scene as it now is; render it again");
 }

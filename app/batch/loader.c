@@ -1,6 +1,5 @@
 #include "app/batch/loader.h"
 
-#include "app/batch/names.h"
 #include "app/batch/whole.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
@@ -30,9 +29,7 @@ static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
     const plan *p = input->p;
     frame_files files;
     bool ok = plan_list_files(p, input->index, frame, &files, why) &&
-              shot_check_alpha(files.shot.picture, &input->s.settings, why);
-    for (const char **path = files.shot.all; ok && *path; path++)
-        ok = check_spares_scene(*path, p->inputs.items[input->index].path, &input->s, why);
+              shot_check_files(&files.shot, p->inputs.items[input->index].path, &input->s, why);
     for (uint32_t each = 0; ok && files.transforms && each < p->frames; each++)
         ok = list_frame(input, each, files.transforms, why);
     ok = ok && (!files.transforms || transforms_finish(input->transforms, why));

@@ -1,7 +1,5 @@
 #include "app/batch/names.h"
 
-#include <unistd.h>
-
 #include "scene/formats/key_set.h"
 
 // A batch may have millions of files, so only their hashes are kept.
@@ -51,10 +49,6 @@ static bool add_frame(key_set *outputs, const plan *p, uint32_t input, uint32_t 
     return ok;
 }
 
-static bool refuse_input(const char *input, failure *why) {
-    return FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);
-}
-
 static bool check_not_output(const key_set *outputs, const char *input, failure *why) {
     set_key key;
     return !input || (key_of_path(input, &key, why) &&
@@ -75,17 +69,4 @@ bool plan_check_names(const plan *p, failure *why) {
          check_not_output(&outputs, has_panorama ? p->args->overrides.env.path : NULL, why);
     key_set_free(&outputs);
     return ok;
-}
-
-static bool check_spares(const char *output, const char *input, failure *why) {
-    return !path_same_file(input, output) || refuse_input(input, why);
-}
-
-bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
-    if (access(output, F_OK) != 0)
-        return true;
-    for (uint32_t i = 0; i < s->files.count; i++)
-        if (!check_spares(output, s->files.items[i], why))
-            return false;
-    return check_spares(output, input, why);
 }

@@ -5,6 +5,3 @@
 
 // Refuses two outputs of one name, and an output that is named as an input.
 bool plan_check_names(const plan *p, failure *why);
-
-// Refuses to write over a file that `s`, opened from `input`, was read from, under whatever name.
-bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why);

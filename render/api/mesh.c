@@ -1,5 +1,6 @@
 // A public scene's meshes: from the caller's buffers, or from a file.
 #include "render/api/handles.h"
+#include "scene/edit/material.h"
 #include "scene/formats/import.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/vertices.h"
@@ -121,5 +122,5 @@ raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
     failure why;
     uint32_t index;
     bool ok = find_mesh(scene, mesh, &index, &why) && edit_remove_model(&scene->draft, index, &why);
-    return conclude(ok, &why, error);
+    return conclude_edit(scene, ok, &why, error);
 }

@@ -79,7 +79,7 @@ raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmi
     parallel_limit(&budget, renderer ? renderer_get_stats(renderer).threads : 0);
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(path, &why) &&
               map_set_parse(maps, &wanted, &why) && shot_list_files(path, wanted, &files, &why) &&
-              shot_check_alpha(path, &scene->draft.scene.settings, &why) &&
+              shot_check_files(&files, NULL, &scene->draft.scene, &why) &&
               shot_read(renderer, &scene->draft.scene, path, wanted, &taken, &why) &&
               file_set_finish(&set, shot_write(&set, &taken, &files, &why), &why);
     parallel_limit(NULL, 0);

@@ -69,7 +69,9 @@ raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene) {
     const struct scene *s = &scene->draft.scene;
     dbox bounds = scene_bounds(s, 0, s->objects.count);
     scene_census found = scene_take_census(s);
-    uint32_t materials = 0;
+    uint32_t materials = 0, images = 0;
+    for (uint32_t i = 0; i < s->images.count; i++)
+        images += s->images.items[i].image.pixels != NULL;
     for (uint32_t i = 0; i < s->materials.count; i++)
         materials += s->materials.items[i].id != 0;
     return (raysmith_scene_info){found.triangles,
@@ -77,7 +79,7 @@ raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene) {
                                  found.objects,
                                  found.lights,
                                  materials,
-                                 s->images.count,
+                                 images,
                                  s->warnings.count,
                                  s->settings.width,
                                  s->settings.height,

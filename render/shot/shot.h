@@ -25,8 +25,11 @@ typedef struct shot_files {
 bool shot_list_files(const char *path, map_set maps, shot_files *files, failure *why);
 void shot_files_free(shot_files *files);
 
-// Fails with STATUS_USAGE if the picture has alpha that the format would lose.
-bool shot_check_alpha(const char *path, const render_settings *settings, failure *why);
+// These fail with STATUS_USAGE. No output may replace a file that `s` was read from, under whatever
+// name, or `input` if that is given. The picture's format must also hold any alpha.
+bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why);
+bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why);
+bool refuse_input(const char *input, failure *why);
 
 // In host memory. It refers to no renderer and no scene.
 typedef struct shot {

@@ -1,5 +1,6 @@
 // A shot's files. An EXR holds the maps as layers; beside any other picture each is a NumPy file.
 #include <stdio.h>
+#include <unistd.h>
 
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
@@ -54,10 +55,28 @@ void shot_files_free(shot_files *files) {
     *files = (shot_files){0};
 }
 
-bool shot_check_alpha(const char *path, const render_settings *settings, failure *why) {
-    return !settings->transparent || path_has_extension(path, ".png") ||
-           path_has_extension(path, ".exr") ||
-           FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
+bool refuse_input(const char *input, failure *why) {
+    return FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);
+}
+
+bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
+    if (access(output, F_OK) != 0)
+        return true;
+    for (uint32_t i = 0; i < s->files.count; i++)
+        if (path_same_file(s->files.items[i], output))
+            return refuse_input(s->files.items[i], why);
+    return !input || !path_same_file(input, output) || refuse_input(input, why);
+}
+
+bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why) {
+    const char *path = files->picture;
+    if (s->settings.transparent && !path_has_extension(path, ".png") &&
+        !path_has_extension(path, ".exr"))
+        return FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
+    for (uint32_t i = 0; i < files->count; i++)
+        if (!check_spares_scene(files->all[i], input, s, why))
+            return false;
+    return true;
 }
 
 bool shot_write(file_set *set, const shot *taken, const shot_files *files, failure *why) {

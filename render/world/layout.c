@@ -1,7 +1,5 @@
 #include "render/world/layout.h"
 
-typedef ARRAY(uint32_t) index_list;
-
 typedef struct planner {
     layout *plan;
     geometry_store *store;

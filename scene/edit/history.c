@@ -321,18 +321,3 @@ bool edit_set_up_axis(draft *d, up_axis value, failure *why) {
 void edit_look_through(draft *d, camera view) {
     d->scene.camera = view;
 }
-
-bool edit_remove_model(draft *d, uint32_t index, failure *why) {
-    scene *s = &d->scene;
-    for (uint32_t i = 0; i < s->objects.count; i++)
-        if (s->objects.items[i].model == index)
-            return FAIL(why, STATUS_USAGE, "object %u still shows the mesh",
-                        s->objects.items[i].id);
-    scene_model *removed = &s->models.items[index];
-    for (uint32_t i = 0; i < removed->part_count; i++)
-        if (removed->parts[i].mesh != NO_INDEX)
-            mesh_free(&s->meshes.items[removed->parts[i].mesh]);
-    scene_model_free_parts(removed);
-    scene_note_change(s, CHANGED_SCENE); // so that renderers give back its memory too
-    return true;
-}

@@ -6,8 +6,6 @@
 
 #include "scene/revisions.h"
 
-typedef ARRAY(uint32_t) index_list;
-
 // False when out of memory.
 bool index_list_copy(index_list *to, const index_list *from);
 
@@ -69,7 +67,5 @@ bool edit_set_environment(draft *d, const environment *value, failure *why);
 bool edit_set_settings(draft *d, const render_settings *value, failure *why);
 bool edit_set_up_axis(draft *d, up_axis value, failure *why);
 
-// Neither of these is part of a step. Looking around is no edit, so undo leaves it alone.
+// Looking around is no edit, so this is part of no step, and undo leaves it alone.
 void edit_look_through(draft *d, camera view);
-// Frees a model's meshes, unless an object shows it. Only for a draft that keeps no steps.
-bool edit_remove_model(draft *d, uint32_t index, failure *why);

@@ -24,22 +24,59 @@ bool edit_add_material(draft *d, const char *name, const material *values, uint3
 
 bool edit_set_material_values(draft *d, uint32_t index, const material *values, failure *why) {
     scene_material changed = d->scene.materials.items[index];
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
+    changed.changed |=
+        changed.model != NO_INDEX && memcmp(&changed.values, values, sizeof *values) != 0;
     changed.values = *values;
-    changed.changed = changed.model != NO_INDEX;
     return edit_set_material(d, index, &changed, why);
 }
 
-bool edit_remove_material(draft *d, uint32_t index, failure *why) {
+static bool vacate_unless_used(draft *d, uint32_t index, failure *why) {
     const scene *s = &d->scene;
-    uint32_t owner = s->materials.items[index].model;
-    if (owner != NO_INDEX && s->models.items[owner].part_count)
-        return FAIL(why, STATUS_USAGE, "the material belongs to mesh %u", owner + 1);
     for (uint32_t i = 0; i < s->objects.count; i++)
         if (s->objects.items[i].material == index)
-            return FAIL(why, STATUS_USAGE, "object %u still has the material",
-                        s->objects.items[i].id);
+            return FAIL(why, STATUS_USAGE, "object %u still has material %u",
+                        s->objects.items[i].id, s->materials.items[index].id);
     scene_material vacant = vacant_material();
     return edit_set_material(d, index, &vacant, why);
+}
+
+bool edit_remove_material(draft *d, uint32_t index, failure *why) {
+    uint32_t owner = d->scene.materials.items[index].model;
+    return owner == NO_INDEX
+               ? vacate_unless_used(d, index, why)
+               : FAIL(why, STATUS_USAGE, "the material belongs to mesh %u", owner + 1);
+}
+
+static bool image_is_used(const scene *s, uint32_t picture) {
+    for (uint32_t i = 0; i < s->materials.count; i++) {
+        const uint32_t *slots = s->materials.items[i].values.textures;
+        for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+            if (slots[slot] != NO_INDEX && s->textures.items[slots[slot]].image == picture)
+                return true;
+    }
+    return false;
+}
+
+bool edit_remove_model(draft *d, uint32_t index, failure *why) {
+    scene *s = &d->scene;
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        if (s->objects.items[i].model == index)
+            return FAIL(why, STATUS_USAGE, "object %u still shows the mesh",
+                        s->objects.items[i].id);
+    for (uint32_t i = 0; i < s->materials.count; i++)
+        if (s->materials.items[i].model == index && !vacate_unless_used(d, i, why))
+            return false;
+    for (uint32_t i = 0; i < s->images.count; i++)
+        if (s->images.items[i].model == index && !image_is_used(s, i))
+            image_free(&s->images.items[i].image);
+    scene_model *removed = &s->models.items[index];
+    for (uint32_t i = 0; i < removed->part_count; i++)
+        if (removed->parts[i].mesh != NO_INDEX)
+            mesh_free(&s->meshes.items[removed->parts[i].mesh]);
+    scene_model_free_parts(removed);
+    scene_note_change(s, CHANGED_SCENE); // so that renderers give back its memory too
+    return true;
 }
 
 bool edit_remove_unused_materials(draft *d, uint32_t *removed, failure *why) {

@@ -156,16 +156,9 @@ static void name_material(writer *w, uint32_t index, json_t *taken) {
 static void write_materials(writer *w) {
     const scene *s = w->s;
     json_t *taken = json_object();
-    for (uint32_t i = 0; i < s->materials.count; i++) {
-        const scene_material *own = &s->materials.items[i];
-        if (own->model == NO_INDEX)
+    for (uint32_t i = 0; i < s->materials.count; i++)
+        if (s->materials.items[i].model == NO_INDEX)
             name_material(w, i, taken);
-        else if (own->changed && s->models.items[own->model].part_count)
-            WRITER_FAIL(&w->json,
-                        "a scene file cannot hold a change to \"%s\", a mesh file's own material; "
-                        "give the objects a new material instead",
-                        own->name);
-    }
     for (uint32_t i = 0; i < s->objects.count; i++)
         if (s->objects.items[i].material != NO_INDEX)
             name_material(w, s->objects.items[i].material, taken);
@@ -203,14 +196,30 @@ static void write_size(writer *w, const scene_object *shape) {
     }
 }
 
+static void refuse_changed_materials(writer *w, const scene_object *object) {
+    const scene *s = w->s;
+    const scene_model *source = &s->models.items[object->model];
+    while (object->material == NO_INDEX && object->parent != NO_INDEX)
+        object = &s->objects.items[object->parent];
+    for (uint32_t i = 0; object->material == NO_INDEX && i < source->part_count; i++)
+        if (source->parts[i].mesh != NO_INDEX &&
+            s->materials.items[source->parts[i].material].changed)
+            WRITER_FAIL(&w->json,
+                        "a scene file cannot hold a change to \"%s\", a mesh file's own material; "
+                        "give the object a material instead",
+                        s->materials.items[source->parts[i].material].name);
+}
+
 static void write_object_keys(writer *w, const scene_object *object) {
     uint32_t type = object_type_of(object);
     scene_object defaults = object_of_type(type);
     write_word(w, "type", object_type_names[type]);
     if (object->name)
         write_word(w, "name", object->name);
-    if (object->kind == OBJECT_MODEL)
+    if (object->kind == OBJECT_MODEL) {
         write_file_key(w, w->s->models.items[object->model].path);
+        refuse_changed_materials(w, object);
+    }
     if (object->kind == OBJECT_SHAPE)
         write_size(w, object);
     write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);

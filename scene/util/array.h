@@ -13,6 +13,8 @@
         uint32_t count, capacity;                                                                  \
     }
 
+typedef ARRAY(uint32_t) index_list;
+
 // Returns `items`, moved if need be to hold `wanted`. On failure it and `capacity` are unchanged.
 void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 

@@ -68,6 +68,15 @@ static void maps_are_of_the_last_picture(void **state) {
               RAYSMITH_ERROR_OUTPUT, "/dev/null/a.png");
     MUST_FAIL(raysmith_write_picture(renderer, scene, "a.gif", NULL, &error), RAYSMITH_ERROR_USAGE,
               "unknown image type");
+    test_path sky = scratch_path("sky.png");
+    MUST(raysmith_write_picture(renderer, scene, sky.text, NULL, &error));
+    MUST(raysmith_scene_set_options(scene, OPTIONS({"transparent", "true"}), &error));
+    MUST_FAIL(raysmith_write_picture(renderer, scene, sky.text, NULL, &error), RAYSMITH_ERROR_USAGE,
+              "render it again");
+    MUST(raysmith_scene_set_options(scene, OPTIONS({"env", sky.text}), &error));
+    render_with(renderer, scene);
+    MUST_FAIL(raysmith_write_picture(renderer, scene, sky.text, NULL, &error), RAYSMITH_ERROR_USAGE,
+              "is an input");
     // Its table of ids would not be the picture's.
     MUST(raysmith_object_remove(scene, (raysmith_object){1}, &error));
     MUST_FAIL(raysmith_write_picture(renderer, scene, scratch_path("a.png").text, "id", &error),
@@ -93,6 +102,9 @@ static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
         MUST(raysmith_object_add_shape(
             scene, "sphere", &(raysmith_object_desc){{i - 1, 1, 0}, .material = materials[i]}, NULL,
             &error));
+    raysmith_material_desc same;
+    MUST(raysmith_material_get(scene, red, &same, &error));
+    MUST(raysmith_material_set(scene, red, &same, &error));
     MUST(raysmith_scene_save(scene, path.text, &error));
 
     MUST_FAIL(raysmith_scene_save(scene, model.text, &error), RAYSMITH_ERROR_USAGE,
@@ -101,6 +113,9 @@ static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
     MUST(raysmith_material_set(scene, red, &(raysmith_material_desc){.color = {0, 0, 1}}, &error));
     MUST_FAIL(raysmith_scene_save(scene, path.text, &error), RAYSMITH_ERROR_OUTPUT,
               "a change to \"red\"");
+    MUST(raysmith_object_set(scene, (raysmith_object){1}, &(raysmith_object_desc){.material = red},
+                             &error));
+    MUST(raysmith_scene_save(scene, scratch_path("saved/blue.json").text, &error));
     raysmith_scene_destroy(scene);
     scene = dark_scene();
     MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, NULL, &error));

@@ -124,7 +124,7 @@ static void materials_and_meshes_go_once_nothing_uses_them(void **state) {
     MUST(raysmith_material_remove(scene, red, &error));
     assert_follows(renderer, scene);
     assert_true(raysmith_renderer_describe(renderer).device_bytes < bytes);
-    assert_int_equal(raysmith_scene_describe(scene).materials, 1);
+    assert_int_equal(raysmith_scene_describe(scene).materials, 0);
 
     raysmith_material green = add_emitter(scene, 0, 1, 0);
     MUST(raysmith_mesh_load(scene, path.text, &again, &error));
@@ -141,12 +141,45 @@ static void materials_and_meshes_go_once_nothing_uses_them(void **state) {
     raysmith_scene_destroy(scene);
 }
 
+static void a_mesh_file_takes_its_materials_and_images_with_it(void **state) {
+    (void)state;
+    raysmith_scene *scene = dark_scene();
+    raysmith_renderer *renderer = new_renderer();
+    static const char pixels[16 + 100 * 100 * 4] = "Pf\n100 100\n-1.0\n";
+    scratch_bytes("black.pfm", pixels, sizeof pixels);
+    scratch_text("two.mtl", "newmtl dark\nmap_Kd black.pfm\n");
+    test_path path = scratch_text(
+        "two.obj",
+        "mtllib two.mtl\nusemtl dark\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    MUST(raysmith_renderer_prepare(renderer, scene, &error));
+    uint64_t empty_bytes = raysmith_renderer_describe(renderer).device_bytes;
+    for (int round = 0; round < 3; round++) {
+        raysmith_mesh mesh;
+        MUST(raysmith_mesh_load(scene, path.text, &mesh, &error));
+        assert_int_equal(raysmith_scene_describe(scene).images, 1);
+        raysmith_object borrower = add_lamp(scene, raysmith_material_find(scene, "dark"), 0);
+        MUST_FAIL(raysmith_mesh_remove(scene, mesh, &error), RAYSMITH_ERROR_USAGE,
+                  "still has material");
+        assert_follows(renderer, scene);
+        MUST(raysmith_object_remove(scene, borrower, &error));
+        MUST(raysmith_mesh_remove(scene, mesh, &error));
+        assert_int_equal(raysmith_material_find(scene, "dark").id, 0);
+        raysmith_renderer *fresh = new_renderer();
+        MUST(raysmith_renderer_prepare(fresh, scene, &error));
+        assert_true(raysmith_renderer_describe(fresh).device_bytes < empty_bytes + sizeof pixels);
+        raysmith_renderer_destroy(fresh);
+    }
+    raysmith_renderer_destroy(renderer);
+    raysmith_scene_destroy(scene);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(removing_an_object_leaves_the_other_ids),
         cmocka_unit_test(an_object_stays_put_as_it_joins_a_group_and_then_goes_with_it),
         cmocka_unit_test(groups_nest_as_deep_as_a_scene_file_can_hold),
         cmocka_unit_test(materials_and_meshes_go_once_nothing_uses_them),
+        cmocka_unit_test(a_mesh_file_takes_its_materials_and_images_with_it),
     };
     return run_api_tests(tests, argc, argv);
 }

@@ -11,10 +11,10 @@ enum primitive_mode {
 };
 
 // The vertices in drawing order.
-typedef struct index_list {
+typedef struct corner_list {
     uint32_t *items;
     uint32_t count;
-} index_list;
+} corner_list;
 
 static bool is_line_mode(uint64_t mode) {
     return mode >= MODE_LINES && mode <= MODE_LINE_STRIP;
@@ -57,16 +57,16 @@ static bool open_primitive(gltf_primitive *primitive) {
            gltf_decode_draco(primitive, draco);
 }
 
-static bool read_drawing_order(const gltf_primitive *primitive, index_list *order) {
+static bool read_drawing_order(const gltf_primitive *primitive, corner_list *order) {
     uint32_t vertex_count = primitive->vertices.count;
     if (!primitive->indices.source.json) {
-        *order = (index_list){gltf_allocate(primitive->source, vertex_count, sizeof(uint32_t)),
-                              vertex_count};
+        *order = (corner_list){gltf_allocate(primitive->source, vertex_count, sizeof(uint32_t)),
+                               vertex_count};
         for (uint32_t i = 0; order->items && i < vertex_count; i++)
             order->items[i] = i;
         return order->items;
     }
-    *order = (index_list){gltf_read_indices(&primitive->indices), primitive->indices.count};
+    *order = (corner_list){gltf_read_indices(&primitive->indices), primitive->indices.count};
     if (!order->items)
         return false;
     uint32_t largest = 0;
@@ -84,7 +84,7 @@ static int compare_indices(const void *a, const void *b) {
 
 // Some exporters give all primitives one large set of vertices. Each keeps only those that it uses,
 // or memory would grow with the square of the file's size.
-static bool select_used_vertices(gltf_primitive *primitive, index_list order) {
+static bool select_used_vertices(gltf_primitive *primitive, corner_list order) {
     uint32_t *used = gltf_allocate(primitive->source, order.count, sizeof *used);
     if (!used)
         return false;
@@ -104,7 +104,7 @@ static bool select_used_vertices(gltf_primitive *primitive, index_list order) {
 }
 
 // May take over the list's memory.
-static bool make_triangles(gltf_value place, uint64_t mode, index_list *order, mesh *geometry) {
+static bool make_triangles(gltf_value place, uint64_t mode, corner_list *order, mesh *geometry) {
     if (mode == MODE_TRIANGLES) {
         if (order->count % 3)
             gltf_warn(place, "the vertices left over after the last triangle are not drawn");
@@ -128,7 +128,7 @@ static bool read_topology(gltf_primitive *primitive, uint64_t mode, mesh *geomet
     bool points = mode == MODE_POINTS;
     if (points && !primitive->indices.source.json)
         return true;
-    index_list order;
+    corner_list order;
     bool ok = read_drawing_order(primitive, &order);
     if (ok && (points || order.count < primitive->vertices.count))
         ok = select_used_vertices(primitive, order);
