@@ -24,12 +24,12 @@ void model_free(model *loaded) {
     *loaded = (model){0};
 }
 
-bool model_note_side_file(model *loaded, const char *path, failure *why) {
+bool model_note_side_file(model *loaded, const char *path) {
     char *copy = strdup(path);
     if (copy && ARRAY_PUSH(loaded->side_files, copy))
         return true;
     free(copy);
-    return FAIL_OUT_OF_MEMORY(why);
+    return false;
 }
 
 material material_default(void) {

@@ -70,7 +70,8 @@ typedef struct model {
 } model;
 
 void model_free(model *loaded);
-bool model_note_side_file(model *loaded, const char *path, failure *why);
+// False when out of memory.
+bool model_note_side_file(model *loaded, const char *path);
 
 // Opaque Lambertian 0.7 with no textures; for when they are turned on, ior 1.5 and roughness 0.5.
 material material_default(void);

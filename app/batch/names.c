@@ -3,21 +3,13 @@
 #include "scene/formats/key_set.h"
 
 // A batch may have millions of files, so only their hashes are kept.
-static bool key_of_path(const char *path, set_key *key, failure *why) {
-    char *absolute = path_absolute(path);
-    if (!absolute)
-        return FAIL_OUT_OF_MEMORY(why);
-    *key = key_of_name(span_of(absolute));
-    free(absolute);
-    return true;
+static set_key key_of_path(const char *path) {
+    return key_of_name(span_of(path_absolute(path).text));
 }
 
 static bool add_output(key_set *outputs, const char *path, const char *advice, failure *why) {
     uint32_t count = outputs->keys.count;
-    set_key key;
-    if (!key_of_path(path, &key, why))
-        return false;
-    if (key_set_add(outputs, key) == NO_INDEX)
+    if (key_set_add(outputs, key_of_path(path)) == NO_INDEX)
         return FAIL_OUT_OF_MEMORY(why);
     return outputs->keys.count > count ||
            FAIL(why, STATUS_USAGE, "%s: two outputs would share this name%s", path, advice);
@@ -50,9 +42,8 @@ static bool add_frame(key_set *outputs, const plan *p, uint32_t input, uint32_t 
 }
 
 static bool check_not_output(const key_set *outputs, const char *input, failure *why) {
-    set_key key;
-    return !input || (key_of_path(input, &key, why) &&
-                      (key_set_find(outputs, key) == NO_INDEX || refuse_input(input, why)));
+    return !input || key_set_find(outputs, key_of_path(input)) == NO_INDEX ||
+           refuse_input(input, why);
 }
 
 bool plan_check_names(const plan *p, failure *why) {

@@ -9,33 +9,30 @@
 #include "build_facts.h"
 #include "scene/util/files.h"
 
-// It lies beside the program in a build folder, and among the libraries once installed. The caller
-// frees the path, if any.
-static char *find_module(void) {
+// It lies beside the program in a build folder, and among the libraries once installed.
+static bool find_module(path_text *path) {
     static const char *const places[] = {VIEWER_MODULE, INSTALLED_VIEWER_FOLDER "/" VIEWER_MODULE};
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
-        return NULL;
+        return false;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        char *path = path_beside(program, places[i]);
-        if (path && access(path, F_OK) == 0)
-            return path;
-        free(path);
+        *path = path_beside(program, places[i]);
+        if (access(path->text, F_OK) == 0)
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 bool viewer_load(viewer_entry **entry, failure *why) {
-    char *path = find_module();
-    if (!path)
+    path_text path;
+    if (!find_module(&path))
         return FAIL(why, STATUS_DEVICE, "cannot load the viewer: " VIEWER_MODULE " is missing\n%s",
                     BUILT_WITH_VIEWER ? "It belongs beside this program, or in "
                                         "the folder " INSTALLED_VIEWER_FOLDER " from there."
                                       : "It is built only where SDL2 and Dear ImGui are found: "
                                         "install libsdl2-dev and libimgui-dev, and build again.");
     // Never closed: SDL's video drivers leave threads and exit handlers behind.
-    void *module = dlopen(path, RTLD_NOW);
-    free(path);
+    void *module = dlopen(path.text, RTLD_NOW);
     *entry = module ? (viewer_entry *)dlsym(module, "viewer_run") : NULL;
     return *entry || FAIL(why, STATUS_DEVICE,
                           "cannot load the viewer: %s\nIt needs SDL2 (install libsdl2-2.0-0), and "

@@ -38,11 +38,8 @@ bool document_changed_on_disk(document *doc) {
 }
 
 static bool set_path(char path[PATH_MAX], const char *given, failure *why) {
-    char *absolute = given[0] ? path_absolute(given) : strdup("");
-    if (!absolute)
-        return FAIL_OUT_OF_MEMORY(why);
-    bool fits = snprintf(path, PATH_MAX, "%s", absolute) < PATH_MAX;
-    free(absolute);
+    bool fits =
+        snprintf(path, PATH_MAX, "%s", given[0] ? path_absolute(given).text : "") < PATH_MAX;
     return fits || FAIL(why, STATUS_USAGE, "the file's name is too long");
 }
 

@@ -59,12 +59,8 @@ static bool claim(json_t *seen, const char *text, json_node node, failure *why) 
 }
 
 static bool claim_reference(json_t *seen, const char *path, json_node node, failure *why) {
-    char *full = realpath(path, NULL);
-    if (!full)
-        full = path_absolute(path);
-    bool ok = full ? claim(seen, full, node, why) : FAIL_OUT_OF_MEMORY(why);
-    free(full);
-    return ok;
+    char real[PATH_MAX];
+    return claim(seen, realpath(path, real) ? real : path_absolute(path).text, node, why);
 }
 
 static bool read_name(json_node entry, json_t *seen, const char **name, failure *why) {

@@ -25,15 +25,13 @@ static void locate_library(char path[PATH_MAX]) {
 bool oidn_find_newer_runtime(char path[PATH_MAX]) {
     char library[PATH_MAX], ours[PATH_MAX];
     locate_library(library);
-    char *beside = strchr(library, '/') ? path_beside(library, RUNTIME_NAME) : NULL;
-    void *loaded = beside ? dlopen(RUNTIME_NAME, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *loaded = strchr(library, '/') ? dlopen(RUNTIME_NAME, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     struct link_map *entry = NULL;
     // Each is a link to a file that is named for its whole version.
-    bool is_newer = loaded && dlinfo(loaded, RTLD_DI_LINKMAP, &entry) == 0 &&
-                    realpath(entry->l_name, ours) && realpath(beside, path) &&
-                    strverscmp(strrchr(path, '/'), strrchr(ours, '/')) > 0;
-    free(beside);
-    return is_newer;
+    return loaded && dlinfo(loaded, RTLD_DI_LINKMAP, &entry) == 0 &&
+           realpath(entry->l_name, ours) &&
+           realpath(path_beside(library, RUNTIME_NAME).text, path) &&
+           strverscmp(strrchr(path, '/'), strrchr(ours, '/')) > 0;
 }
 
 bool oidn_load(oidn_library *loaded, failure *why) {

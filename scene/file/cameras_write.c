@@ -62,11 +62,11 @@ static const char *const intrinsic_keys[] = {"w",  "h",  "fl_x",           "fl_y
                                              "cx", "cy", "camera_angle_x", "camera_angle_y"};
 
 // The readers of transforms_train.json and its like add ".png" themselves.
-static char *name_in_transforms(const char *transforms, const char *picture) {
-    char *name = path_relative(transforms, picture);
-    if (name && strncmp(path_file_name(transforms), "transforms_", 11) == 0 &&
-        path_has_extension(name, ".png"))
-        *strrchr(name, '.') = '\0';
+static path_text name_in_transforms(const char *transforms, const char *picture) {
+    path_text name = path_relative(transforms, picture);
+    if (strncmp(path_file_name(transforms), "transforms_", 11) == 0 &&
+        path_has_extension(name.text, ".png"))
+        *strrchr(name.text, '.') = '\0';
     return name;
 }
 
@@ -91,10 +91,7 @@ static bool add_frame(json_t **transforms, const sized_camera *shown, up_axis up
 
 bool transforms_add_frame(json_t **transforms, const char *path, const sized_camera *shown,
                           up_axis up, const char *picture, failure *why) {
-    char *name = name_in_transforms(path, picture);
-    bool ok = name ? add_frame(transforms, shown, up, name, why) : FAIL_OUT_OF_MEMORY(why);
-    free(name);
-    return ok;
+    return add_frame(transforms, shown, up, name_in_transforms(path, picture).text, why);
 }
 
 bool transforms_finish(json_t *transforms, failure *why) {

@@ -203,6 +203,6 @@ bool json_get_path(json_node node, char **path, failure *why) {
         return true;
     if (!name[0])
         return JSON_FAIL(node, why, "the file's name is empty");
-    *path = path_beside(node.document->path, name);
+    *path = strdup(path_beside(node.document->path, name).text);
     return *path || FAIL_OUT_OF_MEMORY(why);
 }

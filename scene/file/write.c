@@ -22,11 +22,9 @@ static void write_path(writer *w, const char *absolute) {
         WRITER_FAIL(&w->json, "a mesh or image that was made in memory has no file to name");
         return;
     }
-    if (!json_object_get(w->relative_paths, absolute)) {
-        char *found = path_relative(w->path, absolute);
-        json_object_set_new_nocheck(w->relative_paths, absolute, json_string_nocheck(found));
-        free(found);
-    }
+    if (!json_object_get(w->relative_paths, absolute))
+        json_object_set_new_nocheck(w->relative_paths, absolute,
+                                    json_string_nocheck(path_relative(w->path, absolute).text));
     const char *relative = json_string_value(json_object_get(w->relative_paths, absolute));
     if (!relative)
         WRITER_FAIL(&w->json, "out of memory");

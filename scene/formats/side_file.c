@@ -2,14 +2,8 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "scene/formats/text.h"
-#include "scene/limits.h"
-#include "scene/util/files.h"
 
 enum {
     MAX_TAILS = 16,      // bounds the time that an absurdly deep name can take
@@ -85,35 +79,34 @@ static bool find(side_search *search, const char *referrer, const char *name, ch
 }
 
 // NULL when out of memory.
-static char *with_slashes(const char *name) {
-    char *portable = strdup(name);
+static char *with_slashes(span name) {
+    char *portable = span_copy(name);
     for (char *backslash = portable; backslash && (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
     return portable;
 }
 
-bool side_file_find(side_search *search, const char *referrer, const char *name, char **path) {
-    char *portable = with_slashes(name), found[PATH_MAX];
+bool side_file_find(side_search *search, const char *referrer, span name, char path[PATH_MAX]) {
+    char *portable = with_slashes(name);
     char *recoded = portable ? span_copy_utf8(span_of(portable)) : NULL;
     bool exists =
-        recoded && (find(search, referrer, portable, found) ||
-                    (strcmp(recoded, portable) != 0 && find(search, referrer, recoded, found)));
-    *path = exists && !search->out_of_memory ? strdup(found) : NULL;
-    bool ok = recoded && !search->out_of_memory && (*path || !exists);
+        recoded && (find(search, referrer, portable, path) ||
+                    (strcmp(recoded, portable) != 0 && find(search, referrer, recoded, path)));
+    bool ok = recoded && !search->out_of_memory;
+    if (!exists || !ok)
+        path[0] = '\0';
     free(recoded);
     free(portable);
     return ok;
 }
 
-bool side_file_note_missing(model *loaded, const char *referrer, const char *name) {
+bool side_file_note_missing(model *loaded, const char *referrer, span name) {
     char *portable = with_slashes(name);
-    char *expected = portable ? path_beside(referrer, portable) : NULL;
-    failure why;
-    bool ok =
-        expected && (access(expected, F_OK) == 0 || model_note_side_file(loaded, expected, &why));
-    free(expected);
+    if (!portable)
+        return false;
+    path_text expected = path_beside(referrer, portable);
     free(portable);
-    return ok;
+    return access(expected.text, F_OK) == 0 || model_note_side_file(loaded, expected.text);
 }
 
 bool side_file_failure_is_fatal(const failure *why) {

@@ -1,6 +1,7 @@
 // Finding the files that a model names: material libraries, buffers and textures.
 #pragma once
 
+#include "scene/formats/text.h"
 #include "scene/model.h"
 
 // One for each model; it starts as zero. Mending case takes a pass over a folder, and a model may
@@ -10,15 +11,15 @@ typedef struct side_search {
     bool out_of_memory;
 } side_search;
 
-// Gives the path of the regular file that `referrer` most likely means by `name`, for the caller to
-// free, or NULL if there is none. Sees through Windows separators, the wrong case, Latin-1 for
-// UTF-8, and folders from another machine: tries the name as it stands, then ever shorter tails of
-// it beside `referrer`, then the usual texture folders. False when out of memory.
-bool side_file_find(side_search *search, const char *referrer, const char *name, char **path);
+// Gives the path of the regular file that `referrer` most likely means by `name`, or "" if there is
+// none. Sees through Windows separators, the wrong case, Latin-1 for UTF-8, and folders from
+// another machine: tries the name as it stands, then ever shorter tails of it beside `referrer`,
+// then the usual texture folders. False when out of memory.
+bool side_file_find(side_search *search, const char *referrer, span name, char path[PATH_MAX]);
 
 // Lists a file that was not found among the model's side files, so that a viewer sees it appear.
 // False when out of memory.
-bool side_file_note_missing(model *loaded, const char *referrer, const char *name);
+bool side_file_note_missing(model *loaded, const char *referrer, span name);
 
 #define SIDE_FILE_MISSING "was not found, or is not a regular file"
 

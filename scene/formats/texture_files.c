@@ -21,25 +21,20 @@ uint32_t texture_files_insert(texture_files *set, texture_file file) {
 
 bool texture_files_add(texture_files *set, const char *referrer, span name, uint32_t *index,
                        model *loaded, failure *why) {
+    char path[PATH_MAX];
     *index = NO_INDEX;
-    char *written = span_copy(name);
-    texture_file file = {0};
-    if (!written || !side_file_find(&set->search, referrer, written, &file.path) ||
-        (!file.path && !side_file_note_missing(loaded, referrer, written))) {
-        free(written);
+    if (!side_file_find(&set->search, referrer, name, path))
         return FAIL_OUT_OF_MEMORY(why);
+    if (path[0]) {
+        *index = texture_files_insert(set, (texture_file){.path = path});
+        return *index != NO_INDEX || FAIL_OUT_OF_MEMORY(why);
     }
-    if (file.path) {
-        free(written);
-    } else {
-        warn(&loaded->warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer,
-             excerpt(name).text);
-        file = (texture_file){.path = written, .is_missing = true};
-    }
-    uint32_t place = texture_files_insert(set, file);
-    free(file.path);
-    *index = file.is_missing ? NO_INDEX : place;
-    return place < set->files.count || FAIL_OUT_OF_MEMORY(why);
+    warn(&loaded->warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer, excerpt(name).text);
+    texture_file missing = {.path = span_copy(name), .is_missing = true};
+    bool ok = missing.path && side_file_note_missing(loaded, referrer, name) &&
+              texture_files_insert(set, missing) != NO_INDEX;
+    free(missing.path);
+    return ok || FAIL_OUT_OF_MEMORY(why);
 }
 
 typedef struct decoding {
@@ -52,13 +47,12 @@ typedef struct decoding {
 // Notes the files that are to be read, and adds up their sizes. One file counts once.
 static bool note_files(const texture_files *set, model *loaded, double *input_bytes) {
     key_set seen = {0};
-    failure unused;
     bool ok = true;
     for (uint32_t i = 0; ok && i < set->files.count; i++) {
         const texture_file *file = &set->files.items[i];
         if (file->bytes || file->is_missing)
             continue;
-        ok = model_note_side_file(loaded, file->path, &unused);
+        ok = model_note_side_file(loaded, file->path);
         if (key_set_is_new(&seen, key_of_file(file->path)))
             *input_bytes += (double)file_size(file->path);
     }

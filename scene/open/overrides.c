@@ -77,11 +77,8 @@ static bool read_override(scene_overrides *o, setting_key key, json_node node, f
     if (!text && !spell_numbers(node, numbers, sizeof numbers, why))
         return false;
     bool ok = overrides_set(o, key, text ? text : numbers, why);
-    if (ok && key == SETTING_env && o->env.kind == ENVIRONMENT_IMAGE) {
-        char *path = path_beside(node.document->path, o->env.path);
-        ok = path ? set_environment_path(&o->env, path, why) : FAIL_OUT_OF_MEMORY(why);
-        free(path);
-    }
+    if (ok && key == SETTING_env && o->env.kind == ENVIRONMENT_IMAGE)
+        ok = set_environment_path(&o->env, path_beside(node.document->path, o->env.path).text, why);
     if (!ok)
         json_blame(node, why);
     return ok;

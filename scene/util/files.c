@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,23 +23,18 @@ static int own_descriptor(const char *path) {
     size_t digits = strspn(name, "0123456789");
     if (digits == 0 || digits > 9 || name[digits])
         return -1;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    return path_same_file(folder, "/proc/self/fd") ? (int)strtol(name, NULL, 10) : -1;
+    bool is_own = path_same_file(path_beside(path, ".").text, "/proc/self/fd");
+    return is_own ? (int)strtol(name, NULL, 10) : -1;
 }
 
 // Where the chain of links from `path` ends, whether or not a file is there yet.
-static char *follow_links(const char *path) {
-    char *current = strdup(path);
-    for (int hops = 0; current && hops < MAX_LINKS && own_descriptor(current) < 0; hops++) {
-        char link[PATH_MAX];
-        ssize_t length = readlink(current, link, sizeof link - 1);
-        if (length < 0)
+static path_text follow_links(const char *path) {
+    path_text current = path_beside("", path);
+    for (int hops = 0; hops < MAX_LINKS && own_descriptor(current.text) < 0; hops++) {
+        char link[PATH_MAX] = "";
+        if (readlink(current.text, link, sizeof link - 1) < 0)
             break;
-        link[length] = '\0';
-        char *next = path_beside(current, link);
-        free(current);
-        current = next;
+        current = path_beside(current.text, link);
     }
     return current;
 }
@@ -86,7 +80,7 @@ static const char *open_temporary(delivery *d) {
         char name[64];
         snprintf(name, sizeof name, TEMPORARY_PREFIX "%llx-%u.tmp", hash, attempt);
         free(d->temporary);
-        d->temporary = path_beside(d->target, name);
+        d->temporary = strdup(path_beside(d->target, name).text);
         if (!d->temporary)
             return "out of memory";
         file_remove_if_abandoned(d->temporary);
@@ -105,7 +99,7 @@ static const char *open_temporary(delivery *d) {
 
 // A trial leaves a pipe unopened, since closing it would end its reader's input.
 static const char *delivery_open(delivery *d, const char *path, bool trial) {
-    *d = (delivery){.target = follow_links(path), .descriptor = -1};
+    *d = (delivery){.target = strdup(follow_links(path).text), .descriptor = -1};
     if (!d->target)
         return "out of memory";
     int own = own_descriptor(d->target);

@@ -1,6 +1,7 @@
 // Writing files without risk to what was there, and paths.
 #pragma once
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -64,14 +65,20 @@ static inline size_t path_stem_length(const char *path) {
 // Whether `path` ends in `extension` (".obj"), in any case.
 bool path_has_extension(const char *path, const char *extension);
 
-// `name` as seen from the folder that holds `file`. The caller frees it; NULL when out of memory.
-char *path_beside(const char *file, const char *name);
+// Holds the working folder and any name that the system takes. A longer path is cut short, and is
+// then still too long to open.
+typedef struct path_text {
+    char text[2 * PATH_MAX];
+} path_text;
 
-// `path` from the root, with no "." or ".." and with its links kept. Freed and failing likewise.
-char *path_absolute(const char *path);
+// `name` as seen from the folder that holds `file`.
+path_text path_beside(const char *file, const char *name);
 
-// The name that path_beside(file, name) turns into `target`. Freed and failing likewise.
-char *path_relative(const char *file, const char *target);
+// `path` from the root, with no "." or ".." and with its links kept.
+path_text path_absolute(const char *path);
+
+// The name that path_beside(file, name) turns into `target`.
+path_text path_relative(const char *file, const char *target);
 
 // Whether both exist and are one file, under whatever names.
 bool path_same_file(const char *a, const char *b);

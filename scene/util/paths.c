@@ -1,7 +1,5 @@
 #include "scene/util/files.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,12 +11,16 @@ bool path_has_extension(const char *path, const char *extension) {
     return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
 }
 
-char *path_beside(const char *file, const char *name) {
-    size_t folder_length = name[0] == '/' ? 0 : (size_t)(path_file_name(file) - file);
-    size_t name_size = strlen(name) + 1;
-    char *path = malloc(folder_length + name_size);
-    if (path)
-        memcpy(mempcpy(path, file, folder_length), name, name_size);
+static void append(path_text *path, const char *text, size_t length) {
+    size_t used = strlen(path->text), room = sizeof path->text - 1 - used;
+    *(char *)mempcpy(path->text + used, text, length < room ? length : room) = '\0';
+}
+
+path_text path_beside(const char *file, const char *name) {
+    path_text path = {""};
+    if (name[0] != '/')
+        append(&path, file, (size_t)(path_file_name(file) - file));
+    append(&path, name, strlen(name));
     return path;
 }
 
@@ -34,73 +36,50 @@ static void go_up(char *path) {
         *slash = '\0';
 }
 
-char *path_absolute(const char *path) {
-    char *built = calloc(PATH_MAX + strlen(path) + 2, 1);
-    if (!built)
-        return NULL;
-    if (path[0] != '/' && !getcwd(built, PATH_MAX))
-        built[0] = '.';
-    if (strcmp(built, "/") == 0)
-        built[0] = '\0';
+path_text path_absolute(const char *path) {
+    path_text built = {""};
+    if (path[0] != '/' && !getcwd(built.text, PATH_MAX))
+        built.text[0] = '.';
+    if (strcmp(built.text, "/") == 0)
+        built.text[0] = '\0';
     while (*path) {
         size_t length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
-            go_up(built);
+            go_up(built.text);
         } else if (length > 1 || (length == 1 && path[0] != '.')) {
-            char *end = built + strlen(built);
-            *end = '/';
-            *(char *)mempcpy(end + 1, path, length) = '\0';
+            append(&built, "/", 1);
+            append(&built, path, length);
         }
         path += length + (path[length] == '/');
     }
-    char *fitted = strdup(built[0] ? built : "/");
-    free(built);
-    return fitted;
+    return built.text[0] ? built : (path_text){"/"};
 }
 
 // Both paths are absolute. Goes by their spelling alone.
-static char *spell_relative(const char *file, const char *target) {
-    size_t shared = 0, climbs = 0;
+static path_text spell_relative(const char *file, const char *target) {
+    size_t shared = 0;
     for (size_t i = 0; file[i] && file[i] == target[i]; i++)
         if (file[i] == '/')
             shared = i + 1;
+    path_text name = {""};
     for (const char *c = file + shared; *c; c++)
-        climbs += *c == '/';
-    size_t rest_size = strlen(target + shared) + 1;
-    char *name = malloc(3 * climbs + rest_size), *end = name;
-    if (!name)
-        return NULL;
-    for (size_t i = 0; i < climbs; i++)
-        end = mempcpy(end, "../", 3);
-    memcpy(end, target + shared, rest_size);
+        if (*c == '/')
+            append(&name, "../", 3);
+    append(&name, target + shared, strlen(target + shared));
     return name;
 }
 
-// For when climbing out of a linked folder ends somewhere else than its spelling suggests.
-static char *relative_to_real_folder(const char *file, const char *target) {
-    char folder[PATH_MAX], real[PATH_MAX + 1];
-    snprintf(folder, sizeof folder, "%.*s/", (int)(strrchr(file, '/') - file), file);
-    if (!realpath(folder, real))
-        return strdup(target);
-    if (real[1])
-        memcpy(real + strlen(real), "/", 2);
-    return spell_relative(real, target);
-}
-
-char *path_relative(const char *file, const char *target) {
-    char *from = path_absolute(file), *to = path_absolute(target);
-    char *name = from && to ? spell_relative(from, to) : NULL;
-    char *beside = name ? path_beside(from, name) : NULL;
-    char *reached = beside ? path_absolute(beside) : NULL;
-    if (!reached || strcmp(reached, to) != 0) {
-        free(name);
-        name = reached ? relative_to_real_folder(from, to) : NULL;
-    }
-    free(beside);
-    free(reached);
-    free(from);
-    free(to);
-    return name;
+path_text path_relative(const char *file, const char *target) {
+    path_text from = path_absolute(file), to = path_absolute(target);
+    path_text name = spell_relative(from.text, to.text), real;
+    if (strcmp(path_absolute(path_beside(from.text, name.text).text).text, to.text) == 0)
+        return name;
+    // Climbing out of a linked folder ends somewhere else than its spelling suggests.
+    if (!realpath(path_beside(from.text, "").text, real.text))
+        return to;
+    if (real.text[1])
+        append(&real, "/", 1);
+    return spell_relative(real.text, to.text);
 }
 
 bool path_same_file(const char *a, const char *b) {

@@ -49,11 +49,10 @@ static bool may_use(const char *path, bool writes) {
         return true;
     bool inside = path[0] != '/' && !strstr(path, "..");
     if (!inside) {
-        char *full = path_absolute(path);
+        path_text full = path_absolute(path);
         size_t length = strlen(box.folder);
-        inside = full && strncmp(full, box.folder, length) == 0 &&
-                 (full[length] == '/' || !full[length]);
-        free(full);
+        inside = strncmp(full.text, box.folder, length) == 0 &&
+                 (full.text[length] == '/' || !full.text[length]);
     }
     if (inside && writes)
         box.written = true;

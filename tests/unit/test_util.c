@@ -57,9 +57,8 @@ static void writing_keeps_modes_and_links(void **state) {
 }
 
 static void assert_relative(const char *file, const char *target, const char *expected) {
-    char *name = path_relative(scratch_path(file).text, scratch_path(target).text);
-    assert_string_equal(name, expected);
-    free(name);
+    path_text name = path_relative(scratch_path(file).text, scratch_path(target).text);
+    assert_string_equal(name.text, expected);
 }
 
 static void relative_paths_lead_back(void **state) {

@@ -46,11 +46,11 @@ static bool list_entries(file_browser *b, DIR *folder) {
 }
 
 static bool go_to(file_browser *b, const char *path) {
-    char *absolute = path_absolute(path);
-    DIR *folder = absolute ? opendir(absolute) : NULL;
+    path_text absolute = path_absolute(path);
+    DIR *folder = opendir(absolute.text);
     if (folder) {
         b->problem.status = STATUS_OK;
-        snprintf(b->folder, sizeof b->folder, "%s", absolute);
+        snprintf(b->folder, sizeof b->folder, "%.*s", PATH_MAX - 1, absolute.text);
         list_entries(b, folder);
         closedir(folder);
         if (b->entries.count)
@@ -60,7 +60,6 @@ static bool go_to(file_browser *b, const char *path) {
     } else {
         failure_set(&b->problem, STATUS_INPUT, "%s: %s", path, strerror(errno));
     }
-    free(absolute);
     return folder;
 }
 

@@ -72,29 +72,30 @@ static bool is_url(const char *uri) {
     return (length > 1 && uri[length] == ':') || strncmp(uri, "//", 2) == 0;
 }
 
-char *gltf_find_file(gltf *file, const char *uri, const char **problem) {
+const char *gltf_find_file(gltf *file, const char *uri, char path[PATH_MAX]) {
     char *name = gltf_scratch(file, strlen(uri) + 1, 1);
-    bool is_remote = name && is_url(uri);
-    *problem = is_remote ? "is a URL, and only local files are read" : SIDE_FILE_MISSING;
-    if (!name || is_remote)
-        return NULL;
+    if (!name)
+        return SIDE_FILE_MISSING;
+    if (is_url(uri))
+        return "is a URL, and only local files are read";
     decode_percents(uri, name);
-    char *path;
-    bool ok = side_file_find(&file->images.search, file->path, name, &path);
+    bool ok = side_file_find(&file->images.search, file->path, span_of(name), path);
     // Not every exporter encodes a % that is part of the name.
-    if (ok && !path && strcmp(name, uri) != 0)
-        ok = side_file_find(&file->images.search, file->path, uri, &path);
-    gltf_allocated(file, ok && (path || side_file_note_missing(file->out, file->path, name)));
-    return path;
+    if (ok && !path[0] && strcmp(name, uri) != 0)
+        ok = side_file_find(&file->images.search, file->path, span_of(uri), path);
+    gltf_allocated(file,
+                   ok && (path[0] || side_file_note_missing(file->out, file->path, span_of(name))));
+    return path[0] ? NULL : SIDE_FILE_MISSING;
 }
 
 static bool add_side_file(gltf_value buffer, const char *path) {
     gltf *file = buffer.file;
     file_contents contents;
     failure why;
-    if (!model_note_side_file(file->out, path, &why) || !file_read(path, &contents, &why))
+    if (!file_read(path, &contents, &why))
         return GLTF_FAIL(buffer, "%s", why.message);
-    if (!gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
+    if (!gltf_allocated(file, model_note_side_file(file->out, path) &&
+                                  ARRAY_PUSH(file->side_files, contents))) {
         file_contents_free(&contents);
         return false;
     }
@@ -105,9 +106,9 @@ static bool add_side_file(gltf_value buffer, const char *path) {
 
 static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
     gltf *file = buffer.file;
-    const char *problem;
-    char *path = gltf_find_file(file, uri, &problem);
-    if (!path) {
+    char path[PATH_MAX];
+    const char *problem = gltf_find_file(file, uri, path);
+    if (problem) {
         gltf_fail(buffer, "\"%.300s\" %s", uri, problem);
         return;
     }
@@ -117,7 +118,6 @@ static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes)
         file_contents contents = file->side_files.items[index];
         *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
     }
-    free(path);
 }
 
 static bool load_buffer(gltf_value buffer, byte_span *bytes) {

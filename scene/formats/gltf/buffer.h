@@ -9,5 +9,5 @@ bool gltf_view_bytes(gltf_value view, byte_span *bytes);
 bool gltf_is_data_uri(const char *uri);
 bool gltf_data_uri_bytes(gltf_value owner, const char *uri, byte_span *bytes);
 
-// The path of the file that `uri` names, for the caller to free. Otherwise NULL, and the `problem`.
-char *gltf_find_file(gltf *file, const char *uri, const char **problem);
+// Gives the path of the file that `uri` names, and returns NULL; or returns the problem.
+const char *gltf_find_file(gltf *file, const char *uri, char path[PATH_MAX]);

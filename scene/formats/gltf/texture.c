@@ -1,6 +1,3 @@
-#include <limits.h>
-#include <stdio.h>
-
 #include "scene/formats/gltf/buffer.h"
 #include "scene/formats/gltf/material.h"
 
@@ -25,15 +22,14 @@ static bool find_embedded_bytes(gltf_value source, const char *uri, byte_span *b
 static uint32_t queue_image(gltf_value source, float glossiness) {
     gltf *file = source.file;
     const char *uri = gltf_text(source, "uri", NULL);
-    char place[PATH_MAX + 32], *path = NULL;
+    char place[PATH_MAX + 32];
     texture_file wanted = {.path = place, .glossiness = glossiness};
     if (uri && *uri && !gltf_is_data_uri(uri)) {
-        const char *problem;
-        wanted.path = path = gltf_find_file(file, uri, &problem);
-        if (!path) {
+        const char *problem = gltf_find_file(file, uri, place);
+        if (problem) {
             gltf_warn(source, "a texture is left out: \"%.300s\" %s", uri, problem);
             snprintf(place, sizeof place, "%s", uri);
-            wanted = (texture_file){.path = place, .is_missing = true, .glossiness = glossiness};
+            wanted.is_missing = true;
         }
     } else {
         byte_span bytes;
@@ -45,7 +41,6 @@ static uint32_t queue_image(gltf_value source, float glossiness) {
     }
     uint32_t index = texture_files_insert(&file->images, wanted);
     gltf_allocated(file, index != NO_INDEX);
-    free(path);
     return wanted.is_missing ? NO_INDEX : index;
 }
 

@@ -1,8 +1,5 @@
 #include "scene/formats/obj/mtl.h"
 
-#include <limits.h>
-#include <stdio.h>
-
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"
 
@@ -190,7 +187,7 @@ static bool read_file(mtl_reader *reader, const char *path) {
         text_file text;
         reader->path = path;
         ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all) &&
-             model_note_side_file(reader->loaded, path, reader->why);
+             (model_note_side_file(reader->loaded, path) || FAIL_OUT_OF_MEMORY(reader->why));
         reader->path = NULL;
         text_close(&text);
     }
@@ -199,16 +196,13 @@ static bool read_file(mtl_reader *reader, const char *path) {
 }
 
 static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
-    char *written = span_copy(name), *path = NULL;
-    bool ok = (written && side_file_find(&reader->images.search, obj_path, written, &path) &&
-               (path || side_file_note_missing(reader->loaded, obj_path, written))) ||
-              FAIL_OUT_OF_MEMORY(reader->why);
-    *found = path;
-    if (path && key_set_is_new(&reader->libraries, key_of_file(path)))
-        ok = read_file(reader, path);
-    free(written);
-    free(path);
-    return ok;
+    char path[PATH_MAX];
+    if (!side_file_find(&reader->images.search, obj_path, name, path) ||
+        (!path[0] && !side_file_note_missing(reader->loaded, obj_path, name)))
+        return FAIL_OUT_OF_MEMORY(reader->why);
+    *found = path[0];
+    return !*found || !key_set_is_new(&reader->libraries, key_of_file(path)) ||
+           read_file(reader, path);
 }
 
 // `names` is one name with spaces in it, or several names.
