@@ -42,6 +42,7 @@ __attribute__((format(printf, 2, 3))) void failure_prefix(failure *why, const ch
 
 // For `return FAIL(why, STATUS_INPUT, "...")`. A macro, so that analysers see the false.
 #define FAIL(...) (failure_set(__VA_ARGS__), false)
+#define FAIL_IN(...) (failure_prefix(__VA_ARGS__), false)
 #define FAIL_AS(sort, why, ...)                                                                    \
     (failure_set(why, STATUS_INPUT, __VA_ARGS__), (why)->kind = (sort), false)
 #define FAIL_OUT_OF_MEMORY(why) FAIL_AS(FAILURE_NO_MEMORY, why, "out of memory")

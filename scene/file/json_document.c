@@ -50,11 +50,6 @@ static const char *syntax_hint(const json_error_t *error, const char *start, con
     return "";
 }
 
-static bool fail_in(const json_document *document, failure *why) {
-    failure_prefix(why, "%s", document->path);
-    return false;
-}
-
 // A piece that fails may have been cut in the wrong place, so only the whole text tells the cause.
 static bool fail_syntax(const json_document *document, failure *why) {
     const char *start = text_start(document);
@@ -69,7 +64,7 @@ static bool fail_syntax(const json_document *document, failure *why) {
         return FAIL_OUT_OF_MEMORY(why);
     }
     if (!parsed)
-        return fail_in(document, why);
+        return FAIL_IN(why, "%s", document->path);
     const char *place = start + (error.position > 0 ? error.position - 1 : 0);
     return FAIL(why, STATUS_INPUT, "%s: line %zu: %s%s", document->path,
                 json_line_of(document->contents.bytes, place), error.text,
@@ -110,11 +105,11 @@ bool json_document_read_deferring(const char *path, const char *key, json_docume
         bool decoded = file_decode_utf16(wide, STRAY_REFUSED, &document->contents, why);
         file_contents_free(&wide);
         if (!decoded)
-            return fail_in(document, why);
+            return FAIL_IN(why, "%s", document->path);
     }
     if (!file_check_not_impostor(document->contents, why) ||
         !json_check_brackets(document->contents.bytes, document->contents.size, why))
-        return fail_in(document, why);
+        return FAIL_IN(why, "%s", document->path);
     if (document->contents.size > LARGE_FILE && !json_skip_value(text_start(document)))
         return FAIL(why, STATUS_INPUT,
                     "%s: is cut short, lacks a bracket or a quote, or its nesting is past the "

@@ -126,7 +126,6 @@ bool model_read(const char *path, model *loaded, failure *why) {
         mend_flat_parts(path, loaded);
         return true;
     }
-    failure_prefix(why, "%s", path);
     model_free(loaded);
-    return false;
+    return FAIL_IN(why, "%s", path);
 }

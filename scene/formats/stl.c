@@ -154,10 +154,8 @@ static bool read_text_once(stl_reader *reader, span all, bool *is_closed) {
     span last = unnamed.name;
     for (span text = all; text.at < text.end;) {
         span word = take_word(&text);
-        if (!read_word(reader, word, &text)) {
-            failure_prefix(reader->why, "line %zu", text_line_number(all, word.at));
-            return false;
-        }
+        if (!read_word(reader, word, &text))
+            return FAIL_IN(reader->why, "line %zu", text_line_number(all, word.at));
         last = span_length(word) ? word : last;
     }
     *is_closed = word_is_any(last, "endsolid end") && !reader->facet.corners.count;

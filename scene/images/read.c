@@ -63,8 +63,7 @@ static bool decode(const char *name, image_source file, image *picture, failure 
     if (format->decode(file, picture, why))
         return true;
     image_free(picture);
-    failure_prefix(why, "%s: %s", name, format->name);
-    return false;
+    return FAIL_IN(why, "%s: %s", name, format->name);
 }
 
 bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why) {

@@ -39,8 +39,7 @@ static bool fail_encoding(const char *name, encoded_image *encoded, failure *why
     free(encoded->bytes);
     *encoded = (encoded_image){0};
     why->status = STATUS_OUTPUT;
-    failure_prefix(why, "%s", name);
-    return false;
+    return FAIL_IN(why, "%s", name);
 }
 
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why) {

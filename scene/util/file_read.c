@@ -99,9 +99,7 @@ bool file_read(const char *path, file_contents *contents, failure *why) {
     bool ok = read_descriptor(descriptor, contents, why);
     if (descriptor >= 0)
         close(descriptor);
-    if (!ok)
-        failure_prefix(why, "%s: cannot read", path);
-    return ok;
+    return ok || FAIL_IN(why, "%s: cannot read", path);
 }
 
 void file_contents_free(file_contents *contents) {

@@ -159,10 +159,8 @@ bool ply_header_read(const char *path, span file, ply_header *header, warning_li
         if (word_is(keyword, "end_header"))
             return reader.has_format ? check_elements(header, why)
                                      : FAIL(why, STATUS_INPUT, "the header has no 'format' line");
-        if (!read_statement(&reader, keyword, line)) {
-            failure_prefix(why, "line %zu", text_line_number(file, keyword.at));
-            return false;
-        }
+        if (!read_statement(&reader, keyword, line))
+            return FAIL_IN(why, "line %zu", text_line_number(file, keyword.at));
     }
     return FAIL(why, STATUS_INPUT, "the header has no 'end_header' line; is the file cut short?");
 }
