@@ -1,5 +1,3 @@
-#include <stdatomic.h>
-
 #include "scene/formats/ply/mesh.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
@@ -50,16 +48,15 @@ static bool read_plain_triangles(ply_cursor *cursor, const ply_element *element,
     if (cursor->header->is_text || element->kind != ELEMENT_FACES || faces->indices.count ||
         size > span_length(cursor->rest))
         return false;
-    for (size_t i = 0, offset = 0; i < element->properties.count; i++) {
+    for (size_t i = 0; i < element->properties.count; i++) {
         ply_property property = element->properties.items[i];
         if (property.role == ROLE_INDICES &&
             (property.type == PLY_INT32 || property.type == PLY_UINT32)) {
-            job.first_list = cursor->rest.at + offset;
+            job.first_list = cursor->rest.at + property.offset;
             job.count_type = property.count_type;
         } else if (property.role != ROLE_NONE || property.count_type != PLY_NO_TYPE) {
             return false;
         }
-        offset += ply_type_size(property.type);
     }
     if (!job.first_list || ply_binary_value(job.first_list, job.count_type, job.is_swapped) != 3 ||
         !(job.indices = allocate_buffer(index_count * sizeof *job.indices)))
@@ -104,7 +101,7 @@ static bool add_strips(const ply_list *list, ply_faces *faces) {
     return true;
 }
 
-static bool add_corner(const ply_cursor *cursor, const ply_element *element, size_t corner,
+static bool add_corner(ply_cursor *cursor, const ply_element *element, size_t corner,
                        ply_faces *faces) {
     if (element->has[ROLE_CORNER_UVS]) {
         vec2 uv = v2(0.0f, 0.0f); // an untextured face has an empty list
@@ -113,7 +110,7 @@ static bool add_corner(const ply_cursor *cursor, const ply_element *element, siz
             if (is_coordinate(given[0]) && is_coordinate(given[1]))
                 uv = v2((float)given[0], 1.0f - (float)given[1]);
             else
-                faces->has_bad_uvs = true;
+                cursor->has_bad_values = true;
         }
         if (!ARRAY_PUSH(faces->uvs, uv))
             return false;
@@ -122,11 +119,13 @@ static bool add_corner(const ply_cursor *cursor, const ply_element *element, siz
            ARRAY_PUSH(faces->indices, (uint32_t)cursor->indices.items[corner]);
 }
 
-static bool add_face(const ply_cursor *cursor, const ply_element *element, const mesh *vertices,
+static bool add_face(ply_cursor *cursor, const ply_element *element, const mesh *vertices,
                      ply_faces *faces) {
     uint32_t count = cursor->indices.count;
-    faces->has_short_faces |= count < 3;
-    faces->has_alpha |= ply_is_translucent(element, cursor->values);
+    if (count < 3)
+        cursor->has_short_faces = true;
+    if (ply_is_translucent(element, cursor->values))
+        cursor->has_alpha = true;
     if (count > 3) {
         for (uint32_t i = 0; i < count; i++)
             faces->face.corners.items[i].position =

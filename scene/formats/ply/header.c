@@ -53,7 +53,7 @@ static bool read_property(header_reader *reader, span line) {
     if (!header->elements.count)
         return FAIL(reader->why, STATUS_INPUT, "a property comes before any element");
     ply_element *element = &header->elements.items[header->elements.count - 1];
-    ply_property property = {.count_type = PLY_NO_TYPE};
+    ply_property property = {.count_type = PLY_NO_TYPE, .offset = element->least_size};
     span word = take_word(&line);
     bool is_list = word_is(word, "list");
     if ((is_list && !find_type(take_word(&line), &property.count_type, reader->why)) ||

@@ -34,9 +34,6 @@ static inline bool ply_is_translucent(const ply_element *element, const double *
 typedef struct ply_vertices {
     mesh geometry; // with no triangles
     dvec3 origin;
-    bool has_bad_values; // a normal or UV was not finite, and became 0
-    bool has_alpha;
-    bool has_gaps; // points of a cloud were not finite, and are left out
 } ply_vertices;
 
 // Normals and UVs are of use only `for_faces`.
@@ -52,7 +49,6 @@ typedef struct ply_faces {
     ARRAY(vec4) colors;
     ARRAY(uint32_t) textures; // likewise, for each triangle
     polygon face;
-    bool has_short_faces, has_bad_uvs, has_alpha;
 } ply_faces;
 
 // Appends the triangles of an element of faces or strips.

@@ -1,6 +1,8 @@
 // A PLY file's header (header.c) and records (record.c), from which read.c makes a mesh.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "scene/formats/text.h"
 #include "scene/util/warnings.h"
 
@@ -42,6 +44,7 @@ typedef struct ply_property {
     ply_type type;
     ply_type count_type; // PLY_NO_TYPE unless it is a list
     ply_role role;
+    size_t offset; // in a binary record with no list before it
 } ply_property;
 
 typedef enum ply_element_kind {
@@ -84,7 +87,11 @@ typedef struct ply_cursor {
     size_t records_read;
     double values[ROLE_NONE + 1]; // of the last record, by role
     ply_list indices, corner_uvs;
-    const char *spare_values; // the first text record that held more than its properties
+    // What was passed over, for warnings.
+    const char *spare_values;   // the first text record that held more than its properties
+    atomic_bool has_bad_values; // a normal or UV was not finite, and became 0
+    atomic_bool has_gaps;       // points of a cloud were not finite, and are left out
+    atomic_bool has_alpha, has_short_faces;
 } ply_cursor;
 
 bool ply_read_record(ply_cursor *cursor, const ply_element *element, failure *why);

@@ -93,13 +93,13 @@ static void report_flaws(ply_reader *reader) {
     if (has_more(&reader->cursor.rest))
         warn(warnings, "%s: %zu bytes after the last element are ignored", path,
              span_length(reader->cursor.rest));
-    if (reader->vertices.has_bad_values || reader->faces.has_bad_uvs)
+    if (reader->cursor.has_bad_values)
         warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
-    if (reader->vertices.has_gaps)
+    if (reader->cursor.has_gaps)
         warn(warnings, "%s: points that are not finite are left out", path);
-    if (reader->vertices.has_alpha || reader->faces.has_alpha)
+    if (reader->cursor.has_alpha)
         warn(warnings, "%s: " ALPHA_IGNORED, path);
-    if (reader->faces.has_short_faces)
+    if (reader->cursor.has_short_faces)
         warn(warnings, "%s: faces of fewer than three corners are left out", path);
     if (reader->faces.face.gave_up)
         warn(warnings, "%s: " POLYGON_GAVE_UP, path);

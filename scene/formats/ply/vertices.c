@@ -1,25 +1,14 @@
-#include <stdatomic.h>
-
 #include "scene/formats/ply/mesh.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
 
-// Where a used property lies in a binary record of fixed size.
-typedef struct vertex_field {
-    size_t offset;
-    ply_type type;
-    ply_role role;
-} vertex_field;
-
 typedef struct vertex_job {
+    ply_cursor *cursor;
     const ply_element *element;
     mesh *geometry;
     dvec3 origin;
-    const char *records;
-    bool is_swapped, is_cloud;
-    vertex_field fields[ROLE_NONE];
-    int field_count;
-    atomic_bool failed, has_bad_values, has_alpha, has_gaps;
+    bool is_cloud;
+    atomic_bool failed;
 } vertex_job;
 
 static void store_attributes(vertex_job *job, size_t index, double *values) {
@@ -27,7 +16,7 @@ static void store_attributes(vertex_job *job, size_t index, double *values) {
     for (int role = ROLE_NX; role <= ROLE_V; role++) {
         if (!is_coordinate(values[role])) {
             values[role] = 0;
-            job->has_bad_values = true;
+            job->cursor->has_bad_values = true;
         }
     }
     vec3 normal = d3_to_float(d3(values[ROLE_NX], values[ROLE_NY], values[ROLE_NZ]));
@@ -43,7 +32,7 @@ static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
     dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
     if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z)) {
         out->positions[index] = v3_all(NAN);
-        job->has_gaps = true;
+        job->cursor->has_gaps = true;
         return job->is_cloud && !isfinite(position.x + position.y + position.z);
     }
     out->positions[index] = d3_to_float(d3_sub(position, job->origin));
@@ -51,8 +40,8 @@ static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
         store_attributes(job, index, values);
     if (out->colors)
         out->colors[index] = ply_color(values);
-    if (ply_is_translucent(job->element, values) && !job->has_alpha)
-        job->has_alpha = true;
+    if (ply_is_translucent(job->element, values) && !job->cursor->has_alpha)
+        job->cursor->has_alpha = true;
     return true;
 }
 
@@ -64,15 +53,20 @@ static void read_share(void *context, size_t task) {
         BATCH = 128
     };
     double rows[BATCH][ROLE_NONE] = {{0}};
+    const ply_property *properties = job->element->properties.items;
+    bool is_swapped = job->cursor->header->is_swapped;
     for (size_t size = job->element->least_size; first < end; first += BATCH) {
         size_t count = end - first < BATCH ? end - first : BATCH;
-        for (const vertex_field *f = job->fields; f < job->fields + job->field_count; f++) {
-            const char *column = job->records + first * size + f->offset;
-            bool is_plain_float = f->type == PLY_FLOAT32 && !job->is_swapped;
+        for (const ply_property *p = properties; p < properties + job->element->properties.count;
+             p++) {
+            if (p->role == ROLE_NONE)
+                continue;
+            const char *column = job->cursor->rest.at + first * size + p->offset;
+            bool is_plain_float = p->type == PLY_FLOAT32 && !is_swapped;
             for (size_t i = 0; is_plain_float && i < count; i++)
-                rows[i][f->role] = ply_binary_value(column + i * size, PLY_FLOAT32, false);
+                rows[i][p->role] = ply_binary_value(column + i * size, PLY_FLOAT32, false);
             for (size_t i = 0; !is_plain_float && i < count; i++)
-                rows[i][f->role] = ply_binary_value(column + i * size, f->type, job->is_swapped);
+                rows[i][p->role] = ply_binary_value(column + i * size, p->type, is_swapped);
         }
         for (size_t i = 0; i < count; i++)
             if (!store_vertex(job, first + i, rows[i]))
@@ -87,15 +81,6 @@ static bool read_in_parallel(vertex_job *job, ply_cursor *cursor) {
     size_t size = element->count * element->least_size;
     if (cursor->header->is_text || element->has_lists || size > span_length(cursor->rest))
         return false;
-    job->records = cursor->rest.at;
-    job->is_swapped = cursor->header->is_swapped;
-    job->field_count = 0;
-    for (size_t i = 0, offset = 0; i < element->properties.count; i++) {
-        ply_property property = element->properties.items[i];
-        if (property.role != ROLE_NONE)
-            job->fields[job->field_count++] = (vertex_field){offset, property.type, property.role};
-        offset += ply_type_size(property.type);
-    }
     parallel_for(ply_task_count(element), read_share, job);
     cursor->rest.at += job->failed ? 0 : size;
     return !job->failed;
@@ -118,7 +103,7 @@ static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
     if (!read_records(job, cursor, why))
         return false;
     mesh *out = job->geometry;
-    if (!job->has_gaps)
+    if (!job->cursor->has_gaps)
         return true;
     out->vertex_count = 0;
     for (size_t i = 0; i < job->element->count; i++) {
@@ -146,7 +131,8 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
         (ply_has_colors(element) && !(out->colors = allocate_buffer(count * sizeof(vec4)))))
         return FAIL_OUT_OF_MEMORY(why);
 
-    vertex_job job = {.element = element, .geometry = out, .is_cloud = !for_faces};
+    vertex_job job = {
+        .cursor = cursor, .element = element, .geometry = out, .is_cloud = !for_faces};
     span start = cursor->rest;
     if (!read_all(&job, cursor, why))
         return false;
@@ -156,9 +142,6 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
         if (!read_all(&job, cursor, why))
             return false;
     }
-    vertices->has_bad_values = job.has_bad_values;
-    vertices->has_alpha = job.has_alpha;
-    vertices->has_gaps = job.has_gaps;
     if (out->colors)
         colors_to_linear(out->colors, out->vertex_count, element->has_float_colors ? 1.0f : 255.0f);
     return true;
