@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "device/data/bvh.h"
-#include "scene/formats/assimp/assimp.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
 

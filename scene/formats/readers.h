@@ -12,3 +12,7 @@
 typedef bool model_reader(const char *path, file_contents file, model *loaded, failure *why);
 
 model_reader obj_read, ply_read, stl_read, gltf_read;
+
+// FBX, COLLADA and 3MF. Assimp is optional twice over: the build needs only its headers, and the
+// library is loaded when a file calls for it. Without either, reading says what to install.
+model_reader assimp_read;

@@ -23,7 +23,7 @@ typedef struct stl_reader {
     ARRAY(stl_solid) solids;
     dvec3 origin;
     polygon facet;
-    uint32_t *recent; // vertex numbers, by the hash of their position
+    uint32_t recent[1 << WELD_BITS]; // vertex numbers, by the hash of their position
     failure *why;
 } stl_reader;
 
@@ -146,7 +146,7 @@ static bool read_word(stl_reader *reader, span word, span *text) {
     return true;
 }
 
-static bool read_text_once(stl_reader *reader, span all, bool *is_closed) {
+static bool read_text_once(stl_reader *reader, span all) {
     reader->corners.count = reader->solids.count = 0;
     stl_solid unnamed = {span_of(""), 0}; // for facets before any "solid"
     if (!ARRAY_PUSH(reader->solids, unnamed))
@@ -158,19 +158,16 @@ static bool read_text_once(stl_reader *reader, span all, bool *is_closed) {
             return FAIL_IN(reader->why, "line %zu", text_line_number(all, word.at));
         last = span_length(word) ? word : last;
     }
-    *is_closed = word_is_any(last, "endsolid end") && !reader->facet.corners.count;
-    return true;
+    return (word_is_any(last, "endsolid end") && !reader->facet.corners.count) ||
+           FAIL(reader->why, STATUS_INPUT,
+                "the file is cut short: it does not end with 'endsolid'");
 }
 
 static bool read_text(stl_reader *reader, span all) {
-    bool is_closed;
-    if (!read_text_once(reader, all, &is_closed))
+    if (!read_text_once(reader, all))
         return false;
-    if (!is_closed)
-        return FAIL(reader->why, STATUS_INPUT,
-                    "the file is cut short: it does not end with 'endsolid'");
     reader->origin = far_origin(reader->corners.items, reader->corners.count);
-    return d3_length(reader->origin) == 0 || read_text_once(reader, all, &is_closed);
+    return d3_length(reader->origin) == 0 || read_text_once(reader, all);
 }
 
 // Shares a vertex with an equal one seen lately. That finds the neighbours which the BVH builder
@@ -206,8 +203,6 @@ static bool add_solid(stl_reader *reader, stl_solid solid, size_t corner_count, 
 }
 
 static bool add_solids(stl_reader *reader, model *loaded) {
-    if (!(reader->recent = calloc((size_t)1 << WELD_BITS, sizeof *reader->recent)))
-        return FAIL_OUT_OF_MEMORY(reader->why);
     bool ok = model_add_plain_material(loaded, reader->colors, reader->why);
     const stl_solid *solids = reader->solids.items;
     for (uint32_t i = 0; ok && i < reader->solids.count; i++) {
@@ -230,7 +225,6 @@ bool stl_read(const char *path, file_contents file, model *loaded, failure *why)
     ARRAY_FREE(reader.corners);
     ARRAY_FREE(reader.solids);
     free(reader.colors);
-    free(reader.recent);
     polygon_free(&reader.facet);
     text_close(&text);
     return ok;

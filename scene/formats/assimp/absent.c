@@ -1,5 +1,5 @@
 // Stands in for the files that need Assimp's headers, in a build without them.
-#include "scene/formats/assimp/assimp.h"
+#include "scene/formats/readers.h"
 
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
     (void)path, (void)file, (void)loaded;

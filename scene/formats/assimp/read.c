@@ -2,9 +2,9 @@
 #include <assimp/postprocess.h>
 #include <errno.h>
 
-#include "scene/formats/assimp/assimp.h"
 #include "scene/formats/assimp/convert.h"
 #include "scene/formats/isolate.h"
+#include "scene/formats/readers.h"
 
 enum {
     ZIP_END_REACH = 22 + UINT16_MAX // the record that ends an archive, and its comment

@@ -86,10 +86,9 @@ static uint32_t read_width(gltf_value accessor) {
 
 // The first of `count` elements in the buffer view that `owner` names, or NULL after a failure.
 static const uint8_t *locate(gltf_value owner, uint32_t count, size_t size, size_t stride) {
-    gltf_value view = gltf_follow(owner, "bufferView", "bufferViews");
     size_t offset = gltf_size(owner, "byteOffset", 0);
     byte_span bytes;
-    if (!gltf_require(owner, "bufferView") || !gltf_view_bytes(view, &bytes))
+    if (!gltf_view_bytes(owner, &bytes))
         return NULL;
     size_t end = offset + (count ? (count - 1) * stride + size : 0);
     if (end <= bytes.size)

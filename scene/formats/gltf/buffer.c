@@ -137,7 +137,9 @@ static bool load_buffer(gltf_value buffer, byte_span *bytes) {
     return !buffer.file->failed;
 }
 
-bool gltf_view_bytes(gltf_value view, byte_span *bytes) {
+bool gltf_view_bytes(gltf_value owner, byte_span *bytes) {
+    gltf_require(owner, "bufferView");
+    gltf_value view = gltf_follow(owner, "bufferView", "bufferViews");
     gltf_value buffer = gltf_follow(view, "buffer", "buffers");
     size_t offset = gltf_size(view, "byteOffset", 0), size = gltf_size(view, "byteLength", 0);
     if (!gltf_require(view, "buffer") || !gltf_require(view, "byteLength") || view.file->failed)

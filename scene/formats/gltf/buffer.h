@@ -3,8 +3,8 @@
 
 #include "scene/formats/gltf/document.h"
 
-// The bytes last until the file is read.
-bool gltf_view_bytes(gltf_value view, byte_span *bytes);
+// Of the buffer view that `owner` must name. The bytes last until the file is read.
+bool gltf_view_bytes(gltf_value owner, byte_span *bytes);
 
 bool gltf_is_data_uri(const char *uri);
 bool gltf_data_uri_bytes(gltf_value owner, const char *uri, byte_span *bytes);

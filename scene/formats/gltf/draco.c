@@ -46,11 +46,6 @@ static void replace_accessors(gltf_primitive *primitive, gltf_value draco, const
     }
 }
 
-static bool find_bytes(gltf_value draco, byte_span *bytes) {
-    return gltf_require(draco, "bufferView") &&
-           gltf_view_bytes(gltf_follow(draco, "bufferView", "bufferViews"), bytes);
-}
-
 bool gltf_needs_draco(gltf *file) {
     bool needed = false;
     for (uint32_t m = 0; m < gltf_list_count(file, "meshes"); m++) {
@@ -59,7 +54,7 @@ bool gltf_needs_draco(gltf *file) {
             gltf_value draco =
                 gltf_extension(gltf_element(primitives, p), "KHR_draco_mesh_compression");
             byte_span bytes;
-            needed |= draco.json && find_bytes(draco, &bytes);
+            needed |= draco.json && gltf_view_bytes(draco, &bytes);
         }
     }
     return needed && !file->failed;
@@ -67,7 +62,7 @@ bool gltf_needs_draco(gltf *file) {
 
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco) {
     byte_span bytes;
-    if (!find_bytes(draco, &bytes))
+    if (!gltf_view_bytes(draco, &bytes))
         return false;
     draco_mesh decoded;
     failure why;

@@ -14,7 +14,7 @@ static bool find_embedded_bytes(gltf_value source, const char *uri, byte_span *b
     gltf_value view = gltf_follow(source, "bufferView", "bufferViews");
     if (!view.json && !uri)
         return GLTF_FAIL(source, "has neither a \"uri\" nor a \"bufferView\"");
-    bool ok = view.json ? gltf_view_bytes(view, bytes) : gltf_data_uri_bytes(source, uri, bytes);
+    bool ok = view.json ? gltf_view_bytes(source, bytes) : gltf_data_uri_bytes(source, uri, bytes);
     source.file->embedded_images[source.index] = *bytes;
     return ok;
 }
