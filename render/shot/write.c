@@ -96,11 +96,5 @@ bool shot_write(file_set *set, const shot *taken, const shot_files *files, failu
         if (!files->maps[map] && data.values)
             layers[count++] = data;
     }
-    if (count)
-        return image_write_layers(set, files->picture, picture, layers, count, why);
-    encoded_image encoded;
-    bool ok = image_encode(files->picture, picture, &encoded, why) &&
-              file_set_add(set, files->picture, encoded.bytes, encoded.size, why);
-    free(encoded.bytes);
-    return ok;
+    return image_write_layers(set, files->picture, picture, layers, count, why);
 }

@@ -58,32 +58,31 @@ bool image_encode(const char *name, const image *picture, encoded_image *encoded
     return format->encode(picture, encoded, why) || fail_encoding(name, encoded, why);
 }
 
-bool image_write(const char *path, const image *picture, failure *why) {
-    encoded_image encoded;
-    bool ok = image_encode(path, picture, &encoded, why) &&
-              file_write(path, encoded.bytes, encoded.size, why);
+// Frees `encoded`.
+static bool add_encoded(file_set *set, const char *path, encoded_image encoded, failure *why) {
+    bool ok = file_set_add(set, path, encoded.bytes, encoded.size, why);
     free(encoded.bytes);
-    return ok;
-}
-
-// Frees `encoded`, which is whole if `ok`.
-static bool add_encoded(file_set *set, const char *path, encoded_image *encoded, bool ok,
-                        failure *why) {
-    ok = ok ? file_set_add(set, path, encoded->bytes, encoded->size, why)
-            : fail_encoding(path, encoded, why);
-    free(encoded->bytes);
     return ok;
 }
 
 bool image_write_layers(file_set *set, const char *path, const image *picture,
                         const pixel_map *layers, size_t layer_count, failure *why) {
     encoded_image encoded = {0};
-    bool ok = encode_exr_layers(picture, layers, layer_count, &encoded, why);
-    return add_encoded(set, path, &encoded, ok, why);
+    if (!layer_count)
+        return image_encode(path, picture, &encoded, why) && add_encoded(set, path, encoded, why);
+    return encode_exr_layers(picture, layers, layer_count, &encoded, why)
+               ? add_encoded(set, path, encoded, why)
+               : fail_encoding(path, &encoded, why);
+}
+
+bool image_write(const char *path, const image *picture, failure *why) {
+    file_set one = {0};
+    return file_set_finish(&one, image_write_layers(&one, path, picture, NULL, 0, why), why);
 }
 
 bool pixel_map_write(file_set *set, const char *path, const pixel_map *map, uint32_t width,
                      uint32_t height, failure *why) {
     encoded_image encoded = {0};
-    return add_encoded(set, path, &encoded, encode_npy(map, width, height, &encoded, why), why);
+    return encode_npy(map, width, height, &encoded, why) ? add_encoded(set, path, encoded, why)
+                                                         : fail_encoding(path, &encoded, why);
 }

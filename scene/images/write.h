@@ -15,7 +15,8 @@ bool image_write(const char *path, const image *picture, failure *why);
 // The bytes that image_write would put in a file called `name`.
 bool image_encode(const char *name, const image *picture, encoded_image *encoded, failure *why);
 
-// Adds to `set` an EXR of a linear picture, with maps of its size as layers.
+// Adds the picture to `set`. With layers, which are maps of its size, it is a linear one for an
+// EXR.
 bool image_write_layers(file_set *set, const char *path, const image *picture,
                         const pixel_map *layers, size_t layer_count, failure *why);
 // Adds a NumPy file.
