@@ -26,11 +26,8 @@ static bool read_reference(json_node node, suite_case *test, failure *why) {
     if (!json_require(node, why) || !json_get_path(node, &test->reference_path, why))
         return false;
     const char *path = test->reference_path;
-    if (!image_file_pixels(path, &test->pixels, why)) {
-        why->status = STATUS_INPUT;
-        json_blame(node, why);
-        return false;
-    }
+    if (!image_file_pixels(path, &test->pixels, why))
+        return json_blame(node, why);
     if (strstr(basename(path), CANDIDATE_MARK "."))
         return JSON_FAIL(node, why, "a run may overwrite a candidate, so none can be a reference");
     const char *extension = strrchr(path, '.');

@@ -54,12 +54,8 @@ void json_blame_onwards(json_node node, json_bookmark *last, failure *why) {
     why->status = STATUS_INPUT;
 }
 
-void json_blame(json_node node, failure *why) {
+bool json_blame(json_node node, failure *why) {
     json_blame_onwards(node, &(json_bookmark){0}, why);
-}
-
-static bool blamed(json_node node, failure *why) {
-    json_blame(node, why);
     return false;
 }
 
@@ -110,7 +106,7 @@ bool json_check_keys(json_node node, const char *const *keys, failure *why) {
         // The line is the key's, and the path its object's.
         json_node member = json_member(&node, key);
         node.text = find_text(&member);
-        return blamed(node, why);
+        return json_blame(node, why);
     }
     return json_check_object(node, why);
 }
@@ -145,22 +141,14 @@ bool json_get_double(json_node node, double min, double max, double *value, fail
     if (!json_is_number(node.value))
         return !node.value || json_fail_type(node, "a number", why);
     *value = json_number_value(node.value);
-    return check_range(*value, min, max, why) || blamed(node, why);
-}
-
-bool json_get_float(json_node node, double min, double max, float *value, failure *why) {
-    double number = *value;
-    if (!json_get_double(node, min, max, &number, why))
-        return false;
-    *value = (float)number;
-    return true;
+    return check_range(*value, min, max, why) || json_blame(node, why);
 }
 
 bool json_get_count(json_node node, uint32_t min, uint32_t max, uint32_t *value, failure *why) {
     if (!json_is_number(node.value))
         return !node.value || json_fail_type(node, "a whole number", why);
     if (!check_count(json_number_value(node.value), min, max, why))
-        return blamed(node, why);
+        return json_blame(node, why);
     *value = (uint32_t)json_number_value(node.value);
     return true;
 }
@@ -189,7 +177,7 @@ bool json_get_choice(json_node node, const char *const *words, uint32_t *value, 
         return false;
     int index = word ? word_index(words, word) : 0;
     if (index < 0)
-        return fail_unknown_word(why, STATUS_INPUT, "value", word, words) || blamed(node, why);
+        return fail_unknown_word(why, STATUS_INPUT, "value", word, words) || json_blame(node, why);
     if (word)
         *value = (uint32_t)index;
     return true;

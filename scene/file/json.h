@@ -40,8 +40,8 @@ json_node json_root(const json_document *document);
 json_node json_member(const json_node *object, const char *key);
 json_node json_element(const json_node *array, size_t index);
 
-// Puts the node's file, line and key path in front of the message in `why`.
-void json_blame(json_node node, failure *why);
+// Puts the node's file, line and key path in front of the message in `why`. Returns false.
+bool json_blame(json_node node, failure *why);
 // Likewise, for nodes that come in the file's order: lines are counted on from the last. A bookmark
 // starts as zero.
 typedef struct json_bookmark {
@@ -70,7 +70,6 @@ bool json_check_pixels(json_node node, uint32_t width, uint32_t height, failure 
 
 bool json_get_bool(json_node node, bool *value, failure *why);
 bool json_get_double(json_node node, double min, double max, double *value, failure *why);
-bool json_get_float(json_node node, double min, double max, float *value, failure *why);
 bool json_get_count(json_node node, uint32_t min, uint32_t max, uint32_t *value, failure *why);
 // An array of exactly `count` numbers: two or three.
 bool json_get_doubles(json_node node, double min, double max, double *values, size_t count,

@@ -57,11 +57,8 @@ static bool import_file(reader *r, json_node node, file_importer *import, uint32
     bool ok = import(r->s, path, index, why);
     if (ok)
         count_additions(r, &before);
-    ok = ok && check_totals(r, why);
-    if (!ok)
-        json_blame(node, why);
     free(path);
-    return ok;
+    return (ok && check_totals(r, why)) || json_blame(node, why);
 }
 
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why) {

@@ -50,10 +50,10 @@ static bool read_textures(reader *r, json_node node, uint32_t *indices, failure 
 }
 
 static bool read_emission_strength(json_node node, material *values, failure *why) {
-    float strength = 1;
-    if (!json_get_float(node, 0, MAX_MAGNITUDE, &strength, why))
+    double strength = 1;
+    if (!json_get_double(node, 0, MAX_MAGNITUDE, &strength, why))
         return false;
-    values->emission = v3_scale(values->emission, strength);
+    values->emission = v3_scale(values->emission, (float)strength);
     return v3_largest(values->emission) <= (float)MAX_MAGNITUDE ||
            JSON_FAIL(node, why, "makes the emission too bright to hold");
 }

@@ -79,9 +79,7 @@ static bool read_override(scene_overrides *o, setting_key key, json_node node, f
     bool ok = overrides_set(o, key, text ? text : numbers, why);
     if (ok && key == SETTING_env && o->env.kind == ENVIRONMENT_IMAGE)
         ok = set_environment_path(&o->env, path_beside(node.document->path, o->env.path).text, why);
-    if (!ok)
-        json_blame(node, why);
-    return ok;
+    return ok || json_blame(node, why);
 }
 
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why) {
