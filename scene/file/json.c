@@ -17,7 +17,7 @@ json_node json_element(const json_node *array, size_t index) {
 
 // Where the node's value starts or, failing that, its nearest ancestor's.
 static const char *find_text(const json_node *node) {
-    if (node->text)
+    if (node->text || !node->parent)
         return node->text;
     const char *parent = find_text(node->parent);
     const char *own =
