@@ -30,9 +30,6 @@ typedef struct device_info {
     size_t allocated_bytes, peak_bytes;
 } device_info;
 
-cuda_facts device_survey_cuda(void);
-bool device_survey_gpu(uint32_t index, gpu_facts *facts, failure *why);
-
 bool device_open_cpu(uint32_t threads, device **opened, failure *why);
 bool device_open_cuda(uint32_t index, device **opened, failure *why);
 void device_close(device *dev);

@@ -15,26 +15,23 @@ sized_camera open_input_camera(const open_input *input, uint32_t frame) {
                           s->settings.width, s->settings.height};
 }
 
-static bool list_frame(open_input *input, uint32_t frame, const char *transforms, failure *why) {
-    frame_files files;
-    sized_camera shown = open_input_camera(input, frame);
-    bool ok = plan_list_files(input->p, input->index, frame, &files, why) &&
-              transforms_add_frame(&input->transforms, transforms, &shown, input->s.up,
-                                   files.shot.picture, why);
-    shot_files_free(&files.shot);
-    return ok;
+static bool make_transforms(open_input *input, const char *path, failure *why) {
+    for (uint32_t frame = 0; frame < input->p->frames; frame++) {
+        shot_files files;
+        sized_camera shown = open_input_camera(input, frame);
+        if (!plan_list_files(input->p, input->index, frame, &files, why) ||
+            !transforms_add_frame(&input->transforms, path, &shown, input->s.up, files.paths[0],
+                                  why))
+            return false;
+    }
+    return transforms_finish(input->transforms, why);
 }
 
 static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
-    const plan *p = input->p;
-    frame_files files;
-    bool ok = plan_list_files(p, input->index, frame, &files, why) &&
-              shot_check_files(&files.shot, p->inputs.items[input->index].path, &input->s, why);
-    for (uint32_t each = 0; ok && files.transforms && each < p->frames; each++)
-        ok = list_frame(input, each, files.transforms, why);
-    ok = ok && (!files.transforms || transforms_finish(input->transforms, why));
-    shot_files_free(&files.shot);
-    return ok;
+    shot_files files;
+    return plan_list_files(input->p, input->index, frame, &files, why) &&
+           shot_check_files(&files, input->p->inputs.items[input->index].path, &input->s, why) &&
+           (!files.has_transforms || make_transforms(input, files.paths[files.count - 1], why));
 }
 
 static void read_input(void *context) {
@@ -62,23 +59,24 @@ void loader_init(loader *l, const plan *p) {
                   .end = shard_start(p->share.index + 1, p->share.count, total)};
 }
 
-static bool is_finished(const frame_files *files) {
-    for (const char *const *path = files->shot.all; *path; path++)
-        if (!file_looks_whole(*path))
+static bool is_finished(const shot_files *files) {
+    for (uint32_t i = 0; i < files->count; i++)
+        if (!file_looks_whole(files->paths[i]))
             return false;
     return true;
 }
 
 // Finds out before the first picture is rendered whether it could be written.
-static bool check_writable(const plan *p, const frame_files *files, failure *why) {
-    for (const char *const *path = files->shot.all; *path; path++)
-        if ((!p->lone && !file_make_folders(*path, why)) || !file_check_writable(*path, why))
+static bool check_writable(const plan *p, const shot_files *files, failure *why) {
+    for (uint32_t i = 0; i < files->count; i++)
+        if ((!p->lone && !file_make_folders(files->paths[i], why)) ||
+            !file_check_writable(files->paths[i], why))
             return false;
     return true;
 }
 
 static bool take_frame(loader *l, open_input *input, uint32_t frame, failure *why) {
-    frame_files files;
+    shot_files files;
     bool ok = plan_list_files(l->p, input->index, frame, &files, why);
     bool is_first = l->started == 0 && input->frames.count == 0;
     if (ok && l->p->skip_existing && is_finished(&files))
@@ -86,7 +84,6 @@ static bool take_frame(loader *l, open_input *input, uint32_t frame, failure *wh
     else
         ok = ok && (!is_first || check_writable(l->p, &files, why)) &&
              (ARRAY_PUSH(input->frames, frame) || FAIL_OUT_OF_MEMORY(why));
-    shot_files_free(&files.shot);
     return ok;
 }
 

@@ -26,18 +26,16 @@ static const char *advice_for(const plan *p, uint32_t input, uint32_t frame, con
 
 static bool add_frame(key_set *outputs, const plan *p, uint32_t input, uint32_t frame,
                       failure *why) {
-    frame_files files;
+    shot_files files;
     bool ok = plan_list_files(p, input, frame, &files, why);
-    for (const char **path = files.shot.all; ok && *path; path++) {
-        const char *pattern =
-            *path == files.transforms ? p->transforms_pattern : p->picture_pattern;
-        ok = add_output(outputs, *path, advice_for(p, input, frame, pattern), why);
+    for (uint32_t i = 0; ok && i < files.count; i++) {
+        bool is_transforms = files.has_transforms && i + 1 == files.count;
+        const char *pattern = is_transforms ? p->transforms_pattern : p->picture_pattern;
+        ok = add_output(outputs, files.paths[i], advice_for(p, input, frame, pattern), why);
     }
     // Links can give one file two names. For a whole batch, looking would take too long.
-    if (ok && p->lone && plan_has_stats_file(p) &&
-        path_same_file(p->stats.text, files.shot.picture))
-        ok = FAIL(why, STATUS_USAGE, "%s: --stats and -o name the same file", p->stats.text);
-    shot_files_free(&files.shot);
+    if (ok && p->lone && plan_has_stats_file(p) && path_same_file(p->stats.text, files.paths[0]))
+        return FAIL(why, STATUS_USAGE, "%s: --stats and -o name the same file", p->stats.text);
     return ok;
 }
 

@@ -88,15 +88,15 @@ static bool read_shot_options(plan *p, failure *why) {
         settings->samples = MAX_SAMPLES;
         settings->given[SETTING_spp] = true;
     }
-    return blame_flag(map_set_parse(flag_text(p->args, "aov"), &p->maps, why), "aov", why) &&
+    return (map_set_parse(flag_text(p->args, "aov"), &p->maps, why) || FAIL_IN(why, "--aov")) &&
            flag_number(p->args, "time", 0.001, 1e6, &p->seconds, why);
 }
 
 static bool read_shard(plan *p, failure *why) {
     const char *text = flag_text(p->args, "shard"), *stats = flag_text(p->args, "stats");
     p->share = (shard){.count = 1};
-    if (text && !blame_flag(shard_parse(text, &p->share, why), "shard", why))
-        return false;
+    if (text && !shard_parse(text, &p->share, why))
+        return FAIL_IN(why, "--shard");
     if (stats && !pattern_fill(stats, (blanks){.shard = &p->share.index}, &p->stats, why))
         return false;
     bool shared = p->share.count > 1 && plan_has_stats_file(p) && !p->stats.had_blanks &&
@@ -144,18 +144,16 @@ bool plan_has_stats_file(const plan *p) {
     return p->stats.text[0] && strcmp(p->stats.text, "-") != 0;
 }
 
-bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, frame_files *files,
+bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, shot_files *files,
                      failure *why) {
     filled_path path;
-    *files = (frame_files){0};
     if (!fill_picture(p, input, frame, &path, why) ||
-        !shot_list_files(path.text, p->maps, &files->shot, why))
+        !shot_list_files(path.text, p->maps, files, why))
         return false;
     if (frame > 0 || !p->transforms_pattern)
         return true;
-    if (!pattern_fill(p->transforms_pattern, (blanks){.name = p->inputs.items[input].name}, &path,
-                      why))
-        return false;
-    files->shot.all[files->shot.count++] = files->transforms = strdup(path.text);
-    return files->transforms || FAIL_OUT_OF_MEMORY(why);
+    bool ok = pattern_fill(p->transforms_pattern, (blanks){.name = p->inputs.items[input].name},
+                           &path, why);
+    memcpy(files->paths[files->count++], path.text, sizeof path.text);
+    return files->has_transforms = ok;
 }

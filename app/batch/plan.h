@@ -33,11 +33,6 @@ void plan_free(plan *p);
 // Whether the user wants a file of statistics, rather than none or standard output.
 bool plan_has_stats_file(const plan *p);
 
-// The first frame brings the transforms, which are the last of `all`. Free `files` in any case.
-typedef struct frame_files {
-    shot_files shot;
-    const char *transforms; // or NULL
-} frame_files;
-
-bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, frame_files *files,
+// The first frame brings the transforms.
+bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, shot_files *files,
                      failure *why);

@@ -8,7 +8,7 @@
 #include "app/batch/names.h"
 #include "app/console/report.h"
 #include "app/console/stop_signal.h"
-#include "render/devices.h"
+#include "device/data/gpu_facts.h"
 #include "scene/util/clock.h"
 
 static bool watch_shot(void *context, double samples) {
@@ -26,15 +26,14 @@ static bool watch_shot(void *context, double samples) {
 }
 
 static bool write_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
-    finished_frame frame = {.pixels = (uint64_t)job->wanted.width * job->wanted.height,
-                            .make_folders = !job->p.lone};
+    shot frame = {0};
     double began = clock_seconds();
     if (!plan_list_files(&job->p, input->index, index, &frame.files, why) ||
-        !shot_read(job->r, &input->s, frame.files.shot.picture, job->p.maps, &frame.taken, why)) {
-        finished_frame_free(&frame);
+        !shot_read(job->r, &input->s, &frame, why)) {
+        shot_free(&frame);
         return false;
     }
-    if (frame.files.transforms) {
+    if (frame.files.has_transforms) {
         frame.transforms = input->transforms;
         input->transforms = NULL;
     }
@@ -43,7 +42,7 @@ static bool write_frame(render_job *job, open_input *input, uint32_t index, fail
     job->render_ms += job->latest.render_ms;
     job->rays += job->latest.rays;
     job->pictures++;
-    return writer_add(&job->outputs, &frame, why);
+    return writer_add(&job->outputs, &frame, !job->p.lone, why);
 }
 
 static bool render_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
@@ -88,10 +87,8 @@ static bool load_input(render_job *job, const open_input *input, failure *why) {
     }
     if (job->pictures == 0)
         report_device(job->p.args, job->r);
-    if (!renderer_sync(job->r, &input->s, settings_path_count(&input->s.settings), why)) {
-        failure_prefix(why, "%s", job->p.inputs.items[input->index].path);
-        return false;
-    }
+    if (!renderer_sync(job->r, &input->s, settings_path_count(&input->s.settings), why))
+        return FAIL_IN(why, "%s", job->p.inputs.items[input->index].path);
     job->build_ms += renderer_get_stats(job->r).build_ms;
     job->device_failed_last = false;
     return true;
@@ -119,7 +116,7 @@ static void start_device(render_job *job) {
     raysmith_renderer_desc desc = job->p.args->device;
     uint32_t rank = job->p.share.local_rank;
     if (rank > 0 && desc.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
-        desc.gpu_index = rank % maxu(devices_describe_cuda().gpu_count, 1);
+        desc.gpu_index = rank % maxu(device_survey_cuda().gpu_count, 1);
     renderer_create(&desc, &job->r, &job->no_renderer);
 }
 

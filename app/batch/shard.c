@@ -28,10 +28,7 @@ static bool read_variable(const char *name, uint32_t min, uint32_t max, uint32_t
     const char *text = getenv(name);
     if (!text)
         return FAIL(why, STATUS_USAGE, "%s is not set", name);
-    if (parse_count(text, min, max, value, why))
-        return true;
-    failure_prefix(why, "%s", name);
-    return false;
+    return parse_count(text, min, max, value, why) || FAIL_IN(why, "%s", name);
 }
 
 static bool read_ranks(const launcher *from, shard *ranks, failure *why) {

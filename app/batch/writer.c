@@ -6,30 +6,19 @@ enum {
     MOST_WAITING_PIXELS = 1 << 24 // about 1 GB, with every map
 };
 
-void finished_frame_free(finished_frame *frame) {
-    shot_free(&frame->taken);
-    shot_files_free(&frame->files.shot);
-    json_decref(frame->transforms);
-    *frame = (finished_frame){0};
-}
-
-// The picture is last, so that a frame with a new picture has no file left from an older run.
-static bool write_files(finished_frame *frame, failure *why) {
-    const frame_files *files = &frame->files;
-    for (const char *const *path = files->shot.all; frame->make_folders && *path; path++)
-        if (!file_make_folders(*path, why))
-            return false;
-    file_set set = {0};
-    bool ok =
-        (!files->transforms || cameras_write(&set, files->transforms, frame->transforms, why)) &&
-        shot_write(&set, &frame->taken, &files->shot, why);
-    return file_set_finish(&set, ok, why);
+static uint64_t pixels_of(const shot *frame) {
+    return (uint64_t)frame->picture.width * frame->picture.height;
 }
 
 static void write_frame(void *context) {
     frame_write *job = context;
     double began = clock_seconds();
-    job->ok = write_files(&job->frame, &job->why);
+    // All but the transforms lie beside the picture.
+    const shot_files *files = &job->frame.files;
+    job->ok =
+        (!job->make_folders || (file_make_folders(files->paths[0], &job->why) &&
+                                file_make_folders(files->paths[files->count - 1], &job->why))) &&
+        shot_write(&job->frame, &job->why);
     job->ms = (clock_seconds() - began) * 1e3;
 }
 
@@ -41,9 +30,9 @@ static bool collect_oldest(writer *w, failure *why) {
     frame_write *job = oldest(w);
     task_wait(&job->writing);
     w->collected++;
-    w->pixels -= job->frame.pixels;
+    w->pixels -= pixels_of(&job->frame);
     w->write_ms += job->ms;
-    finished_frame_free(&job->frame);
+    shot_free(&job->frame);
     if (!job->ok)
         *why = job->why;
     return job->ok;
@@ -54,18 +43,17 @@ static bool has_room(const writer *w, uint64_t pixels) {
            w->pixels + pixels <= MOST_WAITING_PIXELS;
 }
 
-bool writer_add(writer *w, finished_frame *frame, failure *why) {
+bool writer_add(writer *w, shot *frame, bool make_folders, failure *why) {
     while (w->collected < w->started &&
-           (!has_room(w, frame->pixels) || task_is_done(&oldest(w)->writing))) {
+           (!has_room(w, pixels_of(frame)) || task_is_done(&oldest(w)->writing))) {
         if (!collect_oldest(w, why)) {
-            finished_frame_free(frame);
+            shot_free(frame);
             return false;
         }
     }
     frame_write *job = &w->queue[w->started++ % MOST_WRITERS];
-    *job = (frame_write){.frame = *frame};
-    *frame = (finished_frame){0};
-    w->pixels += job->frame.pixels;
+    *job = (frame_write){.frame = *frame, .make_folders = make_folders};
+    w->pixels += pixels_of(&job->frame);
     task_start(&job->writing, write_frame, job);
     return true;
 }

@@ -1,25 +1,16 @@
 // Encodes and writes finished frames, several at once, while the next is rendered.
 #pragma once
 
-#include "app/batch/plan.h"
+#include "render/shot/shot.h"
 #include "scene/util/parallel.h"
 
 enum {
     MOST_WRITERS = 16
 };
 
-typedef struct finished_frame {
-    shot taken;
-    frame_files files;
-    json_t *transforms;
-    uint64_t pixels;
-    bool make_folders;
-} finished_frame;
-
-void finished_frame_free(finished_frame *frame);
-
 typedef struct frame_write {
-    finished_frame frame;
+    shot frame;
+    bool make_folders;
     task writing;
     bool ok;
     failure why;
@@ -35,6 +26,6 @@ typedef struct writer {
 } writer;
 
 // Takes over `frame`, even on failure. Waits for room, and fails if an earlier frame did.
-bool writer_add(writer *w, finished_frame *frame, failure *why);
+bool writer_add(writer *w, shot *frame, bool make_folders, failure *why);
 // Waits for them all, and gives the first failure.
 bool writer_finish(writer *w, failure *why);

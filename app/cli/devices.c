@@ -4,7 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/view.h"
 #include "build_facts.h"
-#include "render/devices.h"
+#include "device/data/gpu_facts.h"
 #include "render/film/oidn.h"
 #include "scene/util/parallel.h"
 #if BUILT_WITH_ASSIMP
@@ -44,7 +44,7 @@ static json_t *gpu_json(uint32_t index) {
     failure why = {0};
     renderer *r = NULL;
     bool works =
-        devices_describe_gpu(index, &gpu, &why) &&
+        device_survey_gpu(index, &gpu, &why) &&
         renderer_create(&(raysmith_renderer_desc){RAYSMITH_DEVICE_CUDA, index, 0}, &r, &why);
     renderer_destroy(r);
     return json_pack("{so ss sI so sb so}", "device", json_sprintf("cuda:%u", index), "name",
@@ -54,13 +54,13 @@ static json_t *gpu_json(uint32_t index) {
 }
 
 static json_t *cuda_json(void) {
-    cuda_facts cuda = devices_describe_cuda();
+    cuda_facts cuda = device_survey_cuda();
     json_t *gpus = json_array();
     for (uint32_t i = 0; i < cuda.gpu_count; i++)
         json_array_append_new(gpus, gpu_json(i));
     gpu_facts first;
     failure why = {0};
-    bool found = cuda.gpu_count > 0 || devices_describe_gpu(0, &first, &why);
+    bool found = cuda.gpu_count > 0 || device_survey_gpu(0, &first, &why);
     uint32_t driver = cuda.driver_version;
     return json_pack("{so so so}", "driver",
                      driver ? json_sprintf("%u.%u", driver / 1000, driver % 1000 / 10)

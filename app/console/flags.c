@@ -10,12 +10,6 @@ enum {
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 
-bool blame_flag(bool ok, const char *name, failure *why) {
-    if (!ok)
-        failure_prefix(why, "--%s", name);
-    return ok;
-}
-
 static bool read_device(arguments *args, failure *why) {
     static const char *const forms[] = {"auto", "cpu", "cuda", "cuda:N", NULL};
     const char *value = flag_text(args, "device");
@@ -26,7 +20,7 @@ static bool read_device(arguments *args, failure *why) {
     bool ok = kind < 0 ? fail_unknown_word(why, STATUS_USAGE, "device", value, forms)
                        : !args->gpu_named ||
                              parse_count(value + 5, 0, INT32_MAX, &args->device.gpu_index, why);
-    return blame_flag(ok, "device", why) &&
+    return (ok || FAIL_IN(why, "--device")) &&
            flag_count(args, "threads", 0, MOST_THREADS, &args->device.threads, why);
 }
 
@@ -74,9 +68,8 @@ static bool take_flag(const listed_flag *listed, const char **kept, const char *
     *kept = value ? value : "";
     args->help |= strcmp(found->name, "help") == 0;
     return !listed->row ||
-           blame_flag(overrides_set(&args->overrides, (setting_key)(listed->row - setting_rows),
-                                    *kept, why),
-                      found->name, why);
+           overrides_set(&args->overrides, (setting_key)(listed->row - setting_rows), *kept, why) ||
+           FAIL_IN(why, "--%s", found->name);
 }
 
 static bool parse_flag(char *const **words, arguments *args, failure *why) {
@@ -167,11 +160,11 @@ const char *flag_text(const arguments *args, const char *name) {
 bool flag_number(const arguments *args, const char *name, double min, double max, double *value,
                  failure *why) {
     const char *text = flag_text(args, name);
-    return !text || blame_flag(parse_number(text, min, max, value, why), name, why);
+    return !text || parse_number(text, min, max, value, why) || FAIL_IN(why, "--%s", name);
 }
 
 bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
                 uint32_t *value, failure *why) {
     const char *text = flag_text(args, name);
-    return !text || blame_flag(parse_count(text, min, max, value, why), name, why);
+    return !text || parse_count(text, min, max, value, why) || FAIL_IN(why, "--%s", name);
 }

@@ -77,5 +77,3 @@ bool flag_number(const arguments *args, const char *name, double min, double max
                  failure *why);
 bool flag_count(const arguments *args, const char *name, uint32_t min, uint32_t max,
                 uint32_t *value, failure *why);
-// Unless `ok`, which it returns, puts the flag in front of the message.
-bool blame_flag(bool ok, const char *name, failure *why);

@@ -57,16 +57,16 @@ static void describe_for_man(const command *c, const listed_flag *list) {
 }
 
 static void describe_for_bash(const command *c, const listed_flag *list) {
-    printf("        '%s -' '%s' ''\n", c->name, c->operands[0] ? "files" : "");
+    printf("    kinds[%s]=%s\n", c->name, c->operands[0] ? "files" : "");
     for (const flag *f; (f = &list++->flag)->name;) {
-        const char *kind = !f->value          ? "switch"
-                           : takes(f, "FILE") ? "files"
-                           : takes(f, "DIR")  ? "folders"
-                                              : "";
-        printf("        '%s --%s' '%s'", c->name, f->name, kind);
-        print_words(" '", f, "'\n");
+        const char *kind = takes(f, "FILE") ? "files" : takes(f, "DIR") ? "folders" : "words";
+        printf("    flags[%s]+=' --%s'\n", c->name, f->name);
+        if (!f->value)
+            continue;
+        printf("    kinds[%s --%s]=%s words[%s --%s]=", c->name, f->name, kind, c->name, f->name);
+        print_words("'", f, "'\n");
         if (f->letter)
-            printf("        '%s -%c' '%s' ''\n", c->name, f->letter, kind);
+            printf("    kinds[%s -%c]=%s\n", c->name, f->letter, kind);
     }
 }
 

@@ -72,18 +72,15 @@ raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmi
                                        const char *path, const char *maps, raysmith_error *error) {
     failure why;
     map_set wanted;
-    shot_files files = {0};
     shot taken = {0};
-    file_set set = {0};
     thread_budget budget;
     parallel_limit(&budget, renderer ? renderer_get_stats(renderer).threads : 0);
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(path, &why) &&
-              map_set_parse(maps, &wanted, &why) && shot_list_files(path, wanted, &files, &why) &&
-              shot_check_files(&files, NULL, &scene->draft.scene, &why) &&
-              shot_read(renderer, &scene->draft.scene, path, wanted, &taken, &why) &&
-              file_set_finish(&set, shot_write(&set, &taken, &files, &why), &why);
+              map_set_parse(maps, &wanted, &why) &&
+              shot_list_files(path, wanted, &taken.files, &why) &&
+              shot_check_files(&taken.files, NULL, &scene->draft.scene, &why) &&
+              shot_read(renderer, &scene->draft.scene, &taken, &why) && shot_write(&taken, &why);
     parallel_limit(NULL, 0);
     shot_free(&taken);
-    shot_files_free(&files);
     return conclude(ok, &why, error);
 }

@@ -13,19 +13,6 @@ typedef struct id_walk {
     uint32_t id; // of the last placement
 } id_walk;
 
-static void write_number(json_writer *w, const char *key, uint32_t number) {
-    write_item(w, key);
-    write_text(w, "%u", number);
-}
-
-static void write_name(json_writer *w, const char *key, const char *name) {
-    write_item(w, key);
-    if (name)
-        write_string(w, name);
-    else
-        write_text(w, "null");
-}
-
 static bool write_row(void *context, const placement *placed) {
     id_walk *walk = context;
     const scene *s = walk->s;
@@ -36,13 +23,13 @@ static bool write_row(void *context, const placement *placed) {
     json_writer *w = &walk->writer;
     write_item(w, NULL);
     bool outer = write_open(w, '{', false);
-    write_number(w, "id", walk->id);
-    write_number(w, "object", placed->object_id - 1);
-    write_name(w, "name", object->name);
-    write_name(w, "part",
+    write_count(w, "id", walk->id);
+    write_count(w, "object", placed->object_id - 1);
+    write_word(w, "name", object->name);
+    write_word(w, "part",
                placed->kind == PLACED_MESH ? s->models.items[object->model].parts[placed->part].name
                                            : NULL);
-    write_name(w, "material",
+    write_word(w, "material",
                placed->material != NO_INDEX ? s->materials.items[placed->material].name : NULL);
     write_close(w, '}', outer);
     return true;
@@ -53,7 +40,7 @@ bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
     json_writer *w = &walk.writer;
     json_writer_start(w, &encoded->bytes, &encoded->size, why);
     write_open(w, '{', true);
-    write_number(w, "version", ID_TABLE_VERSION);
+    write_count(w, "version", ID_TABLE_VERSION);
     write_item(w, "ids");
     write_open(w, '[', true);
     scene_visit(s, 0, s->objects.count, write_row, &walk);

@@ -3,12 +3,12 @@
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
 
-bool shot_read(renderer *r, const scene *s, const char *path, map_set maps, shot *taken,
-               failure *why) {
+bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
     pixel_format format;
     sized_camera shown;
-    *taken = (shot){0};
-    if (!image_file_pixels(path, &format, why) || !renderer_get_view(r, s, &shown, why) ||
+    map_set maps = taken->files.maps;
+    if (!image_file_pixels(taken->files.paths[0], &format, why) ||
+        !renderer_get_view(r, s, &shown, why) ||
         !image_create(&taken->picture, shown.width, shown.height, format, why))
         return false;
     caller_buffer into[CHANNEL_COUNT] = {0};
@@ -33,5 +33,5 @@ void shot_free(shot *taken) {
         free(taken->maps[map]);
     free(taken->id_table.bytes);
     json_decref(taken->camera);
-    *taken = (shot){0};
+    json_decref(taken->transforms);
 }

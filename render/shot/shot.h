@@ -10,20 +10,16 @@ typedef unsigned map_set;
 // From "depth,id" or "all". NULL is none.
 bool map_set_parse(const char *text, map_set *maps, failure *why);
 
-enum {
-    MOST_SHOT_FILES = MAP_COUNT + 3
-};
-
-// Each is NULL unless it is written.
+// The picture's, then those of its maps, their table of ids and their camera.
 typedef struct shot_files {
-    char *picture, *maps[MAP_COUNT], *id_table, *camera;
-    const char *all[MOST_SHOT_FILES + 2]; // ends with NULL, and has room for one more
+    char paths[MAP_COUNT + 4][PATH_MAX + 32];
     uint32_t count;
+    map_set maps;
+    bool has_transforms; // a batch adds that file last
 } shot_files;
 
-// Fails with STATUS_USAGE if `path` is of no known format. Free the files in any case.
+// Fails with STATUS_USAGE if `path` is of no known format.
 bool shot_list_files(const char *path, map_set maps, shot_files *files, failure *why);
-void shot_files_free(shot_files *files);
 
 // These fail with STATUS_USAGE. No output may replace a file that `s` was read from, under whatever
 // name, or `input` if that is given. The picture's format must also hold any alpha.
@@ -31,19 +27,18 @@ bool shot_check_files(const shot_files *files, const char *input, const scene *s
 bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why);
 bool refuse_input(const char *input, failure *why);
 
-// In host memory. It refers to no renderer and no scene.
+// In host memory. It refers to no renderer and no scene. Start it zeroed, and list its files.
 typedef struct shot {
+    shot_files files;
     image picture;
     void *maps[MAP_COUNT]; // NULL where not wanted
     encoded_image id_table;
-    json_t *camera;
+    json_t *camera, *transforms;
 } shot;
 
-// Reads what the renderer has made of `s`, for a picture at `path`. Free the shot in any case.
-bool shot_read(renderer *r, const scene *s, const char *path, map_set maps, shot *taken,
-               failure *why);
+// Reads what the renderer has made of `s`.
+bool shot_read(renderer *r, const scene *s, shot *taken, failure *why);
+// Replaces no file until all are written, and the picture last. Any thread will do, and different
+// shots may be written at once.
+bool shot_write(const shot *taken, failure *why);
 void shot_free(shot *taken);
-
-// Adds the files to `set`, the picture last. Any thread will do, and different shots may be written
-// at once.
-bool shot_write(file_set *set, const shot *taken, const shot_files *files, failure *why);

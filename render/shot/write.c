@@ -22,37 +22,25 @@ bool map_set_parse(const char *text, map_set *maps, failure *why) {
 }
 
 // From "out/cat.png" makes "out/cat.NAME.EXTENSION".
-static bool add_file_beside(shot_files *files, const char *name, const char *extension,
-                            char **path) {
-    char *made;
-    if (asprintf(&made, "%.*s.%s.%s", (int)path_stem_length(files->picture), files->picture, name,
-                 extension) < 0)
-        return false;
-    files->all[files->count++] = *path = made;
-    return true;
+static void add_file_beside(shot_files *files, const char *path, const char *name,
+                            const char *extension) {
+    snprintf(files->paths[files->count++], sizeof *files->paths, "%.*s.%s.%s",
+             (int)path_stem_length(path), path, name, extension);
 }
 
 bool shot_list_files(const char *path, map_set maps, shot_files *files, failure *why) {
-    pixel_format format;
-    *files = (shot_files){0};
-    if (!image_file_pixels(path, &format, why))
-        return false;
-    files->all[files->count++] = files->picture = strdup(path);
-    bool ok = files->picture;
-    for (channel map = 0; ok && map < MAP_COUNT; map++)
+    snprintf(files->paths[0], sizeof *files->paths, "%s", path);
+    files->count = 1;
+    files->maps = maps;
+    files->has_transforms = false;
+    for (channel map = 0; map < MAP_COUNT; map++)
         if (maps >> map & 1 && !path_has_extension(path, ".exr"))
-            ok = add_file_beside(files, map_names[map], "npy", &files->maps[map]);
-    return (ok &&
-            (!(maps >> CHANNEL_id & 1) ||
-             add_file_beside(files, "ids", "json", &files->id_table)) &&
-            (!maps || add_file_beside(files, "camera", "json", &files->camera))) ||
-           FAIL_OUT_OF_MEMORY(why);
-}
-
-void shot_files_free(shot_files *files) {
-    while (files->count)
-        free((char *)files->all[--files->count]);
-    *files = (shot_files){0};
+            add_file_beside(files, path, map_names[map], "npy");
+    if (maps >> CHANNEL_id & 1)
+        add_file_beside(files, path, "ids", "json");
+    if (maps)
+        add_file_beside(files, path, "camera", "json");
+    return image_file_pixels(path, &(pixel_format){0}, why);
 }
 
 bool refuse_input(const char *input, failure *why) {
@@ -69,32 +57,41 @@ bool check_spares_scene(const char *output, const char *input, const scene *s, f
 }
 
 bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why) {
-    const char *path = files->picture;
+    const char *path = files->paths[0];
     if (s->settings.transparent && !path_has_extension(path, ".png") &&
         !path_has_extension(path, ".exr"))
         return FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
     for (uint32_t i = 0; i < files->count; i++)
-        if (!check_spares_scene(files->all[i], input, s, why))
+        if (!check_spares_scene(files->paths[i], input, s, why))
             return false;
     return true;
 }
 
-bool shot_write(file_set *set, const shot *taken, const shot_files *files, failure *why) {
+// Goes through the files from the last to the first.
+static bool add_files(file_set *set, const shot *taken, failure *why) {
+    const shot_files *files = &taken->files;
     const image *picture = &taken->picture;
     const encoded_image *ids = &taken->id_table;
-    if ((files->camera && !cameras_write(set, files->camera, taken->camera, why)) ||
-        (files->id_table && !file_set_add(set, files->id_table, ids->bytes, ids->size, why)))
+    uint32_t left = files->count, count = 0;
+    if ((files->has_transforms &&
+         !cameras_write(set, files->paths[--left], taken->transforms, why)) ||
+        (taken->camera && !cameras_write(set, files->paths[--left], taken->camera, why)) ||
+        (ids->bytes && !file_set_add(set, files->paths[--left], ids->bytes, ids->size, why)))
         return false;
-    pixel_map layers[MAP_COUNT];
-    size_t count = 0;
-    for (channel map = 0; map < MAP_COUNT; map++) {
-        pixel_map data = {map_names[map], map_letters[map], channel_pixel_bytes(map) / 4,
-                          map == CHANNEL_id, taken->maps[map]};
-        if (files->maps[map] &&
-            !pixel_map_write(set, files->maps[map], &data, picture->width, picture->height, why))
+    pixel_map maps[MAP_COUNT];
+    for (channel map = 0; map < MAP_COUNT; map++)
+        if (taken->maps[map])
+            maps[count++] =
+                (pixel_map){map_names[map], map_letters[map], channel_pixel_bytes(map) / 4,
+                            map == CHANNEL_id, taken->maps[map]};
+    while (left > 1 && count > 0)
+        if (!pixel_map_write(set, files->paths[--left], &maps[--count], picture->width,
+                             picture->height, why))
             return false;
-        if (!files->maps[map] && data.values)
-            layers[count++] = data;
-    }
-    return image_write_layers(set, files->picture, picture, layers, count, why);
+    return image_write_layers(set, files->paths[0], picture, maps, count, why);
+}
+
+bool shot_write(const shot *taken, failure *why) {
+    file_set set = {0};
+    return file_set_finish(&set, add_files(&set, taken, why), why);
 }

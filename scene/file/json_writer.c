@@ -78,6 +78,19 @@ void write_string(json_writer *w, const char *text) {
     free(valid);
 }
 
+void write_word(json_writer *w, const char *key, const char *word) {
+    write_item(w, key);
+    if (word)
+        write_string(w, word);
+    else
+        write_text(w, "null");
+}
+
+void write_count(json_writer *w, const char *key, uint32_t count) {
+    write_item(w, key);
+    write_text(w, "%u", count);
+}
+
 static void write_number(json_writer *w, const field *row, double number) {
     number_text digits =
         field_holds_floats(row) ? format_float((float)number) : format_double(number);

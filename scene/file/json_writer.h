@@ -36,6 +36,9 @@ void write_item(json_writer *w, const char *key);
 
 // Bytes that are not UTF-8, as in names from old mesh files, are taken as Latin-1.
 void write_string(json_writer *w, const char *text);
+// Each is a whole item. A NULL word is null.
+void write_word(json_writer *w, const char *key, const char *word);
+void write_count(json_writer *w, const char *key, uint32_t count);
 
 // Fails on a value that the reader would refuse.
 void write_field(json_writer *w, const field *row, field_value value);

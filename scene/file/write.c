@@ -12,11 +12,6 @@ typedef struct writer {
     char **material_names;  // as written; NULL for one that is not
 } writer;
 
-static void write_word(writer *w, const char *key, const char *word) {
-    write_item(&w->json, key);
-    write_string(&w->json, word);
-}
-
 static void write_path(writer *w, const char *absolute) {
     if (!absolute) {
         WRITER_FAIL(&w->json, "a mesh or image that was made in memory has no file to name");
@@ -66,12 +61,12 @@ static void write_environment(writer *w) {
     environment defaults = environment_of_kind(sky->kind);
     if (sky->kind != ENVIRONMENT_IMAGE &&
         !fields_differ(environment_fields, sky->kind, sky, &defaults)) {
-        write_word(w, "environment", environment_names[sky->kind]);
+        write_word(&w->json, "environment", environment_names[sky->kind]);
         return;
     }
     write_item(&w->json, "environment");
     bool outer = write_open(&w->json, '{', false);
-    write_word(w, "type", environment_names[sky->kind]);
+    write_word(&w->json, "type", environment_names[sky->kind]);
     if (sky->kind == ENVIRONMENT_IMAGE)
         write_file_key(w, sky->image == NO_INDEX ? NULL : w->s->images.items[sky->image].path);
     write_fields(&w->json, environment_fields, sky->kind, sky, &defaults);
@@ -91,8 +86,7 @@ static void write_texture(writer *w, texture_slot slot, const texture *map) {
         write_file_key(w, source->path);
     } else {
         write_file_key(w, w->s->models.items[source->model].path);
-        write_item(&w->json, "image");
-        write_text(&w->json, "%u", source->index_in_model);
+        write_count(&w->json, "image", source->index_in_model);
     }
     write_fields(&w->json, texture_fields, 0, map, &defaults);
     write_close(&w->json, '}', outer);
@@ -128,7 +122,7 @@ static void write_material(writer *w, const char *name, const scene_material *ow
     write_item(&w->json, name);
     bool outer = write_open(&w->json, '{', false);
     if (type != MATERIAL_TYPE_DIFFUSE)
-        write_word(w, "type", material_type_names[type]);
+        write_word(&w->json, "type", material_type_names[type]);
     write_fields(&w->json, material_fields, 0, &own->values, &defaults);
     write_textures(w, &own->values);
     write_close(&w->json, '}', outer);
@@ -211,9 +205,9 @@ static void refuse_changed_materials(writer *w, const scene_object *object) {
 static void write_object_keys(writer *w, const scene_object *object) {
     uint32_t type = object_type_of(object);
     scene_object defaults = object_of_type(type);
-    write_word(w, "type", object_type_names[type]);
+    write_word(&w->json, "type", object_type_names[type]);
     if (object->name)
-        write_word(w, "name", object->name);
+        write_word(&w->json, "name", object->name);
     if (object->kind == OBJECT_MODEL) {
         write_file_key(w, w->s->models.items[object->model].path);
         refuse_changed_materials(w, object);
@@ -222,7 +216,7 @@ static void write_object_keys(writer *w, const scene_object *object) {
         write_size(w, object);
     write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
     if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT)
-        write_word(w, "material", w->material_names[object->material]);
+        write_word(&w->json, "material", w->material_names[object->material]);
 }
 
 // Writes the children of `group`, which start at `next`, and gives the index after them.
@@ -255,9 +249,8 @@ static void write_root(writer *w) {
     scene_init(&defaults);
     write_open(&w->json, '{', true);
     if (s->schema)
-        write_word(w, "$schema", s->schema);
-    write_item(&w->json, "version");
-    write_text(&w->json, "%d", SCENE_FILE_VERSION);
+        write_word(&w->json, "$schema", s->schema);
+    write_count(&w->json, "version", SCENE_FILE_VERSION);
     write_fields(&w->json, root_fields, 0, s, &defaults);
     write_settings(w, defaults.settings);
     write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);

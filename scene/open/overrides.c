@@ -46,37 +46,19 @@ bool overrides_set_named(scene_overrides *overrides, const char *name, const cha
     int key = word_index(setting_names, name);
     if (key < 0 && strcmp(name, turntable.key) != 0)
         return fail_unknown_word(why, STATUS_USAGE, "option", name, setting_names);
-    bool ok = key < 0 ? field_parse(&turntable, text, overrides, why)
-                      : overrides_set(overrides, (setting_key)key, text, why);
-    if (!ok)
-        failure_prefix(why, "%s", name);
-    return ok;
+    return (key < 0 ? field_parse(&turntable, text, overrides, why)
+                    : overrides_set(overrides, (setting_key)key, text, why)) ||
+           FAIL_IN(why, "%s", name);
 }
 
-// Spells a number, or an array of them, as a flag would have it.
-static bool spell_numbers(json_node node, char *text, size_t size, failure *why) {
-    bool is_array = json_is_array(node.value);
-    size_t count = is_array ? json_array_size(node.value) : 1;
-    text[0] = '\0';
-    for (size_t i = 0; i < count; i++) {
-        double number = 0;
-        if (!json_get_double(is_array ? json_element(&node, i) : node, -MAX_MAGNITUDE,
-                             MAX_MAGNITUDE, &number, why))
-            return false;
-        size_t used = strlen(text);
-        snprintf(text + used, size - used, "%s%s", i ? "," : "", format_double(number).text);
-    }
-    return true;
-}
-
+// JSON spells a boolean, a number or a list of them as a flag does, but for the brackets.
 static bool read_override(scene_overrides *o, setting_key key, json_node node, failure *why) {
-    char numbers[4 * sizeof(number_text)];
+    char spelt[128] = "";
+    size_t flags = JSON_COMPACT | JSON_ENCODE_ANY | (json_is_array(node.value) ? JSON_EMBED : 0);
     const char *text = json_string_value(node.value);
-    if (json_is_boolean(node.value))
-        text = json_is_true(node.value) ? "true" : "false";
-    if (!text && !spell_numbers(node, numbers, sizeof numbers, why))
-        return false;
-    bool ok = overrides_set(o, key, text ? text : numbers, why);
+    if (!text && json_dumpb(node.value, spelt, sizeof spelt - 1, flags) >= sizeof spelt)
+        return json_fail_type(node, "a flag's value", why);
+    bool ok = overrides_set(o, key, text ? text : spelt, why);
     if (ok && key == SETTING_env && o->env.kind == ENVIRONMENT_IMAGE)
         ok = set_environment_path(&o->env, path_beside(node.document->path, o->env.path).text, why);
     return ok || json_blame(node, why);
