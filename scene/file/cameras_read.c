@@ -197,13 +197,12 @@ static bool read_record(void *context, json_node node, failure *why) {
     static const char *const keys[] = {
         "version",         "width",           "height",   "projection",     "K",
         "camera_to_world", "world_to_camera", "aperture", "focus_distance", NULL};
-    static const char *const projections[] = {"perspective", "orthographic", NULL};
     intrinsics in = {0};
     camera view = {0};
     uint32_t kind = PROJECTION_PERSPECTIVE;
     if (!json_check_object(node, why) || !json_check_version(node, CAMERA_FILE_VERSION, why) ||
         !json_check_keys(node, keys, why) ||
-        !json_get_choice(json_member(&node, "projection"), projections, &kind, why) ||
+        !json_get_choice(json_member(&node, "projection"), projection_names, &kind, why) ||
         !read_calibration(json_member(&node, "K"), &in, why) ||
         !read_pixels(json_member(&node, "width"), &in.x, why) ||
         !read_pixels(json_member(&node, "height"), &in.y, why) || !read_focus(node, &in, why) ||

@@ -95,18 +95,14 @@ static void write_number(json_writer *w, const field *row, double number) {
     number_text digits =
         field_holds_floats(row) ? format_float((float)number) : format_double(number);
     write_text(w, "%s", digits.text);
-    // It is the digits that must be in range: the float nearest to a limit may lie just beyond.
-    double as_read = number;
-    if (field_holds_floats(row) && !(number >= row->min && number <= row->max))
-        parse_numbers(digits.text, ',', &as_read, 1);
-    failure cause;
-    if (!check_range(as_read, row->min, row->max, &cause))
-        WRITER_FAIL(w, "\"%s\" %s", row->key, cause.message);
 }
 
 void write_field(json_writer *w, const field *row, field_value value) {
     const double *numbers = value.numbers;
     bool uniform = numbers[0] == numbers[1] && numbers[0] == numbers[2];
+    failure cause;
+    if (!field_check(row, value, &cause))
+        WRITER_FAIL(w, "\"%s\" %s", row->key, cause.message);
     write_item(w, row->key);
     if (row->words) {
         write_string(w, row->words[(size_t)numbers[0]]);

@@ -14,20 +14,6 @@ static bool read_hex_color(json_node node, double *rgb, failure *why) {
     return true;
 }
 
-static bool read_counts(json_node node, const field *row, double *numbers, failure *why) {
-    size_t width = field_width(row);
-    if (width > 1 && !json_get_doubles(node, row->min, row->max, numbers, width, why))
-        return false;
-    for (size_t i = 0; i < width; i++) {
-        uint32_t count = 0;
-        if (!json_get_count(width > 1 ? json_element(&node, i) : node, (uint32_t)row->min,
-                            (uint32_t)row->max, &count, why))
-            return false;
-        numbers[i] = count;
-    }
-    return true;
-}
-
 static bool read_numbers(json_node node, const field *row, double *numbers, failure *why) {
     bool ok, on = false;
     uint32_t choice = 0;
@@ -37,11 +23,10 @@ static bool read_numbers(json_node node, const field *row, double *numbers, fail
         numbers[0] = row->words ? choice : on;
         return ok;
     }
-    if (field_holds_counts(row))
-        return read_counts(node, row, numbers, why);
     if (row->type == FIELD_COLOR && json_is_string(node.value))
         return read_hex_color(node, numbers, why);
-    if (field_width(row) > 1 && (row->type == FIELD_VECTOR || !json_is_number(node.value)))
+    if (field_width(row) > 1 &&
+        (row->type == FIELD_VECTOR || row->type == FIELD_SIZE || !json_is_number(node.value)))
         return json_get_doubles(node, row->min, row->max, numbers, field_width(row), why);
     ok = json_get_double(node, row->min, row->max, numbers, why);
     numbers[1] = numbers[2] = numbers[0];
@@ -54,6 +39,8 @@ bool read_field(json_node node, const field *row, void *record, failure *why) {
         return true;
     if (!read_numbers(node, row, value.numbers, why))
         return false;
+    if (!field_check(row, value, why))
+        return json_blame(node, why);
     field_set(row, record, value);
     return true;
 }

@@ -66,7 +66,7 @@ static void move_model_in(scene *s, const char *path, model *loaded, failure *wh
 }
 
 bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why) {
-    const char *kept_path = path ? scene_keep_string(s, strdup(path_absolute(path).text)) : NULL;
+    const char *kept_path = path ? scene_intern(s, path_absolute(path).text) : NULL;
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
     bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
@@ -84,33 +84,26 @@ static bool same_text(const char *held, const char *wanted) {
 
 bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
-    uint32_t found = 0;
-    while (found < s->models.count && !(s->models.items[found].part_count &&
-                                        same_text(s->models.items[found].path, absolute.text)))
-        found++;
-    if (found < s->models.count) {
-        *index = found;
-        return true;
-    }
+    for (*index = 0; *index < s->models.count; ++*index)
+        if (s->models.items[*index].part_count &&
+            same_text(s->models.items[*index].path, absolute.text))
+            return true;
     model loaded = {0};
     return model_read(path, &loaded, why) && scene_add_model(s, path, &loaded, index, why);
 }
 
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
-    uint32_t found = 0;
-    while (found < s->images.count && !same_text(s->images.items[found].path, absolute.text))
-        found++;
-    if (found == s->images.count) {
-        scene_image added = {scene_keep_string(s, strdup(absolute.text)), NO_INDEX, NO_INDEX, {0}};
-        if (!added.path || !RESERVE_MORE(s->images, 1) || !RESERVE_MORE(s->files, 1))
-            return FAIL_OUT_OF_MEMORY(why);
-        if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
-            return false;
-        s->images.items[s->images.count++] = added;
-        s->files.items[s->files.count++] = added.path;
-        scene_note_change(s, CHANGED_MATERIALS);
-    }
-    *index = found;
+    for (*index = 0; *index < s->images.count; ++*index)
+        if (same_text(s->images.items[*index].path, absolute.text))
+            return true;
+    scene_image added = {scene_intern(s, absolute.text), NO_INDEX, NO_INDEX, {0}};
+    if (!added.path || !RESERVE_MORE(s->images, 1) || !RESERVE_MORE(s->files, 1))
+        return FAIL_OUT_OF_MEMORY(why);
+    if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
+        return false;
+    s->images.items[s->images.count++] = added;
+    s->files.items[s->files.count++] = added.path;
+    scene_note_change(s, CHANGED_MATERIALS);
     return true;
 }
