@@ -15,23 +15,23 @@ static bool make_area_table(area_table *table, device *dev, const mesh *source, 
     return table->made;
 }
 
-static double brightness_of(const light_sources *from, const placement *placed) {
+static double brightness_of(const world *w, const placement *placed) {
     if (placed->kind == PLACED_LIGHT)
         return (double)v3_mean(placed->light.color) * placed->light.intensity;
-    return from->materials->traits.items[material_to_device(placed->material)].brightness;
+    return w->materials.traits.items[material_to_device(placed->material)].brightness;
 }
 
-bool lights_find(light_store *store, device *dev, const scene *s, const light_sources *from,
-                 bool *differ, failure *why) {
+bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *why) {
+    light_store *store = &w->lights;
     while (store->area_tables.count < s->meshes.count)
         if (!ARRAY_PUSH(store->area_tables, (area_table){0}))
             return FAIL_OUT_OF_MEMORY(why);
     uint32_t earlier = store->placements.count;
     store->placements.count = 0;
-    for (uint32_t i = 0; i < from->plan->placements.count; i++) {
-        const placement *placed = &from->plan->placements.items[i];
-        if (!(brightness_of(from, placed) > 0.0) ||
-            (placed->kind != PLACED_LIGHT && from->plan->homes.items[i].member == NO_INDEX))
+    for (uint32_t i = 0; i < w->plan.placements.count; i++) {
+        const placement *placed = &w->plan.placements.items[i];
+        if (!(brightness_of(w, placed) > 0.0) ||
+            (placed->kind != PLACED_LIGHT && w->plan.homes.items[i].member == NO_INDEX))
             continue;
         if (placed->kind == PLACED_MESH) {
             area_table *table = &store->area_tables.items[placed->index];
@@ -76,10 +76,9 @@ static double describe_light(const placement *placed, dvec3 origin, emitter *des
 }
 
 // Returns its area. An estimate will do: it sets only how often the surface is sampled.
-static double describe_surface(const light_store *store, const light_sources *from, uint32_t index,
-                               emitter *described) {
-    const placement *placed = &from->plan->placements.items[index];
-    placement_home home = from->plan->homes.items[index];
+static double describe_surface(const world *w, uint32_t index, emitter *described) {
+    const placement *placed = &w->plan.placements.items[index];
+    placement_home home = w->plan.homes.items[index];
     *described = (emitter){.kind = EMITTER_SURFACE, .member = home.member};
     affine t = placed->transform;
     double top = d3_length(d3_cross(t.x, t.z));
@@ -87,13 +86,13 @@ static double describe_surface(const light_store *store, const light_sources *fr
     if (placed->kind == PLACED_SHAPE)
         return 4.0 * (top + sides * shape_half_height((shape_kind)placed->index));
 
-    const area_table *table = &store->area_tables.items[placed->index];
+    const area_table *table = &w->lights.area_tables.items[placed->index];
     const geometry *whole =
-        &from->geometries->geometries.items[from->plan->members.items[home.member].geometry];
+        &w->geometries.geometries.items[w->plan.members.items[home.member].geometry];
     described->triangle_count = table->count;
     described->triangles = table->triangles.address;
     described->triangle_leaves =
-        from->geometries->parts.items[whole->first_part + home.part].triangle_leaves;
+        w->geometries.parts.items[whole->first_part + home.part].triangle_leaves;
     described->inverse_area = (float)(1.0 / table->area);
     return table->area * (top + sides) / 3.0;
 }
@@ -108,38 +107,36 @@ static void weigh_evenly_by_kind(const emitter *emitters, double *weights, uint3
         weights[i] = weights[i] > 0.0 ? weights[i] / sums[emitters[i].kind >= EMITTER_SUN] : 0.0;
 }
 
-static uint32_t describe_all(const light_store *store, const light_sources *from, emitter *emitters,
-                             double *weights) {
-    uint32_t count = store->placements.count;
+static uint32_t describe_all(const world *w, emitter *emitters, double *weights) {
+    uint32_t count = w->lights.placements.count;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = store->placements.items[i];
-        const placement *placed = &from->plan->placements.items[index];
-        weights[i] = placed->kind == PLACED_LIGHT
-                         ? describe_light(placed, from->origin, &emitters[i])
-                         : describe_surface(store, from, index, &emitters[i]) * M_PI *
-                               brightness_of(from, placed);
+        uint32_t index = w->lights.placements.items[i];
+        const placement *placed = &w->plan.placements.items[index];
+        weights[i] = placed->kind == PLACED_LIGHT ? describe_light(placed, w->origin, &emitters[i])
+                                                  : describe_surface(w, index, &emitters[i]) *
+                                                        M_PI * brightness_of(w, placed);
     }
-    if (from->sky->irradiance > 0.0) {
+    if (w->sky.irradiance > 0.0) {
         emitters[count].kind = EMITTER_ENVIRONMENT;
-        weights[count++] = from->sky->irradiance;
+        weights[count++] = w->sky.irradiance;
     }
     weigh_evenly_by_kind(emitters, weights, count);
     return count;
 }
 
-bool lights_upload(light_store *store, device *dev, const light_sources *from, light_list *list,
-                   failure *why) {
+bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
+    light_store *store = &w->lights;
     emitter *emitters = calloc(store->placements.count + 1, sizeof *emitters);
     double *weights = calloc(store->placements.count + 1, sizeof *weights), sum = 0.0;
     bool ok = (emitters && weights) || FAIL_OUT_OF_MEMORY(why);
-    uint32_t count = ok ? describe_all(store, from, emitters, weights) : 0;
+    uint32_t count = ok ? describe_all(w, emitters, weights) : 0;
     ok = ok && alias_table_upload(dev, weights, count, &store->choices, &sum, why);
     if (ok) {
         for (uint32_t i = 0; i < count && sum > 0.0; i++)
             emitters[i].probability = (float)(weights[i] / sum);
         device_store(dev, &store->emitters, emitters, count * sizeof *emitters);
         *list = (light_list){store->emitters.address, store->choices.address, sum > 0.0 ? count : 0,
-                             from->sky->record};
+                             w->sky.record};
         list->environment.probability = emitters[store->placements.count].probability;
     }
     free(emitters);

@@ -1,7 +1,22 @@
 // What the host knows of the world on the device.
 #pragma once
 
-#include "render/world/lights.h"
+#include "render/world/environment.h"
+#include "render/world/layout.h"
+
+// A mesh's triangles by area, made when it first emits.
+typedef struct area_table {
+    device_buffer triangles;
+    double area;
+    uint32_t count;
+    bool made;
+} area_table;
+
+typedef struct light_store {
+    ARRAY(uint32_t) placements;    // of each emitter; the environment's, if any, comes after these
+    ARRAY(area_table) area_tables; // follows the scene's meshes
+    device_buffer emitters, choices;
+} light_store;
 
 // A zeroed one is empty.
 typedef struct world {

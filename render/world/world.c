@@ -1,16 +1,13 @@
 #include "render/world/world.h"
 
 #include "render/world/bvh_build.h"
+#include "render/world/lights.h"
 #include "render/world/mesh_batch.h"
 #include "render/world/records.h"
 #include "scene/space/view.h"
 
 static device_address handle(const world *w, size_t offset) {
     return buffer_slice(w->handles, offset, sizeof(device_address)).address;
-}
-
-static light_sources sources_of(const world *w) {
-    return (light_sources){&w->plan, &w->geometries, &w->materials, &w->sky, w->origin};
 }
 
 // Constructs members [first, end) again, and rebuilds the list's BVH over all of them.
@@ -41,10 +38,9 @@ static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, 
 }
 
 static bool create_light_list(world *w, device *dev, failure *why) {
-    light_sources from = sources_of(w);
     create_lights_args args = {.arena = w->arena.address,
                                .d_lights = handle(w, offsetof(world_handles, lights))};
-    if (!lights_upload(&w->lights, dev, &from, &args.lights, why))
+    if (!lights_upload(w, dev, &args.lights, why))
         return false;
     launch_create_lights(dev, work_exactly(1), &args);
     return true;
@@ -52,8 +48,7 @@ static bool create_light_list(world *w, device *dev, failure *why) {
 
 // Surfaces name their emitters by number, so they go up again if those differ.
 static bool find_lights(world *w, device *dev, const scene *s, bool new_surfaces, failure *why) {
-    light_sources from = sources_of(w);
-    return lights_find(&w->lights, dev, s, &from, &new_surfaces, why) &&
+    return lights_find(w, dev, s, &new_surfaces, why) &&
            (!new_surfaces || records_upload_surfaces(w, dev, s, why));
 }
 
