@@ -1,18 +1,21 @@
 #include "render/world/records.h"
 
-static surface_record *surface_of(const layout *plan, surface_record *surfaces, uint32_t index) {
-    placement_home home = plan->homes.items[index];
+static surface_record *surface_of(const world *w, uint32_t placement_index) {
+    placement_home home = w->plan.homes.items[placement_index];
     if (home.member == NO_INDEX)
         return NULL;
-    return &surfaces[plan->members.items[home.member].first_surface + home.part];
+    return &w->surfaces.items[w->plan.members.items[home.member].first_surface + home.part];
 }
 
-static void describe_surfaces(const world *w, const scene *s, surface_record *surfaces) {
-    for (uint32_t i = 0; i < w->plan.surface_count; i++)
-        surfaces[i] = (surface_record){.gaps = GAP_ABSENT};
+bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
+    if (!ARRAY_RESERVE(w->surfaces, w->plan.surface_count))
+        return FAIL_OUT_OF_MEMORY(why);
+    w->surfaces.count = w->plan.surface_count;
+    for (uint32_t i = 0; i < w->surfaces.count; i++)
+        w->surfaces.items[i] = (surface_record){.gaps = GAP_ABSENT};
     for (uint32_t i = 0; i < w->plan.placements.count; i++) {
         const placement *placed = &w->plan.placements.items[i];
-        surface_record *surface = surface_of(&w->plan, surfaces, i);
+        surface_record *surface = surface_of(w, i);
         if (!surface)
             continue;
         uint32_t look = material_to_device(placed->material);
@@ -27,28 +30,12 @@ static void describe_surfaces(const world *w, const scene *s, surface_record *su
                                     .part = placed->part};
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
-        surface_record *surface = surface_of(&w->plan, surfaces, w->lights.placements.items[i]);
+        surface_record *surface = surface_of(w, w->lights.placements.items[i]);
         if (surface)
             surface->light = i;
     }
-}
-
-bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
-    const layout *plan = &w->plan;
-    surface_record *surfaces = calloc((size_t)plan->surface_count + 1, sizeof *surfaces);
-    if (!surfaces || !ARRAY_RESERVE(w->member_gaps, plan->members.count)) {
-        free(surfaces);
-        return FAIL_OUT_OF_MEMORY(why);
-    }
-    describe_surfaces(w, s, surfaces);
-    w->member_gaps.count = plan->members.count;
-    for (uint32_t i = plan->members.count, end = plan->surface_count; i-- > 0;) {
-        w->member_gaps.items[i] = 0;
-        while (end > plan->members.items[i].first_surface)
-            w->member_gaps.items[i] |= surfaces[--end].gaps;
-    }
-    device_store(dev, &w->surfaces, surfaces, plan->surface_count * sizeof *surfaces);
-    free(surfaces);
+    device_store(dev, &w->surface_buffer, w->surfaces.items,
+                 w->surfaces.count * sizeof(surface_record));
     return true;
 }
 
@@ -62,7 +49,7 @@ static hittable_record describe_member(const world *w, uint32_t index) {
     affine inverse;
     affine_invert(placed->transform, &inverse);
     hittable_record record = {.first_surface = described->first_surface,
-                              .gaps = w->member_gaps.items[index],
+                              .gaps = w->surfaces.items[described->first_surface].gaps,
                               .to_world = linear_part(placed->transform),
                               .to_local = linear_part(inverse),
                               .position = d3_to_float(d3_sub(placed->transform.origin, w->origin))};
@@ -73,6 +60,8 @@ static hittable_record describe_member(const world *w, uint32_t index) {
         return record;
     }
     const geometry *shape = &w->geometries.geometries.items[described->geometry];
+    for (uint32_t part = 1; part < shape->part_count; part++)
+        record.gaps |= w->surfaces.items[described->first_surface + part].gaps;
     record.kind = shape->is_points ? KIND_POINTS : KIND_MESH;
     record.slots = shape->slots;
     record.root = shape->root;

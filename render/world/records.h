@@ -3,7 +3,7 @@
 
 #include "render/world/state.h"
 
-// Fills the world's `surfaces` and `member_gaps`.
+// Fills the world's `surfaces`, and uploads them.
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why);
 
 // Uploads the hittable_records of members [first, end).

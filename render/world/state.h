@@ -26,10 +26,10 @@ typedef struct world {
     geometry_store geometries;
     layout plan;
     light_store lights;
-    ARRAY(uint32_t) member_gaps;
+    ARRAY(surface_record) surfaces;
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
-    device_buffer handles, arena, surfaces, member_boxes, list_slots;
+    device_buffer handles, arena, surface_buffer, member_boxes, list_slots;
     dbox bounds; // of the scene, found when they are first asked for
     bool knows_bounds;
     double list_bvh_ms; // since world_follow last began

@@ -146,7 +146,7 @@ world_view world_get_view(const world *w) {
     return (world_view){.d_world = handle(w, offsetof(world_handles, world)),
                         .d_lights = handle(w, offsetof(world_handles, lights)),
                         .d_camera = handle(w, offsetof(world_handles, camera)),
-                        .surfaces = w->surfaces.address,
+                        .surfaces = w->surface_buffer.address,
                         .attributes = w->geometries.attribute_buffer.address,
                         .library = materials_library(&w->materials)};
 }
@@ -157,10 +157,10 @@ void world_free(world *w, device *dev) {
     geometry_store_free(&w->geometries, dev);
     layout_free(&w->plan);
     light_store_free(&w->lights, dev);
-    ARRAY_FREE(w->member_gaps);
+    ARRAY_FREE(w->surfaces);
     device_free(dev, &w->handles);
     device_free(dev, &w->arena);
-    device_free(dev, &w->surfaces);
+    device_free(dev, &w->surface_buffer);
     device_free(dev, &w->member_boxes);
     device_free(dev, &w->list_slots);
     *w = (world){0};
