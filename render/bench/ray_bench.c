@@ -27,7 +27,7 @@ static bool time_builds(renderer *r, const scene *s, bool refine, uint32_t runs,
         renderer_forget(r);
         if (!renderer_sync(r, s, refine ? INFINITY : 0.0, why))
             return false;
-        times[run] = r->tracer.world.geometries.bvh_ms + r->tracer.world.list_bvh_ms;
+        times[run] = r->tracer.world.geometries.bvh_ms;
     }
     *ms = median_after_warm_up(times, runs);
     return true;

@@ -47,5 +47,4 @@ void geometry_store_free(geometry_store *store, device *dev) {
     ARRAY_FREE(store->geometries);
     ARRAY_FREE(store->parts);
     ARRAY_FREE(store->buffers);
-    *store = (geometry_store){0};
 }

@@ -34,7 +34,7 @@ typedef struct geometry_store {
     ARRAY(device_buffer) buffers;
     device_buffer attribute_buffer;
     bool refine;   // whether new BVHs get the slow, optional stage
-    double bvh_ms; // since world_follow last began
+    double bvh_ms; // spent on these and the list's, since world_follow last began
 } geometry_store;
 
 static inline bool mesh_has_attributes(const mesh *source) {

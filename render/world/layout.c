@@ -213,5 +213,4 @@ void layout_free(layout *plan) {
     ARRAY_FREE(plan->placements);
     ARRAY_FREE(plan->homes);
     ARRAY_FREE(plan->members);
-    plan->surface_count = 0;
 }

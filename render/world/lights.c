@@ -8,7 +8,6 @@ static bool make_area_table(area_table *table, device *dev, const mesh *source, 
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < source->triangle_count; i++)
         areas[i] = triangle_area(source, i, affine_identity());
-    table->count = source->triangle_count;
     table->made = alias_table_upload(dev, areas, source->triangle_count, &table->triangles,
                                      &table->area, why);
     free(areas);
@@ -89,7 +88,7 @@ static double describe_surface(const world *w, uint32_t index, emitter *describe
     const area_table *table = &w->lights.area_tables.items[placed->index];
     const geometry *whole =
         &w->geometries.geometries.items[w->plan.members.items[home.member].geometry];
-    described->triangle_count = table->count;
+    described->triangle_count = (uint32_t)(table->triangles.bytes / sizeof(alias_entry));
     described->triangles = table->triangles.address;
     described->triangle_leaves =
         w->geometries.parts.items[whole->first_part + home.part].triangle_leaves;

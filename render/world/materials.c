@@ -91,11 +91,6 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
     return true;
 }
 
-material_library materials_library(const material_store *store) {
-    return (material_library){store->material_buffer.address, store->texture_buffer.address,
-                              store->image_buffer.address, store->albedo_table.address};
-}
-
 void material_store_free(material_store *store, device *dev) {
     for (uint32_t i = 0; i < store->pixels.count; i++)
         device_free(dev, &store->pixels.items[i]);
@@ -106,5 +101,4 @@ void material_store_free(material_store *store, device *dev) {
     ARRAY_FREE(store->traits);
     ARRAY_FREE(store->images);
     ARRAY_FREE(store->pixels);
-    store->albedo_entries = 0;
 }

@@ -31,5 +31,4 @@ static inline uint32_t material_from_device(uint32_t device_index) {
 // brightness.
 bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
                       failure *why);
-material_library materials_library(const material_store *store);
 void material_store_free(material_store *store, device *dev);

@@ -3,6 +3,9 @@
 #include "render/world/bvh_build.h"
 
 enum {
+    // Small geometries are built together, since a build costs the same launches at any size. This
+    // bounds the scratch memory of doing so.
+    BATCH_PRIMITIVES = 1 << 24,
     PAIRING_ROUNDS = 3,
     KEPT_BUFFERS = 3 // attributes, slots and triangle_leaves
 };
@@ -145,12 +148,6 @@ static void build_trees(const batch *b, device_scratch *scratch, uint32_t *roots
         b->store->parts.items[built->first_part + i].triangle_leaves =
             buffer_slice(leaves, b->sources[i].first_primitive * sizeof(uint32_t), 1).address;
 }
-
-enum {
-    // Small geometries are built together, since a build costs the same launches at any size. This
-    // bounds the scratch memory of doing so.
-    BATCH_PRIMITIVES = 1 << 24
-};
 
 static bool build_batch(geometry_store *store, device *dev, const scene *s, uint32_t first,
                         uint32_t end, failure *why) {

@@ -8,7 +8,6 @@
 typedef struct area_table {
     device_buffer triangles;
     double area;
-    uint32_t count;
     bool made;
 } area_table;
 
@@ -32,6 +31,5 @@ typedef struct world {
     device_buffer handles, arena, surface_buffer, member_boxes, list_slots;
     dbox bounds; // of the scene, found when they are first asked for
     bool knows_bounds;
-    double list_bvh_ms; // since world_follow last began
-    uint32_t layouts;   // how often it has been laid out
+    uint32_t layouts; // how often it has been laid out
 } world;

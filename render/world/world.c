@@ -30,7 +30,7 @@ static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, 
     device_free(dev, &w->list_slots);
     w->list_slots = bvh_build(
         dev, &(bvh_desc){.items = w->member_boxes, .tree_count = 1, .roots = &args.list_root});
-    w->list_bvh_ms += device_stop_timer_ms(dev);
+    w->geometries.bvh_ms += device_stop_timer_ms(dev);
     args.list_slots = w->list_slots.address;
     launch_create_world(dev, work_exactly(maxu(end - first, 1)), &args);
     device_free(dev, &records);
@@ -71,7 +71,7 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     unsigned changes = scene_changes_since(s, seen);
     w->version = s->version;
     w->knows_bounds = false;
-    w->geometries.bvh_ms = w->list_bvh_ms = 0.0;
+    w->geometries.bvh_ms = 0.0;
     device_resize(dev, &w->handles, sizeof(world_handles));
     if (((changes & CHANGED_MATERIALS) &&
          !materials_upload(&w->materials, dev, s, &changes, why)) ||
@@ -143,12 +143,14 @@ dbox world_bounds(world *w, const scene *s) {
 }
 
 world_view world_get_view(const world *w) {
+    const material_store *looks = &w->materials;
     return (world_view){.d_world = handle(w, offsetof(world_handles, world)),
                         .d_lights = handle(w, offsetof(world_handles, lights)),
                         .d_camera = handle(w, offsetof(world_handles, camera)),
                         .surfaces = w->surface_buffer.address,
                         .attributes = w->geometries.attribute_buffer.address,
-                        .library = materials_library(&w->materials)};
+                        .library = {looks->material_buffer.address, looks->texture_buffer.address,
+                                    looks->image_buffer.address, looks->albedo_table.address}};
 }
 
 void world_free(world *w, device *dev) {

@@ -119,8 +119,7 @@ static bool measure_render(renderer *r, const scene *s, const options *o, failur
     renderer_stats stats = renderer_get_stats(r);
     printf("], \"build_ms\": %.3f, \"bvh_ms\": %.3f, \"rays\": %" PRIu64
            ", \"peak_bytes\": %" PRIu64,
-           stats.build_ms, r->tracer.world.geometries.bvh_ms + r->tracer.world.list_bvh_ms,
-           stats.rays, stats.peak_device_bytes);
+           stats.build_ms, r->tracer.world.geometries.bvh_ms, stats.rays, stats.peak_device_bytes);
     return !o->output || save_picture(r, o->output, why);
 }
 
