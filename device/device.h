@@ -9,10 +9,6 @@
 #include "device/data/gpu_facts.h"
 #include "device/kernel_list.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct device device;
 
 // An allocation, or a slice of one. Zeroed, it is empty and its address is null.
@@ -89,12 +85,10 @@ typedef struct work_size {
 } work_size;
 
 static inline work_size work_exactly(uint32_t count) {
-    work_size size = {count, {0}};
-    return size;
+    return (work_size){count, {0}};
 }
 static inline work_size work_counted(uint32_t most, device_buffer count) {
-    work_size size = {most, count.address};
-    return size;
+    return (work_size){most, count.address};
 }
 
 void device_launch(device *dev, kernel_id kernel, work_size size, const void *args);
@@ -104,7 +98,3 @@ void device_launch(device *dev, kernel_id kernel, work_size size, const void *ar
         device_launch(dev, KERNEL_##name, size, args);                                             \
     }
 KERNEL_LIST(KERNEL_LAUNCHER, KERNEL_LAUNCHER, KERNEL_LAUNCHER)
-
-#ifdef __cplusplus
-}
-#endif

@@ -4,10 +4,6 @@
 
 #include "device/device.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct backend {
     device_address (*allocate)(device *dev, size_t bytes); // null on failure
     void (*release)(device *dev, device_address address);
@@ -40,14 +36,9 @@ static inline void *address_pointer(device_address address) {
 }
 
 static inline device_address pointer_address(void *pointer) {
-    device_address address = {(uintptr_t)pointer};
-    return address;
+    return (device_address){(uintptr_t)pointer};
 }
 
 static inline double mebibytes(size_t bytes) {
     return (double)bytes / (1024.0 * 1024.0);
 }
-
-#ifdef __cplusplus
-}
-#endif
