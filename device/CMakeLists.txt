@@ -16,7 +16,7 @@ raysmith_may_include(raysmith_device device)
 raysmith_gather_shapes(raysmith_device)
 target_link_libraries(raysmith_device PUBLIC m Threads::Threads)
 
-if(RAYSMITH_HAS_CUDA)
+if(BUILT_WITH_CUDA)
   target_sources(raysmith_device PRIVATE backend/cuda.c backend/cuda_kernels.cu
                                          backend/cuda_sort.cu backend/cuda_survey.c)
   target_link_libraries(raysmith_device PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -38,7 +38,7 @@ endfunction()
 # begin with the header PRELUDE, and any further arguments are the headers of more shapes.
 function(raysmith_rebuild_kernels target prelude)
   target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/device/backend/cpu_kernels.c)
-  if(RAYSMITH_HAS_CUDA)
+  if(BUILT_WITH_CUDA)
     target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/device/backend/cuda_kernels.cu)
   endif()
   target_compile_options(${target} PRIVATE -include ${prelude})

@@ -5,6 +5,7 @@ if(NOT SDL2_FOUND OR NOT IMGUI_FOUND)
   message(STATUS "The viewer is left out: it needs SDL2 (libsdl2-dev) and Dear ImGui 1.86 (libimgui-dev)")
   return()
 endif()
+set(BUILT_WITH_VIEWER ON PARENT_SCOPE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(raysmith-view MODULE ${sources})
