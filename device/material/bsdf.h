@@ -147,8 +147,8 @@ DEVICE_FN bsdf_value bsdf_eval(const bsdf *b, vec3 incoming) {
 DEVICE_FN vec3 sample_facet_around(vec3 normal, float alpha, vec3 outgoing, vec2 u) {
     if (alpha == 0.0f)
         return normal;
-    frame axes = frame_around(normal);
-    vec3 view = frame_to_local(axes, outgoing);
+    mat3 axes = frame_around(normal);
+    vec3 view = mat3_apply_transposed(axes, outgoing);
     view.z = maxf(view.z, MIN_VIEW_COSINE);
     return frame_to_world(axes, ggx_sample_facet(view, alpha, u));
 }

@@ -24,13 +24,18 @@
 
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
-#ifdef __CUDACC__
 DEVICE_FN uint32_t float_to_bits(float value) {
-    return __float_as_uint(value);
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 DEVICE_FN float bits_to_float(uint32_t bits) {
-    return __uint_as_float(bits);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
+
+#ifdef __CUDACC__
 DEVICE_FN float minf(float a, float b) {
     return fminf(a, b);
 }
@@ -53,16 +58,6 @@ DEVICE_FN float difference_of_products(float a, float b, float c, float d) {
     return __fmaf_rn(a, b, -cd) + __fmaf_rn(-c, d, cd);
 }
 #else
-DEVICE_FN uint32_t float_to_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-DEVICE_FN float bits_to_float(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 // One instruction each, where libm's fminf and fmaxf are calls. A NaN in `a` gives `b`.
 DEVICE_FN float minf(float a, float b) {
     return a < b ? a : b;

@@ -1,25 +1,18 @@
 // Orthonormal frames, and warps from the unit square to common distributions.
 #pragma once
 
-#include "device/math/vector.h"
-
-typedef struct frame {
-    vec3 x, y, z;
-} frame;
+#include "device/math/matrix.h"
 
 // A right-handed frame whose z is the unit vector given (Duff et al. 2017).
-DEVICE_FN frame frame_around(vec3 z) {
+DEVICE_FN mat3 frame_around(vec3 z) {
     float sign = copysignf(1.0f, z.z);
     float scale = -1.0f / (sign + z.z);
     float mixed = z.x * z.y * scale;
-    frame axes = {v3(1.0f + sign * z.x * z.x * scale, sign * mixed, -sign * z.x),
-                  v3(mixed, sign + z.y * z.y * scale, -z.y), z};
+    mat3 axes = {v3(1.0f + sign * z.x * z.x * scale, sign * mixed, -sign * z.x),
+                 v3(mixed, sign + z.y * z.y * scale, -z.y), z};
     return axes;
 }
-DEVICE_FN vec3 frame_to_local(frame axes, vec3 v) {
-    return v3(v3_dot(v, axes.x), v3_dot(v, axes.y), v3_dot(v, axes.z));
-}
-DEVICE_FN vec3 frame_to_world(frame axes, vec3 v) {
+DEVICE_FN vec3 frame_to_world(mat3 axes, vec3 v) {
     return v3_add_scaled(v3_add_scaled(v3_scale(axes.x, v.x), axes.y, v.y), axes.z, v.z);
 }
 
