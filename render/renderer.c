@@ -236,7 +236,8 @@ bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
         for (channel c = 0; ok && c < CHANNEL_COUNT; c++) {
             size_t row_bytes = (size_t)begun->width * channel_pixel_bytes(c);
             if (into[c].data)
-                device_export(dev, buffer_from_view(into[c], view, row_bytes, begun->height),
+                device_export(dev,
+                              buffer_from_row(into[c], (size_t)view * begun->height, row_bytes),
                               results[c], row_bytes, begun->height);
         }
     }

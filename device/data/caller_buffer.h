@@ -7,8 +7,8 @@
 typedef struct caller_buffer {
     void *data;
     bool on_gpu;
-    // In bytes, or 0 for no gaps. In a list of rays or hits, each is a row.
-    size_t row_stride, view_stride;
+    // In bytes, or 0 for no gaps. Each view's rows follow the last's; each ray or hit is a row.
+    size_t row_stride;
     void *stream; // on the GPU: the cudaStream_t whose work must end before this is touched
 } caller_buffer;
 
@@ -16,13 +16,5 @@ typedef struct caller_buffer {
 static inline caller_buffer buffer_from_row(caller_buffer whole, size_t row, size_t row_bytes) {
     whole.row_stride = whole.row_stride ? whole.row_stride : row_bytes;
     whole.data = (char *)whole.data + row * whole.row_stride;
-    return whole;
-}
-
-static inline caller_buffer buffer_from_view(caller_buffer whole, size_t view, size_t row_bytes,
-                                             size_t rows) {
-    if (!whole.view_stride)
-        return buffer_from_row(whole, view * rows, row_bytes);
-    whole.data = (char *)whole.data + view * whole.view_stride;
     return whole;
 }

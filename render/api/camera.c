@@ -1,7 +1,7 @@
-#include "render/api/camera.h"
-
+// Cameras, between the public struct and the scene's, and their files.
 #include <float.h>
 
+#include "render/api/handles.h"
 #include "scene/file/cameras.h"
 #include "scene/space/placement.h"
 

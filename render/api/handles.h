@@ -28,6 +28,10 @@ bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index,
 bool check_record(const char *what, const field *table, uint32_t variant, const void *record,
                   failure *why);
 
+raysmith_camera camera_to_public(const camera *view);
+bool camera_from_public(const raysmith_camera *given, camera *view, failure *why);
+bool check_picture_size(uint32_t width, uint32_t height, failure *why);
+
 static inline dvec3 d3_from_array(const double values[3]) {
     return d3(values[0], values[1], values[2]);
 }

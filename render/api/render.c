@@ -1,5 +1,5 @@
 // Pictures: into the caller's memory, and into files.
-#include "render/api/camera.h"
+#include "render/api/handles.h"
 #include "render/shot/shot.h"
 #include "scene/util/parallel.h"
 #include "scene/util/text.h"

@@ -1,6 +1,5 @@
 // A public scene as a whole: its life, its options, and its file.
-#include "render/api/camera.h"
-#include "scene/edit/settings.h"
+#include "render/api/handles.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
@@ -59,7 +58,7 @@ raysmith_status raysmith_scene_set_options(raysmith_scene *scene, const raysmith
     failure why;
     scene_overrides overrides = {0};
     bool ok = GIVEN(scene, &why) && read_options(options, &overrides, &why) &&
-              edit_apply_overrides(&scene->draft, &overrides, &why);
+              overrides_edit(&overrides, &scene->draft, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 

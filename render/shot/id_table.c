@@ -36,9 +36,8 @@ static bool write_row(void *context, const placement *placed) {
 }
 
 bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
-    id_walk walk = {.s = s};
+    id_walk walk = {s, {open_memstream(&encoded->bytes, &encoded->size), .why = why}, 0};
     json_writer *w = &walk.writer;
-    json_writer_start(w, &encoded->bytes, &encoded->size, why);
     write_open(w, '{', true);
     write_count(w, "version", ID_TABLE_VERSION);
     write_item(w, "ids");
@@ -46,5 +45,7 @@ bool id_table_encode(const scene *s, encoded_image *encoded, failure *why) {
     scene_visit(s, 0, s->objects.count, write_row, &walk);
     write_close(w, ']', true);
     write_close(w, '}', true);
-    return json_writer_finish(w, &encoded->bytes);
+    write_text(w, "\n");
+    return (w->stream && fclose(w->stream) == 0 && !w->failed && encoded->bytes) ||
+           FAIL_OUT_OF_MEMORY(why);
 }

@@ -4,18 +4,6 @@
 
 #include "scene/util/text.h"
 
-void json_writer_start(json_writer *w, char **text, size_t *size, failure *why) {
-    *text = NULL;
-    *w = (json_writer){.stream = open_memstream(text, size), .why = why};
-}
-
-bool json_writer_finish(json_writer *w, char *const *text) {
-    write_text(w, "\n");
-    if (!w->stream || fclose(w->stream) != 0 || !*text)
-        WRITER_FAIL(w, "out of memory");
-    return !w->failed;
-}
-
 // A stream in memory that cannot grow sets no error flag: only the call's result tells.
 void write_text(json_writer *w, const char *format, ...) {
     va_list arguments;

@@ -19,11 +19,6 @@ typedef struct json_writer {
 #define WRITER_FAIL(w, ...)                                                                        \
     ((w)->failed = (w)->failed || !FAIL((w)->why, STATUS_OUTPUT, __VA_ARGS__))
 
-// Gathers the text in `*text`, which the caller frees even after a failure. Finishing ends the last
-// line, and tells whether all went well.
-void json_writer_start(json_writer *w, char **text, size_t *size, failure *why);
-bool json_writer_finish(json_writer *w, char *const *text);
-
 // As it stands, with no quotes.
 __attribute__((format(printf, 2, 3))) void write_text(json_writer *w, const char *format, ...);
 

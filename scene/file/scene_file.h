@@ -21,7 +21,5 @@ static inline bool path_is_scene_file(const char *path) {
 // Initialises `s`, and leaves it empty on failure.
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why);
 
-// The text of a scene file that is to lie at `path`; the caller frees it.
-bool scene_file_text(const scene *s, const char *path, char **text, failure *why);
 // Takes only a scene file's name, and so never overwrites a mesh.
 bool scene_file_write(const scene *s, const char *path, failure *why);

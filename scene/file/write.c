@@ -260,36 +260,26 @@ static void write_root(writer *w) {
     write_materials(w);
     write_objects(w, NO_INDEX, 0, 0);
     write_close(&w->json, '}', false);
-}
-
-bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {
-    size_t size;
-    writer w = {.s = s,
-                .path = path,
-                .relative_paths = json_object(),
-                .material_names = calloc((size_t)s->materials.count + 1, sizeof(char *))};
-    json_writer_start(&w.json, text, &size, why);
-    if (w.material_names)
-        write_root(&w);
-    else
-        WRITER_FAIL(&w.json, "out of memory");
-    for (uint32_t i = 0; w.material_names && i < s->materials.count; i++)
-        free(w.material_names[i]);
-    free(w.material_names);
-    json_decref(w.relative_paths);
-    if (!json_writer_finish(&w.json, text)) {
-        failure_prefix(why, "%s: cannot write", path);
-        free(*text);
-        *text = NULL;
-    }
-    return !w.json.failed;
+    write_text(&w->json, "\n");
 }
 
 bool scene_file_write(const scene *s, const char *path, failure *why) {
     if (!path_is_scene_file(path))
         return FAIL(why, STATUS_USAGE, "%s: a scene file's name must end in .json", path);
-    char *text;
-    bool ok = scene_file_text(s, path, &text, why) && file_write(path, text, strlen(text), why);
-    free(text);
-    return ok;
+    file_set one = {0};
+    writer w = {{file_set_open(&one, path, why), .why = why},
+                s,
+                path,
+                json_object(),
+                calloc((size_t)s->materials.count + 1, sizeof(char *))};
+    if (w.json.stream && w.material_names)
+        write_root(&w);
+    else if (w.json.stream)
+        WRITER_FAIL(&w.json, "out of memory");
+    for (uint32_t i = 0; w.material_names && i < s->materials.count; i++)
+        free(w.material_names[i]);
+    free(w.material_names);
+    json_decref(w.relative_paths);
+    bool ok = w.json.stream && (!w.json.failed || FAIL_IN(why, "%s: cannot write", path));
+    return file_set_finish(&one, ok, why);
 }

@@ -107,7 +107,7 @@ void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s) {
         camera_set_bearing(&s->camera, s->up, wanted);
 }
 
-bool overrides_aim(const scene_overrides *overrides, scene *s, failure *why) {
+static bool set_view(const scene_overrides *overrides, scene *s, failure *why) {
     overrides_apply_to_view(overrides, s);
     if (d3_equal(s->camera.eye, s->camera.target))
         return FAIL(why, STATUS_USAGE, "the camera's eye and target are the same point");
@@ -115,8 +115,9 @@ bool overrides_aim(const scene_overrides *overrides, scene *s, failure *why) {
     return true;
 }
 
-bool overrides_make_environment(const scene_overrides *overrides, scene *s, environment *sky,
-                                failure *why) {
+// Replaces `sky` if an environment is given, and brings its image into the scene.
+static bool make_environment(const scene_overrides *overrides, scene *s, environment *sky,
+                             failure *why) {
     const environment_choice *env = &overrides->env;
     if (!overrides->settings.given[SETTING_env])
         return true;
@@ -127,6 +128,19 @@ bool overrides_make_environment(const scene_overrides *overrides, scene *s, envi
 }
 
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
-    return overrides_aim(overrides, s, why) &&
-           overrides_make_environment(overrides, s, &s->environment, why);
+    return set_view(overrides, s, why) && make_environment(overrides, s, &s->environment, why);
+}
+
+bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why) {
+    if (overrides->normalize || overrides->turntable)
+        return FAIL(why, STATUS_USAGE, "\"normalize\" and \"turntable\" act only while loading");
+    scene trial = d->scene; // a shallow copy, whose camera, settings and up axis alone will change
+    environment sky = trial.environment;
+    if (!set_view(overrides, &trial, why) || !make_environment(overrides, &d->scene, &sky, why))
+        return false;
+    if (!overrides->settings.given[SETTING_spp]) // "noise" raises them only while loading
+        trial.settings.samples = d->scene.settings.samples;
+    return edit_set_camera(d, &trial.camera, why) && edit_set_settings(d, &trial.settings, why) &&
+           edit_set_up_axis(d, trial.up, why) &&
+           (!overrides->settings.given[SETTING_env] || edit_set_environment(d, &sky, why));
 }

@@ -1,8 +1,8 @@
 // Reads and applies the settings that come from outside a scene.
 #pragma once
 
+#include "scene/edit/history.h"
 #include "scene/file/json.h"
-#include "scene/scene.h"
 
 // Takes a flag's value as typed: "640x480", "0,1,4". Fails with STATUS_USAGE and the cause alone.
 bool overrides_set(scene_overrides *overrides, setting_key key, const char *text, failure *why);
@@ -16,13 +16,10 @@ bool overrides_set_named(scene_overrides *overrides, const char *name, const cha
 // the document.
 bool overrides_read_json(scene_overrides *overrides, json_node object, failure *why);
 
-// For a scene that is being opened. It is the next two in turn.
+// For a scene that is being opened.
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why);
-// Sets the camera, the settings and the up axis.
-bool overrides_aim(const scene_overrides *overrides, scene *s, failure *why);
-// Replaces `sky` if an environment is given, and brings its image into the scene.
-bool overrides_make_environment(const scene_overrides *overrides, scene *s, environment *sky,
-                                failure *why);
-// The halves of overrides_aim, with no check: all but the camera's bearing, and that.
+// The same as an edit, for one that is open. Refuses those that act only while opening.
+bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why);
+// Parts of the same, with no check: all but the environment and the camera's bearing; and that.
 void overrides_apply_to_view(const scene_overrides *overrides, scene *s);
 void overrides_apply_to_bearing(const scene_overrides *overrides, scene *s);

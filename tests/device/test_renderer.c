@@ -23,15 +23,20 @@ static scene small_scene(void) {
 
 static void render_views(renderer *r, const scene *s, const camera *views, uint32_t count,
                          channels *out) {
+    static vec4 linear[VIEWS][HEIGHT][WIDTH];
+    static float depth[VIEWS][HEIGHT][WIDTH];
     caller_buffer into[CHANNEL_COUNT] = {
-        [CHANNEL_linear] = {out->linear, .view_stride = sizeof *out},
-        [CHANNEL_depth] = {out->depth, .view_stride = sizeof *out}};
+        [CHANNEL_linear].data = linear, [CHANNEL_depth].data = depth};
     failure why = {0};
     assert_ok(renderer_begin(r, s, &(picture_desc){views, .view_count = count}, &why), why);
     while (renderer_get_stats(r).samples < s->settings.samples)
         assert_ok(renderer_advance(r, &(render_goal){s->settings.samples, .slice = ONE_WAVE}, &why),
                   why);
     assert_ok(renderer_read(r, into, NULL, &why), why);
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy(out[i].linear, linear[i], sizeof *linear);
+        memcpy(out[i].depth, depth[i], sizeof *depth);
+    }
 }
 
 static void several_views_are_what_each_is_alone(void **state) {

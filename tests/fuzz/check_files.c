@@ -11,6 +11,7 @@
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/model_promises.h"
+#include "tests/support/scene_text.h"
 
 bool check_model(const char *path) {
     model loaded;

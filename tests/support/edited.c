@@ -5,6 +5,7 @@
 #include "app/editor/properties.h"
 #include "scene/file/scene_file.h"
 #include "scene/images/write.h"
+#include "tests/support/scene_text.h"
 
 editor *open_editor(const char *path) {
     setenv("XDG_STATE_HOME", scratch_path("state").text, true);

@@ -6,6 +6,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/util/text.h"
 #include "tests/support/gltf_file.h"
+#include "tests/support/scene_text.h"
 
 // Writes the locale as glibc stores it, so that none need be installed.
 static int enter_comma_locale(void **state) {

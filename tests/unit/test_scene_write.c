@@ -8,6 +8,7 @@
 #include "scene/formats/import.h"
 #include "scene/space/placement.h"
 #include "scene/util/text.h"
+#include "tests/support/scene_text.h"
 
 static const char canonical[] =
     "{\n"
