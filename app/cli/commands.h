@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/console/report.h"
+#include "app/viewer/module.h"
 
 // In the order of --help. The row NAME stands for `const command NAME_command`.
 #define COMMAND_LIST(COMMAND)                                                                      \
@@ -17,3 +18,6 @@
 COMMAND_LIST(DECLARE_COMMAND)
 
 #define COMMAND_ADDRESS(name) &name##_command,
+
+// Finds the viewer's module. Fails with STATUS_DEVICE, and says what to install.
+bool viewer_load(viewer_entry **entry, failure *why);

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/view.h"
 #include "build_facts.h"
 #include "device/data/gpu_facts.h"
 #include "render/film/oidn.h"

@@ -1,6 +1,4 @@
 // raysmith view. The viewer is loaded only now, so that other commands start where SDL2 is absent.
-#include "app/cli/view.h"
-
 #include <dlfcn.h>
 #include <limits.h>
 #include <unistd.h>

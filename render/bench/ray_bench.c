@@ -106,7 +106,7 @@ static bool measure_sets(const film *f, tracer *t, uint32_t runs, ray_bench_resu
     set.rays = device_alloc(t->dev, set.count * sizeof(ray_query));
     set.hits = device_alloc(t->dev, set.count * sizeof(ray_hit));
     wave_job job = film_job(f, t, 0, set.count);
-    wave_start(&(wave_buffers){.rays = {set.rays}}, t->dev, &job, AIM_CENTRE, v2(0.0f, 0.0f));
+    wave_start(&(wave_buffers){.rays = {set.rays}}, t->dev, &job, AIM_CENTRE);
     bool ok = true;
     for (uint32_t i = 0; ok && i < RAY_SET_COUNT; i++) {
         if (i > 0)

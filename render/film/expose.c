@@ -61,7 +61,7 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
     job.desc.sample_count = progress->pass_samples;
 
     double start = clock_seconds();
-    wave_start(&t->waves, t->dev, &job, AIM_SAMPLED, v2(0.0f, 0.0f));
+    wave_start(&t->waves, t->dev, &job, AIM_SAMPLED);
     if (f->mode == VIEW_SHADED)
         wave_trace(&t->waves, t->dev, &job);
     else

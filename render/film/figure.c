@@ -38,7 +38,7 @@ uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) 
                         .shadow_rays = waves->shadow_rays.address,
                         .pending = waves->pending.address};
     uint64_t rays = paths + wave_count_rays(waves, t->dev);
-    wave_first_hits(waves, t->dev, job, AIM_SAMPLED, v2(0.0f, 0.0f));
+    wave_first_hits(waves, t->dev, job, AIM_SAMPLED);
     launch_mark_paths(t->dev, work_exactly(paths), &args);
     device_fill(t->dev, waves->counts, 0);
     for (; f->settings.ground && args.at_lamps < 2; args.at_lamps++) {

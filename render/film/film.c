@@ -18,7 +18,8 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       .sample_count = 1,
                       .seed = f->settings.seed,
                       .bounces = f->settings.bounces};
-    return (wave_job){world_get_view(&t->world), desc, pixel_count, t->queued_bounces};
+    return (wave_job){world_get_view(&t->world), desc, pixel_count,
+                      .queued_bounces = t->queued_bounces};
 }
 
 film_view film_get_view(const film *f) {

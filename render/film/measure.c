@@ -4,7 +4,7 @@ enum {
     MOST_GUIDE_SAMPLES = 64
 };
 
-static void measure_hits(const tracer *t, const wave_job *job, ray_aim aim, vec2 point,
+static void measure_hits(const tracer *t, const wave_job *job, ray_aim aim,
                          const device_buffer results[CHANNEL_COUNT]) {
     measure_hits_args args = {.world = job->world,
                               .wave = job->desc,
@@ -18,7 +18,7 @@ static void measure_hits(const tracer *t, const wave_job *job, ray_aim aim, vec2
                               .position = results[CHANNEL_position].address,
                               .id = results[CHANNEL_id].address,
                               .object = results[CHANNEL_object].address};
-    wave_first_hits(&t->waves, t->dev, job, aim, point);
+    wave_first_hits(&t->waves, t->dev, job, aim);
     launch_measure_hits(t->dev, work_exactly(job->pixel_count), &args);
 }
 
@@ -29,7 +29,7 @@ void film_measure(const film *f, const tracer *t, const device_buffer results[CH
     uint32_t pixels = film_pixel_count(f);
     for (uint32_t first = 0; wanted && first < pixels; first += t->waves.capacity) {
         wave_job job = film_job(f, t, first, minu(pixels - first, t->waves.capacity));
-        measure_hits(t, &job, AIM_CENTRE, v2(0.0f, 0.0f), results);
+        measure_hits(t, &job, AIM_CENTRE, results);
     }
 }
 
@@ -40,7 +40,8 @@ pick film_pick(const film *f, const tracer *t, vec2 point) {
         [CHANNEL_object] = buffer_slice(both, offsetof(pick, object), sizeof picked.object),
         [CHANNEL_depth] = buffer_slice(both, offsetof(pick, depth), sizeof picked.depth)};
     wave_job job = film_job(f, t, 0, 1);
-    measure_hits(t, &job, AIM_POINT, point, results);
+    job.point = point;
+    measure_hits(t, &job, AIM_POINT, results);
     device_download(t->dev, &picked, both, sizeof picked);
     device_free(t->dev, &both);
     return picked;
@@ -57,7 +58,7 @@ void film_read_guides(const film *f, const tracer *t, guide_pixel *guides) {
         add_to_guides_args args = {
             job.world,      job.desc, f->style, t->waves.rays[0].address, t->waves.hits.address,
             results.address};
-        wave_first_hits(&t->waves, t->dev, &job, AIM_SAMPLED, v2(0.0f, 0.0f));
+        wave_first_hits(&t->waves, t->dev, &job, AIM_SAMPLED);
         launch_add_to_guides(t->dev, work_exactly(job.pixel_count), &args);
     }
     device_download(t->dev, guides, results, results.bytes);

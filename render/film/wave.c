@@ -29,9 +29,8 @@ static uint32_t path_count(const wave_job *job) {
     return job->pixel_count * job->desc.sample_count;
 }
 
-void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim,
-                vec2 point) {
-    start_paths_args args = {job->world, job->desc, aim, point, buffers->rays[0].address};
+void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
+    start_paths_args args = {job->world, job->desc, aim, job->point, buffers->rays[0].address};
     launch_start_paths(dev, work_exactly(path_count(job)), &args);
 }
 
@@ -68,9 +67,8 @@ static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, 
                         .radiance = buffers->radiance.address};
 }
 
-void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim,
-                     vec2 point) {
-    wave_start(buffers, dev, job, aim, point);
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
+    wave_start(buffers, dev, job, aim);
     wave_cast(dev, &job->world, buffers->rays[0], work_exactly(path_count(job)), buffers->hits,
               true);
 }

@@ -56,7 +56,7 @@ static material clay_version(const material *m) {
 }
 
 static material material_on_device(const scene *s, uint32_t index) {
-    const scene_material *own = index ? &s->materials.items[material_from_device(index)] : NULL;
+    const scene_material *own = index ? &s->materials.items[index - 1] : NULL;
     material values = own ? own->values : material_default();
     return s->settings.clay && !(own && scene_material_is_lamp(own)) ? clay_version(&values)
                                                                      : values;

@@ -18,12 +18,9 @@ typedef struct material_store {
     uint32_t albedo_entries; // that have been filled
 } material_store;
 
-// On the device the default material comes first, so NO_INDEX becomes 0 and back.
+// On the device the default material comes first, so NO_INDEX becomes 0.
 static inline uint32_t material_to_device(uint32_t scene_index) {
     return scene_index + 1;
-}
-static inline uint32_t material_from_device(uint32_t device_index) {
-    return device_index - 1;
 }
 
 // Uploads the materials, and any images that the scene has gained. Adds to `changes` what follows
