@@ -7,17 +7,17 @@ const char *const up_axis_names[] = {"y", "z", NULL};
 static const char *const plain_environment_names[] = {"none", "sky", "studio", NULL};
 static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 
-#define NUMBERS(...)                                                                               \
-    {                                                                                              \
-        { __VA_ARGS__ }                                                                            \
-    }
+#define UNWRAP(...) __VA_ARGS__
 #define FIELD_OF(key, type, place, ...)                                                            \
     { #key, FIELD_##type, .offset = (place), __VA_ARGS__ }
 #define STORED_FIELD(key, member, type, usual, effect, value, help, ...)                           \
     FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),
 #define STORED_ROW(key, member, type, usual, effect, value, help, ...)                             \
-    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__), NUMBERS usual,           \
-     EFFECT_##effect, value, help},
+    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),                          \
+     {{UNWRAP usual}},                                                                             \
+     EFFECT_##effect,                                                                              \
+     value,                                                                                        \
+     help},
 #define PASSING_ROW(key, type, shown, text, ...)                                                   \
     {FIELD_OF(key, type, offsetof(scene_overrides, key), __VA_ARGS__), .value = (shown),           \
      .help = (text)},
