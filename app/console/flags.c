@@ -124,11 +124,10 @@ bool arguments_parse(const command *chosen, char **words, arguments *args, failu
 help_text flag_help(const flag *described) {
     help_text help;
     int length = snprintf(help.text, sizeof help.text, "%s", described->help);
-    for (size_t i = 0; described->words && described->words[i] && strstr(described->value, "NAME");
-         i++)
-        if (length < (int)sizeof help.text)
-            length += snprintf(help.text + length, sizeof help.text - (size_t)length, "%c %s",
-                               i ? ',' : ':', described->words[i]);
+    bool lists_words = described->words && described->value && strstr(described->value, "NAME");
+    for (size_t i = 0; lists_words && described->words[i] && length < (int)sizeof help.text; i++)
+        length += snprintf(help.text + length, sizeof help.text - (size_t)length, "%c %s",
+                           i ? ',' : ':', described->words[i]);
     return help;
 }
 

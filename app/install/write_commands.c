@@ -122,7 +122,7 @@ static void describe_for_fish(const command *c, const listed_flag *list) {
 }
 
 int main(int argc, char **argv) {
-    static const command *const commands[] = {COMMAND_LIST(COMMAND_ADDRESS)};
+    static const command *const commands[] = {COMMAND_LIST(COMMAND_ADDRESS) NULL};
     static const char *const formats[] = {"man", "bash", "zsh", "fish", NULL};
     static void (*const describers[])(const command *, const listed_flag *) = {
         describe_for_man, describe_for_bash, describe_for_zsh, describe_for_fish};
@@ -133,7 +133,7 @@ int main(int argc, char **argv) {
         if (strcmp(line, "%COMMANDS%\n") != 0)
             fputs(line, stdout);
         else
-            for (size_t i = 0; i < COUNT_OF(commands); i++)
+            for (size_t i = 0; commands[i]; i++)
                 describers[format](commands[i], command_list_flags(commands[i]).items);
     }
     return fflush(stdout) != 0;

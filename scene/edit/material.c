@@ -25,8 +25,8 @@ bool edit_add_material(draft *d, const char *name, const material *values, uint3
 bool edit_set_material_values(draft *d, uint32_t index, const material *values, failure *why) {
     scene_material changed = d->scene.materials.items[index];
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
-    changed.changed |=
-        changed.model != NO_INDEX && memcmp(&changed.values, values, sizeof *values) != 0;
+    bool differs = memcmp(&changed.values, values, sizeof *values) != 0;
+    changed.changed |= differs && changed.model != NO_INDEX;
     changed.values = *values;
     return edit_set_material(d, index, &changed, why);
 }
