@@ -17,7 +17,7 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
         if (!(maps >> map & 1))
             continue;
         into[map].data = taken->maps[map] =
-            calloc((size_t)shown.width * shown.height, channel_pixel_bytes(map));
+            malloc((size_t)shown.width * shown.height * channel_pixel_bytes(map));
         if (!taken->maps[map])
             return FAIL_OUT_OF_MEMORY(why);
     }
