@@ -13,14 +13,15 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
         return false;
     caller_buffer into[CHANNEL_COUNT] = {0};
     into[channel_of_format(format)].data = taken->picture.pixels;
-    for (channel map = 0; map < MAP_COUNT; map++) {
-        if (!(maps >> map & 1))
-            continue;
-        into[map].data = taken->maps[map] =
-            malloc((size_t)shown.width * shown.height * channel_pixel_bytes(map));
-        if (!taken->maps[map])
-            return FAIL_OUT_OF_MEMORY(why);
-    }
+    // One block, since malloc would give several small ones back to the system after each frame.
+    size_t pixels = (size_t)shown.width * shown.height, starts[MAP_COUNT + 1] = {0};
+    for (channel map = 0; map < MAP_COUNT; map++)
+        starts[map + 1] = starts[map] + (maps >> map & 1) * pixels * channel_pixel_bytes(map);
+    if (maps && !(taken->map_memory = malloc(starts[MAP_COUNT])))
+        return FAIL_OUT_OF_MEMORY(why);
+    for (channel map = 0; map < MAP_COUNT; map++)
+        if (maps >> map & 1)
+            into[map].data = taken->maps[map] = taken->map_memory + starts[map];
     taken->camera = maps ? camera_to_json(&shown, s->up) : NULL;
     return (!maps || taken->camera || FAIL_OUT_OF_MEMORY(why)) &&
            renderer_read(r, into, &s->settings, why) &&
@@ -29,8 +30,7 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
 
 void shot_free(shot *taken) {
     image_free(&taken->picture);
-    for (channel map = 0; map < MAP_COUNT; map++)
-        free(taken->maps[map]);
+    free(taken->map_memory);
     free(taken->id_table.bytes);
     json_decref(taken->camera);
     json_decref(taken->transforms);

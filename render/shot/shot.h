@@ -31,7 +31,8 @@ bool refuse_input(const char *input, failure *why);
 typedef struct shot {
     shot_files files;
     image picture;
-    void *maps[MAP_COUNT]; // NULL where not wanted
+    char *map_memory;
+    void *maps[MAP_COUNT]; // within that; NULL where not wanted
     encoded_image id_table;
     json_t *camera, *transforms;
 } shot;
