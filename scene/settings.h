@@ -19,6 +19,8 @@
         "samples per pixel", .min = 1, .max = MAX_SAMPLES)                                         \
     ROW(bounces, bounces, COUNT, (12), FILM, "N",                                                  \
         "0 shows only emitters; 1 adds direct light", .max = MAX_BOUNCES)                          \
+    ROW(integrator, integrator, CHOICE, (INTEGRATOR_AUTO), FILM, "NAME",                           \
+        "how light is looked for", .words = integrator_names)                                      \
     ROW(seed, seed, COUNT, (0), FILM, "N",                                                         \
         "picks another pattern of noise", .max = UINT32_MAX)                                       \
     ROW(clamp, clamp, FLOAT, (0), FILM, "X",                                                       \
@@ -72,6 +74,11 @@ typedef enum setting_effect {
     EFFECT_FILM,   // begin the picture
     EFFECT_WORLD   // upload the scene
 } setting_effect;
+
+typedef enum integrator {
+    INTEGRATOR_AUTO, // the best there is
+    INTEGRATOR_PLAIN // learns nothing, and glass stops its shadow rays
+} integrator;
 
 typedef enum up_axis {
     UP_Y,
@@ -134,6 +141,7 @@ extern const setting setting_rows[SETTING_COUNT];
 extern const char *const setting_names[];
 extern const field render_fields[];
 
+extern const char *const integrator_names[];
 extern const char *const tonemap_names[];
 extern const char *const up_axis_names[];
 
