@@ -21,6 +21,8 @@ typedef struct device_info {
     char id[16]; // "cpu" or "cuda:N"
     char name[256];
     bool is_gpu;
+    int gpu_index;
+    void *stream;     // the cudaStream_t that all of a GPU's work runs on
     uint32_t threads; // of the CPU back end
     size_t memory;    // that was free when it was opened; 0 if unknown
     size_t allocated_bytes, peak_bytes;
@@ -40,6 +42,9 @@ device_buffer device_alloc(device *dev, size_t bytes);
 void device_free(device *dev, device_buffer *buffer);
 // Frees and allocates, unless the buffer has this size already.
 void device_resize(device *dev, device_buffer *buffer, size_t bytes);
+
+// For a library that works on the same device, and on a GPU in the same stream.
+void *buffer_pointer(device_buffer buffer);
 
 // Every copy is checked against its buffer's size. A slice out of range is empty, so using it
 // fails.

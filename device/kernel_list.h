@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/data/build_args.h"
+#include "device/data/denoise_args.h"
 #include "device/data/figure_args.h"
 #include "device/data/probe.h"
 #include "device/data/trace_args.h"
@@ -46,7 +47,10 @@
     EACH(aim_from_ground, 4)                                                                       \
     EACH(add_to_figure, 8)                                                                         \
     EACH(measure_hits, 4)                                                                          \
-    EACH(add_to_guides, 4)                                                                         \
+    EACH(add_to_features, 4)                                                                       \
+    EACH(list_edges, 8)                                                                            \
+    EACH(draw_shadow, 8)                                                                           \
+    EACH(develop_denoised, 8)                                                                      \
     EACH(start_probes, 8)                                                                          \
     EACH(describe_probes, 4)                                                                       \
     EACH(measure_noise, 8)                                                                         \

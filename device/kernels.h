@@ -8,6 +8,8 @@
 #include "device/bvh/mesh_leaves.h"
 #include "device/bvh/morton.h"
 #include "device/bvh/reinsert.h"
+#include "device/denoise/develop.h"
+#include "device/denoise/features.h"
 #include "device/path/bench_rays.h"
 #include "device/path/converge.h"
 #include "device/path/figure.h"

@@ -49,6 +49,11 @@ static void drop_films(renderer *r, uint32_t kept) {
         film_free(&r->films.items[--r->films.count], r->tracer.dev);
 }
 
+static void close_denoiser(renderer *r) {
+    denoiser_close(r->denoiser);
+    r->denoiser = NULL;
+}
+
 void renderer_destroy(renderer *r) {
     if (!r)
         return;
@@ -56,7 +61,7 @@ void renderer_destroy(renderer *r) {
     drop_films(r, 0);
     ARRAY_FREE(r->films);
     wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
-    denoiser_close(r->denoiser);
+    close_denoiser(r);
     device_close(r->tracer.dev);
     free(r);
 }
@@ -84,6 +89,10 @@ renderer_stats renderer_get_stats(const renderer *r) {
                             .meshes_built = r->tracer.world.geometries.parts.count,
                             .layouts = r->tracer.world.layouts,
                             .samples = r->films.count ? neediest_film(r)->progress.samples : 0};
+    if (r->denoiser) {
+        stats.denoises_on_gpu = denoiser_is_on_gpu(r->denoiser);
+        stats.denoise_ms = denoiser_last_seconds(r->denoiser) * 1e3;
+    }
     for (uint32_t i = 0; i < r->films.count; i++) {
         stats.render_ms += r->films.items[i].progress.seconds * 1e3;
         stats.rays += r->films.items[i].progress.rays;
@@ -105,6 +114,7 @@ static bool finish_work(renderer *r, bool ok, failure *why) {
     renderer_forget(r);
     // Or a smaller picture would ask for the same queues.
     wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
+    close_denoiser(r);
     return false;
 }
 
@@ -135,8 +145,8 @@ bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
     return ok;
 }
 
-static bool open_denoiser(renderer *r, failure *why) {
-    return r->denoiser || denoiser_open(r->threads, &r->denoiser, why);
+bool renderer_open_denoiser(renderer *r, failure *why) {
+    return r->denoiser || denoiser_open(r->tracer.dev, r->threads, &r->denoiser, why);
 }
 
 bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why) {
@@ -147,7 +157,7 @@ bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failu
         return FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels",
                     settings->width, settings->height, (unsigned)MAX_IMAGE_PIXELS);
     // A denoiser that is missing should be known before the render, and not after it.
-    if ((settings->denoise && !open_denoiser(r, why)) ||
+    if ((settings->denoise && !renderer_open_denoiser(r, why)) ||
         !renderer_sync(r, s, count * settings_path_count(settings), why))
         return false;
     drop_films(r, count);
@@ -221,7 +231,7 @@ bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
     const render_settings *begun = &r->films.items[0].settings;
     finish = finish ? finish : begun;
     bool denoises = finish->denoise && (into[CHANNEL_linear].data || into[CHANNEL_display].data);
-    if (denoises && !open_denoiser(r, why))
+    if (denoises && !renderer_open_denoiser(r, why))
         return false;
     device_scratch scratch = {.dev = dev};
     device_buffer results[CHANNEL_COUNT];

@@ -29,6 +29,8 @@ typedef struct renderer_stats {
     double build_ms;         // of the last sync that had work to do, uploads included
     uint32_t threads;        // as asked for
     uint64_t device_bytes, peak_device_bytes;
+    bool denoises_on_gpu; // known once the denoiser is open
+    double denoise_ms;    // of the last view that was denoised, less setting up for its size
     // Since the scene was first synced:
     uint64_t meshes_built; // uploaded and given a BVH
     uint32_t layouts;      // of the whole world
@@ -51,6 +53,9 @@ renderer_stats renderer_get_stats(const renderer *r);
 bool renderer_sync(renderer *r, const scene *s, double paths, failure *why);
 // Frees the world, so that the next sync builds it anew.
 void renderer_forget(renderer *r);
+
+// Beginning and reading do this when they must, so it is only for those who want to know sooner.
+bool renderer_open_denoiser(renderer *r, failure *why);
 
 // Zeroed, it is the scene's own picture.
 typedef struct picture_desc {

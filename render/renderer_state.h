@@ -1,7 +1,7 @@
 // The inside of a renderer, for its benchmark and its tests.
 #pragma once
 
-#include "render/film/denoise.h"
+#include "render/denoise/denoiser.h"
 #include "render/film/film.h"
 
 struct raysmith_renderer {

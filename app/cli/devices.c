@@ -4,7 +4,7 @@
 #include "app/cli/commands.h"
 #include "build_facts.h"
 #include "device/data/gpu_facts.h"
-#include "render/film/oidn.h"
+#include "render/denoise/oidn.h"
 #include "scene/util/parallel.h"
 #if BUILT_WITH_ASSIMP
 #include "scene/formats/assimp/library.h"
@@ -45,11 +45,14 @@ static json_t *gpu_json(uint32_t index) {
     bool works =
         device_survey_gpu(index, &gpu, &why) &&
         renderer_create(&(raysmith_renderer_desc){RAYSMITH_DEVICE_CUDA, index, 0}, &r, &why);
+    failure no_denoiser;
+    bool denoises =
+        works && renderer_open_denoiser(r, &no_denoiser) && renderer_get_stats(r).denoises_on_gpu;
     renderer_destroy(r);
-    return json_pack("{so ss sI so sb so}", "device", json_sprintf("cuda:%u", index), "name",
+    return json_pack("{so ss sI so sb so sb}", "device", json_sprintf("cuda:%u", index), "name",
                      gpu.name, "memory_bytes", (json_int_t)gpu.memory_bytes, "compute_capability",
                      json_sprintf("%u.%u", gpu.capability_major, gpu.capability_minor), "works",
-                     works, "problem", problem_json(works, &why));
+                     works, "problem", problem_json(works, &why), "denoises", denoises);
 }
 
 static json_t *cuda_json(void) {
@@ -103,10 +106,11 @@ static void print_survey(const json_t *survey) {
         print_verdict(cuda, "cuda      no GPU: ");
     for (size_t i = 0; i < json_array_size(gpus); i++) {
         const json_t *gpu = json_array_get(gpus, i);
-        printf("%-10s%s, %.1f GiB, compute capability %s: ", text_at(gpu, "device"),
+        printf("%-10s%s, %.1f GiB, compute capability %s%s: ", text_at(gpu, "device"),
                text_at(gpu, "name"),
                json_number_value(json_object_get(gpu, "memory_bytes")) / (1 << 30),
-               text_at(gpu, "compute_capability"));
+               text_at(gpu, "compute_capability"),
+               json_is_true(json_object_get(gpu, "denoises")) ? ", denoises" : "");
         print_verdict(gpu, "cannot be used\n          ");
     }
     for (size_t i = 0; i < COUNT_OF(optional_parts); i++) {

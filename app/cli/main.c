@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "build_facts.h"
-#include "render/film/oidn.h"
+#include "render/denoise/oidn.h"
 #include "scene/util/parallel.h"
 #include "scene/util/text.h"
 

@@ -265,6 +265,8 @@ bool device_open_cuda(uint32_t index, device **opened, failure *why) {
         cuda_close(&gpu->base);
         return false;
     }
+    info->gpu_index = gpu->index;
+    info->stream = gpu->stream;
     *opened = &gpu->base;
     return true;
 }

@@ -51,6 +51,10 @@ void device_resize(device *dev, device_buffer *buffer, size_t bytes) {
     *buffer = device_alloc(dev, bytes);
 }
 
+void *buffer_pointer(device_buffer buffer) {
+    return address_pointer(buffer.address);
+}
+
 device_buffer buffer_slice(device_buffer whole, size_t offset, size_t bytes) {
     if (!bytes || offset > whole.bytes || bytes > whole.bytes - offset)
         return (device_buffer){{0}, 0};

@@ -19,10 +19,3 @@ typedef enum view_mode {
     VIEW_BVH_COST,
     VIEW_MODE_COUNT
 } view_mode;
-
-// What tells a denoiser detail from noise: means over a pixel's samples.
-typedef struct guide_pixel {
-    vec3 albedo, normal;
-    float coverage; // the share that met an object
-} guide_pixel;
-static_assert(sizeof(guide_pixel) == 28, "shared by host and device");

@@ -55,15 +55,6 @@ typedef struct measure_hits_args {
     DEVICE_PTR(uint32_t) object;
 } measure_hits_args;
 
-typedef struct add_to_guides_args {
-    world_view world;
-    wave_desc wave; // holds all the samples of its pixels
-    figure_style style;
-    DEVICE_PTR(const ray_query) rays;
-    DEVICE_PTR(const ray_hit) hits;
-    DEVICE_PTR(guide_pixel) guides; // in the picture's rows
-} add_to_guides_args;
-
 // ---- Stopping pixels early: path/converge.h
 
 typedef struct converge_args {

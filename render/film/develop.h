@@ -1,8 +1,8 @@
 // Turning a film into the channels that a caller reads.
 #pragma once
 
+#include "render/denoise/denoiser.h"
 #include "render/film/channel.h"
-#include "render/film/denoise.h"
 #include "render/film/film.h"
 
 // Fills the channels whose buffers are not empty. Of `finish`, the exposure and the tone map are

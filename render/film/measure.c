@@ -1,9 +1,5 @@
 #include "render/film/measure.h"
 
-enum {
-    MOST_GUIDE_SAMPLES = 64
-};
-
 static void measure_hits(const tracer *t, const wave_job *job, ray_aim aim,
                          const device_buffer results[CHANNEL_COUNT]) {
     measure_hits_args args = {.world = job->world,
@@ -45,22 +41,4 @@ pick film_pick(const film *f, const tracer *t, vec2 point) {
     device_download(t->dev, &picked, both, sizeof picked);
     device_free(t->dev, &both);
     return picked;
-}
-
-void film_read_guides(const film *f, const tracer *t, guide_pixel *guides) {
-    uint32_t pixels = film_pixel_count(f);
-    uint32_t samples = minu(maxu(f->progress.samples, 1), MOST_GUIDE_SAMPLES);
-    uint32_t pixels_a_wave = t->waves.capacity / samples;
-    device_buffer results = device_alloc(t->dev, pixels * sizeof *guides);
-    for (uint32_t first = 0; first < pixels; first += pixels_a_wave) {
-        wave_job job = film_job(f, t, first, minu(pixels - first, pixels_a_wave));
-        job.desc.sample_count = samples;
-        add_to_guides_args args = {
-            job.world,      job.desc, f->style, t->waves.rays[0].address, t->waves.hits.address,
-            results.address};
-        wave_first_hits(&t->waves, t->dev, &job, AIM_SAMPLED);
-        launch_add_to_guides(t->dev, work_exactly(job.pixel_count), &args);
-    }
-    device_download(t->dev, guides, results, results.bytes);
-    device_free(t->dev, &results);
 }

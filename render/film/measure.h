@@ -8,5 +8,3 @@
 void film_measure(const film *f, const tracer *t, const device_buffer results[CHANNEL_COUNT]);
 // `point` is in [0, 1] from the top left.
 pick film_pick(const film *f, const tracer *t, vec2 point);
-// Fills in a guide for each pixel, row by row, from the same rays as the film's first samples.
-void film_read_guides(const film *f, const tracer *t, guide_pixel *guides);

@@ -1,5 +1,4 @@
 // Ground truth, figures and early stopping, against values that can be worked out by hand.
-#include "render/film/measure.h"
 #include "render/renderer_state.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
@@ -179,26 +178,6 @@ static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) 
     scene_free(&s);
 }
 
-static void guides_are_filtered_like_the_picture(void **state) {
-    (void)state;
-    scene s = scene_from_json(
-        "'render': {'size': [16, 16], 'spp': 8, 'transparent': true}," FROM_ABOVE "'height': 3},"
-        "'objects': [{'type': 'disk', 'radius': 1, 'material': {'color': 0.4}}]");
-    renderer *r = renderer_with(&s);
-    image picture = render_loaded(r, &s);
-    guide_pixel guides[16 * 16];
-    film_read_guides(r->films.items, &r->tracer, guides);
-    for (uint32_t i = 0; i < COUNT_OF(guides); i++) {
-        float alpha = rgba_at(&picture, i, 0).w;
-        assert_near(guides[i].coverage, alpha, 1e-6);
-        assert_near(guides[i].albedo.x, 0.4 * alpha, 1e-6);
-        assert_near(guides[i].normal.y, alpha, 1e-5);
-    }
-    image_free(&picture);
-    renderer_destroy(r);
-    scene_free(&s);
-}
-
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(maps_describe_a_distant_sphere),
@@ -208,7 +187,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(clay_replaces_materials_but_not_lamps),
         cmocka_unit_test(converged_pixels_cost_nothing),
         cmocka_unit_test(early_stopping_and_figures_do_not_depend_on_the_waves),
-        cmocka_unit_test(guides_are_filtered_like_the_picture),
     };
     return run_device_tests(tests, argc, argv);
 }

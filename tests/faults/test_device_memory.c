@@ -2,7 +2,7 @@
 // renderer must work again once reloaded, and every byte must come back.
 #include "device/backend/backend.h"
 #include "render/bench/ray_bench.h"
-#include "render/film/measure.h"
+#include "render/denoise/features.h"
 #include "render/renderer_state.h"
 #include "scene/edit/material.h"
 #include "scene/formats/import.h"
@@ -60,7 +60,7 @@ WRAPPER(void, device_close, device *dev) {
 typedef struct results {
     vec4 linear[PIXELS];
     uint32_t display[PIXELS], objects[PIXELS], maps[MAP_COUNT][3 * PIXELS];
-    guide_pixel guides[PIXELS];
+    feature_pixel features[PIXELS];
     uint64_t hits;
     raysmith_hit hit;
 } results;
@@ -95,7 +95,10 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
     if (!load_afresh(r, s, why) || !draw(r, s, &figure, out, why) ||
         !renderer_read(r, into, NULL, why))
         return false;
-    film_read_guides(r->films.items, &r->tracer, out->guides);
+    device_buffer features = device_alloc(r->tracer.dev, sizeof out->features);
+    film_find_features(r->films.items, &r->tracer, PIXELS, features);
+    device_download(r->tracer.dev, out->features, features, sizeof out->features);
+    device_free(r->tracer.dev, &features);
     return renderer_pick(r, 0.5, 0.5, &picked, why) &&
            renderer_query(r, s, (caller_buffer){.data = &down}, 1,
                           (caller_buffer){.data = &out->hit}, why);

@@ -1,4 +1,4 @@
-#include "render/film/oidn.h"
+#include "render/denoise/oidn.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -45,8 +45,9 @@ bool oidn_load(oidn_library *loaded, failure *why) {
     OIDN_FUNCTIONS(FIND)
     return found || FAIL(why, STATUS_DEVICE,
                          "denoising needs Open Image Denoise 2 (%s)\n"
-                         "Get it with `conda install -c conda-forge openimagedenoise`, or from "
-                         "openimagedenoise.org, and set RAYSMITH_OIDN to the path of " LIBRARY_NAME
-                         " unless its Conda environment is active.",
+                         "Get it from openimagedenoise.org or with `pip install pyoidn`, and set "
+                         "RAYSMITH_OIDN to the path of " LIBRARY_NAME ".\n"
+                         "`conda install -c conda-forge openimagedenoise` needs no path while its "
+                         "environment is active, but cannot use a GPU.",
                          dlerror());
 }

@@ -15,6 +15,7 @@ enum {
 
 #define OIDN_FUNCTIONS(FUNCTION)                                                                   \
     FUNCTION(void *, NewDevice, (int type))                                                        \
+    FUNCTION(void *, NewCUDADevice, (const int *gpus, void *const *streams, int count))            \
     FUNCTION(void, SetDeviceBool, (void *device, const char *name, bool value))                    \
     FUNCTION(void, SetDeviceInt, (void *device, const char *name, int value))                      \
     FUNCTION(void, CommitDevice, (void *device))                                                   \
