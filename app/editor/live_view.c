@@ -7,11 +7,12 @@
 #define SETTLE_SECONDS 0.2              // a view that has stood this long is no longer moving
 #define SLICE_SECONDS 0.008             // between looks for a new request
 #define REFRESH_SECONDS 0.05            // between pictures of a view that is being refined
+#define SLOW_DENOISE_SECONDS (REFRESH_SECONDS / 4)
 
 enum {
     FIRST_DIVISOR = 4,
     MAX_DIVISOR = 32,
-    DENOISE_GROWTH = 4 // denoising is slow, so it waits for this many times the samples
+    DENOISE_GROWTH = 4 // a slow denoiser waits for this many times the samples
 };
 
 static bool needs_restart(const view_request *a, const view_request *b) {
@@ -25,10 +26,21 @@ bool view_requests_equal(const view_request *a, const view_request *b) {
            a->pick_number == b->pick_number;
 }
 
+static bool is_denoised(const view_request *request) {
+    return request->settings.denoise && request->mode == VIEW_SHADED;
+}
+
+// An estimate of 0 is none.
+static void revise_estimate(double *estimate, double measured) {
+    *estimate = *estimate ? (*estimate + measured) / 2 : measured;
+}
+
 static uint32_t moving_divisor(const live_view *v) {
     if (v->seconds_per_pixel == 0)
         return FIRST_DIVISOR;
-    double seconds = v->seconds_per_pixel * v->request.settings.width * v->request.settings.height;
+    double seconds_per_pixel =
+        v->seconds_per_pixel + (is_denoised(&v->request) ? v->denoise_seconds_per_pixel : 0);
+    double seconds = seconds_per_pixel * v->request.settings.width * v->request.settings.height;
     return (uint32_t)fmin(fmax(ceil(sqrt(seconds / MOVING_FRAME_SECONDS)), 1), MAX_DIVISOR);
 }
 
@@ -104,13 +116,17 @@ static bool trace_outline(live_view *v, failure *why) {
                          why);
 }
 
-// A moving view is never denoised, and so stays quick.
-static bool read_picture(live_view *v, uint32_t samples, failure *why) {
+static bool read_picture(live_view *v, failure *why) {
     render_settings finish = v->request.settings;
-    finish.denoise &= v->divisor == 1 && v->request.mode == VIEW_SHADED &&
-                      (v->request.paused || samples >= minu(DENOISE_GROWTH, finish.samples));
-    v->denoised_samples = finish.denoise ? samples : 0;
-    return renderer_read_image(v->renderer, PIXELS_RGBA8, &finish, &v->frame.picture, why);
+    finish.denoise = is_denoised(&v->request);
+    if (!renderer_read_image(v->renderer, PIXELS_RGBA8, &finish, &v->frame.picture, why))
+        return false;
+    renderer_stats stats = renderer_get_stats(v->renderer);
+    double seconds = finish.denoise ? stats.denoise_ms / 1e3 : 0;
+    if (finish.denoise)
+        revise_estimate(&v->denoise_seconds_per_pixel, seconds / v->width / v->height);
+    v->awaited_samples = seconds > SLOW_DENOISE_SECONDS ? DENOISE_GROWTH * stats.samples : 0;
+    return true;
 }
 
 // The first sample of a view that moved gets longer than a slice, or a view in steady motion would
@@ -124,11 +140,9 @@ bool live_view_advance(live_view *v, failure *why) {
     if (!renderer_advance(v->renderer, &(render_goal){goal, .slice = seconds}, why))
         return false;
     renderer_stats stats = renderer_get_stats(v->renderer);
-    if (!before.samples && (v->just_moved || stats.samples) && stats.mean_samples > 0) {
-        double measured = stats.render_ms / 1e3 / (stats.mean_samples * v->width * v->height);
-        v->seconds_per_pixel =
-            v->seconds_per_pixel ? (v->seconds_per_pixel + measured) / 2 : measured;
-    }
+    if (!before.samples && (v->just_moved || stats.samples) && stats.mean_samples > 0)
+        revise_estimate(&v->seconds_per_pixel,
+                        stats.render_ms / 1e3 / (stats.mean_samples * v->width * v->height));
     double now = clock_seconds();
     if (v->just_moved)
         v->moved_at = now;
@@ -138,11 +152,10 @@ bool live_view_advance(live_view *v, failure *why) {
     bool finished = v->divisor == 1 && stats.samples >= goal &&
                     (v->request.paused || goal == v->request.settings.samples);
     bool refined = stats.samples > v->frame.status.stats.samples &&
-                   now - v->published_at > REFRESH_SECONDS &&
-                   stats.samples >= DENOISE_GROWTH * v->denoised_samples;
+                   now - v->published_at > REFRESH_SECONDS && stats.samples >= v->awaited_samples;
     if (!stats.samples || !(v->picture_is_stale || finished || refined))
         return true;
-    if ((v->outline_is_stale && !trace_outline(v, why)) || !read_picture(v, stats.samples, why))
+    if ((v->outline_is_stale && !trace_outline(v, why)) || !read_picture(v, why))
         return false;
     view_status *status = &v->frame.status;
     status->request = v->request.number;

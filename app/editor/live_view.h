@@ -41,10 +41,11 @@ typedef struct live_view {
     view_frame frame;
     bool has_news; // in `frame`; for its reader to clear
 
-    uint32_t denoised_samples; // of the last picture; 0 if that was not denoised
+    uint32_t awaited_samples; // before a refinement is worth showing
     view_request request;
-    uint32_t divisor, width, height; // of the film
-    double seconds_per_pixel;        // of one sample; 0 until measured
+    uint32_t divisor, width, height;  // of the film
+    double seconds_per_pixel;         // of one sample; 0 until measured
+    double denoise_seconds_per_pixel; // likewise
     double moved_at, published_at;
     bool just_moved, just_reselected, picture_is_stale, outline_is_stale;
     index_list regions; // by object id: which selected subtree holds it, from 1; empty if none is
