@@ -275,3 +275,16 @@ def batch(bench: Harness) -> Iterator[Result]:
             yield at_least(f"Batch: {what}", float(measured), "", 40)
         else:
             yield Result(f"Batch: {what}", measured)
+
+
+def denoise(bench: Harness) -> Iterator[Result]:
+    """The wall time that denoising adds to reading a picture of 1920x1080 and 64 samples, with its
+    albedo and normals. Median of 9, after a first that loads the library and sets up its filter.
+    Needs Open Image Denoise, and for the target a build with the CUDA device."""
+    flags = {"size": bench.scaled("1920x1080", "64x36"), "spp": bench.scaled(64, 2)}
+    for name in ("dragon.ply", "staircase.glb"):
+        figures = bench.measure("denoise", bench.data(name), runs=10, **flags)
+        first, *later = figures["added_ms"]
+        where = "GPU" if figures["on_gpu"] else "CPU"
+        note(f"the first picture takes {first:.0f} ms more")
+        yield at_most(f"Denoising on the {where}, {name}", median(later), " ms", 6)

@@ -39,6 +39,7 @@ ROWS = {
         rows.load,
         rows.viewer,
         rows.batch,
+        rows.denoise,
         peers.cycles,
     )
 }

@@ -17,7 +17,7 @@ enum {
 };
 
 static const char usage[] =
-    "usage: bench_scenes render|rays|memory SCENE [--FLAG VALUE]...\n"
+    "usage: bench_scenes render|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
     "  SCENE is a file or, with --count N: triangles, points, instances, spheres or shapes.\n"
     "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
     "  --bake 1, which makes one mesh of the scene, and --queues 0, which traces whole paths\n"
@@ -123,6 +123,35 @@ static bool measure_render(renderer *r, const scene *s, const options *o, failur
     return !o->output || save_picture(r, o->output, why);
 }
 
+static bool time_reading(renderer *r, const scene *s, bool denoise, image *picture, double *ms,
+                         failure *why) {
+    render_settings finish = s->settings;
+    finish.denoise = denoise;
+    double start = clock_seconds();
+    bool ok = renderer_read_image(r, PIXELS_RGBA8, &finish, picture, why);
+    *ms = (clock_seconds() - start) * 1e3;
+    return ok;
+}
+
+// The wall time that denoising adds to reading a finished picture. The first run also loads the
+// library and sets up its filter.
+static bool measure_denoise(renderer *r, const scene *s, const options *o, failure *why) {
+    image picture = {0};
+    double plain_ms, denoised_ms;
+    bool ok = time_render(r, s, s->settings.samples, &plain_ms, why) &&
+              time_reading(r, s, false, &picture, &plain_ms, why);
+    printf("\"added_ms\": [");
+    for (uint32_t run = 0; ok && run < o->runs; run++) {
+        ok = time_reading(r, s, false, &picture, &plain_ms, why) &&
+             time_reading(r, s, true, &picture, &denoised_ms, why);
+        if (ok)
+            printf("%s%.4f", run ? ", " : "", denoised_ms - plain_ms);
+    }
+    printf("], \"on_gpu\": %s", renderer_get_stats(r).denoises_on_gpu ? "true" : "false");
+    image_free(&picture);
+    return ok;
+}
+
 static bool measure_rays(renderer *r, const scene *s, const options *o, failure *why) {
     ray_bench_result result;
     if (!ray_bench_run(r, s, o->runs, &result, why))
@@ -158,7 +187,10 @@ static bool measure_memory(renderer *r, const scene *s, const options *o, failur
 static const struct {
     const char *name;
     bool (*measure)(renderer *r, const scene *s, const options *o, failure *why);
-} tasks[] = {{"render", measure_render}, {"rays", measure_rays}, {"memory", measure_memory}};
+} tasks[] = {{"render", measure_render},
+             {"denoise", measure_denoise},
+             {"rays", measure_rays},
+             {"memory", measure_memory}};
 
 static bool run(int argc, char **argv, failure *why) {
     size_t task = 0;
