@@ -23,6 +23,7 @@ class Devices(ProgramTest):
         for gpu in gpus:
             self.render("--device", gpu["device"], status=0 if gpu["works"] else DEVICE)
             self.assertEqual(gpu["works"], gpu["problem"] is None)
+            self.assertIn(gpu["denoises"], (False, found["denoiser"]["works"]))
             self.assertGreater(gpu["memory_bytes"], 1 << 30)
             self.assertIn(gpu["name"], self.call("devices").stdout)
         self.render("--device", f"cuda:{len(gpus)}", status=DEVICE)
