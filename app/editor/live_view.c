@@ -8,6 +8,7 @@
 #define SLICE_SECONDS 0.008             // between looks for a new request
 #define REFRESH_SECONDS 0.05            // between pictures of a view that is being refined
 #define SLOW_DENOISE_SECONDS (REFRESH_SECONDS / 4)
+#define SIZE_SLACK 1.15
 
 enum {
     FIRST_DIVISOR = 4,
@@ -35,13 +36,17 @@ static void revise_estimate(double *estimate, double measured) {
     *estimate = *estimate ? (*estimate + measured) / 2 : measured;
 }
 
-static uint32_t moving_divisor(const live_view *v) {
+static uint32_t choose_moving_divisor(const live_view *v) {
     if (v->seconds_per_pixel == 0)
         return FIRST_DIVISOR;
     double seconds_per_pixel =
         v->seconds_per_pixel + (is_denoised(&v->request) ? v->denoise_seconds_per_pixel : 0);
     double seconds = seconds_per_pixel * v->request.settings.width * v->request.settings.height;
-    return (uint32_t)fmin(fmax(ceil(sqrt(seconds / MOVING_FRAME_SECONDS)), 1), MAX_DIVISOR);
+    double ideal = sqrt(seconds / MOVING_FRAME_SECONDS), last = v->moving_divisor;
+    // Each new size sets the denoiser up again, so one that nearly fits is kept.
+    if (is_denoised(&v->request) && ideal < last * SIZE_SLACK && ideal > (last - 1) / SIZE_SLACK)
+        return v->moving_divisor;
+    return (uint32_t)fmin(fmax(ceil(ideal), 1), MAX_DIVISOR);
 }
 
 static bool start_film(live_view *v, const scene *s, uint32_t divisor, failure *why) {
@@ -82,9 +87,11 @@ static bool take_request(live_view *v, const scene *s, const index_list *selecti
     v->request = *request;
     v->picture_is_stale = true;
     v->frame.status.finished = false;
+    if (v->just_moved)
+        v->moving_divisor = choose_moving_divisor(v);
     return renderer_sync(v->renderer, s, settings_path_count(&s->settings), why) &&
            (!v->just_reselected || note_selection(v, s, selection, why)) &&
-           (!v->just_moved || start_film(v, s, moving_divisor(v), why));
+           (!v->just_moved || start_film(v, s, v->moving_divisor, why));
 }
 
 static bool answer_pick(live_view *v, failure *why) {

@@ -44,6 +44,7 @@ typedef struct live_view {
     uint32_t awaited_samples; // before a refinement is worth showing
     view_request request;
     uint32_t divisor, width, height;  // of the film
+    uint32_t moving_divisor;          // when the view last moved
     double seconds_per_pixel;         // of one sample; 0 until measured
     double denoise_seconds_per_pixel; // likewise
     double moved_at, published_at;

@@ -7,8 +7,8 @@
 #include "scene/util/clock.h"
 
 enum {
-    // One for each pixel of 1920×1080. On a GPU, 64 each would take several times as long as the
-    // filter; beside the CPU's filter they cost little.
+    // One for each pixel of 1920×1080. All the picture's samples would take several times as long
+    // as the GPU's filter.
     GPU_FEATURE_PATHS = 1 << 21
 };
 
