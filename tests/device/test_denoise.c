@@ -41,14 +41,22 @@ static scene still_life(uint32_t width, uint32_t height, bool is_figure) {
     return s;
 }
 
-static image draw(renderer *r, const scene *s, pixel_format format) {
+static void expose(renderer *r, const scene *s) {
+    failure why = {0};
+    assert_ok(renderer_begin(r, s, &(picture_desc){0}, &why), why);
+    assert_ok(renderer_advance(r, &(render_goal){.samples = s->settings.samples}, &why), why);
+}
+
+static image read_picture(renderer *r, pixel_format format) {
     image picture = {0};
     failure why = {0};
-    assert_ok(renderer_begin(r, s, &(picture_desc){0}, &why) &&
-                  renderer_advance(r, &(render_goal){.samples = s->settings.samples}, &why) &&
-                  renderer_read_image(r, format, NULL, &picture, &why),
-              why);
+    assert_ok(renderer_read_image(r, format, NULL, &picture, &why), why);
     return picture;
+}
+
+static image draw(renderer *r, const scene *s, pixel_format format) {
+    expose(r, s);
+    return read_picture(r, format);
 }
 
 // On a disk, the features are the picture's alpha times constants. Counts those that are not, and
@@ -162,14 +170,10 @@ static void a_filter_that_needs_copies_gives_the_same_bytes(void **state) {
     image expected = draw(r, &s, PIXELS_RGBA32F);
     renderer_destroy(r);
 
-    image picture = {0};
-    failure why = {0};
     r = test_renderer();
-    assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why) &&
-                  renderer_advance(r, &(render_goal){.samples = s.settings.samples}, &why),
-              why);
+    expose(r, &s);
     r->tracer.dev->info.is_gpu = true;
-    assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &picture, &why), why);
+    image picture = read_picture(r, PIXELS_RGBA32F);
     assert_same_bytes(&picture, &expected);
     image_free(&picture);
     image_free(&expected);

@@ -23,7 +23,6 @@ RUN_BY_FULL_CI = [block for way in INSTALLING for block in installing(way)]
 NOT_RUN = {
     r"\./run test$|\.ci/(run|full)\b": "runs this test",
     r"srun ": "needs a Slurm cluster",
-    r"conda install ": "needs Conda; CI gets the same package with micromamba",
     r"ffmpeg ": "not our program, and too large to install for one line",
     r"python3 tests/bench/|cmake .*--target benchmarks": "minutes of measuring on a GPU",
     r"tests/fuzz/run ": "a whole further build, with Clang",
