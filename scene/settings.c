@@ -8,17 +8,16 @@ const char *const up_axis_names[] = {"y", "z", NULL};
 static const char *const plain_environment_names[] = {"none", "sky", "studio", NULL};
 static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 
-#define UNWRAP(...) __VA_ARGS__
+#define ALWAYS(...) .usual = {{__VA_ARGS__}}, .released = {{__VA_ARGS__}}
+#define IMPROVED(today, first) .usual = {{today}}, .released = {{first}}
+#define ADDED(today, first) IMPROVED(today, first), .added = true
 #define FIELD_OF(key, type, place, ...)                                                            \
     { #key, FIELD_##type, .offset = (place), __VA_ARGS__ }
 #define STORED_FIELD(key, member, type, usual, effect, value, help, ...)                           \
     FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),
-#define STORED_ROW(key, member, type, usual, effect, value, help, ...)                             \
-    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),                          \
-     {{UNWRAP usual}},                                                                             \
-     EFFECT_##effect,                                                                              \
-     value,                                                                                        \
-     help},
+#define STORED_ROW(key, member, type, defaults, redone, shown, text, ...)                          \
+    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__), defaults,                \
+     .effect = EFFECT_##redone, .value = (shown), .help = (text)},
 #define PASSING_ROW(key, type, shown, text, ...)                                                   \
     {FIELD_OF(key, type, offsetof(scene_overrides, key), __VA_ARGS__), .value = (shown),           \
      .help = (text)},
@@ -32,6 +31,13 @@ render_settings settings_default(void) {
     render_settings settings = {0};
     for (setting_key key = 0; render_fields[key].key; key++)
         field_set(&render_fields[key], &settings, setting_rows[key].usual);
+    return settings;
+}
+
+render_settings settings_released(void) {
+    render_settings settings = {0};
+    for (setting_key key = 0; render_fields[key].key; key++)
+        field_set(&render_fields[key], &settings, setting_rows[key].released);
     return settings;
 }
 

@@ -11,35 +11,39 @@
 
 // A scene stores these, in its render_settings.
 // ROW(key, member, field_type, default, setting_effect, value in help, help, range or words)
+// The default is one of these. Suites rely on the released one, so it never changes.
+//   ALWAYS(value)              the same as in the first release
+//   IMPROVED(today, released)
+//   ADDED(today, released)     a new key, and the value that acts as the first release did
 // clang-format off
 #define STORED_SETTINGS(ROW)                                                                       \
-    ROW(size, width, SIZE, (1280, 720), FILM, "WxH",                                                \
+    ROW(size, width, SIZE, ALWAYS(1280, 720), FILM, "WxH",                                         \
         "the picture's size in pixels", .min = 1, .max = MAX_IMAGE_SIDE)                           \
-    ROW(spp, samples, COUNT, (128), FINISH, "N",                                                   \
+    ROW(spp, samples, COUNT, ALWAYS(128), FINISH, "N",                                             \
         "samples per pixel", .min = 1, .max = MAX_SAMPLES)                                         \
-    ROW(bounces, bounces, COUNT, (12), FILM, "N",                                                  \
+    ROW(bounces, bounces, COUNT, IMPROVED(512, 12), FILM, "N",                                     \
         "0 shows only emitters; 1 adds direct light", .max = MAX_BOUNCES)                          \
-    ROW(integrator, integrator, CHOICE, (INTEGRATOR_AUTO), FILM, "NAME",                           \
+    ROW(integrator, integrator, CHOICE, ADDED(INTEGRATOR_AUTO, INTEGRATOR_PLAIN), FILM, "NAME",    \
         "how light is looked for", .words = integrator_names)                                      \
-    ROW(seed, seed, COUNT, (0), FILM, "N",                                                         \
+    ROW(seed, seed, COUNT, ALWAYS(0), FILM, "N",                                                   \
         "picks another pattern of noise", .max = UINT32_MAX)                                       \
-    ROW(clamp, clamp, FLOAT, (0), FILM, "X",                                                       \
+    ROW(clamp, clamp, FLOAT, ALWAYS(0), FILM, "X",                                                 \
         "the most that one path may add; 0 is off", .max = MAX_MAGNITUDE)                          \
-    ROW(exposure, exposure, FLOAT, (0), FINISH, "STOPS",                                           \
+    ROW(exposure, exposure, FLOAT, ALWAYS(0), FINISH, "STOPS",                                     \
         "brightens or darkens before the tone map", .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE)     \
-    ROW(tonemap, tonemap, CHOICE, (TONEMAP_NEUTRAL), FINISH, "NAME",                               \
+    ROW(tonemap, tonemap, CHOICE, ALWAYS(TONEMAP_NEUTRAL), FINISH, "NAME",                         \
         "the curve for display", .words = tonemap_names)                                           \
-    ROW(noise, noise, FLOAT, (0), FILM, "X",                                                       \
+    ROW(noise, noise, FLOAT, ALWAYS(0), FILM, "X",                                                 \
         "stop pixels once this clean, such as 0.01; 0 is off", .max = 1)                           \
-    ROW(denoise, denoise, BOOL, (false), FINISH, NULL,                                             \
+    ROW(denoise, denoise, BOOL, ALWAYS(false), FINISH, NULL,                                       \
         "filter with Open Image Denoise", )                                                        \
-    ROW(transparent, transparent, BOOL, (false), FILM, NULL,                                       \
+    ROW(transparent, transparent, BOOL, ALWAYS(false), FILM, NULL,                                 \
         "leave the background out, in .png or .exr", )                                             \
-    ROW(ground, ground, BOOL, (false), FILM, NULL,                                                 \
+    ROW(ground, ground, BOOL, ALWAYS(false), FILM, NULL,                                           \
         "catch shadows on an unseen floor", )                                                      \
-    ROW(clay, clay, BOOL, (false), WORLD, NULL,                                                    \
+    ROW(clay, clay, BOOL, ALWAYS(false), WORLD, NULL,                                              \
         "one matte material on everything but lamps", )                                            \
-    ROW(wireframe, wireframe, FLOAT, (0), FILM, "PIXELS",                                          \
+    ROW(wireframe, wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                                    \
         "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)
 
 // These change another part of the scene, such as its camera, and are then forgotten.
@@ -126,12 +130,15 @@ typedef struct render_settings {
 typedef struct scene_overrides {
     render_settings settings; // first, so that a row's offset is the same in both structs
     PASSING_SETTINGS(PASSING_MEMBER)
+    // For what neither these nor the input give. NULL stands for today's defaults.
+    const render_settings *defaults;
     bool turntable; // an input that is framed must fit from every azimuth
 } scene_overrides;
 
 typedef struct setting {
     field field;
-    field_value usual;
+    field_value usual, released;
+    bool added; // since the first release, whose scene files cannot hold it
     setting_effect effect;
     const char *value, *help;
 } setting;
@@ -146,6 +153,7 @@ extern const char *const tonemap_names[];
 extern const char *const up_axis_names[];
 
 render_settings settings_default(void);
+render_settings settings_released(void);
 // The greatest effect among the settings that differ.
 setting_effect settings_compare(const render_settings *a, const render_settings *b);
 

@@ -1,5 +1,6 @@
 #include "scene/file/reader.h"
 #include "scene/file/scene_file.h"
+#include "scene/file/settings_json.h"
 
 static bool read_camera(json_node node, camera *view, bool *placed, failure *why) {
     uint32_t type = PROJECTION_PERSPECTIVE;
@@ -40,15 +41,10 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
     json_node surroundings = json_member(&root, "environment");
     chosen->environment = surroundings.value != NULL;
     r->input_bytes = (double)root.document->contents.size;
-    json_node render = json_member(&root, "render");
-    for (setting_key key = 0; render_fields[key].key; key++)
-        s->settings.given[key] = json_member(&render, setting_names[key]).value != NULL;
     return json_check_version(root, SCENE_FILE_VERSION, why) &&
            read_fields(root, root_fields, 0, s, why) &&
            read_name(s, json_member(&root, "$schema"), &s->schema, why) &&
-           read_fields(render, render_fields, 0, &s->settings, why) &&
-           json_check_pixels(json_member(&render, "size"), s->settings.width, s->settings.height,
-                             why) &&
+           settings_read(json_member(&root, "render"), &s->settings, why) &&
            read_camera(json_member(&root, "camera"), &s->camera, &chosen->camera, why) &&
            (!chosen->environment || read_environment(r, surroundings, why)) &&
            read_materials(r, json_member(&root, "materials"), why) &&

@@ -5,7 +5,7 @@
 #include "scene/util/files.h"
 
 enum {
-    SCENE_FILE_VERSION = 1
+    SCENE_FILE_VERSION = 2 // the newest
 };
 
 // What a file chose for itself; scene_open makes up the rest.

@@ -2,6 +2,7 @@
 
 #include "scene/file/json_writer.h"
 #include "scene/file/scene_file.h"
+#include "scene/file/settings_json.h"
 #include "scene/util/files.h"
 
 typedef struct writer {
@@ -42,17 +43,6 @@ static void write_record(writer *w, const char *key, const field *table, uint32_
     bool outer = write_open(&w->json, '{', false);
     write_fields(&w->json, table, variant, record, defaults);
     write_close(&w->json, '}', outer);
-}
-
-// A value that was given is written even if it is the default, which a later version may change.
-static void write_settings(writer *w, render_settings defaults) {
-    const render_settings *own = &w->s->settings;
-    field rows[SETTING_COUNT + 1] = {0};
-    for (setting_key key = 0; render_fields[key].key; key++) {
-        rows[key] = render_fields[key];
-        rows[key].always_written = own->given[key];
-    }
-    write_record(w, "render", rows, 0, own, &defaults);
 }
 
 // Written even when there is none, or opening the file would add the studio.
@@ -250,9 +240,10 @@ static void write_root(writer *w) {
     write_open(&w->json, '{', true);
     if (s->schema)
         write_word(&w->json, "$schema", s->schema);
-    write_count(&w->json, "version", SCENE_FILE_VERSION);
+    // The oldest that will do, so that the first release opens whatever it can.
+    write_count(&w->json, "version", settings_need_added_keys(&s->settings) ? 2 : 1);
     write_fields(&w->json, root_fields, 0, s, &defaults);
-    write_settings(w, defaults.settings);
+    settings_write(&w->json, "render", &s->settings);
     write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);
     if (d3_equal(s->camera.eye, s->camera.target))
         WRITER_FAIL(&w->json, "the camera's eye and target are the same point");

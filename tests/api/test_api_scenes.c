@@ -74,6 +74,27 @@ static void a_file_loads_with_options_and_warnings(void **state) {
               RAYSMITH_ERROR_USAGE, "did you mean \"bounces\"");
 }
 
+static picture pale_room_with(const raysmith_option *options) {
+    test_path path = scratch_text(
+        "room.json", "{\"version\": 1, \"camera\": {\"eye\": [0, 0, 0.3]}, \"objects\": [{\"type\":"
+                     "\"box\", \"material\": {\"color\": 0.9, \"emission\": 1,"
+                     "\"emits_both_sides\": true}}]}");
+    raysmith_scene *scene;
+    MUST(raysmith_scene_load(path.text, options, &scene, &error));
+    picture shown = render_afresh(scene);
+    raysmith_scene_destroy(scene);
+    return shown;
+}
+
+static void options_have_the_command_lines_defaults(void **state) {
+    (void)state;
+    picture by_default = pale_room_with(NULL),
+            today = pale_room_with(OPTIONS({"integrator", "auto"}, {"bounces", "512"})),
+            released = pale_room_with(OPTIONS({"integrator", "plain"}, {"bounces", "12"}));
+    assert_true(same_pictures(&by_default, &today));
+    assert_false(same_pictures(&by_default, &released));
+}
+
 // Each kind of edit must show, and give what a renderer that never saw the old scene gives.
 static void assert_followed(raysmith_renderer *renderer, const raysmith_scene *scene,
                             picture *last) {
@@ -237,6 +258,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_is_copied_from_the_callers_buffers),
         cmocka_unit_test(a_file_loads_with_options_and_warnings),
+        cmocka_unit_test(options_have_the_command_lines_defaults),
         cmocka_unit_test(a_renderer_follows_every_kind_of_edit),
         cmocka_unit_test(a_new_scene_is_not_taken_for_a_destroyed_one),
         cmocka_unit_test(a_scale_of_zero_is_one_unless_a_file_chose_it),

@@ -142,7 +142,7 @@ class Schema(InstalledTest):
     def test_rules_that_span_keys(self):
         up = [0, 1, 0]
         for keys in [
-            {"version": 2},
+            {"version": 3},
             {"object": []},
             {"environment": "image"},
             {"environment": -1},
@@ -163,6 +163,7 @@ class Schema(InstalledTest):
             {"camera": {"target": up}},
         ]:
             self.assertFalse(self.verdict(keys), keys)
+        self.assertTrue(self.verdict({"version": 2, "render": {"integrator": "plain"}}))
         for surroundings in ("sky", "#2060c0", 1, up):
             self.assertTrue(self.verdict({"environment": surroundings}))
 

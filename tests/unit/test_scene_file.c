@@ -202,10 +202,24 @@ static void the_version_is_checked_first(void **state) {
     (void)state;
     scene s;
     failure why;
-    assert_false(read_text("{\"version\": 2, \"new\": 1}", &s, &why));
-    assert_contains(why.message, "2 needs a newer one");
+    assert_false(read_text("{\"version\": 3, \"new\": 1}", &s, &why));
+    assert_contains(why.message, "3 needs a newer one");
     assert_false(read_text("{}", &s, &why));
-    assert_contains(why.message, "add \"version\": 1");
+    assert_contains(why.message, "add \"version\": 2");
+}
+
+static void both_versions_take_todays_defaults(void **state) {
+    (void)state;
+    const char *texts[] = {"{\"version\": 1}", "{\"version\": 2}"};
+    render_settings today = settings_default(), released = settings_released();
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        scene s;
+        failure why;
+        assert_ok(read_text(texts[i], &s, &why), why);
+        assert_int_equal(settings_compare(&s.settings, &today), EFFECT_NONE);
+        assert_int_not_equal(settings_compare(&s.settings, &released), EFFECT_NONE);
+        scene_free(&s);
+    }
 }
 
 static void every_truncation_fails(void **state) {
@@ -267,6 +281,7 @@ int main(void) {
         cmocka_unit_test(many_objects_keep_their_order),
         cmocka_unit_test(mistakes_name_their_place_and_cause),
         cmocka_unit_test(the_version_is_checked_first),
+        cmocka_unit_test(both_versions_take_todays_defaults),
         cmocka_unit_test(every_truncation_fails),
         cmocka_unit_test(resaved_files_read_the_same),
         cmocka_unit_test(each_flattened_object_is_a_warning),

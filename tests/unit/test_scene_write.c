@@ -160,12 +160,31 @@ static void what_was_given_is_kept_though_it_changes_nothing(void **state) {
     (void)state;
     scene s = must_read(scratch_text(
         "given.json",
-        "{\"$schema\": \"../scene.schema.json\", \"version\": 1, \"render\": {\"bounces\": 12}}"));
+        "{\"$schema\": \"../scene.schema.json\", \"version\": 1, \"render\": {\"spp\": 128}}"));
     char *text = must_spell(&s, "given.json");
     assert_contains(text, "\"$schema\": \"../scene.schema.json\"");
-    assert_contains(text, "\"render\": {\"bounces\": 12}");
+    assert_contains(text, "\"render\": {\"spp\": 128}");
     free(text);
     scene_free(&s);
+}
+
+static void only_a_new_key_makes_a_file_version_2(void **state) {
+    (void)state;
+    const char *cases[][2] = {
+        {"{\"version\": 2, \"render\": {\"bounces\": 12}}",
+         "\"version\": 1,\n  \"render\": {\"bounces\": 12}"},
+        {"{\"version\": 2, \"render\": {\"integrator\": \"auto\"}}",
+         "\"version\": 2,\n  \"render\": {\"integrator\": \"auto\"}"},
+        {"{\"version\": 1, \"render\": {\"integrator\": \"plain\"}}",
+         "\"version\": 2,\n  \"render\": {\"integrator\": \"plain\"}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        scene s = must_read(scratch_text("version.json", cases[i][0]));
+        char *text = must_spell(&s, "version.json");
+        assert_contains(text, cases[i][1]);
+        free(text);
+        scene_free(&s);
+    }
 }
 
 static void names_from_old_files_become_utf8(void **state) {
@@ -198,6 +217,7 @@ int main(void) {
         cmocka_unit_test(the_layout_is_stable),
         cmocka_unit_test(random_scenes_come_back_bit_for_bit),
         cmocka_unit_test(what_was_given_is_kept_though_it_changes_nothing),
+        cmocka_unit_test(only_a_new_key_makes_a_file_version_2),
         cmocka_unit_test(names_from_old_files_become_utf8),
         cmocka_unit_test(what_could_not_be_read_back_is_not_written),
     };

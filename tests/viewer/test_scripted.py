@@ -164,6 +164,19 @@ class PanelTest(ViewerTest):
             status = viewer.status("picture view.png", "save scene.json")
             self.assert_render_gives("scene.json", "view.png", status)
 
+    def test_the_integrator_takes_effect_and_is_saved_as_version_2(self) -> None:
+        viewer = self.start()
+        viewer.run("add sphere", "resize 64 48", "set render spp 8")
+        viewer.status("save scene.json")
+        self.assertEqual(self.saved("scene.json")["version"], 1)
+        for integrator in ("plain", "auto"):
+            viewer.run(f"set render integrator {integrator}", "wait finished")
+            status = viewer.status("picture view.png", "save scene.json")
+            saved = self.saved("scene.json")
+            self.assertEqual(saved["version"], 2)
+            self.assertEqual(saved["render"]["integrator"], integrator)
+            self.assert_render_gives("scene.json", "view.png", status)
+
     def test_copied_flags_give_the_view_after_flying(self) -> None:
         viewer = self.start(self.write("sail.obj", TRIANGLE), "--size", "64x48")
         viewer.run(

@@ -132,6 +132,8 @@ static void render_tab(viewer *v) {
     if (ui_section("Sampling", true)) {
         property_row(e, SUBJECT_RENDER, "spp", "Samples", 0);
         property_row(e, SUBJECT_RENDER, "bounces", "Bounces", 0);
+        property_row(e, SUBJECT_RENDER, "integrator", "Integrator", 0);
+        ui_tooltip("Auto is clean soonest. Plain is simple path tracing.");
         property_row(e, SUBJECT_RENDER, "clamp", "Clamp", 0.1);
         ui_tooltip("The most that one path may add. 0 is off.");
         property_row(e, SUBJECT_RENDER, "seed", "Seed", 0.1);
