@@ -75,6 +75,20 @@ static bool check_filter(const suite *tests, const char *filter, failure *why) {
     return FAIL(why, STATUS_USAGE, "%s: no case matches \"%s\"", tests->document.path, filter);
 }
 
+// Before any reference is written, so that an interrupted update leaves none without its record.
+static bool settle_defaults(const arguments *args, const suite *tests, failure *why) {
+    if (!tests->defaults.unrecorded)
+        return true;
+    bool update = flag_text(args, "update") != NULL;
+    if (update && !suite_defaults_record(&tests->document, &tests->defaults, why))
+        return false;
+    print_plain(update ? "raysmith: " : "raysmith: warning: ", tests->document.path, stderr);
+    fputs(update ? ": added \"defaults\"; commit it with the references\n"
+                 : ": has no \"defaults\", so a later raysmith's may fail it; --update adds them\n",
+          stderr);
+    return true;
+}
+
 static bool run_suite(const arguments *args, const suite *tests, failure *why) {
     renderer *r;
     if (!renderer_create(&args->device, &r, why))
@@ -94,7 +108,8 @@ static bool run_test(const arguments *args, failure *why) {
     suite tests;
     bool ok = suite_read(args->operands[0], &tests, why) &&
               check_filter(&tests, flag_text(args, "filter"), why) &&
-              (!folder || report_prepare(folder, why)) && run_suite(args, &tests, why);
+              (!folder || report_prepare(folder, why)) && settle_defaults(args, &tests, why) &&
+              run_suite(args, &tests, why);
     suite_free(&tests);
     return ok;
 }

@@ -69,7 +69,7 @@ static bool read_name(json_node entry, json_t *seen, const char **name, failure 
     return **name ? claim(seen, *name, node, why) : JSON_FAIL(node, why, "the name is empty");
 }
 
-static bool read_cases(json_node list, const suite_case *defaults, suite *loaded, failure *why) {
+static bool read_cases(json_node list, const suite_case *common, suite *loaded, failure *why) {
     size_t count = json_array_size(list.value);
     if (count == 0)
         return JSON_FAIL(list, why, "a suite needs at least one case");
@@ -81,7 +81,7 @@ static bool read_cases(json_node list, const suite_case *defaults, suite *loaded
     for (size_t i = 0; ok && i < count; i++) {
         json_node entry = json_element(&list, i);
         suite_case *test = &loaded->cases[loaded->case_count++];
-        *test = *defaults;
+        *test = *common;
         ok = read_name(entry, names, &test->name, why);
         if (ok && read_case(entry, test, &test->mistake))
             ok = claim_reference(references, test->reference_path, json_member(&entry, "reference"),
@@ -93,15 +93,18 @@ static bool read_cases(json_node list, const suite_case *defaults, suite *loaded
 }
 
 bool suite_read(const char *path, suite *loaded, failure *why) {
-    static const char *const keys[] = {"version", "settings", "thresholds", "cases", NULL};
+    static const char *const keys[] = {"version",    "defaults", "settings",
+                                       "thresholds", "cases",    NULL};
     *loaded = (suite){0};
     if (!json_document_read(path, &loaded->document, why))
         return false;
     json_node root = json_root(&loaded->document), cases = json_member(&root, "cases");
-    suite_case defaults = {.limits = compare_default_limits()};
+    suite_case common = {.overrides.defaults = &loaded->defaults.settings,
+                         .limits = compare_default_limits()};
     return json_check_version(root, SUITE_FILE_VERSION, why) && json_check_keys(root, keys, why) &&
-           read_choices(&root, &defaults, why) && json_require(cases, why) &&
-           json_check_array(cases, why) && read_cases(cases, &defaults, loaded, why);
+           suite_defaults_read(root, &loaded->defaults, why) && read_choices(&root, &common, why) &&
+           json_require(cases, why) && json_check_array(cases, why) &&
+           read_cases(cases, &common, loaded, why);
 }
 
 void suite_free(suite *loaded) {

@@ -1,11 +1,12 @@
 // The file that lists image tests, as docs/image-tests.md describes it.
 #pragma once
 
+#include "app/suite/defaults.h"
 #include "render/compare/compare.h"
 #include "scene/open/overrides.h"
 
 enum {
-    SUITE_FILE_VERSION = 1
+    SUITE_FILE_VERSION = 2 // the newest
 };
 
 typedef struct suite_case {
@@ -22,7 +23,8 @@ typedef struct suite_case {
 
 typedef struct suite {
     json_document document;
-    suite_case *cases; // at least one; no two share a name or a reference
+    suite_defaults defaults; // the cases point to these, so a suite must not move
+    suite_case *cases;       // at least one; no two share a name or a reference
     size_t case_count;
 } suite;
 

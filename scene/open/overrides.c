@@ -77,8 +77,11 @@ bool overrides_read_json(scene_overrides *overrides, json_node object, failure *
 
 void overrides_apply_to_view(const scene_overrides *overrides, scene *s) {
     for (setting_key key = 0; render_fields[key].key; key++) {
+        const field *row = &render_fields[key];
         if (overrides->settings.given[key])
-            field_set(&render_fields[key], &s->settings, field_get(&render_fields[key], overrides));
+            field_set(row, &s->settings, field_get(row, overrides));
+        else if (overrides->defaults && !s->settings.given[key])
+            field_set(row, &s->settings, field_get(row, overrides->defaults));
         s->settings.given[key] |= overrides->settings.given[key];
     }
     if (overrides->settings.noise > 0 && !overrides->settings.given[SETTING_spp])

@@ -1,9 +1,13 @@
 import base64
+import json
+import os
+import resource
+import subprocess
 import unittest
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from program import CORNELL, INPUT, OUTPUT, USAGE, ProgramTest
+from program import CORNELL, INPUT, OUTPUT, PROGRAM, USAGE, ProgramTest
 
 DIFFERENT = 1
 
@@ -63,7 +67,7 @@ class Suite(ProgramTest):
     def test_references_are_what_render_writes_whatever_ran_before(self):
         names = [f"a.{extension}" for extension in ("png", "jpg", "pfm", "exr", "hdr")]
         other = case("other", settings={"env": "1,2,3", "size": "40x40", "seed": 9})
-        self.suite(other, *(case(name, reference=name) for name in names))
+        self.suite(other, *(case(name, reference=name) for name in names), version=2)
         self.run_suite("--update", "--threads", "3")
         self.assertEqual(
             self.run_suite("--threads", "1").count("(mean 0, region 0)"), 6
@@ -82,6 +86,108 @@ class Suite(ProgramTest):
                 "cpu",
             )
             self.assertEqual(self.read(name), self.read(f"tests/{name}"), name)
+
+    def assert_reference_has(self, name, *flags):
+        small = ("--size", "24x16", "--spp", "2", "--device", "cpu")
+        self.call("render", "room.json", "-o", "render.pfm", *small, *flags)
+        self.assertEqual(self.read("render.pfm"), self.read(f"tests/{name}.pfm"), name)
+
+    def room_cases(self):
+        """A room so pale that every bounce shows, with its own bounces and without."""
+        walls = {"color": 0.95, "emission": 1, "emits_both_sides": True}
+        room = {
+            "camera": {"eye": [0, 0, 0.3]},
+            "objects": [{"type": "box", "material": walls}],
+        }
+        self.write_scene("room.json", **room)
+        self.write_scene("own.json", render={"bounces": 3}, **room)
+        return [
+            case("bare", scene="../room.json", reference="bare.pfm"),
+            case("scene", scene="../own.json", reference="scene.pfm"),
+            case(
+                "case",
+                scene="../own.json",
+                reference="case.pfm",
+                settings={"bounces": 5},
+            ),
+        ]
+
+    def test_version_1_keeps_the_released_defaults_and_is_never_rewritten(self):
+        name = self.suite(*self.room_cases())
+        before = self.read(name)
+        self.run_suite("--update")
+        self.assertEqual(self.read(name), before)
+        for reference, bounces in (("bare", "12"), ("scene", "3"), ("case", "5")):
+            self.assert_reference_has(
+                reference, "--integrator", "plain", "--bounces", bounces
+            )
+
+    def test_updating_version_2_records_todays_defaults_once(self):
+        name = self.suite(*self.room_cases(), version=2)
+        before = self.read(name)
+        unrecorded = self.call("test", name, "--device", "cpu", status=DIFFERENT)
+        self.assertIn('has no "defaults"', unrecorded.stderr)
+        self.assertEqual(self.read(name), before)
+
+        self.run_suite("--update")
+        self.assert_reference_has("bare")
+        recorded = self.read(name)
+        defaults = json.loads(recorded)["defaults"]
+        self.assertEqual((defaults["integrator"], defaults["exposure"]), ("auto", 0))
+        self.assertEqual(self.call("test", name, "--device", "cpu").stderr, "")
+        self.assertIn("3 passed", self.run_suite("--update"))
+        self.assertEqual(self.read(name), recorded)
+
+    def test_recorded_defaults_yield_to_scenes_and_cases(self):
+        defaults = {"bounces": 7, "integrator": "auto", "seed": 4}
+        self.suite(*self.room_cases(), version=2, defaults=defaults)
+        self.run_suite("--update")
+        for reference, bounces in (("bare", "7"), ("scene", "3"), ("case", "5")):
+            self.assert_reference_has(reference, "--seed", "4", "--bounces", bounces)
+
+    def test_what_a_record_lacks_is_as_released(self):
+        self.suite(*self.room_cases(), version=2, defaults={"seed": 4})
+        self.run_suite("--update")
+        self.assert_reference_has(
+            "bare", "--seed", "4", "--integrator", "plain", "--bounces", "12"
+        )
+
+    def test_recording_leaves_the_suites_own_text(self):
+        name = self.suite(case("a}"), version=2)
+        text = json.dumps(json.loads(self.read(name)), indent="\t") + "\n"
+        before = ("\ufeff" + text.replace("\n", "\r\n")).encode()
+        (self.folder / name).write_bytes(before)
+        self.run_suite("--update")
+        record = json.dumps(json.loads(self.read(name))["defaults"])
+        added = f'],\r\n\t"defaults": {record}\r\n}}'.encode()
+        self.assertEqual(self.read(name), before.replace(b"]\r\n}", added))
+
+    def test_no_reference_is_written_if_the_defaults_cannot_be(self):
+        name = self.suite(case("a"), version=2)
+        before = self.read(name)
+        result = subprocess.run(
+            [PROGRAM, "test", name, "--update", "--device", "cpu"],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8)),
+        )
+        self.assertEqual(result.returncode, OUTPUT)
+        self.assertIn(f"{name}: cannot write", result.stderr)
+        self.assertEqual(self.read(name), before)
+        self.assertEqual(os.listdir(self.folder / "tests"), ["suite.json"])
+
+    def test_unsound_defaults_are_refused(self):
+        for version, defaults, message in (
+            (1, {}, 'line 1: defaults: needs "version": 2'),
+            (2, [], "defaults: expected an object"),
+            (2, {"bounce": 1}, 'did you mean "bounces"'),
+            (2, {"eye": [0, 0, 1]}, 'unknown key "eye"'),
+            (2, {"integrator": "best"}, "defaults.integrator"),
+        ):
+            name = self.suite(case("a"), version=version, defaults=defaults)
+            self.assert_fails(INPUT, message, "test", name, "--update")
 
     def test_a_change_fails_within_its_thresholds_and_keeps_the_reference(self):
         self.suite(case("a"))
@@ -128,7 +234,7 @@ class Suite(ProgramTest):
         self.assert_fails(INPUT, "at least one case", "test", self.suite())
         self.assert_fails(INPUT, "this name", "test", self.suite(case("a"), case("a")))
         self.assert_fails(INPUT, "this reference", "test", self.suite(case("a"), twin))
-        self.assert_fails(INPUT, "version", "test", self.suite(case("a"), version=2))
+        self.assert_fails(INPUT, "version", "test", self.suite(case("a"), version=3))
         self.assert_fails(INPUT, "cases[0]", "test", self.suite({"scene": CORNELL}))
         self.assert_fails(INPUT, "none.json", "test", "none.json")
         blocked = self.write("file", "") + "/report"
