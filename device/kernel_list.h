@@ -38,8 +38,23 @@
     EACH(start_paths, 8)                                                                           \
     QUEUE(cast_rays, 8)                                                                            \
     EACH(shade_hits, 5)                                                                            \
+    EACH(shade_guided_hits, 5)                                                                     \
+    EACH(shade_glass_hits, 4)                                                                      \
     QUEUE(cast_shadows, 8)                                                                         \
-    QUEUE(finish_paths, 5)                                                                         \
+    QUEUE(cast_shadows_to_glass, 8)                                                                \
+    QUEUE(follow_shadows, 5)                                                                       \
+    QUEUE(finish_paths, 4)                                                                         \
+    QUEUE(finish_simple_paths, 5)                                                                  \
+    EACH(weigh_pieces, 8)                                                                          \
+    EACH(order_pieces, 8)                                                                          \
+    EACH(index_bins, 8)                                                                            \
+    EACH(measure_levels, 8)                                                                        \
+    EACH(tally_swings, 8)                                                                          \
+    EACH(plant_guide, 8)                                                                           \
+    EACH(learn_from_paths, 6)                                                                      \
+    EACH(plan_growth, 8)                                                                           \
+    EACH(fit_cells, 4)                                                                             \
+    EACH(grow_guide, 8)                                                                            \
     EACH(inspect_rays, 4)                                                                          \
     EACH(add_to_film, 8)                                                                           \
     EACH(develop_film, 8)                                                                          \

@@ -11,7 +11,8 @@
 #define PROGRESS_SECONDS 0.1
 
 enum {
-    GPU_QUEUED_BOUNCES = 8
+    GPU_QUEUED_BOUNCES = 8,
+    LESSON_PATHS = 1 << 18
 };
 
 static bool open_device(renderer *r, const raysmith_renderer_desc *desc, failure *why) {
@@ -39,6 +40,7 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
     }
     // A CPU has no warps to keep full, and its threads would only contend for the queues.
     r->tracer.queued_bounces = device_describe(r->tracer.dev)->is_gpu ? GPU_QUEUED_BOUNCES : 0;
+    r->tracer.lesson_paths = LESSON_PATHS;
     r->threads = desc->threads;
     *created = r;
     return true;
@@ -96,6 +98,7 @@ renderer_stats renderer_get_stats(const renderer *r) {
     for (uint32_t i = 0; i < r->films.count; i++) {
         stats.render_ms += r->films.items[i].progress.seconds * 1e3;
         stats.rays += r->films.items[i].progress.rays;
+        stats.non_finite_paths += r->films.items[i].progress.non_finite_paths;
         stats.mean_samples += film_mean_samples(&r->films.items[i]) / r->films.count;
     }
     return stats;

@@ -37,9 +37,10 @@ typedef struct renderer_stats {
     // Since renderer_begin:
     double render_ms;
     uint64_t rays;
-    uint32_t samples;    // that every pixel has, unless it has converged
-    double mean_samples; // counting a pass that is under way
-    bool stopped_short;  // the last advance was stopped by its slice or its progress function
+    uint64_t non_finite_paths; // which count as black
+    uint32_t samples;          // that every pixel has, unless it has converged
+    double mean_samples;       // counting a pass that is under way
+    bool stopped_short;        // the last advance was stopped by its slice or its progress function
 } renderer_stats;
 
 // Creating a CUDA context takes about 0.2 s, which is best spent while the scene is being read.

@@ -19,7 +19,7 @@ typedef struct render_job {
     uint32_t bad_inputs;
     bool device_failed_last; // on the input before this one
     double load_ms, build_ms, render_ms, read_ms;
-    uint64_t rays;
+    uint64_t rays, non_finite_paths;
 } render_job;
 
 // To the file or stream that --stats names.

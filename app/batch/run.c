@@ -1,6 +1,7 @@
 // This thread only renders. Others read the inputs ahead of it, and write its pictures behind it.
 #include "app/batch/run.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -25,6 +26,14 @@ static bool watch_shot(void *context, double samples) {
     return !stop_signal();
 }
 
+static void warn_of_non_finite_paths(render_job *job, const open_input *input) {
+    progress_end(&job->bar);
+    fprintf(stderr,
+            "raysmith: warning: %s: %" PRIu64 " paths came to infinite or undefined light, and "
+            "count as black; look for an extreme emission, colour or scale\n",
+            job->p.inputs.items[input->index].path, job->latest.non_finite_paths);
+}
+
 static bool write_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
     shot frame = {0};
     double began = clock_seconds();
@@ -41,6 +50,9 @@ static bool write_frame(render_job *job, open_input *input, uint32_t index, fail
     job->latest = renderer_get_stats(job->r);
     job->render_ms += job->latest.render_ms;
     job->rays += job->latest.rays;
+    job->non_finite_paths += job->latest.non_finite_paths;
+    if (job->latest.non_finite_paths)
+        warn_of_non_finite_paths(job, input);
     job->pictures++;
     return writer_add(&job->outputs, &frame, !job->p.lone, why);
 }

@@ -121,7 +121,7 @@ static void cuda_launch(device *dev, kernel_id id, work_size size, const void *a
     cuda_device *gpu = enter(dev);
     cuda_kernel kernel = cuda_kernel_find(id);
     // Threads loop over items, so an overestimated size costs no more than a few idle blocks.
-    uint32_t enough = resident_blocks(gpu, id, kernel) * (kernel.takes_queue ? 1 : 4);
+    uint32_t enough = resident_blocks(gpu, id, kernel) * (kernel.takes_queue ? 1 : GRID_TURNS);
     dim3 grid = {minu((size.most - 1) / kernel.block_items + 1, enough), 1, 1};
     dim3 block = {kernel.block_threads, 1, 1};
     uint32_t *next = kernel.takes_queue ? take_queue_counter(gpu) : NULL;
@@ -207,8 +207,11 @@ static void create_pool(cuda_device *gpu) {
 // The driver loads a kernel at its first launch, and stops the GPU to make room for a larger stack.
 // Doing both now overlaps them with reading the scene, and spares the first picture a stall.
 static void load_tracing_kernels(cuda_device *gpu) {
-    const kernel_id kernels[] = {KERNEL_start_paths,  KERNEL_cast_rays,    KERNEL_shade_hits,
-                                 KERNEL_cast_shadows, KERNEL_finish_paths, KERNEL_add_to_film};
+    const kernel_id kernels[] = {
+        KERNEL_start_paths,           KERNEL_cast_rays,       KERNEL_shade_hits,
+        KERNEL_cast_shadows,          KERNEL_finish_paths,    KERNEL_add_to_film,
+        KERNEL_cast_shadows_to_glass, KERNEL_follow_shadows,  KERNEL_shade_guided_hits,
+        KERNEL_finish_simple_paths,   KERNEL_shade_glass_hits};
     const char no_arguments[4096] = {0}; // the most that a kernel may take
     // The last counter is zeroed with the first, and stays so for a long while.
     work_size no_items = {1, pointer_address(gpu->queue_counters + QUEUE_COUNTERS - 1)};

@@ -4,6 +4,9 @@
 #include <cuda_runtime_api.h>
 #include <stdint.h>
 
+// Unless it takes a queue, a kernel gets up to this many times the blocks that fit on the GPU.
+#define GRID_TURNS 4u
+
 typedef struct cuda_kernel {
     const char *name;
     // Its parameters: the arguments by value, the most items, the address of their count or null,

@@ -5,6 +5,19 @@
 
 constexpr uint32_t BLOCK_THREADS = 128;
 
+DEVICE_FN uint32_t warp_index(void) {
+    return (blockIdx.x * blockDim.x + threadIdx.x) / WARP_LANES;
+}
+
+DEVICE_FN uint32_t warp_total(void) {
+    return gridDim.x * blockDim.x / WARP_LANES;
+}
+
+// Lanes that go different ways wait for each other, so a few items are spread over all the warps.
+DEVICE_FN uint32_t lanes_for(uint64_t items) {
+    return items >= warp_total() * WARP_LANES ? WARP_LANES : (uint32_t)items / warp_total() + 1;
+}
+
 // __grid_constant__ lets a kernel pass its arguments on by address without copying them.
 #define ENTRY(name, threads, blocks)                                                               \
     static __global__ void __launch_bounds__(threads, blocks)                                      \
@@ -13,14 +26,17 @@ constexpr uint32_t BLOCK_THREADS = 128;
 
 #define EACH_ENTRY(name, blocks)                                                                   \
     ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
-        uint32_t end = count ? *count : most, stride = gridDim.x * blockDim.x;                     \
-        for (uint32_t item = blockIdx.x * blockDim.x + threadIdx.x; item < end; item += stride)    \
+        uint32_t end = count ? *count : most, lane = threadIdx.x % WARP_LANES;                     \
+        uint32_t lanes = count ? lanes_for((uint64_t)end * GRID_TURNS) : WARP_LANES;               \
+        for (uint32_t item = warp_index() * lanes + lane; lane < lanes && item < end;              \
+             item += warp_total() * lanes)                                                         \
             name(&args, item);                                                                     \
     }
 #define QUEUE_ENTRY(name, blocks)                                                                  \
     ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
-        work_queue queue = {next, count ? *count : most};                                          \
-        if (blockIdx.x * blockDim.x < queue.end)                                                   \
+        uint32_t end = count ? *count : most;                                                      \
+        work_queue queue = {next, end, lanes_for(end)};                                            \
+        if (warp_index() * queue.lanes < end)                                                      \
             name(&args, &queue);                                                                   \
     }
 #define TEAM_ENTRY(name, blocks)                                                                   \

@@ -16,6 +16,7 @@
 typedef struct work_queue {
     uint32_t *next; // shared by the whole launch
     uint32_t end;
+    uint32_t lanes; // of each warp, that take items
 } work_queue;
 
 DEVICE_FN uint32_t warp_count(bool condition) {
@@ -25,6 +26,9 @@ DEVICE_FN uint32_t warp_count(bool condition) {
 // Returns the old value. The compiler gathers a warp's additions into one.
 DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
     return atomicAdd(counter, amount);
+}
+DEVICE_FN void atomic_add64(int64_t *sum, int64_t amount) {
+    atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
 }
 DEVICE_FN void atomic_max(uint32_t *largest, uint32_t value) {
     atomicMax(largest, value);
@@ -69,8 +73,9 @@ DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
 
 // Gives each lane that wants one an item, in lane order. False for a lane that gets none.
 DEVICE_FN bool work_take(work_queue *queue, bool wanted, uint32_t *item) {
-    uint32_t takers = __ballot_sync(ALL_LANES, wanted), lane = threadIdx.x % WARP_LANES;
-    uint32_t first = 0;
+    uint32_t lane = threadIdx.x % WARP_LANES, first = 0;
+    wanted = wanted && lane < queue->lanes;
+    uint32_t takers = __ballot_sync(ALL_LANES, wanted);
     if (lane == 0 && takers)
         first = atomicAdd(queue->next, (uint32_t)__popc(takers));
     uint32_t mine = __shfl_sync(ALL_LANES, first, 0) + __popc(takers & ((1u << lane) - 1));
@@ -104,6 +109,9 @@ DEVICE_FN uint32_t warp_count(bool condition) {
 
 DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
     return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+DEVICE_FN void atomic_add64(int64_t *sum, int64_t amount) {
+    __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
 }
 #define DEFINE_ATOMIC_MAX(name, type)                                                              \
     DEVICE_FN void name(type *largest, type value) { /* NOLINT(bugprone-macro-parentheses) */      \

@@ -106,6 +106,7 @@ typedef struct create_lights_args {
 
 typedef struct create_camera_args {
     camera_record camera;
+    world_view world;
     DEVICE_PTR(arena_head) arena;
     DEVICE_PTR(camera_record *) d_camera;
 } create_camera_args;

@@ -1,6 +1,7 @@
 // The arguments of the kernels that trace paths and develop the film.
 #pragma once
 
+#include "device/data/guide.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 
@@ -26,9 +27,10 @@ typedef struct cast_args {
     DEVICE_PTR(ray_hit) hits;
     DEVICE_PTR(const pending_light) pending; // of shadow rays
     DEVICE_PTR(vec4) radiance;
+    DEVICE_PTR(uint32_t) glass_count; // of the shadow rays that are left in `hits`
     uint32_t coherent; // neighbouring rays go the same way, and are best kept in step
 } cast_args;
-typedef cast_args cast_rays_args, cast_shadows_args;
+typedef cast_args cast_rays_args, cast_shadows_args, cast_shadows_to_glass_args;
 
 typedef struct shade_args {
     world_view world;
@@ -43,9 +45,17 @@ typedef struct shade_args {
     DEVICE_PTR(pending_light) pending;
     DEVICE_PTR(uint32_t) next_count; // finish_paths adds all its rays to this
     DEVICE_PTR(uint32_t) shadow_count;
-    DEVICE_PTR(vec4) radiance; // of each path of the wave
+    DEVICE_PTR(vec4) radiance;        // of each path of the wave
+    DEVICE_PTR(glass_trail) trails;   // likewise; null in a world with no glass
+    DEVICE_PTR(shadow_aim) aims;      // of shadow rays; null unless they go through glass
+    DEVICE_PTR(uint32_t) glass_items; // the hits left for shade_glass_hits; null as `trails` is
+    DEVICE_PTR(uint32_t) glass_count;
+    guide_view guide;
+    DEVICE_PTR(const uint32_t) cells; // of the guide, where each path last scattered
+    DEVICE_PTR(uint32_t) next_cells;
 } shade_args;
-typedef shade_args shade_hits_args, finish_paths_args;
+typedef shade_args shade_hits_args, shade_guided_hits_args, finish_paths_args,
+    finish_simple_paths_args, shade_glass_hits_args, follow_shadows_args;
 
 typedef struct inspect_rays_args {
     world_view world;
@@ -60,6 +70,10 @@ typedef struct add_to_film_args {
     float clamp;
     DEVICE_PTR(const vec4) radiance;
     DEVICE_PTR(film_pixel) film;
+    DEVICE_PTR(uint32_t) non_finite_count;
+    // In a trial: each pixel's samples before `half_way` less those after. Else null.
+    DEVICE_PTR(float) swings;
+    uint32_t half_way;
 } add_to_film_args;
 
 typedef struct develop_film_args {

@@ -22,16 +22,19 @@ typedef struct ALIGNED(16) ray_hit {
     float t;
     uint32_t member;    // of the world's list; NO_INDEX for a miss
     uint32_t primitive; // where the member has a BVH, leaf slot * 2 + which of the leaf's two
-    uint32_t unused;
+    uint32_t ray;       // in a queue of hits that leaves some out: whose it is
 } ray_hit;
 static_assert(sizeof(ray_hit) == 16, "shared by host and device");
+
+#define PATH_ID_MASK 0x0fffffffu
 
 // What a path carries from one surface to the next.
 typedef struct ALIGNED(8) path_state {
     vec3 throughput;
-    float pdf;       // of the last scattering; 0 if light sampling could not have found that ray
-    uint32_t id;     // within the wave
-    uint32_t medium; // the material that it is inside, or NO_INDEX
+    float pdf;        // of the last scattering; 0 if light sampling could not have found that ray
+    uint32_t id : 28; // within the wave
+    uint32_t passes : 4; // surfaces of clear glass since that scattering; see glass_trail
+    uint32_t medium;     // the material that it is inside, or NO_INDEX
 } path_state;
 static_assert(sizeof(path_state) == 24, "shared by host and device");
 
@@ -48,6 +51,8 @@ typedef struct wave_desc {
     uint32_t first_pixel; // in the order of pixel_position()
     uint32_t first_sample, sample_count;
     uint32_t seed, bounces;
+    float weight;      // of each sample in its pixel
+    uint32_t is_plain; // lights are sampled by area, and not through glass
     // Once some pixels have converged, the rest; `first_pixel` then counts along this. Else null.
     DEVICE_PTR(const uint32_t) pixels;
 } wave_desc;
@@ -55,7 +60,7 @@ typedef struct wave_desc {
 // Doubles, so that the millionth sample counts as much as the first.
 typedef struct ALIGNED(16) film_pixel {
     double sum[3];
-    double samples;
+    double samples; // their weights
 } film_pixel;
 
 // A figure keeps a vec4 for each path: x is the light that reaches the ground, y the light that

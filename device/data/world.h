@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/data/bvh.h"
+#include "device/data/glass.h"
 #include "device/data/material_library.h"
 #include "device/data/shape_list.h"
 #include "device/math/matrix.h"
@@ -42,11 +43,12 @@ typedef struct ALIGNED(16) surface_record {
     uint32_t material;
     uint32_t attributes; // index of mesh_attributes, or NO_INDEX
     uint32_t light;      // or NO_INDEX, if light sampling does not aim at it
-    uint32_t gaps;
+    uint16_t gaps;
+    uint16_t clear;  // smooth glass, which light sampling may aim through
     uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
     uint32_t object; // its id in the host's scene
     uint32_t part;   // of that object's model
-    uint32_t unused;
+    float volume;    // that it encloses, if it is solid glass and closed; else 0
 } surface_record;
 static_assert(sizeof(surface_record) == 32, "shared by host and device");
 
@@ -94,8 +96,10 @@ typedef struct emitter {
     // A point or a sun:
     vec3 position, direction, intensity;
     float cone_height, full_height; // 1 - cosine of the cone's edge, and of where it starts to fade
+    // A guide chooses among pieces: a mesh's triangles, or else the whole emitter.
+    uint32_t first_piece, piece_count;
 } emitter;
-static_assert(sizeof(emitter) == 80, "shared by host and device");
+static_assert(sizeof(emitter) == 88, "shared by host and device");
 
 typedef struct environment_record {
     mat3 to_map;        // from the world into the map's Y-up space
@@ -111,13 +115,14 @@ typedef struct environment_record {
 static_assert(sizeof(environment_record) == 120, "shared by host and device");
 
 typedef struct camera_record {
+    media inside; // the solids around the eye; create_camera finds them
     vec3 eye, right, up, forward;
     float half_width, half_height; // of the view: at distance 1, or everywhere if orthographic
     float shift_x, shift_y;        // of the view's middle from the line of sight, likewise
     float lens_radius, focus_distance;
     uint32_t orthographic;
 } camera_record;
-static_assert(sizeof(camera_record) == 76, "shared by host and device");
+static_assert(sizeof(camera_record) == 96, "shared by host and device");
 
 // ---- Constructed on the device, in an arena. The host knows their sizes and nothing more.
 
@@ -175,4 +180,5 @@ typedef struct world_view {
     DEVICE_PTR(const surface_record) surfaces;
     DEVICE_PTR(const mesh_attributes) attributes;
     material_library library;
+    uint32_t closed_solids; // surfaces that have a volume
 } world_view;

@@ -1,8 +1,14 @@
-// Light sampling: pick an emitter by power, then a point on it or a direction towards it.
+// Light sampling: pick an emitter, then a point on it or a direction towards it.
 #pragma once
 
 #include "device/light/environment.h"
-#include "device/world/surface.h"
+#include "device/light/solid_angle.h"
+
+typedef struct light_pick {
+    uint32_t light;
+    uint32_t triangle; // of a mesh; NO_INDEX leaves the choice to its table
+    float probability; // of the emitter, or that of the triangle over its share of the area
+} light_pick;
 
 typedef struct light_sample {
     vec3 direction; // unit, towards the light
@@ -10,22 +16,51 @@ typedef struct light_sample {
     float pdf;      // per solid angle; 0 if no scattered ray could find this light
     vec3 target;    // where a shadow ray ends, unless the light is distant
     bool distant;
+    uint32_t light; // an emitter, or AIMED_AT_SKY
 } light_sample;
 
-// The density, per solid angle at `viewer`, with which light sampling finds this point.
-DEVICE_FN float surface_light_pdf(const emitter *source, const surface_hit *hit, vec3 viewer) {
+DEVICE_FN light_sample light_sample_none(void) {
+    light_sample none = {v3_all(0.0f), v3_all(0.0f), 0.0f, v3_all(0.0f), true, AIMED_AT_SKY};
+    return none;
+}
+
+// `over_solid_angle` is the area of a near triangle over its solid angle, or else 0.
+DEVICE_FN float pdf_at_viewer(const emitter *source, float probability, const surface_hit *hit,
+                              vec3 viewer, float over_solid_angle) {
     vec3 to_light = v3_sub(hit->record.point, viewer);
     float cosine = fabsf(v3_dot(hit->record.normal, v3_normalize(to_light)));
     float per_local_area =
+        probability *
         hit->object->table->pdf(source, point_to_local(hit->object, viewer), hit->local_point);
-    return source->probability * per_local_area * (v3_dot(to_light, to_light) / hit->stretch) /
-           maxf(cosine, 1e-10f);
+    if (over_solid_angle > 0.0f)
+        return per_local_area * (over_solid_angle / hit->stretch);
+    return per_local_area * (v3_dot(to_light, to_light) / hit->stretch) / maxf(cosine, 1e-10f);
 }
 
-DEVICE_FN void sample_surface_light(const world_view *world, const emitter *source, vec3 viewer,
-                                    bits2 u, light_sample *sample) {
+// The density, per solid angle at `viewer`, with which light sampling finds this point.
+// `probability` is as in a light_pick.
+DEVICE_FN float surface_light_pdf(const emitter *source, float probability, const surface_hit *hit,
+                                  vec3 viewer, bool by_area) {
+    surface_point at = {hit->local_point, hit->primitive};
+    seen_triangle seen;
+    bool is_near = !by_area && see_triangle(hit->object, at, viewer, &seen);
+    return pdf_at_viewer(source, probability, hit, viewer,
+                         is_near ? seen.area / seen.solid_angle : 0.0f);
+}
+
+DEVICE_FN void sample_surface_light(const world_view *world, const emitter *source, light_pick pick,
+                                    vec3 viewer, bits2 u, bool by_area, light_sample *sample) {
     const hittable *object = &(*world->d_world)->members[source->member];
-    surface_point at = object->table->sample(source, point_to_local(object, viewer), u, object);
+    surface_point at =
+        pick.triangle == NO_INDEX
+            ? object->table->sample(source, point_to_local(object, viewer), u, object)
+            : mesh_sample_triangle(source, pick.triangle, bits2_to_unit(u), object);
+    seen_triangle seen;
+    float over_solid_angle = 0.0f;
+    if (!by_area && see_triangle(object, at, viewer, &seen)) {
+        at = spread_by_solid_angle(&seen, at);
+        over_solid_angle = seen.area / seen.solid_angle;
+    }
     surface_hit hit = describe_surface(world, object, at, false);
     hit_record *record = &hit.record;
     vec3 to_light = v3_sub(record->point, viewer);
@@ -34,7 +69,7 @@ DEVICE_FN void sample_surface_light(const world_view *world, const emitter *sour
     // The shadow ray's own rounding grows with its length.
     float margin = record->error + 16.0f * ROUNDING * v3_largest(v3_abs(to_light));
     sample->target = v3_add_scaled(record->point, record->normal, margin);
-    sample->pdf = surface_light_pdf(source, &hit, viewer);
+    sample->pdf = pdf_at_viewer(source, pick.probability, &hit, viewer, over_solid_angle);
     if (sample->pdf > 0.0f)
         sample->weight =
             v3_scale(material_emission(&world->library, hit.look, record),
@@ -42,46 +77,62 @@ DEVICE_FN void sample_surface_light(const world_view *world, const emitter *sour
 }
 
 // A spot fades as glTF suggests: with the square of the way across its soft edge.
-DEVICE_FN void sample_point_light(const emitter *source, vec3 viewer, light_sample *sample) {
+DEVICE_FN void sample_point_light(const emitter *source, float probability, vec3 viewer,
+                                  light_sample *sample) {
     vec3 to_light = v3_sub(source->position, viewer);
     sample->direction = v3_normalize(to_light);
     sample->target = source->position;
     float height = 1.0f + v3_dot(sample->direction, source->direction);
     float fade =
         (source->cone_height - height) / maxf(source->cone_height - source->full_height, 1e-6f);
-    sample->weight =
-        v3_scale(source->intensity, square(clampf(fade, 0.0f, 1.0f)) /
-                                        (v3_dot(to_light, to_light) * source->probability));
+    sample->weight = v3_scale(source->intensity, square(clampf(fade, 0.0f, 1.0f)) /
+                                                     (v3_dot(to_light, to_light) * probability));
 }
 
-DEVICE_FN void sample_sun(const emitter *source, bits2 u, light_sample *sample) {
+DEVICE_FN void sample_sun(const emitter *source, float probability, bits2 u, light_sample *sample) {
     vec3 local = sample_cone(bits2_to_unit(u), source->cone_height);
     sample->direction = frame_to_world(frame_around(v3_negate(source->direction)), local);
     // A wide sun meets a floor at a slant, but gives it the same irradiance as a narrow one.
     float mean_cosine = 1.0f - 0.5f * source->cone_height;
-    sample->weight = v3_scale(source->intensity, 1.0f / (mean_cosine * source->probability));
+    sample->weight = v3_scale(source->intensity, 1.0f / (mean_cosine * probability));
 }
 
-// There must be at least one light.
-DEVICE_FN light_sample sample_lights(const world_view *world, vec3 viewer, uint32_t choice,
-                                     bits2 u) {
-    const light_list *lights = *world->d_lights;
-    const emitter *source =
-        &lights->emitters[alias_pick(lights->choices, lights->count, choice).index];
-    light_sample sample = {v3_all(0.0f), v3_all(0.0f), 0.0f, v3_all(0.0f),
-                           source->kind >= EMITTER_SUN};
-    if (source->kind == EMITTER_SURFACE) {
-        sample_surface_light(world, source, viewer, u, &sample);
-    } else if (source->kind == EMITTER_POINT) {
-        sample_point_light(source, viewer, &sample);
-    } else if (source->kind == EMITTER_SUN) {
-        sample_sun(source, u, &sample);
-    } else {
-        environment_sample sky = sample_environment(&lights->environment, u);
-        sample.direction = sky.direction;
-        sample.pdf = sky.value.pdf;
-        if (sample.pdf > 0.0f)
-            sample.weight = v3_scale(sky.value.radiance, 1.0f / sample.pdf);
-    }
+DEVICE_FN light_sample sample_of_sky(vec3 direction, environment_value sky) {
+    light_sample sample = light_sample_none();
+    sample.direction = direction;
+    sample.pdf = sky.pdf;
+    if (sky.pdf > 0.0f)
+        sample.weight = v3_scale(sky.radiance, 1.0f / sky.pdf);
     return sample;
+}
+
+// Any emitter but the environment.
+DEVICE_FN light_sample sample_lamp(const world_view *world, light_pick pick, vec3 viewer, bits2 u,
+                                   bool by_area) {
+    const emitter *source = &(*world->d_lights)->emitters[pick.light];
+    light_sample sample = light_sample_none();
+    sample.light = pick.light;
+    sample.distant = source->kind == EMITTER_SUN;
+    if (source->kind == EMITTER_SURFACE)
+        sample_surface_light(world, source, pick, viewer, u, by_area, &sample);
+    else if (source->kind == EMITTER_POINT)
+        sample_point_light(source, pick.probability, viewer, &sample);
+    else
+        sample_sun(source, pick.probability, u, &sample);
+    return sample;
+}
+
+// Picks by power.
+DEVICE_FN light_sample sample_lights(const world_view *world, vec3 viewer, uint32_t choice, bits2 u,
+                                     bool by_area) {
+    const light_list *lights = *world->d_lights;
+    if (!lights->count)
+        return light_sample_none();
+    uint32_t light = alias_pick(lights->choices, lights->count, choice).index;
+    if (lights->emitters[light].kind == EMITTER_ENVIRONMENT) {
+        environment_sample sky = sample_environment(&lights->environment, u);
+        return sample_of_sky(sky.direction, sky.value);
+    }
+    light_pick pick = {light, NO_INDEX, lights->emitters[light].probability};
+    return sample_lamp(world, pick, viewer, u, by_area);
 }

@@ -217,3 +217,13 @@ DEVICE_FN bsdf_sample_result bsdf_sample(const bsdf *b, float u_lobe, vec2 u_dir
         result.weight = v3_scale(all.value, 1.0f / all.pdf);
     return result;
 }
+
+// The one way through a smooth surface of glass, as bsdf_sample finds it, but weighed by the share
+// of all light that takes it. The weight is zero if there is none.
+DEVICE_FN bsdf_sample_result bsdf_pass_through(const bsdf *b) {
+    bsdf_sample_result result = sample_facet_lobe(b, 2.0f, v2(0.0f, 0.0f)); // beyond every chance
+    float reflected = b->eta > 0.0f ? glass_reflectance(b, v3_dot(b->normal, b->outgoing)) : 0.0f;
+    bool is_smooth = b->transmission_chance > 0.0f && b->transmission_alpha == 0.0f;
+    result.weight = v3_scale(b->transmission, is_smooth ? 1.0f - reflected : 0.0f);
+    return result;
+}

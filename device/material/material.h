@@ -5,6 +5,7 @@
 // sheet's transmission.
 #pragma once
 
+#include "device/data/glass.h"
 #include "device/material/albedo_table.h"
 #include "device/material/bsdf.h"
 #include "device/material/shading_normal.h"
@@ -102,16 +103,19 @@ DEVICE_FN float add_clearcoat(bsdf *b, const material_library *library, const ma
     return maxf(1.0f - b->coat_chance, 0.0f);
 }
 
-// The boundary of a solid. A ray crosses two, so each tints it by the root of the colour.
+// A ray crosses two boundaries of a solid, so each tints it by the root of the colour.
+DEVICE_FN vec3 boundary_tint(vec3 color) {
+    return v3(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z));
+}
+
 DEVICE_FN void add_glass(bsdf *b, const float *table, float weight, vec3 color, float eta,
                          float specular) {
     float cosine = view_cosine(b->normal, b->outgoing);
-    vec3 tint = v3(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z));
     b->eta = eta;
     b->glass_specular = minf(specular, 1.0f);
     b->glass_reflection =
         weight / glass_albedo_lookup(table, cosine, b->alpha, eta, b->glass_specular);
-    b->transmission = v3_scale(tint, b->glass_reflection);
+    b->transmission = v3_scale(boundary_tint(color), b->glass_reflection);
     b->transmission_alpha = b->alpha;
     b->transmission_chance = weight;
 }
@@ -127,7 +131,7 @@ DEVICE_FN void add_thin_sheet(bsdf *b, const float *table, vec3 color, float ior
 
 // Everything under the clearcoat, which passes it `light`.
 DEVICE_FN void add_base(bsdf *b, const material_library *library, const material *m,
-                        const hit_record *hit, vec3 color, float light) {
+                        const hit_record *hit, vec3 color, float light, float relative_ior) {
     const uint32_t *maps = m->textures;
     const float *table = library->albedo_table;
     b->alpha = ggx_alpha(textured_fraction(library, maps[TEXTURE_ROUGHNESS], hit, m->roughness));
@@ -144,7 +148,7 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
         return;
 
     // glTF's ior of 0, which stands for infinity, reflects as much as its reciprocal does.
-    float ior = clampf(m->ior, 1.0f / MAX_IOR, MAX_IOR);
+    float ior = clampf(relative_ior, 1.0f / MAX_IOR, MAX_IOR);
     float contrast = fabsf(ior - 1.0f) < IOR_MATCH_TOLERANCE ? 0.0f : fabsf(ior - 1.0f);
     if (clear > 0.0f && contrast > 0.0f && !(m->flags & MATERIAL_THIN)) {
         add_glass(b, table, light * clear, color, hit->front_face ? ior : 1.0f / ior,
@@ -156,8 +160,10 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
     vec3 f0 = v3_min(v3_scale(tint, square(contrast / (ior + 1.0f))), v3_all(1.0f));
     float f90 = minf(10.0f * contrast, 1.0f);
     light = maxf(light - add_specular(b, albedo, light * specular, f0, f90), 0.0f);
+    bool is_buried = relative_ior != m->ior; // a boundary between like solids, and not a sheet
     if (clear > 0.0f)
-        add_thin_sheet(b, table, v3_scale(color, light * clear), contrast);
+        add_thin_sheet(b, table, v3_scale(is_buried ? boundary_tint(color) : color, light * clear),
+                       contrast);
     b->diffuse = v3_scale(color, light * (1.0f - clear));
     b->diffuse_chance = v3_mean(b->diffuse);
 }
@@ -175,9 +181,10 @@ DEVICE_FN void normalize_chances(bsdf *b) {
     b->coat_chance = lobe_chance(b->coat_chance, total);
 }
 
-// `outgoing` is a unit vector towards the viewer.
-DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
-                           const hit_record *hit, vec3 outgoing) {
+// `outgoing` is a unit vector towards the viewer. `relative_ior` is the index of refraction behind
+// the front face over that before it.
+DEVICE_FN bsdf bsdf_create_between(const material_library *library, const material *m,
+                                   const hit_record *hit, vec3 outgoing, float relative_ior) {
     bsdf b;
     memset(&b, 0, sizeof b);
     b.normal = hit->shading_normal;
@@ -200,9 +207,15 @@ DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
         b.diffuse_chance = v3_largest(color) > 0.0f ? 1.0f : 0.0f;
         return b;
     }
-    bool inside = !hit->front_face && m->transmission > 0.0f && !(m->flags & MATERIAL_THIN);
+    bool inside = !hit->front_face && material_is_solid_glass(m);
     float light = inside ? 1.0f : add_clearcoat(&b, library, m, hit);
-    add_base(&b, library, m, hit, color, light);
+    add_base(&b, library, m, hit, color, light, relative_ior);
     normalize_chances(&b);
     return b;
+}
+
+// Of a surface in air.
+DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
+                           const hit_record *hit, vec3 outgoing) {
+    return bsdf_create_between(library, m, hit, outgoing, m->ior);
 }

@@ -56,7 +56,7 @@ DEVICE_FN void cast_brute_force(const cast_brute_force_args *args, uint32_t thre
             do
                 hit = hit_primitive(object, ray_to_local(object, query_ray(&query)), hit);
             while (hit.t < nearest && gaps &&
-                   !is_solid(&args->world, query, hit, gaps & gaps_of_surface(&args->world, hit)));
+                   !is_solid(&args->world, query, hit, gaps & surface_at(&args->world, hit)->gaps));
             nearest = minf(hit.t, nearest);
         }
     }

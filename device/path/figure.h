@@ -58,16 +58,17 @@ DEVICE_FN light_sample sample_sky(const light_list *lights, vec3 normal, vec2 u)
     vec3 local = sample_cosine_hemisphere(u);
     vec3 direction = frame_to_world(frame_around(normal), local);
     environment_value sky = eval_environment(&lights->environment, direction, false);
-    light_sample sample = {direction, v3_scale(sky.radiance, mis_weight(local.z / PI, sky.pdf)),
-                           0.0f, v3_all(0.0f), true};
+    light_sample sample = light_sample_none();
+    sample.direction = direction;
+    sample.weight = v3_scale(sky.radiance, mis_weight(local.z / PI, sky.pdf));
     return sample;
 }
 
 // A light, with the weight that a white floor would reflect.
-DEVICE_FN light_sample sample_lamp(const world_view *world, vec3 point, vec3 normal,
-                                   sampler random) {
+DEVICE_FN light_sample sample_for_floor(const world_view *world, vec3 point, vec3 normal,
+                                        sampler random) {
     light_sample sample = sample_lights(world, point, sample_bits2(random, DIMENSION_CHOICES).x,
-                                        sample_bits2(random, DIMENSION_LIGHT));
+                                        sample_bits2(random, DIMENSION_LIGHT), true);
     float floor_pdf = maxf(v3_dot(sample.direction, normal), 0.0f) / PI;
     float share = sample.distant ? mis_weight(sample.pdf, floor_pdf) : 1.0f;
     sample.weight = v3_scale(sample.weight, floor_pdf * share);
@@ -84,7 +85,7 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
     vec3 point = ray_at(r, distance), normal = args->style.ground_normal;
     sampler random = path_sampler(&args->wave, path);
     light_sample light = args->at_lamps
-                             ? sample_lamp(&args->world, point, normal, random)
+                             ? sample_for_floor(&args->world, point, normal, random)
                              : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
     float strength = v3_mean(light.weight);
     args->marks[path].z = MARK_GROUND;

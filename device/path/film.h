@@ -1,16 +1,17 @@
 // The film sums each pixel's paths, and is developed into a picture.
 #pragma once
 
+#include "device/backend/schedule.h"
 #include "device/kernel_list.h"
 #include "device/path/tonemap.h"
 
-DEVICE_FN void add_sample(double *sum, vec4 stored, float clamp) {
+DEVICE_FN void add_sample(double *sum, vec4 stored, float clamp, double weight) {
     vec3 radiance = v3_is_finite(v4_xyz(stored)) ? v4_xyz(stored) : v3_all(0.0f);
     if (clamp > 0.0f && v3_largest(radiance) > clamp)
         radiance = v3_scale(radiance, clamp / v3_largest(radiance));
-    sum[0] += radiance.x;
-    sum[1] += radiance.y;
-    sum[2] += radiance.z;
+    sum[0] += weight * radiance.x;
+    sum[1] += weight * radiance.y;
+    sum[2] += weight * radiance.z;
 }
 
 // One thread adds a pixel's samples one by one, so the sum is the same however they were batched.
@@ -19,9 +20,19 @@ DEVICE_FN void add_to_film(const add_to_film_args *args, uint32_t index) {
     film_pixel pixel = {{0.0, 0.0, 0.0}, 0.0};
     if (wave->first_sample)
         pixel = args->film[wave_pixel(wave, index)];
-    for (uint32_t sample = 0; sample < wave->sample_count; sample++)
-        add_sample(pixel.sum, args->radiance[index * wave->sample_count + sample], args->clamp);
-    pixel.samples += wave->sample_count;
+    float swing = args->swings ? args->swings[wave_pixel(wave, index)] : 0.0f;
+    for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
+        vec4 radiance = args->radiance[index * wave->sample_count + sample];
+        add_sample(pixel.sum, radiance, args->clamp, wave->weight);
+        if (!v3_is_finite(v4_xyz(radiance)))
+            atomic_add(args->non_finite_count, 1);
+        else
+            swing += v3_mean(v4_xyz(radiance)) *
+                     (wave->first_sample + sample < args->half_way ? 1.0f : -1.0f);
+    }
+    if (args->swings)
+        args->swings[wave_pixel(wave, index)] = swing;
+    pixel.samples += (double)wave->weight * wave->sample_count;
     args->film[wave_pixel(wave, index)] = pixel;
 }
 
@@ -33,13 +44,13 @@ DEVICE_FN void add_to_figure(const add_to_figure_args *args, uint32_t index) {
     for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
         uint32_t path = index * wave->sample_count + sample;
         vec4 mark = args->marks[path];
-        pixel.objects += mark.z == MARK_OBJECT;
+        pixel.objects += mark.z == MARK_OBJECT ? wave->weight : 0.0f;
         if (mark.z != MARK_GROUND)
             continue;
-        pixel.ground += 1.0;
+        pixel.ground += wave->weight;
         pixel.reached += mark.x;
         pixel.offered += mark.y;
-        add_sample(pixel.behind_ground, args->radiance[path], args->clamp);
+        add_sample(pixel.behind_ground, args->radiance[path], args->clamp, wave->weight);
     }
     args->figure[wave_pixel(wave, index)] = pixel;
 }

@@ -17,7 +17,7 @@ DEVICE_FN void measure_hits(const measure_hits_args *args, uint32_t index) {
         if (args->albedo)
             albedo = material_albedo(&args->world.library, hit.look, &hit.record);
         position = v3_add(hit.record.point, args->origin);
-        surface_record surface = args->world.surfaces[surface_index(hit.object, found.primitive)];
+        surface_record surface = args->world.surfaces[hit.surface];
         id = surface.order + 1;
         object = surface.object;
     }

@@ -21,9 +21,9 @@ DEVICE_FN uint32_t gaps_for_ray(uint32_t gaps, const ray_query *query) {
     return query->key & RAY_FROM_CAMERA ? gaps : gaps & ~(uint32_t)GAP_BACK;
 }
 
-DEVICE_FN uint32_t gaps_of_surface(const world_view *world, ray_hit hit) {
+DEVICE_FN const surface_record *surface_at(const world_view *world, ray_hit hit) {
     const hittable *object = &(*world->d_world)->members[hit.member];
-    return world->surfaces[surface_index(object, hit.primitive)].gaps;
+    return &world->surfaces[surface_index(object, hit.primitive)];
 }
 
 // `gaps` are those that this ray may pass through.

@@ -1,6 +1,7 @@
 // The kernels that construct the world in its arena, and publish it.
 #pragma once
 
+#include "device/glass/passage.h"
 #include "device/kernel_list.h"
 #include "device/material/albedo_table.h"
 #include "device/world/tables.h"
@@ -59,8 +60,11 @@ DEVICE_FN void create_lights(const create_lights_args *args, uint32_t index) {
 
 DEVICE_FN void create_camera(const create_camera_args *args, uint32_t index) {
     (void)index;
-    args->arena->camera = args->camera;
-    *args->d_camera = &args->arena->camera;
+    camera_record *view = &args->arena->camera;
+    *view = args->camera;
+    view->inside = args->world.closed_solids ? media_around(&args->world, view->eye, view->forward)
+                                             : media_none();
+    *args->d_camera = view;
 }
 
 DEVICE_FN void fill_albedo_table(const fill_albedo_table_args *args, uint32_t index) {

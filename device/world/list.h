@@ -74,7 +74,7 @@ DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
             continue;
         uint32_t gaps = found.front_face ? t->gaps & ~(uint32_t)GAP_BACK : t->gaps;
         if (gaps)
-            gaps &= gaps_of_surface(world, hit);
+            gaps &= surface_at(world, hit)->gaps;
         if (gaps == GAP_CUTOUTS && !may_shade)
             return LEAF_NEEDS_SHADING;
         if (!gaps || (gaps == GAP_CUTOUTS && is_solid(world, *query, hit, gaps)))
@@ -161,11 +161,10 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
     }
     if (outcome == LEAF_NEEDS_SHADING) {
         traversal in_memory = *t;
-        in_memory.steps = in_memory.best.unused =
-            0; // or kernels that never read them would have to
+        in_memory.steps = in_memory.best.ray = 0; // or kernels that never read them would have to
         visit_leaf_with_shading(&in_memory, world, *query);
         in_memory.steps = t->steps;
-        in_memory.best.unused = 0;
+        in_memory.best.ray = 0;
         *t = in_memory;
     }
     if (goal == ANY_HIT && t->best.member != NO_INDEX)

@@ -22,8 +22,10 @@ DEVICE_FN bool improves_on(const hittable *self, local_hit hit, local_hit best) 
                : primitive_index(self, hit.primitive) < primitive_index(self, best.primitive);
 }
 
-// The world's traversal has this loop folded into its own; see list.h.
-DEVICE_FN local_hit mesh_hit(const hittable *self, ray r, float t_min, float t_max) {
+// On one surface, or on any for NO_INDEX. The world's traversal has this loop folded into its own;
+// see list.h.
+DEVICE_FN local_hit mesh_hit_on(const hittable *self, uint32_t surface, ray r, float t_min,
+                                float t_max) {
     walk_entry stack[BVH_STACK_SIZE];
     bvh_walk walk = walk_begin(self->slots, self->root, r);
     sheared_ray sheared = shear_ray(r);
@@ -33,12 +35,17 @@ DEVICE_FN local_hit mesh_hit(const hittable *self, ray r, float t_min, float t_m
         while (seen.candidates) {
             uint32_t which = take_candidate(&seen);
             local_hit hit = {hit_triangle(&sheared, &seen, which).t, 2 * walk_slot(&walk) + which};
-            if (hit.t > t_min && improves_on(self, hit, best))
+            if (hit.t > t_min && improves_on(self, hit, best) &&
+                (surface == NO_INDEX || surface == surface_index(self, hit.primitive)))
                 best = hit;
         }
         walk_pop(&walk, stack, minf(best.t, t_max));
     }
     return best;
+}
+
+DEVICE_FN local_hit mesh_hit(const hittable *self, ray r, float t_min, float t_max) {
+    return mesh_hit_on(self, NO_INDEX, r, t_min, t_max);
 }
 
 DEVICE_FN triangle leaf_triangle(const hittable *self, uint32_t primitive) {
@@ -121,15 +128,21 @@ DEVICE_FN local_surface mesh_surface(const hittable *self, surface_query query) 
     return surface;
 }
 
+// Uniform over one of an emitter's triangles.
+DEVICE_FN surface_point mesh_sample_triangle(const emitter *source, uint32_t index, vec2 u,
+                                             const hittable *self) {
+    uint32_t primitive = source->triangle_leaves[index];
+    surface_point at = {triangle_point(leaf_triangle(self, primitive), sample_triangle(u)),
+                        primitive};
+    return at;
+}
+
 // Uniform by area.
 DEVICE_FN surface_point mesh_sample(const emitter *source, vec3 viewer, bits2 u,
                                     const hittable *self) {
     (void)viewer;
     alias_draw draw = alias_pick(source->triangles, source->triangle_count, u.x);
-    uint32_t primitive = source->triangle_leaves[draw.index];
-    vec2 weights = sample_triangle(v2(draw.rest, bits_to_unit(u.y)));
-    surface_point at = {triangle_point(leaf_triangle(self, primitive), weights), primitive};
-    return at;
+    return mesh_sample_triangle(source, draw.index, v2(draw.rest, bits_to_unit(u.y)), self);
 }
 
 DEVICE_FN float mesh_pdf(const emitter *source, vec3 viewer, vec3 point) {

@@ -9,7 +9,8 @@ typedef struct surface_hit {
     hit_record record;
     const hittable *object;
     const material *look;
-    uint32_t material_index, light;
+    uint32_t surface, primitive, light;
+    bool clear;
     vec3 local_point;
     float stretch; // of the surface's area, by the object's transform
 } surface_hit;
@@ -39,11 +40,13 @@ DEVICE_FN void add_tangents(hit_record *record, const hittable *object,
 // The record's normals face outwards, until face_ray() turns them.
 DEVICE_FN surface_hit describe_surface(const world_view *world, const hittable *object,
                                        surface_point at, bool for_shading) {
-    surface_record surface = world->surfaces[surface_index(object, at.primitive)];
     surface_hit hit;
     memset(&hit, 0, sizeof hit);
     hit.object = object;
-    hit.material_index = surface.material;
+    hit.primitive = at.primitive;
+    hit.surface = surface_index(object, at.primitive);
+    surface_record surface = world->surfaces[hit.surface];
+    hit.clear = surface.clear;
     hit.look = &world->library.materials[surface.material];
     hit.light = surface.light;
 

@@ -2,6 +2,7 @@
 
 #include "render/film/converge.h"
 #include "render/film/figure.h"
+#include "render/film/lessons.h"
 #include "scene/space/view.h"
 #include "scene/util/clock.h"
 
@@ -27,6 +28,9 @@ bool film_start(film *f, tracer *t, const scene *s, failure *why) {
     convergence_free(&f->convergence, t->dev);
     // The viewer switches between two sizes as it moves and rests, so the queues only grow.
     wave_buffers_resize(&t->waves, t->dev, maxu(t->waves.capacity, wave_capacity(f, t)));
+    if (t->world.glass.solid || t->world.glass.clear)
+        wave_buffers_admit_glass(&t->waves, t->dev);
+    lessons_start(f, t);
     device_resize(t->dev, &f->pixels, film_pixel_count(f) * sizeof(film_pixel));
     bool aimed = film_aim(f, t, why);
     figure_start(f, t, s);
@@ -48,30 +52,39 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
         progress->samples = sample_goal;
         return;
     }
-    uint32_t most_paths = paths_within(t, seconds);
+    double start = clock_seconds();
+    lessons_catch_up(f, t);
+    uint32_t most_paths = minu(paths_within(t, seconds), lessons_most_paths(f));
     uint32_t pixels = progress->live_pixels, next_check = converge_next_check(f);
+    uint32_t pause = minu(minu(sample_goal, next_check), f->lessons.end_sample);
     if (progress->next_pixel == 0)
-        progress->pass_samples =
-            minu(minu(sample_goal, next_check) - progress->samples, maxu(most_paths / pixels, 1));
+        progress->pass_samples = minu(pause - progress->samples, maxu(most_paths / pixels, 1));
     uint32_t most_pixels = maxu(most_paths / maxu(progress->pass_samples, 1), 1);
     wave_job job =
         film_job(f, t, progress->next_pixel, minu(pixels - progress->next_pixel, most_pixels));
     job.desc.pixels = f->convergence.live_pixels.address;
     job.desc.first_sample = progress->samples;
     job.desc.sample_count = progress->pass_samples;
+    lessons_guide_job(f, &job);
 
-    double start = clock_seconds();
     wave_start(&t->waves, t->dev, &job, AIM_SAMPLED);
     if (f->mode == VIEW_SHADED)
         wave_trace(&t->waves, t->dev, &job);
     else
         wave_inspect(&t->waves, t->dev, &job, f->mode, (float)camera_distance(&f->view));
+    lessons_take(f, t, &job);
     progress->rays += figure_dress_wave(f, t, &job);
-    add_to_film_args args = {job.desc, f->settings.clamp, t->waves.radiance.address,
-                             f->pixels.address};
+    add_to_film_args args = {.wave = job.desc,
+                             .clamp = f->settings.clamp,
+                             .radiance = t->waves.radiance.address,
+                             .film = f->pixels.address,
+                             .non_finite_count = wave_non_finite_count(&t->waves).address};
+    lessons_watch_film(f, &args);
     launch_add_to_film(t->dev, work_exactly(job.pixel_count), &args);
     uint32_t paths = job.pixel_count * job.desc.sample_count;
-    progress->rays += paths + wave_count_rays(&t->waves, t->dev);
+    wave_counts counts = wave_read_counts(&t->waves, t->dev);
+    progress->rays += paths + counts.rays;
+    progress->non_finite_paths += counts.non_finite;
     double taken = clock_seconds() - start;
     progress->seconds += taken;
     if (2 * paths >= most_paths || paths > t->paths_per_second * taken)

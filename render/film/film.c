@@ -17,9 +17,15 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       .first_pixel = first_pixel,
                       .sample_count = 1,
                       .seed = f->settings.seed,
-                      .bounces = f->settings.bounces};
-    return (wave_job){world_get_view(&t->world), desc, pixel_count,
-                      .queued_bounces = t->queued_bounces};
+                      .bounces = f->settings.bounces,
+                      .weight = 1.0f,
+                      .is_plain = f->settings.integrator == INTEGRATOR_PLAIN};
+    return (wave_job){world_get_view(&t->world),
+                      desc,
+                      pixel_count,
+                      .queued_bounces = t->queued_bounces,
+                      .has_glass = t->world.glass.solid || t->world.glass.clear,
+                      .has_clear_glass = t->world.glass.clear > 0};
 }
 
 film_view film_get_view(const film *f) {
@@ -33,8 +39,15 @@ void convergence_free(convergence *state, device *dev) {
     device_free(dev, &state->squared_errors);
 }
 
+void film_forget_guide(film *f, device *dev) {
+    guide_free(&f->guide, dev);
+    device_free(dev, &f->lessons.unguided.swings);
+    device_free(dev, &f->lessons.guided.swings);
+}
+
 void film_free(film *f, device *dev) {
     device_free(dev, &f->pixels);
     device_free(dev, &f->figure_pixels);
     convergence_free(&f->convergence, dev);
+    film_forget_guide(f, dev);
 }

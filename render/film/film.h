@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/film/wave.h"
+#include "render/guide/guide.h"
 #include "render/world/world.h"
 
 // What all of a renderer's films share.
@@ -10,6 +11,7 @@ typedef struct tracer {
     world world;
     wave_buffers waves;
     uint32_t queued_bounces;
+    uint32_t lesson_paths;   // in the shortest lesson; see lessons.h
     double paths_per_second; // lately; sizes the waves of a time slice
 } tracer;
 
@@ -19,7 +21,7 @@ typedef struct film_progress {
     uint32_t pass_samples; // that the pixels before `next_pixel` have on top of those
     uint32_t next_pixel;
     uint32_t live_pixels; // that have not converged; the others take no part in passes
-    uint64_t rays;
+    uint64_t rays, non_finite_paths;
     double seconds;
 } film_progress;
 
@@ -27,6 +29,29 @@ typedef struct film_progress {
 typedef struct convergence {
     device_buffer live_pixels, earlier, squared_errors;
 } convergence;
+
+// Samples over which a way of tracing is judged.
+typedef struct trial {
+    device_buffer swings; // see add_to_film_args
+    float rays_a_path;
+} trial;
+
+// See lessons.h.
+typedef enum learning_stage {
+    STAGE_SETTLED,
+    STAGE_UNGUIDED_TRIAL,
+    STAGE_LESSON,
+    STAGE_GUIDED_TRIAL
+} learning_stage;
+
+typedef struct lesson_plan {
+    learning_stage stage;
+    uint32_t lessons_begun, unit_paths;
+    uint32_t first_sample, end_sample; // of the stage; the last ends at UINT32_MAX
+    uint64_t rays_before, paths;       // likewise
+    float first_variance, sample_weight;
+    trial unguided, guided;
+} lesson_plan;
 
 // A zeroed one is empty.
 typedef struct film {
@@ -37,6 +62,8 @@ typedef struct film {
     film_progress progress;
     device_buffer pixels;
     convergence convergence;
+    film_guide guide;
+    lesson_plan lessons;
     figure_style style;
     device_buffer figure_pixels;
 } film;
@@ -55,4 +82,5 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
 film_view film_get_view(const film *f);
 
 void convergence_free(convergence *state, device *dev);
+void film_forget_guide(film *f, device *dev);
 void film_free(film *f, device *dev);

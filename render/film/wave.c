@@ -4,14 +4,24 @@
 // the GPU's cache, and do not wait for each other.
 typedef struct queue_counts {
     uint32_t rays, apart[255], shadows;
+    uint32_t glass_hits, glass_shadows;
+    uint32_t non_finite; // of the whole wave, kept with bounce 0
 } queue_counts;
 
 size_t wave_bytes_per_path(void) {
     return 3 * sizeof(ray_query) + 2 * sizeof(path_state) + sizeof(ray_hit) +
-           sizeof(pending_light) + sizeof(vec4);
+           sizeof(pending_light) + sizeof(vec4) + sizeof(glass_trail) + sizeof(shadow_aim) +
+           3 * sizeof(uint32_t);
 }
 
 void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) {
+    if (capacity != buffers->capacity) {
+        device_free(dev, &buffers->trails);
+        device_free(dev, &buffers->aims);
+        device_free(dev, &buffers->glass_items);
+        device_free(dev, &buffers->cells[0]);
+        device_free(dev, &buffers->cells[1]);
+    }
     buffers->capacity = capacity;
     for (int side = 0; side < 2; side++) {
         device_resize(dev, &buffers->rays[side], capacity * sizeof(ray_query));
@@ -23,6 +33,17 @@ void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) 
     device_resize(dev, &buffers->radiance, capacity * sizeof(vec4));
     device_resize(dev, &buffers->counts,
                   capacity ? (MOST_QUEUED_BOUNCES + 1) * sizeof(queue_counts) : 0);
+}
+
+void wave_buffers_admit_glass(wave_buffers *buffers, device *dev) {
+    device_resize(dev, &buffers->trails, buffers->capacity * sizeof(glass_trail));
+    device_resize(dev, &buffers->aims, buffers->capacity * sizeof(shadow_aim));
+    device_resize(dev, &buffers->glass_items, buffers->capacity * sizeof(uint32_t));
+}
+
+void wave_buffers_admit_guide(wave_buffers *buffers, device *dev) {
+    for (int side = 0; side < 2; side++)
+        device_resize(dev, &buffers->cells[side], buffers->capacity * sizeof(uint32_t));
 }
 
 static uint32_t path_count(const wave_job *job) {
@@ -49,22 +70,37 @@ device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce) {
     return count_field(buffers, bounce, offsetof(queue_counts, shadows));
 }
 
+device_buffer wave_non_finite_count(const wave_buffers *buffers) {
+    return count_field(buffers, 0, offsetof(queue_counts, non_finite));
+}
+
+static bool aims_through_glass(const wave_job *job) {
+    return job->has_clear_glass && !job->desc.is_plain;
+}
+
 static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, uint32_t bounce) {
     uint32_t from = bounce & 1, to = from ^ 1;
-    return (shade_args){.world = job->world,
-                        .wave = job->desc,
-                        .bounce = bounce,
-                        .rays = buffers->rays[from].address,
-                        .hits = buffers->hits.address,
-                        .paths = buffers->paths[from].address,
-                        .next_rays = buffers->rays[to].address,
-                        .next_paths = buffers->paths[to].address,
-                        .shadow_rays = buffers->shadow_rays.address,
-                        .pending = buffers->pending.address,
-                        .next_count =
-                            count_field(buffers, bounce, offsetof(queue_counts, rays)).address,
-                        .shadow_count = wave_shadow_count(buffers, bounce).address,
-                        .radiance = buffers->radiance.address};
+    return (shade_args){
+        .world = job->world,
+        .wave = job->desc,
+        .bounce = bounce,
+        .rays = buffers->rays[from].address,
+        .hits = buffers->hits.address,
+        .paths = buffers->paths[from].address,
+        .next_rays = buffers->rays[to].address,
+        .next_paths = buffers->paths[to].address,
+        .shadow_rays = buffers->shadow_rays.address,
+        .pending = buffers->pending.address,
+        .next_count = count_field(buffers, bounce, offsetof(queue_counts, rays)).address,
+        .shadow_count = wave_shadow_count(buffers, bounce).address,
+        .radiance = buffers->radiance.address,
+        .trails = buffers->trails.address,
+        .aims = aims_through_glass(job) ? buffers->aims.address : (device_address){0},
+        .glass_items = job->has_glass ? buffers->glass_items.address : (device_address){0},
+        .glass_count = count_field(buffers, bounce, offsetof(queue_counts, glass_hits)).address,
+        .guide = job->guide,
+        .cells = buffers->cells[from].address,
+        .next_cells = buffers->cells[to].address};
 }
 
 void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
@@ -73,31 +109,53 @@ void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *j
               true);
 }
 
+static cast_args shadow_args(const wave_buffers *buffers, const wave_job *job, device_buffer sums) {
+    return (cast_args){.world = job->world,
+                       .rays = buffers->shadow_rays.address,
+                       .pending = buffers->pending.address,
+                       .radiance = sums.address};
+}
+
 void wave_cast_shadows(const wave_buffers *buffers, device *dev, const wave_job *job,
                        uint32_t bounce, device_buffer sums) {
-    cast_args shadows = {.world = job->world,
-                         .rays = buffers->shadow_rays.address,
-                         .pending = buffers->pending.address,
-                         .radiance = sums.address};
+    cast_args shadows = shadow_args(buffers, job, sums);
     launch_cast_shadows(dev, work_counted(path_count(job), wave_shadow_count(buffers, bounce)),
                         &shadows);
+}
+
+static void cast_shadows_through_glass(const wave_buffers *buffers, device *dev,
+                                       const wave_job *job, const shade_args *shade) {
+    device_buffer glass_count =
+        count_field(buffers, shade->bounce, offsetof(queue_counts, glass_shadows));
+    cast_args shadows = shadow_args(buffers, job, buffers->radiance);
+    shadows.hits = buffers->hits.address; // shading has done with them
+    shadows.glass_count = glass_count.address;
+    launch_cast_shadows_to_glass(dev, (work_size){path_count(job), shade->shadow_count}, &shadows);
+    launch_follow_shadows(dev, work_counted(path_count(job), glass_count), shade);
 }
 
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     uint32_t most = path_count(job);
     work_size alive = work_exactly(most);
+    bool is_guided = job->guide.nodes.bits != 0;
     device_fill(dev, buffers->counts, 0);
     for (uint32_t bounce = 0;; bounce++) {
         shade_args shade = bounce_args(buffers, job, bounce);
         if (bounce == job->queued_bounces) {
-            launch_finish_paths(dev, alive, &shade);
+            (is_guided || job->has_glass ? launch_finish_paths
+                                         : launch_finish_simple_paths)(dev, alive, &shade);
             return;
         }
         wave_cast(dev, &job->world, buffers->rays[bounce & 1], alive, buffers->hits, bounce == 0);
-        launch_shade_hits(dev, alive, &shade);
+        (is_guided ? launch_shade_guided_hits : launch_shade_hits)(dev, alive, &shade);
+        if (job->has_glass)
+            launch_shade_glass_hits(dev, (work_size){most, shade.glass_count}, &shade);
         if (bounce == job->desc.bounces)
             return;
-        wave_cast_shadows(buffers, dev, job, bounce, buffers->radiance);
+        if (aims_through_glass(job))
+            cast_shadows_through_glass(buffers, dev, job, &shade);
+        else
+            wave_cast_shadows(buffers, dev, job, bounce, buffers->radiance);
         alive = (work_size){most, shade.next_count};
     }
 }
@@ -110,11 +168,11 @@ void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job,
     launch_inspect_rays(dev, work_exactly(path_count(job)), &args);
 }
 
-uint64_t wave_count_rays(const wave_buffers *buffers, device *dev) {
+wave_counts wave_read_counts(const wave_buffers *buffers, device *dev) {
     queue_counts counts[MOST_QUEUED_BOUNCES + 1];
     device_download(dev, counts, buffers->counts, sizeof counts);
-    uint64_t rays = 0;
+    wave_counts sums = {0, counts[0].non_finite};
     for (uint32_t bounce = 0; bounce <= MOST_QUEUED_BOUNCES; bounce++)
-        rays += (uint64_t)counts[bounce].rays + counts[bounce].shadows;
-    return rays;
+        sums.rays += (uint64_t)counts[bounce].rays + counts[bounce].shadows;
+    return sums;
 }

@@ -7,6 +7,8 @@
 typedef struct wave_buffers {
     uint32_t capacity; // paths
     device_buffer rays[2], paths[2], hits, shadow_rays, pending, radiance, counts;
+    device_buffer trails, aims, glass_items; // once a world has had glass
+    device_buffer cells[2];                  // once a film has had a guide
 } wave_buffers;
 
 typedef struct wave_job {
@@ -16,15 +18,19 @@ typedef struct wave_job {
     // Bounces that go through the queues, before finish_paths takes over.
     uint32_t queued_bounces;
     vec2 point; // for AIM_POINT
+    bool has_glass, has_clear_glass;
+    guide_view guide; // zeroed for none
 } wave_job;
 
 enum {
     MOST_QUEUED_BOUNCES = 15
 };
 
-// The bytes that each path of a wave's capacity takes.
+// The most bytes that each path of a wave's capacity takes.
 size_t wave_bytes_per_path(void);
 void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity);
+void wave_buffers_admit_glass(wave_buffers *buffers, device *dev);
+void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);
 
 // Fills rays[0] with the job's first rays.
 void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim);
@@ -47,5 +53,13 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job);
 void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job, view_mode mode,
                   float depth_scale);
 
-// Waits for wave_trace, and tells how many rays it cast beyond the first of each path.
-uint64_t wave_count_rays(const wave_buffers *buffers, device *dev);
+// Where add_to_film counts the paths that it leaves out.
+device_buffer wave_non_finite_count(const wave_buffers *buffers);
+
+typedef struct wave_counts {
+    uint64_t rays; // beyond the first of each path; a shadow ray is one, whatever glass it passes
+    uint32_t non_finite;
+} wave_counts;
+
+// Waits for the wave.
+wave_counts wave_read_counts(const wave_buffers *buffers, device *dev);

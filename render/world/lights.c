@@ -2,6 +2,10 @@
 
 #include "render/world/alias_table.h"
 
+enum {
+    MOST_PIECES = 1 << 22 // each takes 24 bytes in every film that learns
+};
+
 static bool make_area_table(area_table *table, device *dev, const mesh *source, failure *why) {
     double *areas = calloc(source->triangle_count + 1, sizeof *areas);
     if (!areas)
@@ -123,6 +127,20 @@ static uint32_t describe_all(const world *w, emitter *emitters, double *weights)
     return count;
 }
 
+// Meshes stay whole if their triangles would be too many. Returns the number of pieces.
+static uint32_t number_pieces(emitter *lamps, uint32_t count) {
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < count; i++)
+        triangles += lamps[i].triangle_count;
+    uint32_t pieces = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        lamps[i].first_piece = pieces;
+        lamps[i].piece_count = triangles <= MOST_PIECES ? maxu(lamps[i].triangle_count, 1) : 1;
+        pieces += lamps[i].piece_count;
+    }
+    return pieces;
+}
+
 bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
     light_store *store = &w->lights;
     emitter *emitters = calloc(store->placements.count + 1, sizeof *emitters);
@@ -133,6 +151,7 @@ bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
     if (ok) {
         for (uint32_t i = 0; i < count && sum > 0.0; i++)
             emitters[i].probability = (float)(weights[i] / sum);
+        store->piece_count = number_pieces(emitters, store->placements.count);
         device_store(dev, &store->emitters, emitters, count * sizeof *emitters);
         *list = (light_list){store->emitters.address, store->choices.address, sum > 0.0 ? count : 0,
                              w->sky.record};

@@ -1,5 +1,7 @@
 #include "render/world/materials.h"
 
+#include "device/material/microfacet.h"
+
 static bool upload_images(material_store *store, device *dev, const scene *s, failure *why) {
     if (store->images.count == s->images.count)
         return true;
@@ -21,10 +23,19 @@ static bool upload_images(material_store *store, device *dev, const scene *s, fa
 
 static material_traits traits_of(const material *m) {
     float sides = m->flags & MATERIAL_EMITS_BOTH_SIDES ? 2.0f : 1.0f;
-    return (material_traits){.gaps = (material_has_cutouts(m) ? GAP_CUTOUTS : 0u) |
-                                     (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0u),
-                             .brightness =
-                                 m->flags & MATERIAL_UNLIT ? 0.0f : sides * v3_mean(m->emission)};
+    float brightness = m->flags & MATERIAL_UNLIT ? 0.0f : sides * v3_mean(m->emission);
+    bool may_be_smooth =
+        ggx_alpha(m->roughness) == 0.0f || m->textures[TEXTURE_ROUGHNESS] != NO_INDEX;
+    return (material_traits){.gaps = (material_has_cutouts(m) ? GAP_CUTOUTS : 0) |
+                                     (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0),
+                             .is_solid_glass = material_is_solid_glass(m),
+                             .is_clear =
+                                 m->transmission > 0.0f && may_be_smooth && brightness == 0.0f,
+                             .brightness = brightness};
+}
+
+static bool surfaces_differ(material_traits a, material_traits b) {
+    return a.gaps != b.gaps || a.is_solid_glass != b.is_solid_glass || a.is_clear != b.is_clear;
 }
 
 // The table's later parts take a CPU tens of milliseconds, and few scenes read them.
@@ -75,7 +86,7 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
     for (uint32_t i = 0; i < count; i++) {
         values[i] = material_on_device(s, i);
         material_traits traits = traits_of(&values[i]), *stored = &store->traits.items[i];
-        if (i < store->traits.count && stored->gaps != traits.gaps)
+        if (i < store->traits.count && surfaces_differ(*stored, traits))
             *changes |= CHANGED_OBJECTS;
         if (i < store->traits.count && stored->brightness != traits.brightness)
             *changes |= CHANGED_LIGHTS;

@@ -6,7 +6,9 @@
 
 // What the rest of the world needs to know of a material.
 typedef struct material_traits {
-    uint32_t gaps;
+    uint16_t gaps;
+    bool is_solid_glass;
+    bool is_clear;    // as in surface_record
     float brightness; // mean emitted radiance, both sides together; 0 if it is no light
 } material_traits;
 
@@ -24,8 +26,8 @@ static inline uint32_t material_to_device(uint32_t scene_index) {
 }
 
 // Uploads the materials, and any images that the scene has gained. Adds to `changes` what follows
-// from a material's new traits: CHANGED_OBJECTS for its gaps, and CHANGED_LIGHTS for its
-// brightness.
+// from a material's new traits: CHANGED_LIGHTS for its brightness, and CHANGED_OBJECTS for the
+// rest.
 bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
                       failure *why);
 void material_store_free(material_store *store, device *dev);

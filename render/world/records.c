@@ -1,5 +1,7 @@
 #include "render/world/records.h"
 
+#include "render/world/solids.h"
+
 static surface_record *surface_of(const world *w, uint32_t placement_index) {
     placement_home home = w->plan.homes.items[placement_index];
     if (home.member == NO_INDEX)
@@ -10,6 +12,9 @@ static surface_record *surface_of(const world *w, uint32_t placement_index) {
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
     if (!ARRAY_RESERVE(w->surfaces, w->plan.surface_count))
         return FAIL_OUT_OF_MEMORY(why);
+    if (!solids_follow_scene(w, s, why))
+        return false;
+    w->glass = (glass_census){0};
     w->surfaces.count = w->plan.surface_count;
     for (uint32_t i = 0; i < w->surfaces.count; i++)
         w->surfaces.items[i] = (surface_record){.gaps = GAP_ABSENT};
@@ -19,15 +24,21 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
         if (!surface)
             continue;
         uint32_t look = material_to_device(placed->material);
+        material_traits traits = w->materials.traits.items[look];
         bool has_attributes =
             placed->kind == PLACED_MESH && mesh_has_attributes(&s->meshes.items[placed->index]);
         *surface = (surface_record){.material = look,
                                     .attributes = has_attributes ? placed->index : NO_INDEX,
                                     .light = NO_INDEX,
-                                    .gaps = w->materials.traits.items[look].gaps,
+                                    .gaps = traits.gaps,
+                                    .clear = traits.is_clear,
                                     .order = i,
                                     .object = placed->object_id,
-                                    .part = placed->part};
+                                    .part = placed->part,
+                                    .volume = solid_volume(w, s, placed)};
+        w->glass.solid += traits.is_solid_glass;
+        w->glass.closed += surface->volume > 0.0f;
+        w->glass.clear += traits.is_clear;
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         surface_record *surface = surface_of(w, w->lights.placements.items[i]);
@@ -37,6 +48,15 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
     device_store(dev, &w->surface_buffer, w->surfaces.items,
                  w->surfaces.count * sizeof(surface_record));
     return true;
+}
+
+bool records_volumes_differ(world *w, const scene *s, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; w->glass.closed > 1 && i < end; i++) {
+        const surface_record *surface = surface_of(w, i);
+        if (surface && surface->volume != solid_volume(w, s, &w->plan.placements.items[i]))
+            return true;
+    }
+    return false;
 }
 
 static mat3 linear_part(affine transform) {

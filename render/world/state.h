@@ -15,7 +15,13 @@ typedef struct light_store {
     ARRAY(uint32_t) placements;    // of each emitter; the environment's, if any, comes after these
     ARRAY(area_table) area_tables; // follows the scene's meshes
     device_buffer emitters, choices;
+    uint32_t piece_count; // of all emitters but the environment
 } light_store;
+
+// How many surfaces are of each kind.
+typedef struct glass_census {
+    uint32_t solid, closed, clear;
+} glass_census;
 
 // A zeroed one is empty.
 typedef struct world {
@@ -26,6 +32,8 @@ typedef struct world {
     layout plan;
     light_store lights;
     ARRAY(surface_record) surfaces;
+    glass_census glass;
+    ARRAY(double) mesh_volumes; // follows the scene's meshes; each is measured when first needed
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
     device_buffer handles, arena, surface_buffer, member_boxes, list_slots;

@@ -85,7 +85,8 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
         return lay_out(w, dev, s, why);
     bool relight =
         (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) || any_emitter_among(w, &news);
-    return (!(changes & CHANGED_LIGHTS) || find_lights(w, dev, s, false, why)) &&
+    bool resized = records_volumes_differ(w, s, news.first_placement, news.end_placement);
+    return (!(resized || (changes & CHANGED_LIGHTS)) || find_lights(w, dev, s, resized, why)) &&
            (!news.end_member || create_members(w, dev, news.first_member, news.end_member, why)) &&
            (!relight || create_light_list(w, dev, why));
 }
@@ -129,8 +130,8 @@ bool world_set_camera(world *w, device *dev, const camera *view, up_axis up, dou
     dvec3 origin = world_origin_for(view);
     if (!world_set_origin(w, dev, origin, why))
         return false;
-    create_camera_args args = {describe_camera(view, up, origin, aspect), w->arena.address,
-                               handle(w, offsetof(world_handles, camera))};
+    create_camera_args args = {describe_camera(view, up, origin, aspect), world_get_view(w),
+                               w->arena.address, handle(w, offsetof(world_handles, camera))};
     launch_create_camera(dev, work_exactly(1), &args);
     return true;
 }
@@ -150,7 +151,8 @@ world_view world_get_view(const world *w) {
                         .surfaces = w->surface_buffer.address,
                         .attributes = w->geometries.attribute_buffer.address,
                         .library = {looks->material_buffer.address, looks->texture_buffer.address,
-                                    looks->image_buffer.address, looks->albedo_table.address}};
+                                    looks->image_buffer.address, looks->albedo_table.address},
+                        .closed_solids = w->glass.closed};
 }
 
 void world_free(world *w, device *dev) {
@@ -160,6 +162,7 @@ void world_free(world *w, device *dev) {
     layout_free(&w->plan);
     light_store_free(&w->lights, dev);
     ARRAY_FREE(w->surfaces);
+    ARRAY_FREE(w->mesh_volumes);
     device_free(dev, &w->handles);
     device_free(dev, &w->arena);
     device_free(dev, &w->surface_buffer);

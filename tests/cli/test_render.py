@@ -63,6 +63,32 @@ class Render(ProgramTest):
         for key in ("load_ms", "build_ms", "render_ms", "write_ms", "device_bytes"):
             self.assertGreater(stats[key], 0, key)
 
+    def test_paths_that_overflow_are_counted_and_warned_of(self):
+        for intensity, lost in ((1, 0), (1e30, 16 * 12 * 4)):
+            scene = {
+                "version": 1,
+                "camera": {
+                    "type": "orthographic",
+                    "eye": [0, 1, 0],
+                    "up": [1, 0, 0],
+                    "height": 1e-6,
+                },
+                "objects": [
+                    {"type": "quad", "size": 1e-4},
+                    {
+                        "type": "point_light",
+                        "position": [0, 1e-6, 0],
+                        "intensity": intensity,
+                    },
+                ],
+            }
+            (self.folder / "near.json").write_text(json.dumps(scene))
+            result = self.call(
+                "render", "near.json", "-o", "a.pfm", *SMALL, "--stats", "-"
+            )
+            self.assertEqual(json.loads(result.stdout)["non_finite_paths"], lost)
+            self.assertEqual(f"near.json: {lost} paths" in result.stderr, lost > 0)
+
     def test_descriptors_pipes_and_devices_are_written_in_place(self):
         words = ("render", CORNELL, "-o", "a.png", *QUICK, "--stats")
         with open(self.folder / "log", "wb", buffering=0) as log:

@@ -2,7 +2,7 @@
 # `test_NAME cuda`. It needs nothing but the project's root as its working directory.
 raysmith_add_c_tests(test_support ON_EACH_DEVICE)
 set_property(TEST test_references_cpu test_references_gpu test_mitsuba_cpu test_mitsuba_gpu
-             APPEND PROPERTY LABELS slow)
+             test_guide_cpu test_guide_gpu APPEND PROPERTY LABELS slow)
 
 # This program has its own copy of each file that reads the list of shapes, with one more row.
 raysmith_rebuild_kernels(test_extra_shape tests/device/extra_shape/row.h

@@ -104,6 +104,13 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
                           (caller_buffer){.data = &out->hit}, why);
 }
 
+static bool learn_a_guide(renderer *r, scene *s, results *out, failure *why) {
+    render_settings longer = s->settings;
+    longer.samples = 48; // past every lesson
+    r->tracer.lesson_paths = 1;
+    return load_afresh(r, s, why) && draw(r, s, &longer, out, why);
+}
+
 // Takes one mesh out of those that share a tree, hides another, and lights a material up.
 static bool update_the_world(renderer *r, scene *s, results *out, failure *why) {
     draft d = {.scene = *s};
@@ -182,7 +189,8 @@ int main(int argc, char **argv) {
         }                                                                                          \
     }
     const struct CMUnitTest tests[] = {TEST(build_a_refined_world), TEST(read_everything),
-                                       TEST(update_the_world), TEST(run_the_benchmark)};
+                                       TEST(learn_a_guide), TEST(update_the_world),
+                                       TEST(run_the_benchmark)};
     int failures = run_device_tests(tests, argc, argv);
     real_device_close(shared);
     return failures;

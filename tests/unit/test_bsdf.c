@@ -1,4 +1,5 @@
 // The surface model's maths: sampling against its pdf, energy, Fresnel terms and robustness.
+#include "tests/support/chi_square.h"
 #include "tests/support/shading.h"
 
 typedef struct lobe_mix {
@@ -69,59 +70,17 @@ static furnace_result furnace(const bsdf *b) {
     return (furnace_result){v3_scale(sum.total, scale), v3_scale(sum.transmitted, scale)};
 }
 
-enum {
-    RINGS = 24,
-    SECTORS = 24,
-    BINS = RINGS * SECTORS,
-    STEPS_PER_BIN = 16,
-    DRAWS = 40000
-};
-
-static int bin_of(vec3 direction) {
-    int ring = (int)(acosf(clampf(direction.z, -1, 1)) / PI * RINGS);
-    int sector = (int)((atan2f(direction.y, direction.x) / PI + 1) / 2 * SECTORS);
-    return (ring < RINGS ? ring : RINGS - 1) * SECTORS + sector % SECTORS;
+static vec3 draw_from_bsdf(const void *b, uint64_t *seed) {
+    bsdf_sample_result sample = random_sample(b, seed);
+    return sample.pdf > 0 ? sample.incoming : v3_all(0.0f);
 }
 
-static void integrate_pdf(const bsdf *b, double chances[BINS]) {
-    const float polar_step = PI / (RINGS * STEPS_PER_BIN);
-    const float azimuth_step = 2 * PI / (SECTORS * STEPS_PER_BIN);
-    for (int i = 0; i < RINGS * STEPS_PER_BIN; i++) {
-        float polar = ((float)i + 0.5f) * polar_step, sine = sinf(polar), cosine = cosf(polar);
-        for (int j = 0; j < SECTORS * STEPS_PER_BIN; j++) {
-            float azimuth = ((float)j + 0.5f) * azimuth_step - PI;
-            float pdf = bsdf_eval(b, v3(sine * cosf(azimuth), sine * sinf(azimuth), cosine)).pdf;
-            chances[i / STEPS_PER_BIN * SECTORS + j / STEPS_PER_BIN] +=
-                pdf * sine * polar_step * azimuth_step;
-        }
-    }
+static float pdf_of_bsdf(const void *b, vec3 direction) {
+    return bsdf_eval(b, direction).pdf;
 }
 
-// Pearson's statistic for `sampled`'s directions under `claimed`'s pdf, in standard deviations.
-static double chi_square_score(const bsdf *sampled, const bsdf *claimed, uint64_t *seed) {
-    double seen[BINS] = {0}, chances[BINS] = {0};
-    for (int i = 0; i < DRAWS; i++) {
-        bsdf_sample_result sample = random_sample(sampled, seed);
-        if (sample.pdf > 0)
-            seen[bin_of(sample.incoming)]++;
-    }
-    integrate_pdf(claimed, chances);
-
-    // Sparse bins are pooled, together with the draws that were deltas or were lost.
-    double statistic = 0, freedom = 0, pool_seen = DRAWS, pool_expected = DRAWS;
-    for (int bin = 0; bin < BINS; bin++) {
-        double expected = chances[bin] * DRAWS;
-        if (expected < 5)
-            continue;
-        statistic += pow(seen[bin] - expected, 2) / expected;
-        freedom++;
-        pool_seen -= seen[bin];
-        pool_expected -= expected;
-    }
-    // The pool also collects the error of the whole integration, which is about a thousandth.
-    statistic += pow(pool_seen - pool_expected, 2) / (fabs(pool_expected) + pow(1e-3 * DRAWS, 2));
-    double variance = 2 / (9 * freedom); // Wilson and Hilferty's approximation
-    return (cbrt(statistic / freedom) - 1 + variance) / sqrt(variance);
+static double bsdf_score(const bsdf *sampled, const bsdf *claimed, uint64_t *seed) {
+    return chi_square_score(draw_from_bsdf, sampled, pdf_of_bsdf, claimed, seed);
 }
 
 static void sampling_follows_the_pdf(void **state) {
@@ -139,7 +98,7 @@ static void sampling_follows_the_pdf(void **state) {
             hit.front_face = i % 2 == 0;
             hit.shading_normal = v3_normalize(v3(cases[i / 2].tilt, 0, 1));
             bsdf b = bsdf_create(*state, &m, &hit, view_at(cases[i / 2].cosine));
-            double score = chi_square_score(&b, &b, &seed);
+            double score = bsdf_score(&b, &b, &seed);
             if (!(score < 4.5))
                 fail_msg("%s, case %zu: %.1f deviations", MIXES[mix].name, i, score);
         }
@@ -150,7 +109,7 @@ static void chi_square_notices_a_slightly_wrong_pdf(void **state) {
     bsdf sampled = flat_bsdf(state, &m, 0.7f, true);
     bsdf claimed = flat_bsdf(state, &rougher, 0.7f, true);
     uint64_t seed = 2;
-    assert_true(chi_square_score(&sampled, &claimed, &seed) > 4.5);
+    assert_true(bsdf_score(&sampled, &claimed, &seed) > 4.5);
 }
 
 static void weight_is_value_over_pdf(void **state) {

@@ -1,0 +1,170 @@
+// Light sampling through clear glass. A shadow ray that meets some is refracted as a path would be.
+//
+// Emitters and the environment: the ray gains whatever it then finds of the light that it aimed at.
+// A scattered ray can take the very same way, and the two are weighed by the densities of their
+// first directions, so the result is exact behind any glass.
+//
+// Points and suns: only light sampling can find these, and only if the glass barely turns the ray.
+#pragma once
+
+#include "device/glass/boundary.h"
+#include "device/light/lights.h"
+#include "device/world/list.h"
+
+// The chords of the angles by which a pane, and a thin shell, may turn a ray to a point or a sun.
+#define PANE_TURN 0.009f
+#define SHELL_TURN 0.175f
+// A shell is thin if the way through it is at most this much of the way to it.
+#define THIN_SHELL 0.1f
+
+// Where a straight ray first meets one surface of a hittable, beyond `t_min`.
+DEVICE_COLD_FN local_hit first_hit_on(const hittable *object, uint32_t surface, ray r,
+                                      float t_min) {
+    ray local = ray_to_local(object, r);
+    return object->table == &mesh_table ? mesh_hit_on(object, surface, local, t_min, FAR_AWAY)
+                                        : object->table->hit(object, local, t_min, FAR_AWAY);
+}
+
+// The point of an emitter that light sampling would have aimed at, to send a shadow ray the way
+// that a path went. False if there is none.
+DEVICE_FN bool find_aim_point(const world_view *world, const glass_trail *trail,
+                              const hittable *object, uint32_t surface, surface_hit *aimed_at) {
+    ray straight = ray_make(trail->origin, trail->to_glass);
+    local_hit met = first_hit_on(object, surface, straight, 1.0f);
+    if (met.t == INFINITY)
+        return false;
+    ray_hit hit = {met.t, (uint32_t)(object - (*world->d_world)->members), met.primitive, 0};
+    *aimed_at = describe_hit(world, straight, hit, false);
+    const material_library *library = &world->library;
+    return v3_largest(material_emission(library, aimed_at->look, &aimed_at->record)) > 0.0f &&
+           material_opacity(library, aimed_at->look, &aimed_at->record) > 0.0f;
+}
+
+// A shadow ray on its way to a point or a sun.
+typedef struct straight_course {
+    const emitter *source; // a point or a sun; null for other lights
+    vec3 direction;        // before the glass that it is in
+    uint32_t medium;       // likewise
+    float first_ior;
+    float travelled, in_glass;
+    // How much shorter the way looks through the glass so far, and through that which it has left.
+    float slowed, shortening;
+} straight_course;
+
+DEVICE_FN bool is_on_course(const straight_course *course, vec3 direction) {
+    bool is_thin = course->in_glass < THIN_SHELL * course->travelled;
+    return v3_length(v3_sub(direction, course->direction)) < (is_thin ? SHELL_TURN : PANE_TURN);
+}
+
+// Once out of the glass, the ray is aimed afresh. False if it was turned too far for that.
+DEVICE_FN bool keep_course(straight_course *course, const media *inside, ray_query *next) {
+    bool is_point = course->source->kind == EMITTER_POINT;
+    vec3 to_light = v3_sub(course->source->position, next->origin);
+    if (inside->solids[0] == course->medium) {
+        if (!is_on_course(course, next->direction))
+            return false;
+        course->in_glass = 0.0f;
+        course->shortening = course->slowed;
+        next->direction = course->direction = is_point ? v3_normalize(to_light) : course->direction;
+    }
+    if (is_point)
+        next->t_max = maxf(v3_dot(to_light, next->direction), 0.0f) * (1.0f - 64.0f * ROUNDING);
+    return true;
+}
+
+// What the light gives for each unit carried, now that nothing more is in the way.
+DEVICE_FN vec3 light_at_end(const world_view *world, uint32_t light, const straight_course *course,
+                            const ray_query *last, uint32_t medium, float straight_length) {
+    if (light == AIMED_AT_SKY)
+        return eval_environment(&(*world->d_lights)->environment, last->direction, false).radiance;
+    if (!course->source || !is_on_course(course, last->direction))
+        return v3_all(0.0f);
+    if (course->source->kind == EMITTER_SUN)
+        return v3_all(1.0f);
+    float seeming_length = maxf(straight_length - course->shortening, 0.25f * straight_length);
+    return v3_scale(transmittance(world, medium, last->t_max),
+                    square(straight_length / seeming_length));
+}
+
+// Of the points of an emitter that lie in one direction, only the first may be aimed at.
+DEVICE_FN vec3 light_of_emitter(const world_view *world, const surface_hit *hit, ray straight,
+                                float t_glass) {
+    if (!(fabsf(first_hit_on(hit->object, hit->surface, straight, t_glass).t - 1.0f) < 2e-4f))
+        return v3_all(0.0f);
+    return material_emission(&world->library, hit->look, &hit->record);
+}
+
+// A shadow ray that has met clear glass.
+typedef struct glass_shadow {
+    ray_query leg; // the stretch that it is on
+    ray straight;  // as it was cast; the point aimed at is at 1
+    float t_glass; // along that
+    vec3 carried;  // as in a shadow_aim, less what has been lost on the way
+    uint32_t light, passes_left;
+    media inside;
+    straight_course course;
+} glass_shadow;
+
+// `glass` is what `shadow` met, and is left as a hit of the first leg.
+DEVICE_FN glass_shadow glass_shadow_begin(const world_view *world, const ray_query *shadow,
+                                          ray_hit *glass, shadow_aim aim, media inside,
+                                          uint32_t most_passes) {
+    float length = v3_length(shadow->direction);
+    vec3 direction = v3_scale(shadow->direction, 1.0f / length);
+    glass_shadow begun = {
+        {shadow->origin, FAR_AWAY, direction, shadow->key},
+        query_ray(shadow),
+        glass->t,
+        aim.carried,
+        aim.light,
+        most_passes,
+        inside,
+        {NULL, direction, inside.solids[0], media_ior(world, &inside), 0.0f, 0.0f, 0.0f, 0.0f}};
+    glass->t *= length;
+    const emitter *emitters = (*world->d_lights)->emitters;
+    if (aim.light != AIMED_AT_SKY && emitters[aim.light].kind != EMITTER_SURFACE)
+        begun.course.source = &emitters[aim.light];
+    return begun;
+}
+
+// False if no light gets through.
+DEVICE_FN bool pass_through_glass(const world_view *world, glass_shadow *shadow, surface_hit *hit,
+                                  float t) {
+    straight_course *course = &shadow->course;
+    ray_query *leg = &shadow->leg;
+    bool is_in_glass = shadow->inside.solids[0] != course->medium;
+    course->travelled += is_in_glass ? 0.0f : t;
+    course->in_glass += is_in_glass ? t : 0.0f;
+    course->slowed += t * (1.0f - course->first_ior / media_ior(world, &shadow->inside));
+
+    bsdf scattering = bsdf_at(world, hit, leg->direction, shadow->inside, &shadow->inside);
+    bsdf_sample_result passed = bsdf_pass_through(&scattering);
+    shadow->carried = v3_mul(shadow->carried, passed.weight);
+    shadow->passes_left--;
+    leg->origin = leave_surface(&hit->record, passed.incoming);
+    leg->direction = passed.incoming;
+    leg->key = hash_bits(leg->key) << 1;
+    return v3_largest(shadow->carried) > 0.0f &&
+           (!course->source || keep_course(course, &shadow->inside, leg));
+}
+
+// Takes the closest hit of its leg. True if it has another to cast; if not, `carried` is what its
+// path gains.
+DEVICE_FN bool glass_shadow_step(const world_view *world, glass_shadow *shadow, ray_hit found) {
+    uint32_t medium = media_material(world, &shadow->inside);
+    vec3 light = v3_all(0.0f);
+    if (found.member == NO_INDEX) {
+        light = light_at_end(world, shadow->light, &shadow->course, &shadow->leg, medium,
+                             v3_length(shadow->straight.direction));
+    } else if (surface_at(world, found)->clear ||
+               surface_at(world, found)->light == shadow->light) {
+        surface_hit hit = describe_hit(world, query_ray(&shadow->leg), found, true);
+        shadow->carried = v3_mul(shadow->carried, transmittance(world, medium, found.t));
+        if (hit.light == shadow->light)
+            light = light_of_emitter(world, &hit, shadow->straight, shadow->t_glass);
+        else if (shadow->passes_left && pass_through_glass(world, shadow, &hit, found.t))
+            return true;
+    }
+    shadow->carried = v3_largest(light) > 0.0f ? v3_mul(shadow->carried, light) : light;
+    return false;
+}
