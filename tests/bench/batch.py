@@ -30,6 +30,7 @@ class Batch:
         shutil.rmtree(folder / "out", ignore_errors=True)
         words = [options.program.resolve(), "render", "--list", "list.txt", *flags]
         words += ["-o", "out/{name}/{frame:2}.png", "--device", options.device]
+        words += ["--integrator", "plain", "--bounces", "12"]
         self.process = subprocess.Popen(
             [*words, "--stats", "-"],
             cwd=folder,

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np  # type: ignore[import-not-found]
+
 HERE = Path(__file__).resolve().parent
 VIEWS: dict[str, dict[str, Any]] = {
     "sponza": {"eye": "-99.07,18.47,-3.87", "target": "105.57,26.25,-3.87"},
@@ -46,6 +48,13 @@ def at_most(what: str, value: float, unit: str, must: float, aim: str = "") -> R
 def note(text: str) -> None:
     """A detail that is left out of the final table."""
     print(f"    {text}", flush=True)
+
+
+def read_pfm(path: Path) -> Any:
+    _, size, scale, pixels = path.read_bytes().split(b"\n", 3)
+    width, height = map(int, size.split())
+    floats = np.frombuffer(pixels, "<f4" if float(scale) < 0 else ">f4")
+    return floats.reshape(height, width, 3).astype(float)
 
 
 def as_flags(values: dict[str, Any]) -> list[str]:
@@ -101,7 +110,10 @@ class Harness:
     def measure(
         self, task: str, scene: Path | str, program: str = "bench_scenes", **flags: Any
     ) -> Any:
-        """Runs a task of scenes/main.c or a command of raysmith, and gives its JSON."""
+        """Runs a task of scenes/main.c or a command of raysmith, and gives its JSON. Samples
+        are timed with the plain integrator, whose work stays the same from version to version."""
+        if task == "render":
+            flags = {"integrator": "plain"} | flags
         words = as_flags({"device": self.options.device} | flags)
         figures = json.loads(self.run(self.program(program), task, scene, *words))
         if "device" not in flags:

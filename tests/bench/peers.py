@@ -14,8 +14,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
-from harness import HERE, VIEW_FOV, VIEWS, Harness, Result, RowError, at_least, note
+from harness import (
+    HERE,
+    VIEW_FOV,
+    VIEWS,
+    Harness,
+    Result,
+    RowError,
+    at_least,
+    note,
+    read_pfm,
+)
 
 BOUNCES = 8
 TILE = 8
@@ -107,11 +116,8 @@ def take_seconds(bench: Harness) -> float:
     return seconds
 
 
-def read_pfm(path: Path) -> Any:
-    _, size, scale, pixels = path.read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
-    floats = np.frombuffer(pixels, "<f4" if float(scale) < 0 else ">f4")
-    return floats.reshape(height, width, 3).astype(float).clip(max=BRIGHTEST)
+def read_clipped(path: Path) -> Any:
+    return read_pfm(path).clip(max=BRIGHTEST)
 
 
 def render(
@@ -120,9 +126,9 @@ def render(
     """Gives raysmith's seconds, warm, and its linear image."""
     output = bench.scratch / "ours.pfm"
     flags |= scene.flags | {"size": f"{size[0]}x{size[1]}", "output": output}
-    return bench.measure("render", scene.file, **flags)["render_ms"][0] / 1e3, read_pfm(
-        output
-    )
+    return bench.measure("render", scene.file, **flags)["render_ms"][
+        0
+    ] / 1e3, read_clipped(output)
 
 
 def mean_difference(ours: Any, theirs: Any) -> float:
@@ -163,7 +169,7 @@ def against_mitsuba(bench: Harness, scene: Scene) -> Iterator[Result]:
     )
     note(bench.run(sys.executable, HERE / "peer_mitsuba.py", job).strip())
     their_converged, their_noisy = (
-        read_pfm(bench.scratch / f"{name}.pfm") for name in images
+        read_clipped(bench.scratch / f"{name}.pfm") for name in images
     )
 
     _, converged = render(bench, scene, small, spp=converged_spp, seed=1)
@@ -231,7 +237,7 @@ def cycles(bench: Harness) -> Iterator[Result]:
         ]
         bench.run(*blender, "--python", HERE / "peer_cycles.py", "--", job)
         seconds, image = render(bench, scene, size, spp=spp, device="cpu")
-        mean = mean_difference(image, read_pfm(bench.scratch / "cycles.pfm"))
+        mean = mean_difference(image, read_clipped(bench.scratch / "cycles.pfm"))
         what = f"Cycles on {threads} cores, {name}"
         yield Result(f"{what}: means differ", f"{mean:.2%}", "3%", met=mean <= 0.03)
         ratio = speed_up(scene, size[0] * size[1] * spp, seconds, take_seconds(bench))

@@ -145,13 +145,13 @@ def staircase(bench: Harness) -> Iterator[Result]:
 
 def startup(bench: Harness) -> Iterator[Result]:
     """Wall time, to its exit, of `raysmith render dragon.ply -o picture.png --size 1920x1080
-    --spp 64`: framed, in the studio, from the page cache. Median of 5."""
+    --spp 64 --bounces 12`: framed, in the studio, from the page cache. Median of 5."""
     scene = bench.data("dragon.ply")
     seconds = []
     for _ in range(bench.scaled(5, 1)):
         start = time.perf_counter()
         stats = bench.render_command(
-            scene, size=bench.scaled("1920x1080", "32x18"), spp=64
+            scene, size=bench.scaled("1920x1080", "32x18"), spp=64, bounces=12
         )
         seconds.append(time.perf_counter() - start)
         stages = ", ".join(

@@ -16,6 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import noise
 import peers
 import rows
 from harness import Harness, Result, RowError, note
@@ -23,6 +24,7 @@ from harness import Harness, Result, RowError, note
 ROWS = {
     row.__name__: row
     for row in (
+        noise.noise,
         rows.rays,
         rows.build,
         rows.weekend,
