@@ -79,14 +79,15 @@ DEVICE_COLD_FN void find_passage(passage *found, const world_view *world, ray r,
 }
 
 // The solids around a point are those that a ray from it first meets from within. It runs away from
-// what the camera sees, and askew, so as not to go through the edges of a tidy scene.
+// what the camera sees, and askew, so as not to go through the edges of a tidy scene. A camera
+// ray would never be seen to leave one that is single-sided.
 DEVICE_FN media media_around(const world_view *world, vec3 point, vec3 forward) {
     passage found;
     find_passage(&found, world, ray_make(point, v3_sub(v3(0.1373f, 0.2719f, 0.0613f), forward)),
                  FAR_AWAY, NO_INDEX);
     media inside = media_none();
     for (uint32_t i = 0; i < found.count; i++)
-        if (!found.first[i].enters)
+        if (!found.first[i].enters && !(world->surfaces[found.first[i].solid].gaps & GAP_BACK))
             media_enter(world, &inside, found.first[i].solid);
     return inside;
 }

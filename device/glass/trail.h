@@ -1,7 +1,7 @@
 // Keeps a path's glass_trail up to date.
 #pragma once
 
-#include "device/glass/passage.h"
+#include "device/glass/shine.h"
 #include "device/kernel_list.h"
 
 // An orthographic camera's rays start in different places.
@@ -17,8 +17,8 @@ DEVICE_COLD_FN uint32_t enter_camera_media(const shade_args *args, uint32_t path
 // Clear glass leaves a path's `pdf` as it was, because a shadow ray could have come the same way.
 DEVICE_FN bool passes_as_shadows_do(const shade_args *args, const path_state *path,
                                     const surface_hit *hit, const bsdf_sample_result *scattered) {
-    return args->aims && hit->clear && scattered->transmitted && scattered->pdf == 0.0f &&
-           path->pdf > 0.0f && path->passes < MOST_PASSES;
+    return args->aims && hit->clear && !is_lamp(hit) && scattered->transmitted &&
+           scattered->pdf == 0.0f && path->pdf > 0.0f && path->passes < MOST_PASSES;
 }
 
 DEVICE_FN void note_pass(const shade_args *args, path_state *path, ray r, float t) {

@@ -84,7 +84,7 @@ DEVICE_FN void share_among_bins(const guide_view *guide, uint32_t cell, const in
     for (uint32_t bin = 0; bin < guide->bin_count; bin++) {
         choices[bin] = (uint16_t)(start * CERTAIN);
         float share = unlearned_bin_share(guide, bin);
-        start += total > 0.0f
+        start += squares && total > 0.0f
                      ? lerpf(sqrtf(sum_size(squares[bin])) / total, share, UNLEARNED_BIN_SHARE)
                      : share;
     }

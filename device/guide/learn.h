@@ -84,7 +84,7 @@ DEVICE_FN void teach_cell(const learn_from_paths_args *args, const path_vertex *
 DEVICE_FN float teach_near_miss(const learn_from_paths_args *args, const path_vertex *rough,
                                 const path_vertex *last, const path_vertex *end) {
     const guide_view *guide = &args->guide;
-    near_miss miss = find_near_miss(&args->world, guide->near_miss, rough->direction, last, end);
+    near_miss miss = find_near_miss(&args->world, guide->near_miss, rough, last, end);
     float gain = bounded_gain(miss.gain / guide->typical_level);
     float prize = bounded_gain(miss.prize / guide->typical_level);
     uint32_t cell = guide_cell_of(guide, rough->node);

@@ -59,12 +59,20 @@ void lessons_start(film *f, const tracer *t) {
     }
 }
 
+static uint32_t most_recorded_paths(const tracer *t) {
+    size_t memory = device_describe(t->dev)->memory;
+    uint32_t most = minu(t->waves.capacity, MOST_RECORDED_PATHS);
+    while (memory && most > 1 && most * sizeof(path_vertex) * RECORDED_BOUNCES > memory / 16)
+        most /= 2;
+    return most;
+}
+
 static void plant(film *f, tracer *t) {
     double reach = camera_distance(&f->view);
     wave_buffers_admit_guide(&t->waves, t->dev);
     guide_plant(&f->guide, t->dev, &t->world, d3_to_float(d3_sub(f->view.eye, t->world.origin)),
                 reach > 0.0 ? (float)reach : 1.0f);
-    guide_start_learning(&f->guide, t->dev, minu(t->waves.capacity, MOST_RECORDED_PATHS));
+    guide_start_learning(&f->guide, t->dev, most_recorded_paths(t));
     f->guide.view.worthwhile = 1.0f;
 }
 

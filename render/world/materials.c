@@ -29,8 +29,7 @@ static material_traits traits_of(const material *m) {
     return (material_traits){.gaps = (material_has_cutouts(m) ? GAP_CUTOUTS : 0) |
                                      (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0),
                              .is_solid_glass = material_is_solid_glass(m),
-                             .is_clear =
-                                 m->transmission > 0.0f && may_be_smooth && brightness == 0.0f,
+                             .is_clear = m->transmission > 0.0f && may_be_smooth,
                              .brightness = brightness};
 }
 

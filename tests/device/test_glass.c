@@ -13,6 +13,9 @@
 #define SLAB(side, height, y, look)                                                                \
     "{'type': 'box', 'size': [" #side "," #height "," #side "], 'position': [0," #y ", 0],"        \
     "'material':" look "}"
+#define AIR "{'type': 'glass', 'ior': 1}"
+#define BALL(radius, x, look)                                                                      \
+    "{'type': 'sphere', 'radius':" #radius ", 'position': [" #x ", 2, 0], 'material':" look "}"
 #define SHEET                                                                                      \
     "{'type': 'quad', 'size': 10, 'position': [0, 1, 0], 'material': {'type': 'glass', 'thin': "   \
     "true}}"
@@ -72,6 +75,13 @@ static void a_camera_inside_a_solid_sees_its_absorption(void **state) {
     double through_one_face = 1 - pow(0.33 / 2.33, 2);
     assert_within_2_percent(seen_through(SLAB(100, 2, 0, TEA), 0.5, INTEGRATOR_AUTO),
                             exp(-1.5) * through_one_face);
+    // A camera ray ignores the back of this one, and so all of it.
+    assert_within_2_percent(
+        seen_through(SLAB(100, 2, 0,
+                          "{'type': 'glass', 'single_sided': true,"
+                          "'attenuation_color': 0.5, 'attenuation_distance': 1}"),
+                     0.5, INTEGRATOR_AUTO),
+        1.0);
     scene s = scene_from_json(
         SETTINGS "'camera': {'eye': [0, 0.5, 0], 'target': [0, -9, 0], 'fov': 1, 'up': [1, 0, 0]},"
                  "'objects': [" SLAB(
@@ -102,16 +112,52 @@ static void lights_shine_through_panes(void **state) {
         {POINT ", {'type': 'sphere', 'radius': 0.3, 'position': [0, 2, 0], 'material':"
                "{'type': 'glass', 'thin': true}}",
          0.153},
+        {POINT ", {'type': 'sphere', 'radius': 0.3, 'position': [0, 2, 0], 'material':"
+               "{'type': 'glass', 'thin': true, 'emission': 1e-4}}",
+         0.153},
+        {POINT "," BALL(0.3, 0, GLASS), 0.153},
+        {POINT "," BALL(0.3, 0.1, GLASS) "," BALL(0.29, 0.1, AIR), 0.147},
+        // The camera and the floor are both in this one.
+        {SUN "," SLAB(10, 2, 0, GLASS), 0.153 / (1.5 * 1.5)},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_within_2_percent(mean_radiance(floor_under(cases[i].objects)).x, cases[i].radiance);
+}
+
+static void a_sun_does_not_shine_straight_through_a_lens(void **state) {
+    (void)state;
+    assert_near(mean_radiance(floor_under(SUN "," BALL(0.1, 0.03, GLASS))).x, 0, 0);
+}
+
+static void a_lamp_in_a_bulb_is_as_bright_far_from_the_origin(void **state) {
+    (void)state;
+    double means[2];
+    for (int far = 0; far < 2; far++) {
+        int x = 100 * far;
+        means[far] =
+            mean_radiance(
+                scene_from_json(
+                    SETTINGS
+                    "'camera': {'type': 'orthographic', 'eye': [%d.2, 1, 2], 'target': [%d.2, 0, "
+                    "0],"
+                    "'height': 0.05}, 'objects': [{'type': 'group', 'position': [%d, 0, 0], "
+                    "'objects': ["
+                    "{'type': 'quad', 'size': 4}, {'type': 'sphere', 'position': [0, 0.1, 0],"
+                    "'radius': 0.07, 'material': {'type': 'glass', 'thin': true}},"
+                    "{'type': 'sphere', 'position': [0, 0.1, 0], 'radius': 0.04,"
+                    "'material': {'type': 'emitter'}}]}]",
+                    x, x, x))
+                .x;
+    }
+    assert_within_2_percent(means[1], means[0]);
 }
 
 // Scattered rays find these lights too, so the plain integrator has the right answer.
 static void light_through_glass_is_counted_once(void **state) {
     (void)state;
     const char *const glasses[] = {
-        SHEET, SLAB(10, 0.5, 1, GLASS),
+        SHEET, SLAB(10, 0.5, 1, GLASS), SLAB(10, 0.5, 1, "{'type': 'glass', 'emission': 0.1}"),
+        SHEET "," SLAB(1, 0.2, 1.5, "{'type': 'glass', 'emission': 1, 'emits_both_sides': true}"),
         "{'type': 'sphere', 'radius': 0.4, 'position': [0.1, 1, 0], 'material':" GLASS "}"};
     for (size_t i = 0; i < 2 * COUNT_OF(glasses); i++) {
         char objects[512];
@@ -137,6 +183,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_camera_inside_a_solid_sees_its_absorption),
         cmocka_unit_test(an_emitter_inside_a_solid_loses_only_what_is_reflected),
         cmocka_unit_test(lights_shine_through_panes),
+        cmocka_unit_test(a_sun_does_not_shine_straight_through_a_lens),
+        cmocka_unit_test(a_lamp_in_a_bulb_is_as_bright_far_from_the_origin),
         cmocka_unit_test(light_through_glass_is_counted_once),
     };
     return run_device_tests(tests, argc, argv);
