@@ -77,6 +77,9 @@ device_buffer device_sort(device *dev, device_buffer keys, device_buffer values,
                           uint32_t bits);
 // Replaces each of `count` 32-bit numbers by the sum of those before it.
 void device_scan(device *dev, device_buffer numbers, uint32_t count);
+// The same, for a buffer with room for one more, which gets the sum of all. Waits, and returns
+// that.
+uint32_t device_scan_total(device *dev, device_buffer numbers, uint32_t count);
 
 // The device's own time between the two calls. Stopping waits for the work.
 void device_start_timer(device *dev);

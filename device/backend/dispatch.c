@@ -133,6 +133,15 @@ void device_scan(device *dev, device_buffer numbers, uint32_t count) {
         dev->calls->scan(dev, numbers.address, count);
 }
 
+uint32_t device_scan_total(device *dev, device_buffer numbers, uint32_t count) {
+    uint32_t total = 0;
+    device_buffer last = buffer_slice(numbers, count * sizeof total, sizeof total);
+    device_fill(dev, last, 0);
+    device_scan(dev, numbers, count + 1);
+    device_download(dev, &total, last, sizeof total);
+    return total;
+}
+
 void device_start_timer(device *dev) {
     if (!device_failed(dev))
         dev->calls->start_timer(dev);

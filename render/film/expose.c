@@ -17,8 +17,7 @@ enum {
 static uint32_t wave_capacity(const film *f, const tracer *t) {
     const device_info *info = device_describe(t->dev);
     size_t most = info->is_gpu ? GPU_WAVE_PATHS : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
-    while (info->memory && most > 1 && most * wave_bytes_per_path() > info->memory / 8)
-        most /= 2;
+    most = wave_paths_that_fit(t->dev, most, wave_bytes_per_path(), 8);
     size_t useful = (size_t)film_pixel_count(f) * MOST_SAMPLES_A_WAVE;
     return (uint32_t)(useful < most ? useful : most);
 }
@@ -28,7 +27,7 @@ bool film_start(film *f, tracer *t, const scene *s, failure *why) {
     convergence_free(&f->convergence, t->dev);
     // The viewer switches between two sizes as it moves and rests, so the queues only grow.
     wave_buffers_resize(&t->waves, t->dev, maxu(t->waves.capacity, wave_capacity(f, t)));
-    if (t->world.glass.solid || t->world.glass.clear)
+    if (world_has_glass(&t->world))
         wave_buffers_admit_glass(&t->waves, t->dev);
     lessons_start(f, t);
     device_resize(t->dev, &f->pixels, film_pixel_count(f) * sizeof(film_pixel));

@@ -24,7 +24,7 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       desc,
                       pixel_count,
                       .queued_bounces = t->queued_bounces,
-                      .has_glass = t->world.glass.solid || t->world.glass.clear,
+                      .has_glass = world_has_glass(&t->world),
                       .has_clear_glass = t->world.glass.clear > 0};
 }
 

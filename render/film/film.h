@@ -47,8 +47,8 @@ typedef enum learning_stage {
 typedef struct lesson_plan {
     learning_stage stage;
     uint32_t lessons_begun, unit_paths;
-    uint32_t first_sample, end_sample; // of the stage; the last ends at UINT32_MAX
-    uint64_t rays_before, paths;       // likewise
+    uint32_t end_sample;         // of the stage; the last ends at UINT32_MAX
+    uint64_t rays_before, paths; // likewise
     float first_variance, sample_weight;
     trial unguided, guided;
 } lesson_plan;

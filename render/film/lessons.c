@@ -59,20 +59,14 @@ void lessons_start(film *f, const tracer *t) {
     }
 }
 
-static uint32_t most_recorded_paths(const tracer *t) {
-    size_t memory = device_describe(t->dev)->memory;
-    uint32_t most = minu(t->waves.capacity, MOST_RECORDED_PATHS);
-    while (memory && most > 1 && most * sizeof(path_vertex) * RECORDED_BOUNCES > memory / 16)
-        most /= 2;
-    return most;
-}
-
 static void plant(film *f, tracer *t) {
     double reach = camera_distance(&f->view);
     wave_buffers_admit_guide(&t->waves, t->dev);
     guide_plant(&f->guide, t->dev, &t->world, d3_to_float(d3_sub(f->view.eye, t->world.origin)),
                 reach > 0.0 ? (float)reach : 1.0f);
-    guide_start_learning(&f->guide, t->dev, most_recorded_paths(t));
+    size_t recorded = wave_paths_that_fit(t->dev, minu(t->waves.capacity, MOST_RECORDED_PATHS),
+                                          RECORDED_BOUNCES * sizeof(path_vertex), 16);
+    guide_start_learning(&f->guide, t->dev, (uint32_t)recorded);
     f->guide.view.worthwhile = 1.0f;
 }
 
@@ -90,7 +84,7 @@ static float worthwhile_gain(float tame_variance, float variance) {
 // Returns the variance of its samples.
 static float end_lesson(film *f, tracer *t) {
     lesson_plan *plan = &f->lessons;
-    tally_mean found = guide_take_variance(&f->guide, t->dev);
+    tally_mean found = guide_take_tally(&f->guide, t->dev);
     float variance = maxf(found.whole, 1e-6f);
     if (plan->lessons_begun == 1)
         plan->first_variance = variance;
@@ -149,7 +143,6 @@ void lessons_catch_up(film *f, tracer *t) {
     if (f->progress.samples != plan->end_sample)
         return;
     plan->stage = end_stage(f, t);
-    plan->first_sample = plan->end_sample;
     plan->rays_before = f->progress.rays;
     plan->paths = 0;
     guide_measure_levels(&f->guide, t->dev, f->pixels, film_pixel_count(f));
@@ -188,5 +181,5 @@ void lessons_watch_film(const film *f, add_to_film_args *args) {
         return;
     args->swings =
         (plan->stage == STAGE_GUIDED_TRIAL ? plan->guided : plan->unguided).swings.address;
-    args->half_way = plan->first_sample + trial_samples(f) / 2;
+    args->half_way = plan->end_sample - trial_samples(f) / 2;
 }

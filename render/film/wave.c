@@ -14,6 +14,13 @@ size_t wave_bytes_per_path(void) {
            3 * sizeof(uint32_t);
 }
 
+size_t wave_paths_that_fit(device *dev, size_t most, size_t bytes_each, size_t parts) {
+    size_t memory = device_describe(dev)->memory;
+    while (memory && most > 1 && most * bytes_each > memory / parts)
+        most /= 2;
+    return most;
+}
+
 void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) {
     if (capacity != buffers->capacity) {
         device_free(dev, &buffers->trails);

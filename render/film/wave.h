@@ -28,6 +28,8 @@ enum {
 
 // The most bytes that each path of a wave's capacity takes.
 size_t wave_bytes_per_path(void);
+// Halves `most` until so many paths take no more than one of `parts` of the device's memory.
+size_t wave_paths_that_fit(device *dev, size_t most, size_t bytes_each, size_t parts);
 void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity);
 void wave_buffers_admit_glass(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);

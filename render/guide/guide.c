@@ -72,8 +72,7 @@ void guide_plant(film_guide *guide, device *dev, const world *w, vec3 eye, float
     launch_plant_guide(dev, work_exactly(GUIDE_ROOTS), &args);
 }
 
-// Leaves the tallies at zero.
-static tally_mean take_mean(const film_guide *guide, device *dev) {
+tally_mean guide_take_tally(const film_guide *guide, device *dev) {
     tally parts[TALLY_COUNT], whole = {0};
     device_download(dev, parts, guide->tallies, sizeof parts);
     device_fill(dev, guide->tallies, 0);
@@ -93,7 +92,7 @@ void guide_measure_levels(film_guide *guide, device *dev, device_buffer film,
     measure_levels_args args = {film.address, pixel_count, guide->levels.address,
                                 guide->tallies.address};
     launch_measure_levels(dev, work_exactly((pixel_count - 1) / LEVEL_PIXELS + 1), &args);
-    guide->view.typical_level = exp2f(take_mean(guide, dev).whole);
+    guide->view.typical_level = exp2f(guide_take_tally(guide, dev).whole);
 }
 
 void guide_start_learning(film_guide *guide, device *dev, uint32_t most_paths) {
@@ -110,25 +109,12 @@ void guide_learn(const film_guide *guide, device *dev, const world_view *world,
     launch_learn_from_paths(dev, work_exactly(paths), &args);
 }
 
-tally_mean guide_take_variance(const film_guide *guide, device *dev) {
-    return take_mean(guide, dev);
-}
-
 float guide_variance_of_swings(const film_guide *guide, device *dev, const wave_desc *wave,
                                uint32_t pixel_count, device_buffer swings, uint32_t samples) {
     tally_swings_args args = {guide->view, *wave, swings.address, (float)samples,
                               guide->tallies.address};
     launch_tally_swings(dev, work_exactly(pixel_count), &args);
-    return take_mean(guide, dev).whole;
-}
-
-// Turns `count` + 1 flags into how many before each are set, and returns how many are.
-static uint32_t count_flags(device *dev, device_buffer flags, uint32_t count) {
-    uint32_t total = 0;
-    device_scan(dev, flags, count + 1);
-    device_download(dev, &total, buffer_slice(flags, count * sizeof total, sizeof total),
-                    sizeof total);
-    return total;
+    return guide_take_tally(guide, dev).whole;
 }
 
 void guide_grow(film_guide *guide, device *dev, uint64_t paths) {
@@ -147,8 +133,8 @@ void guide_grow(film_guide *guide, device *dev, uint64_t paths) {
                         .splits = splits.address,
                         .births = births.address};
     launch_plan_growth(dev, work_exactly(old.node_count + 1), &args);
-    uint32_t nodes = old.node_count + 8 * count_flags(dev, splits, old.node_count);
-    uint32_t cells = old.cell_count + count_flags(dev, births, old.node_count);
+    uint32_t nodes = old.node_count + 8 * device_scan_total(dev, splits, old.node_count);
+    uint32_t cells = old.cell_count + device_scan_total(dev, births, old.node_count);
     take_tree(guide, tree_make(dev, nodes, cells, guide->view.bin_count), &args);
     launch_fit_cells(dev, work_exactly(old.cell_count), &args);
     launch_grow_guide(dev, work_exactly(old.node_count), &args);

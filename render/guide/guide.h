@@ -32,9 +32,9 @@ void guide_measure_levels(film_guide *guide, device *dev, device_buffer film, ui
 void guide_start_learning(film_guide *guide, device *dev, uint32_t most_paths);
 void guide_learn(const film_guide *guide, device *dev, const world_view *world,
                  const wave_desc *wave, uint32_t paths, device_buffer radiance);
-// The relative variance of the samples that it has learned from, since it was last asked.
-tally_mean guide_take_variance(const film_guide *guide, device *dev);
-// Likewise, from the swings of the wave's pixels over so many samples; see add_to_film_args.
+// Leaves the tallies at zero. After guide_learn, they hold the relative variance of its samples.
+tally_mean guide_take_tally(const film_guide *guide, device *dev);
+// That variance, from the swings of the wave's pixels over so many samples; see add_to_film_args.
 float guide_variance_of_swings(const film_guide *guide, device *dev, const wave_desc *wave,
                                uint32_t pixel_count, device_buffer swings, uint32_t samples);
 // Fits the cells to what it has learned, and divides those that many of the `paths` visited.

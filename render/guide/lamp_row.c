@@ -37,12 +37,8 @@ lamp_row lamp_row_make(lamp_buffers *buffers, device *dev, const world *w, float
                                   0},
                         .lamp_count = w->lights.placements.count,
                         .reach = reach};
-    uint32_t length = 0;
-    device_buffer end = buffer_slice(buffers->starts, count * sizeof length, sizeof length);
-    device_fill(dev, end, 0);
     sort_pieces(&args, dev);
-    device_scan(dev, buffers->starts, count + 1);
-    device_download(dev, &length, end, sizeof length);
+    uint32_t length = device_scan_total(dev, buffers->starts, count);
     args.lamps.bin_length = maxu((length + bins - 1) / bins, 1);
     launch_index_bins(dev, work_exactly(bins + 1), &args);
     return args.lamps;

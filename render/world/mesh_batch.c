@@ -99,16 +99,13 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
         args->choices = args->new_choices;
     }
     device_buffer offsets = scratch_alloc(scratch, (count + 1) * sizeof(uint32_t));
-    device_buffer total = buffer_slice(offsets, count * sizeof(uint32_t), sizeof(uint32_t));
     args->leaf_offsets = offsets.address;
     // Splitting may add a third to the memory, and no more.
     uint32_t leaf_count, most_leaves = minu(count + count / 3 + 256, BVH_MOST_ITEMS);
     args->split_eagerness = 0.12f;
     do {
-        device_fill(dev, total, 0);
         launch_count_leaves(dev, work_exactly(count), args);
-        device_scan(dev, offsets, count + 1);
-        device_download(dev, &leaf_count, total, sizeof leaf_count);
+        leaf_count = device_scan_total(dev, offsets, count);
         args->split_eagerness /= 4.0f;
     } while (leaf_count > most_leaves);
     device_buffer items = scratch_alloc(scratch, leaf_count * sizeof(bvh_item));

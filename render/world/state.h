@@ -41,3 +41,7 @@ typedef struct world {
     bool knows_bounds;
     uint32_t layouts; // how often it has been laid out
 } world;
+
+static inline bool world_has_glass(const world *w) {
+    return w->glass.solid || w->glass.clear;
+}
