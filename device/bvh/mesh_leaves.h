@@ -7,6 +7,7 @@
 
 #include "device/bvh/cluster.h"
 #include "device/bvh/split.h"
+#include "device/math/search.h"
 
 enum {
     PAIRING_RADIUS = 8
@@ -18,15 +19,8 @@ typedef struct triangle_corners {
 
 // The mesh that holds a primitive of the batch. The one after it tells where it ends.
 DEVICE_FN const mesh_source *source_of(const mesh_batch_args *args, uint32_t primitive) {
-    uint32_t low = 0, high = args->mesh_count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        if (args->meshes[middle].first_primitive <= primitive)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &args->meshes[low];
+    const mesh_source *all = args->meshes;
+    return all + last_at_most(&all->first_primitive, sizeof *all, args->mesh_count, primitive);
 }
 
 DEVICE_FN triangle_corners corners_of(const mesh_source *source, uint32_t primitive) {

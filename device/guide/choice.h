@@ -4,6 +4,7 @@
 
 #include "device/data/guide.h"
 #include "device/light/lights.h"
+#include "device/math/search.h"
 
 DEVICE_FN const uint16_t *cell_choices(const guide_view *guide, uint32_t cell) {
     return guide->choices + (size_t)cell * (guide->bin_count + 1);
@@ -22,9 +23,7 @@ DEVICE_FN uint32_t pick_bin(const guide_view *guide, const uint16_t *choices, ui
 
 // The last of pieces [low, high] that starts at or before a place in the row.
 DEVICE_FN uint32_t piece_at(const lamp_row *lamps, uint32_t place, uint32_t low, uint32_t high) {
-    for (uint32_t count = high - low + 1; count > 1; count -= count / 2)
-        low += lamps->starts[low + count / 2] <= place ? count / 2 : 0;
-    return low;
+    return low + last_at_most(lamps->starts + low, sizeof *lamps->starts, high - low + 1, place);
 }
 
 // As in a light_pick. A piece may lie in several bins.

@@ -68,7 +68,7 @@ DEVICE_FN void give_cell(const growth_args *args, node_box box, uint32_t borrowe
 }
 
 DEVICE_FN void plan_growth(const growth_args *args, uint32_t index) {
-    uint32_t node = index < args->node_count ? args->old.nodes[index] : NODE_HAS_CHILDREN;
+    uint32_t node = args->old.nodes[index];
     uint32_t visits = node & NODE_HAS_CHILDREN ? 0 : args->old_sums.visits[index];
     args->splits[index] = visits >= args->visits_to_split;
     args->births[index] = visits >= args->visits_to_own && !(node & NODE_OWNS_CELL);

@@ -7,13 +7,6 @@
 #define ROW_LENGTH 0x1p31f // at most, before masses are rounded up
 #define LEAST_NEARNESS 1e-3f
 
-DEVICE_FN uint32_t lamp_of_piece(const emitter *lamps, uint32_t count, uint32_t number) {
-    uint32_t low = 0;
-    for (; count > 1; count -= count / 2)
-        low += lamps[low + count / 2].first_piece <= number ? count / 2 : 0;
-    return low;
-}
-
 // Returns where it is in the world.
 DEVICE_FN vec3 describe_piece(const world_view *world, const emitter *source, uint32_t number,
                               light_piece *piece) {
@@ -49,7 +42,8 @@ DEVICE_FN uint64_t curve_key(vec3 from_eye) {
 // to be told apart by.
 DEVICE_FN void weigh_pieces(const pieces_args *args, uint32_t number) {
     const emitter *lamps = (*args->world.d_lights)->emitters;
-    light_piece piece = {lamp_of_piece(lamps, args->lamp_count, number), NO_INDEX, 1.0f, 0};
+    uint32_t lamp = last_at_most(&lamps->first_piece, sizeof *lamps, args->lamp_count, number);
+    light_piece piece = {lamp, NO_INDEX, 1.0f, 0};
     const emitter *source = &lamps[piece.light];
     vec3 place = describe_piece(&args->world, source, number, &piece);
     vec3 from_eye = v3_scale(v3_sub(place, (*args->world.d_camera)->eye), 1.0f / args->reach);

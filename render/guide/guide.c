@@ -132,7 +132,7 @@ void guide_grow(film_guide *guide, device *dev, uint64_t paths) {
                         .visits_to_split = visits_to_split,
                         .splits = splits.address,
                         .births = births.address};
-    launch_plan_growth(dev, work_exactly(old.node_count + 1), &args);
+    launch_plan_growth(dev, work_exactly(old.node_count), &args);
     uint32_t nodes = old.node_count + 8 * device_scan_total(dev, splits, old.node_count);
     uint32_t cells = old.cell_count + device_scan_total(dev, births, old.node_count);
     take_tree(guide, tree_make(dev, nodes, cells, guide->view.bin_count), &args);
