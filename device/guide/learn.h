@@ -12,8 +12,9 @@
 // A lobe that accounts for less of a sample takes this much, that much more seldom.
 #define LEAST_RESPONSIBILITY 0.25f
 // Rare, bright light makes more noise than its share, so it pulls harder: by this power of its
-// prize.
+// prize. A near miss stands for rarer light still.
 #define PRIZE_PULL 0.35f
+#define MISSED_PRIZE_PULL 0.55f
 
 DEVICE_FN vec3 across_axis(vec3 v, vec3 axis) {
     return v3_add_scaled(v, axis, -v3_dot(v, axis));
@@ -38,9 +39,9 @@ DEVICE_FN void teach_lobe(lobe_sums *sums, float width, vec3 axis, vec3 miss, ve
 // Each lobe answers for a sample as far as it was likely to draw it. `gain` and `prize` are as in a
 // near_miss; for real light they are the same.
 DEVICE_FN void teach_lobes(cell_sums *sums, const guide_cell *cell, const path_vertex *vertex,
-                           float gain, float prize) {
+                           float gain, float prize, float power) {
     float coin = bits_to_unit(hash_bits(float_to_bits(vertex->direction.x)));
-    float pull = bounded_gain(gain * powf(maxf(prize, 1.0f), PRIZE_PULL));
+    float pull = bounded_gain(gain * powf(maxf(prize, 1.0f), power));
     guide_spot spot = guide_spot_at(cell, vertex->point, vertex->broad);
     float squared = gain * prize * vertex->survival, of_bsdf = 1.0f;
     for (uint32_t i = 0; i < GUIDE_LOBES; i++) {
@@ -77,7 +78,7 @@ DEVICE_FN void teach_cell(const learn_from_paths_args *args, const path_vertex *
         add_to_sum(&args->sums.bins[(size_t)cell * guide->bin_count + vertex->bin],
                    direct_squared * bin_probability(cell_choices(guide, cell), vertex->bin));
     if (onward > 0.0f && vertex->pdf > 0.0f)
-        teach_lobes(sums, &guide->cells[cell], vertex, onward, onward);
+        teach_lobes(sums, &guide->cells[cell], vertex, onward, onward, PRIZE_PULL);
 }
 
 // Returns what such misses say of the variance.
@@ -91,7 +92,7 @@ DEVICE_FN float teach_near_miss(const learn_from_paths_args *args, const path_ve
     if (gain > 0.0f && rough->pdf > 0.0f && cell != 0) {
         cell_sums *sums = &args->sums.cells[cell];
         add_to_sum(&sums->onward_squared, gain * prize * rough->survival);
-        teach_lobes(sums, &guide->cells[cell], rough, gain, prize);
+        teach_lobes(sums, &guide->cells[cell], rough, gain, prize, MISSED_PRIZE_PULL);
     }
     return gain * prize;
 }

@@ -11,7 +11,7 @@
 // The guide may have missed some light, so no ray is given up for certain.
 #define LEAST_SURVIVAL 0.3f
 #define LEAST_SHADOW_SURVIVAL 0.1f
-#define SHADOW_RAY_COST 0.4f // as a share of the rest of a path
+#define SHADOW_RAY_COST 0.55f // as a share of the rest of a path
 
 DEVICE_FN pixel_level level_of_pixel(const guide_view *guide, uint32_t index) {
     pixel_level pixel = guide->levels[index];

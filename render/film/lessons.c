@@ -3,7 +3,7 @@
 #include "scene/space/view.h"
 
 // In the tracer's `lesson_paths`.
-static const uint32_t lesson_lengths[] = {1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32};
+static const uint32_t lesson_lengths[] = {1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 16, 16};
 
 enum {
     FEWEST_LESSONS = 8,
@@ -16,7 +16,7 @@ enum {
 // The angle of a near miss in the first lesson, and how much of it each leaves to the next.
 #define FIRST_NEAR_MISS 0.4f
 #define NEAR_MISS_KEPT 0.65f
-#define LESSON_LENGTH_PER_VARIANCE 8.0f
+#define LESSON_LENGTH_PER_VARIANCE 16.0f
 // A guided ray costs about 1.7 others. Above this variance, though, a trial misses too many
 // fireflies, so the guide gets the benefit of the doubt.
 #define NOISY_VARIANCE 1.0f

@@ -140,16 +140,23 @@ static void converged_pixels_cost_nothing(void **state) {
     scene_free(&s);
 }
 
-static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) {
-    (void)state;
+static scene busy_figure(void) {
     scene s = busy_scene();
     s.settings.width = testing_gpu() ? 1001 : 41;
     s.settings.height = testing_gpu() ? 563 : 27;
     s.settings.samples = 70;
     s.settings.transparent = s.settings.ground = true;
     s.settings.wireframe = 0.5f;
+    return s;
+}
+
+// A guide would learn from other paths, once some pixels have stopped.
+static void pixels_that_never_stop_get_the_samples_of_a_full_render(void **state) {
+    (void)state;
+    scene s = busy_figure();
+    s.settings.integrator = INTEGRATOR_PLAIN;
     renderer *r = renderer_with(&s);
-    image full = render_loaded(r, &s), cut = {0};
+    image full = render_loaded(r, &s);
     uint64_t full_rays = renderer_get_stats(r).rays;
     s.settings.noise = 0.04f;
     image expected = render_loaded(r, &s);
@@ -157,12 +164,23 @@ static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) 
     uint32_t live = r->films.items[0].progress.live_pixels, pixels = full.width * full.height,
              same = 0;
     assert_true(rays < full_rays && live > 0 && live < pixels);
-    // Pixels that never stopped had the very samples of a full render.
     for (uint32_t i = 0; i < pixels; i++)
         same += v3_equal(pixel_at(&full, i % full.width, i / full.width),
                          pixel_at(&expected, i % full.width, i / full.width));
     assert_true(same >= live);
+    image_free(&full);
+    image_free(&expected);
+    renderer_destroy(r);
+    scene_free(&s);
+}
 
+static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) {
+    (void)state;
+    scene s = busy_figure();
+    s.settings.noise = 0.04f;
+    renderer *r = renderer_with(&s);
+    image expected = render_loaded(r, &s), cut = {0};
+    uint64_t rays = renderer_get_stats(r).rays;
     failure why = {0};
     assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why), why);
     for (uint32_t done = 0; done < 70; done = renderer_get_stats(r).samples)
@@ -171,7 +189,6 @@ static void early_stopping_and_figures_do_not_depend_on_the_waves(void **state) 
     assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &cut, &why), why);
     assert_same_bytes(&expected, &cut);
     assert_int_equal(renderer_get_stats(r).rays, rays);
-    image_free(&full);
     image_free(&cut);
     image_free(&expected);
     renderer_destroy(r);
@@ -186,6 +203,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(wires_are_as_wide_as_asked),
         cmocka_unit_test(clay_replaces_materials_but_not_lamps),
         cmocka_unit_test(converged_pixels_cost_nothing),
+        cmocka_unit_test(pixels_that_never_stop_get_the_samples_of_a_full_render),
         cmocka_unit_test(early_stopping_and_figures_do_not_depend_on_the_waves),
     };
     return run_device_tests(tests, argc, argv);
