@@ -17,7 +17,7 @@ raysmith_gather_shapes(raysmith_device)
 target_link_libraries(raysmith_device PUBLIC m Threads::Threads)
 
 if(BUILT_WITH_CUDA)
-  target_sources(raysmith_device PRIVATE backend/cuda.c backend/cuda_kernels.cu
+  target_sources(raysmith_device PRIVATE backend/cuda.c backend/cuda_binding.c backend/cuda_kernels.cu
                                          backend/cuda_sort.cu backend/cuda_survey.c)
   target_link_libraries(raysmith_device PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()

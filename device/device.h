@@ -4,7 +4,6 @@
 // until device_finish() returns it; so a sequence of calls needs one check, at its end.
 #pragma once
 
-#include "device/data/caller_buffer.h"
 #include "device/data/failure.h"
 #include "device/data/gpu_facts.h"
 #include "device/kernel_list.h"
@@ -36,6 +35,20 @@ const device_info *device_describe(const device *dev);
 // Waits for all work. False if any call since the last device_finish() failed.
 bool device_finish(device *dev, failure *why);
 bool device_failed(const device *dev);
+// Keeps the failure, unless there has been one already.
+__attribute__((format(printf, 2, 3))) void device_fail(device *dev, const char *format, ...);
+// Waits, and leaves any failure for later.
+void device_wait(device *dev);
+// Fails in a forked child, which has neither its parent's threads nor its CUDA context. There, a
+// device can only be closed, and its buffers freed.
+bool device_check_process(const device *dev, failure *why);
+
+// Between these two, a GPU's work runs on a caller's cudaStream_t. Leaving does not wait; it is
+// false if a call has failed so far.
+void device_join_stream(device *dev, void *stream);
+bool device_leave_stream(device *dev, failure *why);
+// Later work starts once that stream has done what it holds now.
+void device_follow_stream(device *dev, void *stream);
 
 device_buffer device_alloc(device *dev, size_t bytes);
 // Works after a failure too, and leaves `buffer` empty.
@@ -43,23 +56,24 @@ void device_free(device *dev, device_buffer *buffer);
 // Frees and allocates, unless the buffer has this size already.
 void device_resize(device *dev, device_buffer *buffer, size_t bytes);
 
+// Gives freed memory back to the driver, but for this much.
+void device_trim(device *dev, size_t spare_bytes);
+
 // For a library that works on the same device, and on a GPU in the same stream.
 void *buffer_pointer(device_buffer buffer);
+// Somebody else's memory on the device, which must not be freed.
+device_buffer buffer_borrow(const void *pointer, size_t bytes);
 
 // Every copy is checked against its buffer's size. A slice out of range is empty, so using it
 // fails.
 device_buffer buffer_slice(device_buffer whole, size_t offset, size_t bytes);
+// A GPU can upload from its own memory too.
 void device_upload(device *dev, device_buffer to, const void *from, size_t bytes);
 // Waits for the data. After a failure it gives zeros.
 void device_download(device *dev, void *to, device_buffer from, size_t bytes);
 void device_fill(device *dev, device_buffer buffer, uint8_t byte);
 // Resizes `buffer` to fit, and uploads.
 void device_store(device *dev, device_buffer *buffer, const void *from, size_t bytes);
-// The same for a caller's buffer, whose rows lie end to end in the device's. Exporting waits.
-void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
-                   size_t rows);
-void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
-                   size_t rows);
 
 // Buffers that are freed together.
 typedef struct device_scratch {

@@ -2,6 +2,7 @@
 // function of that name, which takes a NAME_args from one of these headers.
 #pragma once
 
+#include "device/data/array.h"
 #include "device/data/build_args.h"
 #include "device/data/denoise_args.h"
 #include "device/data/figure_args.h"
@@ -13,6 +14,7 @@
 // A TEAM kernel puts a whole block of threads on each item.
 // The number is how many blocks a multiprocessor must fit, which caps registers.
 #define KERNEL_LIST(EACH, QUEUE, TEAM)                                                             \
+    EACH(copy_rows, 8)                                                                             \
     EACH(pair_triangles, 8)                                                                        \
     EACH(count_leaves, 8)                                                                          \
     EACH(name_leaves, 8)                                                                           \

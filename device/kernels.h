@@ -3,6 +3,7 @@
 
 #define RAYSMITH_KERNELS
 
+#include "device/array/access.h"
 #include "device/bvh/cluster.h"
 #include "device/bvh/collapse.h"
 #include "device/bvh/mesh_leaves.h"

@@ -39,6 +39,36 @@ typedef struct raysmith_error {
     char message[1024];
 } raysmith_error;
 
+// ---- Arrays
+
+enum {
+    RAYSMITH_MEMORY_HOST = 1,
+    RAYSMITH_MEMORY_CUDA = 2
+};
+
+enum {
+    RAYSMITH_INT = 0,
+    RAYSMITH_UINT = 1,
+    RAYSMITH_FLOAT = 2,
+    RAYSMITH_BOOL = 6
+};
+
+// Numbers with any strides, on the host or a GPU. It is laid out as DLPack's DLTensor, so a pointer
+// to one of those will do. An input may hold float32, float64 or any integers.
+//
+// A call that takes arrays takes a `stream` too: the cudaStream_t on which those on a GPU are
+// written and read, where NULL is CUDA's default stream.
+typedef struct raysmith_array {
+    void *data;
+    int32_t memory, gpu_index;
+    int32_t rank;
+    uint8_t type, bits;
+    uint16_t lanes;         // 0 or 1
+    const int64_t *shape;   // `rank` lengths
+    const int64_t *strides; // in numbers, not bytes; NULL has no gaps, and the last axis fastest
+    uint64_t byte_offset;
+} raysmith_array;
+
 // ---- Scenes
 
 typedef struct raysmith_scene raysmith_scene;

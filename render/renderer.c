@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "render/arrays/loans.h"
 #include "render/film/develop.h"
 #include "render/film/expose.h"
 #include "render/film/measure.h"
@@ -226,7 +227,7 @@ bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
     return finish_work(r, ok, why);
 }
 
-bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
+bool renderer_read(renderer *r, const caller_array into[CHANNEL_COUNT],
                    const render_settings *finish, failure *why) {
     if (!check_begun(r, why))
         return false;
@@ -236,25 +237,20 @@ bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
     bool denoises = finish->denoise && (into[CHANNEL_linear].data || into[CHANNEL_display].data);
     if (denoises && !renderer_open_denoiser(r, why))
         return false;
-    device_scratch scratch = {.dev = dev};
-    device_buffer results[CHANNEL_COUNT];
-    size_t pixels = film_pixel_count(r->films.items);
-    for (channel c = 0; c < CHANNEL_COUNT; c++)
-        results[c] = scratch_alloc(&scratch, into[c].data ? pixels * channel_pixel_bytes(c) : 0);
+    uint32_t pixels = film_pixel_count(r->films.items);
     bool ok = true;
     for (uint32_t view = 0; ok && view < r->films.count; view++) {
         const film *f = &r->films.items[view];
+        array_loans loans = {.dev = dev};
+        device_buffer results[CHANNEL_COUNT];
+        for (channel c = 0; c < CHANNEL_COUNT; c++) {
+            caller_array rest = array_from_row(into[c], view * pixels);
+            results[c] = loan_dense_output(&loans, &rest, pixels, channel_layout(c));
+        }
         ok = turn_to(r, f, why) &&
              film_develop(f, &r->tracer, finish, denoises ? r->denoiser : NULL, results, why);
-        for (channel c = 0; ok && c < CHANNEL_COUNT; c++) {
-            size_t row_bytes = (size_t)begun->width * channel_pixel_bytes(c);
-            if (into[c].data)
-                device_export(dev,
-                              buffer_from_row(into[c], (size_t)view * begun->height, row_bytes),
-                              results[c], row_bytes, begun->height);
-        }
+        loans_return(&loans);
     }
-    scratch_free(&scratch);
     return finish_work(r, ok, why);
 }
 
@@ -269,7 +265,7 @@ bool renderer_read_image(renderer *r, pixel_format format, const render_settings
         if (!image_create(picture, shown.width, height, format, why))
             return false;
     }
-    caller_buffer into[CHANNEL_COUNT] = {0};
+    caller_array into[CHANNEL_COUNT] = {0};
     into[channel_of_format(format)].data = picture->pixels;
     return renderer_read(r, into, finish, why);
 }
@@ -288,8 +284,8 @@ bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, f
                 "the picture is not of this scene as it now is; render it again");
 }
 
-bool renderer_query(renderer *r, const scene *s, caller_buffer rays, size_t count,
-                    caller_buffer hits, failure *why) {
+bool renderer_query(renderer *r, const scene *s, caller_array rays, size_t count, caller_array hits,
+                    failure *why) {
     r->aimed = NULL;
     return renderer_sync(r, s, (double)count, why) &&
            finish_work(r, world_probe(&r->tracer.world, r->tracer.dev, rays, count, hits, why),

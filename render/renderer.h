@@ -10,7 +10,7 @@
 // thread will do. After a failure, begin again.
 #pragma once
 
-#include "device/data/caller_buffer.h"
+#include "device/data/array.h"
 #include "render/film/channel.h"
 #include "render/raysmith.h"
 #include "scene/revisions.h"
@@ -85,7 +85,7 @@ bool renderer_advance(renderer *r, const render_goal *goal, failure *why);
 // Fills each channel whose buffer has data, view by view and row by row. `finish` gives the
 // exposure and the tone map, and says whether to denoise; NULL is the settings that were begun
 // with.
-bool renderer_read(renderer *r, const caller_buffer into[CHANNEL_COUNT],
+bool renderer_read(renderer *r, const caller_array into[CHANNEL_COUNT],
                    const render_settings *finish, failure *why);
 // Reads the linear or display channel into an image of that format, with the views one below
 // another. Replaces its pixels if they do not fit; a zeroed image will do.
@@ -96,7 +96,7 @@ bool renderer_read_image(renderer *r, pixel_format format, const render_settings
 bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, failure *why);
 
 // Finds the closest raysmith_hit of each raysmith_ray.
-bool renderer_query(renderer *r, const scene *s, caller_buffer rays, size_t count,
-                    caller_buffer hits, failure *why);
+bool renderer_query(renderer *r, const scene *s, caller_array rays, size_t count, caller_array hits,
+                    failure *why);
 // Casts a ray through (x, y) of the first view, each in [0, 1] from the top left.
 bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);

@@ -2,13 +2,15 @@
 // failures with device_fail().
 #pragma once
 
+#include <unistd.h>
+
 #include "device/device.h"
 
 typedef struct backend {
     device_address (*allocate)(device *dev, size_t bytes); // null on failure
     void (*release)(device *dev, device_address address);
     // Pageable memory has been read by the time that this returns; other copies need `finish`.
-    void (*copy)(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes, size_t rows);
+    void (*copy)(device *dev, void *to, const void *from, size_t bytes);
     void (*fill)(device *dev, device_address to, uint8_t byte, size_t bytes);
     void (*launch)(device *dev, kernel_id kernel, work_size size, const void *args);
     // Returns the half in which the result lies.
@@ -19,6 +21,11 @@ typedef struct backend {
     double (*stop_timer_ms)(device *dev);
     void (*finish)(device *dev);
     void (*close)(device *dev);
+    // The rest are NULL where they have nothing to do.
+    void (*trim)(device *dev, size_t kept_bytes);
+    void (*join_stream)(device *dev, void *stream);
+    void (*leave_stream)(device *dev);
+    void (*step_aside)(device *dev); // at the end of a call: leaves the thread as it was found
 } backend;
 
 // Each back end's own state starts with this.
@@ -26,10 +33,8 @@ struct device {
     const backend *calls;
     device_info info;
     failure first_failure; // STATUS_OK while there is none
+    pid_t process;         // that opened it
 };
-
-#define device_fail(dev, ...)                                                                      \
-    (device_failed(dev) ? (void)0 : failure_set(&(dev)->first_failure, STATUS_DEVICE, __VA_ARGS__))
 
 static inline void *address_pointer(device_address address) {
     return (void *)(uintptr_t)address.bits;

@@ -27,13 +27,9 @@ static void cpu_release(device *dev, device_address address) {
     free(address_pointer(address));
 }
 
-static void cpu_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                     size_t rows) {
-    if (to.on_gpu || from.on_gpu)
-        device_fail(dev, "a buffer is on a GPU, which the CPU back end cannot reach");
-    for (size_t row = 0; row < rows && !device_failed(dev); row++)
-        memcpy((char *)to.data + row * to.row_stride, (char *)from.data + row * from.row_stride,
-               row_bytes);
+static void cpu_copy(device *dev, void *to, const void *from, size_t bytes) {
+    (void)dev;
+    memcpy(to, from, bytes);
 }
 
 static void cpu_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {
@@ -100,9 +96,9 @@ static void cpu_close(device *dev) {
     free(dev);
 }
 
-static const backend cpu_backend = {cpu_allocate,      cpu_release, cpu_copy, cpu_fill,
-                                    cpu_launch,        cpu_sort,    cpu_scan, cpu_start_timer,
-                                    cpu_stop_timer_ms, cpu_finish,  cpu_close};
+static const backend cpu_backend = {
+    cpu_allocate, cpu_release,     cpu_copy,          cpu_fill,   cpu_launch,        cpu_sort,
+    cpu_scan,     cpu_start_timer, cpu_stop_timer_ms, cpu_finish, .close = cpu_close};
 
 bool device_open_cpu(uint32_t threads, device **opened, failure *why) {
     cpu_device *cpu = calloc(1, sizeof *cpu);
@@ -111,6 +107,7 @@ bool device_open_cpu(uint32_t threads, device **opened, failure *why) {
         return FAIL_OUT_OF_MEMORY(why);
     }
     cpu->base.calls = &cpu_backend;
+    cpu->base.process = getpid();
     device_info *info = &cpu->base.info;
     info->threads = threads;
     snprintf(info->id, sizeof info->id, "cpu");

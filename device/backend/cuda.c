@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "device/backend/backend.h"
+#include "device/backend/cuda_binding.h"
 #include "device/backend/cuda_calls.h"
 #include "device/backend/cuda_survey.h"
 
@@ -14,9 +15,10 @@ enum {
 typedef struct cuda_device {
     device base;
     int index, multiprocessors;
-    cudaStream_t stream;
-    cudaMemPool_t pool; // null where the driver has none
-    cudaEvent_t timer_start, timer_stop;
+    cuda_binding binding;
+    cudaStream_t stream; // our own, or the caller's while we have joined it
+    cudaMemPool_t pool;  // null where the driver has none
+    cudaEvent_t timer_start, timer_stop, left_stream;
     uint32_t *queue_counters;
     uint32_t queue_counters_used;
     uint32_t resident_blocks[KERNEL_COUNT]; // 0 until the kernel's first launch
@@ -48,11 +50,14 @@ static bool check(cuda_device *gpu, const char *action, cudaError_t result) {
     return false;
 }
 
-// The current GPU is a property of the thread, and any thread may call.
 static cuda_device *enter(device *dev) {
     cuda_device *gpu = (cuda_device *)dev;
-    check(gpu, "selecting the GPU", cudaSetDevice(gpu->index));
+    check(gpu, "selecting the GPU", cuda_bind(&gpu->binding, gpu->index));
     return gpu;
+}
+
+static void cuda_step_aside(device *dev) {
+    cuda_unbind(&((cuda_device *)dev)->binding);
 }
 
 static device_address cuda_allocate(device *dev, size_t bytes) {
@@ -80,18 +85,31 @@ static void cuda_finish(device *dev) {
 }
 
 // The driver can tell where each pointer lies.
-static void cuda_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                      size_t rows) {
+static void cuda_copy(device *dev, void *to, const void *from, size_t bytes) {
     cuda_device *gpu = enter(dev);
-    if (to.on_gpu || from.on_gpu)
-        check(gpu, "waiting for the caller's stream",
-              cudaStreamSynchronize(to.on_gpu ? to.stream : from.stream));
-    bool has_gaps = rows > 1 && to.row_stride + from.row_stride > 2 * row_bytes;
-    check(gpu, "copying",
-          has_gaps ? cudaMemcpy2DAsync(to.data, to.row_stride, from.data, from.row_stride,
-                                       row_bytes, rows, cudaMemcpyDefault, gpu->stream)
-                   : cudaMemcpyAsync(to.data, from.data, rows * row_bytes, cudaMemcpyDefault,
-                                     gpu->stream));
+    check(gpu, "copying", cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu->stream));
+}
+
+static void cuda_trim(device *dev, size_t kept_bytes) {
+    cuda_device *gpu = enter(dev);
+    cuda_finish(dev); // or the latest frees would not count
+    if (gpu->pool)
+        check(gpu, "giving memory back", cudaMemPoolTrimTo(gpu->pool, kept_bytes));
+}
+
+// Our own stream is idle between calls, but the last stream that we joined may not be.
+static void cuda_join_stream(device *dev, void *stream) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "joining the caller's stream", cudaStreamWaitEvent(stream, gpu->left_stream, 0));
+    gpu->stream = stream;
+}
+
+static void cuda_leave_stream(device *dev) {
+    cuda_device *gpu = enter(dev);
+    check(gpu, "leaving the caller's stream", cudaEventRecord(gpu->left_stream, gpu->stream));
+    gpu->stream = dev->info.stream;
+    check(gpu, "leaving the caller's stream",
+          cudaStreamWaitEvent(gpu->stream, gpu->left_stream, 0));
 }
 
 static void cuda_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {
@@ -183,16 +201,19 @@ static void cuda_close(device *dev) {
         cudaEventDestroy(gpu->timer_start);
     if (gpu->timer_stop)
         cudaEventDestroy(gpu->timer_stop);
+    if (gpu->left_stream)
+        cudaEventDestroy(gpu->left_stream);
     if (gpu->pool)
         cudaMemPoolDestroy(gpu->pool);
     cudaFree(gpu->queue_counters);
+    cuda_unbind(&gpu->binding);
     free(gpu);
 }
 
-static const backend cuda_backend = {cuda_allocate,     cuda_release,     cuda_copy,
-                                     cuda_fill,         cuda_launch,      cuda_sort_pairs,
-                                     cuda_scan_numbers, cuda_start_timer, cuda_stop_timer_ms,
-                                     cuda_finish,       cuda_close};
+static const backend cuda_backend = {
+    cuda_allocate,   cuda_release,      cuda_copy,        cuda_fill,          cuda_launch,
+    cuda_sort_pairs, cuda_scan_numbers, cuda_start_timer, cuda_stop_timer_ms, cuda_finish,
+    cuda_close,      cuda_trim,         cuda_join_stream, cuda_leave_stream,  cuda_step_aside};
 
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
@@ -235,6 +256,8 @@ static void create_context(cuda_device *gpu, bool has_pools) {
     check(gpu, "creating a stream", cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
     check(gpu, "creating an event", cudaEventCreate(&gpu->timer_start));
     check(gpu, "creating an event", cudaEventCreate(&gpu->timer_stop));
+    check(gpu, "creating an event",
+          cudaEventCreateWithFlags(&gpu->left_stream, cudaEventDisableTiming));
     check(gpu, "allocating",
           cudaMalloc((void **)&gpu->queue_counters, QUEUE_COUNTERS * sizeof(uint32_t)));
     if (!device_failed(&gpu->base))
@@ -256,6 +279,7 @@ bool device_open_cuda(uint32_t index, device **opened, failure *why) {
     if (!gpu)
         return FAIL_OUT_OF_MEMORY(why);
     gpu->base.calls = &cuda_backend;
+    gpu->base.process = getpid();
     gpu->index = (int)index;
     gpu->multiprocessors = properties.multiProcessorCount;
     device_info *info = &gpu->base.info;

@@ -1,8 +1,16 @@
 // The functions of device.h: each checks its arguments, and passes them to the back end.
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "device/backend/backend.h"
 
+// In a forked child, CUDA's calls may hang, as would joining threads that are not there.
+static bool is_abandoned(const device *dev) {
+    return (dev->info.is_gpu || dev->info.threads > 1) && dev->process != getpid();
+}
+
 void device_close(device *dev) {
-    if (dev)
+    if (dev && !is_abandoned(dev))
         dev->calls->close(dev);
 }
 
@@ -14,14 +22,64 @@ bool device_failed(const device *dev) {
     return dev->first_failure.status != STATUS_OK;
 }
 
-bool device_finish(device *dev, failure *why) {
+void device_fail(device *dev, const char *format, ...) {
+    if (device_failed(dev))
+        return;
+    va_list values;
+    va_start(values, format);
+    dev->first_failure = (failure){.status = STATUS_DEVICE};
+    vsnprintf(dev->first_failure.message, sizeof dev->first_failure.message, format, values);
+    va_end(values);
+}
+
+bool device_check_process(const device *dev, failure *why) {
+    return !is_abandoned(dev) ||
+           FAIL(why, STATUS_USAGE,
+                "%s was opened before this process was forked; create the renderer in the child, "
+                "and for a GPU start that child by spawning",
+                dev->info.id);
+}
+
+void device_wait(device *dev) {
     dev->calls->finish(dev);
+}
+
+static bool end_call(device *dev, failure *why) {
+    if (dev->calls->step_aside)
+        dev->calls->step_aside(dev);
     if (!device_failed(dev))
         return true;
     *why = dev->first_failure;
     failure_prefix(why, "%s (%s)", dev->info.id, dev->info.name);
     dev->first_failure.status = STATUS_OK;
     return false;
+}
+
+bool device_finish(device *dev, failure *why) {
+    device_wait(dev);
+    return end_call(dev, why);
+}
+
+void device_join_stream(device *dev, void *stream) {
+    if (dev->calls->join_stream)
+        dev->calls->join_stream(dev, stream);
+}
+
+bool device_leave_stream(device *dev, failure *why) {
+    if (dev->calls->leave_stream)
+        dev->calls->leave_stream(dev);
+    return end_call(dev, why);
+}
+
+void device_follow_stream(device *dev, void *stream) {
+    device_join_stream(dev, stream);
+    if (dev->calls->leave_stream)
+        dev->calls->leave_stream(dev);
+}
+
+void device_trim(device *dev, size_t spare_bytes) {
+    if (dev->calls->trim && !device_failed(dev))
+        dev->calls->trim(dev, dev->info.allocated_bytes + spare_bytes);
 }
 
 device_buffer device_alloc(device *dev, size_t bytes) {
@@ -39,7 +97,7 @@ device_buffer device_alloc(device *dev, size_t bytes) {
 
 void device_free(device *dev, device_buffer *buffer) {
     dev->info.allocated_bytes -= buffer->bytes;
-    if (buffer->address.bits)
+    if (buffer->address.bits && !is_abandoned(dev))
         dev->calls->release(dev, buffer->address);
     *buffer = (device_buffer){{0}, 0};
 }
@@ -53,6 +111,10 @@ void device_resize(device *dev, device_buffer *buffer, size_t bytes) {
 
 void *buffer_pointer(device_buffer buffer) {
     return address_pointer(buffer.address);
+}
+
+device_buffer buffer_borrow(const void *pointer, size_t bytes) {
+    return (device_buffer){pointer_address((void *)pointer), bytes};
 }
 
 device_buffer buffer_slice(device_buffer whole, size_t offset, size_t bytes) {
@@ -69,28 +131,16 @@ static bool may_touch(device *dev, const char *action, device_buffer buffer, siz
     return bytes && !device_failed(dev);
 }
 
-void device_import(device *dev, device_buffer to, caller_buffer from, size_t row_bytes,
-                   size_t rows) {
-    caller_buffer own = {address_pointer(to.address), .row_stride = row_bytes};
-    if (may_touch(dev, "an upload", to, rows * row_bytes))
-        dev->calls->copy(dev, own, buffer_from_row(from, 0, row_bytes), row_bytes, rows);
-}
-
-void device_export(device *dev, caller_buffer to, device_buffer from, size_t row_bytes,
-                   size_t rows) {
-    caller_buffer own = {address_pointer(from.address), .row_stride = row_bytes};
-    if (!may_touch(dev, "a download", from, rows * row_bytes))
-        return;
-    dev->calls->copy(dev, buffer_from_row(to, 0, row_bytes), own, row_bytes, rows);
-    dev->calls->finish(dev);
-}
-
 void device_upload(device *dev, device_buffer to, const void *from, size_t bytes) {
-    device_import(dev, to, (caller_buffer){.data = (void *)from}, bytes, 1);
+    if (may_touch(dev, "an upload", to, bytes))
+        dev->calls->copy(dev, buffer_pointer(to), from, bytes);
 }
 
 void device_download(device *dev, void *to, device_buffer from, size_t bytes) {
-    device_export(dev, (caller_buffer){.data = to}, from, bytes, 1);
+    if (may_touch(dev, "a download", from, bytes)) {
+        dev->calls->copy(dev, to, buffer_pointer(from), bytes);
+        device_wait(dev);
+    }
     if (bytes && device_failed(dev))
         memset(to, 0, bytes);
 }

@@ -1,11 +1,13 @@
 // What the functions of raysmith.h share. They convert arguments, and nothing more.
 #pragma once
 
+#include "render/api/arrays.h"
 #include "render/renderer.h"
 #include "scene/edit/history.h"
 
 struct raysmith_scene {
     draft draft; // which keeps no steps
+    depot depot;
 };
 
 // Ends a public call.

@@ -22,7 +22,7 @@ static bool render_view(renderer *r, const scene *s, const raysmith_render_desc 
     settings.denoise &= desc->linear || desc->display;
     render_goal goal = {settings.samples, desc->seconds, .progress = desc->progress,
                         .context = desc->context};
-    caller_buffer into[CHANNEL_COUNT] = {
+    caller_array into[CHANNEL_COUNT] = {
         [CHANNEL_linear].data = desc->linear, [CHANNEL_display].data = desc->display};
     bool ok = check_desc(desc, why) &&
               (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
@@ -53,7 +53,7 @@ static bool read_map(renderer *r, const char *name, void *values, size_t bytes, 
     if (!renderer_get_view(r, NULL, &shown, why))
         return false;
     size_t needed = (size_t)shown.width * shown.height * channel_pixel_bytes((channel)map);
-    caller_buffer into[CHANNEL_COUNT] = {0};
+    caller_array into[CHANNEL_COUNT] = {0};
     into[map].data = values;
     return bytes >= needed
                ? renderer_read(r, into, NULL, why)

@@ -43,7 +43,7 @@ raysmith_status raysmith_cast_rays(raysmith_renderer *renderer, const raysmith_s
     failure why;
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) &&
               (!count || (GIVEN(rays, &why) && GIVEN(hits, &why))) &&
-              renderer_query(renderer, &scene->draft.scene, (caller_buffer){.data = (void *)rays},
-                             count, (caller_buffer){.data = hits}, &why);
+              renderer_query(renderer, &scene->draft.scene, (caller_array){.data = (void *)rays},
+                             count, (caller_array){.data = hits}, &why);
     return conclude(ok, &why, error);
 }

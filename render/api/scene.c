@@ -9,8 +9,10 @@ static bool make_handle(raysmith_scene **made, failure *why) {
 }
 
 void raysmith_scene_destroy(raysmith_scene *scene) {
-    if (scene)
-        draft_free(&scene->draft);
+    if (!scene)
+        return;
+    draft_free(&scene->draft);
+    depot_close(&scene->depot);
     free(scene);
 }
 

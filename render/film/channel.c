@@ -8,8 +8,15 @@
 const char *const map_names[] = {MAP_LIST(MAP_NAME) "all", NULL};
 const char *const map_letters[] = {MAP_LIST(MAP_LETTERS)};
 
+array_layout channel_layout(channel which) {
+    if (which == CHANNEL_linear || which == CHANNEL_display)
+        return dense_layout(which == CHANNEL_linear ? NUMBER_FLOAT32 : NUMBER_UINT8, 4);
+    if (which == CHANNEL_id || which == CHANNEL_object)
+        return dense_layout(NUMBER_UINT32, 1);
+    return dense_layout(NUMBER_FLOAT32, (uint32_t)strlen(map_letters[which]));
+}
+
 uint32_t channel_pixel_bytes(channel which) {
-    return which < MAP_COUNT         ? 4 * (uint32_t)strlen(map_letters[which])
-           : which == CHANNEL_linear ? 16
-                                     : 4;
+    array_layout layout = channel_layout(which);
+    return (uint32_t)layout_row_bytes(&layout);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/data/material.h"
+#include "render/arrays/layout.h"
 
 // A map is a fact about the surface that a pixel's centre ray meets, and 0 where it meets nothing.
 // MAP(name, its letters as a layer of an EXR). Each letter is one 32-bit value.
@@ -34,6 +35,7 @@ typedef struct pick {
 extern const char *const map_names[];
 extern const char *const map_letters[MAP_COUNT];
 
+array_layout channel_layout(channel which);
 uint32_t channel_pixel_bytes(channel which);
 
 static inline channel channel_of_format(pixel_format format) {

@@ -33,17 +33,16 @@ static double middle_of_origins(const raysmith_ray *rays, size_t count, int axis
     return ldexp(round(ldexp(sample[taken / 2], -exponent)), exponent);
 }
 
-static dvec3 find_centre(device *dev, caller_buffer rays, size_t count, device_buffer scratch) {
+static dvec3 find_centre(const raysmith_ray *rays, size_t count) {
     raysmith_ray sample[SAMPLED_RAYS];
     size_t step = count / SAMPLED_RAYS + 1, taken = (count + step - 1) / step;
-    rays.row_stride = step * (rays.row_stride ? rays.row_stride : sizeof *sample);
-    device_import(dev, scratch, rays, sizeof *sample, taken);
-    device_download(dev, sample, scratch, taken * sizeof *sample);
+    for (size_t i = 0; i < taken; i++)
+        sample[i] = rays[i * step];
     return d3(middle_of_origins(sample, taken, 0), middle_of_origins(sample, taken, 1),
               middle_of_origins(sample, taken, 2));
 }
 
-bool world_probe(world *w, device *dev, caller_buffer rays, size_t count, caller_buffer hits,
+bool world_probe(world *w, device *dev, caller_array rays, size_t count, caller_array hits,
                  failure *why) {
     size_t batch = device_describe(dev)->is_gpu ? GPU_BATCH_RAYS : CPU_BATCH_RAYS;
     batch = count < batch ? count : batch;
@@ -52,7 +51,7 @@ bool world_probe(world *w, device *dev, caller_buffer rays, size_t count, caller
     device_buffer queries = scratch_alloc(&scratch, batch * sizeof(ray_query));
     device_buffer found = scratch_alloc(&scratch, batch * sizeof(ray_hit));
     device_buffer results = scratch_alloc(&scratch, batch * sizeof(probe_hit));
-    dvec3 centre = find_centre(dev, rays, count, given);
+    dvec3 centre = find_centre(rays.data, count);
     bool centred = world_set_origin(w, dev, centre, why);
     probe_args args = {.world = world_get_view(w),
                        .origin = {centre.x, centre.y, centre.z},
@@ -63,13 +62,12 @@ bool world_probe(world *w, device *dev, caller_buffer rays, size_t count, caller
                        .results = results.address};
     for (size_t first = 0; centred && first < count && !device_failed(dev); first += batch) {
         work_size size = work_exactly((uint32_t)(count - first < batch ? count - first : batch));
-        device_import(dev, given, buffer_from_row(rays, first, sizeof(probe_ray)),
-                      sizeof(probe_ray), size.most);
+        device_upload(dev, given, (probe_ray *)rays.data + first, size.most * sizeof(probe_ray));
         launch_start_probes(dev, size, &args);
         wave_cast(dev, &args.world, queries, size, found, false);
         launch_describe_probes(dev, size, &args);
-        device_export(dev, buffer_from_row(hits, first, sizeof(probe_hit)), results,
-                      sizeof(probe_hit), size.most);
+        device_download(dev, (probe_hit *)hits.data + first, results,
+                        size.most * sizeof(probe_hit));
     }
     scratch_free(&scratch);
     return centred;

@@ -4,5 +4,5 @@
 #include "render/world/world.h"
 
 // Takes raysmith_rays and gives raysmith_hits. May move the world's origin.
-bool world_probe(world *w, device *dev, caller_buffer rays, size_t count, caller_buffer hits,
+bool world_probe(world *w, device *dev, caller_array rays, size_t count, caller_array hits,
                  failure *why);

@@ -11,7 +11,7 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
         !renderer_get_view(r, s, &shown, why) ||
         !image_create(&taken->picture, shown.width, shown.height, format, why))
         return false;
-    caller_buffer into[CHANNEL_COUNT] = {0};
+    caller_array into[CHANNEL_COUNT] = {0};
     into[channel_of_format(format)].data = taken->picture.pixels;
     // One block, since malloc would give several small ones back to the system after each frame.
     size_t pixels = (size_t)shown.width * shown.height, starts[MAP_COUNT + 1] = {0};

@@ -29,8 +29,8 @@ static void maps_describe_a_distant_sphere(void **state) {
     vec3 normal[15 * 9], albedo[15 * 9], position[15 * 9];
     uint32_t id[15 * 9];
     failure why = {0};
-    caller_buffer into[CHANNEL_COUNT] = {{.data = depth},  {.data = distance}, {.data = normal},
-                                         {.data = albedo}, {.data = position}, {.data = id}};
+    caller_array into[CHANNEL_COUNT] = {{.data = depth},  {.data = distance}, {.data = normal},
+                                        {.data = albedo}, {.data = position}, {.data = id}};
     assert_ok(renderer_read(r, into, NULL, &why), why);
     assert_near(depth[4 * 15 + 7], 3, 1e-5);
     assert_int_equal(id[0], 0);

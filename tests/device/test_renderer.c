@@ -25,7 +25,7 @@ static void render_views(renderer *r, const scene *s, const camera *views, uint3
                          channels *out) {
     static vec4 linear[VIEWS][HEIGHT][WIDTH];
     static float depth[VIEWS][HEIGHT][WIDTH];
-    caller_buffer into[CHANNEL_COUNT] = {
+    caller_array into[CHANNEL_COUNT] = {
         [CHANNEL_linear].data = linear, [CHANNEL_depth].data = depth};
     failure why = {0};
     assert_ok(renderer_begin(r, s, &(picture_desc){views, .view_count = count}, &why), why);
@@ -69,58 +69,19 @@ static void gaps_in_a_buffer_are_left_alone(void **state) {
     static channels packed;
     render_views(r, &s, NULL, 1, &packed);
     float wide[HEIGHT][WIDTH + 1] = {0};
-    caller_buffer into[CHANNEL_COUNT] = {
-        [CHANNEL_depth] = {wide[0] + 1, .row_stride = sizeof *wide}};
+    array_layout with_gaps = {NUMBER_FLOAT32,
+                              1,
+                              1,
+                              .axes = 2,
+                              .lengths = {WIDTH, HEIGHT},
+                              .steps = {sizeof(float), sizeof *wide}};
+    caller_array into[CHANNEL_COUNT] = {[CHANNEL_depth] = host_array(wide[0] + 1, with_gaps)};
     failure why = {0};
     assert_ok(renderer_read(r, into, NULL, &why), why);
     for (uint32_t y = 0; y < HEIGHT; y++) {
         assert_near(wide[y][0], 0, 0);
         assert_memory_equal(wide[y] + 1, packed.depth[y], sizeof packed.depth[y]);
     }
-    renderer_destroy(r);
-    scene_free(&s);
-}
-
-static caller_buffer on_gpu(device_buffer memory) {
-    return (caller_buffer){(void *)(uintptr_t)memory.address.bits, .on_gpu = true};
-}
-
-static void buffers_may_lie_on_the_gpu(void **state) {
-    (void)state;
-    scene s = small_scene();
-    renderer *r = test_renderer(), *owner = test_renderer();
-    static channels expected, found;
-    render_views(r, &s, NULL, 1, &expected);
-    raysmith_ray rays[2] = {{{0, 50, 0}, {0, -1, 0}, 0}, {{0, 50, 0}, {0, 1, 0}, 0}};
-    raysmith_hit expected_hits[2], hits[2];
-    failure why = {0};
-    assert_ok(renderer_query(r, &s, (caller_buffer){.data = rays}, 2,
-                             (caller_buffer){.data = expected_hits}, &why),
-              why);
-    assert_true(expected_hits[0].object.id && !expected_hits[1].object.id);
-
-    device *dev = owner->tracer.dev;
-    device_scratch memory = {.dev = dev};
-    device_buffer pixels = scratch_alloc(&memory, sizeof found.linear),
-                  given = scratch_alloc(&memory, sizeof rays),
-                  taken = scratch_alloc(&memory, sizeof hits);
-    device_upload(dev, given, rays, sizeof rays);
-    assert_ok(device_finish(dev, &why), why);
-    caller_buffer into[CHANNEL_COUNT] = {[CHANNEL_linear] = on_gpu(pixels)};
-    if (testing_gpu()) {
-        assert_ok(renderer_read(r, into, NULL, &why) &&
-                      renderer_query(r, &s, on_gpu(given), 2, on_gpu(taken), &why),
-                  why);
-        device_download(dev, found.linear, pixels, pixels.bytes);
-        device_download(dev, hits, taken, taken.bytes);
-        assert_memory_equal(found.linear, expected.linear, sizeof found.linear);
-        assert_memory_equal(hits, expected_hits, sizeof hits);
-    } else {
-        assert_false(renderer_read(r, into, NULL, &why));
-        assert_contains(why.message, "a buffer is on a GPU");
-    }
-    scratch_free(&memory);
-    renderer_destroy(owner);
     renderer_destroy(r);
     scene_free(&s);
 }
@@ -133,10 +94,10 @@ static void a_picture_outlasts_a_query_from_far_away(void **state) {
     render_views(r, &s, NULL, 1, &before);
     raysmith_ray ray = {{1e6, 0, 0}, {-1, 0, 0}, 0};
     raysmith_hit hit;
-    caller_buffer into[CHANNEL_COUNT] = {
+    caller_array into[CHANNEL_COUNT] = {
         [CHANNEL_linear].data = after.linear, [CHANNEL_depth].data = after.depth};
     failure why = {0};
-    assert_ok(renderer_query(r, &s, (caller_buffer){.data = &ray}, 1, (caller_buffer){.data = &hit},
+    assert_ok(renderer_query(r, &s, (caller_array){.data = &ray}, 1, (caller_array){.data = &hit},
                              &why) &&
                   renderer_read(r, into, NULL, &why),
               why);
@@ -164,7 +125,6 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_views_are_what_each_is_alone),
         cmocka_unit_test(gaps_in_a_buffer_are_left_alone),
-        cmocka_unit_test(buffers_may_lie_on_the_gpu),
         cmocka_unit_test(a_picture_outlasts_a_query_from_far_away),
         cmocka_unit_test(a_time_limit_leaves_all_pixels_even),
     };

@@ -140,11 +140,10 @@ static void faulty_launch(device *dev, kernel_id kernel, work_size size, const v
         real->launch(dev, kernel, size, args);
 }
 
-static void faulty_copy(device *dev, caller_buffer to, caller_buffer from, size_t row_bytes,
-                        size_t rows) {
+static void faulty_copy(device *dev, void *to, const void *from, size_t bytes) {
     const backend *real = unless_failing(dev, 0);
     if (real)
-        real->copy(dev, to, from, row_bytes, rows);
+        real->copy(dev, to, from, bytes);
 }
 
 static void make_faulty(device *dev, faulty_backend *faulty) {

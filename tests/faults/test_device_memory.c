@@ -86,7 +86,7 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
     figure.samples = 40; // enough to be checked for noise
     figure.noise = 0.05f;
     figure.ground = figure.transparent = true;
-    caller_buffer into[CHANNEL_COUNT] = {
+    caller_array into[CHANNEL_COUNT] = {
         [CHANNEL_display].data = out->display, [CHANNEL_object].data = out->objects};
     for (channel map = 0; map < MAP_COUNT; map++)
         into[map].data = out->maps[map];
@@ -100,8 +100,8 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
     device_download(r->tracer.dev, out->features, features, sizeof out->features);
     device_free(r->tracer.dev, &features);
     return renderer_pick(r, 0.5, 0.5, &picked, why) &&
-           renderer_query(r, s, (caller_buffer){.data = &down}, 1,
-                          (caller_buffer){.data = &out->hit}, why);
+           renderer_query(r, s, (caller_array){.data = &down}, 1, (caller_array){.data = &out->hit},
+                          why);
 }
 
 static bool learn_a_guide(renderer *r, scene *s, results *out, failure *why) {
