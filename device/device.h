@@ -39,6 +39,8 @@ bool device_failed(const device *dev);
 __attribute__((format(printf, 2, 3))) void device_fail(device *dev, const char *format, ...);
 // Waits, and leaves any failure for later.
 void device_wait(device *dev);
+// Gives the thread back the CUDA context that it had, as finishing does.
+void device_step_aside(device *dev);
 // Fails in a forked child, which has neither its parent's threads nor its CUDA context. There, a
 // device can only be closed, and its buffers freed.
 bool device_check_process(const device *dev, failure *why);

@@ -4,9 +4,11 @@
 
 #include "device/data/array.h"
 #include "device/data/build_args.h"
+#include "device/data/copy_args.h"
 #include "device/data/denoise_args.h"
 #include "device/data/figure_args.h"
-#include "device/data/probe.h"
+#include "device/data/mesh_args.h"
+#include "device/data/query_args.h"
 #include "device/data/trace_args.h"
 
 // EACH kernels are called once an item. QUEUE kernels are called once a thread and take items as
@@ -15,6 +17,10 @@
 // The number is how many blocks a multiprocessor must fit, which caps registers.
 #define KERNEL_LIST(EACH, QUEUE, TEAM)                                                             \
     EACH(copy_rows, 8)                                                                             \
+    EACH(take_vertices, 8)                                                                         \
+    EACH(bound_mesh, 8)                                                                            \
+    EACH(sum_normals, 8)                                                                           \
+    EACH(finish_normals, 8)                                                                        \
     EACH(pair_triangles, 8)                                                                        \
     EACH(count_leaves, 8)                                                                          \
     EACH(name_leaves, 8)                                                                           \
@@ -32,13 +38,19 @@
     EACH(plan_roots, 8)                                                                            \
     EACH(plan_level, 8)                                                                            \
     EACH(encode_slots, 8)                                                                          \
+    EACH(link_slots, 8)                                                                            \
+    EACH(refit_leaves, 8)                                                                          \
     EACH(bound_members, 8)                                                                         \
     EACH(create_world, 8)                                                                          \
     EACH(create_lights, 8)                                                                         \
-    EACH(create_camera, 8)                                                                         \
+    EACH(create_cameras, 4)                                                                        \
+    EACH(copy_members, 4)                                                                          \
+    EACH(copy_surfaces, 8)                                                                         \
+    EACH(copy_emitters, 4)                                                                         \
     EACH(fill_albedo_table, 4)                                                                     \
     EACH(start_paths, 8)                                                                           \
     QUEUE(cast_rays, 8)                                                                            \
+    QUEUE(cast_any, 8)                                                                             \
     EACH(shade_hits, 5)                                                                            \
     EACH(shade_guided_hits, 5)                                                                     \
     EACH(shade_glass_hits, 4)                                                                      \
@@ -63,13 +75,21 @@
     EACH(mark_paths, 4)                                                                            \
     EACH(aim_from_ground, 4)                                                                       \
     EACH(add_to_figure, 8)                                                                         \
-    EACH(measure_hits, 4)                                                                          \
+    QUEUE(measure_depths, 8)                                                                       \
+    QUEUE(measure_surfaces, 5)                                                                     \
     EACH(add_to_features, 4)                                                                       \
     EACH(list_edges, 8)                                                                            \
     EACH(draw_shadow, 8)                                                                           \
     EACH(develop_denoised, 8)                                                                      \
-    EACH(start_probes, 8)                                                                          \
-    EACH(describe_probes, 4)                                                                       \
+    EACH(find_sort_keys, 8)                                                                        \
+    EACH(aim_rays, 8)                                                                              \
+    EACH(report_hits, 8)                                                                           \
+    EACH(answer_rays, 5)                                                                           \
+    EACH(answer_points, 6)                                                                         \
+    EACH(answer_signed_points, 6)                                                                  \
+    EACH(weigh_triangles, 8)                                                                       \
+    EACH(weigh_members, 8)                                                                         \
+    EACH(sum_moments, 8)                                                                           \
     EACH(measure_noise, 8)                                                                         \
     EACH(mark_noisy, 8)                                                                            \
     EACH(list_noisy, 8)                                                                            \

@@ -3,11 +3,12 @@
 
 #define RAYSMITH_KERNELS
 
-#include "device/array/access.h"
+#include "device/array/mesh.h"
 #include "device/bvh/cluster.h"
 #include "device/bvh/collapse.h"
 #include "device/bvh/mesh_leaves.h"
 #include "device/bvh/morton.h"
+#include "device/bvh/refit.h"
 #include "device/bvh/reinsert.h"
 #include "device/denoise/develop.h"
 #include "device/denoise/features.h"
@@ -23,6 +24,9 @@
 #include "device/path/finish.h"
 #include "device/path/inspect.h"
 #include "device/path/measure.h"
-#include "device/path/probe.h"
 #include "device/path/wavefront.h"
+#include "device/query/order.h"
+#include "device/query/points.h"
+#include "device/world/cameras.h"
+#include "device/world/copy.h"
 #include "device/world/create.h"

@@ -200,10 +200,48 @@ raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_des
 // A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
                                    raysmith_error *error);
-// Its materials go too, so no object may still have it or one of those. Renderers free it by
-// loading the scene again.
+// Its materials go too, so no object may still have it or one of those. Each renderer frees its
+// copy when it is next given the scene.
 raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
                                      raysmith_error *error);
+
+// As raysmith_mesh_desc. Vertices and faces on a GPU stay there; the rest pass through the host.
+typedef struct raysmith_mesh_arrays {
+    const raysmith_array *vertices; // (V, 3)
+    // Each of these may be NULL.
+    const raysmith_array *faces;   // (F, 3) integers; without them the vertices are points
+    const raysmith_array *normals; // (V, 3)
+    const raysmith_array *colors;  // (V, 3): linear, or sRGB if uint8. A fourth column is ignored
+    const raysmith_array *uvs;     // (V, 2)
+    float point_radius;
+    void *stream;
+} raysmith_mesh_arrays;
+
+raysmith_status raysmith_mesh_add_arrays(raysmith_scene *scene, const raysmith_mesh_arrays *arrays,
+                                         raysmith_mesh *mesh, raysmith_error *error);
+
+// A mesh file's vertices and triangles are those of its parts, one after another, where the file
+// puts them.
+typedef struct raysmith_mesh_size {
+    uint64_t vertices, triangles;
+} raysmith_mesh_size;
+
+raysmith_mesh_size raysmith_mesh_measure(const raysmith_scene *scene, raysmith_mesh mesh);
+// Into (V, 3) and (F, 3) on the host. Either may be NULL.
+raysmith_status raysmith_mesh_read(const raysmith_scene *scene, raysmith_mesh mesh,
+                                   const raysmith_array *vertices, const raysmith_array *faces,
+                                   raysmith_error *error);
+// Moves the vertices, for every instance. Any normals are found anew, and renderers refit their
+// trees. After this or the next, a file's mesh is no longer tied to that file.
+raysmith_status raysmith_mesh_set_vertices(raysmith_scene *scene, raysmith_mesh mesh,
+                                           const raysmith_array *vertices, void *stream,
+                                           raysmith_error *error);
+// NULL takes them off. A material of the default grey becomes white, so that they show as given.
+raysmith_status raysmith_mesh_set_colors(raysmith_scene *scene, raysmith_mesh mesh,
+                                         const raysmith_array *colors, void *stream,
+                                         raysmith_error *error);
+// The mesh that an object shows, or none.
+raysmith_mesh raysmith_object_mesh(const raysmith_scene *scene, raysmith_object object);
 
 // An object is scaled, then turned about x, y and z in that order, then moved.
 typedef struct raysmith_object_desc {
@@ -358,6 +396,79 @@ typedef struct raysmith_hit {
 raysmith_status raysmith_cast_rays(raysmith_renderer *renderer, const raysmith_scene *scene,
                                    const raysmith_ray *rays, size_t count, raysmith_hit *hits,
                                    raysmith_error *error);
+
+// ---- Batches: views, rays and points in arrays, on the host or on the renderer's GPU
+//
+// Inputs are broadcast against each other as in NumPy, and "..." below is their common shape. An
+// output has exactly that shape, and holds float32 or float64, int32 or int64, or uint8 or bool.
+
+// Copies of the scene that share its meshes. With these, the first axis of "..." counts the worlds.
+typedef struct raysmith_worlds {
+    uint32_t count, object_count;
+    const raysmith_object *objects; // that differ from world to world; a group takes what it holds
+    // Either may be NULL. Both are broadcast to (count, object_count, ...).
+    //
+    // A pose takes the object into its world. It is a 4×4 or 3×4 matrix; or 7 numbers, a position
+    // and a quaternion as x, y, z, w, which leave the object's scale as it is.
+    const raysmith_array *poses;
+    const raysmith_array *colors; // 3 from 0 to 1, in place of its materials' own
+} raysmith_worlds;
+
+// A list of these ends with a NULL name.
+typedef struct raysmith_output {
+    const char *name;
+    const raysmith_array *array;
+} raysmith_output;
+
+typedef struct raysmith_batch {
+    const raysmith_output *outputs;
+    const raysmith_worlds *worlds; // NULL is the scene itself
+    void *stream;
+    raysmith_progress *progress; // may be NULL. For a query it is told the rays or points done
+    void *context;
+} raysmith_batch;
+
+// Outputs are (..., height, width), and then any axis that is given here:
+//   rgba         4 floats: radiance, multiplied by alpha
+//   display      4 bytes: tone-mapped sRGB, with straight alpha
+//   depth, distance, normal (3), albedo (3), position (3), id    as raysmith_read_map gives them
+//   instance     the raysmith_object's id, or 0
+//   triangle     of that object's mesh, or for a point its vertex; -1 for none
+//   barycentric  3 floats: the weights of that triangle's corners
+typedef struct raysmith_views_desc {
+    raysmith_batch batch;
+    uint32_t width, height;
+    // As in a .camera.json: (..., 3, 3), and poses with x right, y down and z forward. With both
+    // NULL it is the scene's camera.
+    const raysmith_array *K, *camera_to_world;
+    const raysmith_option *options; // for this call alone, such as {"spp", "16"}; may be NULL
+} raysmith_views_desc;
+
+// Each view has the bytes that it would have alone. It returns when all are done.
+raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                      const raysmith_views_desc *desc, raysmith_error *error);
+
+// The outputs of each kind. Where nothing is found, distance is infinite and the point is NaN.
+typedef enum raysmith_query_kind {
+    RAYSMITH_QUERY_CLOSEST_HIT,    // distance, instance, triangle, barycentric, point, normal
+    RAYSMITH_QUERY_ANY_HIT,        // occluded
+    RAYSMITH_QUERY_CLOSEST_POINT,  // distance, instance, triangle, barycentric, point
+    RAYSMITH_QUERY_SIGNED_DISTANCE // the same, with a distance that is negative inside
+} raysmith_query_kind;
+
+typedef struct raysmith_query_desc {
+    raysmith_batch batch;
+    raysmith_query_kind kind;
+    const raysmith_array *points;     // (..., 3); for rays, their origins
+    const raysmith_array *directions; // (..., 3), of any length
+    // For rays, in world units; either may be NULL. Without the first, a ray passes over any
+    // surface that it starts on.
+    const raysmith_array *min_distance, *max_distance;
+} raysmith_query_desc;
+
+// If all the arrays are on the GPU, it may return once the work is queued on the batch's stream.
+raysmith_status raysmith_query(raysmith_renderer *renderer, const raysmith_scene *scene,
+                               const raysmith_query_desc *desc, raysmith_error *error);
 
 #ifdef __cplusplus
 }

@@ -4,8 +4,9 @@
 #include "render/film/develop.h"
 #include "render/film/expose.h"
 #include "render/film/measure.h"
-#include "render/query/probe.h"
 #include "render/renderer_state.h"
+#include "render/world/cameras.h"
+#include "render/world/centre.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"
 
@@ -13,7 +14,10 @@
 
 enum {
     GPU_QUEUED_BOUNCES = 8,
-    LESSON_PATHS = 1 << 18
+    LESSON_PATHS = 1 << 18,
+    // A small picture's lessons would leave a GPU idle, and could not be shared with other views.
+    GPU_TRIAL_PATHS = 1 << 22,
+    SPARE_BYTES = 1 << 30 // enough for a short batch to find its queues again
 };
 
 static bool open_device(renderer *r, const raysmith_renderer_desc *desc, failure *why) {
@@ -39,17 +43,14 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
         free(r);
         return false;
     }
+    bool is_gpu = device_describe(r->tracer.dev)->is_gpu;
     // A CPU has no warps to keep full, and its threads would only contend for the queues.
-    r->tracer.queued_bounces = device_describe(r->tracer.dev)->is_gpu ? GPU_QUEUED_BOUNCES : 0;
+    r->tracer.queued_bounces = is_gpu ? GPU_QUEUED_BOUNCES : 0;
     r->tracer.lesson_paths = LESSON_PATHS;
+    r->tracer.trial_paths = is_gpu ? GPU_TRIAL_PATHS : LESSON_PATHS;
     r->threads = desc->threads;
     *created = r;
     return true;
-}
-
-static void drop_films(renderer *r, uint32_t kept) {
-    while (r->films.count > kept)
-        film_free(&r->films.items[--r->films.count], r->tracer.dev);
 }
 
 static void close_denoiser(renderer *r) {
@@ -61,25 +62,19 @@ void renderer_destroy(renderer *r) {
     if (!r)
         return;
     renderer_forget(r);
-    drop_films(r, 0);
-    ARRAY_FREE(r->films);
+    film_free(&r->film, r->tracer.dev);
     wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
-    close_denoiser(r);
+    failure inherited;
+    if (device_check_process(r->tracer.dev,
+                             &inherited)) // or it would wait for threads that are gone
+        close_denoiser(r);
     device_close(r->tracer.dev);
     free(r);
 }
 
-// The one with the fewest samples, or NULL if there is none.
-static film *neediest_film(const renderer *r) {
-    film *neediest = r->films.count ? r->films.items : NULL;
-    for (uint32_t i = 1; i < r->films.count; i++)
-        if (r->films.items[i].progress.samples < neediest->progress.samples)
-            neediest = &r->films.items[i];
-    return neediest;
-}
-
 renderer_stats renderer_get_stats(const renderer *r) {
     const device_info *info = device_describe(r->tracer.dev);
+    const film_progress *progress = &r->film.progress;
     renderer_stats stats = {.device = info->id,
                             .device_name = info->name,
                             .why_not_gpu =
@@ -89,18 +84,16 @@ renderer_stats renderer_get_stats(const renderer *r) {
                             .stopped_short = r->stopped_short,
                             .device_bytes = info->allocated_bytes,
                             .peak_device_bytes = info->peak_bytes,
-                            .meshes_built = r->tracer.world.geometries.parts.count,
+                            .meshes_built = r->tracer.world.geometries.meshes_built,
                             .layouts = r->tracer.world.layouts,
-                            .samples = r->films.count ? neediest_film(r)->progress.samples : 0};
+                            .render_ms = progress->seconds * 1e3,
+                            .rays = progress->rays,
+                            .non_finite_paths = progress->non_finite_paths,
+                            .samples = progress->samples,
+                            .mean_samples = film_mean_samples(&r->film)};
     if (r->denoiser) {
         stats.denoises_on_gpu = denoiser_is_on_gpu(r->denoiser);
         stats.denoise_ms = denoiser_last_seconds(r->denoiser) * 1e3;
-    }
-    for (uint32_t i = 0; i < r->films.count; i++) {
-        stats.render_ms += r->films.items[i].progress.seconds * 1e3;
-        stats.rays += r->films.items[i].progress.rays;
-        stats.non_finite_paths += r->films.items[i].progress.non_finite_paths;
-        stats.mean_samples += film_mean_samples(&r->films.items[i]) / r->films.count;
     }
     return stats;
 }
@@ -111,8 +104,8 @@ void renderer_forget(renderer *r) {
     r->begun = false;
 }
 
-// Ends each call that gave the device work. A failure may have left the world half made.
-static bool finish_work(renderer *r, bool ok, failure *why) {
+// A failure may have left the world half made.
+bool renderer_finish(renderer *r, bool ok, failure *why) {
     if (device_finish(r->tracer.dev, why) && ok)
         return true;
     renderer_forget(r);
@@ -135,16 +128,18 @@ static bool refining_pays(const scene *s, double paths) {
 bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
     world *w = &r->tracer.world;
     unsigned changes = scene_changes_since(s, w->version);
+    if (!device_check_process(r->tracer.dev, why))
+        return false;
     if (!changes)
         return true;
     if (changes & CHANGED_SCENE) {
         renderer_forget(r);
         w->geometries.refine = refining_pays(s, paths);
-        w->origin = world_origin_for(&s->camera);
+        w->origin = origin_for_camera(&s->camera);
     }
     double start = clock_seconds();
     r->begun = false;
-    bool ok = finish_work(r, world_follow(w, r->tracer.dev, s, why), why);
+    bool ok = renderer_finish(r, world_follow(w, r->tracer.dev, s, why), why);
     r->build_ms = (clock_seconds() - start) * 1e3;
     return ok;
 }
@@ -153,105 +148,128 @@ bool renderer_open_denoiser(renderer *r, failure *why) {
     return r->denoiser || denoiser_open(r->tracer.dev, r->threads, &r->denoiser, why);
 }
 
+bool renderer_sync_for_arrays(renderer *r, const scene *s, const world_arrays *worlds,
+                              bool needs_whole_trees, failure *why) {
+    world *w = &r->tracer.world;
+    bool is_gpu = device_describe(r->tracer.dev)->is_gpu;
+    if (!renderer_sync(r, s, is_gpu ? INFINITY : 0.0, why))
+        return false;
+    uint32_t layouts = w->layouts;
+    bool ok = world_set_apart(w, r->tracer.dev, s, worlds, needs_whole_trees, why);
+    w->geometries.refine = false; // later meshes may last only a step
+    r->begun &= w->layouts == layouts;
+    return (ok && w->layouts == layouts) || renderer_finish(r, ok, why);
+}
+
+bool renderer_end_picture(renderer *r, bool ok, failure *why) {
+    r->begun = false;
+    film_free(&r->film, r->tracer.dev);
+    wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
+    device_trim(r->tracer.dev, SPARE_BYTES);
+    return renderer_finish(r, ok, why);
+}
+
+static const view_batch one_view = {.view_count = 1};
+
+// `s` is needed only for a batch.
+static bool aim(renderer *r, const scene *s, const view_batch *batch, failure *why) {
+    film *f = &r->film;
+    world *w = &r->tracer.world;
+    device *dev = r->tracer.dev;
+    bool has_cameras = batch->cameras.poses.data;
+    world_sketch sketch = has_cameras ? world_draw_sketch(w, s) : (world_sketch){0};
+    dvec3 origin = has_cameras ? sketch.origin : origin_for_camera(&f->view);
+    r->is_aimed = world_arrange(w, dev, s, origin, &batch->worlds, why) &&
+                  cameras_create(w, dev, &f->view, batch, &f->settings, f->up, why);
+    if (r->is_aimed && has_cameras && batch->view_count == 1) // a guide wants to know how far
+        f->view = (camera){.eye = cameras_first_eye(w, dev),
+                           .target = d3_scale(d3_add(sketch.bounds.min, sketch.bounds.max), 0.5)};
+    return r->is_aimed;
+}
+
 bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why) {
     const render_settings *settings = desc->settings ? desc->settings : &s->settings;
-    uint32_t count = maxu(desc->view_count, 1);
+    const view_batch *batch = desc->batch ? desc->batch : &one_view;
     uint64_t pixels = (uint64_t)settings->width * settings->height;
     if (pixels == 0 || pixels > MAX_IMAGE_PIXELS)
         return FAIL(why, STATUS_USAGE, "a picture of %ux%u is not between 1 and %u pixels",
                     settings->width, settings->height, (unsigned)MAX_IMAGE_PIXELS);
     // A denoiser that is missing should be known before the render, and not after it.
-    if ((settings->denoise && !renderer_open_denoiser(r, why)) ||
-        !renderer_sync(r, s, count * settings_path_count(settings), why))
+    if (!device_check_process(r->tracer.dev, why) ||
+        (settings->denoise && !renderer_open_denoiser(r, why)) ||
+        !renderer_sync(r, s, settings_path_count(settings), why))
         return false;
-    drop_films(r, count);
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < count; i++) {
-        if (i == r->films.count && !ARRAY_PUSH(r->films, (film){0}))
-            return finish_work(r, FAIL_OUT_OF_MEMORY(why), why);
-        film *f = &r->films.items[i];
-        f->view = desc->views ? desc->views[i] : s->camera;
-        f->up = s->up;
-        f->settings = *settings;
-        f->mode = desc->mode;
-        ok = film_start(f, &r->tracer, s, why);
-        r->aimed = f;
-    }
-    return r->begun = finish_work(r, ok, why);
+    film *f = &r->film;
+    f->view = desc->view ? *desc->view : s->camera;
+    f->view_count = batch->view_count;
+    f->views_a_world = batch->worlds.count > 1 ? batch->view_count / batch->worlds.count : 0;
+    f->up = s->up;
+    f->settings = *settings;
+    f->mode = desc->mode;
+    f->progress = (film_progress){0};
+    bool ok = aim(r, s, batch, why);
+    if (ok && !desc->maps_only)
+        film_start(f, &r->tracer, s, desc->most_wave_paths);
+    return r->begun = renderer_finish(r, ok, why);
 }
 
 static bool check_begun(const renderer *r, failure *why) {
-    return r->begun || FAIL(why, STATUS_USAGE, "the renderer holds no picture; render one first");
+    return device_check_process(r->tracer.dev, why) &&
+           (r->begun || FAIL(why, STATUS_USAGE, "the renderer holds no picture; render one first"));
 }
 
-static bool turn_to(renderer *r, const film *f, failure *why) {
-    bool is_aimed = r->aimed == f;
-    r->aimed = f;
-    return is_aimed || film_aim(f, &r->tracer, why);
-}
-
-// Those that the views have once their passes are finished, and at least one.
-static uint32_t samples_under_way(const renderer *r) {
-    double most = 1.0;
-    for (uint32_t i = 0; i < r->films.count; i++)
-        most = fmax(most, ceil(film_mean_samples(&r->films.items[i])));
-    return (uint32_t)most;
+// A query may have moved the origin.
+static bool aim_again(renderer *r, failure *why) {
+    return r->is_aimed || aim(r, NULL, &one_view, why);
 }
 
 bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
     if (!check_begun(r, why))
         return false;
+    film *f = &r->film;
     double step = goal->slice > 0.0                       ? goal->slice
                   : goal->progress || goal->seconds > 0.0 ? PROGRESS_SECONDS
                                                           : INFINITY;
     double left = goal->seconds > 0.0 ? goal->seconds : INFINITY;
     double step_began = clock_seconds(), deadline = step_began + left;
     uint32_t wanted = goal->samples;
-    bool ok = true, goes_on = neediest_film(r)->progress.samples < wanted;
-    while (goes_on && (ok = turn_to(r, neediest_film(r), why))) {
-        film_expose(neediest_film(r), &r->tracer, wanted, left > 0.0 ? fmin(left, step) : step);
+    bool ok = aim_again(r, why), goes_on = ok && f->progress.samples < wanted;
+    while (goes_on) {
+        film_expose(f, &r->tracer, wanted, left > 0.0 ? fmin(left, step) : step);
         double now = clock_seconds();
         left = deadline - now;
-        if (left <= 0.0)
-            wanted = minu(wanted, samples_under_way(r));
-        goes_on = neediest_film(r)->progress.samples < wanted && !device_failed(r->tracer.dev);
+        if (left <= 0.0) // the pass under way is finished
+            wanted = minu(wanted, (uint32_t)fmax(ceil(film_mean_samples(f)), 1.0));
+        goes_on = f->progress.samples < wanted && !device_failed(r->tracer.dev);
         // A wave is sized to take a whole step, so none starts after half of one.
         if (goes_on && now - step_began < step / 2.0)
             continue;
-        if (goal->progress && !goal->progress(goal->context, renderer_get_stats(r).mean_samples))
+        if (goal->progress && !goal->progress(goal->context, film_mean_samples(f)))
             break;
         goes_on &= goal->slice == 0.0;
         step_began = now;
     }
-    r->stopped_short = neediest_film(r)->progress.samples < wanted;
-    return finish_work(r, ok, why);
+    r->stopped_short = f->progress.samples < wanted;
+    return renderer_finish(r, ok, why);
 }
 
 bool renderer_read(renderer *r, const caller_array into[CHANNEL_COUNT],
                    const render_settings *finish, failure *why) {
     if (!check_begun(r, why))
         return false;
-    device *dev = r->tracer.dev;
-    const render_settings *begun = &r->films.items[0].settings;
-    finish = finish ? finish : begun;
+    finish = finish ? finish : &r->film.settings;
     bool denoises = finish->denoise && (into[CHANNEL_linear].data || into[CHANNEL_display].data);
     if (denoises && !renderer_open_denoiser(r, why))
         return false;
-    uint32_t pixels = film_pixel_count(r->films.items);
-    bool ok = true;
-    for (uint32_t view = 0; ok && view < r->films.count; view++) {
-        const film *f = &r->films.items[view];
-        array_loans loans = {.dev = dev};
-        device_buffer results[CHANNEL_COUNT];
-        for (channel c = 0; c < CHANNEL_COUNT; c++) {
-            caller_array rest = array_from_row(into[c], view * pixels);
-            results[c] = loan_dense_output(&loans, &rest, pixels, channel_layout(c));
-        }
-        ok = turn_to(r, f, why) &&
-             film_develop(f, &r->tracer, finish, denoises ? r->denoiser : NULL, results, why);
-        loans_return(&loans);
-    }
-    return finish_work(r, ok, why);
+    array_loans loans = {.dev = r->tracer.dev};
+    device_buffer results[CHANNEL_COUNT];
+    for (channel c = 0; c < CHANNEL_COUNT; c++)
+        results[c] =
+            loan_dense_output(&loans, &into[c], film_pixel_count(&r->film), channel_layout(c));
+    bool ok = aim_again(r, why) && film_develop(&r->film, &r->tracer, finish,
+                                                denoises ? r->denoiser : NULL, results, why);
+    loans_return(&loans);
+    return renderer_finish(r, ok, why);
 }
 
 bool renderer_read_image(renderer *r, pixel_format format, const render_settings *finish,
@@ -259,10 +277,10 @@ bool renderer_read_image(renderer *r, pixel_format format, const render_settings
     sized_camera shown;
     if (!renderer_get_view(r, NULL, &shown, why))
         return false;
-    uint32_t height = shown.height * r->films.count;
-    if (picture->width != shown.width || picture->height != height || picture->format != format) {
+    if (picture->width != shown.width || picture->height != shown.height ||
+        picture->format != format) {
         image_free(picture);
-        if (!image_create(picture, shown.width, height, format, why))
+        if (!image_create(picture, shown.width, shown.height, format, why))
             return false;
     }
     caller_array into[CHANNEL_COUNT] = {0};
@@ -273,30 +291,22 @@ bool renderer_read_image(renderer *r, pixel_format format, const render_settings
 bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, failure *why) {
     if (!check_begun(r, why))
         return false;
-    const film *first = r->films.items;
-    *shown = (sized_camera){first->view, first->settings.width, first->settings.height};
-    render_settings now = s ? s->settings : first->settings;
+    const film *f = &r->film;
+    *shown = (sized_camera){f->view, f->settings.width, f->settings.height};
+    render_settings now = s ? s->settings : f->settings;
     now.width = shown->width;
     now.height = shown->height;
     bool is_edited = s && scene_changes_since(s, r->tracer.world.version);
-    return (!is_edited && settings_compare(&now, &first->settings) < EFFECT_FILM) ||
+    return (!is_edited && settings_compare(&now, &f->settings) < EFFECT_FILM) ||
            FAIL(why, STATUS_USAGE,
                 "the picture is not of this scene as it now is; render it again");
-}
-
-bool renderer_query(renderer *r, const scene *s, caller_array rays, size_t count, caller_array hits,
-                    failure *why) {
-    r->aimed = NULL;
-    return renderer_sync(r, s, (double)count, why) &&
-           finish_work(r, world_probe(&r->tracer.world, r->tracer.dev, rays, count, hits, why),
-                       why);
 }
 
 bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why) {
     if (!check_begun(r, why))
         return false;
-    bool ok = turn_to(r, r->films.items, why);
+    bool ok = aim_again(r, why);
     if (ok)
-        *picked = film_pick(r->films.items, &r->tracer, v2((float)x, (float)y));
-    return finish_work(r, ok, why);
+        *picked = film_pick(&r->film, &r->tracer, v2((float)x, (float)y));
+    return renderer_finish(r, ok, why);
 }

@@ -3,8 +3,8 @@
 //     sync     bring the device up to date with a scene
 //     begin    any number of views, and the settings
 //     advance  some samples, or some seconds
-//     read     channels, such as colour or depth, into buffers
-//     query    rays in, hits out
+//     read     channels, such as colour or depth, into arrays
+//     query    rays or points in, results out; see query/query.h
 //
 // It copies what it needs, and keeps no pointer into a scene. Use it from one thread at a time; any
 // thread will do. After a failure, begin again.
@@ -13,6 +13,7 @@
 #include "device/data/array.h"
 #include "render/film/channel.h"
 #include "render/raysmith.h"
+#include "render/world/batch.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
 
@@ -60,14 +61,18 @@ bool renderer_open_denoiser(renderer *r, failure *why);
 
 // Zeroed, it is the scene's own picture.
 typedef struct picture_desc {
-    const camera *views; // NULL is the scene's camera
-    uint32_t view_count; // 0 is 1
+    const camera *view; // NULL is the scene's
     // NULL is the scene's. Clay always is. The samples only say how much work to expect.
     const render_settings *settings;
     view_mode mode;
+    // NULL is one view. Several learn nothing, and cannot be denoised or stopped by their noise;
+    // and a query ends them. views.h sees to all that.
+    const view_batch *batch;
+    bool maps_only;           // it will get no samples
+    uint32_t most_wave_paths; // 0 is as many as pay
 } picture_desc;
 
-// Clears a film for each view.
+// Clears the film.
 bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why);
 
 // Each but `samples` may be zero, for none.
@@ -82,21 +87,18 @@ typedef struct render_goal {
 // The render loop. How the work is cut into calls changes no pixel.
 bool renderer_advance(renderer *r, const render_goal *goal, failure *why);
 
-// Fills each channel whose buffer has data, view by view and row by row. `finish` gives the
+// Fills each channel whose array has data, view by view and row by row. `finish` gives the
 // exposure and the tone map, and says whether to denoise; NULL is the settings that were begun
 // with.
 bool renderer_read(renderer *r, const caller_array into[CHANNEL_COUNT],
                    const render_settings *finish, failure *why);
-// Reads the linear or display channel into an image of that format, with the views one below
-// another. Replaces its pixels if they do not fit; a zeroed image will do.
+// Reads the linear or display channel into an image of that format. Replaces its pixels if they do
+// not fit; a zeroed image will do.
 bool renderer_read_image(renderer *r, pixel_format format, const render_settings *finish,
                          image *picture, failure *why);
 
-// The first of the views that were begun. With a scene, fails unless they show it as it now is.
+// The view that was begun. With a scene, fails unless it shows it as it now is.
 bool renderer_get_view(const renderer *r, const scene *s, sized_camera *shown, failure *why);
 
-// Finds the closest raysmith_hit of each raysmith_ray.
-bool renderer_query(renderer *r, const scene *s, caller_array rays, size_t count, caller_array hits,
-                    failure *why);
-// Casts a ray through (x, y) of the first view, each in [0, 1] from the top left.
+// Casts a ray through (x, y) of the view, each in [0, 1] from the top left.
 bool renderer_pick(renderer *r, double x, double y, pick *picked, failure *why);

@@ -1,8 +1,9 @@
-// The inside of a renderer, for its benchmark and its tests.
+// The inside of a renderer, for its batches, its queries, its benchmark and its tests.
 #pragma once
 
 #include "render/denoise/denoiser.h"
 #include "render/film/film.h"
+#include "render/renderer.h"
 
 struct raysmith_renderer {
     tracer tracer;
@@ -11,8 +12,17 @@ struct raysmith_renderer {
     denoiser *denoiser; // NULL until it is first needed
     double build_ms;
 
-    ARRAY(film) films; // one for each view
-    bool begun;        // and the world has not changed since
+    film film;
+    bool begun; // and the world has not changed since
     bool stopped_short;
-    const film *aimed; // whose camera the world has, or NULL
+    bool is_aimed; // the world has the film's origin and camera
 };
+
+// Syncs for a call with arrays, which is likely to be one of many. The last three arguments are
+// those of world_set_apart().
+bool renderer_sync_for_arrays(renderer *r, const scene *s, const world_arrays *worlds,
+                              bool needs_whole_trees, failure *why);
+// Ends each call that gave the device work, which came out as `ok`.
+bool renderer_finish(renderer *r, bool ok, failure *why);
+// The same, but first gives back the memory of the picture.
+bool renderer_end_picture(renderer *r, bool ok, failure *why);

@@ -4,7 +4,32 @@
 
 #include "scene/util/parallel.h"
 
+static void *copy_array(const void *original, size_t bytes, bool *ok) {
+    void *copy = original ? malloc(bytes) : NULL;
+    *ok &= copy || !original;
+    return copy ? memcpy(copy, original, bytes) : NULL;
+}
+
+bool mesh_copy(mesh *copy, const mesh *original) {
+    bool ok = true;
+    size_t count = original->vertex_count;
+    *copy = *mesh_on_host(original);
+    copy->on_gpu = NULL;
+    copy->positions = copy_array(copy->positions, count * sizeof(vec3), &ok);
+    copy->indices = copy_array(copy->indices, 3 * sizeof(uint32_t) * copy->triangle_count, &ok);
+    copy->normals = copy_array(copy->normals, count * sizeof(vec3), &ok);
+    copy->tangents = copy_array(copy->tangents, count * sizeof(vec4), &ok);
+    copy->uvs[0] = copy_array(copy->uvs[0], count * sizeof(vec2), &ok);
+    copy->uvs[1] = copy_array(copy->uvs[1], count * sizeof(vec2), &ok);
+    copy->colors = copy_array(copy->colors, count * sizeof(vec4), &ok);
+    if (!ok)
+        mesh_free(copy);
+    return ok;
+}
+
 void mesh_free(mesh *geometry) {
+    if (geometry->on_gpu)
+        geometry->on_gpu->release(geometry->on_gpu);
     free(geometry->positions);
     free(geometry->indices);
     free(geometry->normals);

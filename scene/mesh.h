@@ -4,6 +4,15 @@
 
 #include "scene/space/transform.h"
 
+struct mesh;
+
+// Stands for a mesh's positions, indices and normals while they are kept on a GPU. See
+// render/arrays/staged_mesh.h.
+typedef struct gpu_arrays {
+    void (*fetch)(const struct mesh *geometry);
+    void (*release)(struct gpu_arrays *held);
+} gpu_arrays;
+
 // Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
 typedef struct mesh {
     uint32_t vertex_count, triangle_count;
@@ -16,8 +25,20 @@ typedef struct mesh {
     vec4 *colors; // linear RGBA
     float point_radius;
     aabb bounds; // of the positions that are used, without point_radius
+    // In a scene: the revisions at which it was last made anew, and at which its vertices last
+    // moved. Once they have, it is dynamic.
+    uint64_t placed_at, moved_at;
+    gpu_arrays *on_gpu; // unless this is NULL, go through mesh_on_host() for those three arrays
 } mesh;
 
+static inline const mesh *mesh_on_host(const mesh *geometry) {
+    if (geometry->on_gpu)
+        geometry->on_gpu->fetch(geometry);
+    return geometry;
+}
+
+// False when out of memory.
+bool mesh_copy(mesh *copy, const mesh *original);
 void mesh_free(mesh *geometry);
 size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);

@@ -11,11 +11,49 @@ bool scene_add_object(scene *s, const scene_object *object, failure *why) {
 
 bool scene_add_material(scene *s, const scene_material *added, failure *why) {
     if (!ARRAY_RESERVE(s->materials, (size_t)s->materials.count + 1) ||
-        !ARRAY_PUSH(s->material_ids, s->materials.count))
+        !ARRAY_RESERVE(s->material_ids, (size_t)s->material_ids.count + 1))
         return FAIL_OUT_OF_MEMORY(why);
-    s->materials.items[s->materials.count] = *added;
-    s->materials.items[s->materials.count++].id = s->material_ids.count;
+    scene_place_material(s, s->materials.count, added);
     return true;
+}
+
+static bool has_mesh(const scene *s, uint32_t index) {
+    return s->meshes.items[index].placed_at != 0;
+}
+
+static bool has_material(const scene *s, uint32_t index) {
+    return s->materials.items[index].id != 0;
+}
+
+// A run that reaches the end can grow past it.
+static uint32_t find_places(const scene *s, bool (*is_taken)(const scene *, uint32_t), uint32_t end,
+                            uint32_t count) {
+    uint32_t first = s->has_removed_models ? 0 : end;
+    for (uint32_t i = first; i < end && i - first < count; i++)
+        first = is_taken(s, i) ? i + 1 : first;
+    return first;
+}
+
+uint32_t scene_find_mesh_places(const scene *s, uint32_t count) {
+    return find_places(s, has_mesh, s->meshes.count, count);
+}
+
+uint32_t scene_find_material_places(const scene *s, uint32_t count) {
+    return find_places(s, has_material, s->materials.count, count);
+}
+
+void scene_place_mesh(scene *s, uint32_t index, const mesh *added) {
+    scene_note_change(s, index < s->meshes.count ? CHANGED_MESHES : 0);
+    s->meshes.count = maxu(s->meshes.count, index + 1);
+    s->meshes.items[index] = *added;
+    s->meshes.items[index].placed_at = s->version.revision;
+}
+
+void scene_place_material(scene *s, uint32_t index, const scene_material *added) {
+    s->material_ids.items[s->material_ids.count++] = index;
+    s->materials.count = maxu(s->materials.count, index + 1);
+    s->materials.items[index] = *added;
+    s->materials.items[index].id = s->material_ids.count;
 }
 
 uint32_t scene_find_object(const scene *s, uint32_t id) {

@@ -7,6 +7,13 @@
 bool scene_add_object(scene *s, const scene_object *object, failure *why);
 bool scene_add_material(scene *s, const scene_material *added, failure *why);
 
+// The first of `count` places in a row that removed models have left, or else the end of the array.
+uint32_t scene_find_mesh_places(const scene *s, uint32_t count);
+uint32_t scene_find_material_places(const scene *s, uint32_t count);
+// For such a place, in arrays that have room.
+void scene_place_mesh(scene *s, uint32_t index, const mesh *added);
+void scene_place_material(scene *s, uint32_t index, const scene_material *added);
+
 // NO_INDEX if the scene has none with that id.
 uint32_t scene_find_object(const scene *s, uint32_t id);
 uint32_t scene_find_material(const scene *s, uint32_t id);

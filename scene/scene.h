@@ -71,7 +71,8 @@ enum scene_change {
     CHANGED_MATERIALS = 8,    // materials, textures or images
     CHANGED_ENVIRONMENT = 16, // the environment or the up axis
     CHANGED_SCENE = 32,       // nothing that was made of the scene can be kept
-    CHANGE_KIND_COUNT = 6,
+    CHANGED_MESHES = 64,      // one has moved its vertices, or was removed or replaced
+    CHANGE_KIND_COUNT = 7,
     CHANGED_ALL = (1 << CHANGE_KIND_COUNT) - 1
 };
 
@@ -86,8 +87,8 @@ typedef struct object_entry {
     uint64_t revision; // when the object last changed, or shifted
 } object_entry;
 
-// Meshes, images and models are only ever appended and never change, so a renderer uploads each
-// once. Objects are in depth-first order: a group's descendants follow it directly.
+// Only the C library removes or changes a mesh; see edit/mesh.h. Objects are in depth-first order:
+// a group's descendants follow it directly.
 typedef struct scene {
     scene_version version;
     uint64_t changed_at[CHANGE_KIND_COUNT]; // the revision of each kind's latest change
@@ -99,6 +100,7 @@ typedef struct scene {
     ARRAY(scene_image) images;
     ARRAY(mesh) meshes;
     ARRAY(scene_model) models;
+    bool has_removed_models; // whose places among the meshes and materials can be taken again
     camera camera;
     environment environment;
     render_settings settings;

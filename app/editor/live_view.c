@@ -58,7 +58,8 @@ static bool start_film(live_view *v, const scene *s, uint32_t divisor, failure *
     v->objects.count = 0;
     v->picture_is_stale = v->outline_is_stale = true;
     return renderer_begin(v->renderer, s,
-                          &(picture_desc){&v->request.camera, 1, &settings, v->request.mode}, why);
+                          &(picture_desc){&v->request.camera, &settings, .mode = v->request.mode},
+                          why);
 }
 
 static bool note_selection(live_view *v, const scene *s, const index_list *selection,

@@ -25,7 +25,7 @@ typedef struct backend {
     void (*trim)(device *dev, size_t kept_bytes);
     void (*join_stream)(device *dev, void *stream);
     void (*leave_stream)(device *dev);
-    void (*step_aside)(device *dev); // at the end of a call: leaves the thread as it was found
+    void (*step_aside)(device *dev);
 } backend;
 
 // Each back end's own state starts with this.

@@ -44,9 +44,13 @@ void device_wait(device *dev) {
     dev->calls->finish(dev);
 }
 
-static bool end_call(device *dev, failure *why) {
+void device_step_aside(device *dev) {
     if (dev->calls->step_aside)
         dev->calls->step_aside(dev);
+}
+
+static bool end_call(device *dev, failure *why) {
+    device_step_aside(dev);
     if (!device_failed(dev))
         return true;
     *why = dev->first_failure;

@@ -38,13 +38,14 @@ DEVICE_FN void atomic_max64(uint64_t *largest, uint64_t value) {
     atomicMax((unsigned long long *)largest, value);
 }
 
-// Of two threads that call with one counter, true for the later, which then sees all that the other
-// wrote. The counter stays even, so it serves again.
-DEVICE_FN bool arrives_second(uint32_t *counter) {
+// Of `count` threads that call with one counter, true for the last, which then sees all that the
+// others wrote. The counter goes back to zero, so it serves again.
+DEVICE_FN bool arrives_last(uint32_t *counter, uint32_t count) {
     __threadfence();
-    bool second = atomicAdd(counter, 1) & 1;
-    __threadfence();
-    return second;
+    bool is_last = atomicInc(counter, count - 1) == count - 1;
+    if (is_last)
+        __threadfence();
+    return is_last;
 }
 
 #define TEAM_SHARED __shared__
@@ -123,8 +124,11 @@ DEVICE_FN void atomic_add64(int64_t *sum, int64_t amount) {
 DEFINE_ATOMIC_MAX(atomic_max, uint32_t)
 DEFINE_ATOMIC_MAX(atomic_max64, uint64_t)
 
-DEVICE_FN bool arrives_second(uint32_t *counter) {
-    return __atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL) & 1;
+DEVICE_FN bool arrives_last(uint32_t *counter, uint32_t count) {
+    bool is_last = __atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL) == count;
+    if (is_last)
+        *counter = 0;
+    return is_last;
 }
 
 #define TEAM_SHARED

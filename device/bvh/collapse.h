@@ -71,23 +71,21 @@ DEVICE_FN uint32_t encode_interval(float low, float high, float margin) {
     return word < half_size ? word + 0x10000u : word;
 }
 
-DEVICE_FN bvh_node encode_node(const collapse_args *args, slot_plan plan, aabb bounds) {
+DEVICE_FN bvh_node encode_node(aabb bounds, uint32_t children, const aabb *boxes, uint32_t count) {
     bvh_node node;
     node.origin = aabb_center(bounds);
-    node.children = plan.children;
+    node.children = children;
     // Covers the rounding, in the box test and in the triangle test, that grows with the node's
     // size. That which grows with distance is covered when the ray is tested.
     float margin = maxf(v3_largest(aabb_size(bounds)) * 0x1p-20f, 1e-30f);
     UNROLL
     for (uint32_t i = 0; i < BVH_WIDTH; i++) {
-        bool present = i < plan.child_count;
-        aabb box = present ? args->nodes[args->plans[(plan.children >> 3) + i].node].box : bounds;
-        vec3 low = v3_sub(box.min, node.origin), high = v3_sub(box.max, node.origin);
+        vec3 low = v3_sub(boxes[i].min, node.origin), high = v3_sub(boxes[i].max, node.origin);
         UNROLL
         for (uint32_t axis = 0; axis < 3; axis++)
             node.boxes[axis][i] =
-                present ? encode_interval(v3_axis(low, axis), v3_axis(high, axis), margin)
-                        : float_to_bits(-INFINITY);
+                i < count ? encode_interval(v3_axis(low, axis), v3_axis(high, axis), margin)
+                          : BVH_NO_BOX;
     }
     return node;
 }
@@ -97,10 +95,16 @@ DEVICE_FN void encode_slots(const collapse_args *args, uint32_t slot) {
     slot_plan plan = args->plans[slot];
     binary_node node = args->nodes[plan.node];
     if (node.height) {
-        args->slots[slot].node = encode_node(args, plan, node.box);
+        const slot_plan *children = args->plans + (plan.children >> 3);
+        aabb boxes[BVH_WIDTH];
+        UNROLL
+        for (uint32_t i = 0; i < BVH_WIDTH; i++)
+            boxes[i] = i < plan.child_count ? args->nodes[children[i].node].box : node.box;
+        args->slots[slot].node = encode_node(node.box, plan.children, boxes, plan.child_count);
         return;
     }
-    args->slots[slot].leaf.identity.primitives[0] = node.left;
+    leaf_identity identity = {{node.left, 0}, 0, 0};
+    args->slots[slot].leaf.identity = identity;
     if (args->item_slots)
         args->item_slots[node.right] = slot;
 }

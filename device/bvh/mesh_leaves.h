@@ -128,7 +128,8 @@ DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
     if (source->indices) {
         count = 0;
         if (partner >= primitive &&
-            !aabb_is_empty(triangle_box(source, corners_of(source, primitive))))
+            (args->is_dynamic || // a flat triangle may yet open out
+             !aabb_is_empty(triangle_box(source, corners_of(source, primitive)))))
             count = pieces_wanted(pair_led_by(source, primitive, partner, &rotations), source->grid,
                                   args->split_eagerness);
     }
@@ -138,6 +139,12 @@ DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
 DEVICE_FN void name_leaves(const mesh_batch_args *args, uint32_t primitive) {
     for (uint32_t i = args->leaf_offsets[primitive]; i < args->leaf_offsets[primitive + 1]; i++)
         args->items[i].id = primitive;
+}
+
+DEVICE_FN aabb point_box(const mesh_source *source, uint32_t primitive) {
+    vec3 center = source->positions[primitive - source->first_primitive];
+    vec3 reach = v3_add_scaled(v3_all(source->point_radius), v3_abs(center), 0x1p-22f);
+    return aabb_make(v3_sub(center, reach), v3_add(center, reach));
 }
 
 DEVICE_FN void bound_leaves(const mesh_batch_args *args, uint32_t index) {
@@ -150,9 +157,7 @@ DEVICE_FN void bound_leaves(const mesh_batch_args *args, uint32_t index) {
         item.box =
             piece_box(pair, source->grid, index - first, args->leaf_offsets[primitive + 1] - first);
     } else {
-        vec3 center = source->positions[primitive - source->first_primitive];
-        vec3 reach = v3_add_scaled(v3_all(source->point_radius), v3_abs(center), 0x1p-22f);
-        item.box = aabb_make(v3_sub(center, reach), v3_add(center, reach));
+        item.box = point_box(source, primitive);
     }
     args->items[index] = item;
 }
@@ -161,6 +166,12 @@ DEVICE_FN void leaf_set_corners(bvh_leaf *leaf, vec3 a, vec3 b, vec3 c, vec3 d) 
     leaf->corners[0] = v4(a.x, b.x, c.x, d.x);
     leaf->corners[1] = v4(a.y, b.y, c.y, d.y);
     leaf->corners[2] = v4(a.z, b.z, c.z, d.z);
+}
+
+DEVICE_FN void leaf_set_point(bvh_leaf *leaf, const mesh_source *source, uint32_t primitive) {
+    vec3 radius = v3_all(source->point_radius);
+    leaf_set_corners(leaf, source->positions[primitive - source->first_primitive], radius, radius,
+                     radius);
 }
 
 DEVICE_FN void fill_leaves(const mesh_batch_args *args, uint32_t item) {
@@ -173,8 +184,7 @@ DEVICE_FN void fill_leaves(const mesh_batch_args *args, uint32_t item) {
         triangle_pair pair = pair_led_by(source, primitive, partner, &identity.rotations);
         leaf_set_corners(&leaf, pair.a, pair.b, pair.c, pair.d);
     } else {
-        vec3 radius = v3_all(source->point_radius);
-        leaf_set_corners(&leaf, source->positions[primitive - first], radius, radius, radius);
+        leaf_set_point(&leaf, source, primitive);
     }
     leaf.identity = identity;
     args->slots[slot].leaf = leaf;

@@ -4,30 +4,12 @@
 #include "device/backend/schedule.h"
 #include "device/kernel_list.h"
 
-DEVICE_FN uint32_t float_to_ordered(float value) {
-    uint32_t bits = float_to_bits(value);
-    return bits >> 31 ? ~bits : bits | 0x80000000u;
-}
-
-DEVICE_FN float ordered_to_float(uint32_t ordered) {
-    return bits_to_float(ordered >> 31 ? ordered & 0x7fffffffu : ~ordered);
-}
-
 DEVICE_FN void ordered_box_grow(ordered_box *shared, aabb box) {
     UNROLL
     for (uint32_t axis = 0; axis < 3; axis++) {
         atomic_max(&shared->negated_min[axis], float_to_ordered(-v3_axis(box.min, axis)));
         atomic_max(&shared->max[axis], float_to_ordered(v3_axis(box.max, axis)));
     }
-}
-
-DEVICE_FN aabb ordered_box_read(const ordered_box *box) {
-    vec3 negated_min =
-        v3(ordered_to_float(box->negated_min[0]), ordered_to_float(box->negated_min[1]),
-           ordered_to_float(box->negated_min[2]));
-    vec3 max = v3(ordered_to_float(box->max[0]), ordered_to_float(box->max[1]),
-                  ordered_to_float(box->max[2]));
-    return aabb_make(v3_negate(negated_min), max);
 }
 
 // Each thread gathers several items first, because atomics on one address take turns.

@@ -97,6 +97,23 @@ DEVICE_FN void order_keys(uint32_t *a, uint32_t *b) {
     *a = smaller;
 }
 
+// Moves to the nearest child, and puts the others aside.
+DEVICE_FN void walk_descend(bvh_walk *walk, walk_entry *stack, uint32_t children, uint32_t *keys,
+                            float t_max) {
+    order_keys(&keys[0], &keys[1]);
+    order_keys(&keys[2], &keys[3]);
+    order_keys(&keys[0], &keys[2]);
+    order_keys(&keys[1], &keys[3]);
+    order_keys(&keys[1], &keys[2]);
+    UNROLL
+    for (uint32_t i = BVH_WIDTH - 1; i > 0; i--)
+        if (keys[i] != KEY_MISSED)
+            walk_push(walk, stack, children + (keys[i] & KEY_PLACE_BITS), keys[i]);
+    walk->link = children + (keys[0] & KEY_PLACE_BITS);
+    if (keys[0] == KEY_MISSED)
+        walk_pop(walk, stack, t_max);
+}
+
 DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {
     bvh_node node;
     load_constant(&node, &walk->slots[walk_slot(walk)], sizeof node);
@@ -111,18 +128,7 @@ DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {
         keys[i] = child_key(v3_product_plus(half_size, v3_negate(spread), middle),
                             v3_product_plus(half_size, spread, middle), t_max, i);
     }
-    order_keys(&keys[0], &keys[1]);
-    order_keys(&keys[2], &keys[3]);
-    order_keys(&keys[0], &keys[2]);
-    order_keys(&keys[1], &keys[3]);
-    order_keys(&keys[1], &keys[2]);
-    UNROLL
-    for (uint32_t i = BVH_WIDTH - 1; i > 0; i--)
-        if (keys[i] != KEY_MISSED)
-            walk_push(walk, stack, node.children + (keys[i] & KEY_PLACE_BITS), keys[i]);
-    walk->link = node.children + (keys[0] & KEY_PLACE_BITS);
-    if (keys[0] == KEY_MISSED)
-        walk_pop(walk, stack, t_max);
+    walk_descend(walk, stack, node.children, keys, t_max);
 }
 
 // Goes on to the next leaf. False when there is none.

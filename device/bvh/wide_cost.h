@@ -42,7 +42,7 @@ DEVICE_FN binary_node binary_parent(const binary_node *nodes, uint32_t left_inde
 // first of the two to arrive stops.
 DEVICE_FN void measure_nodes(const measure_nodes_args *args, uint32_t leaf) {
     uint32_t node = args->parents[leaf];
-    while (node != NO_INDEX && arrives_second(&args->arrivals[node - args->item_count])) {
+    while (node != NO_INDEX && arrives_last(&args->arrivals[node - args->item_count], 2)) {
         binary_node *inner = &args->nodes[node];
         node = args->parents[node];
         *inner = binary_parent(args->nodes, inner->left, inner->right);

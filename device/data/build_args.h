@@ -1,6 +1,7 @@
 // The arguments of the kernels that build BVHs and make the world.
 #pragma once
 
+#include "device/data/array.h"
 #include "device/data/team.h"
 #include "device/data/world.h"
 
@@ -9,6 +10,7 @@
 typedef struct mesh_batch_args {
     DEVICE_PTR(const mesh_source) meshes; // and one more, whose first_primitive is the total
     uint32_t mesh_count;
+    uint32_t is_dynamic;
     float split_eagerness;
     DEVICE_PTR(const uint32_t) choices; // each triangle's favourite partner; null before any choice
     DEVICE_PTR(uint32_t) new_choices;
@@ -85,15 +87,17 @@ typedef struct collapse_args {
 } collapse_args;
 typedef collapse_args plan_roots_args, plan_level_args, encode_slots_args;
 
-// ---- Making the world: world/create.h
+// ---- Making the world: world/create.h, world/cameras.h
 
 typedef struct create_world_args {
     DEVICE_PTR(const hittable_record) records; // of members from `first_member` on
-    uint32_t record_count, first_member, member_count;
-    uint32_t list_root;
+    uint32_t record_count, first_member;
+    uint32_t world_count, member_count; // of each
+    DEVICE_PTR(const uint32_t) list_roots;
     DEVICE_PTR(const bvh_slot) list_slots;
     DEVICE_PTR(bvh_item) member_boxes;
     DEVICE_PTR(arena_head) arena;
+    DEVICE_PTR(hittable_list) lists;
     DEVICE_PTR(hittable_list *) d_world;
 } create_world_args;
 typedef create_world_args bound_members_args;
@@ -104,12 +108,23 @@ typedef struct create_lights_args {
     DEVICE_PTR(light_list *) d_lights;
 } create_lights_args;
 
-typedef struct create_camera_args {
-    camera_record camera;
+// Each is the first bad row of its array, inverted, so that zero is none.
+typedef struct camera_faults {
+    uint32_t pose, intrinsics;
+} camera_faults;
+
+typedef struct create_cameras_args {
+    camera_record camera; // of every view, unless there are arrays
     world_view world;
-    DEVICE_PTR(arena_head) arena;
+    array_view intrinsics, poses;
+    double origin[3]; // of the device's coordinates, in the scene's
+    float farthest;   // from there that an eye may be
+    uint32_t width, height;
+    uint32_t views_a_world; // 0 if there is just one
+    DEVICE_PTR(camera_faults) faults;
+    DEVICE_PTR(camera_record) arena;
     DEVICE_PTR(camera_record *) d_camera;
-} create_camera_args;
+} create_cameras_args;
 
 typedef struct fill_albedo_table_args {
     DEVICE_PTR(float) table;

@@ -1,7 +1,7 @@
 // A four-wide BVH, and the records that its builder works on.
 #pragma once
 
-#include "device/math/aabb.h"
+#include "device/math/ordered_box.h"
 
 enum {
     BVH_WIDTH = 4,
@@ -19,6 +19,8 @@ enum {
 // Children lie side by side, nodes before leaves. The low bits of `children` hold 4 minus the
 // number of nodes, so adding 9 steps to the next slot and carries into BVH_LEAF at the first leaf.
 #define BVH_LINK_STEP 9u
+
+#define BVH_NO_BOX 0xff800000u // a half size of minus infinity, for a child that is not there
 
 // Each child's box is a word an axis: two 16-bit floats, half its size above and its centre (from
 // `origin`) below. Unpacking is one shift, and the box test needs no per-axis min or max.
@@ -95,8 +97,3 @@ typedef struct ALIGNED(16) slot_plan {
     uint32_t child_count;
 } slot_plan;
 static_assert(sizeof(slot_plan) == 16, "shared by host and device");
-
-// A box in integers that sort as its floats do, so that atomics can grow it. Zero is empty.
-typedef struct ordered_box {
-    uint32_t negated_min[3], max[3];
-} ordered_box;

@@ -39,21 +39,24 @@ typedef struct add_to_figure_args {
 
 // ---- First hits: path/measure.h
 
-typedef struct measure_hits_args {
+typedef struct measure_args {
     world_view world;
     wave_desc wave;
+    vec2 point;  // for AIM_POINT
     vec3 origin; // of the device's coordinates, in the scene's
-    DEVICE_PTR(const ray_query) rays;
-    DEVICE_PTR(const ray_hit) hits;
-    // In the picture's rows. Those that are not wanted are null.
+    // In the pictures' rows. Those that are not wanted are null.
     DEVICE_PTR(float) depth;
     DEVICE_PTR(float) distance;
+    DEVICE_PTR(uint32_t) id;
+    DEVICE_PTR(uint32_t) object;
+    DEVICE_PTR(int32_t) triangle;
+    // Only measure_surfaces writes these.
     DEVICE_PTR(vec3) normal;
     DEVICE_PTR(vec3) albedo;
     DEVICE_PTR(vec3) position;
-    DEVICE_PTR(uint32_t) id;
-    DEVICE_PTR(uint32_t) object;
-} measure_hits_args;
+    DEVICE_PTR(vec3) barycentric;
+} measure_args;
+typedef measure_args measure_depths_args, measure_surfaces_args;
 
 // ---- Stopping pixels early: path/converge.h
 

@@ -7,30 +7,24 @@
 
 // ---- Tracing: path/
 
-typedef enum ray_aim {
-    AIM_SAMPLED, // anywhere in the pixel, from anywhere on the lens
-    AIM_CENTRE,  // through the middle of both
-    AIM_POINT    // through `point` of the picture, from the middle of the lens
-} ray_aim;
-
 typedef struct start_paths_args {
     world_view world;
     wave_desc wave;
-    uint32_t aim;
-    vec2 point;
     DEVICE_PTR(ray_query) rays;
 } start_paths_args;
 
 typedef struct cast_args {
     world_view world;
+    wave_desc wave; // needed only where there are several worlds, to tell which a ray is in
     DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(const path_state) paths; // of those rays; null if they are in the paths' order
     DEVICE_PTR(ray_hit) hits;
     DEVICE_PTR(const pending_light) pending; // of shadow rays
     DEVICE_PTR(vec4) radiance;
     DEVICE_PTR(uint32_t) glass_count; // of the shadow rays that are left in `hits`
     uint32_t coherent; // neighbouring rays go the same way, and are best kept in step
 } cast_args;
-typedef cast_args cast_rays_args, cast_shadows_args, cast_shadows_to_glass_args;
+typedef cast_args cast_rays_args, cast_any_args, cast_shadows_args, cast_shadows_to_glass_args;
 
 typedef struct shade_args {
     world_view world;

@@ -44,15 +44,25 @@ typedef struct ALIGNED(16) pending_light {
     uint32_t path;
 } pending_light;
 
+typedef enum ray_aim {
+    AIM_SAMPLED, // anywhere in the pixel, from anywhere on the lens
+    AIM_CENTRE,  // through the middle of both
+    AIM_POINT    // through `point` of the picture, from the middle of the lens
+} ray_aim;
+
 // Paths that are traced together: a run of samples for each of a run of pixels. Path i is sample
 // i % sample_count of pixel i / sample_count, so that neighbouring threads start alike.
 typedef struct wave_desc {
     uint32_t width, height;
-    uint32_t first_pixel; // in the order of pixel_position()
+    uint32_t view_count;
+    uint32_t pixels_a_world; // 0 if there is just one
+    uint32_t first_pixel;    // view by view, and in each in the order of pixel_position()
     uint32_t first_sample, sample_count;
+    uint32_t aim; // a ray_aim
     uint32_t seed, bounces;
-    float weight;      // of each sample in its pixel
-    uint32_t is_plain; // lights are sampled by area, and not through glass
+    float weight;        // of each sample in its pixel
+    uint32_t is_plain;   // lights are sampled by area, and not through glass
+    uint32_t ends_blind; // a path's last ray could find no light, and is not cast
     // Once some pixels have converged, the rest; `first_pixel` then counts along this. Else null.
     DEVICE_PTR(const uint32_t) pixels;
 } wave_desc;
@@ -94,14 +104,32 @@ DEVICE_FN pixel_xy pixel_position(uint32_t pixel, uint32_t width, uint32_t heigh
     return position;
 }
 
-// Where a pixel lies in a picture that is stored row by row.
+// Where a pixel lies in pictures that are stored row by row, one after another.
 DEVICE_FN uint32_t pixel_place(uint32_t pixel, uint32_t width, uint32_t height) {
-    pixel_xy at = pixel_position(pixel, width, height);
-    return at.y * width + at.x;
+    uint32_t in_view = pixel % (width * height);
+    pixel_xy at = pixel_position(in_view, width, height);
+    return pixel - in_view + at.y * width + at.x;
 }
 
 #ifdef RAYSMITH_KERNELS
 DEVICE_FN uint32_t wave_pixel(const wave_desc *wave, uint32_t index) {
     return wave->pixels ? wave->pixels[wave->first_pixel + index] : wave->first_pixel + index;
+}
+
+DEVICE_FN uint32_t path_pixel(const wave_desc *wave, uint32_t path) {
+    return wave_pixel(wave, path / wave->sample_count);
+}
+
+DEVICE_FN uint32_t path_view(const wave_desc *wave, uint32_t path) {
+    return wave->view_count > 1 ? path_pixel(wave, path) / (wave->width * wave->height) : 0;
+}
+
+DEVICE_FN uint32_t path_world(const wave_desc *wave, uint32_t path) {
+    return wave->pixels_a_world ? path_pixel(wave, path) / wave->pixels_a_world : 0;
+}
+
+// A view's pixels are numbered alike, whatever other views there are.
+DEVICE_FN uint32_t path_pixel_in_view(const wave_desc *wave, uint32_t path) {
+    return path_pixel(wave, path) - path_view(wave, path) * wave->width * wave->height;
 }
 #endif

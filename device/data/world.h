@@ -71,6 +71,15 @@ typedef struct hittable_record {
 } hittable_record;
 static_assert(sizeof(hittable_record) == 136, "shared by host and device");
 
+DEVICE_FN bool record_fits_floats(const hittable_record *record, float farthest, float most_scale) {
+    vec3 local = v3_max(v3_abs(record->local_bounds.min), v3_abs(record->local_bounds.max));
+    vec3 far = v3_add(mat3_reach(record->to_world, local), v3_abs(record->position));
+    vec3 scale = v3_add(mat3_reach(record->to_world, v3_all(1.0f)),
+                        mat3_reach(record->to_local, v3_all(1.0f)));
+    return v3_is_finite(far) && v3_is_finite(scale) && v3_largest(v3_max(far, local)) <= farthest &&
+           v3_largest(scale) <= most_scale;
+}
+
 // One of Walker's alias buckets: a draw below `threshold` keeps the bucket's own index.
 typedef struct ALIGNED(8) alias_entry {
     float threshold;
@@ -115,7 +124,7 @@ typedef struct environment_record {
 static_assert(sizeof(environment_record) == 120, "shared by host and device");
 
 typedef struct camera_record {
-    media inside; // the solids around the eye; create_camera finds them
+    media inside; // the solids around the eye; create_cameras finds them
     vec3 eye, right, up, forward;
     float half_width, half_height; // of the view: at distance 1, or everywhere if orthographic
     float shift_x, shift_y;        // of the view's middle from the line of sight, likewise
@@ -143,6 +152,9 @@ static_assert(sizeof(hittable) == 112, "shared by host and device");
 
 // The host flattens groups, so a list is never a member of another. A list's hit() in a table would
 // be recursive, and the compiler could then put no bound on any kernel's stack.
+//
+// In a batch of worlds the lists lie side by side. They then have the same `slots` and `members`,
+// which are those of all worlds, and each one's root leads to its own.
 typedef struct hittable_list {
     DEVICE_PTR(const bvh_slot) slots; // of a BVH over the members
     uint32_t root;
@@ -151,7 +163,7 @@ typedef struct hittable_list {
 } hittable_list;
 
 typedef struct light_list {
-    DEVICE_PTR(const emitter) emitters;
+    DEVICE_PTR(const emitter) emitters; // `count` for each world
     DEVICE_PTR(const alias_entry) choices;
     uint32_t count;
     environment_record environment;
@@ -159,9 +171,7 @@ typedef struct light_list {
 
 // The arena starts with this; the members follow.
 typedef struct ALIGNED(16) arena_head {
-    hittable_list world;
     light_list lights;
-    camera_record camera;
 } arena_head;
 
 // Pointers that lie in device memory. A kernel that is handed the address of one, a T**, can
@@ -174,11 +184,14 @@ typedef struct world_handles {
 
 // How a render kernel reaches everything.
 typedef struct world_view {
-    DEVICE_PTR(hittable_list *const) d_world;
+    DEVICE_PTR(hittable_list *const) d_world; // one for each world
     DEVICE_PTR(light_list *const) d_lights;
-    DEVICE_PTR(camera_record *const) d_camera;
+    DEVICE_PTR(camera_record *const) d_camera; // one for each view
     DEVICE_PTR(const surface_record) surfaces;
+    DEVICE_PTR(const uint32_t)
+    first_primitives; // by a surface's order: those before it in its model
     DEVICE_PTR(const mesh_attributes) attributes;
     material_library library;
+    uint32_t surface_count; // of each world
     uint32_t closed_solids; // surfaces that have a volume
 } world_view;

@@ -22,7 +22,7 @@ DEVICE_FN feature_pixel features_of_path(const add_to_features_args *args, uint3
             normal_mapped(&world->library, hit.look->textures[TEXTURE_NORMAL], &hit.record);
         seen.normal =
             bump_mapped(&world->library, hit.look->textures[TEXTURE_BUMP], &hit.record, normal);
-        seen.albedo = is_on_wire(world, &args->wave, args->style.wire_width, r, found)
+        seen.albedo = is_on_wire(world, &args->wave, path, args->style.wire_width, r, found)
                           ? v3_all(WIRE_RADIANCE)
                           : v3_add(material_albedo(&world->library, hit.look, &hit.record),
                                    material_emission(&world->library, hit.look, &hit.record));

@@ -26,8 +26,8 @@ DEVICE_FN void cross_touching_faces(const world_view *world, uint32_t surface, r
                                     media *before, boundary *crossed) {
     float reach = TOUCHING_ERRORS * crossed->error;
     passage found;
-    find_passage(&found, world, ray_make(ray_at(inwards, -reach), inwards.direction), 2.0f * reach,
-                 surface);
+    find_passage(&found, world, surface / world->surface_count,
+                 ray_make(ray_at(inwards, -reach), inwards.direction), 2.0f * reach, surface);
     for (uint32_t i = 0; i < found.count; i++) {
         solid_crossing face = found.first[i];
         cross_face(world, face.solid, face.enters, before, &crossed->beyond);

@@ -62,10 +62,10 @@ DEVICE_FN void pass_shape(passage *found, const hittable *object, ray r, float t
     note_crossing(found, object->first_surface, hit.t, v3_dot(normal, r.direction) < 0.0f);
 }
 
-DEVICE_COLD_FN void find_passage(passage *found, const world_view *world, ray r, float t_max,
-                                 uint32_t skipped) {
+DEVICE_COLD_FN void find_passage(passage *found, const world_view *world, uint32_t list_index,
+                                 ray r, float t_max, uint32_t skipped) {
     found->count = 0;
-    const hittable_list *list = *world->d_world;
+    const hittable_list *list = *world->d_world + list_index;
     walk_entry stack[BVH_STACK_SIZE];
     bvh_walk walk = walk_begin(list->slots, list->root, r);
     for (; walk_to_leaf(&walk, stack, t_max); walk_pop(&walk, stack, t_max)) {
@@ -81,10 +81,11 @@ DEVICE_COLD_FN void find_passage(passage *found, const world_view *world, ray r,
 // The solids around a point are those that a ray from it first meets from within. It runs away from
 // what the camera sees, and askew, so as not to go through the edges of a tidy scene. A camera
 // ray would never be seen to leave one that is single-sided.
-DEVICE_FN media media_around(const world_view *world, vec3 point, vec3 forward) {
+DEVICE_FN media media_around(const world_view *world, uint32_t list, vec3 point, vec3 forward) {
     passage found;
-    find_passage(&found, world, ray_make(point, v3_sub(v3(0.1373f, 0.2719f, 0.0613f), forward)),
-                 FAR_AWAY, NO_INDEX);
+    find_passage(&found, world, list,
+                 ray_make(point, v3_sub(v3(0.1373f, 0.2719f, 0.0613f), forward)), FAR_AWAY,
+                 NO_INDEX);
     media inside = media_none();
     for (uint32_t i = 0; i < found.count; i++)
         if (!found.first[i].enters && !(world->surfaces[found.first[i].solid].gaps & GAP_BACK))

@@ -6,9 +6,10 @@
 
 // An orthographic camera's rays start in different places.
 DEVICE_COLD_FN uint32_t enter_camera_media(const shade_args *args, uint32_t path, vec3 origin) {
-    const camera_record *view = *args->world.d_camera;
-    media inside =
-        view->orthographic ? media_around(&args->world, origin, view->forward) : view->inside;
+    const camera_record *view = path_camera(&args->world, &args->wave, path);
+    media inside = view->orthographic ? media_around(&args->world, path_world(&args->wave, path),
+                                                     origin, view->forward)
+                                      : view->inside;
     if (inside.solids[0] != NO_INDEX)
         args->trails[path].inside = inside;
     return media_material(&args->world, &inside);

@@ -26,7 +26,7 @@ DEVICE_FN near_miss find_near_miss(const world_view *world, float angle, const p
     near_miss none = {0.0f, 0.0f};
     uint32_t choice = hash_bits(float_to_bits(last->direction.x));
     bits2 u = {hash_bits(choice), hash_bits(choice + 1)};
-    light_sample lamp = sample_lights(world, last->point, choice, u, true);
+    light_sample lamp = sample_lights(world, 0, last->point, choice, u, true);
     float to_lamp = lamp.distant ? 1e18f : v3_length(v3_sub(lamp.target, last->point));
     bool came_as_far = v3_length(v3_sub(end->point, last->point)) > 0.8f * to_lamp;
     if (!came_as_far || !(lamp.pdf * PI * square(WIDEST_LAMP) > 1.0f))

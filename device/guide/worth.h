@@ -20,7 +20,7 @@ DEVICE_FN pixel_level level_of_pixel(const guide_view *guide, uint32_t index) {
 }
 
 DEVICE_FN pixel_level level_of_path(const guide_view *guide, const wave_desc *wave, uint32_t path) {
-    return level_of_pixel(guide, wave_pixel(wave, path / wave->sample_count));
+    return level_of_pixel(guide, path_pixel(wave, path));
 }
 
 // About 1 for a camera ray.

@@ -122,13 +122,14 @@ DEVICE_FN light_sample sample_lamp(const world_view *world, light_pick pick, vec
     return sample;
 }
 
-// Picks by power.
-DEVICE_FN light_sample sample_lights(const world_view *world, vec3 viewer, uint32_t choice, bits2 u,
-                                     bool by_area) {
+// Picks by power, among those of one world of a batch.
+DEVICE_FN light_sample sample_lights(const world_view *world, uint32_t list, vec3 viewer,
+                                     uint32_t choice, bits2 u, bool by_area) {
     const light_list *lights = *world->d_lights;
     if (!lights->count)
         return light_sample_none();
-    uint32_t light = alias_pick(lights->choices, lights->count, choice).index;
+    uint32_t light =
+        list * lights->count + alias_pick(lights->choices, lights->count, choice).index;
     if (lights->emitters[light].kind == EMITTER_ENVIRONMENT) {
         environment_sample sky = sample_environment(&lights->environment, u);
         return sample_of_sky(sky.direction, sky.value);

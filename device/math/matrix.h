@@ -22,3 +22,12 @@ DEVICE_FN vec3 mat3_reach(mat3 m, vec3 reach) {
     mat3 magnitudes = {v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)};
     return mat3_apply(magnitudes, reach);
 }
+
+DEVICE_FN float mat3_determinant(mat3 m) {
+    return v3_dot(v3_cross(m.x, m.y), m.z);
+}
+
+DEVICE_FN mat3 mat3_identity(void) {
+    mat3 identity = {v3(1.0f, 0.0f, 0.0f), v3(0.0f, 1.0f, 0.0f), v3(0.0f, 0.0f, 1.0f)};
+    return identity;
+}

@@ -177,9 +177,10 @@ DEVICE_FN bounce_result bounce_path(const shade_args *args, path_traits traits, 
 
     // The light comes first, so that its work and the BSDF's never need registers at once.
     bounce_numbers random = draw_numbers(&args->wave, path->id, bounce);
-    light_sample light = traits.guided ? choose_guided_light(&result, args, record, path, &random)
-                                       : sample_lights(world, record->point, random.choices.x,
-                                                       random.on_light, args->wave.is_plain);
+    light_sample light =
+        traits.guided ? choose_guided_light(&result, args, record, path, &random)
+                      : sample_lights(world, path_world(&args->wave, path->id), record->point,
+                                      random.choices.x, random.on_light, args->wave.is_plain);
     at.inside = path->medium == NO_INDEX ? media_none() : args->trails[path->id].inside;
     at.beyond = at.inside;
     at.scattering = traits.glass
@@ -200,6 +201,8 @@ DEVICE_FN bounce_result bounce_path(const shade_args *args, path_traits traits, 
     result.shadow.key = random.noise << 1;
 
     bsdf_sample_result scattered = scatter_path(&result, args, traits, bounce, &at, path, &random);
+    if (args->wave.ends_blind && bounce + 1 == args->wave.bounces)
+        result.continues = false;
     if (traits.glass && passes_as_shadows_do(args, path, &at.hit, &scattered)) {
         note_pass(args, path, r, found.t);
         result.cell = cell;

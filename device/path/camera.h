@@ -17,8 +17,8 @@ enum {
 };
 
 DEVICE_FN sampler path_sampler(const wave_desc *wave, uint32_t path) {
-    uint32_t pixel = path / wave->sample_count, sample = path - pixel * wave->sample_count;
-    return sampler_create(wave->seed, wave_pixel(wave, pixel), wave->first_sample + sample);
+    return sampler_create(wave->seed, path_pixel_in_view(wave, path),
+                          wave->first_sample + path % wave->sample_count);
 }
 
 // `point` runs from (0, 0) at the picture's top left to (1, 1); `lens` is within the unit disk.
@@ -35,7 +35,8 @@ DEVICE_FN ray camera_ray(const camera_record *view, vec2 point, vec2 lens) {
 }
 
 DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *wave, uint32_t path,
-                                   uint32_t aim, vec2 point) {
+                                   vec2 point) {
+    uint32_t aim = wave->aim;
     sampler random = path_sampler(wave, path);
     vec2 within = v2(0.5f, 0.5f), lens = v2(0.0f, 0.0f);
     if (aim == AIM_SAMPLED)
@@ -43,8 +44,7 @@ DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *w
     if (aim == AIM_SAMPLED && view->lens_radius > 0.0f)
         lens = sample_disk(sample_2d(random, DIMENSION_LENS));
     if (aim != AIM_POINT) {
-        pixel_xy pixel =
-            pixel_position(wave_pixel(wave, path / wave->sample_count), wave->width, wave->height);
+        pixel_xy pixel = pixel_position(path_pixel_in_view(wave, path), wave->width, wave->height);
         point = v2(((float)pixel.x + within.x) / (float)wave->width,
                    ((float)pixel.y + within.y) / (float)wave->height);
     }
@@ -55,6 +55,6 @@ DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *w
 }
 
 DEVICE_FN void start_paths(const start_paths_args *args, uint32_t path) {
-    args->rays[path] =
-        path_first_ray(*args->world.d_camera, &args->wave, path, args->aim, args->point);
+    args->rays[path] = path_first_ray(path_camera(&args->world, &args->wave, path), &args->wave,
+                                      path, v2(0.0f, 0.0f));
 }

@@ -15,12 +15,13 @@ DEVICE_FN void add_radiance(vec4 *radiance, vec3 more) {
 // What a cast leaves behind.
 typedef enum cast_kind {
     CAST_FOR_HITS,
+    CAST_FOR_ANY_HIT,
     CAST_FOR_LIGHT,
     CAST_FOR_LIGHT_OR_GLASS // the hits on clear glass, for follow_shadows
 } cast_kind;
 
 DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item, ray_hit hit) {
-    if (kind == CAST_FOR_HITS) {
+    if (kind == CAST_FOR_HITS || kind == CAST_FOR_ANY_HIT) {
         args->hits[item] = hit;
     } else if (hit.member == NO_INDEX) {
         add_radiance(&args->radiance[args->pending[item].path], args->pending[item].radiance);
@@ -30,9 +31,18 @@ DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item,
     }
 }
 
+DEVICE_FN uint32_t world_of_ray(const cast_args *args, uint32_t item) {
+    if (!args->wave.pixels_a_world)
+        return 0;
+    return path_world(&args->wave, args->pending ? args->pending[item].path
+                                   : args->paths ? args->paths[item].id
+                                                 : item);
+}
+
 DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind kind) {
     walk_entry stack[LIST_STACK_SIZE];
     traversal t = traversal_idle();
+    ray_goal goal = kind == CAST_FOR_LIGHT || kind == CAST_FOR_ANY_HIT ? ANY_HIT : CLOSEST_HIT;
     uint32_t item = NO_INDEX;
     for (;;) {
         bool idle = traversal_done(&t);
@@ -41,19 +51,22 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind ki
             item = NO_INDEX;
         }
         if (work_take(queue, idle, &item))
-            traversal_begin(&t, *args->world.d_world, &args->rays[item]);
+            traversal_begin(&t, *args->world.d_world + world_of_ray(args, item), &args->rays[item]);
         uint32_t busy = warp_count(item != NO_INDEX);
         if (!busy)
             return;
         // Once the queue is empty there is nothing to come back for.
         bool refills = busy == WARP_LANES && !args->coherent;
-        traverse(&t, stack, &args->world, &args->rays[item],
-                 kind == CAST_FOR_LIGHT ? ANY_HIT : CLOSEST_HIT, refills ? REFILL_BELOW : 1);
+        traverse(&t, stack, &args->world, &args->rays[item], goal, refills ? REFILL_BELOW : 1);
     }
 }
 
 DEVICE_FN void cast_rays(const cast_args *args, work_queue *queue) {
     cast_queue(args, queue, CAST_FOR_HITS);
+}
+
+DEVICE_FN void cast_any(const cast_args *args, work_queue *queue) {
+    cast_queue(args, queue, CAST_FOR_ANY_HIT);
 }
 
 DEVICE_FN void cast_shadows(const cast_args *args, work_queue *queue) {
@@ -65,11 +78,11 @@ DEVICE_FN void cast_shadows_to_glass(const cast_args *args, work_queue *queue) {
 }
 
 // A warp's lanes each cast one ray, or none, and all finish together.
-DEVICE_FN ray_hit cast_together(const world_view *world, walk_entry *stack, const ray_query *query,
-                                bool wanted, ray_goal goal) {
+DEVICE_FN ray_hit cast_together(const world_view *world, uint32_t list, walk_entry *stack,
+                                const ray_query *query, bool wanted, ray_goal goal) {
     traversal t = traversal_idle();
     if (wanted)
-        traversal_begin(&t, *world->d_world, query);
+        traversal_begin(&t, *world->d_world + list, query);
     traverse(&t, stack, world, query, goal, 1);
     return t.best;
 }

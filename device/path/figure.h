@@ -16,12 +16,12 @@ DEVICE_FN float distance_to_edge(vec3 direction, vec3 corner, vec3 edge) {
 }
 
 // Whether a camera ray passes within half of `width` pixels of an edge of the triangle that it hit.
-DEVICE_FN bool is_on_wire(const world_view *world, const wave_desc *wave, float width, ray r,
-                          ray_hit hit) {
+DEVICE_FN bool is_on_wire(const world_view *world, const wave_desc *wave, uint32_t path,
+                          float width, ray r, ray_hit hit) {
     const hittable *object = &(*world->d_world)->members[hit.member];
     if (width == 0.0f || object->table != &mesh_table)
         return false;
-    const camera_record *view = *world->d_camera;
+    const camera_record *view = path_camera(world, wave, path);
     float depth = view->orthographic ? 1.0f : hit.t * v3_dot(r.direction, view->forward);
     float reach = width * depth * view->half_height / (float)wave->height;
     triangle t = leaf_triangle(object, hit.primitive);
@@ -45,7 +45,7 @@ DEVICE_FN void mark_paths(const mark_paths_args *args, uint32_t path) {
     vec4 mark = v4(0.0f, 0.0f, MARK_BACKGROUND, 0.0f);
     if (hit.member != NO_INDEX) {
         mark.z = MARK_OBJECT;
-        if (is_on_wire(&args->world, &args->wave, args->style.wire_width, r, hit))
+        if (is_on_wire(&args->world, &args->wave, path, args->style.wire_width, r, hit))
             args->radiance[path] = v4(WIRE_RADIANCE, WIRE_RADIANCE, WIRE_RADIANCE, 0.0f);
     } else if (args->style.transparent) {
         args->radiance[path] = v4(0.0f, 0.0f, 0.0f, 0.0f);
@@ -65,10 +65,11 @@ DEVICE_FN light_sample sample_sky(const light_list *lights, vec3 normal, vec2 u)
 }
 
 // A light, with the weight that a white floor would reflect.
-DEVICE_FN light_sample sample_for_floor(const world_view *world, vec3 point, vec3 normal,
-                                        sampler random) {
-    light_sample sample = sample_lights(world, point, sample_bits2(random, DIMENSION_CHOICES).x,
-                                        sample_bits2(random, DIMENSION_LIGHT), true);
+DEVICE_FN light_sample sample_for_floor(const world_view *world, uint32_t list, vec3 point,
+                                        vec3 normal, sampler random) {
+    light_sample sample =
+        sample_lights(world, list, point, sample_bits2(random, DIMENSION_CHOICES).x,
+                      sample_bits2(random, DIMENSION_LIGHT), true);
     float floor_pdf = maxf(v3_dot(sample.direction, normal), 0.0f) / PI;
     float share = sample.distant ? mis_weight(sample.pdf, floor_pdf) : 1.0f;
     sample.weight = v3_scale(sample.weight, floor_pdf * share);
@@ -84,9 +85,10 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
         return;
     vec3 point = ray_at(r, distance), normal = args->style.ground_normal;
     sampler random = path_sampler(&args->wave, path);
-    light_sample light = args->at_lamps
-                             ? sample_for_floor(&args->world, point, normal, random)
-                             : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
+    light_sample light =
+        args->at_lamps
+            ? sample_for_floor(&args->world, path_world(&args->wave, path), point, normal, random)
+            : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
     float strength = v3_mean(light.weight);
     args->marks[path].z = MARK_GROUND;
     if (!(strength > 0.0f && strength < FAR_AWAY))

@@ -8,7 +8,8 @@
 DEVICE_FN vec3 cast_shadows_together(const shade_args *args, bool to_glass, walk_entry *stack,
                                      uint32_t bounce, uint32_t path, const bounce_result *result) {
     const world_view *world = &args->world;
-    ray_hit hit = cast_together(world, stack, &result->shadow, result->casts_shadow,
+    uint32_t list = path_world(&args->wave, path);
+    ray_hit hit = cast_together(world, list, stack, &result->shadow, result->casts_shadow,
                                 to_glass ? CLOSEST_HIT : ANY_HIT);
     bool arrives = result->casts_shadow && hit.member == NO_INDEX;
     bool meets_glass =
@@ -19,7 +20,7 @@ DEVICE_FN vec3 cast_shadows_together(const shade_args *args, bool to_glass, walk
         memset(&shadow, 0, sizeof shadow);
         if (meets_glass)
             shadow = follow_shadow(args, bounce, path, &result->shadow, &hit, result->aim);
-        gained = v3_add(gained, follow_together(world, stack, &shadow, hit, meets_glass));
+        gained = v3_add(gained, follow_together(world, list, stack, &shadow, hit, meets_glass));
     }
     return gained;
 }
@@ -46,7 +47,8 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_que
         }
         if (!warp_count(alive))
             break;
-        ray_hit hit = cast_together(&args->world, stack, &result.next, alive, CLOSEST_HIT);
+        ray_hit hit = cast_together(&args->world, path_world(&args->wave, path.id), stack,
+                                    &result.next, alive, CLOSEST_HIT);
         result.casts_shadow = false;
         if (alive) {
             result = bounce_path(args, traits, bounce, query_ray(&result.next), hit, &path,

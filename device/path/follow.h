@@ -31,14 +31,15 @@ DEVICE_FN void follow_shadows(const shade_args *args, work_queue *queue) {
             return;
         if (follows && !(follows = glass_shadow_step(&args->world, &shadow, hit)))
             add_radiance(&args->radiance[path], shadow.carried);
-        hit = cast_together(&args->world, stack, &shadow.leg, follows, CLOSEST_HIT);
+        hit = cast_together(&args->world, path_world(&args->wave, path), stack, &shadow.leg,
+                            follows, CLOSEST_HIT);
     }
 }
 
 // The light that each lane's ray brings, if it `follows` one.
-DEVICE_COLD_FN vec3 follow_together(const world_view *world, walk_entry *stack,
+DEVICE_COLD_FN vec3 follow_together(const world_view *world, uint32_t list, walk_entry *stack,
                                     glass_shadow *shadow, ray_hit hit, bool follows) {
     while (warp_count(follows = follows && glass_shadow_step(world, shadow, hit)))
-        hit = cast_together(world, stack, &shadow->leg, follows, CLOSEST_HIT);
+        hit = cast_together(world, list, stack, &shadow->leg, follows, CLOSEST_HIT);
     return shadow->carried;
 }

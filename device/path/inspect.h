@@ -14,7 +14,7 @@ DEVICE_FN vec3 heat_color(float level) {
 }
 
 DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query) {
-    traversal t = traverse_alone(&args->world, query);
+    traversal t = traverse_alone(&args->world, 0, query);
     if (args->mode == VIEW_BVH_COST)
         return heat_color((float)t.steps / 64.0f);
     if (t.best.member == NO_INDEX)

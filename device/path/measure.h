@@ -1,40 +1,71 @@
-// What camera rays first meet: ground truth from the centre ray.
+// The maps: what the ray through the centre of each pixel first meets. The ray is made, cast and
+// described in registers, so a map costs no memory but its own.
 #pragma once
 
-#include "device/path/figure.h"
+#include "device/path/camera.h"
+#include "device/path/cast.h"
+#include "device/world/identify.h"
 
-DEVICE_FN void measure_hits(const measure_hits_args *args, uint32_t index) {
-    float depth = 0.0f, distance = 0.0f;
+DEVICE_FN void put_identity(const measure_args *args, uint32_t place, ray_hit hit) {
+    hit_identity found = identify_hit(&args->world, hit);
+    if (args->id)
+        args->id[place] = found.order + 1;
+    if (args->object)
+        args->object[place] = found.object;
+    if (args->triangle)
+        args->triangle[place] = found.triangle;
+}
+
+DEVICE_FN void put_surface(const measure_args *args, uint32_t place, ray r, ray_hit found) {
     vec3 normal = v3_all(0.0f), albedo = v3_all(0.0f), position = v3_all(0.0f);
-    uint32_t id = 0, object = 0;
-    ray_hit found = args->hits[index];
-    if (found.member != NO_INDEX) {
-        ray r = query_ray(&args->rays[index]);
+    if (found.member != NO_INDEX && (args->normal || args->albedo || args->position)) {
         surface_hit hit = describe_hit(&args->world, r, found, false);
-        distance = found.t;
-        depth = distance * v3_dot(r.direction, (*args->world.d_camera)->forward);
         normal = hit.record.shading_normal;
         if (args->albedo)
             albedo = material_albedo(&args->world.library, hit.look, &hit.record);
         position = v3_add(hit.record.point, args->origin);
-        surface_record surface = args->world.surfaces[hit.surface];
-        id = surface.order + 1;
-        object = surface.object;
     }
-    uint32_t place =
-        pixel_place(wave_pixel(&args->wave, index), args->wave.width, args->wave.height);
-    if (args->depth)
-        args->depth[place] = depth;
-    if (args->distance)
-        args->distance[place] = distance;
     if (args->normal)
         args->normal[place] = normal;
     if (args->albedo)
         args->albedo[place] = albedo;
     if (args->position)
         args->position[place] = position;
-    if (args->id)
-        args->id[place] = id;
-    if (args->object)
-        args->object[place] = object;
+    if (args->barycentric)
+        args->barycentric[place] = hit_barycentric(&args->world, r, found);
+}
+
+DEVICE_FN void measure_queue(const measure_args *args, work_queue *queue, bool wants_surface) {
+    const world_view *world = &args->world;
+    const wave_desc *wave = &args->wave;
+    walk_entry stack[LIST_STACK_SIZE];
+    for (uint32_t item = 0;;) {
+        bool has_item = work_take(queue, true, &item);
+        if (!warp_count(has_item))
+            return;
+        ray_query query = path_first_ray(path_camera(world, wave, item), wave, item, args->point);
+        ray_hit hit =
+            cast_together(world, path_world(wave, item), stack, &query, has_item, CLOSEST_HIT);
+        if (!has_item)
+            continue;
+        uint32_t place = pixel_place(wave_pixel(wave, item), wave->width, wave->height);
+        float distance = hit.member == NO_INDEX ? 0.0f : hit.t;
+        float cosine = v3_dot(query.direction, path_camera(world, wave, item)->forward);
+        if (args->distance)
+            args->distance[place] = distance;
+        if (args->depth)
+            args->depth[place] = distance * cosine;
+        put_identity(args, place, hit);
+        if (wants_surface)
+            put_surface(args, place, query_ray(&query), hit);
+    }
+}
+
+// Distances and ids alone need half the registers.
+DEVICE_FN void measure_depths(const measure_args *args, work_queue *queue) {
+    measure_queue(args, queue, false);
+}
+
+DEVICE_FN void measure_surfaces(const measure_args *args, work_queue *queue) {
+    measure_queue(args, queue, true);
 }

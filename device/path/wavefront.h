@@ -41,12 +41,15 @@ DEVICE_FN void shade_hit(const shade_args *args, path_traits traits, uint32_t it
     }
 }
 
+DEVICE_FN bool may_start_in_glass(const shade_args *args, uint32_t path) {
+    const camera_record *view = path_camera(&args->world, &args->wave, path);
+    return args->world.closed_solids && (view->orthographic || view->inside.solids[0] != NO_INDEX);
+}
+
 DEVICE_FN bool involves_glass(const shade_args *args, uint32_t item) {
     const world_view *world = &args->world;
-    const camera_record *view = *world->d_camera;
-    if (args->bounce
-            ? args->paths[item].medium != NO_INDEX || args->paths[item].passes
-            : world->closed_solids && (view->orthographic || view->inside.solids[0] != NO_INDEX))
+    if (args->bounce ? args->paths[item].medium != NO_INDEX || args->paths[item].passes
+                     : may_start_in_glass(args, item))
         return true;
     if (args->hits[item].member == NO_INDEX)
         return false;

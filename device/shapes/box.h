@@ -53,3 +53,16 @@ DEVICE_FN float box_pdf(const emitter *source, vec3 viewer, vec3 point) {
     (void)source, (void)viewer, (void)point;
     return 1.0f / 24.0f;
 }
+
+DEVICE_FN near_point box_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    near_point best = near_nothing();
+    for (uint32_t face = 0; face < 6; face++) {
+        uint32_t axis = face / 2;
+        best = nearer_of(best,
+                         nearest_on_square(self, offset, axis_vector(axis, face & 1 ? 1.0f : -1.0f),
+                                           axis_vector((axis + 1) % 3, 1.0f),
+                                           axis_vector((axis + 2) % 3, 1.0f), axis));
+    }
+    return best;
+}

@@ -63,3 +63,22 @@ DEVICE_FN float cylinder_pdf(const emitter *source, vec3 viewer, vec3 point) {
     (void)source, (void)viewer, (void)point;
     return 1.0f / (6.0f * PI);
 }
+
+// Where the nearest point of the endless tube lies beyond a cap, that cap is nearer than the side.
+DEVICE_FN near_point cylinder_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    mat3 m = self->to_world;
+    vec3 axis = v3_normalize(m.y);
+    mat3 end_on = {v3_add_scaled(m.x, axis, -v3_dot(m.x, axis)), m.y,
+                   v3_add_scaled(m.z, axis, -v3_dot(m.z, axis))};
+    vec3 side = nearest_on_round(end_on, offset, ROUND_CIRCLE);
+    side.y =
+        clampf(v3_dot(v3_sub(offset, mat3_apply(m, side)), axis) / v3_length(m.y), -1.0f, 1.0f);
+    near_point best = near_point_at(self, offset, side, CYLINDER_SIDE);
+    for (int end = -1; end <= 1; end += 2) {
+        vec3 cap = nearest_on_round(m, v3_add_scaled(offset, m.y, (float)-end), ROUND_DISK);
+        cap.y = (float)end;
+        best = nearer_of(best, near_point_at(self, offset, cap, CYLINDER_CAP));
+    }
+    return best;
+}

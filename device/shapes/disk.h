@@ -25,3 +25,8 @@ DEVICE_FN float disk_pdf(const emitter *source, vec3 viewer, vec3 point) {
     (void)source, (void)viewer, (void)point;
     return 1.0f / PI;
 }
+
+DEVICE_FN near_point disk_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    return near_point_at(self, offset, nearest_on_round(self->to_world, offset, ROUND_DISK), 0);
+}

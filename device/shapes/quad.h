@@ -32,3 +32,9 @@ DEVICE_FN float quad_pdf(const emitter *source, vec3 viewer, vec3 point) {
     (void)source, (void)viewer, (void)point;
     return 0.25f;
 }
+
+DEVICE_FN near_point quad_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    return nearest_on_square(self, offset, v3_all(0.0f), v3(1.0f, 0.0f, 0.0f), v3(0.0f, 0.0f, 1.0f),
+                             0);
+}

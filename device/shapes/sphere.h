@@ -50,3 +50,8 @@ DEVICE_FN float sphere_pdf(const emitter *source, vec3 viewer, vec3 point) {
     float cosine = maxf(v3_dot(point, v3_normalize(to_viewer)), 0.0f);
     return cosine / (2.0f * PI * height * v3_dot(to_viewer, to_viewer));
 }
+
+DEVICE_FN near_point sphere_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    return near_point_at(self, offset, nearest_on_round(self->to_world, offset, ROUND_SPHERE), 0);
+}

@@ -1,7 +1,6 @@
 // The kernels that construct the world in its arena, and publish it.
 #pragma once
 
-#include "device/glass/passage.h"
 #include "device/kernel_list.h"
 #include "device/material/albedo_table.h"
 #include "device/world/tables.h"
@@ -21,11 +20,12 @@ DEVICE_FN void bound_members(const create_world_args *args, uint32_t index) {
     vec3 rounding = v3_add(v3_abs(center), v3_all(v3_largest(farthest)));
     vec3 reach = v3_add_scaled(mat3_reach(record.to_world, half_size), rounding, 16.0f * ROUNDING);
     uint32_t member = args->first_member + index;
-    bvh_item item = {aabb_make(v3_sub(center, reach), v3_add(center, reach)), member, 0};
+    bvh_item item = {aabb_make(v3_sub(center, reach), v3_add(center, reach)), member,
+                     member / args->member_count};
     args->member_boxes[member] = item;
 }
 
-// One thread a hittable. An edit runs it again for just the members that changed.
+// One thread a hittable, and one a list. An edit runs it again for just the members that changed.
 DEVICE_FN void create_world(const create_world_args *args, uint32_t index) {
     hittable *members = arena_members(args->arena);
     if (index < args->record_count) {
@@ -40,15 +40,14 @@ DEVICE_FN void create_world(const create_world_args *args, uint32_t index) {
                            record.to_world};
         members[args->first_member + index] = object;
     }
-    if (index == 0) {
-        hittable_list *list = &args->arena->world;
-        list->slots = args->list_slots;
-        list->root = args->list_root;
-        list->members = members;
-        list->member_count = args->member_count;
-        // Assigning to a `hittable_list *` argument would change this thread's copy and no more.
-        *args->d_world = list;
+    if (index < args->world_count) {
+        hittable_list list = {args->list_slots, args->list_roots[index], args->member_count,
+                              members};
+        args->lists[index] = list;
     }
+    // Assigning to a `hittable_list *` argument would change this thread's copy and no more.
+    if (index == 0)
+        *args->d_world = args->lists;
 }
 
 // What is published is the arena's copy: the address of an argument dies with its kernel.
@@ -56,15 +55,6 @@ DEVICE_FN void create_lights(const create_lights_args *args, uint32_t index) {
     (void)index;
     args->arena->lights = args->lights;
     *args->d_lights = &args->arena->lights;
-}
-
-DEVICE_FN void create_camera(const create_camera_args *args, uint32_t index) {
-    (void)index;
-    camera_record *view = &args->arena->camera;
-    *view = args->camera;
-    view->inside = args->world.closed_solids ? media_around(&args->world, view->eye, view->forward)
-                                             : media_none();
-    *args->d_camera = view;
 }
 
 DEVICE_FN void fill_albedo_table(const fill_albedo_table_args *args, uint32_t index) {

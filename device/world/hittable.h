@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/data/world.h"
+#include "device/math/nearest.h"
 #include "device/math/random.h"
 #include "device/math/ray.h"
 
@@ -22,6 +23,11 @@ typedef struct surface_point {
     vec3 point; // on the surface, or within rounding of it
     uint32_t primitive;
 } surface_point;
+
+typedef struct near_point {
+    surface_point at;
+    float squared; // distance, in the world; infinite for none
+} near_point;
 
 typedef struct surface_query {
     surface_point at;
@@ -47,6 +53,9 @@ typedef struct hittable_table {
     // For light sampling: a point that might be seen from `viewer`, and its density per unit area.
     surface_point (*sample)(const emitter *source, vec3 viewer, bits2 u, const hittable *self);
     float (*pdf)(const emitter *source, vec3 viewer, vec3 point);
+    // The point that is nearest in the world to the one `offset` from the hittable's position
+    // there. One beyond the limit need not be looked for.
+    near_point (*nearest)(const hittable *self, vec3 offset, float squared_limit);
 } hittable_table;
 
 DEVICE_FN local_hit local_hit_at(float t) {
@@ -76,6 +85,46 @@ DEVICE_FN local_surface plain_surface(vec3 point, vec3 normal, vec2 uv, vec3 dp_
                              dp_dv,
                              v4(0.0f, 0.0f, 0.0f, 0.0f)};
     return surface;
+}
+
+DEVICE_FN near_point near_nothing(void) {
+    near_point none = {{v3_all(0.0f), 0}, INFINITY};
+    return none;
+}
+
+DEVICE_FN near_point near_point_at(const hittable *self, vec3 offset, vec3 point,
+                                   uint32_t primitive) {
+    vec3 gap = v3_sub(mat3_apply(self->to_world, point), offset);
+    near_point found = {{point, primitive}, v3_dot(gap, gap)};
+    return found;
+}
+
+DEVICE_FN near_point nearer_of(near_point a, near_point b) {
+    return b.squared < a.squared ? b : a;
+}
+
+// For flat-sided shapes, whose corners are in their own space.
+DEVICE_FN near_point nearest_on_face(const hittable *self, vec3 offset, vec3 a, vec3 ab, vec3 ac,
+                                     uint32_t primitive) {
+    vec3 seen = v3_sub(mat3_apply(self->to_world, a), offset);
+    vec2 weights = nearest_on_triangle(seen, v3_add(seen, mat3_apply(self->to_world, ab)),
+                                       v3_add(seen, mat3_apply(self->to_world, ac)))
+                       .weights;
+    return near_point_at(self, offset,
+                         v3_add_scaled(v3_add_scaled(a, ab, weights.x), ac, weights.y), primitive);
+}
+
+// The same for the square that reaches `u` and `v` either way from its middle.
+DEVICE_FN near_point nearest_on_square(const hittable *self, vec3 offset, vec3 middle, vec3 u,
+                                       vec3 v, uint32_t primitive) {
+    near_point best = near_nothing();
+    for (int half = 0; half < 2; half++) {
+        float side = half ? 1.0f : -1.0f;
+        best = nearer_of(
+            best, nearest_on_face(self, offset, v3_add_scaled(middle, v3_add(u, v), side),
+                                  v3_scale(u, -2.0f * side), v3_scale(v, -2.0f * side), primitive));
+    }
+    return best;
 }
 
 DEVICE_FN vec3 point_to_local(const hittable *object, vec3 point) {

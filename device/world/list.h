@@ -191,11 +191,10 @@ DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world
 }
 
 // One whole traversal, for a thread that does not keep in step with its warp.
-DEVICE_FN traversal traverse_alone(const world_view *world, const ray_query *query) {
-    const hittable_list *list = *world->d_world;
+DEVICE_FN traversal traverse_alone(const world_view *world, uint32_t list, const ray_query *query) {
     walk_entry stack[LIST_STACK_SIZE];
     traversal t = traversal_idle();
-    traversal_begin(&t, list, query);
+    traversal_begin(&t, *world->d_world + list, query);
     while (!traversal_done(&t)) {
         if (walk_at_node(&t.walk)) {
             walk_visit_node(&t.walk, stack, t.best.t);

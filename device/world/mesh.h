@@ -72,12 +72,17 @@ DEVICE_FN vec4 blend4(vec4 a, vec4 b, vec4 c, vec2 weights) {
     return v4(xyz.x, xyz.y, xyz.z, a.w + (b.w - a.w) * weights.x + (c.w - a.w) * weights.y);
 }
 
+// Which of a triangle's corners its leaf lists first.
+DEVICE_FN uint32_t first_corner(const hittable *self, uint32_t primitive) {
+    return leaf_identity_of(self, primitive).rotations >> 2 * (primitive & 1) & 3;
+}
+
 DEVICE_FN void add_attributes(local_surface *surface, const hittable *self, surface_query query,
                               triangle t, vec2 weights) {
     mesh_attributes arrays = *query.attributes;
     uint32_t primitive = query.at.primitive;
     const uint32_t *indices = arrays.indices + 3 * (size_t)primitive_index(self, primitive);
-    uint32_t first = leaf_identity_of(self, primitive).rotations >> 2 * (primitive & 1) & 3;
+    uint32_t first = first_corner(self, primitive);
     uint32_t a = indices[first], b = indices[next_axis(first)];
     uint32_t c = indices[next_axis(next_axis(first))];
     if (arrays.normals)
@@ -104,25 +109,39 @@ DEVICE_FN void add_attributes(local_surface *surface, const hittable *self, surf
     }
 }
 
-DEVICE_FN local_surface mesh_surface(const hittable *self, surface_query query) {
-    triangle t = leaf_triangle(self, query.at.primitive);
+typedef struct triangle_place {
+    vec2 weights;
+    vec3 normal;
+    float size;
+} triangle_place;
+
+DEVICE_FN triangle_place locate_on_triangle(triangle t, vec3 point) {
     // In units of the triangle's size, so that no scale of scene overflows a product.
     float size = v3_largest(v3_max(v3_abs(t.ab), v3_abs(t.ac))), inverse_size = 1.0f / size;
     vec3 ab = v3_scale(t.ab, inverse_size), ac = v3_scale(t.ac, inverse_size);
-    vec3 from_a = v3_scale(v3_sub(query.at.point, t.a), inverse_size), across = v3_cross(ab, ac);
+    vec3 from_a = v3_scale(v3_sub(point, t.a), inverse_size), across = v3_cross(ab, ac);
     vec3 normal = v3_normalize_or(across, v3(0.0f, 1.0f, 0.0f));
     float inverse_area = 1.0f / v3_dot(across, normal);
     vec2 weights;
     weights.x = clampf(v3_dot(v3_cross(from_a, ac), normal) * inverse_area, 0.0f, 1.0f);
     weights.y = clampf(v3_dot(v3_cross(ab, from_a), normal) * inverse_area, 0.0f, 1.0f - weights.x);
+    triangle_place found = {weights, normal, size};
+    return found;
+}
 
+DEVICE_FN local_surface mesh_surface(const hittable *self, surface_query query) {
+    triangle t = leaf_triangle(self, query.at.primitive);
+    triangle_place found = locate_on_triangle(t, query.at.point);
+    vec2 weights = found.weights;
+    float inverse_size = 1.0f / found.size;
     // A point on the very edge lies in the next triangle too, and could leak through it.
     float inwards = minf(16.0f * ROUNDING * (1.0f + v3_largest(v3_abs(t.a)) * inverse_size), 0.25f);
     vec3 point = triangle_point(
         t, v2(lerpf(weights.x, 1.0f / 3.0f, inwards), lerpf(weights.y, 1.0f / 3.0f, inwards)));
     local_surface surface =
-        plain_surface(point, normal, v2(0.0f, 0.0f), v3_all(0.0f), v3_all(0.0f));
-    surface.error = v3_scale(v3_add_scaled(v3_abs(point), v3_all(size), 4.0f), 2.0f * ROUNDING);
+        plain_surface(point, found.normal, v2(0.0f, 0.0f), v3_all(0.0f), v3_all(0.0f));
+    surface.error =
+        v3_scale(v3_add_scaled(v3_abs(point), v3_all(found.size), 4.0f), 2.0f * ROUNDING);
     if (query.attributes)
         add_attributes(&surface, self, query, t, weights);
     return surface;

@@ -15,6 +15,11 @@ typedef struct surface_hit {
     float stretch; // of the surface's area, by the object's transform
 } surface_hit;
 
+DEVICE_FN const camera_record *path_camera(const world_view *world, const wave_desc *wave,
+                                           uint32_t path) {
+    return *world->d_camera + path_view(wave, path);
+}
+
 // Adds up, along the normal, the rounding of the point and of its transform to the world and back.
 // `depth` is how many local units one world unit spans in that direction.
 DEVICE_FN float rounding_error(const hittable *object, const local_surface *local, vec3 point,

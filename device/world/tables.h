@@ -5,17 +5,18 @@
 // the pointer.
 #pragma once
 
-#include "device/world/mesh.h"
-#include "device/world/points.h"
+#include "device/world/mesh_nearest.h"
 
 #include "all_shapes.h" // every header in device/shapes/, listed by the build
 
 #define SHAPE_TABLE(name, half_height)                                                             \
     DEVICE_CONSTANT hittable_table name##_table = {name##_hit, name##_surface, name##_sample,      \
-                                                   name##_pdf};
+                                                   name##_pdf, name##_nearest};
 SHAPE_LIST(SHAPE_TABLE)
-DEVICE_CONSTANT hittable_table mesh_table = {mesh_hit, mesh_surface, mesh_sample, mesh_pdf};
-DEVICE_CONSTANT hittable_table points_table = {points_hit, points_surface, NULL, NULL};
+DEVICE_CONSTANT hittable_table mesh_table = {mesh_hit, mesh_surface, mesh_sample, mesh_pdf,
+                                             mesh_nearest};
+DEVICE_CONSTANT hittable_table points_table = {points_hit, points_surface, NULL, NULL,
+                                               points_nearest};
 
 // A benchmark empties this list, to measure what it saves.
 #ifndef INLINED_SHAPES
@@ -51,4 +52,9 @@ DEVICE_FN local_surface dispatch_surface(const hittable *object, surface_query q
     if (object->table == &quad_table)
         return quad_surface(object, query);
     return object->table->surface(object, query);
+}
+
+DEVICE_FN near_point dispatch_nearest(const hittable *object, vec3 offset, float squared_limit) {
+    return object->table == &mesh_table ? mesh_nearest(object, offset, squared_limit)
+                                        : object->table->nearest(object, offset, squared_limit);
 }

@@ -191,8 +191,8 @@ bool array_take_input(const raysmith_array *given, array_rule rule, array_shape 
     return take(given, rule, rows, true, taken, why);
 }
 
-bool array_take_output(const raysmith_array *given, array_rule rule, array_shape rows,
-                       caller_array *taken, failure *why) {
+bool array_take_exactly(const raysmith_array *given, array_rule rule, array_shape rows,
+                        caller_array *taken, failure *why) {
     return take(given, rule, rows, false, taken, why);
 }
 
@@ -206,4 +206,12 @@ bool array_take_list(const raysmith_array *given, array_rule rule, caller_array 
                     1 + row_rank(rule), format_given(given).text);
     *count = (uint32_t)rows.lengths[0];
     return array_take_input(given, rule, rows, taken, why);
+}
+
+array_rule pose_rule(const raysmith_array *given, const char *name) {
+    if (array_last_length(given) == 7)
+        return (array_rule){name, .width = 7};
+    bool is_short =
+        array_last_length(given) && given->rank > 1 && given->shape[given->rank - 2] == 3;
+    return (array_rule){name, .width = 4, .height = is_short ? 3 : 4};
 }

@@ -35,12 +35,14 @@ bool array_join_shape(const raysmith_array *given, array_rule rule, array_shape 
 bool shape_count_rows(const char *name, array_shape rows, uint32_t *count, failure *why);
 // For choosing among rules. 0 if there is no such axis.
 int64_t array_last_length(const raysmith_array *given);
+// A 4×4 or 3×4 matrix, or a position and a quaternion: whichever the array looks like.
+array_rule pose_rule(const raysmith_array *given, const char *name);
 
-// For both, NULL gives an array with no data. An input is broadcast to `rows`; an output has them.
+// For both, NULL gives an array with no data. Only the first broadcasts to `rows`.
 bool array_take_input(const raysmith_array *given, array_rule rule, array_shape rows,
                       caller_array *taken, failure *why);
-bool array_take_output(const raysmith_array *given, array_rule rule, array_shape rows,
-                       caller_array *taken, failure *why);
+bool array_take_exactly(const raysmith_array *given, array_rule rule, array_shape rows,
+                        caller_array *taken, failure *why);
 // An input with one axis of rows, such as (V, 3).
 bool array_take_list(const raysmith_array *given, array_rule rule, caller_array *taken,
                      uint32_t *count, failure *why);

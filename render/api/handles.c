@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "scene/open/overrides.h"
+
 static_assert((int)RAYSMITH_ERROR_USAGE == STATUS_USAGE &&
                   (int)RAYSMITH_ERROR_INPUT == STATUS_INPUT &&
                   (int)RAYSMITH_ERROR_DEVICE == STATUS_DEVICE &&
@@ -22,9 +24,23 @@ raysmith_status conclude(bool ok, const failure *why, raysmith_error *error) {
     return (raysmith_status)why->status;
 }
 
+raysmith_status conclude_or_cancel(bool ok, bool cancelled, const failure *why,
+                                   raysmith_error *error) {
+    if (ok && cancelled && error)
+        *error = (raysmith_error){RAYSMITH_CANCELLED, "the render was cancelled"};
+    return ok && cancelled ? RAYSMITH_CANCELLED : conclude(ok, why, error);
+}
+
 raysmith_status conclude_edit(raysmith_scene *scene, bool ok, const failure *why,
                               raysmith_error *error) {
     return conclude(scene && edit_finish(&scene->draft, ok), why, error);
+}
+
+bool read_options(const raysmith_option *options, scene_overrides *overrides, failure *why) {
+    for (const raysmith_option *option = options; option && option->name; option++)
+        if (!overrides_set_named(overrides, option->name, option->value ? option->value : "", why))
+            return false;
+    return true;
 }
 
 static bool find(const char *what, uint32_t (*lookup)(const scene *, uint32_t),

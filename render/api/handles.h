@@ -12,6 +12,8 @@ struct raysmith_scene {
 
 // Ends a public call.
 raysmith_status conclude(bool ok, const failure *why, raysmith_error *error);
+raysmith_status conclude_or_cancel(bool ok, bool cancelled, const failure *why,
+                                   raysmith_error *error);
 // Ends one that edits `scene`, which may be NULL. After a failure the scene is as it was.
 raysmith_status conclude_edit(raysmith_scene *scene, bool ok, const failure *why,
                               raysmith_error *error);
@@ -25,6 +27,8 @@ bool find_object(const raysmith_scene *scene, raysmith_object object, uint32_t *
 bool find_material(const raysmith_scene *scene, raysmith_material material, uint32_t *index,
                    failure *why);
 bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index, failure *why);
+
+bool read_options(const raysmith_option *options, scene_overrides *overrides, failure *why);
 
 // Holds a record to the scene file's ranges. The message starts with `what`.
 bool check_record(const char *what, const field *table, uint32_t variant, const void *record,

@@ -1,109 +1,136 @@
-// A public scene's meshes: from the caller's buffers, or from a file.
+// A public scene's meshes: from the caller's arrays, or from a file.
+#include "scene/edit/mesh.h"
 #include "render/api/handles.h"
+#include "render/arrays/model_arrays.h"
+#include "render/arrays/new_mesh.h"
 #include "scene/edit/material.h"
 #include "scene/formats/import.h"
-#include "scene/formats/point_radius.h"
-#include "scene/formats/vertices.h"
-#include "scene/util/memory.h"
 
-static bool check_counts(const raysmith_mesh_desc *desc, failure *why) {
-    if (desc->vertex_count == 0)
-        return FAIL(why, STATUS_INPUT, "holds no geometry");
-    if (desc->vertex_count > 3ull * MAX_MESH_ITEMS ||
-        (desc->triangle_count ? desc->triangle_count : desc->vertex_count) > MAX_MESH_ITEMS)
-        return FAIL(why, STATUS_INPUT, "has more than the limit of %u triangles or points",
-                    (unsigned)MAX_MESH_ITEMS);
-    if (desc->indices && !desc->triangle_count)
-        return FAIL(why, STATUS_USAGE, "has indices, but a triangle_count of 0");
-    if (!desc->indices && desc->triangle_count > desc->vertex_count / 3)
-        return FAIL(why, STATUS_USAGE, "%zu triangles with no indices need %zu vertices, not %zu",
-                    desc->triangle_count, 3 * desc->triangle_count, desc->vertex_count);
-    return (desc->point_radius >= 0 && is_coordinate(desc->point_radius)) ||
-           FAIL(why, STATUS_USAGE, "point_radius is negative or not finite");
-}
-
-// Copies `given`, unless that is NULL, and pads each vertex to `kept` values with ones.
-static bool copy_floats(const char *what, const float *given, size_t vertices, size_t width,
-                        size_t kept, void **copy, failure *why) {
-    float *values = *copy = given ? allocate_buffer(vertices * kept * sizeof *values) : NULL;
-    if (given && !values)
-        return FAIL_OUT_OF_MEMORY(why);
-    for (size_t vertex = 0; given && vertex < vertices; vertex++) {
-        for (size_t i = 0; i < kept; i++) {
-            float value = *values++ = i < width ? *given++ : 1.0f;
-            if (!is_coordinate(value))
-                return FAIL(why, STATUS_INPUT, "vertex %zu: %s not finite, or beyond 1e30", vertex,
-                            what);
-        }
-    }
-    return true;
-}
-
-static bool copy_indices(const raysmith_mesh_desc *desc, mesh *geometry, failure *why) {
-    size_t count = 3 * desc->triangle_count;
-    if (count && !(geometry->indices = allocate_buffer(count * sizeof(uint32_t))))
-        return FAIL_OUT_OF_MEMORY(why);
-    for (size_t i = 0; i < count; i++) {
-        geometry->indices[i] = desc->indices ? desc->indices[i] : (uint32_t)i;
-        if (geometry->indices[i] >= desc->vertex_count)
-            return FAIL(why, STATUS_INPUT, "triangle %zu: index %u is out of range of %zu vertices",
-                        i / 3, geometry->indices[i], desc->vertex_count);
-    }
-    return true;
-}
-
-// Free `geometry` even after a failure.
-static bool copy_mesh(const raysmith_mesh_desc *desc, mesh *geometry, failure *why) {
-    size_t count = desc->vertex_count;
-    void *positions = NULL, *normals = NULL, *colors = NULL, *uvs = NULL;
-    bool ok = copy_floats("its position is", desc->positions, count, 3, 3, &positions, why) &&
-              copy_floats("its normal is", desc->normals, count, 3, 3, &normals, why) &&
-              copy_floats("its colour is", desc->colors, count, 3, 4, &colors, why) &&
-              copy_floats("its UVs are", desc->uvs, count, 2, 2, &uvs, why);
-    *geometry = (mesh){.vertex_count = (uint32_t)count,
-                       .triangle_count = (uint32_t)desc->triangle_count,
-                       .positions = positions,
-                       .normals = normals,
-                       .uvs = {uvs},
-                       .colors = colors,
-                       .point_radius = desc->triangle_count ? 0 : desc->point_radius};
-    if (!ok || !copy_indices(desc, geometry, why))
-        return false;
-    for (size_t i = 0; colors && i < count; i++)
-        if (v3_largest(v3_negate(v4_xyz(geometry->colors[i]))) > 0 ||
-            v3_largest(v4_xyz(geometry->colors[i])) > 1)
-            return FAIL(why, STATUS_INPUT, "vertex %zu: its colour is not from 0 to 1", i);
-    geometry->bounds = mesh_find_bounds(geometry);
-    if (!geometry->triangle_count && geometry->point_radius == 0)
-        geometry->point_radius = point_cloud_radius(geometry);
-    return true;
-}
-
-static bool add_mesh(scene *s, const raysmith_mesh_desc *desc, uint32_t *index, failure *why) {
-    model made = {0};
-    mesh geometry = {0};
-    bool ok = GIVEN(desc->positions, why) && check_counts(desc, why) &&
-              copy_mesh(desc, &geometry, why) &&
-              model_add_plain_material(&made, desc->colors != NULL, why);
-    if (!ok)
-        mesh_free(&geometry);
-    ok = ok && model_add_part(&made, &geometry, (span){0}, 0, d3(0, 0, 0), why) &&
-         scene_add_model(s, NULL, &made, index, why);
-    model_free(&made);
-    if (!ok)
-        failure_prefix(why, "mesh");
-    return ok;
+static raysmith_status add_mesh(bool ok, raysmith_scene *scene, const new_mesh *given,
+                                raysmith_mesh *mesh, failure *why, raysmith_error *error) {
+    uint32_t index = 0;
+    ok = ok && GIVEN(scene, why) && GIVEN(mesh, why) &&
+         scene_add_new_mesh(&scene->draft.scene, &scene->depot, given, &index, why);
+    if (mesh)
+        mesh->id = ok ? index + 1 : 0;
+    return conclude(ok, why, error);
 }
 
 raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_desc *desc,
                                   raysmith_mesh *mesh, raysmith_error *error) {
     failure why;
-    uint32_t index = 0;
-    bool ok = GIVEN(scene, &why) && GIVEN(desc, &why) && GIVEN(mesh, &why) &&
-              add_mesh(&scene->draft.scene, desc, &index, &why);
-    if (mesh)
-        mesh->id = ok ? index + 1 : 0;
+    new_mesh given = {0};
+    array_layout vectors = dense_layout(NUMBER_FLOAT32, 3);
+    bool ok = GIVEN(desc, &why) && GIVEN(desc->positions, &why);
+    if (ok)
+        given = (new_mesh){desc->vertex_count,
+                           desc->triangle_count,
+                           host_array(desc->positions, vectors),
+                           host_array(desc->indices, dense_layout(NUMBER_UINT32, 3)),
+                           host_array(desc->normals, vectors),
+                           host_array(desc->colors, vectors),
+                           host_array(desc->uvs, dense_layout(NUMBER_FLOAT32, 2)),
+                           .point_radius = desc->point_radius};
+    return add_mesh(ok, scene, &given, mesh, &why, error);
+}
+
+static const array_rule vertex_rule = {"vertices", .width = 3};
+
+static array_rule color_rule(const raysmith_array *colors) {
+    return (array_rule){"colors", .width = array_last_length(colors) == 4 ? 4 : 3};
+}
+
+static bool take_arrays(const raysmith_mesh_arrays *arrays, new_mesh *given, failure *why) {
+    uint32_t vertices = 0, triangles = 0;
+    if (!array_take_list(arrays->vertices, vertex_rule, &given->vertices, &vertices, why) ||
+        (arrays->faces &&
+         !array_take_list(arrays->faces, (array_rule){"faces", INTEGERS, .width = 3}, &given->faces,
+                          &triangles, why)))
+        return false;
+    array_shape rows = list_shape(vertices);
+    given->vertex_count = vertices;
+    given->triangle_count = triangles;
+    given->point_radius = arrays->point_radius;
+    given->stream = arrays->stream;
+    return (!arrays->faces || triangles || FAIL(why, STATUS_INPUT, "faces holds no triangles")) &&
+           array_take_input(arrays->normals, (array_rule){"normals", .width = 3}, rows,
+                            &given->normals, why) &&
+           array_take_input(arrays->colors, color_rule(arrays->colors), rows, &given->colors,
+                            why) &&
+           array_take_input(arrays->uvs, (array_rule){"uvs", .width = 2}, rows, &given->uvs, why);
+}
+
+raysmith_status raysmith_mesh_add_arrays(raysmith_scene *scene, const raysmith_mesh_arrays *arrays,
+                                         raysmith_mesh *mesh, raysmith_error *error) {
+    failure why;
+    new_mesh given = {0};
+    bool ok = GIVEN(arrays, &why) && take_arrays(arrays, &given, &why);
+    return add_mesh(ok, scene, &given, mesh, &why, error);
+}
+
+static array_shape vertex_rows(const raysmith_scene *scene, uint32_t index) {
+    return (array_shape){1, {(int64_t)model_measure(&scene->draft.scene, index).vertices}};
+}
+
+raysmith_status raysmith_mesh_set_vertices(raysmith_scene *scene, raysmith_mesh mesh,
+                                           const raysmith_array *vertices, void *stream,
+                                           raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    caller_array taken;
+    bool ok = find_mesh(scene, mesh, &index, &why) && GIVEN(vertices, &why) &&
+              array_take_exactly(vertices, vertex_rule, vertex_rows(scene, index), &taken, &why) &&
+              model_move_vertices(&scene->draft.scene, &scene->depot, index, &taken, stream, &why);
     return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_mesh_set_colors(raysmith_scene *scene, raysmith_mesh mesh,
+                                         const raysmith_array *colors, void *stream,
+                                         raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    caller_array taken;
+    bool ok =
+        find_mesh(scene, mesh, &index, &why) &&
+        array_take_input(colors, color_rule(colors), vertex_rows(scene, index), &taken, &why) &&
+        model_set_colors(&scene->draft.scene, &scene->depot, index, &taken, stream, &why);
+    return conclude(ok, &why, error);
+}
+
+raysmith_mesh_size raysmith_mesh_measure(const raysmith_scene *scene, raysmith_mesh mesh) {
+    failure why;
+    uint32_t index;
+    model_size size = find_mesh(scene, mesh, &index, &why)
+                          ? model_measure(&scene->draft.scene, index)
+                          : (model_size){0};
+    return (raysmith_mesh_size){size.vertices, size.triangles};
+}
+
+raysmith_status raysmith_mesh_read(const raysmith_scene *scene, raysmith_mesh mesh,
+                                   const raysmith_array *vertices, const raysmith_array *faces,
+                                   raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    caller_array points, corners;
+    array_shape triangles = {1, {(int64_t)raysmith_mesh_measure(scene, mesh).triangles}};
+    bool ok = find_mesh(scene, mesh, &index, &why) &&
+              array_take_exactly(vertices, (array_rule){"vertices", FLOATS, .width = 3},
+                                 vertex_rows(scene, index), &points, &why) &&
+              array_take_exactly(faces, (array_rule){"faces", IDS, .width = 3}, triangles, &corners,
+                                 &why) &&
+              ((!points.on_gpu && !corners.on_gpu) ||
+               FAIL(&why, STATUS_USAGE, "vertices and faces must be on the host"));
+    if (ok)
+        model_read_arrays(&scene->draft.scene, index, &points, &corners);
+    return conclude(ok, &why, error);
+}
+
+raysmith_mesh raysmith_object_mesh(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    const scene_object *found =
+        find_object(scene, object, &index, &why) ? &scene->draft.scene.objects.items[index] : NULL;
+    return (raysmith_mesh){found && found->kind == OBJECT_MODEL ? found->model + 1 : 0};
 }
 
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,

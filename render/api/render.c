@@ -38,9 +38,7 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
     bool cancelled = false;
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(desc, &why) &&
               render_view(renderer, &scene->draft.scene, desc, &cancelled, &why);
-    if (cancelled && error)
-        *error = (raysmith_error){RAYSMITH_CANCELLED, "the render was cancelled"};
-    return cancelled ? RAYSMITH_CANCELLED : conclude(ok, &why, error);
+    return conclude_or_cancel(ok, cancelled, &why, error);
 }
 
 static bool read_map(renderer *r, const char *name, void *values, size_t bytes, failure *why) {

@@ -1,5 +1,6 @@
 // A public renderer: its life, and casting rays.
 #include "render/api/handles.h"
+#include "render/query/records.h"
 
 raysmith_status raysmith_renderer_create(const raysmith_renderer_desc *desc,
                                          raysmith_renderer **renderer, raysmith_error *error) {
@@ -43,7 +44,6 @@ raysmith_status raysmith_cast_rays(raysmith_renderer *renderer, const raysmith_s
     failure why;
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) &&
               (!count || (GIVEN(rays, &why) && GIVEN(hits, &why))) &&
-              renderer_query(renderer, &scene->draft.scene, (caller_array){.data = (void *)rays},
-                             count, (caller_array){.data = hits}, &why);
+              renderer_cast_records(renderer, &scene->draft.scene, rays, count, hits, &why);
     return conclude(ok, &why, error);
 }

@@ -26,13 +26,6 @@ raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *er
     return conclude(ok, &why, error);
 }
 
-static bool read_options(const raysmith_option *options, scene_overrides *overrides, failure *why) {
-    for (const raysmith_option *option = options; option && option->name; option++)
-        if (!overrides_set_named(overrides, option->name, option->value ? option->value : "", why))
-            return false;
-    return true;
-}
-
 raysmith_status raysmith_scene_load(const char *path, const raysmith_option *options,
                                     raysmith_scene **scene, raysmith_error *error) {
     failure why;

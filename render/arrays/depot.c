@@ -4,6 +4,10 @@
 
 #include "render/arrays/loans.h"
 
+enum {
+    SPARE_BYTES = 64 << 20
+};
+
 typedef struct depot_entry {
     device *dev;
     struct depot_entry *next;
@@ -41,6 +45,11 @@ bool depot_enter(depot *d, const caller_array *array, void *stream, device **dev
     return true;
 }
 
+bool depot_leave(device *dev, failure *why) {
+    device_trim(dev, device_describe(dev)->allocated_bytes + SPARE_BYTES); // room for the next step
+    return device_finish(dev, why);
+}
+
 void depot_close(depot *d) {
     while (d->first) {
         depot_entry *closed = d->first;
@@ -63,5 +72,5 @@ bool depot_copy(depot *d, const caller_array *to, const caller_array *from, uint
     copy_rows_args args = {loan_output(&loans, to, rows), loan_input(&loans, from, rows)};
     launch_copy_rows(dev, work_exactly(rows), &args);
     loans_return(&loans);
-    return device_finish(dev, why);
+    return depot_leave(dev, why);
 }

@@ -4,11 +4,13 @@
 
 #include "device/math/rows.h"
 
-bool array_check_reach(const device *dev, const caller_array *array, failure *why) {
+bool arrays_check_reach(const device *dev, const caller_array *arrays, size_t count, failure *why) {
     const device_info *info = device_describe(dev);
-    return !array->on_gpu || (info->is_gpu && info->gpu_index == array->gpu_index) ||
-           FAIL(why, STATUS_USAGE, "%s is on cuda:%d, but the renderer is on %s", array->name,
-                array->gpu_index, info->id);
+    for (const caller_array *array = arrays; array < arrays + count; array++)
+        if (array->on_gpu && !(info->is_gpu && info->gpu_index == array->gpu_index))
+            return FAIL(why, STATUS_USAGE, "%s is on cuda:%d, but the renderer is on %s",
+                        array->name, array->gpu_index, info->id);
+    return true;
 }
 
 static bool is_within_reach(const device *dev, const caller_array *array) {

@@ -34,5 +34,5 @@ void array_store(device *dev, device_buffer to, array_layout dense, const caller
 void array_fetch(device *dev, const caller_array *to, device_buffer from, array_layout dense,
                  uint32_t rows);
 
-// Fails with STATUS_USAGE if it is on a GPU that is not this device.
-bool array_check_reach(const device *dev, const caller_array *array, failure *why);
+// Fails with STATUS_USAGE if one is on a GPU that is not this device.
+bool arrays_check_reach(const device *dev, const caller_array *arrays, size_t count, failure *why);

@@ -106,7 +106,8 @@ static bool measure_sets(const film *f, tracer *t, uint32_t runs, ray_bench_resu
     set.rays = device_alloc(t->dev, set.count * sizeof(ray_query));
     set.hits = device_alloc(t->dev, set.count * sizeof(ray_hit));
     wave_job job = film_job(f, t, 0, set.count);
-    wave_start(&(wave_buffers){.rays = {set.rays}}, t->dev, &job, AIM_CENTRE);
+    job.desc.aim = AIM_CENTRE;
+    wave_start(&(wave_buffers){.rays = {set.rays}}, t->dev, &job);
     bool ok = true;
     for (uint32_t i = 0; ok && i < RAY_SET_COUNT; i++) {
         if (i > 0)
@@ -133,5 +134,5 @@ bool ray_bench_run(renderer *r, const scene *s, uint32_t runs, ray_bench_result 
         return false;
     result->refine_ms = fmax(result->refine_ms - result->build_ms, 0.0);
     return renderer_begin(r, s, &(picture_desc){.settings = &plain}, why) &&
-           measure_sets(r->films.items, &r->tracer, runs, result, why);
+           measure_sets(&r->film, &r->tracer, runs, result, why);
 }

@@ -18,7 +18,7 @@ static void add_samples(const film *f, const tracer *t, const wave_job *all,
                                      .rays = t->waves.rays[0].address,
                                      .hits = t->waves.hits.address,
                                      .features = features.address};
-        wave_first_hits(&t->waves, t->dev, &job, AIM_SAMPLED);
+        wave_first_hits(&t->waves, t->dev, &job);
         launch_add_to_features(t->dev, work_exactly(job.pixel_count), &args);
     }
 }

@@ -20,6 +20,8 @@
 typedef enum channel {
     MAP_LIST(MAP_CHANNEL) MAP_COUNT,
     CHANNEL_object = MAP_COUNT, // as a map: the object's id
+    CHANNEL_triangle,           // of that object's model; -1 for none
+    CHANNEL_barycentric,        // the weights of that triangle's corners
     CHANNEL_linear,             // RGBA floats, premultiplied by alpha
     CHANNEL_display,            // tone-mapped sRGB in four bytes, with straight alpha
     CHANNEL_COUNT

@@ -8,32 +8,33 @@
 
 enum {
     // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
-    // milliseconds, and their size does not depend on the number of samples.
+    // milliseconds.
     GPU_WAVE_PATHS = 1 << 24,
     CPU_WAVE_PATHS_PER_THREAD = 1 << 15,
     MOST_SAMPLES_A_WAVE = 64
 };
 
-static uint32_t wave_capacity(const film *f, const tracer *t) {
+static uint32_t wave_capacity(const film *f, const tracer *t, uint32_t most_paths) {
     const device_info *info = device_describe(t->dev);
     size_t most = info->is_gpu ? GPU_WAVE_PATHS : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
+    most = most_paths && most_paths < most ? most_paths : most;
     most = wave_paths_that_fit(t->dev, most, wave_bytes_per_path(), 8);
-    size_t useful = (size_t)film_pixel_count(f) * MOST_SAMPLES_A_WAVE;
+    size_t useful =
+        (size_t)film_pixel_count(f) * minu(maxu(f->settings.samples, 1), MOST_SAMPLES_A_WAVE);
     return (uint32_t)(useful < most ? useful : most);
 }
 
-bool film_start(film *f, tracer *t, const scene *s, failure *why) {
+void film_start(film *f, tracer *t, const scene *s, uint32_t most_wave_paths) {
     f->progress = (film_progress){.live_pixels = film_pixel_count(f)};
     convergence_free(&f->convergence, t->dev);
     // The viewer switches between two sizes as it moves and rests, so the queues only grow.
-    wave_buffers_resize(&t->waves, t->dev, maxu(t->waves.capacity, wave_capacity(f, t)));
+    wave_buffers_resize(&t->waves, t->dev,
+                        maxu(t->waves.capacity, wave_capacity(f, t, most_wave_paths)));
     if (world_has_glass(&t->world))
         wave_buffers_admit_glass(&t->waves, t->dev);
     lessons_start(f, t);
     device_resize(t->dev, &f->pixels, film_pixel_count(f) * sizeof(film_pixel));
-    bool aimed = film_aim(f, t, why);
     figure_start(f, t, s);
-    return aimed;
 }
 
 // How many paths fit in `seconds`. Until a wave has been timed, the guess is a slow scene.
@@ -66,7 +67,7 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
     job.desc.sample_count = progress->pass_samples;
     lessons_guide_job(f, &job);
 
-    wave_start(&t->waves, t->dev, &job, AIM_SAMPLED);
+    wave_start(&t->waves, t->dev, &job);
     if (f->mode == VIEW_SHADED)
         wave_trace(&t->waves, t->dev, &job);
     else

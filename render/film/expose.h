@@ -3,7 +3,8 @@
 
 #include "render/film/film.h"
 
-// Clears a film whose view, settings and mode have been set, and aims the world's camera for it.
-bool film_start(film *f, tracer *t, const scene *s, failure *why);
+// Clears a film whose view, settings and mode have been set. `most_wave_paths` may be 0, for no
+// limit.
+void film_start(film *f, tracer *t, const scene *s, uint32_t most_wave_paths);
 // Adds one wave towards `sample_goal`, sized to take about `seconds`, which may be INFINITY.
 void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds);

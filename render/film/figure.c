@@ -38,7 +38,7 @@ uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) 
                         .shadow_rays = waves->shadow_rays.address,
                         .pending = waves->pending.address};
     uint64_t rays = paths + wave_read_counts(waves, t->dev).rays;
-    wave_first_hits(waves, t->dev, job, AIM_SAMPLED);
+    wave_first_hits(waves, t->dev, job);
     launch_mark_paths(t->dev, work_exactly(paths), &args);
     device_fill(t->dev, waves->counts, 0);
     for (; f->settings.ground && args.at_lamps < 2; args.at_lamps++) {

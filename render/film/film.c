@@ -6,20 +6,18 @@ double film_mean_samples(const film *f) {
            progress->pass_samples * (progress->next_pixel / fmax(progress->live_pixels, 1.0));
 }
 
-bool film_aim(const film *f, tracer *t, failure *why) {
-    double aspect = (double)f->settings.width / f->settings.height;
-    return world_set_camera(&t->world, t->dev, &f->view, f->up, aspect, why);
-}
-
 wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t pixel_count) {
     wave_desc desc = {.width = f->settings.width,
                       .height = f->settings.height,
+                      .view_count = f->view_count,
+                      .pixels_a_world = f->views_a_world * f->settings.width * f->settings.height,
                       .first_pixel = first_pixel,
                       .sample_count = 1,
                       .seed = f->settings.seed,
                       .bounces = f->settings.bounces,
                       .weight = 1.0f,
-                      .is_plain = f->settings.integrator == INTEGRATOR_PLAIN};
+                      .is_plain = f->settings.integrator == INTEGRATOR_PLAIN,
+                      .ends_blind = world_is_dark_to_scattered_rays(&t->world)};
     return (wave_job){world_get_view(&t->world),
                       desc,
                       pixel_count,

@@ -1,17 +1,18 @@
-// A film gathers the samples of one view, and a tracer takes them.
+// A film gathers the samples of one view or many, and a tracer takes them.
 #pragma once
 
 #include "render/film/wave.h"
 #include "render/guide/guide.h"
 #include "render/world/world.h"
 
-// What all of a renderer's films share.
+// What outlasts a picture.
 typedef struct tracer {
     device *dev;
     world world;
     wave_buffers waves;
     uint32_t queued_bounces;
     uint32_t lesson_paths;   // in the shortest lesson; see lessons.h
+    uint32_t trial_paths;    // at least, in a trial
     double paths_per_second; // lately; sizes the waves of a time slice
 } tracer;
 
@@ -46,7 +47,7 @@ typedef enum learning_stage {
 
 typedef struct lesson_plan {
     learning_stage stage;
-    uint32_t lessons_begun, unit_paths;
+    uint32_t lessons_begun, unit_paths, trial_samples;
     uint32_t end_sample;         // of the stage; the last ends at UINT32_MAX
     uint64_t rays_before, paths; // likewise
     float first_variance, sample_weight;
@@ -55,7 +56,8 @@ typedef struct lesson_plan {
 
 // A zeroed one is empty.
 typedef struct film {
-    camera view;
+    camera view; // if a batch has its own cameras: the first eye, and the middle of the scene
+    uint32_t view_count, views_a_world; // the latter is 0 if there is just one world
     up_axis up;
     render_settings settings;
     view_mode mode;
@@ -69,14 +71,12 @@ typedef struct film {
 } film;
 
 static inline uint32_t film_pixel_count(const film *f) {
-    return f->settings.width * f->settings.height;
+    return f->view_count * f->settings.width * f->settings.height;
 }
 
 // Counting a pass that is under way.
 double film_mean_samples(const film *f);
 
-// Gives the world this film's camera, which all work on the film needs.
-bool film_aim(const film *f, tracer *t, failure *why);
 // One sample of pixels [first_pixel, first_pixel + pixel_count).
 wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t pixel_count);
 film_view film_get_view(const film *f);

@@ -28,17 +28,22 @@ static uint32_t samples_for(const film *f, uint32_t paths) {
 }
 
 // A power of two, so that each half is stratified.
-static uint32_t trial_samples(const film *f) {
+static uint32_t trial_samples(const render_settings *settings, const tracer *t) {
     uint32_t samples = LEAST_TRIAL_SAMPLES;
-    while (samples < samples_for(f, f->lessons.unit_paths))
+    while ((uint64_t)samples * settings->width * settings->height < t->trial_paths)
         samples *= 2;
     return samples;
+}
+
+uint32_t lessons_first_sample(const render_settings *settings, const tracer *t) {
+    bool learns = settings->integrator != INTEGRATOR_PLAIN && settings->bounces;
+    return learns ? trial_samples(settings, t) : UINT32_MAX;
 }
 
 static void begin_trial(film *f, device *dev, trial *begun) {
     begun->swings = device_alloc(dev, film_pixel_count(f) * sizeof(float));
     device_fill(dev, begun->swings, 0);
-    f->lessons.end_sample += trial_samples(f);
+    f->lessons.end_sample += f->lessons.trial_samples;
 }
 
 static void begin_lesson(film *f) {
@@ -49,9 +54,10 @@ static void begin_lesson(film *f) {
 
 void lessons_start(film *f, const tracer *t) {
     film_forget_guide(f, t->dev);
-    f->lessons = (lesson_plan){.unit_paths = t->lesson_paths, .sample_weight = 1.0f};
-    if (f->mode == VIEW_SHADED && f->settings.integrator != INTEGRATOR_PLAIN &&
-        f->settings.bounces) {
+    f->lessons = (lesson_plan){.unit_paths = t->lesson_paths,
+                               .trial_samples = lessons_first_sample(&f->settings, t),
+                               .sample_weight = 1.0f};
+    if (f->mode == VIEW_SHADED && f->view_count == 1 && f->lessons.trial_samples != UINT32_MAX) {
         f->lessons.stage = STAGE_UNGUIDED_TRIAL;
         begin_trial(f, t->dev, &f->lessons.unguided);
     } else {
@@ -107,7 +113,7 @@ static bool is_worth_another(const lesson_plan *plan, float variance) {
 static float trial_variance(const film *f, const tracer *t, const trial *ended) {
     wave_desc wave = {.pixels = f->convergence.live_pixels.address};
     return guide_variance_of_swings(&f->guide, t->dev, &wave, f->progress.live_pixels,
-                                    ended->swings, trial_samples(f));
+                                    ended->swings, f->lessons.trial_samples);
 }
 
 // Rays stand for time, which would differ from run to run.
@@ -181,5 +187,5 @@ void lessons_watch_film(const film *f, add_to_film_args *args) {
         return;
     args->swings =
         (plan->stage == STAGE_GUIDED_TRIAL ? plan->guided : plan->unguided).swings.address;
-    args->half_way = plan->end_sample - trial_samples(f) / 2;
+    args->half_way = plan->end_sample - plan->trial_samples / 2;
 }

@@ -6,6 +6,10 @@
 
 #include "render/film/film.h"
 
+// The samples before this one are taken with no guide. A film of several views never has one, so it
+// must stop here to give each view the bytes that it has alone.
+uint32_t lessons_first_sample(const render_settings *settings, const tracer *t);
+
 // Forgets any guide, and begins the first stage.
 void lessons_start(film *f, const tracer *t);
 // Ends a stage and begins the next, if the film's samples have come so far.

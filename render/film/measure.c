@@ -1,32 +1,34 @@
 #include "render/film/measure.h"
 
-static void measure_hits(const tracer *t, const wave_job *job, ray_aim aim,
-                         const device_buffer results[CHANNEL_COUNT]) {
-    measure_hits_args args = {.world = job->world,
-                              .wave = job->desc,
-                              .origin = d3_to_float(t->world.origin),
-                              .rays = t->waves.rays[0].address,
-                              .hits = t->waves.hits.address,
-                              .depth = results[CHANNEL_depth].address,
-                              .distance = results[CHANNEL_distance].address,
-                              .normal = results[CHANNEL_normal].address,
-                              .albedo = results[CHANNEL_albedo].address,
-                              .position = results[CHANNEL_position].address,
-                              .id = results[CHANNEL_id].address,
-                              .object = results[CHANNEL_object].address};
-    wave_first_hits(&t->waves, t->dev, job, aim);
-    launch_measure_hits(t->dev, work_exactly(job->pixel_count), &args);
+static void measure(const film *f, const tracer *t, uint32_t pixels, ray_aim aim, vec2 point,
+                    const device_buffer results[CHANNEL_COUNT]) {
+    wave_job job = film_job(f, t, 0, pixels);
+    job.desc.aim = aim;
+    measure_args args = {.world = job.world,
+                         .wave = job.desc,
+                         .point = point,
+                         .origin = d3_to_float(t->world.origin),
+                         .depth = results[CHANNEL_depth].address,
+                         .distance = results[CHANNEL_distance].address,
+                         .id = results[CHANNEL_id].address,
+                         .object = results[CHANNEL_object].address,
+                         .triangle = results[CHANNEL_triangle].address,
+                         .normal = results[CHANNEL_normal].address,
+                         .albedo = results[CHANNEL_albedo].address,
+                         .position = results[CHANNEL_position].address,
+                         .barycentric = results[CHANNEL_barycentric].address};
+    if (args.normal.bits || args.albedo.bits || args.position.bits || args.barycentric.bits)
+        launch_measure_surfaces(t->dev, work_exactly(pixels), &args);
+    else
+        launch_measure_depths(t->dev, work_exactly(pixels), &args);
 }
 
 void film_measure(const film *f, const tracer *t, const device_buffer results[CHANNEL_COUNT]) {
     bool wanted = false;
-    for (channel map = 0; map <= CHANNEL_object; map++)
+    for (channel map = 0; map < CHANNEL_linear; map++)
         wanted |= results[map].bytes > 0;
-    uint32_t pixels = film_pixel_count(f);
-    for (uint32_t first = 0; wanted && first < pixels; first += t->waves.capacity) {
-        wave_job job = film_job(f, t, first, minu(pixels - first, t->waves.capacity));
-        measure_hits(t, &job, AIM_CENTRE, results);
-    }
+    if (wanted)
+        measure(f, t, film_pixel_count(f), AIM_CENTRE, v2(0.0f, 0.0f), results);
 }
 
 pick film_pick(const film *f, const tracer *t, vec2 point) {
@@ -35,9 +37,7 @@ pick film_pick(const film *f, const tracer *t, vec2 point) {
     device_buffer results[CHANNEL_COUNT] = {
         [CHANNEL_object] = buffer_slice(both, offsetof(pick, object), sizeof picked.object),
         [CHANNEL_depth] = buffer_slice(both, offsetof(pick, depth), sizeof picked.depth)};
-    wave_job job = film_job(f, t, 0, 1);
-    job.point = point;
-    measure_hits(t, &job, AIM_POINT, results);
+    measure(f, t, 1, AIM_POINT, point, results);
     device_download(t->dev, &picked, both, sizeof picked);
     device_free(t->dev, &both);
     return picked;

@@ -57,8 +57,8 @@ static uint32_t path_count(const wave_job *job) {
     return job->pixel_count * job->desc.sample_count;
 }
 
-void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
-    start_paths_args args = {job->world, job->desc, aim, job->point, buffers->rays[0].address};
+void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job) {
+    start_paths_args args = {job->world, job->desc, buffers->rays[0].address};
     launch_start_paths(dev, work_exactly(path_count(job)), &args);
 }
 
@@ -110,14 +110,25 @@ static shade_args bounce_args(const wave_buffers *buffers, const wave_job *job, 
         .next_cells = buffers->cells[to].address};
 }
 
-void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim) {
-    wave_start(buffers, dev, job, aim);
-    wave_cast(dev, &job->world, buffers->rays[0], work_exactly(path_count(job)), buffers->hits,
-              true);
+static void cast_paths(const wave_buffers *buffers, device *dev, const wave_job *job,
+                       uint32_t bounce, work_size alive) {
+    cast_args args = {.world = job->world,
+                      .wave = job->desc,
+                      .rays = buffers->rays[bounce & 1].address,
+                      .paths = bounce ? buffers->paths[bounce & 1].address : (device_address){0},
+                      .hits = buffers->hits.address,
+                      .coherent = bounce == 0};
+    launch_cast_rays(dev, alive, &args);
+}
+
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job) {
+    wave_start(buffers, dev, job);
+    cast_paths(buffers, dev, job, 0, work_exactly(path_count(job)));
 }
 
 static cast_args shadow_args(const wave_buffers *buffers, const wave_job *job, device_buffer sums) {
     return (cast_args){.world = job->world,
+                       .wave = job->desc,
                        .rays = buffers->shadow_rays.address,
                        .pending = buffers->pending.address,
                        .radiance = sums.address};
@@ -153,7 +164,7 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
                                          : launch_finish_simple_paths)(dev, alive, &shade);
             return;
         }
-        wave_cast(dev, &job->world, buffers->rays[bounce & 1], alive, buffers->hits, bounce == 0);
+        cast_paths(buffers, dev, job, bounce, alive);
         (is_guided ? launch_shade_guided_hits : launch_shade_hits)(dev, alive, &shade);
         if (job->has_glass)
             launch_shade_glass_hits(dev, (work_size){most, shade.glass_count}, &shade);
@@ -163,6 +174,8 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
             cast_shadows_through_glass(buffers, dev, job, &shade);
         else
             wave_cast_shadows(buffers, dev, job, bounce, buffers->radiance);
+        if (job->desc.ends_blind && bounce + 1 == job->desc.bounces)
+            return;
         alive = (work_size){most, shade.next_count};
     }
 }

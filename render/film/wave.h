@@ -17,7 +17,6 @@ typedef struct wave_job {
     uint32_t pixel_count;
     // Bounces that go through the queues, before finish_paths takes over.
     uint32_t queued_bounces;
-    vec2 point; // for AIM_POINT
     bool has_glass, has_clear_glass;
     guide_view guide; // zeroed for none
 } wave_job;
@@ -35,14 +34,14 @@ void wave_buffers_admit_glass(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);
 
 // Fills rays[0] with the job's first rays.
-void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim);
+void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job);
 
 // Finds the closest hit of each ray. `coherent` rays lie side by side and go the same way.
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
                device_buffer hits, bool coherent);
 
 // Starts the job's paths, and leaves in `hits` what they first meet.
-void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job, ray_aim aim);
+void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job);
 
 // The length of the queue of shadow rays that `bounce` fills.
 device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce);

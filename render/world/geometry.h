@@ -1,5 +1,5 @@
 // Meshes on the device: their BVHs and vertex attributes. Each is uploaded when it is first placed,
-// and stays until the world is freed, so that no edit or undo has to build it again.
+// and stays for as long as the scene has it, so that no edit or undo has to build it again.
 #pragma once
 
 #include "device/device.h"
@@ -7,33 +7,55 @@
 
 // One BVH, over one mesh or over several that were placed alike.
 typedef struct geometry {
+    uint32_t batch;
     uint32_t first_part, part_count;
     uint32_t primitive_count;
-    bool is_points;
+    bool is_points, is_dynamic;
     aabb bounds;
-    device_address slots;
     uint32_t root; // BVH_NO_LINK if nothing in it can be hit
 } geometry;
 
 typedef struct geometry_part {
-    uint32_t mesh;
+    uint32_t mesh; // NO_INDEX once the scene has removed or replaced it
+    uint32_t primitive_count;
     device_address triangle_leaves;
+    mesh_attributes attributes;
 } geometry_part;
+
+// Geometries that were built together, and share their buffers. A dynamic one is alone.
+typedef struct geometry_batch {
+    uint32_t first, end;
+    device_buffer attributes, slots, triangle_leaves;
+    device_buffer links, fitted; // of a dynamic one; see refit.h
+    float fresh_looseness;
+    device_buffer moments; // once a signed distance has been asked for
+} geometry_batch;
+
+// A mesh's triangles by area, made when it first emits.
+typedef struct area_table {
+    device_buffer triangles;
+    double area;
+    bool made;
+} area_table;
 
 typedef struct mesh_entry {
     uint32_t own_geometry;                 // NO_INDEX until it needs one to itself
     uint32_t shared_geometry, shared_part; // NO_INDEX if it shares none
+    uint64_t placed_at, moved_at;          // as the mesh had them
+    area_table areas;
+    double volume; // once `is_measured`
+    bool is_measured;
 } mesh_entry;
 
 typedef struct geometry_store {
-    ARRAY(mesh_entry) meshes; // these two follow the scene's meshes
-    ARRAY(mesh_attributes) attributes;
+    ARRAY(mesh_entry) meshes; // follows the scene's
     ARRAY(geometry) geometries;
     ARRAY(geometry_part) parts;
-    uint32_t built_count; // geometries from here on wait for geometry_build_new()
-    ARRAY(device_buffer) buffers;
-    device_buffer attribute_buffer;
-    bool refine;   // whether new BVHs get the slow, optional stage
+    ARRAY(geometry_batch) batches;
+    uint32_t built_count;           // geometries from here on wait for geometry_build_new()
+    device_buffer attribute_buffer; // of each part
+    bool refine;                    // whether new BVHs get the slow, optional stage
+    uint64_t meshes_built;
     double bvh_ms; // spent on these and the list's, since world_follow last began
 } geometry_store;
 
@@ -42,11 +64,24 @@ static inline bool mesh_has_attributes(const mesh *source) {
            source->colors;
 }
 
+static inline geometry_batch *batch_of(const geometry_store *store, const geometry *built) {
+    return &store->batches.items[built->batch];
+}
+
+// With its points' radius.
+aabb mesh_reach(const mesh *source);
+
 // Makes an entry for each mesh that the scene has gained.
 bool geometry_follow_scene(geometry_store *store, const scene *s, failure *why);
 
 // Declares a geometry of these meshes: their own if there is one, else one that they share.
 bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes, uint32_t count,
                   failure *why);
+
+// Forgets what was measured of a mesh's vertices.
+void mesh_entry_unmeasure(mesh_entry *entry, device *dev);
+// Lets go of the meshes that the scene has removed or replaced, and frees each batch that is then
+// much too large. If that returns true, geometries have new numbers.
+bool geometry_drop_replaced(geometry_store *store, device *dev, const scene *s);
 
 void geometry_store_free(geometry_store *store, device *dev);

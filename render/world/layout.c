@@ -34,11 +34,19 @@ static int compare_transforms(const placement *a, const placement *b) {
     return memcmp(&a->transform, &b->transform, sizeof a->transform);
 }
 
+static uint32_t apart_key(const layout *plan, const placement *placed) {
+    uint32_t id = placed->object_id;
+    return id < plan->apart.count && plan->apart.items[id] ? id : 0;
+}
+
 static int compare_sharing(const planner *p, const placement *a, const placement *b) {
     uint32_t a_geometry = entry_of(p, a)->shared_geometry,
              b_geometry = entry_of(p, b)->shared_geometry;
     if (a_geometry != b_geometry)
         return a_geometry < b_geometry ? -1 : 1;
+    uint32_t a_key = apart_key(p->plan, a), b_key = apart_key(p->plan, b);
+    if (a_key != b_key)
+        return a_key < b_key ? -1 : 1;
     return compare_transforms(a, b);
 }
 
@@ -88,7 +96,8 @@ static bool share_new_meshes(planner *p) {
         seen[placed->index] = true;
         const mesh_entry *entry = entry_of(p, placed);
         if (entry->own_geometry == NO_INDEX && entry->shared_geometry == NO_INDEX &&
-            p->s->meshes.items[placed->index].triangle_count)
+            p->s->meshes.items[placed->index].triangle_count &&
+            !p->s->meshes.items[placed->index].moved_at)
             ok = ARRAY_PUSH(p->candidates, i);
     }
     free(seen);
@@ -124,7 +133,7 @@ static bool place_shared(planner *p, uint32_t first, uint32_t end) {
             present += p->s->meshes.items[candidate(p, i)->index].triangle_count;
         }
     }
-    if (2 * present < shared->primitive_count)
+    if ((p->plan->keeps_trees_whole ? 1 : 2) * present < shared->primitive_count)
         return true;
     for (uint32_t i = first; i < end; i++) {
         uint32_t part = entry_of(p, candidate(p, i))->shared_part;
@@ -173,6 +182,25 @@ bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *w
     return ok;
 }
 
+bool layout_set_apart(layout *plan, uint32_t object_id, bool *is_news) {
+    while (plan->apart.count <= object_id)
+        if (!ARRAY_PUSH(plan->apart, false))
+            return false;
+    *is_news |= !plan->apart.items[object_id];
+    return plan->apart.items[object_id] = true;
+}
+
+bool layout_keep_whole(layout *plan, const geometry_store *store) {
+    bool has_gaps = false;
+    for (uint32_t i = 0; !plan->keeps_trees_whole && i < plan->members.count; i++) {
+        const member *listed = &plan->members.items[i];
+        has_gaps |= listed->geometry != NO_INDEX &&
+                    listed->placement_count < store->geometries.items[listed->geometry].part_count;
+    }
+    plan->keeps_trees_whole = true;
+    return has_gaps;
+}
+
 typedef struct follower {
     layout *plan;
     layout_news *news;
@@ -209,8 +237,23 @@ bool layout_follow(layout *plan, const scene *s, object_range changed, layout_ne
     return scene_visit(s, changed.first, changed.end, follow_placement, &(follower){plan, news});
 }
 
+void layout_follow_vertices(const layout *plan, const scene *s, uint64_t since, layout_news *news) {
+    for (uint32_t i = 0; i < plan->placements.count; i++) {
+        const placement *placed = &plan->placements.items[i];
+        uint32_t home = plan->homes.items[i].member;
+        if (placed->kind != PLACED_MESH || home == NO_INDEX ||
+            s->meshes.items[placed->index].moved_at <= since)
+            continue;
+        bool is_first = news->first_placement == news->end_placement;
+        *news = (layout_news){minu(news->first_member, home), maxu(news->end_member, home + 1),
+                              is_first ? i : minu(news->first_placement, i),
+                              is_first ? i + 1 : maxu(news->end_placement, i + 1)};
+    }
+}
+
 void layout_free(layout *plan) {
     ARRAY_FREE(plan->placements);
     ARRAY_FREE(plan->homes);
     ARRAY_FREE(plan->members);
+    ARRAY_FREE(plan->apart);
 }

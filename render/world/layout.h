@@ -26,7 +26,14 @@ typedef struct layout {
     ARRAY(placement_home) homes; // of each placement
     ARRAY(member) members;
     uint32_t surface_count;
+    ARRAY(bool) apart;      // by id: objects that share a hittable with no other
+    bool keeps_trees_whole; // a shared tree is used only if all its meshes are there
 } layout;
+
+// These two ask for more of later plans. Each says whether the present one falls short; the first
+// in `is_news`, since it is false when out of memory.
+bool layout_set_apart(layout *plan, uint32_t object_id, bool *is_news);
+bool layout_keep_whole(layout *plan, const geometry_store *store);
 
 // Lays out the whole scene afresh, and declares any geometries that it newly needs.
 bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why);
@@ -40,5 +47,7 @@ typedef struct layout_news {
 // Takes in the poses and lights of those objects. False if the layout cannot stay as it is, and
 // must be planned again.
 bool layout_follow(layout *plan, const scene *s, object_range changed, layout_news *news);
+// Adds the meshes whose vertices have moved since that revision.
+void layout_follow_vertices(const layout *plan, const scene *s, uint64_t since, layout_news *news);
 
 void layout_free(layout *plan);

@@ -10,6 +10,7 @@ static bool make_area_table(area_table *table, device *dev, const mesh *source, 
     double *areas = calloc(source->triangle_count + 1, sizeof *areas);
     if (!areas)
         return FAIL_OUT_OF_MEMORY(why);
+    mesh_on_host(source);
     for (uint32_t i = 0; i < source->triangle_count; i++)
         areas[i] = triangle_area(source, i, affine_identity());
     table->made = alias_table_upload(dev, areas, source->triangle_count, &table->triangles,
@@ -26,9 +27,6 @@ static double brightness_of(const world *w, const placement *placed) {
 
 bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *why) {
     light_store *store = &w->lights;
-    while (store->area_tables.count < s->meshes.count)
-        if (!ARRAY_PUSH(store->area_tables, (area_table){0}))
-            return FAIL_OUT_OF_MEMORY(why);
     uint32_t earlier = store->placements.count;
     store->placements.count = 0;
     for (uint32_t i = 0; i < w->plan.placements.count; i++) {
@@ -37,7 +35,7 @@ bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *w
             (placed->kind != PLACED_LIGHT && w->plan.homes.items[i].member == NO_INDEX))
             continue;
         if (placed->kind == PLACED_MESH) {
-            area_table *table = &store->area_tables.items[placed->index];
+            area_table *table = &w->geometries.meshes.items[placed->index].areas;
             if (!table->made && !make_area_table(table, dev, &s->meshes.items[placed->index], why))
                 return false;
             if (table->area == 0.0)
@@ -89,7 +87,7 @@ static double describe_surface(const world *w, uint32_t index, emitter *describe
     if (placed->kind == PLACED_SHAPE)
         return 4.0 * (top + sides * shape_half_height((shape_kind)placed->index));
 
-    const area_table *table = &w->lights.area_tables.items[placed->index];
+    const area_table *table = &w->geometries.meshes.items[placed->index].areas;
     const geometry *whole =
         &w->geometries.geometries.items[w->plan.members.items[home.member].geometry];
     described->triangle_count = (uint32_t)(table->triangles.bytes / sizeof(alias_entry));
@@ -141,7 +139,7 @@ static uint32_t number_pieces(emitter *lamps, uint32_t count) {
     return pieces;
 }
 
-bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
+bool lights_upload(world *w, device *dev, failure *why) {
     light_store *store = &w->lights;
     emitter *emitters = calloc(store->placements.count + 1, sizeof *emitters);
     double *weights = calloc(store->placements.count + 1, sizeof *weights), sum = 0.0;
@@ -153,9 +151,9 @@ bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
             emitters[i].probability = (float)(weights[i] / sum);
         store->piece_count = number_pieces(emitters, store->placements.count);
         device_store(dev, &store->emitters, emitters, count * sizeof *emitters);
-        *list = (light_list){store->emitters.address, store->choices.address, sum > 0.0 ? count : 0,
-                             w->sky.record};
-        list->environment.probability = emitters[store->placements.count].probability;
+        store->list = (light_list){store->emitters.address, store->choices.address,
+                                   sum > 0.0 ? count : 0, w->sky.record};
+        store->list.environment.probability = emitters[store->placements.count].probability;
     }
     free(emitters);
     free(weights);
@@ -163,10 +161,7 @@ bool lights_upload(world *w, device *dev, light_list *list, failure *why) {
 }
 
 void light_store_free(light_store *store, device *dev) {
-    for (uint32_t i = 0; i < store->area_tables.count; i++)
-        device_free(dev, &store->area_tables.items[i].triangles);
     device_free(dev, &store->emitters);
     device_free(dev, &store->choices);
     ARRAY_FREE(store->placements);
-    ARRAY_FREE(store->area_tables);
 }

@@ -82,8 +82,11 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
         free(values);
         return FAIL_OUT_OF_MEMORY(why);
     }
+    store->any_glows = false;
     for (uint32_t i = 0; i < count; i++) {
         values[i] = material_on_device(s, i);
+        store->any_glows |=
+            (values[i].flags & MATERIAL_UNLIT) || v3_largest(values[i].emission) > 0.0f;
         material_traits traits = traits_of(&values[i]), *stored = &store->traits.items[i];
         if (i < store->traits.count && surfaces_differ(*stored, traits))
             *changes |= CHANGED_OBJECTS;

@@ -17,6 +17,7 @@ typedef struct material_store {
     ARRAY(device_image) images;
     ARRAY(device_buffer) pixels;
     device_buffer material_buffer, texture_buffer, image_buffer, albedo_table;
+    bool any_glows;
     uint32_t albedo_entries; // that have been filled
 } material_store;
 

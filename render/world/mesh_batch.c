@@ -1,13 +1,14 @@
 #include "render/world/mesh_batch.h"
 
+#include "render/arrays/staged_mesh.h"
 #include "render/world/bvh_build.h"
+#include "render/world/refit.h"
 
 enum {
     // Small geometries are built together, since a build costs the same launches at any size. This
     // bounds the scratch memory of doing so.
     BATCH_PRIMITIVES = 1 << 24,
-    PAIRING_ROUNDS = 3,
-    KEPT_BUFFERS = 3 // attributes, slots and triangle_leaves
+    PAIRING_ROUNDS = 3
 };
 
 // Lays arrays end to end in one buffer. A first pass, with no buffer, only finds the size.
@@ -20,8 +21,8 @@ typedef struct packer {
 typedef struct batch {
     geometry_store *store;
     const scene *s;
-    uint32_t first, end;  // geometries
-    mesh_source *sources; // one for each of their parts, and one to mark the end
+    geometry_batch *kept;
+    mesh_source *sources; // one for each part of its geometries, and one to mark the end
     uint32_t source_count, primitive_count;
 } batch;
 
@@ -48,7 +49,7 @@ static mesh_attributes pack_attributes(packer *p, const mesh *source) {
     packed.uvs[0] = pack(p, source->uvs[0], count * sizeof(vec2));
     packed.uvs[1] = pack(p, source->uvs[1], count * sizeof(vec2));
     packed.colors = pack(p, source->colors, count * sizeof(vec4));
-    if (mesh_has_attributes(source))
+    if (mesh_has_attributes(source) || source->moved_at)
         packed.indices = pack_indices(p, source);
     return packed;
 }
@@ -57,35 +58,29 @@ static mesh_attributes pack_attributes(packer *p, const mesh *source) {
 // device addresses. Positions are needed only until the leaves have their copies.
 static void pack_meshes(batch *b, packer *lasting, packer *passing) {
     b->source_count = b->primitive_count = 0;
-    for (uint32_t index = b->first; index < b->end; index++) {
+    for (uint32_t index = b->kept->first; index < b->kept->end; index++) {
         const geometry *whole = &b->store->geometries.items[index];
         for (uint32_t part = 0; part < whole->part_count; part++) {
-            uint32_t mesh_index = b->store->parts.items[whole->first_part + part].mesh;
-            const mesh *source = &b->s->meshes.items[mesh_index];
-            mesh_attributes *attributes = &b->store->attributes.items[mesh_index];
-            bool uploaded_before = b->store->meshes.items[mesh_index].shared_geometry < index;
-            if (!uploaded_before)
-                *attributes = pack_attributes(lasting, source);
+            geometry_part *listed = &b->store->parts.items[whole->first_part + part];
+            mesh source = mesh_for_device(&b->s->meshes.items[listed->mesh], lasting->dev);
+            listed->attributes = pack_attributes(lasting, &source);
+            if (b->s->settings.clay)
+                listed->attributes.colors = (device_address){0};
             mesh_source *packed = &b->sources[b->source_count++];
             *packed =
                 (mesh_source){.first_primitive = b->primitive_count,
-                              .tree = index - b->first,
+                              .tree = index - b->kept->first,
                               .part = part,
-                              .point_radius = source->point_radius,
+                              .point_radius = source.point_radius,
                               .grid = {whole->bounds.min, v3_largest(aabb_size(whole->bounds)),
                                        sqrtf((float)whole->primitive_count)}};
-            packed->positions =
-                pack(passing, source->positions, source->vertex_count * sizeof(vec3));
-            packed->indices =
-                mesh_has_attributes(source) ? attributes->indices : pack_indices(passing, source);
-            b->primitive_count += mesh_item_count(source);
+            packed->positions = pack(passing, source.positions, source.vertex_count * sizeof(vec3));
+            packed->indices = listed->attributes.indices.bits ? listed->attributes.indices
+                                                              : pack_indices(passing, &source);
+            b->primitive_count += listed->primitive_count;
         }
     }
     b->sources[b->source_count] = (mesh_source){.first_primitive = b->primitive_count};
-}
-
-static device_buffer keep(geometry_store *store, device_buffer buffer) {
-    return store->buffers.items[store->buffers.count++] = buffer;
 }
 
 // Decides what shares a leaf, and returns the leaves' boxes.
@@ -102,7 +97,7 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     args->leaf_offsets = offsets.address;
     // Splitting may add a third to the memory, and no more.
     uint32_t leaf_count, most_leaves = minu(count + count / 3 + 256, BVH_MOST_ITEMS);
-    args->split_eagerness = 0.12f;
+    args->split_eagerness = args->is_dynamic ? 0.0f : 0.12f;
     do {
         launch_count_leaves(dev, work_exactly(count), args);
         leaf_count = device_scan_total(dev, offsets, count);
@@ -121,29 +116,34 @@ static void build_trees(const batch *b, device_scratch *scratch, uint32_t *roots
     device_buffer sources = scratch_alloc(scratch, source_bytes);
     device_upload(dev, sources, b->sources, source_bytes);
 
+    geometry_batch *kept = b->kept;
+    geometry *built = &b->store->geometries.items[kept->first];
     device_start_timer(dev);
-    mesh_batch_args args = {.meshes = sources.address, .mesh_count = b->source_count};
+    mesh_batch_args args = {sources.address, b->source_count, .is_dynamic = built->is_dynamic};
     device_buffer items = find_leaves(scratch, &args, b->primitive_count);
     uint32_t item_count = (uint32_t)(items.bytes / sizeof(bvh_item));
     device_buffer item_slots = scratch_alloc(scratch, item_count * sizeof(uint32_t));
-    bvh_desc desc = {items, b->end - b->first, b->store->refine, roots, item_slots};
-    device_buffer slots = keep(b->store, bvh_build(dev, &desc));
-    device_buffer leaves = keep(b->store, device_alloc(dev, b->primitive_count * sizeof(uint32_t)));
+    bvh_desc desc = {items, kept->end - kept->first, b->store->refine && !built->is_dynamic, roots,
+                     item_slots};
+    kept->slots = bvh_build(dev, &desc);
+    kept->triangle_leaves = device_alloc(dev, b->primitive_count * sizeof(uint32_t));
     args.item_slots = item_slots.address;
-    args.slots = slots.address;
-    args.triangle_leaves = leaves.address;
-    device_fill(dev, leaves, 0xff);
+    args.slots = kept->slots.address;
+    args.triangle_leaves = kept->triangle_leaves.address;
+    device_fill(dev, kept->triangle_leaves, 0xff);
     launch_fill_leaves(dev, work_exactly(item_count), &args);
     b->store->bvh_ms += device_stop_timer_ms(dev);
 
-    geometry *built = &b->store->geometries.items[b->first];
-    for (uint32_t tree = 0; tree < b->end - b->first; tree++) {
-        built[tree].slots = slots.address;
+    for (uint32_t tree = 0; tree < desc.tree_count; tree++) {
+        built[tree].batch = (uint32_t)(kept - b->store->batches.items);
         built[tree].root = roots[tree];
     }
     for (uint32_t i = 0; i < b->source_count; i++)
         b->store->parts.items[built->first_part + i].triangle_leaves =
-            buffer_slice(leaves, b->sources[i].first_primitive * sizeof(uint32_t), 1).address;
+            buffer_slice(kept->triangle_leaves, b->sources[i].first_primitive * sizeof(uint32_t), 1)
+                .address;
+    if (built->is_dynamic)
+        refit_start(b->store, dev, b->s, built);
 }
 
 static bool build_batch(geometry_store *store, device *dev, const scene *s, uint32_t first,
@@ -151,15 +151,17 @@ static bool build_batch(geometry_store *store, device *dev, const scene *s, uint
     const geometry *last = &store->geometries.items[end - 1];
     size_t part_count =
         last->first_part + last->part_count - store->geometries.items[first].first_part;
-    batch b = {store, s, first, end, calloc(part_count + 1, sizeof(mesh_source)), 0, 0};
+    batch b = {store, s, .sources = calloc(part_count + 1, sizeof(mesh_source))};
     uint32_t *roots = calloc(end - first, sizeof *roots);
     bool ok =
-        b.sources && roots && ARRAY_RESERVE(store->buffers, store->buffers.count + KEPT_BUFFERS);
+        b.sources && roots && ARRAY_PUSH(store->batches, ((geometry_batch){first, .end = end}));
     if (ok) {
         device_scratch scratch = {.dev = dev};
         packer lasting = {.dev = dev}, passing = {.dev = dev};
+        b.kept = &store->batches.items[store->batches.count - 1];
         pack_meshes(&b, &lasting, &passing);
-        lasting = (packer){dev, keep(store, device_alloc(dev, lasting.used)), 0};
+        b.kept->attributes = device_alloc(dev, lasting.used);
+        lasting = (packer){dev, b.kept->attributes, 0};
         passing = (packer){dev, scratch_alloc(&scratch, passing.used), 0};
         pack_meshes(&b, &lasting, &passing);
         build_trees(&b, &scratch, roots);
@@ -170,22 +172,35 @@ static bool build_batch(geometry_store *store, device *dev, const scene *s, uint
     return ok || FAIL_OUT_OF_MEMORY(why);
 }
 
+static uint32_t end_of_batch(const geometry_store *store, uint32_t first) {
+    const geometry *all = store->geometries.items;
+    uint32_t end = first + 1, primitives = all[first].primitive_count;
+    while (end < store->geometries.count && end - first < BVH_MOST_TREES &&
+           !all[first].is_dynamic && !all[end].is_dynamic &&
+           (primitives += all[end].primitive_count) <= BATCH_PRIMITIVES)
+        end++;
+    return end;
+}
+
+static bool upload_attribute_table(geometry_store *store, device *dev, failure *why) {
+    mesh_attributes *table = calloc(store->parts.count + 1, sizeof *table);
+    if (!table)
+        return FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = 0; i < store->parts.count; i++)
+        table[i] = store->parts.items[i].attributes;
+    device_store(dev, &store->attribute_buffer, table, store->parts.count * sizeof *table);
+    free(table);
+    return true;
+}
+
 bool geometry_build_new(geometry_store *store, device *dev, const scene *s, failure *why) {
-    if (store->built_count == store->geometries.count)
+    if (store->built_count == store->geometries.count && store->attribute_buffer.bytes)
         return true;
     while (store->built_count < store->geometries.count) {
-        uint32_t first = store->built_count, end = first + 1;
-        uint32_t primitives = store->geometries.items[first].primitive_count;
-        while (end < store->geometries.count && end - first < BVH_MOST_TREES &&
-               (primitives += store->geometries.items[end].primitive_count) <= BATCH_PRIMITIVES)
-            end++;
-        if (!build_batch(store, dev, s, first, end, why))
+        uint32_t end = end_of_batch(store, store->built_count);
+        if (!build_batch(store, dev, s, store->built_count, end, why))
             return false;
         store->built_count = end;
     }
-    for (uint32_t i = 0; s->settings.clay && i < store->attributes.count; i++)
-        store->attributes.items[i].colors = (device_address){0};
-    device_store(dev, &store->attribute_buffer, store->attributes.items,
-                 store->attributes.count * sizeof(mesh_attributes));
-    return true;
+    return upload_attribute_table(store, dev, why);
 }

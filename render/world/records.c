@@ -1,6 +1,7 @@
 #include "render/world/records.h"
 
 #include "render/world/solids.h"
+#include "scene/edit/mesh.h"
 
 static surface_record *surface_of(const world *w, uint32_t placement_index) {
     placement_home home = w->plan.homes.items[placement_index];
@@ -9,11 +10,40 @@ static surface_record *surface_of(const world *w, uint32_t placement_index) {
     return &w->surfaces.items[w->plan.members.items[home.member].first_surface + home.part];
 }
 
+static uint32_t attributes_of(const world *w, const scene *s, uint32_t placement_index) {
+    const placement *placed = &w->plan.placements.items[placement_index];
+    if (placed->kind != PLACED_MESH || !mesh_has_attributes(&s->meshes.items[placed->index]))
+        return NO_INDEX;
+    placement_home home = w->plan.homes.items[placement_index];
+    uint32_t geometry_index = w->plan.members.items[home.member].geometry;
+    return w->geometries.geometries.items[geometry_index].first_part + home.part;
+}
+
+// A model's triangles are numbered through all its parts, and a point by its vertex.
+static bool upload_first_primitives(world *w, device *dev, const scene *s, failure *why) {
+    uint32_t count = w->plan.placements.count, *firsts = calloc(count + 1, sizeof *firsts);
+    if (!firsts)
+        return FAIL_OUT_OF_MEMORY(why);
+    model_size before = {0};
+    for (uint32_t i = 0, model_index = NO_INDEX; i < count; i++) {
+        const placement *placed = &w->plan.placements.items[i];
+        if (placed->kind != PLACED_MESH)
+            continue;
+        if (model_index != s->objects.items[placed->object].model || placed->part < before.parts)
+            before = (model_size){0};
+        model_index = s->objects.items[placed->object].model;
+        model_measure_up_to(s, model_index, placed->part, &before);
+        firsts[i] = (uint32_t)(s->meshes.items[placed->index].triangle_count ? before.triangles
+                                                                             : before.vertices);
+    }
+    device_store(dev, &w->first_primitives, firsts, count * sizeof *firsts);
+    free(firsts);
+    return true;
+}
+
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
     if (!ARRAY_RESERVE(w->surfaces, w->plan.surface_count))
         return FAIL_OUT_OF_MEMORY(why);
-    if (!solids_follow_scene(w, s, why))
-        return false;
     w->glass = (glass_census){0};
     w->surfaces.count = w->plan.surface_count;
     for (uint32_t i = 0; i < w->surfaces.count; i++)
@@ -25,10 +55,8 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
             continue;
         uint32_t look = material_to_device(placed->material);
         material_traits traits = w->materials.traits.items[look];
-        bool has_attributes =
-            placed->kind == PLACED_MESH && mesh_has_attributes(&s->meshes.items[placed->index]);
         *surface = (surface_record){.material = look,
-                                    .attributes = has_attributes ? placed->index : NO_INDEX,
+                                    .attributes = attributes_of(w, s, i),
                                     .light = NO_INDEX,
                                     .gaps = traits.gaps,
                                     .clear = traits.is_clear,
@@ -47,13 +75,15 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
     }
     device_store(dev, &w->surface_buffer, w->surfaces.items,
                  w->surfaces.count * sizeof(surface_record));
-    return true;
+    return upload_first_primitives(w, dev, s, why);
 }
 
 bool records_volumes_differ(world *w, const scene *s, uint32_t first, uint32_t end) {
-    for (uint32_t i = first; w->glass.closed > 1 && i < end; i++) {
+    for (uint32_t i = first; w->glass.solid && i < end; i++) {
         const surface_record *surface = surface_of(w, i);
-        if (surface && surface->volume != solid_volume(w, s, &w->plan.placements.items[i]))
+        float volume = surface ? solid_volume(w, s, &w->plan.placements.items[i]) : 0.0f;
+        if (surface && (w->glass.closed > 1 ? volume != surface->volume
+                                            : (volume > 0.0f) != (surface->volume > 0.0f)))
             return true;
     }
     return false;
@@ -83,19 +113,10 @@ static hittable_record describe_member(const world *w, uint32_t index) {
     for (uint32_t part = 1; part < shape->part_count; part++)
         record.gaps |= w->surfaces.items[described->first_surface + part].gaps;
     record.kind = shape->is_points ? KIND_POINTS : KIND_MESH;
-    record.slots = shape->slots;
+    record.slots = batch_of(&w->geometries, shape)->slots.address;
     record.root = shape->root;
     record.local_bounds = shape->root == BVH_NO_LINK ? (aabb){0} : shape->bounds;
     return record;
-}
-
-static bool fits_floats(const hittable_record *record) {
-    vec3 local = v3_max(v3_abs(record->local_bounds.min), v3_abs(record->local_bounds.max));
-    vec3 far = v3_max(local, v3_add(mat3_reach(record->to_world, local), v3_abs(record->position)));
-    vec3 scale = v3_add(mat3_reach(record->to_world, v3_all(1.0f)),
-                        mat3_reach(record->to_local, v3_all(1.0f)));
-    return v3_is_finite(far) && v3_is_finite(scale) && v3_largest(far) <= MAX_CAMERA_DISTANCE &&
-           v3_largest(scale) <= MAX_SCALE;
 }
 
 bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint32_t end,
@@ -104,7 +125,8 @@ bool records_upload_hittables(const world *w, device *dev, uint32_t first, uint3
     bool ok = described || FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = first; ok && i < end; i++) {
         described[i - first] = describe_member(w, i);
-        ok = fits_floats(&described[i - first]) ||
+        ok = record_fits_floats(&described[i - first], (float)MAX_CAMERA_DISTANCE,
+                                (float)MAX_SCALE) ||
              FAIL(why, STATUS_INPUT,
                   "object %u of the scene is out of range: it must lie within %g of the camera, "
                   "and be scaled by between %g and %g",

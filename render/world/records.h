@@ -5,7 +5,8 @@
 
 // Fills the world's `surfaces`, and uploads them.
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why);
-// Whether one of placements [first, end) is a solid that has been resized since then, among others.
+// Whether one of placements [first, end) is a solid that has since been opened or closed, or
+// resized among others.
 bool records_volumes_differ(world *w, const scene *s, uint32_t first, uint32_t end);
 
 // Uploads the hittable_records of members [first, end).

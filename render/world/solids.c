@@ -2,8 +2,6 @@
 
 #include <float.h>
 
-#define UNMEASURED (-1.0)
-
 // Over a closed surface the normals add up to nothing, and weighed by x, by y or by z they add up
 // to the volume along that axis. Unlike matching edges, this forgives seams and small cracks.
 static double enclosed_volume(const mesh *source) {
@@ -40,10 +38,11 @@ static double shape_volume(shape_kind shape) {
 static double local_volume(world *w, const scene *s, const placement *placed) {
     if (placed->kind == PLACED_SHAPE)
         return shape_volume((shape_kind)placed->index);
-    double *volume = &w->mesh_volumes.items[placed->index];
-    if (*volume == UNMEASURED)
-        *volume = enclosed_volume(&s->meshes.items[placed->index]);
-    return *volume;
+    mesh_entry *entry = &w->geometries.meshes.items[placed->index];
+    if (!entry->is_measured)
+        entry->volume = enclosed_volume(mesh_on_host(&s->meshes.items[placed->index]));
+    entry->is_measured = true;
+    return entry->volume;
 }
 
 float solid_volume(world *w, const scene *s, const placement *placed) {
@@ -51,11 +50,4 @@ float solid_volume(world *w, const scene *s, const placement *placed) {
         return 0.0f;
     double volume = local_volume(w, s, placed) * fabs(affine_determinant(placed->transform));
     return volume > 0.0 ? (float)fmin(fmax(volume, FLT_MIN), FLT_MAX) : 0.0f;
-}
-
-bool solids_follow_scene(world *w, const scene *s, failure *why) {
-    while (w->mesh_volumes.count < s->meshes.count)
-        if (!ARRAY_PUSH(w->mesh_volumes, UNMEASURED))
-            return FAIL_OUT_OF_MEMORY(why);
-    return true;
 }

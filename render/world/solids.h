@@ -5,6 +5,3 @@
 
 // In the world; 0 unless the placement is solid glass with a closed surface.
 float solid_volume(world *w, const scene *s, const placement *placed);
-
-// Makes an entry for each mesh that the scene has gained.
-bool solids_follow_scene(world *w, const scene *s, failure *why);

@@ -4,17 +4,10 @@
 #include "render/world/environment.h"
 #include "render/world/layout.h"
 
-// A mesh's triangles by area, made when it first emits.
-typedef struct area_table {
-    device_buffer triangles;
-    double area;
-    bool made;
-} area_table;
-
 typedef struct light_store {
-    ARRAY(uint32_t) placements;    // of each emitter; the environment's, if any, comes after these
-    ARRAY(area_table) area_tables; // follows the scene's meshes
+    ARRAY(uint32_t) placements; // of each emitter; the environment's, if any, comes after these
     device_buffer emitters, choices;
+    light_list list;
     uint32_t piece_count; // of all emitters but the environment
 } light_store;
 
@@ -22,6 +15,12 @@ typedef struct light_store {
 typedef struct glass_census {
     uint32_t solid, closed, clear;
 } glass_census;
+
+// In a batch, these stand in for the one world's.
+typedef struct world_copies {
+    uint32_t count; // 0 while the device has just the one
+    device_buffer surfaces, emitters, materials;
+} world_copies;
 
 // A zeroed one is empty.
 typedef struct world {
@@ -33,14 +32,20 @@ typedef struct world {
     light_store lights;
     ARRAY(surface_record) surfaces;
     glass_census glass;
-    ARRAY(double) mesh_volumes; // follows the scene's meshes; each is measured when first needed
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
-    device_buffer handles, arena, surface_buffer, member_boxes, list_slots;
+    device_buffer handles, arena, list_arena, camera_arena;
+    device_buffer surface_buffer, first_primitives, member_boxes, list_slots;
+    device_buffer list_moments, member_moments; // once a signed distance has been asked for
+    world_copies copies;
     dbox bounds; // of the scene, found when they are first asked for
     bool knows_bounds;
     uint32_t layouts; // how often it has been laid out
 } world;
+
+static inline device_address world_handle(const world *w, size_t offset) {
+    return buffer_slice(w->handles, offset, sizeof(device_address)).address;
+}
 
 static inline bool world_has_glass(const world *w) {
     return w->glass.solid || w->glass.clear;

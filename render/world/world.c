@@ -1,48 +1,73 @@
 #include "render/world/world.h"
 
 #include "render/world/bvh_build.h"
+#include "render/world/copies.h"
 #include "render/world/lights.h"
 #include "render/world/mesh_batch.h"
 #include "render/world/records.h"
-#include "scene/space/view.h"
+#include "render/world/refit.h"
 
-static device_address handle(const world *w, size_t offset) {
-    return buffer_slice(w->handles, offset, sizeof(device_address)).address;
-}
-
-// Constructs members [first, end) again, and rebuilds the list's BVH over all of them.
-static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, failure *why) {
-    uint32_t count = w->plan.members.count;
-    device_buffer records = {0};
-    if (!records_upload_hittables(w, dev, first, end, &records, why))
-        return false;
-    device_resize(dev, &w->arena, sizeof(arena_head) + count * sizeof(hittable));
-    device_resize(dev, &w->member_boxes, count * sizeof(bvh_item));
-    create_world_args args = {.records = records.address,
-                              .record_count = end - first,
-                              .first_member = first,
-                              .member_count = count,
-                              .member_boxes = w->member_boxes.address,
-                              .arena = w->arena.address,
-                              .d_world = handle(w, offsetof(world_handles, world))};
-    device_start_timer(dev);
-    launch_bound_members(dev, work_exactly(end - first), &args);
+static bool build_lists(world *w, device *dev, uint32_t count, device_buffer *roots, failure *why) {
+    uint32_t *links = malloc(count * sizeof *links);
+    if (!links)
+        return FAIL_OUT_OF_MEMORY(why);
     device_free(dev, &w->list_slots);
-    w->list_slots = bvh_build(
-        dev, &(bvh_desc){.items = w->member_boxes, .tree_count = 1, .roots = &args.list_root});
-    w->geometries.bvh_ms += device_stop_timer_ms(dev);
-    args.list_slots = w->list_slots.address;
-    launch_create_world(dev, work_exactly(maxu(end - first, 1)), &args);
-    device_free(dev, &records);
+    device_free(dev, &w->list_moments);
+    w->list_slots = bvh_build(dev, &(bvh_desc){w->member_boxes, count, .roots = links});
+    device_store(dev, roots, links, count * sizeof *links);
+    free(links);
     return true;
 }
 
-static bool create_light_list(world *w, device *dev, failure *why) {
-    create_lights_args args = {.arena = w->arena.address,
-                               .d_lights = handle(w, offsetof(world_handles, lights))};
-    if (!lights_upload(w, dev, &args.lights, why))
+// Constructs the members of these records, from `first` on, and rebuilds the lists' BVHs over all.
+static bool construct(world *w, device *dev, uint32_t first, device_buffer records, failure *why) {
+    uint32_t worlds = maxu(w->copies.count, 1);
+    size_t count = (size_t)worlds * w->plan.members.count;
+    device_resize(dev, &w->arena, sizeof(arena_head) + count * sizeof(hittable));
+    device_resize(dev, &w->list_arena, worlds * sizeof(hittable_list));
+    device_resize(dev, &w->member_boxes, count * sizeof(bvh_item));
+    create_world_args args = {.records = records.address,
+                              .record_count = (uint32_t)(records.bytes / sizeof(hittable_record)),
+                              .first_member = first,
+                              .world_count = worlds,
+                              .member_count = w->plan.members.count,
+                              .member_boxes = w->member_boxes.address,
+                              .arena = w->arena.address,
+                              .lists = w->list_arena.address,
+                              .d_world = world_handle(w, offsetof(world_handles, world))};
+    device_buffer roots = {0};
+    device_start_timer(dev);
+    launch_bound_members(dev, work_exactly(args.record_count), &args);
+    if (!build_lists(w, dev, worlds, &roots, why))
         return false;
+    w->geometries.bvh_ms += device_stop_timer_ms(dev);
+    args.list_roots = roots.address;
+    args.list_slots = w->list_slots.address;
+    launch_create_world(dev, work_exactly(maxu(args.record_count, worlds)), &args);
+    device_free(dev, &roots);
+    return true;
+}
+
+static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, failure *why) {
+    device_buffer records = {0};
+    bool ok = records_upload_hittables(w, dev, first, end, &records, why) &&
+              construct(w, dev, first, records, why);
+    device_free(dev, &records);
+    return ok;
+}
+
+static void publish_lights(const world *w, device *dev) {
+    create_lights_args args = {w->lights.list, w->arena.address,
+                               world_handle(w, offsetof(world_handles, lights))};
+    if (w->copies.count)
+        args.lights.emitters = w->copies.emitters.address;
     launch_create_lights(dev, work_exactly(1), &args);
+}
+
+static bool create_light_list(world *w, device *dev, failure *why) {
+    if (!lights_upload(w, dev, why))
+        return false;
+    publish_lights(w, dev);
     return true;
 }
 
@@ -54,6 +79,7 @@ static bool find_lights(world *w, device *dev, const scene *s, bool new_surfaces
 
 static bool lay_out(world *w, device *dev, const scene *s, failure *why) {
     w->layouts++;
+    copies_free(&w->copies, dev);
     return layout_plan(&w->plan, &w->geometries, s, why) &&
            geometry_build_new(&w->geometries, dev, s, why) && find_lights(w, dev, s, true, why) &&
            create_members(w, dev, 0, w->plan.members.count, why) && create_light_list(w, dev, why);
@@ -63,6 +89,16 @@ static bool any_emitter_among(const world *w, const layout_news *news) {
     for (uint32_t i = 0; i < w->lights.placements.count; i++)
         if (w->lights.placements.items[i] >= news->first_placement)
             return w->lights.placements.items[i] < news->end_placement;
+    return false;
+}
+
+// Even one with no area so far.
+static bool any_may_emit(const world *w, const layout_news *news) {
+    for (uint32_t i = news->first_placement; i < news->end_placement; i++) {
+        uint32_t look = material_to_device(w->plan.placements.items[i].material);
+        if (w->materials.traits.items[look].brightness > 0.0f)
+            return true;
+    }
     return false;
 }
 
@@ -78,62 +114,60 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
         ((changes & CHANGED_ENVIRONMENT) &&
          !environment_upload(&w->sky, dev, &w->materials, s, why)))
         return false;
-    layout_news news = {0};
+    bool has_moved = (changes & CHANGED_MESHES) && refit_moved(&w->geometries, dev, s);
+    if ((changes & CHANGED_MESHES) && geometry_drop_replaced(&w->geometries, dev, s))
+        changes |= CHANGED_OBJECTS;
+    layout_news news = {.first_member = NO_INDEX};
     if ((changes & CHANGED_OBJECTS) ||
         ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
          !layout_follow(&w->plan, s, scene_objects_changed_since(s, seen), &news)))
         return lay_out(w, dev, s, why);
-    bool relight =
-        (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) || any_emitter_among(w, &news);
+    if (has_moved) {
+        layout_follow_vertices(&w->plan, s, seen.revision, &news);
+        changes |= any_may_emit(w, &news) ? CHANGED_LIGHTS : 0;
+    }
+    bool had_copies = w->copies.count;
+    copies_free(&w->copies, dev);
+    if (had_copies) {
+        news.first_member = 0;
+        news.end_member = w->plan.members.count;
+    }
+    bool relight = had_copies || (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) ||
+                   any_emitter_among(w, &news);
     bool resized = records_volumes_differ(w, s, news.first_placement, news.end_placement);
     return (!(resized || (changes & CHANGED_LIGHTS)) || find_lights(w, dev, s, resized, why)) &&
-           (!news.end_member || create_members(w, dev, news.first_member, news.end_member, why)) &&
+           ((!news.end_member && !had_copies) ||
+            create_members(w, dev, news.first_member, news.end_member, why)) &&
            (!relight || create_light_list(w, dev, why));
 }
 
-// Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
-dvec3 world_origin_for(const camera *view) {
-    int exponent;
-    frexp(camera_distance(view), &exponent);
-    double grid = ldexp(64.0, exponent);
-    return d3(round(view->target.x / grid) * grid, round(view->target.y / grid) * grid,
-              round(view->target.z / grid) * grid);
+bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *worlds,
+                     bool needs_whole_trees, failure *why) {
+    // A tree that others have left would still count them in, or slow every world with their gaps.
+    bool must_lay_out =
+        (needs_whole_trees || worlds->poses.data) && layout_keep_whole(&w->plan, &w->geometries);
+    return copies_set_apart(w, s, worlds, &must_lay_out, why) &&
+           (!must_lay_out || lay_out(w, dev, s, why));
 }
 
-static camera_record describe_camera(const camera *view, up_axis up, dvec3 origin, double aspect) {
-    view_axes axes = camera_axes(view, up);
-    bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
-    view_window window = camera_window(view, aspect);
-    double focus = view->focus_distance > 0.0 ? view->focus_distance : camera_distance(view);
-    return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
-                           .right = d3_to_float(axes.right),
-                           .up = d3_to_float(axes.up),
-                           .forward = d3_to_float(axes.forward),
-                           .half_width = (float)window.half_width,
-                           .half_height = (float)window.half_height,
-                           .shift_x = (float)(view->shift_x * window.half_width),
-                           .shift_y = (float)(view->shift_y * window.half_height),
-                           .lens_radius = (float)(view->aperture / 2.0),
-                           .focus_distance = focus > 0.0 ? (float)focus : 1.0f,
-                           .orthographic = orthographic};
-}
-
-bool world_set_origin(world *w, device *dev, dvec3 origin, failure *why) {
-    if (d3_equal(origin, w->origin))
+bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const world_arrays *worlds,
+                   failure *why) {
+    bool is_moved = !d3_equal(origin, w->origin);
+    if (!is_moved && !worlds->count && !w->copies.count)
         return true;
     w->origin = origin;
-    return create_members(w, dev, 0, w->plan.members.count, why) && create_light_list(w, dev, why);
-}
-
-bool world_set_camera(world *w, device *dev, const camera *view, up_axis up, double aspect,
-                      failure *why) {
-    dvec3 origin = world_origin_for(view);
-    if (!world_set_origin(w, dev, origin, why))
-        return false;
-    create_camera_args args = {describe_camera(view, up, origin, aspect), world_get_view(w),
-                               w->arena.address, handle(w, offsetof(world_handles, camera))};
-    launch_create_camera(dev, work_exactly(1), &args);
-    return true;
+    device_buffer records = {0};
+    uint32_t count = w->plan.members.count;
+    bool ok = (!is_moved || lights_upload(w, dev, why)) &&
+              records_upload_hittables(w, dev, 0, count, &records, why);
+    if (!worlds->count)
+        copies_free(&w->copies, dev);
+    ok = ok && (!worlds->count || copies_make(w, dev, s, worlds, &records, why)) &&
+         construct(w, dev, 0, records, why);
+    device_free(dev, &records);
+    if (ok)
+        publish_lights(w, dev);
+    return ok;
 }
 
 dbox world_bounds(world *w, const scene *s) {
@@ -143,16 +177,27 @@ dbox world_bounds(world *w, const scene *s) {
     return w->bounds;
 }
 
+bool world_is_dark_to_scattered_rays(const world *w) {
+    const environment_record *sky = &w->sky.record;
+    return !w->materials.any_glows && !sky->image.width &&
+           v3_largest(v3_max(sky->zenith, sky->nadir)) == 0.0f;
+}
+
 world_view world_get_view(const world *w) {
     const material_store *looks = &w->materials;
-    return (world_view){.d_world = handle(w, offsetof(world_handles, world)),
-                        .d_lights = handle(w, offsetof(world_handles, lights)),
-                        .d_camera = handle(w, offsetof(world_handles, camera)),
-                        .surfaces = w->surface_buffer.address,
-                        .attributes = w->geometries.attribute_buffer.address,
-                        .library = {looks->material_buffer.address, looks->texture_buffer.address,
-                                    looks->image_buffer.address, looks->albedo_table.address},
-                        .closed_solids = w->glass.closed};
+    bool is_batch = w->copies.count;
+    return (world_view){
+        .d_world = world_handle(w, offsetof(world_handles, world)),
+        .d_lights = world_handle(w, offsetof(world_handles, lights)),
+        .d_camera = world_handle(w, offsetof(world_handles, camera)),
+        .surfaces = (is_batch ? w->copies.surfaces : w->surface_buffer).address,
+        .first_primitives = w->first_primitives.address,
+        .attributes = w->geometries.attribute_buffer.address,
+        .library = {(is_batch ? w->copies.materials : looks->material_buffer).address,
+                    looks->texture_buffer.address, looks->image_buffer.address,
+                    looks->albedo_table.address},
+        .surface_count = w->surfaces.count,
+        .closed_solids = w->glass.closed};
 }
 
 void world_free(world *w, device *dev) {
@@ -162,10 +207,15 @@ void world_free(world *w, device *dev) {
     layout_free(&w->plan);
     light_store_free(&w->lights, dev);
     ARRAY_FREE(w->surfaces);
-    ARRAY_FREE(w->mesh_volumes);
     device_free(dev, &w->handles);
     device_free(dev, &w->arena);
+    device_free(dev, &w->list_arena);
+    device_free(dev, &w->camera_arena);
     device_free(dev, &w->surface_buffer);
+    device_free(dev, &w->first_primitives);
+    device_free(dev, &w->list_moments);
+    device_free(dev, &w->member_moments);
+    copies_free(&w->copies, dev);
     device_free(dev, &w->member_boxes);
     device_free(dev, &w->list_slots);
     *w = (world){0};

@@ -1,22 +1,25 @@
 // The world on the device, and the order in which it is built and kept up to date.
 #pragma once
 
+#include "render/world/batch.h"
 #include "render/world/state.h"
 
 // Redoes as little as it can, by the scene's revisions. The device's work may still be under way.
 // Free the world after a failure.
 bool world_follow(world *w, device *dev, const scene *s, failure *why);
 
-// The origin that suits a camera: near what it looks at, so that floats are finest there.
-dvec3 world_origin_for(const camera *view);
+// Lays the world out again if it must, so that the objects of `worlds` can each be moved. Point
+// queries need trees that no mesh has left. Both stay so until the world is freed.
+bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *worlds,
+                     bool needs_whole_trees, failure *why);
 
-// Constructs everything again if the origin is new. The camera is then out of date.
-bool world_set_origin(world *w, device *dev, dvec3 origin, failure *why);
+// Constructs the batch of worlds, or with none the scene as it is, around this origin. Does nothing
+// if that is what the device has. The cameras are then out of date. Only a batch needs `s`.
+bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const world_arrays *worlds,
+                   failure *why);
 
-// Creates the camera on the device, first moving the origin if this view needs that.
-bool world_set_camera(world *w, device *dev, const camera *view, up_axis up, double aspect,
-                      failure *why);
-
+// Whether its only lights are points, spots and suns.
+bool world_is_dark_to_scattered_rays(const world *w);
 // `s` is the scene that the world shows.
 dbox world_bounds(world *w, const scene *s);
 world_view world_get_view(const world *w);

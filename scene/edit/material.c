@@ -75,7 +75,8 @@ bool edit_remove_model(draft *d, uint32_t index, failure *why) {
         if (removed->parts[i].mesh != NO_INDEX)
             mesh_free(&s->meshes.items[removed->parts[i].mesh]);
     scene_model_free_parts(removed);
-    scene_note_change(s, CHANGED_SCENE); // so that renderers give back its memory too
+    s->has_removed_models = true;
+    scene_note_change(s, CHANGED_MESHES);
     return true;
 }
 

@@ -23,15 +23,17 @@ static bool make_room_for_model(scene *s, const model *loaded) {
 }
 
 // Each array moves before the one that it refers to, whose count is then still the offset.
-static void move_model_in(scene *s, const char *path, model *loaded, failure *why) {
+static void move_model_in(scene *s, const char *path, model *loaded) {
     scene_note_change(s, CHANGED_MATERIALS);
+    uint32_t first_mesh = scene_find_mesh_places(s, loaded->meshes.count);
+    uint32_t first_material = scene_find_material_places(s, loaded->materials.count);
     uint32_t owner = s->models.count++;
     s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count};
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         model_part *part = &loaded->parts.items[i];
         part->material =
-            part->mesh == NO_INDEX ? NO_INDEX : shifted(part->material, s->materials.count);
-        part->mesh = shifted(part->mesh, s->meshes.count);
+            part->mesh == NO_INDEX ? NO_INDEX : shifted(part->material, first_material);
+        part->mesh = shifted(part->mesh, first_mesh);
     }
     for (uint32_t i = 0; i < loaded->materials.count; i++) {
         model_material *brought = &loaded->materials.items[i];
@@ -40,7 +42,7 @@ static void move_model_in(scene *s, const char *path, model *loaded, failure *wh
                 shifted(brought->values.textures[slot], s->textures.count);
         const char *name = scene_keep_string(s, brought->name);
         scene_material added = {name ? name : "material", owner, .values = brought->values};
-        scene_add_material(s, &added, why);
+        scene_place_material(s, first_material + i, &added);
     }
     for (uint32_t i = 0; i < loaded->textures.count; i++) {
         texture map = loaded->textures.items[i];
@@ -54,7 +56,7 @@ static void move_model_in(scene *s, const char *path, model *loaded, failure *wh
             (scene_image){NULL, owner, i + lost, loaded->images.items[i]};
     }
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
-        s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
+        scene_place_mesh(s, first_mesh + i, &loaded->meshes.items[i]);
     if (path)
         s->files.items[s->files.count++] = path;
     for (uint32_t i = 0; i < loaded->side_files.count; i++)
@@ -72,7 +74,7 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
     bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
-        move_model_in(s, kept_path, loaded, why);
+        move_model_in(s, kept_path, loaded);
     }
     model_free(loaded);
     return ready || FAIL_OUT_OF_MEMORY(why);

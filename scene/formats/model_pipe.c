@@ -43,7 +43,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(camera) == 136 && sizeof(mesh) == 96,
+static_assert(sizeof(model) - sizeof(camera) == 136 && sizeof(mesh) == 120,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {
@@ -54,6 +54,7 @@ static void pass_mesh(channel *c, mesh *geometry) {
     PASS(c, geometry->uvs[0], geometry->vertex_count);
     PASS(c, geometry->uvs[1], geometry->vertex_count);
     PASS(c, geometry->colors, geometry->vertex_count);
+    geometry->on_gpu = NULL;
 }
 
 static void pass_model(channel *c, model *m) {

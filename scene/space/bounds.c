@@ -64,6 +64,7 @@ static void measure_mesh(measurement *m, const mesh *geometry, affine t) {
         return;
     }
     m->budget -= count;
+    mesh_on_host(geometry);
     dbox exact = dbox_empty();
     for (uint64_t i = 0; i < count; i++) {
         vec3 position = geometry->positions[triangles ? geometry->indices[i] : i];
@@ -92,6 +93,12 @@ dbox scene_bounds(const scene *s, uint32_t first, uint32_t end) {
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end) {
     measurement m = {s, affine_identity(), dbox_empty(), 0};
     scene_visit(s, first, end, measure_placement, &m);
+    return m.bounds;
+}
+
+dbox placement_rough_bounds(const scene *s, const placement *placed) {
+    measurement m = {s, affine_identity(), dbox_empty(), 0};
+    measure_placement(&m, placed);
     return m.bounds;
 }
 

@@ -26,13 +26,14 @@ typedef bool placement_visitor(void *context, const placement *placed);
 bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
                  void *context);
 
-// Of one of a mesh's triangles, after `transform`.
+// Of one of a mesh's triangles, after `transform`. The mesh must be on the host.
 double triangle_area(const mesh *geometry, uint32_t triangle, affine transform);
 
 // World bounds of the visible geometry of objects [first, end).
 dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
 // The same from each mesh's box, which is loose once turned, but never visits a vertex.
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
+dbox placement_rough_bounds(const scene *s, const placement *placed);
 // The bounds that the whole scene would have after `transform`, which need not be rigid.
 dbox scene_bounds_after(const scene *s, affine transform);
 // The middle of the whole scene's bounds, or the origin if it is empty.

@@ -63,6 +63,14 @@ static inline double radians(double degrees) {
 // Counter-clockwise.
 dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);
 
+// Initialises a double[3][4].
+#define AFFINE_ROWS(t)                                                                             \
+    {                                                                                              \
+        {(t).x.x, (t).y.x, (t).z.x, (t).origin.x}, {(t).x.y, (t).y.y, (t).z.y, (t).origin.y}, {    \
+            (t).x.z, (t).y.z, (t).z.z, (t).origin.z                                                \
+        }                                                                                          \
+    }
+
 affine affine_identity(void);
 // First `inner`, then `outer`.
 affine affine_multiply(affine outer, affine inner);

@@ -67,7 +67,7 @@ static uint32_t count_wrong_features(size_t paths, uint32_t *rim) {
     image picture = render_loaded(r, &s);
     feature_pixel features[PIXELS];
     device_buffer found = device_alloc(r->tracer.dev, sizeof features);
-    film_find_features(r->films.items, &r->tracer, paths, found);
+    film_find_features(&r->film, &r->tracer, paths, found);
     device_download(r->tracer.dev, features, found, sizeof features);
     device_free(r->tracer.dev, &found);
     uint32_t wrong = *rim = 0;

@@ -34,14 +34,15 @@ static void assert_is_the_render(const editor *e, const image *picture, uint32_t
     renderer *r = test_renderer();
     image expected = {0};
     failure why;
-    assert_ok(load_afresh(r, s, &why) &&
-                  renderer_begin(r, s, &(picture_desc){&s->camera, 1, &settings, e->mode}, &why) &&
-                  renderer_advance(r, &(render_goal){.samples = samples}, &why) &&
-                  renderer_read_image(r, PIXELS_RGBA8,
-                                      &(render_settings){.exposure = settings.exposure,
-                                                         .tonemap = settings.tonemap},
-                                      &expected, &why),
-              why);
+    assert_ok(
+        load_afresh(r, s, &why) &&
+            renderer_begin(r, s, &(picture_desc){&s->camera, &settings, .mode = e->mode}, &why) &&
+            renderer_advance(r, &(render_goal){.samples = samples}, &why) &&
+            renderer_read_image(
+                r, PIXELS_RGBA8,
+                &(render_settings){.exposure = settings.exposure, .tonemap = settings.tonemap},
+                &expected, &why),
+        why);
     assert_same_bytes(picture, &expected);
     image_free(&expected);
     renderer_destroy(r);

@@ -161,8 +161,7 @@ static void pixels_that_never_stop_get_the_samples_of_a_full_render(void **state
     s.settings.noise = 0.04f;
     image expected = render_loaded(r, &s);
     uint64_t rays = renderer_get_stats(r).rays;
-    uint32_t live = r->films.items[0].progress.live_pixels, pixels = full.width * full.height,
-             same = 0;
+    uint32_t live = r->film.progress.live_pixels, pixels = full.width * full.height, same = 0;
     assert_true(rays < full_rays && live > 0 && live < pixels);
     for (uint32_t i = 0; i < pixels; i++)
         same += v3_equal(pixel_at(&full, i % full.width, i / full.width),

@@ -19,12 +19,12 @@ enum {
 // Lessons are cut short, for the CPU's sake.
 static renderer *quick_learner(const scene *s) {
     renderer *r = renderer_with(s);
-    r->tracer.lesson_paths = 1 << 13;
+    r->tracer.trial_paths = r->tracer.lesson_paths = 1 << 13;
     return r;
 }
 
 static bool is_guided(const renderer *r) {
-    return r->films.items[0].guide.view.nodes.bits != 0;
+    return r->film.guide.view.nodes.bits != 0;
 }
 
 // The mean of two pictures, in their green.
@@ -133,7 +133,7 @@ static void what_is_learned_does_not_depend_on_how_the_work_is_cut(void **state)
         s.settings.noise = stops_early ? 0.02f : 0.0f;
         renderer *r = quick_learner(&s);
         image expected = render_loaded(r, &s), picture = {0};
-        assert_int_equal(r->films.items[0].lessons.end_sample, UINT32_MAX);
+        assert_int_equal(r->film.lessons.end_sample, UINT32_MAX);
         // The kernels of a GPU's two routes may round differently.
         if (!testing_gpu())
             r->tracer.queued_bounces = 3;

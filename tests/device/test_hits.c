@@ -81,14 +81,13 @@ static void check_tree_fits_stack(const renderer *r, device_buffer buffer, uint3
 }
 
 static void check_trees_fit_stack(const renderer *r) {
-    arena_head head;
-    device_download(r->tracer.dev, &head, r->tracer.world.arena, sizeof head);
-    check_tree_fits_stack(r, r->tracer.world.list_slots, head.world.root);
+    hittable_list list;
+    device_download(r->tracer.dev, &list, r->tracer.world.list_arena, sizeof list);
+    check_tree_fits_stack(r, r->tracer.world.list_slots, list.root);
     const geometry_store *store = &r->tracer.world.geometries;
     for (uint32_t i = 0; i < store->geometries.count; i++)
-        for (uint32_t j = 0; j < store->buffers.count; j++)
-            if (store->buffers.items[j].address.bits == store->geometries.items[i].slots.bits)
-                check_tree_fits_stack(r, store->buffers.items[j], store->geometries.items[i].root);
+        check_tree_fits_stack(r, batch_of(store, &store->geometries.items[i])->slots,
+                              store->geometries.items[i].root);
 }
 
 // Returns the share of the rays that hit.

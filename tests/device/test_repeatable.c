@@ -163,8 +163,9 @@ static void a_renderer_remembers_nothing_of_its_last_picture(void **state) {
 
     // Looking far away moves the world's origin.
     camera far = {.eye = {1e6, 0, 1}, .target = {1e6, 0, 0}, .fov = 40};
-    assert_ok(renderer_begin(r, &s, &(picture_desc){&far, 1, &other.settings, VIEW_NORMALS}, &why),
-              why);
+    assert_ok(
+        renderer_begin(r, &s, &(picture_desc){&far, &other.settings, .mode = VIEW_NORMALS}, &why),
+        why);
     assert_ok(renderer_advance(r, &(render_goal){.samples = 1}, &why), why);
     assert_renders_as(r, &s, &expected);
 

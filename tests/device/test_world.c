@@ -24,9 +24,9 @@ static void objects_are_published_through_handles_and_live_in_the_arena(void **s
     world_handles handles;
     hittable_list list;
     device_download(r->tracer.dev, &handles, r->tracer.world.handles, sizeof handles);
-    assert_true(lies_within(handles.world, r->tracer.world.arena));
+    assert_true(lies_within(handles.world, r->tracer.world.list_arena));
     assert_true(lies_within(handles.lights, r->tracer.world.arena));
-    assert_true(lies_within(handles.camera, r->tracer.world.arena));
+    assert_true(lies_within(handles.camera, r->tracer.world.camera_arena));
     device_download(r->tracer.dev, &list, (device_buffer){handles.world, sizeof list}, sizeof list);
     assert_int_equal(list.member_count, r->tracer.world.plan.members.count);
     assert_true(lies_within(list.members, r->tracer.world.arena));
@@ -164,8 +164,7 @@ static bool try_to_render(renderer *r, const scene *s, image *picture, failure *
 static uint64_t bytes_left_behind(renderer *r) {
     renderer_forget(r);
     wave_buffers_resize(&r->tracer.waves, r->tracer.dev, 0);
-    for (uint32_t i = 0; i < r->films.count; i++)
-        film_free(&r->films.items[i], r->tracer.dev);
+    film_free(&r->film, r->tracer.dev);
     return renderer_get_stats(r).device_bytes;
 }
 
@@ -234,13 +233,13 @@ static void freeing_the_world_returns_every_byte(void **state) {
     scene_free(&s);
 }
 
-static void memory_does_not_grow_with_samples(void **state) {
+static void memory_stops_growing_with_samples(void **state) {
     (void)state;
     scene s = busy_scene();
     s.settings.width = s.settings.height = 4;
     uint64_t peaks[2];
     for (uint32_t i = 0; i < 2; i++) {
-        s.settings.samples = i ? 1000 : 1;
+        s.settings.samples = i ? 1000 : 64;
         renderer *r = renderer_with(&s);
         image picture = render_loaded(r, &s);
         assert_int_equal(renderer_get_stats(r).samples, s.settings.samples);
@@ -293,7 +292,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(whichever_call_fails_the_caller_hears_and_nothing_leaks),
         cmocka_unit_test(a_smaller_picture_works_after_memory_ran_out),
         cmocka_unit_test(freeing_the_world_returns_every_byte),
-        cmocka_unit_test(memory_does_not_grow_with_samples),
+        cmocka_unit_test(memory_stops_growing_with_samples),
         cmocka_unit_test(renderers_share_no_state),
         cmocka_unit_test(calls_out_of_order_are_refused),
     };

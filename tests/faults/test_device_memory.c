@@ -3,6 +3,7 @@
 #include "device/backend/backend.h"
 #include "render/bench/ray_bench.h"
 #include "render/denoise/features.h"
+#include "render/query/records.h"
 #include "render/renderer_state.h"
 #include "scene/edit/material.h"
 #include "scene/formats/import.h"
@@ -70,7 +71,7 @@ typedef bool job(renderer *r, scene *s, results *out, failure *why);
 
 static bool draw(renderer *r, const scene *s, const render_settings *settings, results *out,
                  failure *why) {
-    return renderer_begin(r, s, &(picture_desc){&s->camera, 1, settings, VIEW_SHADED}, why) &&
+    return renderer_begin(r, s, &(picture_desc){&s->camera, settings, .mode = VIEW_SHADED}, why) &&
            renderer_advance(r, &(render_goal){.samples = settings->samples}, why) &&
            renderer_read_image(r, PIXELS_RGBA32F, NULL,
                                &(image){SIDE, SIDE, PIXELS_RGBA32F, out->linear}, why);
@@ -96,18 +97,17 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
         !renderer_read(r, into, NULL, why))
         return false;
     device_buffer features = device_alloc(r->tracer.dev, sizeof out->features);
-    film_find_features(r->films.items, &r->tracer, PIXELS, features);
+    film_find_features(&r->film, &r->tracer, PIXELS, features);
     device_download(r->tracer.dev, out->features, features, sizeof out->features);
     device_free(r->tracer.dev, &features);
     return renderer_pick(r, 0.5, 0.5, &picked, why) &&
-           renderer_query(r, s, (caller_array){.data = &down}, 1, (caller_array){.data = &out->hit},
-                          why);
+           renderer_cast_records(r, s, &down, 1, &out->hit, why);
 }
 
 static bool learn_a_guide(renderer *r, scene *s, results *out, failure *why) {
     render_settings longer = s->settings;
     longer.samples = 48; // past every lesson
-    r->tracer.lesson_paths = 1;
+    r->tracer.trial_paths = r->tracer.lesson_paths = 1;
     return load_afresh(r, s, why) && draw(r, s, &longer, out, why);
 }
 

@@ -47,3 +47,14 @@ DEVICE_FN float octahedron_pdf(const emitter *source, vec3 viewer, vec3 point) {
     (void)source, (void)viewer, (void)point;
     return 1.0f / (4.0f * sqrtf(3.0f));
 }
+
+DEVICE_FN near_point octahedron_nearest(const hittable *self, vec3 offset, float squared_limit) {
+    (void)squared_limit;
+    near_point best = near_nothing();
+    for (uint32_t face = 0; face < 8; face++) {
+        vec3 s = octahedron_signs(face);
+        best = nearer_of(best, nearest_on_face(self, offset, v3(s.x, 0.0f, 0.0f),
+                                               v3(-s.x, s.y, 0.0f), v3(-s.x, 0.0f, s.z), face));
+    }
+    return best;
+}

@@ -1,0 +1,58 @@
+// The kernel that constructs the cameras in their arena, and publishes them.
+#pragma once
+
+#include "device/array/pose.h"
+#include "device/glass/passage.h"
+#include "device/kernel_list.h"
+
+// As in a camera file: pixel centres are whole numbers, and y runs down. False if it is no such K.
+DEVICE_FN bool take_intrinsics(const create_cameras_args *args, uint32_t index,
+                               camera_record *view) {
+    array_row k = row_of(&args->intrinsics, index);
+    double fx = row_number(k, 0, 0), fy = row_number(k, 1, 1);
+    double half_width = 0.5 * args->width, half_height = 0.5 * args->height;
+    view->half_width = (float)(half_width / fx);
+    view->half_height = (float)(half_height / fy);
+    view->shift_x = (float)((half_width - 0.5 - row_number(k, 0, 2)) / fx);
+    view->shift_y = (float)((row_number(k, 1, 2) + 0.5 - half_height) / fy);
+    float skew = (float)(row_number(k, 0, 1) / fx);
+    view->up = v3_add_scaled(view->up, view->right, skew);
+    double stray = fabs(row_number(k, 1, 0)) + fabs(row_number(k, 2, 0)) +
+                   fabs(row_number(k, 2, 1)) + fabs(row_number(k, 2, 2) - 1.0);
+    float widest = view->half_width + view->half_height + fabsf(view->shift_x) +
+                   fabsf(view->shift_y) + fabsf(skew);
+    return minf(view->half_width, view->half_height) > 0.0f && widest < 1e9f && stray < 1e-4;
+}
+
+// OpenCV's axes: x right, y down, z forward. False unless they are at right angles.
+DEVICE_FN bool take_camera_pose(const create_cameras_args *args, uint32_t index,
+                                camera_record *view) {
+    const double unscaled[3] = {1.0, 1.0, 1.0};
+    pose_matrix pose;
+    bool is_affine = read_pose(&args->poses, index, unscaled, &pose);
+    view->right = v3_normalize(pose_axis(&pose, 0));
+    view->up = v3_negate(v3_normalize(pose_axis(&pose, 1)));
+    view->forward = v3_normalize(pose_axis(&pose, 2));
+    view->eye = pose_position(&pose, args->origin);
+    float squareness = fabsf(v3_dot(v3_cross(view->right, view->up), view->forward));
+    return is_affine && squareness > 0.999f && v3_is_finite(view->eye) &&
+           v3_largest(v3_abs(view->eye)) <= args->farthest;
+}
+
+DEVICE_FN void create_cameras(const create_cameras_args *args, uint32_t index) {
+    camera_record view = args->camera;
+    if (args->poses.data) {
+        bool has_pose = take_camera_pose(args, index, &view);
+        if (!has_pose || !take_intrinsics(args, index, &view)) {
+            atomic_max(has_pose ? &args->faults->intrinsics : &args->faults->pose, ~index);
+            view = args->camera;
+        }
+    }
+    uint32_t world = args->views_a_world ? index / args->views_a_world : 0;
+    view.inside = args->world.closed_solids
+                      ? media_around(&args->world, world, view.eye, view.forward)
+                      : media_none();
+    args->arena[index] = view;
+    if (index == 0)
+        *args->d_camera = args->arena;
+}

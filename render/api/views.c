@@ -1,0 +1,76 @@
+// Many views, into the caller's arrays.
+#include "render/views.h"
+#include "render/api/batch.h"
+#include "scene/open/overrides.h"
+
+static const output_rule maps[] = {{{"rgba", FLOATS, .width = 4}, CHANNEL_linear},
+                                   {{"display", BYTES, .width = 4}, CHANNEL_display},
+                                   {{"depth", .numbers = FLOATS}, CHANNEL_depth},
+                                   {{"distance", .numbers = FLOATS}, CHANNEL_distance},
+                                   {{"normal", FLOATS, .width = 3}, CHANNEL_normal},
+                                   {{"albedo", FLOATS, .width = 3}, CHANNEL_albedo},
+                                   {{"position", FLOATS, .width = 3}, CHANNEL_position},
+                                   {{"id", .numbers = IDS}, CHANNEL_id},
+                                   {{"instance", .numbers = IDS}, CHANNEL_object},
+                                   {{"triangle", .numbers = IDS}, CHANNEL_triangle},
+                                   {{"barycentric", FLOATS, .width = 3}, CHANNEL_barycentric},
+                                   {{0}, 0}};
+
+static bool take_settings(const scene *s, const raysmith_views_desc *given,
+                          render_settings *settings, failure *why) {
+    scene_overrides overrides = {0};
+    if (!read_options(given->options, &overrides, why) ||
+        !check_picture_size(given->width, given->height, why))
+        return false;
+    for (setting_key key = 0; key < SETTING_COUNT; key++) {
+        setting_effect effect = setting_rows[key].effect;
+        if (overrides.settings.given[key] && effect != EFFECT_FINISH && effect != EFFECT_FILM)
+            return FAIL(why, STATUS_USAGE, "\"%s\" is an option of the scene, not of one call",
+                        setting_names[key]);
+    }
+    scene borrowed = *s;
+    overrides_apply_to_view(&overrides, &borrowed);
+    *settings = borrowed.settings;
+    settings->width = given->width;
+    settings->height = given->height;
+    return true;
+}
+
+static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *given,
+                       views_desc *desc, failure *why) {
+    array_rule intrinsics = {"K", ANY_NUMBERS, 3, 3};
+    array_rule poses = pose_rule(given->camera_to_world, "camera_to_world");
+    camera_arrays *cameras = &desc->batch.cameras;
+    array_shape rows = {0};
+    if (!given->K != !given->camera_to_world)
+        return FAIL(why, STATUS_USAGE, "give both K and camera_to_world, or neither");
+    if (!array_join_shape(given->camera_to_world, poses, &rows, why) ||
+        !array_join_shape(given->K, intrinsics, &rows, why) ||
+        !batch_take_worlds(scene, &given->batch, "the cameras", &rows, &desc->batch.worlds, why) ||
+        !shape_count_rows("the cameras", rows, &desc->batch.view_count, why) ||
+        !array_take_input(given->K, intrinsics, rows, &cameras->intrinsics, why) ||
+        !array_take_input(given->camera_to_world, poses, rows, &cameras->poses, why))
+        return false;
+    if (rows.rank + 2 > MOST_ROW_AXES)
+        return FAIL(why, STATUS_USAGE, "the cameras must be counted by at most %d axes, not %u",
+                    MOST_ROW_AXES - 2, rows.rank);
+    rows.lengths[rows.rank++] = given->height;
+    rows.lengths[rows.rank++] = given->width;
+    return batch_take_outputs(&given->batch, maps, rows, desc->into, why);
+}
+
+raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                      const raysmith_views_desc *desc, raysmith_error *error) {
+    failure why;
+    if (!GIVEN(renderer, &why) || !GIVEN(scene, &why) || !GIVEN(desc, &why))
+        return conclude(false, &why, error);
+    views_desc taken = {.stream = desc->batch.stream,
+                        .progress = desc->batch.progress,
+                        .context = desc->batch.context};
+    bool cancelled = false;
+    bool ok = take_settings(&scene->draft.scene, desc, &taken.settings, &why) &&
+              take_views(scene, desc, &taken, &why) &&
+              renderer_render_views(renderer, &scene->draft.scene, &taken, &cancelled, &why);
+    free((void *)taken.batch.worlds.objects);
+    return conclude_or_cancel(ok, cancelled, &why, error);
+}

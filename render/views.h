@@ -1,0 +1,18 @@
+// Renders any number of views, of any number of worlds, into a caller's arrays.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct views_desc {
+    view_batch batch;
+    render_settings settings;
+    caller_array into[CHANNEL_COUNT]; // view by view, and row by row
+    void *stream;
+    raysmith_progress *progress; // may be NULL
+    void *context;
+} views_desc;
+
+// Takes as many views at a time as the device and the sampler allow. Afterwards the renderer holds
+// no picture, and little memory but the world's. `cancelled` says whether `progress` stopped it.
+bool renderer_render_views(renderer *r, const scene *s, const views_desc *desc, bool *cancelled,
+                           failure *why);

@@ -1,0 +1,81 @@
+#include "render/world/cameras.h"
+
+#include "render/arrays/loans.h"
+#include "render/world/world.h"
+#include "scene/space/view.h"
+
+// Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
+dvec3 origin_for_camera(const camera *view) {
+    int exponent;
+    frexp(camera_distance(view), &exponent);
+    double grid = ldexp(64.0, exponent);
+    return d3(round(view->target.x / grid) * grid, round(view->target.y / grid) * grid,
+              round(view->target.z / grid) * grid);
+}
+
+static camera_record describe_camera(const camera *view, up_axis up, dvec3 origin, double aspect) {
+    view_axes axes = camera_axes(view, up);
+    bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
+    view_window window = camera_window(view, aspect);
+    double focus = view->focus_distance > 0.0 ? view->focus_distance : camera_distance(view);
+    return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
+                           .right = d3_to_float(axes.right),
+                           .up = d3_to_float(axes.up),
+                           .forward = d3_to_float(axes.forward),
+                           .half_width = (float)window.half_width,
+                           .half_height = (float)window.half_height,
+                           .shift_x = (float)(view->shift_x * window.half_width),
+                           .shift_y = (float)(view->shift_y * window.half_height),
+                           .lens_radius = (float)(view->aperture / 2.0),
+                           .focus_distance = focus > 0.0 ? (float)focus : 1.0f,
+                           .orthographic = orthographic};
+}
+
+static bool check_faults(camera_faults found, const camera_arrays *given, failure *why) {
+    if (found.pose)
+        return FAIL(why, STATUS_USAGE,
+                    "%s of view %u is no rigid pose: it must be finite, with axes at right angles, "
+                    "and its position in the last column",
+                    given->poses.name, given->poses.layout.first_row + ~found.pose);
+    return !found.intrinsics ||
+           FAIL(why, STATUS_USAGE,
+                "%s of view %u is not [[fx, skew, cx], [0, fy, cy], [0, 0, 1]], with fx and fy "
+                "above 0",
+                given->intrinsics.name, given->intrinsics.layout.first_row + ~found.intrinsics);
+}
+
+bool cameras_create(world *w, device *dev, const camera *view, const view_batch *batch,
+                    const render_settings *settings, up_axis up, failure *why) {
+    const camera_arrays *given = &batch->cameras;
+    camera_faults found = {0, 0};
+    array_loans loans = {.dev = dev};
+    device_buffer faults = device_alloc(dev, given->poses.data ? sizeof found : 0);
+    device_resize(dev, &w->camera_arena, batch->view_count * sizeof(camera_record));
+    // Cameras from arrays are pinholes, and this one stands in for any that is bad.
+    const camera pinhole = {.eye = w->origin, .target = w->origin, .fov = DEFAULT_FOV};
+    create_cameras_args args = {describe_camera(given->poses.data ? &pinhole : view, up, w->origin,
+                                                (double)settings->width / settings->height),
+                                world_get_view(w),
+                                loan_input(&loans, &given->intrinsics, batch->view_count),
+                                loan_input(&loans, &given->poses, batch->view_count),
+                                {w->origin.x, w->origin.y, w->origin.z},
+                                (float)MAX_CAMERA_DISTANCE,
+                                settings->width,
+                                settings->height,
+                                share_of_each_world(&batch->worlds, batch->view_count),
+                                faults.address,
+                                w->camera_arena.address,
+                                world_handle(w, offsetof(world_handles, camera))};
+    device_fill(dev, faults, 0);
+    launch_create_cameras(dev, work_exactly(batch->view_count), &args);
+    loans_return(&loans);
+    device_download(dev, &found, faults, faults.bytes);
+    device_free(dev, &faults);
+    return check_faults(found, given, why);
+}
+
+dvec3 cameras_first_eye(const world *w, device *dev) {
+    camera_record first;
+    device_download(dev, &first, w->camera_arena, sizeof first);
+    return d3_add(d3_from_float(first.eye), w->origin);
+}

@@ -1,0 +1,11 @@
+// Keeps the trees of dynamic meshes fitted to their vertices.
+#pragma once
+
+#include "render/world/geometry.h"
+
+// Fits a dynamic geometry that has just been built, and notes how tight a new tree is.
+void refit_start(geometry_store *store, device *dev, const scene *s, geometry *built);
+
+// Refits the meshes that have moved. One whose tree has worn out is marked as replaced, for
+// geometry_drop_replaced(). False if none has moved.
+bool refit_moved(geometry_store *store, device *dev, const scene *s);

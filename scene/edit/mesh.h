@@ -1,0 +1,23 @@
+// Changes to the vertices of a model's meshes. They cannot be undone, so they are only for a draft
+// that keeps no steps.
+#pragma once
+
+#include "scene/scene.h"
+
+// A model's vertices and triangles are those of its parts, one after another.
+typedef struct model_size {
+    uint64_t vertices, triangles;
+    uint32_t parts;
+} model_size;
+
+model_size model_measure(const scene *s, uint32_t index);
+// Adds the parts from those counted so far up to `end`.
+void model_measure_up_to(const scene *s, uint32_t index, uint32_t end, model_size *size);
+
+// Gives each of a model's parts a mesh that no other has. No picture changes.
+bool edit_unshare_meshes(scene *s, uint32_t index, failure *why);
+
+// Call these once a model's meshes have new positions and normals, or anything else new. The model
+// is then no longer its file's.
+void edit_note_moved(scene *s, uint32_t index);
+void edit_note_replaced(scene *s, uint32_t index);
