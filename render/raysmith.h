@@ -88,8 +88,8 @@ raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *er
 raysmith_status raysmith_scene_load(const char *path, const raysmith_option *options,
                                     raysmith_scene **scene, raysmith_error *error);
 
-// Writes a scene file, which names the scene's mesh files and images. It cannot hold a mesh from
-// raysmith_mesh_add, or a change to a mesh file's own material.
+// Writes a scene file, which names the scene's mesh files and images. For "room.json", those that
+// were made in memory are written to the folder "room.files", where no file is ever replaced.
 raysmith_status raysmith_scene_save(const raysmith_scene *scene, const char *path,
                                     raysmith_error *error);
 
@@ -98,6 +98,15 @@ void raysmith_scene_destroy(raysmith_scene *scene);
 
 raysmith_status raysmith_scene_set_options(raysmith_scene *scene, const raysmith_option *options,
                                            raysmith_error *error);
+
+// Images are (H, W), (H, W, 1), (H, W, 3) or (H, W, 4), with the top row first. Floats are linear.
+// Integers are from 0 to 255, and are sRGB in an environment and in the slots for colours.
+//
+// An equirectangular image, turned counter-clockwise about the up axis. With NULL `pixels`, the
+// present environment gets the intensity and rotation.
+raysmith_status raysmith_scene_set_environment(raysmith_scene *scene, const raysmith_array *pixels,
+                                               float intensity, float rotation, void *stream,
+                                               raysmith_error *error);
 
 typedef struct raysmith_camera {
     double eye[3], target[3];
@@ -171,16 +180,41 @@ typedef struct raysmith_material_desc {
 
 raysmith_status raysmith_material_add(raysmith_scene *scene, const raysmith_material_desc *desc,
                                       raysmith_material *material, raysmith_error *error);
-// The first of that name, or none.
+// "" if it has none, and NULL if there is no such material.
+const char *raysmith_material_name(const raysmith_scene *scene, raysmith_material material);
+// The first of that name that is no object's own, or none.
 raysmith_material raysmith_material_find(const raysmith_scene *scene, const char *name);
 raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_material material,
                                       raysmith_material_desc *desc, raysmith_error *error);
 // A material from a file keeps its textures and its other values.
 raysmith_status raysmith_material_set(raysmith_scene *scene, raysmith_material material,
                                       const raysmith_material_desc *desc, raysmith_error *error);
+// One value, by its key in a scene file: "color", "clearcoat", "thin". A colour is three numbers,
+// or one to set a grey, and a switch is 0 or 1. When getting, `count` may be NULL.
+raysmith_status raysmith_material_get_value(const raysmith_scene *scene, raysmith_material material,
+                                            const char *key, double values[3], size_t *count,
+                                            raysmith_error *error);
+raysmith_status raysmith_material_set_value(raysmith_scene *scene, raysmith_material material,
+                                            const char *key, const double *values, size_t count,
+                                            raysmith_error *error);
+// Puts an image in a slot such as "color" or "normal", or with NULL clears it. A texture multiplies
+// the value of its slot's name, which becomes 1 if the slot was empty. A slot of one number reads
+// the first channel, but "opacity" the fourth if there is one.
+raysmith_status raysmith_material_set_texture(raysmith_scene *scene, raysmith_material material,
+                                              const char *slot, const raysmith_array *pixels,
+                                              void *stream, raysmith_error *error);
 // Refuses one that an object or a mesh still has.
 raysmith_status raysmith_material_remove(raysmith_scene *scene, raysmith_material material,
                                          raysmith_error *error);
+
+// Fills `colors`, which is (N, 3) for `values` of (N), and gives grey to values that are not
+// finite. `map` is "viridis", which NULL stands for, "inferno", "coolwarm", "rainbow" or "grey".
+// `range` has the values at its ends; if it is NULL or they are equal, the least and greatest do.
+// The scene only lends its way to the GPU.
+raysmith_status raysmith_color_map(raysmith_scene *scene, const raysmith_array *values,
+                                   const char *map, const double range[2],
+                                   const raysmith_array *colors, void *stream,
+                                   raysmith_error *error);
 
 // Triangles, counter-clockwise as seen from the front; or with no triangles, points.
 typedef struct raysmith_mesh_desc {
@@ -259,13 +293,45 @@ raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object
 // "" if it has none or was removed, and NULL past the last id. Ids count up from 1, so this lists
 // them.
 const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object object);
+// NULL or "" leaves it with none.
+raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object object,
+                                         const char *name, raysmith_error *error);
 // The first of that name, or none. A mesh file opens as one object, with the file's name.
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name);
-// The pose of an object in a group is relative to the group.
+// The pose of an object in a group is relative to the group. Any shear that a matrix gave it stays
+// until its rotation or scale is set to another.
 raysmith_status raysmith_object_get(const raysmith_scene *scene, raysmith_object object,
                                     raysmith_object_desc *desc, raysmith_error *error);
 raysmith_status raysmith_object_set(raysmith_scene *scene, raysmith_object object,
                                     const raysmith_object_desc *desc, raysmith_error *error);
+
+// `objects` holds N ids. `poses` is (N, 4, 4) or (N, 3, 4), with positions in the last column; a
+// matrix may scale, mirror and shear, but not flatten. Or it is (N, 7): a position, and then a
+// quaternion of any length as x, y, z, w, which leaves the object's scale and shear as they are.
+raysmith_status raysmith_poses_set(raysmith_scene *scene, const raysmith_array *objects,
+                                   const raysmith_array *poses, void *stream,
+                                   raysmith_error *error);
+// Fills (N, 4, 4).
+raysmith_status raysmith_poses_get(raysmith_scene *scene, const raysmith_array *objects,
+                                   const raysmith_array *poses, void *stream,
+                                   raysmith_error *error);
+
+// Camera rays and maps then pass through it, and through all that a group holds. It still lights
+// the scene, casts shadows, shows in reflections, and meets your own rays.
+raysmith_status raysmith_object_hide_from_camera(raysmith_scene *scene, raysmith_object object,
+                                                 bool hidden, raysmith_error *error);
+bool raysmith_object_is_hidden_from_camera(const raysmith_scene *scene, raysmith_object object);
+
+// The materials that it shows, or that a group's contents do, each once. Gives their number in
+// `count`, and the first `capacity` of them. A shape that is matte by default has none.
+raysmith_status raysmith_object_materials(const raysmith_scene *scene, raysmith_object object,
+                                          raysmith_material *materials, size_t capacity,
+                                          size_t *count, raysmith_error *error);
+// Gives it, or each object in a group, a copy of every material that it shows and does not own yet.
+// List them, and change them to change that object alone. Copies share their textures' images. No
+// other object can be given one, and they are removed with the object.
+raysmith_status raysmith_object_own_materials(raysmith_scene *scene, raysmith_object object,
+                                              raysmith_error *error);
 
 // ---- Renderers. One keeps the last scene that it was given on its device, and follows the edits.
 

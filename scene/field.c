@@ -124,6 +124,7 @@ static bool parse_value(const field *row, const char *text, field_value *value, 
         return FAIL(why, STATUS_USAGE, "expected %s, not \"%s\"",
                     row->type == FIELD_COLOR    ? "three numbers as R,G,B"
                     : row->type == FIELD_VECTOR ? "three numbers as X,Y,Z"
+                    : field_width(row) == 2     ? "two numbers with a comma between"
                     : field_holds_counts(row)   ? "a whole number"
                                                 : "a number",
                     text);

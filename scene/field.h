@@ -41,6 +41,10 @@ typedef struct field {
     bool always_written;
 } field;
 
+enum {
+    MOST_KEYS = 32 // of one variant of a record
+};
+
 // NULL if the table has no plain value by that key.
 const field *field_named(const field *table, const char *key);
 bool field_applies(const field *row, uint32_t variant);

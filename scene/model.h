@@ -4,6 +4,7 @@
 #include "scene/image.h"
 #include "scene/limits.h"
 #include "scene/mesh.h"
+#include "scene/model_style.h"
 #include "scene/util/warnings.h"
 
 typedef enum light_kind {
@@ -64,6 +65,7 @@ typedef struct model {
     // The places in `images` that those which could not be read would have had, ascending.
     ARRAY(uint32_t) lost_images;
     ARRAY(char *) side_files; // libraries, buffers and textures: to watch, and never to write over
+    model_style style;        // that it was read with, which its reader is given
     bool has_camera;
     camera camera;
     warning_list warnings;

@@ -77,10 +77,43 @@ scene_object scene_object_default(object_kind kind) {
                           .parent = NO_INDEX,
                           .pose = pose_identity(),
                           .material = NO_INDEX,
+                          .first_stand_in = NO_INDEX,
                           .size = {1, 1, 1},
                           .model = NO_INDEX,
                           .part = NO_INDEX,
                           .light = light_default(LIGHT_POINT)};
+}
+
+uint32_t scene_assigned_material(const scene *s, uint32_t object) {
+    while (s->objects.items[object].material == NO_INDEX &&
+           s->objects.items[object].parent != NO_INDEX)
+        object = s->objects.items[object].parent;
+    return s->objects.items[object].material;
+}
+
+uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t original) {
+    for (uint32_t i = object->first_stand_in; i != NO_INDEX;
+         i = s->materials.items[i].next_stand_in)
+        if (s->materials.items[i].original == original)
+            return i;
+    return original;
+}
+
+scene_material stand_in_for(const scene *s, const scene_object *object, uint32_t original) {
+    scene_material copy = s->materials.items[original];
+    copy.keeper = object->id;
+    copy.original = original;
+    copy.next_stand_in = object->first_stand_in;
+    return copy;
+}
+
+part_range scene_object_parts(const scene *s, const scene_object *object) {
+    if (object->kind != OBJECT_MODEL)
+        return (part_range){0};
+    const scene_model *source = &s->models.items[object->model];
+    return object->part == NO_INDEX
+               ? (part_range){source->parts, source->parts + source->part_count}
+               : (part_range){source->parts + object->part, source->parts + object->part + 1};
 }
 
 uint32_t scene_subtree_end(const scene *s, uint32_t object) {

@@ -19,13 +19,16 @@ typedef struct scene_object {
     const char *name; // from scene_intern; NULL if unnamed
     uint32_t id;      // 0 until it is in a scene
     object_kind kind;
-    uint32_t parent; // a group, or NO_INDEX
-    bool hidden;     // hides its descendants too
-    bool folded;     // an outliner lists none of its descendants; not saved
-    pose pose;       // relative to the parent
+    uint32_t parent;         // a group, or NO_INDEX
+    bool hidden;             // hides its descendants too
+    bool hidden_from_camera; // likewise, from camera rays alone
+    bool folded;             // an outliner lists none of its descendants; not saved
+    pose pose;               // relative to the parent
     // Replaces a model's own materials. NO_INDEX takes the nearest group's, if any has one; failing
     // that a model keeps its own, and a shape has material_default().
     uint32_t material;
+    // Its own copies of its model's materials, linked by `next_stand_in`; or NO_INDEX.
+    uint32_t first_stand_in;
     shape_kind shape;
     dvec3 size;     // a shape's full extent along each axis, before the pose
     uint32_t model; // index into `models`
@@ -37,14 +40,20 @@ typedef struct scene_material {
     const char *name;
     uint32_t model; // the model that brought it, or NO_INDEX for the scene file's own
     material values;
-    uint32_t id;  // 0 for a vacant place
-    bool changed; // since its model brought it
+    uint32_t id; // 0 for a vacant place
+    // What was set since its model brought it: a bit for each row of material_fields, and for each
+    // texture_slot.
+    uint32_t changed_values, changed_textures;
+    uint32_t keeper; // the id of the one object whose own copy it is, or 0
+    // With a keeper and a model, it stands in for one of that model's materials.
+    uint32_t original, next_stand_in;
 } scene_material;
 
 typedef struct scene_image {
-    const char *path;               // absolute, or NULL for one that a model brought
+    const char *path;               // absolute, or NULL for one from a model or from memory
     uint32_t model, index_in_model; // which counts the model's lost images too
-    image image;
+    image image;                    // with no pixels in a vacant place
+    uint64_t revision;              // when its place was last filled or vacated
 } scene_image;
 
 // A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
@@ -54,6 +63,7 @@ typedef struct scene_model {
     const char *path; // absolute; NULL for one made in memory
     model_part *parts;
     uint32_t part_count;
+    model_style style; // with which its file was read
 } scene_model;
 
 typedef struct environment {
@@ -86,7 +96,7 @@ typedef struct object_entry {
     uint64_t revision; // when the object last changed, or shifted
 } object_entry;
 
-// Meshes, images and models are only ever appended and never change, so a renderer uploads each
+// Meshes and models are only ever appended and never change, so a renderer uploads each
 // once. Objects are in depth-first order: a group's descendants follow it directly.
 typedef struct scene {
     scene_version version;
@@ -95,7 +105,7 @@ typedef struct scene {
     ARRAY(uint32_t) material_ids;           // likewise: the index that each has, or had
     ARRAY(scene_object) objects;
     ARRAY(scene_material) materials;
-    ARRAY(texture) textures;
+    ARRAY(texture) textures; // a vacant one has no image
     ARRAY(scene_image) images;
     ARRAY(mesh) meshes;
     ARRAY(scene_model) models;
@@ -133,6 +143,20 @@ scene_object scene_object_default(object_kind kind);
 
 // Whether it emits, and is more than a glowing detail of a model, such as a helmet's visor.
 bool scene_material_is_lamp(const scene_material *used);
+
+// The material that the object or its nearest group was given, or NO_INDEX.
+uint32_t scene_assigned_material(const scene *s, uint32_t object);
+// The object's stand-in for that material of its model, or else the material itself.
+uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t original);
+// A new one, which is to become the object's `first_stand_in`.
+scene_material stand_in_for(const scene *s, const scene_object *object, uint32_t original);
+
+// Of its model's parts, those that an object shows. None for one of another kind.
+typedef struct part_range {
+    const model_part *first, *end;
+} part_range;
+
+part_range scene_object_parts(const scene *s, const scene_object *object);
 
 // One past the object's last descendant.
 uint32_t scene_subtree_end(const scene *s, uint32_t object);

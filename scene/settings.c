@@ -1,5 +1,6 @@
 #include "scene/settings.h"
 
+#include "scene/color_map.h"
 #include "scene/util/array.h"
 
 const char *const integrator_names[] = {"auto", "plain", NULL};
@@ -21,11 +22,21 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 #define PASSING_ROW(key, type, shown, text, ...)                                                   \
     {FIELD_OF(key, type, offsetof(scene_overrides, key), __VA_ARGS__), .value = (shown),           \
      .help = (text)},
+#define STYLE_FIELD(member, flag, type, shown, text, ...)                                          \
+    FIELD_OF(member, type, offsetof(model_style, member), __VA_ARGS__),
+#define STYLE_ROW(member, flag, type, shown, text, ...)                                            \
+    {{flag, FIELD_##type, .offset = offsetof(model_style, member), __VA_ARGS__},                   \
+     .value = (shown),                                                                             \
+     .help = (text)},
 #define NAME(key, ...) #key,
+#define FLAG(member, flag, ...) flag,
 
-const setting setting_rows[] = {STORED_SETTINGS(STORED_ROW) PASSING_SETTINGS(PASSING_ROW)};
-const char *const setting_names[] = {SETTING_LIST(NAME) NULL};
+const setting setting_rows[] = {STORED_SETTINGS(STORED_ROW) PASSING_SETTINGS(PASSING_ROW)
+                                    STYLE_SETTINGS(STYLE_ROW)};
+const char *const setting_names[] = {STORED_SETTINGS(NAME) PASSING_SETTINGS(NAME)
+                                         STYLE_SETTINGS(FLAG) NULL};
 const field render_fields[] = {STORED_SETTINGS(STORED_FIELD){0}};
+const field style_fields[] = {STYLE_SETTINGS(STYLE_FIELD){0}};
 
 render_settings settings_default(void) {
     render_settings settings = {0};

@@ -7,6 +7,7 @@
 #include "device/data/display.h"
 #include "scene/field.h"
 #include "scene/limits.h"
+#include "scene/model_style.h"
 #include "scene/space/transform.h"
 
 // A scene stores these, in its render_settings.
@@ -65,11 +66,25 @@
         "the scene's up axis", .words = up_axis_names)                                             \
     ROW(env, SPECIAL, "NAME|R,G,B|FILE",                                                           \
         "a colour, a panorama, or by name", .words = plain_environment_names)
+
+// These make up a model_style. As keys of a scene file's mesh they have their members' names.
+// ROW(member, flag, field_type, value in help, help, range or words)
+#define STYLE_SETTINGS(ROW)                                                                        \
+    ROW(color_by, "color-by", SPECIAL, "PROPERTY",                                                 \
+        "colour a PLY file by this value of its vertices", )                                       \
+    ROW(color_map, "color-map", CHOICE, "NAME",                                                    \
+        "the colours for that", .words = color_map_names)                                          \
+    ROW(color_range, "color-range", DOUBLE_PAIR, "LOW,HIGH",                                       \
+        "the values at the map's two ends", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE,           \
+        .detail = offsetof(model_style, color_range[1]))                                           \
+    ROW(point_radius, "point-radius", FLOAT, "X",                                                  \
+        "of a cloud's points; 0 suits their spacing", .max = MAX_MAGNITUDE)
 // clang-format on
 
 #define SETTING_LIST(ROW)                                                                          \
     STORED_SETTINGS(ROW)                                                                           \
-    PASSING_SETTINGS(ROW)
+    PASSING_SETTINGS(ROW)                                                                          \
+    STYLE_SETTINGS(ROW)
 
 // What a renderer must do again when a stored setting changes. Each includes those before it.
 typedef enum setting_effect {
@@ -130,6 +145,7 @@ typedef struct render_settings {
 typedef struct scene_overrides {
     render_settings settings; // first, so that a row's offset is the same in both structs
     PASSING_SETTINGS(PASSING_MEMBER)
+    model_style style; // its rows' offsets are from here
     // For what neither these nor the input give. NULL stands for today's defaults.
     const render_settings *defaults;
     bool turntable; // an input that is framed must fit from every azimuth
@@ -147,6 +163,9 @@ typedef struct setting {
 extern const setting setting_rows[SETTING_COUNT];
 extern const char *const setting_names[];
 extern const field render_fields[];
+
+// Of a model_style, in the order of their setting_keys from SETTING_color_by on. Ends with NULL.
+extern const field style_fields[];
 
 extern const char *const integrator_names[];
 extern const char *const tonemap_names[];

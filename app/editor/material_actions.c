@@ -14,22 +14,13 @@ material material_preset(material_type type, const material *base) {
     return values;
 }
 
-// The one part that a model object shows, or NULL.
-static const model_part *only_part(const scene *s, const scene_object *object) {
-    if (object->kind != OBJECT_MODEL)
-        return NULL;
-    const scene_model *source = &s->models.items[object->model];
-    if (object->part != NO_INDEX)
-        return &source->parts[object->part];
-    return source->part_count == 1 ? source->parts : NULL;
-}
-
 uint32_t object_material(const scene *s, uint32_t object) {
-    for (uint32_t i = object; i != NO_INDEX; i = s->objects.items[i].parent)
-        if (s->objects.items[i].material != NO_INDEX)
-            return s->objects.items[i].material;
-    const model_part *part = only_part(s, &s->objects.items[object]);
-    return part ? part->material : NO_INDEX;
+    const scene_object *shown = &s->objects.items[object];
+    uint32_t assigned = scene_assigned_material(s, object);
+    part_range parts = scene_object_parts(s, shown);
+    return assigned == NO_INDEX && parts.first && parts.first + 1 == parts.end
+               ? scene_stand_in(s, shown, parts.first->material)
+               : assigned;
 }
 
 bool object_has_one_material(const scene *s, uint32_t object) {
@@ -135,18 +126,8 @@ bool editor_choose_texture(editor *e, texture_slot slot, const char *path) {
                        scene_import_image(&d->scene, path, &picture, &e->why) &&
                            own_material(e, &index)))
         return false;
-    scene_material changed = d->scene.materials.items[index];
-    uint32_t old = changed.values.textures[slot];
-    texture chosen =
-        old == NO_INDEX ? texture_for_slot(slot, picture) : d->scene.textures.items[old];
-    chosen.image = picture;
-    // A texture multiplies its value, which would tint it or, at zero, hide it.
-    const field *value = field_named(material_fields, texture_slot_names[slot]);
-    if (old == NO_INDEX && value)
-        field_set(value, &changed.values, (field_value){{1, 1, 1}});
-    return editor_conclude(e, "Texture",
-                           edit_set_material(d, index, &changed, &e->why) &&
-                               edit_set_texture(d, index, slot, &chosen, &e->why));
+    texture chosen = texture_showing(&d->scene, index, slot, picture);
+    return editor_conclude(e, "Texture", edit_show_texture(d, index, slot, &chosen, &e->why));
 }
 
 bool editor_assign_material(editor *e, uint32_t index) {

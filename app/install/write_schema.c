@@ -111,6 +111,9 @@ static void add_definitions(json_t *definitions) {
     };
     for (size_t i = 0; i < COUNT_OF(added); i++)
         json_object_set_new(definitions, added[i].name, added[i].schema);
+    for (const field *row = style_fields; row->key; row++)
+        if (row->type != FIELD_SPECIAL)
+            json_object_set_new(definitions, row->key, field_schema(row));
 }
 
 static bool complete_schema(json_t *root) {

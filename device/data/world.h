@@ -35,7 +35,8 @@ static_assert(sizeof(mesh_attributes) == 48, "shared by host and device");
 enum surface_gap {
     GAP_CUTOUTS = 1,
     GAP_ABSENT = 2, // a mesh that shares a hittable's tree has been moved, hidden or deleted
-    GAP_BACK = 4    // for camera rays
+    GAP_BACK = 4,   // for camera rays
+    GAP_UNSEEN = 8  // likewise, from either side
 };
 
 // The identity and look of one shape, or of one of the meshes in a hittable.

@@ -48,6 +48,20 @@ bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index,
     return find("mesh", scene_find_model, scene, mesh.id, index, why);
 }
 
+bool make_host_doubles(const caller_array *like, uint32_t count, caller_array *made, failure *why) {
+    array_layout layout = dense_matrices(NUMBER_FLOAT64, like->layout.height, like->layout.width);
+    *made = host_array(calloc((size_t)count + 1, layout_row_bytes(&layout)), layout);
+    return made->data || FAIL_OUT_OF_MEMORY(why);
+}
+
+bool fetch_doubles(raysmith_scene *scene, const caller_array *from, uint32_t count, void *stream,
+                   double **numbers, failure *why) {
+    caller_array copy;
+    bool ok = make_host_doubles(from, count, &copy, why);
+    *numbers = copy.data;
+    return ok && depot_copy(&scene->depot, &copy, from, count, stream, why);
+}
+
 bool check_record(const char *what, const field *table, uint32_t variant, const void *record,
                   failure *why) {
     failure cause;

@@ -8,6 +8,7 @@
 struct raysmith_scene {
     draft draft; // which keeps no steps
     depot depot;
+    void *names; // that callers gave to objects, in a tree of search.h
 };
 
 // Ends a public call.
@@ -25,6 +26,12 @@ bool find_object(const raysmith_scene *scene, raysmith_object object, uint32_t *
 bool find_material(const raysmith_scene *scene, raysmith_material material, uint32_t *index,
                    failure *why);
 bool find_mesh(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t *index, failure *why);
+
+// Room on the host for `count` rows of the shape that those of `like` have. Free its `data`.
+bool make_host_doubles(const caller_array *like, uint32_t count, caller_array *made, failure *why);
+// The same, filled from `from`. Free `*numbers` even after a failure.
+bool fetch_doubles(raysmith_scene *scene, const caller_array *from, uint32_t count, void *stream,
+                   double **numbers, failure *why);
 
 // Holds a record to the scene file's ranges. The message starts with `what`.
 bool check_record(const char *what, const field *table, uint32_t variant, const void *record,

@@ -29,9 +29,17 @@ raysmith_status raysmith_material_add(raysmith_scene *scene, const raysmith_mate
 
 raysmith_material raysmith_material_find(const raysmith_scene *scene, const char *name) {
     for (uint32_t i = 0; scene && name && *name && i < scene->draft.scene.materials.count; i++)
-        if (strcmp(scene->draft.scene.materials.items[i].name, name) == 0)
+        if (!scene->draft.scene.materials.items[i].keeper &&
+            strcmp(scene->draft.scene.materials.items[i].name, name) == 0)
             return (raysmith_material){scene->draft.scene.materials.items[i].id};
     return (raysmith_material){0};
+}
+
+const char *raysmith_material_name(const raysmith_scene *scene, raysmith_material material) {
+    failure why;
+    uint32_t index;
+    bool exists = find_material(scene, material, &index, &why);
+    return exists ? scene->draft.scene.materials.items[index].name : NULL;
 }
 
 raysmith_status raysmith_material_get(const raysmith_scene *scene, raysmith_material material,

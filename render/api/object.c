@@ -1,5 +1,9 @@
 // A public scene's objects.
+#include <search.h>
+
 #include "render/api/handles.h"
+#include "scene/edit/material.h"
+#include "scene/edit/own_materials.h"
 #include "scene/edit/tree.h"
 #include "scene/file/schema.h"
 #include "scene/util/text.h"
@@ -9,18 +13,30 @@ static double scale_or_default(double given, double held) {
     return given != 0 || held == 0 ? given : 1;
 }
 
+static bool assign_material(const raysmith_scene *s, raysmith_material given, scene_object *object,
+                            failure *why) {
+    uint32_t held = object->material;
+    object->material = NO_INDEX;
+    if (given.id && !find_material(s, given, &object->material, why))
+        return false;
+    return !given.id || object->material == held ||
+           check_material_is_shared(&s->draft.scene, object->material, why);
+}
+
 static bool apply_desc(const raysmith_scene *s, const raysmith_object_desc *desc,
                        scene_object *object, failure *why) {
-    dvec3 held = object->pose.scale;
+    pose held = object->pose;
     object->pose = (pose){d3_from_array(desc->position), d3_from_array(desc->rotation),
-                          d3(scale_or_default(desc->scale[0], held.x),
-                             scale_or_default(desc->scale[1], held.y),
-                             scale_or_default(desc->scale[2], held.z))};
+                          .scale = d3(scale_or_default(desc->scale[0], held.scale.x),
+                                      scale_or_default(desc->scale[1], held.scale.y),
+                                      scale_or_default(desc->scale[2], held.scale.z))};
+    // A desc cannot hold a matrix's shear, which survives being got, moved and set again.
+    if (d3_equal(object->pose.rotation, held.rotation) && d3_equal(object->pose.scale, held.scale))
+        object->pose.shear = held.shear;
     object->hidden = desc->hidden;
-    object->material = NO_INDEX;
     return check_record("object", object_fields, minu(object_type_of(object), TYPE_SHAPE), object,
                         why) &&
-           (!desc->material.id || find_material(s, desc->material, &object->material, why));
+           assign_material(s, desc->material, object, why);
 }
 
 // Ends each of the functions that add an object, whose own checks came out as `ok`.
@@ -139,6 +155,50 @@ const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object ob
     return name ? name : "";
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+// Each name is kept once, however many objects come and go under it.
+static bool keep_name(raysmith_scene *scene, const char *name, const char **kept, failure *why) {
+    const char *const *known = tfind(name, &scene->names, compare_names);
+    char *copy = known ? NULL : strdup(name);
+    if (copy && !(known = tsearch(copy, &scene->names, compare_names)))
+        free(copy);
+    *kept = known ? *known : NULL;
+    return known || FAIL_OUT_OF_MEMORY(why);
+}
+
+raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object object,
+                                         const char *name, raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool ok = copy_object(scene, object, &index, &found, &why);
+    found.name = NULL;
+    ok = ok && (!name || !*name || keep_name(scene, name, &found.name, &why)) &&
+         edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
+bool raysmith_object_is_hidden_from_camera(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    return copy_object(scene, object, &index, &found, &why) && found.hidden_from_camera;
+}
+
+raysmith_status raysmith_object_hide_from_camera(raysmith_scene *scene, raysmith_object object,
+                                                 bool hidden, raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool ok = copy_object(scene, object, &index, &found, &why);
+    found.hidden_from_camera = hidden;
+    ok = ok && edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name) {
     for (uint32_t i = 0; scene && name && i < scene->draft.scene.objects.count; i++) {
         const scene_object *object = &scene->draft.scene.objects.items[i];
@@ -171,6 +231,7 @@ raysmith_status raysmith_object_set(raysmith_scene *scene, raysmith_object objec
     scene_object found;
     bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
               apply_desc(scene, desc, &found, &why) &&
+              edit_drop_replaced_material(&scene->draft, index, found.material, &why) &&
               edit_set_object(&scene->draft, index, &found, &why);
     return conclude_edit(scene, ok, &why, error);
 }
@@ -184,7 +245,9 @@ static bool select_object(raysmith_scene *scene, raysmith_object object, failure
 raysmith_status raysmith_object_remove(raysmith_scene *scene, raysmith_object object,
                                        raysmith_error *error) {
     failure why;
-    bool ok = select_object(scene, object, &why) && edit_delete(&scene->draft, &why);
+    bool ok = select_object(scene, object, &why) &&
+              edit_drop_own_materials(&scene->draft, scene->draft.selection.items[0], &why) &&
+              edit_delete(&scene->draft, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 

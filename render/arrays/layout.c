@@ -12,7 +12,7 @@ size_t layout_row_bytes(const array_layout *layout) {
     return (size_t)layout->height * layout->width * number_bytes(layout->type);
 }
 
-static array_layout dense_matrices(number_type type, uint32_t height, uint32_t width) {
+array_layout dense_matrices(number_type type, uint32_t height, uint32_t width) {
     int64_t size = number_bytes(type);
     return (array_layout){type,
                           height,

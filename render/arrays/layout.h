@@ -7,6 +7,7 @@ uint32_t number_bytes(number_type type);
 
 // Rows of `width` numbers, end to end.
 array_layout dense_layout(number_type type, uint32_t width);
+array_layout dense_matrices(number_type type, uint32_t height, uint32_t width);
 // The same numbers with no gaps. An array of one row, repeated, stays so.
 array_layout layout_packed(const array_layout *layout);
 bool layouts_equal(const array_layout *a, const array_layout *b);

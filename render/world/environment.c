@@ -117,7 +117,8 @@ static mat3 world_to_map(double rotation, up_axis up) {
 bool environment_upload(environment_store *store, device *dev, const material_store *materials,
                         const scene *s, failure *why) {
     const environment *sky = &s->environment;
-    if (store->table_kind != sky->kind || store->table_image != sky->image) {
+    uint64_t revision = sky->kind == ENVIRONMENT_IMAGE ? s->images.items[sky->image].revision : 0;
+    if (store->table_kind != sky->kind || store->table_revision != revision) {
         environment_store_free(store, dev);
         if (sky->kind == ENVIRONMENT_STUDIO && !upload_studio(store, dev, why))
             return false;
@@ -127,7 +128,7 @@ bool environment_upload(environment_store *store, device *dev, const material_st
                 return false;
         }
         store->table_kind = sky->kind;
-        store->table_image = sky->image;
+        store->table_revision = revision;
     }
     environment_record *record = &store->record;
     vec3 zenith = sky->kind == ENVIRONMENT_NONE ? v3_all(0.0f) : sky->color;

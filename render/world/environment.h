@@ -8,7 +8,7 @@ typedef struct environment_store {
     double irradiance; // what light sampling would find, on average; 0 if it is not sampled
     // The table is kept while only the rotation or intensity changes.
     environment_kind table_kind;
-    uint32_t table_image;
+    uint64_t table_revision; // of its image, which no other has
     double mean_radiance;
     device_buffer studio_pixels, cells, cell_densities;
 } environment_store;

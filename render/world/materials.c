@@ -3,21 +3,27 @@
 #include "device/material/microfacet.h"
 
 static bool upload_images(material_store *store, device *dev, const scene *s, failure *why) {
-    if (store->images.count == s->images.count)
-        return true;
     if (!ARRAY_RESERVE(store->images, s->images.count) ||
         !ARRAY_RESERVE(store->pixels, s->images.count))
         return FAIL_OUT_OF_MEMORY(why);
-    while (store->images.count < s->images.count) {
-        const image *source = &s->images.items[store->images.count].image;
-        device_buffer pixels = {0};
-        device_store(dev, &pixels, source->pixels, image_byte_count(source));
-        store->pixels.items[store->pixels.count++] = pixels;
-        store->images.items[store->images.count++] =
-            (device_image){pixels.address, source->width, source->height, source->format, 0};
+    bool any_differ = false;
+    for (uint32_t i = 0; i < s->images.count; i++) {
+        const image *source = &s->images.items[i].image;
+        stored_pixels *pixels = &store->pixels.items[i];
+        if (i < store->pixels.count && pixels->revision == s->images.items[i].revision)
+            continue;
+        if (i >= store->pixels.count)
+            *pixels = (stored_pixels){0};
+        device_store(dev, &pixels->buffer, source->pixels, image_byte_count(source));
+        pixels->revision = s->images.items[i].revision;
+        store->images.items[i] = (device_image){pixels->buffer.address, source->width,
+                                                source->height, source->format, 0};
+        any_differ = true;
     }
-    device_store(dev, &store->image_buffer, store->images.items,
-                 store->images.count * sizeof(device_image));
+    store->images.count = store->pixels.count = s->images.count;
+    if (any_differ)
+        device_store(dev, &store->image_buffer, store->images.items,
+                     store->images.count * sizeof(device_image));
     return true;
 }
 
@@ -103,7 +109,7 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
 
 void material_store_free(material_store *store, device *dev) {
     for (uint32_t i = 0; i < store->pixels.count; i++)
-        device_free(dev, &store->pixels.items[i]);
+        device_free(dev, &store->pixels.items[i].buffer);
     device_free(dev, &store->material_buffer);
     device_free(dev, &store->texture_buffer);
     device_free(dev, &store->image_buffer);

@@ -12,10 +12,15 @@ typedef struct material_traits {
     float brightness; // mean emitted radiance, both sides together; 0 if it is no light
 } material_traits;
 
+typedef struct stored_pixels {
+    device_buffer buffer;
+    uint64_t revision; // of the scene's image
+} stored_pixels;
+
 typedef struct material_store {
     ARRAY(material_traits) traits;
     ARRAY(device_image) images;
-    ARRAY(device_buffer) pixels;
+    ARRAY(stored_pixels) pixels;
     device_buffer material_buffer, texture_buffer, image_buffer, albedo_table;
     uint32_t albedo_entries; // that have been filled
 } material_store;
@@ -25,7 +30,7 @@ static inline uint32_t material_to_device(uint32_t scene_index) {
     return scene_index + 1;
 }
 
-// Uploads the materials, and any images that the scene has gained. Adds to `changes` what follows
+// Uploads the materials, and the images that have come or gone. Adds to `changes` what follows
 // from a material's new traits: CHANGED_LIGHTS for its brightness, and CHANGED_OBJECTS for the
 // rest.
 bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,

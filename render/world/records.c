@@ -27,15 +27,16 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
         material_traits traits = w->materials.traits.items[look];
         bool has_attributes =
             placed->kind == PLACED_MESH && mesh_has_attributes(&s->meshes.items[placed->index]);
-        *surface = (surface_record){.material = look,
-                                    .attributes = has_attributes ? placed->index : NO_INDEX,
-                                    .light = NO_INDEX,
-                                    .gaps = traits.gaps,
-                                    .clear = traits.is_clear,
-                                    .order = i,
-                                    .object = placed->object_id,
-                                    .part = placed->part,
-                                    .volume = solid_volume(w, s, placed)};
+        *surface =
+            (surface_record){.material = look,
+                             .attributes = has_attributes ? placed->index : NO_INDEX,
+                             .light = NO_INDEX,
+                             .gaps = traits.gaps | (placed->hidden_from_camera ? GAP_UNSEEN : 0),
+                             .clear = traits.is_clear,
+                             .order = i,
+                             .object = placed->object_id,
+                             .part = placed->part,
+                             .volume = solid_volume(w, s, placed)};
         w->glass.solid += traits.is_solid_glass;
         w->glass.closed += surface->volume > 0.0f;
         w->glass.clear += traits.is_clear;

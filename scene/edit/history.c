@@ -1,5 +1,6 @@
 #include "scene/edit/history.h"
 
+#include "scene/image_places.h"
 #include "scene/revisions.h"
 
 typedef enum record_kind {
@@ -57,13 +58,13 @@ static void note_object(scene *s, uint32_t index) {
 
 // The least that a renderer must redo. A name is nothing to it.
 static unsigned changes_between(const scene_object *a, const scene_object *b) {
-    bool same_place = d3_equal(a->pose.position, b->pose.position) &&
-                      d3_equal(a->pose.rotation, b->pose.rotation) &&
-                      d3_equal(a->pose.scale, b->pose.scale) && d3_equal(a->size, b->size);
+    bool same_place = poses_equal(&a->pose, &b->pose) && d3_equal(a->size, b->size);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
     bool same_light = memcmp(&a->light, &b->light, sizeof a->light) == 0;
     bool same_thing = a->kind == b->kind && a->hidden == b->hidden && a->material == b->material &&
-                      a->shape == b->shape && a->model == b->model && a->part == b->part;
+                      a->shape == b->shape && a->model == b->model && a->part == b->part &&
+                      a->hidden_from_camera == b->hidden_from_camera &&
+                      a->first_stand_in == b->first_stand_in;
     return (same_place ? 0u : CHANGED_POSES) | (same_light ? 0u : CHANGED_LIGHTS) |
            (same_thing ? 0u : CHANGED_OBJECTS);
 }
@@ -107,6 +108,13 @@ static void exchange_subtrees(scene *s, edit_record *record) {
     record->subtrees.in_scene = !removing;
 }
 
+static bool loses_textures(const material *before, const material *after) {
+    for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        if (before->textures[slot] != NO_INDEX && before->textures[slot] != after->textures[slot])
+            return true;
+    return false;
+}
+
 static void exchange(draft *d, edit_record *record) {
     scene *s = &d->scene;
     uint32_t i = record->index;
@@ -119,12 +127,15 @@ static void exchange(draft *d, edit_record *record) {
         exchange_subtrees(s, record);
         return;
     case RECORD_MATERIAL:
+        d->may_have_unused_images |=
+            loses_textures(&s->materials.items[i].values, &record->material.values);
         SWAP(scene_material, s->materials.items[i], record->material);
         if (!s->materials.items[i].id)
             d->first_vacant_material = minu(d->first_vacant_material, i);
         changes = CHANGED_MATERIALS;
         break;
     case RECORD_TEXTURE:
+        d->may_have_unused_images = true;
         SWAP(texture, s->textures.items[i], record->texture);
         changes = CHANGED_MATERIALS;
         break;
@@ -136,6 +147,7 @@ static void exchange(draft *d, edit_record *record) {
         SWAP(camera, s->camera, record->camera);
         break;
     case RECORD_ENVIRONMENT:
+        d->may_have_unused_images = true;
         SWAP(environment, s->environment, record->environment);
         changes = CHANGED_ENVIRONMENT;
         break;
@@ -218,6 +230,9 @@ bool edit_finish(draft *d, bool ok) {
     if (ok)
         step_free(&d->pending);
     edit_roll_back(d);
+    if (d->may_have_unused_images)
+        scene_release_unused_images(&d->scene);
+    d->may_have_unused_images = false;
     return ok;
 }
 

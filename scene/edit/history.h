@@ -21,6 +21,7 @@ typedef struct draft {
     scene scene;
     index_list selection;           // ascending, and none is inside another; undo restores it
     uint32_t first_vacant_material; // none before it is vacant
+    bool may_have_unused_images;
     ARRAY(edit_step) steps;
     uint32_t applied; // steps from here on have been undone
     edit_step pending;
@@ -35,7 +36,7 @@ uint64_t draft_state(const draft *d);
 // Makes the pending changes one step, if there are any, and forgets the steps that were undone.
 void edit_commit(draft *d, const char *label);
 // For those who want no undo: keeps the pending changes if `ok`, which it returns, and else takes
-// them back.
+// them back. Then frees the images that are left unused.
 bool edit_finish(draft *d, bool ok);
 // Takes the pending changes back.
 void edit_roll_back(draft *d);

@@ -1,5 +1,8 @@
 #include "scene/edit/material.h"
 
+#include "scene/file/schema.h"
+#include "scene/image_places.h"
+
 // Stands for `model` in a material that was removed, or whose adding was undone. Others may
 // stand behind it, so it keeps its place; it is not the scene's own, so it is not saved.
 #define VACANT (NO_INDEX - 1)
@@ -24,11 +27,22 @@ bool edit_add_material(draft *d, const char *name, const material *values, uint3
 
 bool edit_set_material_values(draft *d, uint32_t index, const material *values, failure *why) {
     scene_material changed = d->scene.materials.items[index];
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
-    bool differs = memcmp(&changed.values, values, sizeof *values) != 0;
-    changed.changed |= differs && changed.model != NO_INDEX;
+    for (uint32_t row = 0; material_fields[row].key; row++)
+        if (field_differs(&material_fields[row], &changed.values, values))
+            changed.changed_values |= 1u << row;
     changed.values = *values;
     return edit_set_material(d, index, &changed, why);
+}
+
+bool edit_vacate_material(draft *d, uint32_t index, failure *why) {
+    scene_material vacant = vacant_material();
+    return edit_set_material(d, index, &vacant, why);
+}
+
+bool check_material_is_shared(const scene *s, uint32_t index, failure *why) {
+    const scene_material *checked = &s->materials.items[index];
+    return !checked->keeper ||
+           FAIL(why, STATUS_USAGE, "material %u is object %u's own", checked->id, checked->keeper);
 }
 
 static bool vacate_unless_used(draft *d, uint32_t index, failure *why) {
@@ -37,25 +51,16 @@ static bool vacate_unless_used(draft *d, uint32_t index, failure *why) {
         if (s->objects.items[i].material == index)
             return FAIL(why, STATUS_USAGE, "object %u still has material %u",
                         s->objects.items[i].id, s->materials.items[index].id);
-    scene_material vacant = vacant_material();
-    return edit_set_material(d, index, &vacant, why);
+    return edit_vacate_material(d, index, why);
 }
 
 bool edit_remove_material(draft *d, uint32_t index, failure *why) {
     uint32_t owner = d->scene.materials.items[index].model;
+    if (!check_material_is_shared(&d->scene, index, why))
+        return false;
     return owner == NO_INDEX
                ? vacate_unless_used(d, index, why)
                : FAIL(why, STATUS_USAGE, "the material belongs to mesh %u", owner + 1);
-}
-
-static bool image_is_used(const scene *s, uint32_t picture) {
-    for (uint32_t i = 0; i < s->materials.count; i++) {
-        const uint32_t *slots = s->materials.items[i].values.textures;
-        for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
-            if (slots[slot] != NO_INDEX && s->textures.items[slots[slot]].image == picture)
-                return true;
-    }
-    return false;
 }
 
 bool edit_remove_model(draft *d, uint32_t index, failure *why) {
@@ -68,8 +73,9 @@ bool edit_remove_model(draft *d, uint32_t index, failure *why) {
         if (s->materials.items[i].model == index && !vacate_unless_used(d, i, why))
             return false;
     for (uint32_t i = 0; i < s->images.count; i++)
-        if (s->images.items[i].model == index && !image_is_used(s, i))
-            image_free(&s->images.items[i].image);
+        if (s->images.items[i].model == index)
+            s->images.items[i].model = NO_INDEX; // another material may go on showing it
+    d->may_have_unused_images = true;
     scene_model *removed = &s->models.items[index];
     for (uint32_t i = 0; i < removed->part_count; i++)
         if (removed->parts[i].mesh != NO_INDEX)
@@ -87,12 +93,11 @@ bool edit_remove_unused_materials(draft *d, uint32_t *removed, failure *why) {
     for (uint32_t i = 0; i < s->objects.count; i++)
         if (s->objects.items[i].material != NO_INDEX)
             used[s->objects.items[i].material] = true;
-    scene_material vacant = vacant_material();
     bool ok = true;
     *removed = 0;
     for (uint32_t i = 0; ok && i < s->materials.count; i++) {
         if (!used[i] && s->materials.items[i].model == NO_INDEX) {
-            ok = edit_set_material(d, i, &vacant, why);
+            ok = edit_vacate_material(d, i, why);
             ++*removed;
         }
     }
@@ -126,8 +131,39 @@ bool edit_set_texture(draft *d, uint32_t material_index, texture_slot slot, cons
         return FAIL_OUT_OF_MEMORY(why);
     scene_material changed = *owner;
     changed.values.textures[slot] = index;
-    if (index != owner->values.textures[slot] &&
-        !edit_set_material(d, material_index, &changed, why))
+    changed.changed_textures |= 1u << slot;
+    bool differs = index != owner->values.textures[slot] ||
+                   changed.changed_textures != owner->changed_textures;
+    if (differs && !edit_set_material(d, material_index, &changed, why))
         return false;
     return !value || edit_set_texture_record(d, index, value, why);
+}
+
+texture texture_showing(const scene *s, uint32_t material_index, texture_slot slot,
+                        uint32_t image_index) {
+    uint32_t old = s->materials.items[material_index].values.textures[slot];
+    texture map = old == NO_INDEX ? texture_for_slot(slot, image_index) : s->textures.items[old];
+    map.image = image_index;
+    return map;
+}
+
+bool edit_show_texture(draft *d, uint32_t material_index, texture_slot slot, const texture *value,
+                       failure *why) {
+    material values = d->scene.materials.items[material_index].values;
+    const field *multiplied = field_named(material_fields, texture_slot_names[slot]);
+    if (values.textures[slot] == NO_INDEX && multiplied)
+        field_set(multiplied, &values, (field_value){{1, 1, 1}});
+    return edit_set_material_values(d, material_index, &values, why) &&
+           edit_set_texture(d, material_index, slot, value, why);
+}
+
+bool edit_add_image(draft *d, image *picture, uint32_t *index, failure *why) {
+    scene *s = &d->scene;
+    if (!ARRAY_RESERVE(s->images, (size_t)s->images.count + 1))
+        return FAIL_OUT_OF_MEMORY(why);
+    *index = scene_claim_images(s, 1);
+    scene_put_image(s, *index, (scene_image){.model = NO_INDEX, .image = *picture});
+    *picture = (image){0};
+    d->may_have_unused_images = true;
+    return true;
 }

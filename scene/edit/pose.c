@@ -1,26 +1,13 @@
 #include "scene/edit/pose.h"
 
-// Drops the dust that arithmetic leaves, so that a quarter turn is saved as 90 and not 89.99999999.
-static double tidy(double value, double magnitude) {
-    double short_form = round(value * 1e6) / 1e6 + 0.0; // adding zero clears the sign of -0
-    return fabs(value - short_form) <= magnitude * 1e-13 ? short_form : value;
-}
-
-static dvec3 d3_tidy(dvec3 v, double magnitude) {
-    return d3(tidy(v.x, magnitude), tidy(v.y, magnitude), tidy(v.z, magnitude));
-}
+#include "scene/space/decompose.h"
 
 static dvec3 wrap_angles(dvec3 degrees) {
     return d3(remainder(degrees.x, 360), remainder(degrees.y, 360), remainder(degrees.z, 360));
 }
 
-static dvec3 angles_of(affine rotation, dvec3 near) {
-    double level = hypot(rotation.x.x, rotation.x.y);
-    dvec3 first = d3(atan2(rotation.y.z, rotation.z.z), atan2(-rotation.x.z, level),
-                     atan2(rotation.x.y, rotation.x.x));
-    if (level < 1e-9) // x and z turn about the same line; let x do it all
-        first = d3(atan2(-rotation.z.y, rotation.y.y), first.y, 0);
-    first = d3_scale(first, 180 / M_PI);
+// Each rotation can be written in two ways.
+static dvec3 nearer_angles(dvec3 first, dvec3 near) {
     dvec3 second = wrap_angles(d3(first.x + 180, 180 - first.y, first.z + 180));
     bool first_is_nearer =
         d3_length(wrap_angles(d3_sub(first, near))) <= d3_length(wrap_angles(d3_sub(second, near)));
@@ -28,18 +15,14 @@ static dvec3 angles_of(affine rotation, dvec3 near) {
 }
 
 bool pose_from_affine(affine transform, pose *placed) {
-    dvec3 scale = d3(d3_length(transform.x), d3_length(transform.y), d3_length(transform.z));
-    if (affine_determinant(transform) < 0)
-        scale.x = -scale.x;
-    affine rotation = {d3_scale(transform.x, 1 / scale.x), d3_scale(transform.y, 1 / scale.y),
-                       d3_scale(transform.z, 1 / scale.z), d3(0, 0, 0)};
-    double shear = fabs(d3_dot(rotation.x, rotation.y)) + fabs(d3_dot(rotation.y, rotation.z)) +
-                   fabs(d3_dot(rotation.z, rotation.x));
-    if (!(shear < 1e-5))
+    pose found;
+    bool may_shear = pose_is_sheared(placed);
+    if (!pose_decompose(transform, &found) || (!may_shear && d3_length(found.shear) >= 1e-5))
         return false;
-    placed->position = d3_tidy(transform.origin, d3_length(transform.origin));
-    placed->rotation = angles_of(rotation, placed->rotation);
-    placed->scale = d3_tidy(scale, d3_length(scale));
+    *placed =
+        (pose){d3_tidy(found.position, d3_length(found.position)),
+               nearer_angles(found.rotation, placed->rotation),
+               d3_tidy(found.scale, d3_length(found.scale)), may_shear ? found.shear : d3(0, 0, 0)};
     return true;
 }
 
@@ -105,7 +88,7 @@ static pose turned(pose p, affine to_group, const motion *by) {
     affine was = rotation_of(p);
     affine now = {d3_turn(was.x, axis, degrees), d3_turn(was.y, axis, degrees),
                   d3_turn(was.z, axis, degrees), was.origin};
-    p.rotation = angles_of(now, p.rotation);
+    p.rotation = nearer_angles(rotation_angles(now), p.rotation);
     p.position = d3_add(pivot, d3_turn(d3_sub(p.position, pivot), axis, degrees));
     return p;
 }

@@ -14,5 +14,5 @@ bool edit_scale(draft *d, dvec3 pivot, dvec3 factors, failure *why);
 bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, failure *why);
 
 // Of the ways to write the rotation, takes the one nearest to what `placed` holds. False if the
-// transform shears or flattens.
+// transform flattens, or shears where `placed` does not.
 bool pose_from_affine(affine transform, pose *placed);

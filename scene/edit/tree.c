@@ -189,6 +189,7 @@ bool edit_ungroup(draft *d, uint32_t group, failure *why) {
     for (uint32_t i = group + 1; ok && i < end; i = scene_subtree_end(s, i)) {
         scene_object *child = &children.items[i - group - 1];
         child->hidden |= old.hidden;
+        child->hidden_from_camera |= old.hidden_from_camera;
         if (child->material == NO_INDEX && child->kind != OBJECT_LIGHT)
             child->material = old.material;
         ok = pose_under(s, i, old.parent, &child->pose, why);
@@ -235,6 +236,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     group.name = whole.name;
     group.parent = whole.parent;
     group.hidden = whole.hidden;
+    group.hidden_from_camera = whole.hidden_from_camera;
     group.pose = whole.pose;
     group.material = whole.material;
     object_list children = {0};
@@ -242,6 +244,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     for (uint32_t i = 0; ok && i < s->models.items[whole.model].part_count; i++) {
         scene_object child = object_for_part(s, whole.model, i);
         child.parent = object;
+        child.first_stand_in = whole.first_stand_in;
         ok = (child.name && ARRAY_PUSH(children, child)) || FAIL_OUT_OF_MEMORY(why);
     }
     ok = ok && edit_set_object(d, object, &group, why) &&

@@ -10,8 +10,8 @@ bool edit_delete(draft *d, failure *why);
 // Copies share their meshes and materials with the originals.
 bool edit_duplicate(draft *d, failure *why);
 
-// These three keep objects where they are in the world, and refuse if that would take a shear,
-// which no pose can hold.
+// These three keep objects where they are in the world, and refuse if that would shear one
+// that is not sheared yet.
 bool edit_reparent(draft *d, uint32_t parent, failure *why); // into a group, or NO_INDEX
 bool edit_group(draft *d, const char *name, failure *why);
 bool edit_ungroup(draft *d, uint32_t group, failure *why);

@@ -156,7 +156,10 @@ bool json_get_count(json_node node, uint32_t min, uint32_t max, uint32_t *value,
 bool json_get_doubles(json_node node, double min, double max, double *values, size_t count,
                       failure *why) {
     if (node.value && json_array_size(node.value) != count)
-        return json_fail_type(node, count == 2 ? "two numbers in [ ]" : "three numbers in [ ]",
+        return json_fail_type(node,
+                              count == 2   ? "two numbers in [ ]"
+                              : count == 3 ? "three numbers in [ ]"
+                                           : "four numbers in [ ]",
                               why);
     for (size_t i = 0; i < count; i++)
         if (!json_get_double(json_element(&node, i), min, max, &values[i], why))

@@ -71,7 +71,7 @@ bool json_check_pixels(json_node node, uint32_t width, uint32_t height, failure 
 bool json_get_bool(json_node node, bool *value, failure *why);
 bool json_get_double(json_node node, double min, double max, double *value, failure *why);
 bool json_get_count(json_node node, uint32_t min, uint32_t max, uint32_t *value, failure *why);
-// An array of exactly `count` numbers: two or three.
+// An array of exactly `count` numbers: two, three or four.
 bool json_get_doubles(json_node node, double min, double max, double *values, size_t count,
                       failure *why);
 // The text lasts as long as the document.

@@ -53,9 +53,16 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
 }
 
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {
+    static const scene_overrides none;
+    return scene_file_read_styled(path, &none, s, chosen, why);
+}
+
+bool scene_file_read_styled(const char *path, const scene_overrides *overrides, scene *s,
+                            scene_choices *chosen, failure *why) {
     scene_init(s);
     *chosen = (scene_choices){0};
     reader r = {.s = s,
+                .overrides = overrides,
                 .material_indices = json_object(),
                 .model_indices = json_object(),
                 .group = NO_INDEX};

@@ -1,9 +1,5 @@
 #include "scene/file/reader.h"
 
-enum {
-    MAX_KEYS = 32
-};
-
 static bool read_hex_color(json_node node, double *rgb, failure *why) {
     const char *text = json_string_value(node.value);
     if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
@@ -47,9 +43,9 @@ bool read_field(json_node node, const field *row, void *record, failure *why) {
 
 bool read_fields(json_node object, const field *table, uint32_t variant, void *record,
                  failure *why) {
-    const char *keys[MAX_KEYS + 1] = {0};
+    const char *keys[MOST_KEYS + 1] = {0};
     size_t count = 0;
-    for (const field *row = table; row->key && count < MAX_KEYS; row++)
+    for (const field *row = table; row->key && count < MOST_KEYS; row++)
         if (field_applies(row, variant))
             keys[count++] = row->key;
     if (!json_check_keys(object, keys, why))

@@ -20,7 +20,7 @@ static void count_additions(reader *r, const scene *before) {
         r->pixel_bytes += (double)image_byte_count(&s->images.items[i].image);
 }
 
-static bool check_totals(const reader *r, failure *why) {
+bool check_totals(const reader *r, failure *why) {
     return check_expansion("the scene", GEOMETRY_BASE_BYTES, r->input_bytes, r->geometry_bytes,
                            why) &&
            check_expansion("the scene's set of images", DECODED_BASE_BYTES, r->input_bytes,
@@ -46,15 +46,15 @@ bool check_instances(const reader *r, json_node objects, failure *why) {
                                           instances, most);
 }
 
-typedef bool file_importer(scene *s, const char *path, uint32_t *index, failure *why);
-
-static bool import_file(reader *r, json_node node, file_importer *import, uint32_t *index,
+// A model, or with no style an image.
+static bool import_file(reader *r, json_node node, const model_style *style, uint32_t *index,
                         failure *why) {
     char *path = NULL;
     if (!json_require(node, why) || !json_get_path(node, &path, why))
         return false;
     scene before = *r->s;
-    bool ok = import(r->s, path, index, why);
+    bool ok = style ? scene_import_styled_model(r->s, path, style, index, why)
+                    : scene_import_image(r->s, path, index, why);
     if (ok)
         count_additions(r, &before);
     free(path);
@@ -62,17 +62,18 @@ static bool import_file(reader *r, json_node node, file_importer *import, uint32
 }
 
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why) {
-    return import_file(r, node, scene_import_image, index, why);
+    return import_file(r, node, NULL, index, why);
 }
 
-bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why) {
+bool read_model_file(reader *r, json_node node, const model_style *style, uint32_t *index,
+                     failure *why) {
     const char *name = json_string_value(node.value);
     json_t *known = json_object_get(r->model_indices, name);
-    if (known) {
+    if (known && model_styles_equal(&r->s->models.items[json_integer_value(known)].style, style)) {
         *index = (uint32_t)json_integer_value(known);
         return true;
     }
-    return import_file(r, node, scene_import_model, index, why) &&
+    return import_file(r, node, style, index, why) &&
            (json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
             FAIL_OUT_OF_MEMORY(why));
 }

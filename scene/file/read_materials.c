@@ -9,7 +9,7 @@ static bool read_image_of_model(reader *r, json_node file, json_node number, uin
                                 failure *why) {
     uint32_t owner = 0, wanted = 0, held = 0;
     if (!json_get_count(number, 0, UINT32_MAX, &wanted, why) ||
-        !read_model_file(r, file, &owner, why))
+        !read_model_file(r, file, &(model_style){0}, &owner, why))
         return false;
     for (*index = 0; *index < r->s->images.count; ++*index) {
         const scene_image *candidate = &r->s->images.items[*index];
@@ -37,21 +37,24 @@ static bool read_texture(reader *r, json_node node, texture_slot slot, uint32_t 
     return ARRAY_PUSH(r->s->textures, map) || FAIL_OUT_OF_MEMORY(why);
 }
 
-static bool read_textures(reader *r, json_node node, uint32_t *indices, failure *why) {
+bool read_textures(reader *r, json_node node, uint32_t *indices, failure *why) {
     if (!json_check_keys(node, texture_slot_names, why))
         return false;
     for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
         json_node map = json_member(&node, texture_slot_names[slot]);
-        indices[slot] = NO_INDEX;
-        if (map.value && !read_texture(r, map, slot, &indices[slot], why))
+        if (json_is_null(map.value))
+            indices[slot] = NO_INDEX;
+        else if (map.value && !read_texture(r, map, slot, &indices[slot], why))
             return false;
     }
     return true;
 }
 
-static bool read_emission_strength(json_node node, material *values, failure *why) {
+bool read_material_values(json_node object, material *values, failure *why) {
+    json_node node = json_member(&object, "emission_strength");
     double strength = 1;
-    if (!json_get_double(node, 0, MAX_MAGNITUDE, &strength, why))
+    if (!read_fields(object, material_fields, 0, values, why) ||
+        !json_get_double(node, 0, MAX_MAGNITUDE, &strength, why))
         return false;
     values->emission = v3_scale(values->emission, (float)strength);
     return v3_largest(values->emission) <= (float)MAX_MAGNITUDE ||
@@ -60,14 +63,14 @@ static bool read_emission_strength(json_node node, material *values, failure *wh
 
 static bool read_material(reader *r, json_node node, const char *name, uint32_t *index,
                           failure *why) {
-    uint32_t type = MATERIAL_TYPE_DIFFUSE, textures[TEXTURE_SLOT_COUNT];
+    uint32_t type = MATERIAL_TYPE_DIFFUSE;
+    material plain = material_default();
     if (!json_get_choice(json_member(&node, "type"), material_type_names, &type, why) ||
-        !read_textures(r, json_member(&node, "textures"), textures, why))
+        !read_textures(r, json_member(&node, "textures"), plain.textures, why))
         return false;
     scene_material added = {scene_intern(r->s, name), NO_INDEX,
-                            .values = material_of_type(type, textures)};
-    if (!read_fields(node, material_fields, 0, &added.values, why) ||
-        !read_emission_strength(json_member(&node, "emission_strength"), &added.values, why))
+                            .values = material_of_type(type, plain.textures)};
+    if (!read_material_values(node, &added.values, why))
         return false;
     *index = r->s->materials.count;
     return added.name ? scene_add_material(r->s, &added, why) : FAIL_OUT_OF_MEMORY(why);

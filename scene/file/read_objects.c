@@ -1,5 +1,6 @@
 #include "scene/file/reader.h"
 #include "scene/revisions.h"
+#include "scene/space/decompose.h"
 
 static bool check_not_both(json_node a, json_node b, failure *why) {
     return !a.value || !b.value ||
@@ -48,9 +49,68 @@ static bool read_aim(json_node node, scene_object *object, failure *why) {
     return true;
 }
 
+// `others` ends with NULL.
+static bool check_alone(json_node given, const char *const *others, failure *why) {
+    for (; *others; others++)
+        if (!check_not_both(given, json_member(given.parent, *others), why))
+            return false;
+    return true;
+}
+
+static bool read_quaternion(json_node node, pose *placed, failure *why) {
+    static const char *const others[] = {"rotation", "target", "direction", NULL};
+    double numbers[4];
+    return !node.value ||
+           (check_alone(node, others, why) &&
+            json_get_doubles(node, -MAX_MAGNITUDE, MAX_MAGNITUDE, numbers, 4, why) &&
+            (pose_turn_to_quaternion(numbers, placed, why) || json_blame(node, why)));
+}
+
+static bool read_matrix(json_node node, pose *placed, failure *why) {
+    static const char *const others[] = {"position",  "rotation", "quaternion", "target",
+                                         "direction", "scale",    "shear",      NULL};
+    size_t rows = json_array_size(node.value);
+    double numbers[16];
+    if (!node.value)
+        return true;
+    if (rows != 3 && rows != 4)
+        return json_fail_type(node, "three or four rows, each of four numbers in [ ]", why);
+    for (size_t row = 0; row < rows; row++)
+        if (!json_get_doubles(json_element(&node, row), -MAX_MAGNITUDE, MAX_MAGNITUDE,
+                              numbers + 4 * row, 4, why))
+            return false;
+    return check_alone(node, others, why) &&
+           (pose_from_rows(numbers, (unsigned)rows, placed, why) || json_blame(node, why));
+}
+
+// Flags reach every mesh that they suit.
+static void override_style(const scene_overrides *overrides, const char *file, model_style *style) {
+    const bool *given = overrides->settings.given + SETTING_color_by;
+    if (given[0] && file && path_has_extension(file, ".ply"))
+        memcpy(style->color_by, overrides->style.color_by, sizeof style->color_by);
+    for (const field *row = style_fields; row->key; row++)
+        if (given[row - style_fields])
+            field_set(row, style, field_get(row, &overrides->style));
+}
+
+static bool read_style(json_node node, model_style *style, failure *why) {
+    json_node color_by = json_member(&node, "color_by");
+    const char *property = NULL;
+    for (const field *row = style_fields; row->key; row++)
+        if (row->type != FIELD_SPECIAL &&
+            !read_field(json_member(&node, row->key), row, style, why))
+            return false;
+    return json_get_string(color_by, &property, why) &&
+           (!property || model_style_color_by(style, property, why) || json_blame(color_by, why));
+}
+
 static bool read_mesh(reader *r, json_node node, scene_object *object, failure *why) {
     json_node file = json_member(&node, "file");
-    if (!read_model_file(r, file, &object->model, why))
+    model_style style = {0};
+    if (!read_style(node, &style, why))
+        return false;
+    override_style(r->overrides, json_string_value(file.value), &style);
+    if (!read_model_file(r, file, &style, &object->model, why))
         return false;
     uint32_t parts = r->s->models.items[object->model].part_count;
     return object->part == NO_INDEX || object->part < parts ||
@@ -99,6 +159,8 @@ static bool read_object(void *context, json_node node, failure *why) {
     if (!read_fields(node, object_fields, minu(type, TYPE_SHAPE), &object, why) ||
         !read_name(r->s, json_member(&node, "name"), &object.name, why) ||
         !read_aim(node, &object, why) ||
+        !read_quaternion(json_member(&node, "quaternion"), &object.pose, why) ||
+        !read_matrix(json_member(&node, "matrix"), &object.pose, why) ||
         !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
         (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
         (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)))
@@ -106,6 +168,7 @@ static bool read_object(void *context, json_node node, failure *why) {
     if (is_flattened(&object))
         warn_of_flattened(r, node);
     return scene_add_object(r->s, &object, why) &&
+           read_material_changes(r, json_member(&node, "materials"), why) &&
            (object.kind != OBJECT_GROUP || read_children(r, node, r->s->objects.count - 1, why));
 }
 

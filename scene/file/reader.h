@@ -7,6 +7,7 @@
 
 typedef struct reader {
     scene *s;
+    const scene_overrides *overrides;
     json_t *material_indices; // by name
     json_t *model_indices;    // by "file" as written, which spares most instances a search
     uint32_t unnamed_materials;
@@ -26,13 +27,21 @@ bool read_field(json_node node, const field *row, void *record, failure *why);
 bool read_name(scene *s, json_node node, const char **name, failure *why);
 
 // These load the file that `node` names, unless the scene holds it.
-bool read_model_file(reader *r, json_node node, uint32_t *index, failure *why);
+bool read_model_file(reader *r, json_node node, const model_style *style, uint32_t *index,
+                     failure *why);
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why);
+// Fails if what has been made of the files so far is past a limit.
+bool check_totals(const reader *r, failure *why);
 // Fails if the objects, with their models' parts, are past a limit.
 bool check_instances(const reader *r, json_node objects, failure *why);
 
+// These lay what is there over what is given. A null clears a texture's slot.
+bool read_material_values(json_node object, material *values, failure *why);
+bool read_textures(reader *r, json_node node, uint32_t *indices, failure *why);
 bool read_materials(reader *r, json_node materials, failure *why);
 // A material's name, or a material written in place.
 bool read_material_use(reader *r, json_node node, uint32_t *index, failure *why);
+// A mesh's "materials": changes to those of its file. The object is the scene's last.
+bool read_material_changes(reader *r, json_node changes, failure *why);
 
 bool read_objects(reader *r, json_node objects, failure *why);

@@ -20,6 +20,10 @@ static inline bool path_is_scene_file(const char *path) {
 
 // Initialises `s`, and leaves it empty on failure.
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why);
+// The same, but any of a model_style's settings that `overrides` gives win over the meshes' own.
+bool scene_file_read_styled(const char *path, const scene_overrides *overrides, scene *s,
+                            scene_choices *chosen, failure *why);
 
-// Takes only a scene file's name, and so never overwrites a mesh.
+// Takes only a scene file's name, and so never overwrites a mesh. Meshes and images that have no
+// file get one, in a folder beside it.
 bool scene_file_write(const scene *s, const char *path, failure *why);

@@ -89,6 +89,7 @@ const field material_fields[] = {
     {SPECIAL("textures")},
     {0},
 };
+static_assert(COUNT_OF(material_fields) <= MOST_KEYS, "a scene_material has a bit for each");
 #undef AT
 
 #define AT(member) offsetof(texture, member)
@@ -117,21 +118,30 @@ const field object_fields[] = {
     {SPECIAL("name")},
     {SPECIAL("file"), .only_for = BIT(TYPE_MESH)},
     {"part", FIELD_COUNT, AT(part), .max = NO_INDEX - 1, .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("color_by"), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("color_map"), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("color_range"), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("point_radius"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("size"), .only_for = BIT(TYPE_SHAPE)},
     {SPECIAL("radius"), .only_for = BIT(TYPE_SHAPE)},
     {SPECIAL("height"), .only_for = BIT(TYPE_SHAPE)},
     {"position", FIELD_VECTOR, AT(pose.position), ANY},
     {"rotation", FIELD_VECTOR, AT(pose.rotation), ANY},
+    {SPECIAL("quaternion")},
     {SPECIAL("target"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
     {SPECIAL("direction"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
     {"scale", FIELD_SCALE, AT(pose.scale), ANY},
+    {"shear", FIELD_VECTOR, AT(pose.shear), ANY},
+    {SPECIAL("matrix")},
     {"color", FIELD_COLOR, AT(light.color), NOT_NEGATIVE, .only_for = LIGHTS},
     {"intensity", FIELD_FLOAT, AT(light.intensity), NOT_NEGATIVE, .only_for = LIGHTS},
     {"angle", FIELD_FLOAT, AT(light.angle), .max = 180, .only_for = AIMED_LIGHTS},
     {"inner_angle", FIELD_FLOAT, AT(light.inner_angle), .max = 180,
      .only_for = BIT(TYPE_SPOT_LIGHT)},
     {"hidden", FIELD_BOOL, .offset = AT(hidden)},
+    {"hidden_from_camera", FIELD_BOOL, AT(hidden_from_camera), .only_for = ~LIGHTS},
     {SPECIAL("material"), .only_for = ~LIGHTS},
+    {SPECIAL("materials"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("objects"), .only_for = BIT(TYPE_GROUP)},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "scene/formats/import.h"
 
 #include "scene/formats/read.h"
+#include "scene/image_places.h"
 #include "scene/images/read.h"
 #include "scene/revisions.h"
 #include "scene/util/files.h"
@@ -25,8 +26,11 @@ static bool make_room_for_model(scene *s, const model *loaded) {
 // Each array moves before the one that it refers to, whose count is then still the offset.
 static void move_model_in(scene *s, const char *path, model *loaded, failure *why) {
     scene_note_change(s, CHANGED_MATERIALS);
+    uint32_t first_texture = scene_claim_textures(s, loaded->textures.count);
+    uint32_t first_image = scene_claim_images(s, loaded->images.count);
     uint32_t owner = s->models.count++;
-    s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count};
+    s->models.items[owner] =
+        (scene_model){path, loaded->parts.items, loaded->parts.count, loaded->style};
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         model_part *part = &loaded->parts.items[i];
         part->material =
@@ -36,22 +40,21 @@ static void move_model_in(scene *s, const char *path, model *loaded, failure *wh
     for (uint32_t i = 0; i < loaded->materials.count; i++) {
         model_material *brought = &loaded->materials.items[i];
         for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
-            brought->values.textures[slot] =
-                shifted(brought->values.textures[slot], s->textures.count);
+            brought->values.textures[slot] = shifted(brought->values.textures[slot], first_texture);
         const char *name = scene_keep_string(s, brought->name);
         scene_material added = {name ? name : "material", owner, .values = brought->values};
         scene_add_material(s, &added, why);
     }
     for (uint32_t i = 0; i < loaded->textures.count; i++) {
         texture map = loaded->textures.items[i];
-        map.image = shifted(map.image, s->images.count);
-        s->textures.items[s->textures.count++] = map;
+        map.image = shifted(map.image, first_image);
+        s->textures.items[first_texture + i] = map;
     }
     for (uint32_t i = 0, lost = 0; i < loaded->images.count; i++) {
         while (lost < loaded->lost_images.count && loaded->lost_images.items[lost] == i + lost)
             lost++;
-        s->images.items[s->images.count++] =
-            (scene_image){NULL, owner, i + lost, loaded->images.items[i]};
+        scene_put_image(s, first_image + i,
+                        (scene_image){NULL, owner, i + lost, .image = loaded->images.items[i]});
     }
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         s->meshes.items[s->meshes.count++] = loaded->meshes.items[i];
@@ -83,13 +86,20 @@ static bool same_text(const char *held, const char *wanted) {
 }
 
 bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why) {
+    return scene_import_styled_model(s, path, &(model_style){0}, index, why);
+}
+
+bool scene_import_styled_model(scene *s, const char *path, const model_style *style,
+                               uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
     for (*index = 0; *index < s->models.count; ++*index)
         if (s->models.items[*index].part_count &&
-            same_text(s->models.items[*index].path, absolute.text))
+            same_text(s->models.items[*index].path, absolute.text) &&
+            model_styles_equal(&s->models.items[*index].style, style))
             return true;
     model loaded = {0};
-    return model_read(path, &loaded, why) && scene_add_model(s, path, &loaded, index, why);
+    return model_read_styled(path, style, &loaded, why) &&
+           scene_add_model(s, path, &loaded, index, why);
 }
 
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
@@ -97,13 +107,13 @@ bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *wh
     for (*index = 0; *index < s->images.count; ++*index)
         if (same_text(s->images.items[*index].path, absolute.text))
             return true;
-    scene_image added = {scene_intern(s, absolute.text), NO_INDEX, NO_INDEX, {0}};
+    scene_image added = {scene_intern(s, absolute.text), .model = NO_INDEX};
     if (!added.path || !RESERVE_MORE(s->images, 1) || !RESERVE_MORE(s->files, 1))
         return FAIL_OUT_OF_MEMORY(why);
     if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
         return false;
-    s->images.items[s->images.count++] = added;
+    *index = scene_claim_images(s, 1);
+    scene_put_image(s, *index, added);
     s->files.items[s->files.count++] = added.path;
-    scene_note_change(s, CHANGED_MATERIALS);
     return true;
 }

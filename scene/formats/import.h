@@ -8,4 +8,6 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
 
 // These read a file unless the scene already holds it.
 bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *why);
+bool scene_import_styled_model(scene *s, const char *path, const model_style *style,
+                               uint32_t *index, failure *why);
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);

@@ -43,7 +43,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(camera) == 136 && sizeof(mesh) == 96,
+static_assert(sizeof(model) - sizeof(camera) - sizeof(model_style) == 136 && sizeof(mesh) == 96,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {

@@ -68,6 +68,8 @@ static bool measure_meshes(model *loaded, failure *why) {
                         "a mesh of %u triangles or points is past the limit of %d",
                         mesh_item_count(geometry), MAX_MESH_ITEMS);
         geometry->bounds = mesh_find_bounds(geometry);
+        if (!geometry->triangle_count && loaded->style.point_radius > 0.0f)
+            geometry->point_radius = loaded->style.point_radius;
         if (!geometry->triangle_count && geometry->vertex_count && geometry->point_radius == 0.0f)
             geometry->point_radius = point_cloud_radius(geometry);
     }
@@ -109,10 +111,16 @@ static void mend_flat_parts(const char *path, model *loaded) {
 }
 
 bool model_read(const char *path, model *loaded, failure *why) {
-    *loaded = (model){0};
+    return model_read_styled(path, &(model_style){0}, loaded, why);
+}
+
+bool model_read_styled(const char *path, const model_style *style, model *loaded, failure *why) {
+    *loaded = (model){.style = *style};
     const model_format *format = format_of(path);
     if (!format)
         return fail_unknown_format(path, why);
+    if (style->color_by[0] && format->read != ply_read)
+        return FAIL(why, STATUS_INPUT, "%s: only a PLY file has properties to colour by", path);
     if (format->read == assimp_read && file_size(path) > MAX_ASSIMP_FILE_BYTES)
         return FAIL(why, STATUS_INPUT, "%s: is past the limit of %llu bytes for its format", path,
                     MAX_ASSIMP_FILE_BYTES);
@@ -121,6 +129,7 @@ bool model_read(const char *path, model *loaded, failure *why) {
         return false;
     bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
+    loaded->style = *style; // a reader in another process replaces the whole model
     if (ok && measure_meshes(loaded, why)) {
         mend_flat_parts(path, loaded);
         return true;

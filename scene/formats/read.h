@@ -7,3 +7,4 @@
 bool path_is_model(const char *path);
 // Picks a reader by the file's extension. On failure `loaded` is left empty.
 bool model_read(const char *path, model *loaded, failure *why);
+bool model_read_styled(const char *path, const model_style *style, model *loaded, failure *why);

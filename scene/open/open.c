@@ -8,10 +8,11 @@
 #include "scene/revisions.h"
 #include "scene/space/view.h"
 
-static bool open_model(const char *path, scene *s, scene_choices *chosen, failure *why) {
+static bool open_model(const char *path, const model_style *style, scene *s, scene_choices *chosen,
+                       failure *why) {
     model loaded = {0};
     scene_init(s);
-    if (!model_read(path, &loaded, why))
+    if (!model_read_styled(path, style, &loaded, why))
         return false;
     *chosen = (scene_choices){.camera = loaded.has_camera};
     if (loaded.has_camera)
@@ -54,7 +55,8 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     overrides = overrides ? overrides : &none;
     scene_choices chosen;
     bool is_model = !path_is_scene_file(path);
-    bool ok = is_model ? open_model(path, s, &chosen, why) : scene_file_read(path, s, &chosen, why);
+    bool ok = is_model ? open_model(path, &overrides->style, s, &chosen, why)
+                       : scene_file_read_styled(path, overrides, s, &chosen, why);
     // The tilt of a model's camera belongs to its own line of sight.
     if (is_model &&
         (overrides->settings.given[SETTING_eye] || overrides->settings.given[SETTING_target]))

@@ -35,6 +35,10 @@ static bool parse_environment(const char *text, environment_choice *env, failure
 
 bool overrides_set(scene_overrides *overrides, setting_key key, const char *text, failure *why) {
     overrides->settings.given[key] = true;
+    if (key == SETTING_color_by)
+        return model_style_color_by(&overrides->style, text, why);
+    if (key > SETTING_color_by)
+        return field_parse(&setting_rows[key].field, text, &overrides->style, why);
     return key == SETTING_env ? parse_environment(text, &overrides->env, why)
                               : field_parse(&setting_rows[key].field, text, overrides, why);
 }
@@ -137,6 +141,9 @@ bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
 bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why) {
     if (overrides->normalize || overrides->turntable)
         return FAIL(why, STATUS_USAGE, "\"normalize\" and \"turntable\" act only while loading");
+    for (setting_key key = SETTING_color_by; key < SETTING_COUNT; key++)
+        if (overrides->settings.given[key])
+            return FAIL(why, STATUS_USAGE, "\"%s\" acts only while loading", setting_names[key]);
     scene trial = d->scene; // a shallow copy, whose camera, settings and up axis alone will change
     environment sky = trial.environment;
     if (!set_view(overrides, &trial, why) || !make_environment(overrides, &d->scene, &sky, why))

@@ -4,7 +4,7 @@
 typedef struct inheritance {
     affine transform;
     uint32_t material;
-    bool hidden;
+    bool hidden, hidden_from_camera;
 } inheritance;
 
 typedef struct walk {
@@ -17,12 +17,13 @@ typedef struct walk {
 static inheritance inherit(const inheritance *parent, const scene_object *object) {
     return (inheritance){affine_with_pose(parent->transform, object->pose),
                          object->material != NO_INDEX ? object->material : parent->material,
-                         parent->hidden || object->hidden};
+                         parent->hidden || object->hidden,
+                         parent->hidden_from_camera || object->hidden_from_camera};
 }
 
 static inheritance inheritance_of(const scene *s, uint32_t object) {
     if (object == NO_INDEX)
-        return (inheritance){affine_identity(), NO_INDEX, false};
+        return (inheritance){affine_identity(), .material = NO_INDEX};
     inheritance parent = inheritance_of(s, s->objects.items[object].parent);
     return inherit(&parent, &s->objects.items[object]);
 }
@@ -38,19 +39,19 @@ static affine shape_transform(const scene_object *object, affine world) {
 
 static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
     const scene_object *object = &w->s->objects.items[index];
-    const scene_model *source = &w->s->models.items[object->model];
-    bool whole = object->part == NO_INDEX;
-    uint32_t end = whole ? source->part_count : object->part + 1;
-    for (uint32_t i = whole ? 0 : object->part; i < end; i++) {
-        const model_part *part = &source->parts[i];
+    part_range parts = scene_object_parts(w->s, object);
+    for (const model_part *part = parts.first; part != parts.end; part++) {
         placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
                             .object = index,
                             .object_id = object->id,
-                            .part = i,
+                            .part = (uint32_t)(part - w->s->models.items[object->model].parts),
                             .index = part->mesh,
-                            .material = own->material != NO_INDEX ? own->material : part->material,
+                            .material = own->material != NO_INDEX
+                                            ? own->material
+                                            : scene_stand_in(w->s, object, part->material),
                             .light = part->light,
-                            .transform = affine_multiply(own->transform, part->transform)};
+                            .transform = affine_multiply(own->transform, part->transform),
+                            .hidden_from_camera = own->hidden_from_camera};
         if (!w->visit(w->context, &placed))
             return false;
     }
@@ -61,8 +62,15 @@ static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
     const scene_object *object = &w->s->objects.items[index];
     if (object->kind == OBJECT_MODEL)
         return visit_model(w, index, own);
-    placement placed = {PLACED_LIGHT, index,         object->id,    0,
-                        NO_INDEX,     own->material, object->light, own->transform};
+    placement placed = {PLACED_LIGHT,
+                        index,
+                        object->id,
+                        0,
+                        NO_INDEX,
+                        own->material,
+                        object->light,
+                        own->transform,
+                        own->hidden_from_camera};
     if (object->kind == OBJECT_SHAPE) {
         placed.kind = PLACED_SHAPE;
         placed.index = object->shape;

@@ -17,6 +17,7 @@ typedef struct placement {
     uint32_t material; // inheritance resolved; NO_INDEX is material_default()
     light light;
     affine transform; // to world space; for a shape, from the [-1, 1] of shape_list.h
+    bool hidden_from_camera;
 } placement;
 
 // Returning false stops the walk.

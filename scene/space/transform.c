@@ -52,6 +52,15 @@ pose pose_identity(void) {
     return (pose){.scale = {1, 1, 1}};
 }
 
+bool poses_equal(const pose *a, const pose *b) {
+    return d3_equal(a->position, b->position) && d3_equal(a->rotation, b->rotation) &&
+           d3_equal(a->scale, b->scale) && d3_equal(a->shear, b->shear);
+}
+
+bool pose_is_sheared(const pose *p) {
+    return !d3_equal(p->shear, d3(0, 0, 0));
+}
+
 // Turns the point (a, b) counter-clockwise.
 static void turn(double *a, double *b, double sine, double cosine) {
     double turned_a = *a * cosine - *b * sine;
@@ -71,6 +80,11 @@ static dvec3 sines_of(dvec3 degrees, double phase) {
 
 affine pose_to_affine(pose p) {
     dvec3 axes[3] = {{p.scale.x, 0, 0}, {0, p.scale.y, 0}, {0, 0, p.scale.z}};
+    if (pose_is_sheared(&p)) {
+        axes[1].x = p.shear.x * p.scale.y;
+        axes[2].x = p.shear.y * p.scale.z;
+        axes[2].y = p.shear.z * p.scale.z;
+    }
     if (!d3_equal(p.rotation, d3(0, 0, 0))) {
         dvec3 sine = sines_of(p.rotation, 0), cosine = sines_of(p.rotation, 90);
         for (dvec3 *axis = axes; axis < axes + 3; axis++) {
@@ -83,9 +97,8 @@ affine pose_to_affine(pose p) {
 }
 
 affine affine_with_pose(affine parent, pose p) {
-    bool identity = d3_equal(p.position, d3(0, 0, 0)) && d3_equal(p.rotation, d3(0, 0, 0)) &&
-                    d3_equal(p.scale, d3(1, 1, 1));
-    return identity ? parent : affine_multiply(parent, pose_to_affine(p));
+    pose identity = pose_identity();
+    return poses_equal(&p, &identity) ? parent : affine_multiply(parent, pose_to_affine(p));
 }
 
 dbox dbox_empty(void) {

@@ -16,11 +16,12 @@ typedef struct affine {
     dvec3 x, y, z, origin;
 } affine;
 
-// A transform as people write it: scale, then turn about x, y and z in that order, then move.
+// A transform as people write it: scale, shear, turn about x, y and z in that order, then move.
 typedef struct pose {
     dvec3 position;
     dvec3 rotation; // degrees
     dvec3 scale;
+    dvec3 shear; // how far x moves for each unit of y, x for z, and y for z
 } pose;
 
 static inline dvec3 d3(double x, double y, double z) {
@@ -74,6 +75,8 @@ double affine_determinant(affine transform);
 bool affine_invert(affine transform, affine *inverse);
 
 pose pose_identity(void);
+bool poses_equal(const pose *a, const pose *b);
+bool pose_is_sheared(const pose *p);
 affine pose_to_affine(pose p);
 // The transform of something posed inside `parent`. An identity pose changes not one bit.
 affine affine_with_pose(affine parent, pose p);

@@ -75,3 +75,13 @@ bool same_pictures(const picture *a, const picture *b) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bytes are promised
     return memcmp(a, b, sizeof *a) == 0;
 }
+
+void assert_saves_whole(const raysmith_scene *scene, const char *name) {
+    raysmith_scene *reopened;
+    MUST(raysmith_scene_save(scene, scratch_path(name).text, &error));
+    MUST(raysmith_scene_load(scratch_path(name).text, NULL, &reopened, &error));
+    assert_null(raysmith_scene_warning(reopened, 0));
+    picture before = render_afresh(scene), after = render_afresh(reopened);
+    assert_true(same_pictures(&before, &after));
+    raysmith_scene_destroy(reopened);
+}

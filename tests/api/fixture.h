@@ -28,6 +28,16 @@
 
 #define OPTIONS(...) ((const raysmith_option[]){__VA_ARGS__, {0}})
 
+// On the host, with no gaps: HOST_ARRAY(values, RAYSMITH_FLOAT, 32, 4, 4).
+#define HOST_ARRAY(values, kind, width, ...)                                                       \
+    (&(raysmith_array){(void *)(values), RAYSMITH_MEMORY_HOST,                                     \
+                       .rank = sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), .type = (kind), \
+                       .bits = (width), .shape = (int64_t[]){__VA_ARGS__}})
+#define FLOATS(values, ...) HOST_ARRAY(values, RAYSMITH_FLOAT, 32, __VA_ARGS__)
+#define DOUBLES(values, ...) HOST_ARRAY(values, RAYSMITH_FLOAT, 64, __VA_ARGS__)
+#define BYTES(values, ...) HOST_ARRAY(values, RAYSMITH_UINT, 8, __VA_ARGS__)
+#define IDS(values, ...) HOST_ARRAY(values, RAYSMITH_UINT, 32, __VA_ARGS__)
+
 enum {
     SIDE = 24
 };
@@ -53,3 +63,5 @@ picture render_with(raysmith_renderer *renderer, const raysmith_scene *scene);
 // From a renderer that has seen nothing else.
 picture render_afresh(const raysmith_scene *scene);
 bool same_pictures(const picture *a, const picture *b);
+// Saves the scene under that name in the scratch folder, and requires the same bytes of the file.
+void assert_saves_whole(const raysmith_scene *scene, const char *name);

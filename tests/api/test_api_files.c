@@ -111,16 +111,11 @@ static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
               "must end in .json");
     picture before = render_afresh(scene);
     MUST(raysmith_material_set(scene, red, &(raysmith_material_desc){.color = {0, 0, 1}}, &error));
-    MUST_FAIL(raysmith_scene_save(scene, path.text, &error), RAYSMITH_ERROR_OUTPUT,
-              "a change to \"red\"");
+    assert_saves_whole(scene, "saved/changed.json");
     MUST(raysmith_object_set(scene, (raysmith_object){1}, &(raysmith_object_desc){.material = red},
                              &error));
     MUST(raysmith_scene_save(scene, scratch_path("saved/blue.json").text, &error));
     raysmith_scene_destroy(scene);
-    scene = dark_scene();
-    MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, NULL, &error));
-    MUST_FAIL(raysmith_scene_save(scene, path.text, &error), RAYSMITH_ERROR_OUTPUT,
-              "made in memory");
 
     MUST(raysmith_scene_load(path.text, NULL, &reopened, &error));
     picture after = render_afresh(reopened);

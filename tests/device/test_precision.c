@@ -99,7 +99,7 @@ static void check_room_is_dark(uint32_t shape, dvec3 corner, double fov, situati
         room = add_shape(&s, (shape_kind)shape, d3(0, 0, 0), 2);
     }
     room->parent = 0;
-    room->pose = (pose){{0.3, 0.1, 0.2}, {10, 20, 30}, {2, 1.5, 3}};
+    room->pose = (pose){{0.3, 0.1, 0.2}, {10, 20, 30}, .scale = {2, 1.5, 3}};
     s.camera.target = affine_point(pose_to_affine(room->pose), corner);
     s.camera.fov = fov;
     move_scene(&s, at);

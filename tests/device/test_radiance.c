@@ -143,9 +143,9 @@ static double sky_covered(const scene *s) {
 
 static void emitters_give_light_by_their_solid_angle(void **state) {
     (void)state;
-    const pose poses[] = {{{0.3, 2, 0.2}, {180, 0, 0}, {1, 1, 1}},
-                          {{0.3, 2, 0.2}, {160, 30, 10}, {2, 0.4, 0.7}},
-                          {{0.1, 1, 0.2}, {170, 70, 0}, {-3, 0.3, 1}}};
+    const pose poses[] = {{{0.3, 2, 0.2}, {180, 0, 0}, .scale = {1, 1, 1}},
+                          {{0.3, 2, 0.2}, {160, 30, 10}, .scale = {2, 0.4, 0.7}},
+                          {{0.1, 1, 0.2}, {170, 70, 0}, .scale = {-3, 0.3, 1}}};
     for (uint32_t shape = 0; shape <= SHAPE_COUNT; shape++)
         for (uint32_t i = 0; i < COUNT_OF(poses); i++) {
             scene s = floor_under("{'type': 'group'}");

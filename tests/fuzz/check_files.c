@@ -13,15 +13,21 @@
 #include "tests/support/model_promises.h"
 #include "tests/support/scene_text.h"
 
-bool check_model(const char *path) {
+static bool check_styled_model(const char *path, const model_style *style) {
     model loaded;
     failure why = {0};
-    if (!require_blame(model_read(path, &loaded, &why), path, &why))
+    if (!require_blame(model_read_styled(path, style, &loaded, &why), path, &why))
         return false;
     const char *broken = model_broken_promise(&loaded);
     require(!broken, broken);
     model_free(&loaded);
     return true;
+}
+
+bool check_model(const char *path) {
+    if (path_has_extension(path, ".ply"))
+        check_styled_model(path, &(model_style){.color_by = "z"});
+    return check_styled_model(path, &(model_style){0});
 }
 
 bool check_library(const char *path) {

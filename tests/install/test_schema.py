@@ -52,6 +52,11 @@ class Schema(InstalledTest):
         self.definitions = self.schema["definitions"]
         self.validator = Draft7Validator(self.schema)
         self.write("a.obj", TRIANGLE)
+        axes = "".join(f"property float {axis}\n" for axis in "xyz")
+        self.write(
+            "a.ply",
+            f"ply\nformat ascii 1.0\nelement vertex 1\n{axes}end_header\n0 0 0\n",
+        )
         (self.folder / "a.pfm").write_bytes(b"PF\n1 1\n-1.0\n" + bytes(12))
 
     def verdict(self, keys):
@@ -120,13 +125,19 @@ class Schema(InstalledTest):
             **dict.fromkeys(["intensity", "inner_angle", "zenith", "nadir"], 1),
             **dict.fromkeys(["target", "direction"], (1, 2, 3)),
             "part": 0,
+            "color_by": "x",
+            "color_map": "grey",
+            "color_range": [0, 1],
+            "point_radius": 1,
+            "hidden_from_camera": True,
+            "materials": {"*": {"color": 1, "textures": {"normal": None}}},
             "material": "x",
             "objects": [],
-            "file": "a.obj",
+            "file": "a.ply",
         }
         samples = json.loads(json.dumps(samples))
         for kind in self.definitions["object_type"]["enum"]:
-            base = {"type": kind, **({"file": "a.obj"} if kind == "mesh" else {})}
+            base = {"type": kind, **({"file": "a.ply"} if kind == "mesh" else {})}
             self.assertTrue(self.verdict(in_objects(base)))
             for key in self.definitions["object"]["dependencies"]:
                 self.verdict(in_objects({**base, key: samples[key]}))

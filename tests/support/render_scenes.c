@@ -118,7 +118,7 @@ pose random_pose(uint64_t *seed, double reach) {
     dvec3 position = random_point(seed, reach), rotation = random_point(seed, 180);
     dvec3 scale = d3_add(d3(1, 1, 1), random_point(seed, 0.8));
     scale.x *= test_random(seed) < 0.5 ? -1 : 1;
-    return (pose){position, rotation, scale};
+    return (pose){position, rotation, .scale = scale};
 }
 
 static mesh smooth_painted_ball(uint32_t rings, vec3 centre) {
@@ -161,6 +161,6 @@ scene busy_scene(void) {
     }
     scene_object *again = add_instance(&s, 0);
     again->parent = 0;
-    again->pose = (pose){{2, 0.3, -1.3}, {10, 20, 30}, {-0.8, 1.5, 0.8}};
+    again->pose = (pose){{2, 0.3, -1.3}, {10, 20, 30}, .scale = {-0.8, 1.5, 0.8}};
     return s;
 }

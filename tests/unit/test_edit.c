@@ -5,6 +5,8 @@
 #include "app/editor/actions.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
+#include "scene/edit/material.h"
+#include "scene/edit/own_materials.h"
 #include "scene/edit/pose.h"
 #include "scene/edit/tree.h"
 #include "tests/support/edited.h"
@@ -188,11 +190,25 @@ static void any_pose_can_be_found_from_its_transform(void **state) {
             r[k] = 2 * test_random(&seed) - 1;
         pose given = {d3(r[0], r[1], r[2]),
                       d3(180 * r[3], i % 4 ? 180 * r[4] : copysign(90, r[4]), 180 * r[5]),
-                      d3(r[6], r[7], r[8])};
+                      .scale = d3(r[6], r[7], r[8])};
         pose found = pose_identity();
         assert_true(pose_from_affine(pose_to_affine(given), &found));
         assert_same_place(pose_to_affine(found), pose_to_affine(given));
     }
+}
+
+static void owning_materials_again_changes_nothing_for_a_renderer(void **state) {
+    draft *d = &((editor *)*state)->document.draft;
+    scene_object ball = scene_object_default(OBJECT_SHAPE);
+    uint32_t index = d->scene.objects.count;
+    failure why;
+    assert_ok(edit_add(d, &ball, &why) && edit_own_materials(d, index, &why), why);
+    scene_version seen = d->scene.version;
+    material red = material_default();
+    red.color = v3(1, 0, 0);
+    assert_ok(edit_own_materials(d, index, &why), why);
+    assert_ok(edit_set_material_values(d, d->scene.objects.items[index].material, &red, &why), why);
+    assert_int_equal(scene_changes_since(&d->scene, seen), CHANGED_MATERIALS);
 }
 
 static void changing_a_parts_material_makes_a_copy_for_it_alone(void **state) {
@@ -263,6 +279,7 @@ int main(void) {
         TEST(turns_leave_round_numbers),
         TEST(a_part_turns_about_a_pivot_that_stays_put),
         cmocka_unit_test(any_pose_can_be_found_from_its_transform),
+        TEST(owning_materials_again_changes_nothing_for_a_renderer),
         TEST(changing_a_parts_material_makes_a_copy_for_it_alone),
         TEST(a_shared_texture_changes_for_one_material_alone),
         TEST(undoing_a_lens_change_leaves_the_view),

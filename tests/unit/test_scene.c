@@ -28,7 +28,7 @@ static dvec3 random_vector(uint64_t *seed, double scale) {
 
 static pose random_pose(uint64_t *seed) {
     dvec3 position = random_vector(seed, 5), rotation = random_vector(seed, -360);
-    return (pose){position, rotation, random_vector(seed, 2)};
+    return (pose){position, rotation, .scale = random_vector(seed, 2)};
 }
 
 static scene must_open(const char *name, const char *text, const scene_overrides *overrides) {
@@ -45,7 +45,7 @@ static scene open_two_triangles(const scene_overrides *overrides) {
 
 static void poses_turn_about_x_then_y_then_z(void **state) {
     (void)state;
-    affine t = pose_to_affine((pose){{1, 2, 3}, {90, 90, -180}, {2, 3, 4}});
+    affine t = pose_to_affine((pose){{1, 2, 3}, {90, 90, -180}, .scale = {2, 3, 4}});
     assert_vector(t.x, d3(0, 0, -2), 0);
     assert_vector(t.y, d3(-3, 0, 0), 0);
     assert_vector(t.z, d3(0, 4, 0), 0);

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <strings.h>
 
 #include "scene/formats/ply/ply.h"
 #include "scene/limits.h"
@@ -7,6 +8,8 @@ typedef struct header_reader {
     const char *path;
     ply_header *header;
     bool has_format;
+    const char *color_by;
+    char scalar_names[400]; // that it might have been, each after a comma
     warning_list *warnings;
     failure *why;
 } header_reader;
@@ -34,6 +37,7 @@ static ply_role find_role(const ply_element *element, span name, bool is_list) {
                                                  "green g diffuse_green",
                                                  "blue b diffuse_blue",
                                                  "alpha a diffuse_alpha",
+                                                 "",
                                                  "texnumber",
                                                  "vertex_indices vertex_index",
                                                  "texcoord"};
@@ -41,11 +45,35 @@ static ply_role find_role(const ply_element *element, span name, bool is_list) {
         bool suits = (element->kind == ELEMENT_VERTICES && role <= ROLE_ALPHA) ||
                      (element->kind == ELEMENT_FACES && role >= ROLE_RED) ||
                      (element->kind == ELEMENT_STRIPS && role == ROLE_INDICES);
-        if (suits && is_list == (role >= ROLE_INDICES) && !element->has[role] &&
-            word_is_any(name, names[role]))
+        if (suits && role != ROLE_SCALAR && is_list == (role >= ROLE_INDICES) &&
+            !element->has[role] && word_is_any(name, names[role]))
             return role;
     }
     return ROLE_NONE;
+}
+
+static void consider_scalar(header_reader *reader, span name, ply_property *property) {
+    size_t used = strlen(reader->scalar_names);
+    snprintf(reader->scalar_names + used, sizeof reader->scalar_names - used, ", %s",
+             excerpt(name).text);
+    bool is_wanted = span_length(name) == strlen(reader->color_by) &&
+                     strncasecmp(name.at, reader->color_by, span_length(name)) == 0;
+    if (!is_wanted || reader->header->scalar != ROLE_NONE)
+        return;
+    if (property->role == ROLE_NONE)
+        property->role = ROLE_SCALAR;
+    reader->header->scalar = property->role;
+}
+
+static bool replace_colors(const header_reader *reader) {
+    ply_header *header = reader->header;
+    for (uint32_t i = 0; i < header->elements.count; i++)
+        header->elements.items[i].has[ROLE_RED] = header->elements.items[i].has[ROLE_ALPHA] = false;
+    header->texture_files.count = 0;
+    return header->scalar != ROLE_NONE ||
+           FAIL(reader->why, STATUS_INPUT,
+                "its vertices have no property '%s' to colour by; they have%s", reader->color_by,
+                reader->scalar_names + 1);
 }
 
 static bool read_property(header_reader *reader, span line) {
@@ -61,6 +89,8 @@ static bool read_property(header_reader *reader, span line) {
         return false;
     span name = take_word(&line);
     property.role = find_role(element, name, is_list);
+    if (*reader->color_by && element->kind == ELEMENT_VERTICES && !is_list)
+        consider_scalar(reader, name, &property);
     element->has[property.role] = true;
     element->has_lists |= is_list;
     element->has_float_colors |= property.role == ROLE_RED && property.type >= PLY_FLOAT32;
@@ -148,17 +178,19 @@ static bool check_elements(const ply_header *header, failure *why) {
     return true;
 }
 
-bool ply_header_read(const char *path, span file, ply_header *header, warning_list *warnings,
-                     failure *why) {
-    *header = (ply_header){.file = file, .body = file};
-    header_reader reader = {.path = path, .header = header, .warnings = warnings, .why = why};
+bool ply_header_read(const char *path, span file, const char *color_by, ply_header *header,
+                     warning_list *warnings, failure *why) {
+    *header = (ply_header){.file = file, .body = file, .scalar = ROLE_NONE};
+    header_reader reader = {
+        .path = path, .header = header, .color_by = color_by, .warnings = warnings, .why = why};
     if (!word_is(take_word(&header->body), "ply"))
         return FAIL(why, STATUS_INPUT, "is not a PLY file: it does not start with 'ply'");
     while (header->body.at < header->body.end) {
         span line = take_line(&header->body), keyword = take_word(&line);
         if (word_is(keyword, "end_header"))
-            return reader.has_format ? check_elements(header, why)
-                                     : FAIL(why, STATUS_INPUT, "the header has no 'format' line");
+            return reader.has_format
+                       ? check_elements(header, why) && (!*color_by || replace_colors(&reader))
+                       : FAIL(why, STATUS_INPUT, "the header has no 'format' line");
         if (!read_statement(&reader, keyword, line))
             return FAIL_IN(why, "line %zu", text_line_number(file, keyword.at));
     }

@@ -38,7 +38,7 @@ typedef struct ply_vertices {
 
 // Normals and UVs are of use only `for_faces`.
 bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_faces,
-                       ply_vertices *vertices, failure *why);
+                       const model_style *style, ply_vertices *vertices, failure *why);
 
 // A zeroed one is empty.
 typedef struct ply_faces {

@@ -34,6 +34,7 @@ typedef enum ply_role {
     ROLE_GREEN,
     ROLE_BLUE,
     ROLE_ALPHA,
+    ROLE_SCALAR,  // to colour by, if it has no other use
     ROLE_TEXTURE, // which of the header's texture files a face uses
     ROLE_INDICES, // this and the next are lists
     ROLE_CORNER_UVS,
@@ -70,11 +71,13 @@ typedef struct ply_header {
     ARRAY(ply_element) elements;
     ARRAY(span) texture_files;
     span file, body;
+    ply_role scalar; // of the vertices' property to colour by, or ROLE_NONE
 } ply_header;
 
 // Checks that the file is long enough for its counts. Call ply_header_free even if it fails.
-bool ply_header_read(const char *path, span file, ply_header *header, warning_list *warnings,
-                     failure *why);
+// `color_by` names a property of the vertices, which replaces all other colours, or is empty.
+bool ply_header_read(const char *path, span file, const char *color_by, ply_header *header,
+                     warning_list *warnings, failure *why);
 void ply_header_free(ply_header *header);
 
 typedef ARRAY(double) ply_list;

@@ -1,4 +1,5 @@
 // PLY: one mesh, or one for each texture file, or with no faces a point cloud.
+#include "scene/formats/ply/exact.h"
 #include "scene/formats/ply/mesh.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/texture_files.h"
@@ -39,7 +40,8 @@ static bool read_elements(ply_reader *reader) {
     for (; vertices->kind != ELEMENT_VERTICES; vertices++)
         if (!skip_element(cursor, vertices, reader->why))
             return false;
-    if (!ply_read_vertices(cursor, vertices, has_faces, &reader->vertices, reader->why))
+    if (!ply_read_vertices(cursor, vertices, has_faces, &reader->loaded->style, &reader->vertices,
+                           reader->why))
         return false;
     span after_vertices = cursor->rest;
     cursor->rest = reader->header.body;
@@ -214,10 +216,13 @@ static bool declares_binary(span file) {
 }
 
 bool ply_read(const char *path, file_contents file, model *loaded, failure *why) {
+    if (!loaded->style.color_by[0] && ply_is_exact(file))
+        return ply_read_exact(file, loaded, why);
     ply_reader reader = {.path = path, .loaded = loaded, .why = why};
     text_file text = {.all = {file.bytes + utf8_mark_size(file.bytes), file.bytes + file.size}};
     bool ok = (declares_binary(text.all) || text_open(file, false, &text, why)) &&
-              ply_header_read(path, text.all, &reader.header, &loaded->warnings, why) &&
+              ply_header_read(path, text.all, loaded->style.color_by, &reader.header,
+                              &loaded->warnings, why) &&
               read_body(&reader) && add_parts(&reader);
     if (ok)
         report_flaws(&reader);

@@ -1,3 +1,4 @@
+#include "scene/color_map.h"
 #include "scene/formats/ply/mesh.h"
 #include "scene/util/memory.h"
 #include "scene/util/parallel.h"
@@ -8,6 +9,8 @@ typedef struct vertex_job {
     mesh *geometry;
     dvec3 origin;
     bool is_cloud;
+    const model_style *style;
+    double *scalars; // to colour by, or NULL
     atomic_bool failed;
 } vertex_job;
 
@@ -30,8 +33,12 @@ static void store_attributes(vertex_job *job, size_t index, double *values) {
 static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
     const mesh *out = job->geometry;
     dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
+    if (job->scalars)
+        job->scalars[index] = values[job->cursor->header->scalar];
     if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z)) {
         out->positions[index] = v3_all(NAN);
+        if (job->scalars)
+            job->scalars[index] = NAN; // so that it does not widen the range
         job->cursor->has_gaps = true;
         return job->is_cloud && !isfinite(position.x + position.y + position.z);
     }
@@ -103,6 +110,9 @@ static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
     if (!read_records(job, cursor, why))
         return false;
     mesh *out = job->geometry;
+    if (job->scalars)
+        color_map_apply(job->style->color_map, job->style->color_range, job->scalars,
+                        job->element->count, out->colors);
     if (!job->cursor->has_gaps)
         return true;
     out->vertex_count = 0;
@@ -116,11 +126,24 @@ static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
     return true;
 }
 
+// Vertices that lie far out are read again, from the origin that this gives.
+static bool read_centered(vertex_job *job, ply_cursor *cursor, failure *why) {
+    span start = cursor->rest;
+    if (!read_all(job, cursor, why))
+        return false;
+    job->origin = far_origin(job->geometry->positions, job->geometry->vertex_count);
+    if (d3_length(job->origin) == 0)
+        return true;
+    cursor->rest = start;
+    return read_all(job, cursor, why);
+}
+
 bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_faces,
-                       ply_vertices *vertices, failure *why) {
+                       const model_style *style, ply_vertices *vertices, failure *why) {
     const bool *has = element->has;
     bool has_normals = for_faces && has[ROLE_NX] && has[ROLE_NY] && has[ROLE_NZ];
     bool has_uvs = for_faces && has[ROLE_U] && has[ROLE_V];
+    bool has_scalars = cursor->header->scalar != ROLE_NONE;
     mesh *out = &vertices->geometry;
     size_t count = out->vertex_count = element->count;
     if (!count)
@@ -128,21 +151,21 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
     if (!(out->positions = allocate_buffer(count * sizeof(vec3))) ||
         (has_normals && !(out->normals = allocate_buffer(count * sizeof(vec3)))) ||
         (has_uvs && !(out->uvs[0] = allocate_buffer(count * sizeof(vec2)))) ||
-        (ply_has_colors(element) && !(out->colors = allocate_buffer(count * sizeof(vec4)))))
+        ((has_scalars || ply_has_colors(element)) &&
+         !(out->colors = allocate_buffer(count * sizeof(vec4)))))
         return FAIL_OUT_OF_MEMORY(why);
 
-    vertex_job job = {
-        .cursor = cursor, .element = element, .geometry = out, .is_cloud = !for_faces};
-    span start = cursor->rest;
-    if (!read_all(&job, cursor, why))
-        return false;
-    job.origin = vertices->origin = far_origin(out->positions, out->vertex_count);
-    if (d3_length(job.origin) > 0) {
-        cursor->rest = start;
-        if (!read_all(&job, cursor, why))
-            return false;
-    }
-    if (out->colors)
+    vertex_job job = {.cursor = cursor,
+                      .element = element,
+                      .geometry = out,
+                      .is_cloud = !for_faces,
+                      .style = style};
+    if (has_scalars && !(job.scalars = allocate_buffer(count * sizeof(double))))
+        return FAIL_OUT_OF_MEMORY(why);
+    bool ok = read_centered(&job, cursor, why);
+    vertices->origin = job.origin;
+    free(job.scalars);
+    if (ok && ply_has_colors(element))
         colors_to_linear(out->colors, out->vertex_count, element->has_float_colors ? 1.0f : 255.0f);
-    return true;
+    return ok;
 }

@@ -1,0 +1,95 @@
+// The files that a scene file names, and side files for the meshes and images that have none.
+//
+// A side file is named after its bytes, and is never replaced or removed. So saving again writes
+// only what has changed, and harms no scene that names an earlier one.
+#include <unistd.h>
+
+#include "scene/file/writer.h"
+#include "scene/formats/key_set.h"
+#include "scene/formats/ply/exact.h"
+#include "scene/images/write.h"
+
+void write_file_name(writer *w, const char *key, const char *absolute) {
+    write_item(&w->json, key);
+    if (!json_object_get(w->relative_paths, absolute))
+        json_object_set_new_nocheck(w->relative_paths, absolute,
+                                    json_string_nocheck(path_relative(w->path, absolute).text));
+    const char *relative = json_string_value(json_object_get(w->relative_paths, absolute));
+    if (!relative)
+        WRITER_FAIL(&w->json, "out of memory");
+    else if (!is_utf8(relative))
+        WRITER_FAIL(&w->json, "JSON cannot hold the name of %s, which is not UTF-8", absolute);
+    else
+        write_string(&w->json, relative);
+}
+
+static bool file_holds(const char *path, encoded_image content) {
+    file_contents file;
+    failure ignored; // one that cannot be read is as good as another's
+    if (file_size(path) != content.size || !file_read(path, &file, &ignored))
+        return false;
+    bool same = file.size == content.size && memcmp(file.bytes, content.bytes, file.size) == 0;
+    file_contents_free(&file);
+    return same;
+}
+
+// A file that has the name but other bytes, as after someone has edited it, is passed over.
+static bool store(const char *scene_path, const char *extension, encoded_image content,
+                  path_text *stored, failure *why) {
+    set_key hash = key_of_name((span){content.bytes, content.bytes + content.size});
+    path_text owner = path_absolute(scene_path);
+    for (uint32_t attempt = 0;; attempt++) {
+        snprintf(stored->text, sizeof stored->text, "%.*s.files/%08x%08x%s",
+                 (int)path_stem_length(owner.text), owner.text, hash.a ^ hash.c, hash.b + attempt,
+                 extension);
+        if (access(stored->text, F_OK) != 0)
+            return file_make_folders(stored->text, why) &&
+                   file_write(stored->text, content.bytes, content.size, why);
+        if (file_holds(stored->text, content))
+            return true;
+    }
+}
+
+// `held` is a mesh for ".ply", and else an image.
+static bool make_side_file(const char *scene_path, const void *held, const char *extension,
+                           path_text *stored, failure *why) {
+    encoded_image content = {0};
+    bool ok =
+        (strcmp(extension, ".ply") == 0 ? ply_encode_exact(held, &content.bytes, &content.size, why)
+                                        : image_encode(extension, held, &content, why)) &&
+        store(scene_path, extension, content, stored, why);
+    free(content.bytes);
+    if (!ok)
+        why->status = STATUS_OUTPUT;
+    return ok;
+}
+
+static void write_side_file_name(writer *w, const char *key, const void *held,
+                                 const char *extension) {
+    char identity[32];
+    snprintf(identity, sizeof identity, "%p", held);
+    path_text stored;
+    if (!w->json.failed && !json_object_get(w->side_files, identity)) {
+        w->json.failed = !make_side_file(w->path, held, extension, &stored, w->json.why);
+        if (!w->json.failed)
+            json_object_set_new(w->side_files, identity, json_string_nocheck(stored.text));
+    }
+    const char *absolute = json_string_value(json_object_get(w->side_files, identity));
+    if (absolute)
+        write_file_name(w, key, absolute);
+    else
+        WRITER_FAIL(&w->json, "out of memory");
+}
+
+void write_image_name(writer *w, const char *key, uint32_t index) {
+    const scene_image *source = &w->s->images.items[index];
+    if (source->path)
+        write_file_name(w, key, source->path);
+    else
+        write_side_file_name(w, key, &source->image,
+                             source->image.format == PIXELS_RGBA8 ? ".png" : ".exr");
+}
+
+void write_mesh_name(writer *w, const char *key, uint32_t index) {
+    write_side_file_name(w, key, &w->s->meshes.items[index], ".ply");
+}

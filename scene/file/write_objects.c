@@ -1,0 +1,141 @@
+#include "scene/file/writer.h"
+#include "scene/space/decompose.h"
+
+static void write_size(writer *w, const scene_object *shape) {
+    static const field radius = {"radius", FIELD_DOUBLE, .max = MAX_MAGNITUDE / 2};
+    static const field height = {"height", FIELD_DOUBLE, .max = MAX_MAGNITUDE};
+    bool flat = shape_half_height(shape->shape) == 0;
+    bool is_round = shape->shape != SHAPE_box && shape->shape != SHAPE_quad;
+    dvec3 size = d3(shape->size.x, flat ? shape->size.x : shape->size.y, shape->size.z);
+    if (d3_equal(size, d3(1, 1, 1)))
+        return;
+    if (is_round && size.x == size.z) {
+        write_field(&w->json, &radius, (field_value){{size.x / 2}});
+        if (size.y != size.x)
+            write_field(&w->json, &height, (field_value){{size.y}});
+    } else if (flat && size.x != size.z) {
+        write_field(&w->json, &flat_size_field, (field_value){{size.x, size.z}});
+    } else {
+        write_field(&w->json, &size_field, (field_value){{size.x, size.y, size.z}});
+    }
+}
+
+static void write_model(writer *w, const scene_model *source) {
+    write_file_name(w, "file", source->path);
+    if (source->style.color_by[0])
+        write_word(&w->json, "color_by", source->style.color_by);
+    write_fields(&w->json, style_fields, 0, &source->style, &(model_style){0});
+}
+
+// A mesh's file is that of `side_mesh`, unless that is NO_INDEX.
+static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh) {
+    uint32_t type = object_type_of(object);
+    scene_object defaults = object_of_type(type);
+    bool has_model = object->kind == OBJECT_MODEL && side_mesh == NO_INDEX;
+    write_word(&w->json, "type", object_type_names[type]);
+    if (object->name)
+        write_word(&w->json, "name", object->name);
+    if (has_model)
+        write_model(w, &w->s->models.items[object->model]);
+    if (side_mesh != NO_INDEX)
+        write_mesh_name(w, "file", side_mesh);
+    if (object->kind == OBJECT_SHAPE)
+        write_size(w, object);
+    write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
+    if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT)
+        write_word(&w->json, "material", w->material_names[object->material]);
+    if (has_model)
+        write_material_changes(w, object);
+}
+
+static bool open_children(writer *w, uint32_t depth) {
+    if (depth > MAX_GROUP_DEPTH)
+        WRITER_FAIL(&w->json, "groups are nested more than %d deep", MAX_GROUP_DEPTH);
+    write_item(&w->json, "objects");
+    return write_open(&w->json, '[', true);
+}
+
+// The material that must be written for a part, or NO_INDEX if it is to inherit one.
+static uint32_t material_of_part(const scene *s, uint32_t object, const model_part *part) {
+    return scene_assigned_material(s, object) == NO_INDEX
+               ? scene_stand_in(s, &s->objects.items[object], part->material)
+               : NO_INDEX;
+}
+
+static void write_part(writer *w, uint32_t object, const model_part *part) {
+    scene_object child = scene_object_default(part->mesh == NO_INDEX ? OBJECT_LIGHT : OBJECT_MODEL);
+    child.name = part->name;
+    child.light = part->light;
+    child.material = material_of_part(w->s, object, part);
+    child.pose = (pose){.position = part->transform.origin}; // with no size, if it is flattened
+    pose_decompose(part->transform, &child.pose);
+    write_item(&w->json, NULL);
+    write_open(&w->json, '{', false);
+    write_keys(w, &child, part->mesh);
+    write_close(&w->json, '}', true);
+}
+
+static bool is_one_plain_mesh(part_range parts) {
+    pose placed, identity = pose_identity();
+    return parts.first + 1 == parts.end && parts.first->mesh != NO_INDEX &&
+           pose_decompose(parts.first->transform, &placed) && poses_equal(&placed, &identity);
+}
+
+// A side file holds one mesh, so a model of more becomes a group of its parts.
+static void write_model_from_memory(writer *w, uint32_t index, uint32_t depth) {
+    scene_object whole = w->s->objects.items[index];
+    part_range parts = scene_object_parts(w->s, &whole);
+    whole.part = NO_INDEX;
+    if (is_one_plain_mesh(parts)) {
+        if (whole.material == NO_INDEX)
+            whole.material = material_of_part(w->s, index, parts.first);
+        write_keys(w, &whole, parts.first->mesh);
+        return;
+    }
+    whole.kind = OBJECT_GROUP;
+    write_keys(w, &whole, NO_INDEX);
+    bool outer = open_children(w, depth + 1);
+    for (const model_part *part = parts.first; part != parts.end; part++)
+        write_part(w, index, part);
+    write_close(&w->json, ']', outer);
+}
+
+// Writes the children of `group`, which start at `next`, and gives the index after them.
+static uint32_t write_children(writer *w, uint32_t group, uint32_t next, uint32_t depth) {
+    const scene *s = w->s;
+    bool outer = open_children(w, depth);
+    while (!w->json.failed && next < s->objects.count && s->objects.items[next].parent == group) {
+        uint32_t index = next++;
+        const scene_object *object = &s->objects.items[index];
+        write_item(&w->json, NULL);
+        write_open(&w->json, '{', false);
+        if (is_made_in_memory(s, object))
+            write_model_from_memory(w, index, depth);
+        else
+            write_keys(w, object, NO_INDEX);
+        if (w->json.failed)
+            failure_prefix(w->json.why, "object %u (%s)", index,
+                           object->name ? object->name : object_type_names[object_type_of(object)]);
+        if (object->kind == OBJECT_GROUP)
+            next = write_children(w, index, next, depth + 1);
+        write_close(&w->json, '}', true);
+    }
+    write_close(&w->json, ']', outer);
+    return next;
+}
+
+void write_objects(writer *w) {
+    write_children(w, NO_INDEX, 0, 0);
+}
+
+bool objects_need_added_keys(const scene *s) {
+    for (uint32_t i = 0; i < s->objects.count; i++) {
+        const scene_object *object = &s->objects.items[i];
+        bool is_styled = object->kind == OBJECT_MODEL &&
+                         !model_style_is_plain(&s->models.items[object->model].style);
+        if (is_styled || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
+            is_made_in_memory(s, object) || has_material_changes(s, object))
+            return true;
+    }
+    return false;
+}
