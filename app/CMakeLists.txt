@@ -30,4 +30,7 @@ file(RELATIVE_PATH viewer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FU
 configure_file(cli/build_facts.h.in ${PROJECT_BINARY_DIR}/generated/raysmith/build_facts.h @ONLY)
 target_include_directories(raysmith_commands PUBLIC ${PROJECT_BINARY_DIR}/generated/raysmith)
 
-add_subdirectory(install)
+add_subdirectory(python)
+if(NOT SKBUILD)
+  add_subdirectory(install)
+endif()

@@ -17,29 +17,30 @@ bool scene_add_material(scene *s, const scene_material *added, failure *why) {
     return true;
 }
 
-static bool has_mesh(const scene *s, uint32_t index) {
-    return s->meshes.items[index].placed_at != 0;
-}
-
-static bool has_material(const scene *s, uint32_t index) {
-    return s->materials.items[index].id != 0;
-}
-
-// A run that reaches the end can grow past it.
-static uint32_t find_places(const scene *s, bool (*is_taken)(const scene *, uint32_t), uint32_t end,
-                            uint32_t count) {
-    uint32_t first = s->has_removed_models ? 0 : end;
-    for (uint32_t i = first; i < end && i - first < count; i++)
-        first = is_taken(s, i) ? i + 1 : first;
+uint32_t scene_find_places(const scene *s, bool (*is_vacant)(const scene *, uint32_t), uint32_t end,
+                           uint32_t count) {
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < end && i - first < count; i++)
+        first = is_vacant(s, i) ? first : i + 1;
     return first;
 }
 
+static bool mesh_is_vacant(const scene *s, uint32_t index) {
+    return !s->meshes.items[index].placed_at;
+}
+
+static bool material_is_vacant(const scene *s, uint32_t index) {
+    return !s->materials.items[index].id;
+}
+
 uint32_t scene_find_mesh_places(const scene *s, uint32_t count) {
-    return find_places(s, has_mesh, s->meshes.count, count);
+    uint32_t end = s->meshes.count;
+    return s->has_removed_models ? scene_find_places(s, mesh_is_vacant, end, count) : end;
 }
 
 uint32_t scene_find_material_places(const scene *s, uint32_t count) {
-    return find_places(s, has_material, s->materials.count, count);
+    uint32_t end = s->materials.count;
+    return s->has_removed_models ? scene_find_places(s, material_is_vacant, end, count) : end;
 }
 
 void scene_place_mesh(scene *s, uint32_t index, const mesh *added) {

@@ -7,7 +7,10 @@
 bool scene_add_object(scene *s, const scene_object *object, failure *why);
 bool scene_add_material(scene *s, const scene_material *added, failure *why);
 
-// The first of `count` places in a row that removed models have left, or else the end of the array.
+// The first of `count` vacant places in a row, in an array of `end`. They may run on past that.
+uint32_t scene_find_places(const scene *s, bool (*is_vacant)(const scene *, uint32_t), uint32_t end,
+                           uint32_t count);
+// These look only once a model has been removed: until then, undo may want a vacant place back.
 uint32_t scene_find_mesh_places(const scene *s, uint32_t count);
 uint32_t scene_find_material_places(const scene *s, uint32_t count);
 // For such a place, in arrays that have room.

@@ -4,10 +4,6 @@
 #include "device/array/access.h"
 #include "device/math/matrix.h"
 
-enum {
-    QUATERNION_POSE_WIDTH = 7 // a position, then x, y, z and w
-};
-
 typedef struct pose_matrix {
     double rows[3][4];
 } pose_matrix;

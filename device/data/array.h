@@ -26,7 +26,8 @@ typedef enum number_type {
 } number_type;
 
 enum {
-    MOST_ROW_AXES = 6
+    MOST_ROW_AXES = 6,
+    QUATERNION_POSE_WIDTH = 7 // a position, then x, y, z and w
 };
 
 // Steps are in bytes.

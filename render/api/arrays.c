@@ -209,8 +209,8 @@ bool array_take_list(const raysmith_array *given, array_rule rule, caller_array 
 }
 
 array_rule pose_rule(const raysmith_array *given, const char *name) {
-    if (array_last_length(given) == 7)
-        return (array_rule){name, .width = 7};
+    if (array_last_length(given) == QUATERNION_POSE_WIDTH)
+        return (array_rule){name, .width = QUATERNION_POSE_WIDTH};
     bool is_short =
         array_last_length(given) && given->rank > 1 && given->shape[given->rank - 2] == 3;
     return (array_rule){name, .width = 4, .height = is_short ? 3 : 4};

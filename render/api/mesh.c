@@ -151,3 +151,9 @@ raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,
     bool ok = find_mesh(scene, mesh, &index, &why) && edit_remove_model(&scene->draft, index, &why);
     return conclude_edit(scene, ok, &why, error);
 }
+
+raysmith_status raysmith_mesh_remove_unused(raysmith_scene *scene, raysmith_error *error) {
+    failure why;
+    bool ok = GIVEN(scene, &why) && edit_remove_unused_models(&scene->draft, &why);
+    return conclude(ok, &why, error);
+}

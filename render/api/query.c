@@ -57,6 +57,7 @@ raysmith_status raysmith_query(raysmith_renderer *renderer, const raysmith_scene
     if (!GIVEN(renderer, &why) || !GIVEN(scene, &why) || !GIVEN(desc, &why))
         return conclude(false, &why, error);
     query_desc taken = {.stream = desc->batch.stream,
+                        .waits = desc->batch.wait,
                         .progress = desc->batch.progress,
                         .context = desc->batch.context};
     bool cancelled = false;

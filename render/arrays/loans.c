@@ -85,7 +85,14 @@ array_view loan_input(array_loans *loans, const caller_array *array, uint32_t ro
     array_layout packed = layout_packed(&array->layout);
     rows = packed.steps[0] ? rows : 1;
     device_buffer copy = begin_loan(loans, (caller_array){0}, packed, rows);
-    array_store(loans->dev, copy, packed, array, rows);
+    // The caller's memory may be pinned, and so be read only when the copy's turn comes. One row,
+    // such as a limit for all rays, is not worth waiting for.
+    double only_row[4 * 4];
+    caller_array own = host_array(only_row, packed);
+    if (rows == 1)
+        array_copy_on_host(&own, array, 1);
+    loans->must_wait |= rows > 1;
+    array_store(loans->dev, copy, packed, rows == 1 ? &own : array, rows);
     return (array_view){copy.address, packed};
 }
 
@@ -115,15 +122,13 @@ device_buffer loan_dense_output(array_loans *loans, const caller_array *array, u
 }
 
 void loans_return(array_loans *loans) {
-    bool reads_host = false;
     for (uint32_t i = 0; i < loans->count; i++) {
         loan *ended = &loans->items[i];
-        reads_host |= !ended->owed.data;
         if (ended->owed.data)
             array_fetch(loans->dev, &ended->owed, ended->copy, ended->layout, ended->rows);
         device_free(loans->dev, &ended->copy);
     }
     loans->count = 0;
-    if (reads_host) // pinned memory is read only when the copy's turn comes
+    if (loans->must_wait)
         device_wait(loans->dev);
 }

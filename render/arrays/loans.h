@@ -17,6 +17,7 @@ typedef struct array_loans {
     device *dev;
     loan items[16];
     uint32_t count;
+    bool must_wait;
 } array_loans;
 
 // An array with no data gives an empty view or buffer.

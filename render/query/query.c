@@ -49,5 +49,7 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
         first += part.count;
         *cancelled = first < desc->count && desc->progress && !desc->progress(desc->context, first);
     }
+    if (desc->waits)
+        device_wait(dev);
     return (device_leave_stream(dev, why) && ok) || renderer_finish(r, false, why);
 }

@@ -10,6 +10,7 @@ typedef struct query_desc {
     caller_array asked[QUESTION_COUNT], answers[ANSWER_COUNT];
     world_arrays worlds;
     void *stream;
+    bool waits;                  // even where it need not
     raysmith_progress *progress; // is told the rows done; may be NULL
     void *context;
 } query_desc;

@@ -1,0 +1,3 @@
+from raysmith_launcher import main
+
+main()

@@ -1,0 +1,24 @@
+"""One exception for each status of the C library."""
+
+
+class Error(Exception):
+    """Any failure that raysmith reports. The scene is as it was, and the renderer still works."""
+
+
+class UsageError(Error, ValueError, TypeError):
+    """An argument is wrong: its value, shape, type or device."""
+
+
+class InputError(Error, OSError, ValueError):
+    """A file or a mesh is missing, bad, or too large for the host."""
+
+
+class DeviceError(Error, RuntimeError):
+    """The GPU is missing, has failed or is out of memory; or the denoiser is missing."""
+
+
+class OutputError(Error, OSError):
+    """A file could not be written. Any earlier one is unharmed."""
+
+
+BY_STATUS = {2: UsageError, 3: InputError, 4: DeviceError, 5: OutputError}

@@ -1,0 +1,233 @@
+"""What a scene holds: meshes, shapes, lights and groups."""
+
+from collections.abc import Iterable, Mapping
+from ctypes import byref, c_size_t, c_uint32
+from os import fsdecode
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _structs as structs
+from ._arrays import Loan, as_array, lend, numbers
+from ._errors import UsageError
+from ._frameworks import Array
+from ._handle import SceneHandle
+from ._library import encode
+from ._material import Material
+
+Vector = tuple[float, float, float]
+
+
+class Object:
+    """One of a scene's objects. Assign to its properties to change it; what they give are copies.
+
+    `id` is its number in the "instance" map and in hits. It is never used again.
+    """
+
+    __slots__ = ("_scene", "id")
+
+    def __init__(self, scene: SceneHandle, id: int) -> None:
+        self._scene = scene
+        self.id = id
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Object) and (self._scene, self.id) == (other._scene, other.id)
+
+    def __hash__(self) -> int:
+        return self.id
+
+    def __repr__(self) -> str:
+        return f"Object(id={self.id}, name={self.name!r})"
+
+    def _call(self, name: str, *arguments: Any) -> Any:
+        return self._scene.call(name, self.id, *arguments)
+
+    def _describe(self) -> structs.ObjectDesc:
+        desc = structs.ObjectDesc()
+        self._call("object_get", byref(desc))
+        return desc
+
+    def _change(self, name: str, value: Any) -> None:
+        desc = self._describe()
+        setattr(desc, name, value)
+        self._call("object_set", byref(desc))
+
+    @property
+    def name(self) -> str:
+        return fsdecode(self._call("object_name"))
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._call("object_set_name", encode(name))
+
+    @property
+    def pose(self) -> Array:
+        """A 4×4 matrix into its group's space, or the world's.
+
+        It also takes 3×4; or 7 numbers, a position and a quaternion as x, y, z, w, which keep the
+        scale.
+        """
+        matrix, loan = np.empty((4, 4)), Loan()
+        self._scene.call("poses_get", loan.read("id", np.array(self.id)), loan.read("pose", matrix), None)
+        return matrix
+
+    @pose.setter
+    def pose(self, pose: Array) -> None:
+        set_poses(self._scene, self.id, pose)
+
+    @property
+    def position(self) -> Vector:
+        return vector(self._describe().position)
+
+    @position.setter
+    def position(self, position: Any) -> None:
+        self._change("position", tuple(numbers("position", position, 3)))
+
+    @property
+    def rotation(self) -> Vector:
+        """Degrees about x, y and z, in that order."""
+        return vector(self._describe().rotation)
+
+    @rotation.setter
+    def rotation(self, rotation: Any) -> None:
+        self._change("rotation", tuple(numbers("rotation", rotation, 3)))
+
+    @property
+    def scale(self) -> Vector:
+        """Along its own axes. One number sets all three."""
+        return vector(self._describe().scale)
+
+    @scale.setter
+    def scale(self, scale: Any) -> None:
+        factors = tuple(numbers("scale", scale, 3))
+        if 0 in factors:
+            raise UsageError("scale must not be 0; set `hidden` to make it go away")
+        self._change("scale", factors)
+
+    @property
+    def hidden(self) -> bool:
+        """Whether it is left out of pictures and queries, with all that it holds."""
+        return bool(self._describe().hidden)
+
+    @hidden.setter
+    def hidden(self, hidden: bool) -> None:
+        self._change("hidden", bool(hidden))
+
+    @property
+    def hidden_from_camera(self) -> bool:
+        """Whether cameras see through it. It still lights the scene and casts shadows."""
+        return bool(self._call("object_is_hidden_from_camera"))
+
+    @hidden_from_camera.setter
+    def hidden_from_camera(self, hidden: bool) -> None:
+        self._call("object_hide_from_camera", bool(hidden))
+
+    @property
+    def parent(self) -> "Object | None":
+        """The group that holds it. Setting that leaves it where it is in the world."""
+        group = self._call("object_parent")
+        return Object(self._scene, group) if group else None
+
+    @parent.setter
+    def parent(self, group: "Object | None") -> None:
+        self._call("object_set_parent", 0 if group is None else id_in(self._scene, "parent", group))
+
+    @property
+    def material(self) -> Material | None:
+        """The one that it has in place of its mesh's own, if any."""
+        own = self._describe().material
+        return Material(self._scene, own) if own else None
+
+    @material.setter
+    def material(self, material: Material | None) -> None:
+        self._change("material", 0 if material is None else id_in(self._scene, "material", material))
+
+    @property
+    def materials(self) -> list[Material]:
+        """All that it shows. Other objects may share them."""
+        count = c_size_t()
+        self._call("object_materials", None, 0, byref(count))
+        ids = (c_uint32 * count.value)()
+        self._call("object_materials", ids, len(ids), byref(count))
+        return [Material(self._scene, each) for each in ids]
+
+    def set_material(self, *, textures: Mapping[str, Array] | None = None, **values: Any) -> None:
+        """As `Material.set`, for all that it shows and for this object alone. A file's other values
+        and textures stay.
+        """
+        self._call("object_own_materials")
+        for material in self.materials:
+            material.set(textures=textures, **values)
+
+    def _describe_light(self) -> structs.LightDesc:
+        light = structs.LightDesc()
+        self._call("light_get", byref(light))
+        return light
+
+    @property
+    def intensity(self) -> Vector:
+        """Of a point, a spot or a sun."""
+        return vector(self._describe_light().intensity)
+
+    @intensity.setter
+    def intensity(self, intensity: Any) -> None:
+        light = self._describe_light()
+        light.intensity = tuple(numbers("intensity", intensity, 3))
+        self._call("light_set", byref(light))
+
+    def _mesh(self) -> int:
+        mesh = int(self._call("object_mesh"))
+        if not mesh:
+            self._describe()  # which says so if it has been removed
+            raise UsageError(f"object {self.id} is not a mesh")
+        return mesh
+
+    @property
+    def vertices(self) -> Array:
+        """(V, 3), before its pose: NumPy's float32, or float64 where that would lose detail.
+
+        Setting them, from any kind of array, moves those of every instance of the mesh.
+        """
+        exact = np.empty((self._scene.call("mesh_measure", self._mesh()).vertices, 3))
+        pointer, _loan = lend("vertices", exact)
+        self._scene.call("mesh_read", self._mesh(), pointer, None)
+        rounded = exact.astype(np.float32)
+        is_kept = not exact.size or abs(rounded - exact).max() <= 1e-5 * np.ptp(exact, axis=0).max()
+        return rounded if is_kept else exact
+
+    @vertices.setter
+    def vertices(self, vertices: Array) -> None:
+        pointer, loan = lend("vertices", vertices)
+        self._scene.call("mesh_set_vertices", self._mesh(), pointer, loan.stream)
+
+    @property
+    def faces(self) -> NDArray[np.int32]:
+        """(F, 3), which the `triangle` of a hit indexes. A file's parts follow each other."""
+        faces = np.empty((self._scene.call("mesh_measure", self._mesh()).triangles, 3), np.int32)
+        pointer, _loan = lend("faces", faces)
+        self._scene.call("mesh_read", self._mesh(), None, pointer)
+        return faces
+
+    def set_colors(self, colors: Array | None) -> None:
+        """Gives its mesh's vertices colours of (V, 3): linear, or sRGB if uint8. See `color_map`."""
+        pointer, loan = lend("colors", colors)
+        self._scene.call("mesh_set_colors", self._mesh(), pointer, loan.stream)
+
+
+def vector(values: Any) -> Vector:
+    return values[0], values[1], values[2]
+
+
+def id_in(scene: SceneHandle, name: str, thing: Object | Material) -> int:
+    if getattr(thing, "_scene", None) is not scene:
+        raise UsageError(f"{name}: {thing!r} is not of this scene")
+    return thing.id
+
+
+def set_poses(scene: SceneHandle, objects: Iterable[Object] | Array, poses: Array) -> None:
+    if not isinstance(objects, int) and not hasattr(objects, "__dlpack__"):
+        objects = np.array([id_in(scene, "objects", each) for each in objects], np.int64)
+    objects, poses = as_array("objects", objects), as_array("poses", poses)
+    loan = Loan(poses, objects)
+    scene.call("poses_set", loan.read("objects", objects), loan.read("poses", poses), loan.stream)

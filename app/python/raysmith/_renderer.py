@@ -1,0 +1,269 @@
+"""Renders and queries scenes."""
+
+import os
+import re
+import threading
+import weakref
+from collections.abc import Iterable, Mapping
+from ctypes import addressof, byref, c_void_p
+from typing import Any
+
+from . import _structs as structs
+from ._arrays import Loan, as_array, picture_size
+from ._cameras import Cameras
+from ._errors import UsageError
+from ._frameworks import Array
+from ._interrupt import InterruptWatch
+from ._library import call, library, option_list
+from ._outputs import Shape, common_shape, lend_outputs, rows_of
+from ._pictures import MAPS, Pictures
+from ._scene import Scene
+from ._worlds import Worlds
+
+CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(4)  # as raysmith_query_kind
+ANSWERS: dict[str, tuple[str, Shape]] = {
+    "distance": ("float32", ()),
+    "instance": ("int32", ()),
+    "triangle": ("int32", ()),
+    "barycentric": ("float32", (3,)),
+    "point": ("float32", (3,)),
+    "normal": ("float32", (3,)),
+    "occluded": ("bool", ()),
+}
+OF_HITS = ("distance", "instance", "triangle", "barycentric")
+
+
+class Hits(dict[str, Array]):
+    """What a query found, by name or as attributes. Each has the shape of the rays or points."""
+
+    distance: Array
+    """In world units; infinite where nothing was found."""
+    instance: Array
+    """The object's `id`, or 0."""
+    triangle: Array
+    """A row of the object's `faces`, or for a point of its `vertices`; otherwise -1."""
+    barycentric: Array
+    """(..., 3): the weights of that triangle's corners."""
+    point: Array
+    """(..., 3), in the world; NaN where nothing was found."""
+    normal: Array
+    """(..., 3): geometric, unit, and on the side that the ray came from."""
+
+    def __getattr__(self, name: str) -> Array:
+        if name not in self:
+            raise AttributeError(f"{name!r} is not among the outputs that were asked for")
+        return self[name]
+
+
+class Renderer:
+    """Keeps the last scene that it was given on a device, and follows its edits.
+
+    `device` is "cuda", "cuda:N" or "cpu"; by default a GPU if one works. Starting one takes about
+    0.2 s, so keep the renderer. `threads` limits its work on the CPU.
+
+    Results are arrays of the inputs' kind, on their device. Work on a GPU is ordered with that
+    library's current stream. `out` takes an earlier result, or a dict of arrays, to fill again.
+    """
+
+    def __init__(self, device: Any = None, *, threads: int = 0) -> None:
+        named = re.fullmatch(r"(auto)|(cpu)|(cuda)(?::(\d{1,4}))?", str(device or "auto"))
+        if not named:
+            raise UsageError(f'device must be "cuda", "cuda:N" or "cpu", not {device!r}')
+        kind = named.group(1, 2, 3).index(named[0].split(":")[0])
+        self._pointer = c_void_p()
+        desc = structs.RendererDesc(kind, int(named[4] or 0), min(threads, 1 << 31))
+        call("renderer_create", byref(desc), byref(self._pointer))
+        self._destroy = weakref.finalize(self, library.raysmith_renderer_destroy, self._pointer)
+        self._destroy.atexit = False  # a daemon thread may still be using it
+        self._lock = threading.Lock()
+        self._watch = InterruptWatch()
+
+    def close(self) -> None:
+        """Frees its memory now. Dropping the last reference does that too."""
+        with self._lock:
+            self._destroy()
+
+    def __enter__(self) -> "Renderer":  # noqa: PYI034 - Python 3.10 has no Self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open_pointer(self) -> c_void_p:
+        if not self._destroy.alive:
+            raise UsageError("the renderer has been closed")
+        return self._pointer
+
+    def _describe(self) -> Any:
+        with self._lock:
+            return call("renderer_describe", self._open_pointer())
+
+    @property
+    def device(self) -> str:
+        """Either "cpu" or "cuda:N", as PyTorch names it too."""
+        return os.fsdecode(self._describe().device)
+
+    @property
+    def why_not_gpu(self) -> str | None:
+        """Why it took the CPU, if it was left to choose."""
+        reason = self._describe().why_not_gpu
+        return os.fsdecode(reason) if reason else None
+
+    @property
+    def device_bytes(self) -> int:
+        """The memory that it is using."""
+        return int(self._describe().device_bytes)
+
+    def _batch(self, scene: Scene, worlds: Worlds | None, loan: Loan, outputs: int) -> structs.Batch:
+        if not isinstance(scene, Scene):
+            raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
+        lent = None if worlds is None else worlds._lend(scene._handle, loan)
+        return structs.Batch(outputs, lent, loan.stream, loan.must_wait, self._watch.address)
+
+    def _run(self, function: str, scene: Scene, desc: Any) -> None:
+        with self._lock, scene._handle as pointer:
+            try:
+                call(function, self._open_pointer(), pointer, addressof(desc))
+            finally:
+                self._watch.check()
+
+    def render(
+        self,
+        scene: Scene,
+        cameras: Cameras | None = None,
+        *,
+        maps: Iterable[str] | None = None,
+        worlds: Worlds | None = None,
+        size: tuple[int, int] | None = None,
+        out: Mapping[str, Array] | None = None,
+        **options: Any,
+    ) -> Pictures:
+        """Renders each camera, or else the scene's own at `size`. Each map is (B, height, width), for
+        cameras of (B, 4, 4), and then any axis that is given here:
+
+        - "rgba", the default: 4 linear floats, multiplied by alpha
+        - "display": 4 tone-mapped sRGB bytes
+        - "depth", along the camera's z, and "distance", along the ray; 0 for a miss
+        - "normal", "position" and "albedo": 3 floats
+        - "instance", "triangle" and "barycentric", as in `Hits`; and "id", which numbers surfaces
+
+        Only the first two are path traced. Options such as `spp=16`, `bounces=1`, `seed=7`,
+        `transparent=True` or `denoise=True` hold for this call alone.
+        """
+        K = poses = None
+        if cameras is not None:
+            if not isinstance(cameras, Cameras) or size is not None:
+                raise UsageError("cameras must be a Cameras, which has the size")
+            K, poses = as_array("K", cameras.K), as_array("camera_to_world", cameras.camera_to_world)
+            size = cameras.size
+        width, height = picture_size(scene.size if size is None else size)
+        loan = loan_for([poses, K], worlds, out)
+        is_quaternion = poses is not None and tuple(poses.shape[-1:]) == (7,)
+        rows = common_shape([rows_of(poses, 1 if is_quaternion else 2), rows_of(K, 2)], worlds)
+        names = maps if maps is not None else out or ["rgba"]
+        pictures = Pictures()
+        outputs = lend_outputs("maps", names, MAPS, (*rows, height, width), out, loan, pictures)
+        arrays = loan.read("K", K), loan.read("camera_to_world", poses)
+        batch = self._batch(scene, worlds, loan, outputs)
+        self._run("render_views", scene, structs.ViewsDesc(batch, width, height, *arrays, option_list(options)))
+        loan.framework.finish(pictures)
+        return pictures
+
+    def _query(
+        self,
+        kind: int,
+        scene: Scene,
+        asked: dict[str, Any],
+        names: Iterable[str],
+        worlds: Worlds | None,
+        out: Mapping[str, Array] | None,
+    ) -> Hits:
+        arrays = [as_array(name, value) for name, value in asked.items()]
+        loan = loan_for(arrays, worlds, out)
+        pointers = [loan.read(name, array) for name, array in zip(asked, arrays)]
+        # The first two, origins and directions, are vectors.
+        rows = common_shape([rows_of(array, i < 2) for i, array in enumerate(arrays)], worlds)
+        hits = Hits()
+        outputs = lend_outputs("outputs", names, ANSWERS, rows, out, loan, hits)
+        batch = self._batch(scene, worlds, loan, outputs)
+        self._run("query", scene, structs.QueryDesc(batch, kind, *pointers))
+        loan.framework.finish(hits)
+        return hits
+
+    def cast(
+        self,
+        scene: Scene,
+        origins: Array,
+        directions: Array,
+        *,
+        min_distance: Array | None = None,
+        max_distance: Array | None = None,
+        outputs: Iterable[str] | None = None,
+        worlds: Worlds | None = None,
+        out: Mapping[str, Array] | None = None,
+    ) -> Hits:
+        """Finds the closest hit of each ray. The arrays are (..., 3), and are broadcast, so one origin
+        may serve all. Directions may have any length.
+
+        The limits are numbers or arrays, in world units. Without `min_distance`, a ray passes over
+        the surface that it starts on. `outputs` picks among the names of `Hits`; by default, all but
+        "point" and "normal".
+        """
+        asked = rays(origins, directions, min_distance, max_distance)
+        names = outputs if outputs is not None else out or OF_HITS
+        return self._query(CLOSEST_HIT, scene, asked, names, worlds, out)
+
+    def occluded(
+        self,
+        scene: Scene,
+        origins: Array,
+        directions: Array,
+        *,
+        min_distance: Array | None = None,
+        max_distance: Array | None = None,
+        worlds: Worlds | None = None,
+        out: Array | None = None,
+    ) -> Array:
+        """Whether each ray hits anything, as booleans. The arguments are those of `cast`."""
+        asked = rays(origins, directions, min_distance, max_distance)
+        given = None if out is None else {"occluded": out}
+        return self._query(ANY_HIT, scene, asked, ["occluded"], worlds, given)["occluded"]
+
+    def closest_point(
+        self,
+        scene: Scene,
+        points: Array,
+        *,
+        outputs: Iterable[str] | None = None,
+        worlds: Worlds | None = None,
+        out: Mapping[str, Array] | None = None,
+    ) -> Hits:
+        """Finds the nearest point of any surface to each of (..., 3). `outputs` picks among the
+        names of `Hits`; by default all but "normal", which it does not have.
+        """
+        names = outputs if outputs is not None else out or (*OF_HITS, "point")
+        return self._query(CLOSEST_POINT, scene, {"points": points}, names, worlds, out)
+
+    def signed_distance(
+        self, scene: Scene, points: Array, *, worlds: Worlds | None = None, out: Array | None = None
+    ) -> Array:
+        """The distance from each of (..., 3) to the nearest surface, negative inside.
+
+        Inside is where the winding number is above a half, so meshes may have holes. Quads, disks
+        and points do not affect the sign.
+        """
+        given = None if out is None else {"distance": out}
+        asked = {"points": points}
+        return self._query(SIGNED_DISTANCE, scene, asked, ["distance"], worlds, given)["distance"]
+
+
+def rays(origins: Any, directions: Any, least: Any, greatest: Any) -> dict[str, Any]:
+    return {"origins": origins, "directions": directions, "min_distance": least, "max_distance": greatest}
+
+
+def loan_for(arrays: list[Array], worlds: Worlds | None, out: Mapping[str, Array] | None) -> Loan:
+    if worlds is None and out is None:
+        return Loan(*arrays)
+    if not isinstance(worlds, Worlds | None) or not isinstance(out, Mapping | None):
+        raise UsageError("worlds must be a Worlds, and out an earlier result or a dict of arrays")
+    return Loan(*arrays, *(() if worlds is None else worlds._arrays()), *(out or {}).values())

@@ -1,0 +1,235 @@
+"""Scenes: making, filling and saving them."""
+
+from collections.abc import Iterable, Mapping
+from ctypes import byref, c_uint32, c_void_p
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _structs as structs
+from ._arrays import Loan, as_array, lend, numbers, picture_size
+from ._errors import UsageError
+from ._frameworks import Array
+from ._handle import SceneHandle
+from ._library import PathLike, call, encode, option_list
+from ._material import Material
+from ._object import Object, id_in, set_poses
+
+LIGHTS = ["point", "spot", "sun"]  # as raysmith_light_type numbers them
+
+
+class Scene:
+    """Objects, lights, an environment, a camera and settings.
+
+    Options are the command line's scene flags, such as `env="sky.hdr"` or `bounces=4`. A new scene
+    is seen from (0, 0, 5), under studio lights until `env` changes that.
+
+    Each `add_` method takes any of `Object`'s properties as keywords: `name`, `pose`, `position`,
+    `rotation`, `scale`, `parent` and so on. There, `material` may also be a dict of values.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        pointer = c_void_p()
+        call("scene_create", byref(pointer))
+        self._handle = SceneHandle(pointer)
+        self.set(**options)
+
+    def set(self, **options: Any) -> None:
+        """Changes settings, the camera (`eye`, `target`, `fov`) or the environment (`env`)."""
+        self._handle.call("scene_set_options", option_list(options))
+
+    def set_environment(
+        self, image: Array | None = None, *, intensity: float = 1.0, rotation: float = 0.0
+    ) -> None:
+        """Lights it with a panorama of (H, W, 3): linear floats, or sRGB bytes. With no image, only
+        the intensity and rotation change.
+        """
+        pixels, loan = lend("image", image)
+        self._handle.call("scene_set_environment", pixels, intensity, rotation, loan.stream)
+
+    def frame(self, size: tuple[int, int] | None = None) -> None:
+        """Aims its camera so that all of it shows, in a picture of this width and height."""
+        width, height = picture_size(self.size if size is None else size)
+        camera = self._handle.call("scene_frame", width, height)
+        self.set(eye=camera.eye[:], target=camera.target[:], size=(width, height))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of its own camera's picture."""
+        info = self._handle.call("scene_describe")
+        return info.width, info.height
+
+    @property
+    def bounds(self) -> NDArray[np.float64]:
+        """(2, 3): the least and greatest corners of what is visible."""
+        info = self._handle.call("scene_describe")
+        return np.array([info.min[:], info.max[:]])
+
+    @property
+    def objects(self) -> list[Object]:
+        """In the order in which they were added."""
+        found = []
+        for id in count(1):
+            if self._handle.call("object_name", id) is None:
+                break
+            try:
+                self._handle.call("object_get", id, byref(structs.ObjectDesc()))
+            except UsageError:
+                continue  # it was removed
+            found.append(Object(self._handle, id))
+        return found
+
+    def __getitem__(self, name: str) -> Object:
+        """The first object of that name. A mesh file opens as one object, with the file's name."""
+        id = self._handle.call("object_find", encode(name))
+        if not id:
+            raise KeyError(name)
+        return Object(self._handle, id)
+
+    def _add(self, function: str, what: Iterable[Any], properties: dict[str, Any]) -> Object:
+        id = c_uint32()
+        self._handle.call(function, *what, None, byref(id))
+        added = Object(self._handle, id.value)
+        try:
+            # A pose that is given is relative to the group, and a position or scale amends it.
+            if properties.get("parent") is not None:
+                added.parent = properties.pop("parent")
+                added.pose = np.eye(4)
+            for name, value in sorted(properties.items(), key=lambda item: item[0] != "pose"):
+                if name == "material" and isinstance(value, Mapping):
+                    added.set_material(**value)
+                elif not isinstance(getattr(Object, name, None), property):
+                    raise UsageError(f"an object has no property {name!r}")
+                elif value is not None:
+                    setattr(added, name, value)
+        except BaseException:
+            self.remove(added)
+            raise
+        return added
+
+    def _add_arrays(self, given: dict[str, Array], radius: float, properties: dict[str, Any]) -> Object:
+        arrays = {name: as_array(name, value) for name, value in given.items()}
+        loan, mesh = Loan(*arrays.values()), c_uint32()
+        pointers = {name: loan.read(name, array) for name, array in arrays.items()}
+        desc = structs.MeshArrays(point_radius=radius, stream=loan.stream, **pointers)
+        self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
+        return self._add("object_add_instance", [mesh], properties)
+
+    def add_mesh(
+        self,
+        vertices: Array,
+        faces: Array,
+        *,
+        normals: Array | None = None,
+        colors: Array | None = None,
+        uvs: Array | None = None,
+        **properties: Any,
+    ) -> Object:
+        """Triangles of (V, 3) and (F, 3), counter-clockwise from the front. The arrays are copied.
+
+        Without `normals` it is flat-shaded. `colors` are linear, or sRGB if uint8. `uvs` are (V, 2),
+        from an image's top left.
+        """
+        if faces is None:
+            raise UsageError("faces is None; add_points takes vertices alone")
+        given = {"vertices": vertices, "faces": faces, "normals": normals, "colors": colors, "uvs": uvs}
+        return self._add_arrays(given, 0.0, properties)
+
+    def add_points(
+        self,
+        vertices: Array,
+        *,
+        radius: float | None = None,
+        colors: Array | None = None,
+        **properties: Any,
+    ) -> Object:
+        """A ball at each of (V, 3). By default the radius suits their spacing."""
+        return self._add_arrays({"vertices": vertices, "colors": colors}, radius or 0.0, properties)
+
+    def add_file(self, path: PathLike, **properties: Any) -> Object:
+        """A mesh file, with its materials and lights. Objects of one path share its mesh."""
+        mesh = c_uint32()
+        self._handle.call("mesh_load", encode(path), byref(mesh))
+        added = self._add("object_add_instance", [mesh], properties)
+        self._handle.give_warnings()
+        return added
+
+    def add_instance(self, original: Object, **properties: Any) -> Object:
+        """Another object that shows the same mesh, and takes next to no memory."""
+        id_in(self._handle, "original", original)
+        return self._add("object_add_instance", [original._mesh()], properties)
+
+    def add_shape(self, shape: str, **properties: Any) -> Object:
+        """A "sphere", "box", "cylinder", "quad" or "disk": 1 across, and centred. Flat ones face up."""
+        return self._add("object_add_shape", [encode(shape)], properties)
+
+    def add_group(self, **properties: Any) -> Object:
+        """An empty group. Its pose applies to each object whose `parent` it is."""
+        return self._add("object_add_group", [], properties)
+
+    def add_light(
+        self, kind: str, intensity: Any = 1.0, *, angle: float | None = None, **properties: Any
+    ) -> Object:
+        """A "point", "spot", "sun" or "area" light. Unturned, the last three shine straight down.
+
+        `intensity` is one number or three: radiant intensity, or a sun's irradiance, or an area's
+        radiance. `angle` is a spot's from axis to edge, or a sun's diameter. An area light is a
+        square, 1 across, that cameras do not see; `set_material(emission=...)` changes it.
+        """
+        color = tuple(numbers("intensity", intensity, 3))
+        if kind == "area":
+            group = self.add_group(**{"hidden_from_camera": True} | properties)
+            glow = {"color": 0, "emission": color}
+            try:
+                self.add_shape("quad", parent=group, rotation=(180, 0, 0), material=glow)
+            except UsageError:
+                self.remove(group)
+                raise
+            return group
+        if kind not in LIGHTS:
+            raise UsageError(f'kind must be "point", "spot", "sun" or "area", not {kind!r}')
+        light = structs.LightDesc(LIGHTS.index(kind), color, angle or 0.0)
+        return self._add("object_add_light", [byref(light)], properties)
+
+    def add_material(self, *, textures: Mapping[str, Array] | None = None, **values: Any) -> Material:
+        """One that objects can share: matte grey, but for what is given, as in `Material.set`."""
+        id = c_uint32()
+        self._handle.call("material_add", byref(structs.MaterialDesc((0.7,) * 3, 0, 0.5)), byref(id))
+        added = Material(self._handle, id.value)
+        try:
+            added.set(textures=textures, **values)
+        except BaseException:
+            self.remove(added)
+            raise
+        return added
+
+    def remove(self, thing: Object | Material) -> None:
+        """An object, with all that it holds and any mesh that is then unused; or an unused material.
+
+        A renderer frees its own copy when it is next given the scene.
+        """
+        id = id_in(self._handle, "thing", thing)
+        self._handle.call("material_remove" if isinstance(thing, Material) else "object_remove", id)
+        self._handle.call("mesh_remove_unused")
+
+    def set_poses(self, objects: Iterable[Object] | Array, poses: Array) -> None:
+        """Sets the `pose` of N objects, or of an array of their ids, from (N, 4, 4), (N, 3, 4) or
+        (N, 7). A scene keeps its poses on the host; `Worlds` reads them where they are.
+        """
+        set_poses(self._handle, objects, poses)
+
+    def save(self, path: PathLike) -> None:
+        """Writes a scene file. For "room.json", what was made of arrays goes into "room.files"."""
+        self._handle.call("scene_save", encode(path))
+
+
+def load(path: PathLike, **options: Any) -> Scene:
+    """Opens a scene file or a mesh file, as `raysmith render` does with those flags."""
+    pointer = c_void_p()
+    call("scene_load", encode(path), option_list(options), byref(pointer))
+    scene = Scene.__new__(Scene)
+    scene._handle = SceneHandle(pointer)
+    scene._handle.give_warnings()
+    return scene
