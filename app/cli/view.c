@@ -27,8 +27,8 @@ bool viewer_load(viewer_entry **entry, failure *why) {
         return FAIL(why, STATUS_DEVICE, "cannot load the viewer: " VIEWER_MODULE " is missing\n%s",
                     BUILT_WITH_VIEWER ? "It belongs beside this program, or in "
                                         "the folder " INSTALLED_VIEWER_FOLDER " from there."
-                                      : "It is built only where SDL2 and Dear ImGui are found: "
-                                        "install libsdl2-dev and libimgui-dev, and build again.");
+                                      : "It was left out of this build. It needs " VIEWER_NEEDS
+                                        ", and build again.");
     // Never closed: SDL's video drivers leave threads and exit handlers behind.
     void *module = dlopen(path.text, RTLD_NOW);
     *entry = module ? (viewer_entry *)dlsym(module, "viewer_run") : NULL;

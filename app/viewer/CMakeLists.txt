@@ -1,10 +1,21 @@
 # The viewer is a module that `raysmith view` loads, so the program itself never needs SDL2.
 pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.18)
-pkg_check_modules(IMGUI IMPORTED_TARGET imgui=1.86)
-if(NOT SDL2_FOUND OR NOT IMGUI_FOUND)
-  message(STATUS "The viewer is left out: it needs SDL2 (libsdl2-dev) and Dear ImGui 1.86 (libimgui-dev)")
+# ui/ uses Dear ImGui's internals, which change from version to version.
+execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --modversion imgui OUTPUT_VARIABLE imgui_version
+                OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(NOT SDL2_FOUND)
+  set(lack "SDL2 2.0.18 or later; install libsdl2-dev")
+elseif(NOT imgui_version)
+  set(lack "Dear ImGui 1.86 or 1.90; install libimgui-dev")
+elseif(NOT imgui_version MATCHES "^1[.](86|90)")
+  set(lack "Dear ImGui 1.86 or 1.90, not ${imgui_version}; put one of those in PKG_CONFIG_PATH")
+endif()
+if(DEFINED lack)
+  message(NOTICE "raysmith: the viewer is left out. It needs ${lack}")
+  set(VIEWER_NEEDS "${lack}" PARENT_SCOPE)
   return()
 endif()
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
 set(BUILT_WITH_VIEWER ON PARENT_SCOPE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)

@@ -66,6 +66,11 @@ void window_close(viewer *v) {
         ui_stop();
         SDL_DestroyRenderer(v->screen);
     }
+    // On X11, SDL wakes its wait for events by a message to the window, through a second connection
+    // that nothing can wait for. Should one arrive after the window's end, Xlib exits with
+    // status 1. So there the window lasts as long as the process, which is about to end.
+    if (v->window && strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
+        return;
     if (v->window)
         SDL_DestroyWindow(v->window);
     SDL_Quit();

@@ -17,11 +17,64 @@ backend &state() {
     return *static_cast<backend *>(ImGui::GetIO().UserData);
 }
 
-// Shortcuts follow the letter on a key and not its place, so letters get codes of their own.
-int key_index(SDL_Keycode key) {
-    int index = key & SDLK_SCANCODE_MASK ? 128 + (key & ~SDLK_SCANCODE_MASK) : key < 128 ? key : 0;
-    return index < IM_ARRAYSIZE(ImGuiIO::KeysDown) ? index : 0;
+// Shortcuts follow the letter on a key, and not its place.
+constexpr struct {
+    SDL_Keycode code;
+    ImGuiKey key;
+} known_keys[] = {{SDLK_TAB, ImGuiKey_Tab},
+                  {SDLK_LEFT, ImGuiKey_LeftArrow},
+                  {SDLK_RIGHT, ImGuiKey_RightArrow},
+                  {SDLK_UP, ImGuiKey_UpArrow},
+                  {SDLK_DOWN, ImGuiKey_DownArrow},
+                  {SDLK_PAGEUP, ImGuiKey_PageUp},
+                  {SDLK_PAGEDOWN, ImGuiKey_PageDown},
+                  {SDLK_HOME, ImGuiKey_Home},
+                  {SDLK_END, ImGuiKey_End},
+                  {SDLK_INSERT, ImGuiKey_Insert},
+                  {SDLK_DELETE, ImGuiKey_Delete},
+                  {SDLK_BACKSPACE, ImGuiKey_Backspace},
+                  {SDLK_SPACE, ImGuiKey_Space},
+                  {SDLK_RETURN, ImGuiKey_Enter},
+                  {SDLK_KP_ENTER, ImGuiKey_Enter},
+                  {SDLK_ESCAPE, ImGuiKey_Escape},
+                  {SDLK_a, ImGuiKey_A},
+                  {SDLK_c, ImGuiKey_C},
+                  {SDLK_v, ImGuiKey_V},
+                  {SDLK_x, ImGuiKey_X},
+                  {SDLK_y, ImGuiKey_Y},
+                  {SDLK_z, ImGuiKey_Z}};
+
+// Since 1.87 the library takes keys as events.
+#if IMGUI_VERSION_NUM < 18700
+void prepare_keys(ImGuiIO &io) {
+    for (int i = 0; i < ImGuiKey_COUNT; i++)
+        io.KeyMap[i] = i;
 }
+
+void set_key(ImGuiIO &io, ImGuiKey key, bool down) {
+    io.KeysDown[key] = down;
+}
+
+void set_modifiers(ImGuiIO &io, unsigned held) {
+    io.KeyCtrl = held & KMOD_CTRL;
+    io.KeyShift = held & KMOD_SHIFT;
+    io.KeyAlt = held & KMOD_ALT;
+}
+#else
+void prepare_keys(ImGuiIO &io) {
+    io.ConfigInputTrickleEventQueue = false; // each press has a frame to itself already
+}
+
+void set_key(ImGuiIO &io, ImGuiKey key, bool down) {
+    io.AddKeyEvent(key, down);
+}
+
+void set_modifiers(ImGuiIO &io, unsigned held) {
+    io.AddKeyEvent(ImGuiMod_Ctrl, held & KMOD_CTRL);
+    io.AddKeyEvent(ImGuiMod_Shift, held & KMOD_SHIFT);
+    io.AddKeyEvent(ImGuiMod_Alt, held & KMOD_ALT);
+}
+#endif
 
 const char *read_clipboard(void *) {
     ImVector<char> &held = GImGui->ClipboardHandlerData;
@@ -71,11 +124,6 @@ void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
 } // namespace
 
 void ui_start(SDL_Renderer *renderer) {
-    static const SDL_Keycode keys[ImGuiKey_COUNT] = {
-        SDLK_TAB,      SDLK_LEFT,   SDLK_RIGHT,  SDLK_UP,       SDLK_DOWN,   SDLK_PAGEUP,
-        SDLK_PAGEDOWN, SDLK_HOME,   SDLK_END,    SDLK_INSERT,   SDLK_DELETE, SDLK_BACKSPACE,
-        SDLK_SPACE,    SDLK_RETURN, SDLK_ESCAPE, SDLK_KP_ENTER, SDLK_a,      SDLK_c,
-        SDLK_v,        SDLK_x,      SDLK_y,      SDLK_z};
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.UserData = IM_NEW(backend){renderer, nullptr, "", false, {}};
@@ -84,8 +132,7 @@ void ui_start(SDL_Renderer *renderer) {
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.GetClipboardTextFn = read_clipboard;
     io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
-    for (int i = 0; i < ImGuiKey_COUNT; i++)
-        io.KeyMap[i] = key_index(keys[i]);
+    prepare_keys(io);
 }
 
 void ui_stop(void) {
@@ -113,7 +160,9 @@ bool ui_set_scale(float scale) {
 void ui_feed(const SDL_Event *event) {
     ImGuiIO &io = ImGui::GetIO();
     if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
-        io.KeysDown[key_index(event->key.keysym.sym)] = event->type == SDL_KEYDOWN;
+        for (const auto &known : known_keys)
+            if (known.code == event->key.keysym.sym)
+                set_key(io, known.key, event->type == SDL_KEYDOWN);
     } else if (event->type == SDL_TEXTINPUT) {
         io.AddInputCharactersUTF8(event->text.text);
     } else if (event->type == SDL_MOUSEWHEEL) {
@@ -133,15 +182,13 @@ void ui_begin_frame(ui_point window_size, ui_point mouse, unsigned sdl_modifiers
     ImGuiIO &io = ImGui::GetIO();
     io.DisplaySize = ImVec2(window_size.x, window_size.y);
     io.MousePos = ImVec2(mouse.x, mouse.y);
-    io.KeyCtrl = sdl_modifiers & KMOD_CTRL;
-    io.KeyShift = sdl_modifiers & KMOD_SHIFT;
-    io.KeyAlt = sdl_modifiers & KMOD_ALT;
+    set_modifiers(io, sdl_modifiers);
     // A slow frame must not pass for a key held down, which would repeat.
     io.DeltaTime = ImClamp(seconds, 1e-4f, 0.05f);
     ImGui::NewFrame();
     bool menu_is_open =
         ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && !ImGui::GetTopMostPopupModal();
-    if (menu_is_open && !io.WantTextInput && ImGui::IsKeyPressed(io.KeyMap[ImGuiKey_Escape]))
+    if (menu_is_open && !io.WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Escape))
         ImGui::ClosePopupToLevel(0, true);
 }
 
@@ -176,8 +223,7 @@ bool ui_is_holding(void) {
 }
 
 bool ui_enter_was_pressed(void) {
-    return ImGui::IsKeyPressedMap(ImGuiKey_Enter, false) ||
-           ImGui::IsKeyPressedMap(ImGuiKey_KeyPadEnter, false);
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false);
 }
 
 bool ui_wants_keys(void) {

@@ -195,8 +195,10 @@ void ui_end_choice(void) {
 
 ui_typing ui_text_field(const char *label, char *text, size_t size, bool take_focus) {
     labelled line(label);
-    if (take_focus)
+    if (take_focus) {
+        ImGui::SetWindowFocus(); // 1.90.1 looks for the field only in the focused window
         ImGui::SetKeyboardFocusHere();
+    }
     // Dear ImGui miscounts bytes that are not UTF-8, and aborts. A file's name may have some.
     std::vector<char> shown(size);
     char *valid = utf8_copy(text, STRAY_AS_QUESTION_MARK);
