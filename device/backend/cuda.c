@@ -249,8 +249,11 @@ static void create_context(cuda_device *gpu, bool has_pools) {
     if (loaded == cudaErrorNoKernelImageForDevice)
         device_fail(&gpu->base, "this build has no code for it; build with RAYSMITH_CUDA_ARCH=all");
     if (loaded == cudaErrorUnsupportedPtxVersion)
-        device_fail(&gpu->base, "the driver is too old for this build's PTX; update it, or name "
-                                "this GPU in RAYSMITH_CUDA_ARCH and build again");
+        device_fail(&gpu->base,
+                    "CUDA error 222: this build has only PTX for it, from CUDA %d.%d, which the "
+                    "driver is too old to compile; update the driver, or name this GPU in "
+                    "RAYSMITH_CUDA_ARCH and build again",
+                    CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
     check(gpu, "loading kernels", loaded);
     check(gpu, "reading free memory", cudaMemGetInfo(&gpu->base.info.memory, &total_bytes));
     check(gpu, "creating a stream", cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));

@@ -1,4 +1,4 @@
-"""Which GPUs `./run` builds for, on machines that stand-ins for nvidia-smi and uname make up.
+"""What `./run` builds, on machines that stand-ins for nvidia-smi, uname and others make up.
 
 CMake really configures a scratch checkout, but its stand-in compiles nothing.
 """
@@ -13,8 +13,9 @@ import unittest
 from program import ROOT, ProgramTest
 
 ALL = {"sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "compute_90"}
+BLACKWELL = {"sm_100", "sm_120"}
 PTX = {"compute_75"}
-CMAKE = shutil.which("cmake")
+CMAKE, NVCC = shutil.which("cmake"), shutil.which("nvcc")
 STAND_INS = {
     "cmake": f"""
         [ "$1" = --build ] || exec {CMAKE} "$@"
@@ -33,11 +34,9 @@ STAND_INS = {
 }
 
 
-class Run(ProgramTest):
+class RunTest(ProgramTest):
     def setUp(self):
         super().setUp()
-        if re.search(r"CUDA +no", self.call("--version").stdout):
-            self.skipTest("the build has no CUDA")
         for name in ("run", "CMakeLists.txt", "README.md"):
             shutil.copy(ROOT / name, self.folder)
         for name in ("app", "assets", "device", "docs", "render", "scene"):
@@ -77,14 +76,40 @@ class Run(ProgramTest):
         self.assertEqual(output, "devices\n")
         return messages, self.read("log").decode().split()
 
+    def facts(self):
+        return self.read("build/generated/raysmith/build_facts.h").decode()
+
+
+class LeftOut(RunTest):
+    def test_it_says_what_it_left_out_and_why(self):
+        self.write("pc/imgui.pc", "Name: imgui\nDescription: later\nVersion: 1.99.0\n")
+        options = "-DRAYSMITH_CUDA=OFF -DRAYSMITH_ASSIMP=OFF -DRAYSMITH_DRACO=OFF"
+        messages, _ = self.run_on(
+            "desk", PKG_CONFIG_PATH=f"{self.folder}/pc", RAYSMITH_CMAKE_OPTIONS=options
+        )
+        for part in ("the viewer is", "3MF are", "Draco-compressed glTF is"):
+            self.assertIn(f"{part} left out", messages)
+        for text in (messages, self.facts()):
+            self.assertIn("Dear ImGui 1.86 or 1.90, not 1.99.0", text)
+
+
+class Gpus(RunTest):
+    def setUp(self):
+        if not NVCC:
+            self.skipTest("there is no nvcc")
+        super().setUp()
+        known = subprocess.check_output([NVCC, "--list-gpu-code"], text=True).split()
+        self.all = ALL | (BLACKWELL & set(known))
+
     def assert_built_for(self, expected):
         """Both nvcc's command and the text of `raysmith --version` name just these."""
         entries = json.loads(self.read("build/compile_commands.json"))
         command = next(e["command"] for e in entries if e["file"].endswith(".cu"))
         code = ",".join(re.findall(r"code=\[(.*?)\]", command))
         self.assertEqual(set(code.split(",")), expected)
-        facts = self.read("build/generated/raysmith/build_facts.h").decode()
-        self.assertEqual(set(re.search(r', for (.*)"', facts)[1].split()), expected)
+        self.assertEqual(
+            set(re.search(r', for (.*)"', self.facts())[1].split()), expected
+        )
 
     def test_without_a_usable_gpu_it_builds_ptx_and_says_so(self):
         messages, _ = self.run_on("login", "NVIDIA-SMI has failed: 5.0", status=9)
@@ -116,7 +141,7 @@ class Run(ProgramTest):
         self.assert_built_for({"sm_80", "sm_86", "sm_90"})
 
     def test_the_users_choice_wins(self):
-        for choice, expected in (("80,ptx", {"sm_80", *PTX}), ("all", ALL)):
+        for choice, expected in (("80,ptx", {"sm_80", *PTX}), ("all", self.all)):
             _, steps = self.run_on("desk", "9.0", RAYSMITH_CUDA_ARCH=choice)
             self.assertEqual(steps, ["built"])
             self.assert_built_for(expected)
@@ -125,12 +150,23 @@ class Run(ProgramTest):
         self.run_on("desk", "9.0", RAYSMITH_CMAKE_OPTIONS="-DRAYSMITH_CUDA_ARCH=86")
         self.assert_built_for({"sm_86"})
 
+    def test_a_toolkit_that_cannot_compile_gives_a_cpu_build(self):
+        script = "#!/bin/sh\necho 'error: unsupported GNU version' >&2\nexit 1\n"
+        host = self.folder / self.write("bin/new-g++", script)
+        host.chmod(0o755)
+        messages, steps = self.run_on("desk", "9.0", CUDAHOSTCXX=str(host))
+        self.assertRegex(messages, "cannot compile.* CPU alone.\n.*unsupported GNU")
+        self.assertIn("built", steps)
+        self.assertIn("BUILT_WITH_CUDA 0", self.facts())
+        self.run_on("desk", "9.0")
+        self.assert_built_for({"sm_90"})
+
     def test_cmake_by_hand_builds_for_every_gpu_again(self):
         for variables in ({}, {"RAYSMITH_CUDA_ARCH": "80"}):
             self.run_on("desk", "9.0", **variables)
             self.assertNotIn("sm_86", self.read("build/compile_commands.json").decode())
             self.finish(self.start("cmake", "-B", "build", **variables))
-            self.assert_built_for(ALL)
+            self.assert_built_for(self.all)
 
 
 if __name__ == "__main__":
