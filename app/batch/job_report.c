@@ -19,7 +19,7 @@ bool job_write_stats(const render_job *job, failure *why) {
         thousandths((clock_seconds() - job->began) * 1e3));
     if (!plan_has_stats_file(&job->p))
         return print_json(result, why);
-    file_set one = {0};
+    file_set one = {.can_be_remade = true};
     FILE *out = file_set_open(&one, job->p.stats.text, why);
     if (!out)
         json_decref(result);

@@ -170,16 +170,35 @@ FILE *file_set_open(file_set *set, const char *path, failure *why) {
     return d->stream;
 }
 
+// Otherwise a loss of power can leave an empty file under the name, with the old one gone.
+static const char *delivery_sync(const delivery *d) {
+    bool synced = !d->temporary || fsync(d->descriptor) == 0 || errno == EINVAL;
+    return synced ? NULL : strerror(errno);
+}
+
+// Makes the new name last. Should this fail, the name still leads to a whole file.
+static void sync_folder_of(const char *path) {
+    int folder = open(path_beside(path, ".").text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    fsync(folder);
+    close(folder);
+}
+
 bool file_set_finish(file_set *set, bool keep, failure *why) {
     for (delivery *d = set->files; d < set->files + set->count; d++) {
         if (d->stream)
             fclose(d->stream);
+        if (keep && !d->cause && !set->can_be_remade)
+            d->cause = delivery_sync(d);
         if (keep && d->cause)
             keep = FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", d->target, d->cause);
     }
     for (delivery *d = set->files; d < set->files + set->count; d++) {
         if (keep && d->temporary && rename(d->temporary, d->target) != 0)
             keep = FAIL(why, STATUS_OUTPUT, "%s: cannot write: %s", d->target, strerror(errno));
+        if (keep && d->temporary && !set->can_be_remade)
+            sync_folder_of(d->target);
         delivery_close(d, keep);
     }
     set->count = 0;

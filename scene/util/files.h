@@ -8,8 +8,9 @@
 #include "device/data/failure.h"
 #include "scene/util/file_read.h"
 
-// Writes beside `path` and then renames, so `path` is always whole. Pipes, devices and the
-// process's own descriptors, such as /dev/stdout, are written in place. Fails with STATUS_OUTPUT.
+// Writes beside `path`, waits for the disk and then renames, so `path` is always whole. Pipes,
+// devices and the process's own descriptors, such as /dev/stdout, are written in place. Fails with
+// STATUS_OUTPUT.
 bool file_write(const char *path, const void *bytes, size_t size, failure *why);
 
 // Bytes on their way to `target`.
@@ -29,6 +30,7 @@ enum {
 typedef struct file_set {
     delivery files[MOST_FILES_IN_A_SET];
     unsigned count;
+    bool can_be_remade; // so it is not worth waiting for the disk
 } file_set;
 
 bool file_set_add(file_set *set, const char *path, const void *bytes, size_t size, failure *why);

@@ -20,7 +20,7 @@ add_fault_program(test_host_memory SOURCES allocations.c albedo_cache.c
                   WRAP device_launch pthread_create ParseEXRHeaderFromMemory LoadEXRImageFromMemory
                        SaveEXRImageToMemory)
 add_fault_program(test_saving SOURCES disk.c albedo_cache.c
-                  WRAP device_launch open write close rename mkdir getpid)
+                  WRAP device_launch open write close fsync rename mkdir getpid)
 add_fault_program(test_threads WRAP pthread_create)
 foreach(name test_host_memory test_saving test_threads)
   target_link_libraries(${name} PRIVATE test_workloads)

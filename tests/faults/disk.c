@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/faults/wrap.h"
@@ -14,15 +15,28 @@ static mishap planned;
 static size_t planned_step = SIZE_MAX;
 static atomic_size_t steps;
 static _Thread_local bool wrote_half, wrote_all;
+static char calls[256];
+static atomic_size_t call_count;
 
 void disk_plan(mishap what, size_t step) {
     planned = what;
     planned_step = step;
-    steps = 0;
+    steps = call_count = 0;
 }
 
 bool disk_mishap_happened(void) {
     return steps > planned_step;
+}
+
+static void note_call(char letter) {
+    size_t index = call_count++;
+    if (index < sizeof calls - 1)
+        calls[index] = letter;
+}
+
+const char *disk_calls(void) {
+    calls[call_count < sizeof calls ? call_count : sizeof calls - 1] = '\0';
+    return calls;
 }
 
 static bool step_fails(void) {
@@ -62,6 +76,17 @@ WRAPPER(int, close, int descriptor) {
     return flushes && step_fails() ? -1 : result;
 }
 
+// A folder is synced only once its file is safe, so that is no step at which a save can fail.
+WRAPPER(int, fsync, int descriptor) {
+    struct stat facts;
+    bool is_folder = fstat(descriptor, &facts) == 0 && S_ISDIR(facts.st_mode);
+    if (!is_folder && step_fails())
+        return -1;
+    note_call(is_folder ? 'F' : 'S');
+    return real_fsync(descriptor);
+}
+
 WRAPPER(int, rename, const char *from, const char *to) {
+    note_call('R');
     return step_fails() ? -1 : real_rename(from, to);
 }

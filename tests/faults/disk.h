@@ -1,5 +1,5 @@
 // Stands in front of the system calls that change files, so that a save can be stopped at any step:
-// making a folder, creating a file, writing each half of it, closing it, renaming it.
+// making a folder, creating a file, writing each half of it, closing, syncing and renaming it.
 #pragma once
 
 #include <stdbool.h>
@@ -14,3 +14,5 @@ typedef enum mishap {
 void disk_plan(mishap what, size_t step);
 // Whether that step has come.
 bool disk_mishap_happened(void);
+// Since the plan, in order: S for each sync of a file, R for a rename, F for a sync of a folder.
+const char *disk_calls(void);

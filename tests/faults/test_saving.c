@@ -186,9 +186,26 @@ static void files_outgrow_their_limit(const trial *t) {
     assert_refused(t, &result, EFBIG);
 }
 
+// Pictures from `render` can be made again. Any other file is on the disk before it takes its name.
+static void power_may_fail(const trial *t) {
+    outcome result;
+    reset_output(t);
+    disk_plan(DISK_FILLS_UP, SIZE_MAX);
+    workload_run(t->job, &result);
+    const char *calls = disk_calls();
+    assert_true(*calls);
+    if (strncmp(t->job->name, "render", 6) == 0)
+        calls += strspn(calls, "R");
+    for (size_t synced; (synced = strspn(calls, "S"));)
+        for (calls += synced; synced > 0; synced--, calls += 2)
+            assert_memory_equal(calls, "RF", 2);
+    assert_string_equal(calls, "");
+}
+
 static void saving_goes_wrong(void **state) {
     trial t = {*state, workload_expect(*state), false};
     assert_true(t.expected.file_count > 0);
+    power_may_fail(&t);
     the_disk_fills_at_each_step(&t);
     assert_denied_by(&t, "out");
     t.has_earlier_files = true;
