@@ -22,7 +22,7 @@ bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format 
     *picture = (image){0};
     if (!image_check_limits(width, height, why))
         return false;
-    image made = {width, height, format, NULL};
+    image made = {width, height, .format = format};
     made.pixels = calloc(image_byte_count(&made), 1);
     if (!made.pixels)
         return FAIL_OUT_OF_MEMORY(why);

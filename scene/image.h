@@ -10,6 +10,7 @@ typedef struct image {
     uint32_t width, height;
     pixel_format format;
     void *pixels;
+    bool keeps_alpha; // in a file that can hold it, even if every pixel is opaque
 } image;
 
 bool image_check_limits(int64_t width, int64_t height, failure *why);

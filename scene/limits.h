@@ -4,6 +4,7 @@
 // Files
 #define MAX_FILE_BYTES (64ull << 30)
 #define MAX_ASSIMP_FILE_BYTES ((4ull << 30) - 1) // its sizes are 32-bit
+#define MAX_LIST_BYTES (1 << 30)
 #define MAX_CASE_SEARCH (1 << 24) // names compared while mending the case of a model's file names
 
 // Counts

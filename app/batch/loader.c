@@ -1,6 +1,5 @@
 #include "app/batch/loader.h"
 
-#include "app/batch/whole.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"
@@ -15,7 +14,7 @@ sized_camera open_input_camera(const open_input *input, uint32_t frame) {
                           s->settings.width, s->settings.height};
 }
 
-static bool make_transforms(open_input *input, const char *path, failure *why) {
+bool open_input_make_transforms(open_input *input, const char *path, failure *why) {
     for (uint32_t frame = 0; frame < input->p->frames; frame++) {
         shot_files files;
         sized_camera shown = open_input_camera(input, frame);
@@ -31,10 +30,11 @@ static bool prepare_frame(open_input *input, uint32_t frame, failure *why) {
     shot_files files;
     return plan_list_files(input->p, input->index, frame, &files, why) &&
            shot_check_files(&files, input->p->inputs.items[input->index].path, &input->s, why) &&
-           (!files.has_transforms || make_transforms(input, files.paths[files.count - 1], why));
+           (!files.has_transforms ||
+            open_input_make_transforms(input, files.paths[files.count - 1], why));
 }
 
-static void read_input(void *context) {
+void open_input_read(void *context) {
     open_input *input = context;
     const plan *p = input->p;
     const char *path = p->inputs.items[input->index].path;
@@ -52,18 +52,14 @@ static void read_input(void *context) {
         input->ok = prepare_frame(input, input->frames.items[i], why);
 }
 
-void loader_init(loader *l, const plan *p) {
-    uint32_t total = p->inputs.count * p->frames;
-    *l = (loader){.p = p,
-                  .next = shard_start(p->share.index, p->share.count, total),
-                  .end = shard_start(p->share.index + 1, p->share.count, total)};
+void open_input_free(open_input *input) {
+    scene_free(&input->s);
+    json_decref(input->transforms);
+    ARRAY_FREE(input->frames);
 }
 
-static bool is_finished(const shot_files *files) {
-    for (uint32_t i = 0; i < files->count; i++)
-        if (!file_looks_whole(files->paths[i]))
-            return false;
-    return true;
+void loader_init(loader *l, const plan *p) {
+    *l = (loader){.p = p, .next = plan_share_start(p), .end = plan_share_end(p)};
 }
 
 // Finds out before the first picture is rendered whether it could be written.
@@ -79,7 +75,7 @@ static bool take_frame(loader *l, open_input *input, uint32_t frame, failure *wh
     shot_files files;
     bool ok = plan_list_files(l->p, input->index, frame, &files, why);
     bool is_first = l->started == 0 && input->frames.count == 0;
-    if (ok && l->p->skip_existing && is_finished(&files))
+    if (ok && plan_keeps(l->p, &files))
         l->skipped++;
     else
         ok = ok && (!is_first || check_writable(l->p, &files, why)) &&
@@ -100,7 +96,7 @@ bool loader_fill(loader *l, failure *why) {
         }
         if (input->frames.count) {
             l->started++;
-            task_start(&input->reading, read_input, input);
+            task_start(&input->reading, open_input_read, input);
         }
     }
     return true;
@@ -115,8 +111,5 @@ open_input *loader_wait(loader *l) {
 }
 
 void loader_release(loader *l) {
-    open_input *input = &l->queue[l->released++ % MOST_OPEN_INPUTS];
-    scene_free(&input->s);
-    json_decref(input->transforms);
-    ARRAY_FREE(input->frames);
+    open_input_free(&l->queue[l->released++ % MOST_OPEN_INPUTS]);
 }

@@ -19,6 +19,7 @@ typedef struct open_input {
     dvec3 center;
     json_t *transforms; // if they are wanted, and among `frames` is the first
     double load_ms;
+    bool came_out_blank; // in some view, and the user has been told
 } open_input;
 
 typedef struct loader {
@@ -36,4 +37,9 @@ bool loader_fill(loader *l, failure *why);
 open_input *loader_wait(loader *l);
 void loader_release(loader *l);
 
+// Takes an open_input, of which `p`, `index` and any `frames` are set.
+void open_input_read(void *context);
+void open_input_free(open_input *input);
 sized_camera open_input_camera(const open_input *input, uint32_t frame);
+// Fills in its `transforms`, for a file at `path`.
+bool open_input_make_transforms(open_input *input, const char *path, failure *why);

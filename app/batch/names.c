@@ -1,6 +1,6 @@
 #include "app/batch/names.h"
 
-#include "scene/formats/key_set.h"
+#include "scene/open/in_use.h"
 
 // A batch may have millions of files, so only their hashes are kept.
 static set_key key_of_path(const char *path) {

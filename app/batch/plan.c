@@ -1,10 +1,8 @@
 #include "app/batch/plan.h"
 
-#include <errno.h>
-#include <stdio.h>
-
+#include "app/batch/list.h"
+#include "app/batch/whole.h"
 #include "scene/file/schema.h"
-#include "scene/util/encoding.h"
 #include "scene/util/text.h"
 
 enum {
@@ -13,11 +11,12 @@ enum {
 };
 
 // Without a `name`, it is the file's own less its extension.
-static bool add_input(plan *p, const char *path, const char *name, failure *why) {
+static bool add_input(void *context, const char *path, const char *name, failure *why) {
+    plan *p = context;
     const char *file = path_file_name(path);
     const char *dot = strrchr(file, '.');
     size_t stem = dot && dot > file ? (size_t)(dot - file) : strlen(file);
-    batch_input input = {strdup(path), name && *name ? strdup(name) : strndup(file, stem)};
+    batch_input input = {strdup(path), *name ? strdup(name) : strndup(file, stem)};
     if (input.path && input.name && ARRAY_PUSH(p->inputs, input))
         return true;
     free(input.path);
@@ -25,41 +24,17 @@ static bool add_input(plan *p, const char *path, const char *name, failure *why)
     return FAIL_OUT_OF_MEMORY(why);
 }
 
-static bool read_lines(plan *p, FILE *list, const char *path, failure *why) {
-    char *line = NULL;
-    size_t capacity = 0;
-    bool ok = true;
-    for (ssize_t length; ok && (length = getline(&line, &capacity, list)) >= 0;) {
-        if (strlen(line) != (size_t)length)
-            ok = FAIL(why, STATUS_INPUT, "%s: not a list of files, one a line", path);
-        line[strcspn(line, "\r\n")] = '\0';
-        char *file = line + utf8_mark_size(line);
-        char *name = strchr(file, '\t');
-        if (name)
-            *name++ = '\0';
-        ok = ok && (!file[0] || file[0] == '#' || add_input(p, file, name, why));
-    }
-    free(line);
-    return ok &&
-           (feof(list) || FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno)));
-}
-
 static bool read_inputs(plan *p, failure *why) {
     for (char *const *operand = p->args->operands; *operand; operand++)
-        if (!add_input(p, *operand, NULL, why))
+        if (!add_input(p, *operand, "", why))
             return false;
     const char *path = flag_text(p->args, "list");
     if (!path)
         return p->inputs.count ||
                FAIL(why, STATUS_USAGE, "too few arguments; usage: raysmith %s %s",
                     p->args->command->name, p->args->command->operands);
-    FILE *list = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-    if (!list)
-        return FAIL(why, STATUS_INPUT, "%s: cannot read: %s", path, strerror(errno));
-    bool ok = read_lines(p, list, path, why);
-    if (list != stdin)
-        fclose(list);
-    return ok && (p->inputs.count || FAIL(why, STATUS_INPUT, "%s: lists no input", path));
+    return list_read(path, add_input, p, why) &&
+           (p->inputs.count || FAIL(why, STATUS_INPUT, "%s: lists no input", path));
 }
 
 static bool read_views(plan *p, failure *why) {
@@ -156,4 +131,14 @@ bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, shot_files *
                            &path, why);
     memcpy(files->paths[files->count++], path.text, sizeof path.text);
     return files->has_transforms = ok;
+}
+
+bool plan_keeps(const plan *p, const shot_files *files) {
+    if (!p->skip_existing)
+        return false;
+    for (uint32_t i = 0; i < files->count; i++)
+        if (!file_looks_whole(files->paths[i]))
+            return false;
+    // The first release left alpha out of a frame that the model fills.
+    return !p->overrides.settings.transparent || picture_read_shape(files->paths[0]).has_alpha;
 }

@@ -30,9 +30,20 @@ typedef struct plan {
 bool plan_make(const arguments *args, plan *p, failure *why);
 void plan_free(plan *p);
 
+// This process's part of the frames of all inputs, laid end to end.
+static inline uint32_t plan_share_start(const plan *p) {
+    return shard_start(p->share.index, p->share.count, p->inputs.count * p->frames);
+}
+
+static inline uint32_t plan_share_end(const plan *p) {
+    return shard_start(p->share.index + 1, p->share.count, p->inputs.count * p->frames);
+}
+
 // Whether the user wants a file of statistics, rather than none or standard output.
 bool plan_has_stats_file(const plan *p);
 
 // The first frame brings the transforms.
 bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, shot_files *files,
                      failure *why);
+// Whether --skip-existing takes them for finished.
+bool plan_keeps(const plan *p, const shot_files *files);

@@ -2,11 +2,12 @@
 #include "app/batch/run.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 
+#include "app/batch/blank.h"
 #include "app/batch/job.h"
 #include "app/batch/names.h"
+#include "app/batch/survey.h"
 #include "app/console/report.h"
 #include "app/console/stop_signal.h"
 #include "device/data/gpu_facts.h"
@@ -34,6 +35,19 @@ static void warn_of_non_finite_paths(render_job *job, const open_input *input) {
             job->p.inputs.items[input->index].path, job->latest.non_finite_paths);
 }
 
+// Once for each input.
+static void warn_if_blank(render_job *job, open_input *input, uint32_t index, const shot *frame) {
+    if (input->came_out_blank || job->latest.stopped_short)
+        return;
+    camera view = open_input_camera(input, index).view;
+    blank_advice advice = picture_diagnose(&frame->picture, job->r, &input->s, &view);
+    input->came_out_blank = advice.text[0];
+    if (!input->came_out_blank)
+        return;
+    progress_end(&job->bar);
+    fprintf(stderr, "raysmith: warning: %s is %s\n", frame->files.paths[0], advice.text);
+}
+
 static bool write_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
     shot frame = {0};
     double began = clock_seconds();
@@ -53,6 +67,7 @@ static bool write_frame(render_job *job, open_input *input, uint32_t index, fail
     job->non_finite_paths += job->latest.non_finite_paths;
     if (job->latest.non_finite_paths)
         warn_of_non_finite_paths(job, input);
+    warn_if_blank(job, input, index, &frame);
     job->pictures++;
     return writer_add(&job->outputs, &frame, !job->p.lone, why);
 }
@@ -163,14 +178,15 @@ static bool run_job(render_job *job, failure *why) {
     job_report(job);
     // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
     if (stop_signal() && fflush(stdout) == 0)
-        raise(stop_signal());
+        die_of_stop_signal();
     return job->bad_inputs == 0 || FAIL(why, STATUS_INPUT, "%u input%s could not be rendered",
                                         job->bad_inputs, job->bad_inputs == 1 ? "" : "s");
 }
 
 bool batch_run(const arguments *args, failure *why) {
     render_job job = {.began = clock_seconds()};
-    bool ok = plan_make(args, &job.p, why) && plan_check_names(&job.p, why) && run_job(&job, why);
+    bool ok = plan_make(args, &job.p, why) && plan_check_names(&job.p, why) &&
+              plan_survey(&job.p, why) && run_job(&job, why);
     while (loader_wait(&job.inputs))
         loader_release(&job.inputs);
     renderer_destroy(job.r);

@@ -1,5 +1,6 @@
 #include "app/batch/shard.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,16 +13,49 @@ enum {
 
 typedef struct launcher {
     const char *size, *rank, *local_rank;
+    bool (*is_ours)(void); // NULL if it is enough that those are set
 } launcher;
 
-// mpirun comes first, since under Slurm its ranks inherit the variables of srun's helpers. A batch
-// script has SLURM_PROCID and SLURM_NTASKS too, though it runs alone: only a step has a step's
-// size.
+// The number that a variable starts with, as "4(x2),3" does with 4.
+static long leading_number(const char *name, long otherwise) {
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : otherwise;
+}
+
+// A batch script inherits the SLURM_STEP_ variables of the shell that submitted it, and even its
+// SLURM_NTASKS. But Slurm makes the script rank 0 and the only task in SLURM_GTIDS, the list of
+// those on this node, and gives it its own job's number of nodes.
+static bool is_in_slurm_step(void) {
+    const char *tasks_here = getenv("SLURM_GTIDS");
+    long size = leading_number("SLURM_STEP_NUM_TASKS", 1);
+    long nodes = leading_number("SLURM_JOB_NUM_NODES", LONG_MAX);
+    long due_here = nodes == 1 ? size : leading_number("SLURM_STEP_TASKS_PER_NODE", 1);
+    bool lacks_tasks = due_here > 1 && tasks_here && !strchr(tasks_here, ',');
+    bool outgrows_job = leading_number("SLURM_STEP_NUM_NODES", 1) > nodes ||
+                        size > leading_number("SLURM_NTASKS", size);
+    return leading_number("SLURM_PROCID", 0) > 0 || !(lacks_tasks || outgrows_job);
+}
+
+static bool is_under_torchrun(void) {
+    return getenv("TORCHELASTIC_RUN_ID");
+}
+
+// The innermost comes first: torchrun's ranks inherit the variables of mpirun or srun, and under
+// Slurm mpirun's inherit those of srun's helpers.
 static const launcher launchers[] = {
-    {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK"},
-    {"PMI_SIZE", "PMI_RANK", "MPI_LOCALRANKID"}, // MPICH and Intel MPI
-    {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_LOCALID"},
+    {"WORLD_SIZE", "RANK", "LOCAL_RANK", is_under_torchrun},
+    {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", NULL},
+    {"PMI_SIZE", "PMI_RANK", "MPI_LOCALRANKID", NULL}, // MPICH and Intel MPI
+    {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_LOCALID", is_in_slurm_step},
+    {"WORLD_SIZE", "RANK", "LOCAL_RANK", NULL}, // last, since any job script may export these
 };
+
+static const launcher *find_launcher(void) {
+    for (const launcher *l = launchers; l < launchers + COUNT_OF(launchers); l++)
+        if (getenv(l->size) && getenv(l->local_rank) && (!l->is_ours || l->is_ours()))
+            return l;
+    return NULL;
+}
 
 static bool read_variable(const char *name, uint32_t min, uint32_t max, uint32_t *value,
                           failure *why) {
@@ -54,12 +88,11 @@ static bool read_job_array(shard *tasks, failure *why) {
 
 // Each task of a job array may launch several ranks.
 static bool read_environment(shard *found, failure *why) {
-    const launcher *used = NULL;
-    for (size_t i = 0; !used && i < COUNT_OF(launchers); i++)
-        used = getenv(launchers[i].size) && getenv(launchers[i].local_rank) ? &launchers[i] : NULL;
+    const launcher *used = find_launcher();
     bool in_array = getenv("SLURM_ARRAY_TASK_ID") != NULL;
     if (!used && !in_array)
-        return FAIL(why, STATUS_USAGE, "found no Slurm job array, srun or mpirun; give K/N");
+        return FAIL(why, STATUS_USAGE,
+                    "found no Slurm job array, srun or mpirun, and no torchrun; give K/N");
     shard tasks = {.count = 1}, ranks = {.count = 1};
     if ((used && !read_ranks(used, &ranks, why)) || (in_array && !read_job_array(&tasks, why)))
         return false;

@@ -10,7 +10,7 @@ typedef struct shard {
     uint32_t local_rank; // among the launcher's processes on this machine; 0 without a launcher
 } shard;
 
-// Takes "K/N", or "auto" for what Slurm and MPI launchers leave in the environment.
+// Takes "K/N", or "auto" for what Slurm, mpirun and torchrun leave in the environment.
 bool shard_parse(const char *text, shard *parsed, failure *why);
 
 // Of `total` things in a row, the share runs from shard_start(index) to shard_start(index + 1).

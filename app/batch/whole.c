@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct opened_file {
+    const char *path;
     int descriptor;
     uint64_t size;
     char head[HEAD_BYTES + 1]; // padded with zeros
@@ -81,33 +82,116 @@ static bool exr_is_whole(const opened_file *file) {
 }
 
 // Rows are run-length coded, with no index, so this one is read through.
-static bool hdr_is_whole(const char *path) {
+static bool hdr_is_whole(const opened_file *file) {
     image picture = {0};
     failure ignored;
-    bool whole = image_read(path, &picture, &ignored);
+    bool whole = image_read(file->path, &picture, &ignored);
     image_free(&picture);
     return whole;
 }
 
-bool file_looks_whole(const char *path) {
-    static const struct {
-        const char *extension;
-        bool (*is_whole)(const opened_file *file);
-    } formats[] = {{".png", png_is_whole}, {".jpg", jpeg_is_whole}, {".jpeg", jpeg_is_whole},
-                   {".pfm", pfm_is_whole}, {".npy", npy_is_whole},  {".exr", exr_is_whole}};
-    if (path_has_extension(path, ".hdr"))
-        return hdr_is_whole(path);
-    bool (*is_whole)(const opened_file *file) = json_is_whole;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (path_has_extension(path, formats[i].extension))
-            is_whole = formats[i].is_whole;
+// What follows `mark` in the head, if `room` bytes do; else NULL.
+static const char *after(const opened_file *file, const char *mark, size_t size, size_t room) {
+    const char *found = memmem(file->head, HEAD_BYTES - room, mark, size);
+    return found ? found + size : NULL;
+}
+
+static uint32_t big_endian(const char *bytes, size_t size) {
+    uint32_t number = 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | (uint8_t)bytes[i];
+    return number;
+}
+
+static picture_shape png_shape(const opened_file *file) {
+    return (picture_shape){big_endian(file->head + 16, 4), big_endian(file->head + 20, 4),
+                           .has_alpha = file->head[25] & 4};
+}
+
+static picture_shape jpeg_shape(const opened_file *file) {
+    const char *frame = after(file, "\xff\xc0\0\x11\x08", 5, 4);
+    return frame ? (picture_shape){big_endian(frame + 2, 2), .height = big_endian(frame, 2)}
+                 : (picture_shape){0};
+}
+
+static picture_shape pfm_shape(const opened_file *file) {
+    char *rest;
+    uint32_t width = (uint32_t)strtoul(file->head + 2, &rest, 10);
+    return (picture_shape){width, .height = (uint32_t)strtoul(rest, NULL, 10)};
+}
+
+// "-Y 720 +X 1280"
+static picture_shape hdr_shape(const opened_file *file) {
+    const char *rows = after(file, "\n-Y ", 4, 0), *columns = after(file, " +X ", 4, 0);
+    return rows && columns ? (picture_shape){(uint32_t)strtoul(columns, NULL, 10),
+                                             .height = (uint32_t)strtoul(rows, NULL, 10)}
+                           : (picture_shape){0};
+}
+
+// Each attribute has its size after its type. Channels are in alphabetical order.
+static picture_shape exr_shape(const opened_file *file) {
+    const char *window = after(file, "dataWindow\0box2i", 17, 20);
+    const char *channels = after(file, "channels\0chlist", 16, 6);
+    if (!window || !channels)
+        return (picture_shape){0};
+    uint64_t last_pixel = (uint64_t)(window + 12 - file->head);
+    picture_shape shape = {(uint32_t)number_at(file, last_pixel, 4) + 1,
+                           (uint32_t)number_at(file, last_pixel + 4, 4) + 1,
+                           .has_alpha = strcmp(channels + 4, "A") == 0};
+    for (channel map = 0; map < MAP_COUNT; map++) {
+        char name[64];
+        int length = snprintf(name, sizeof name, "%c%s.", '\0', map_names[map]);
+        shape.layers |= (map_set)(after(file, name, (size_t)length, 0) != NULL) << map;
+    }
+    return shape;
+}
+
+typedef struct format {
+    const char *extension;
+    bool (*is_whole)(const opened_file *file);
+    picture_shape (*shape)(const opened_file *file); // NULL for what is no picture
+} format;
+
+static const format *format_of(const char *path) {
+    static const format formats[] = {
+        {".png", png_is_whole, png_shape},    {".jpg", jpeg_is_whole, jpeg_shape},
+        {".jpeg", jpeg_is_whole, jpeg_shape}, {".pfm", pfm_is_whole, pfm_shape},
+        {".exr", exr_is_whole, exr_shape},    {".hdr", hdr_is_whole, hdr_shape},
+        {".npy", npy_is_whole, NULL},         {"", json_is_whole, NULL}};
+    const format *found = formats;
+    while (!path_has_extension(path, found->extension))
+        found++;
+    return found;
+}
+
+// Close the descriptor if this succeeds.
+static bool open_file(const char *path, opened_file *file) {
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
         return false;
-    opened_file file = {open(path, O_RDONLY | O_CLOEXEC), (uint64_t)info.st_size, ""};
-    if (file.descriptor < 0)
+    *file = (opened_file){path, open(path, O_RDONLY | O_CLOEXEC), (uint64_t)info.st_size, ""};
+    if (file->descriptor < 0)
         return false;
-    bool whole = read(file.descriptor, file.head, HEAD_BYTES) > 0 && is_whole(&file);
+    if (read(file->descriptor, file->head, HEAD_BYTES) > 0)
+        return true;
+    close(file->descriptor);
+    return false;
+}
+
+bool file_looks_whole(const char *path) {
+    opened_file file;
+    if (!open_file(path, &file))
+        return false;
+    bool whole = format_of(path)->is_whole(&file);
     close(file.descriptor);
     return whole;
+}
+
+picture_shape picture_read_shape(const char *path) {
+    opened_file file;
+    if (!format_of(path)->shape || !open_file(path, &file))
+        return (picture_shape){0};
+    picture_shape shape = format_of(path)->shape(&file);
+    close(file.descriptor);
+    return shape;
 }

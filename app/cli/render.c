@@ -14,7 +14,7 @@ static const flag render_flags[] = {
     {"write-cameras", "FILE", .help = "write the views as a NeRF transforms.json; takes {name}"},
     {"list", "FILE", .help = "more inputs, one a line; - is standard input"},
     {"skip-existing", NULL, .help = "resume: keep the pictures whose files are all there"},
-    {"shard", "K/N|auto", "render share K, from 0, of N; auto asks Slurm or MPI",
+    {"shard", "K/N|auto", "render share K, from 0, of N; auto asks the launcher",
      .words = shard_words},
     {"stats", "FILE", .help = "write timings as JSON; - is standard output"},
     {0},

@@ -1,14 +1,18 @@
 // raysmith test: renders a suite's cases and holds each against its reference image.
 #include <ctype.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "app/cli/commands.h"
+#include "app/suite/init.h"
 #include "app/suite/report.h"
+#include "scene/file/scene_file.h"
 
 static const flag test_flags[] = {
     {"filter", "TEXT",
      .help = "run the cases whose name contains TEXT, or matches it as a pattern"},
     {"update", NULL, .help = "make the renders the references"},
+    {"init", NULL, .help = "write a new SUITE, or suite.json, for the inputs that follow"},
     {"report", "DIR", .help = "write junit.xml and index.html there"},
     {0},
 };
@@ -103,11 +107,41 @@ static bool run_suite(const arguments *args, const suite *tests, failure *why) {
     return ok;
 }
 
+// Whether it is a suite, or could become one: a .json that has cases or does not exist.
+static bool is_suite_path(const char *path) {
+    if (!path_is_scene_file(path))
+        return false;
+    json_document document;
+    failure unreadable;
+    bool has_cases =
+        json_document_read(path, &document, &unreadable) && json_object_get(document.root, "cases");
+    json_document_free(&document);
+    return has_cases || access(path, F_OK) != 0;
+}
+
+static bool start_suite(char *const *operands, failure *why) {
+    bool is_named = operands[1] && is_suite_path(operands[0]);
+    const char *path = is_named ? operands[0] : "suite.json";
+    if (!suite_init(path, operands + is_named, why))
+        return false;
+    fprintf(stderr, "Wrote %s; make its references with: raysmith test %s --update\n", path, path);
+    return true;
+}
+
 static bool run_test(const arguments *args, failure *why) {
+    if (flag_text(args, "init"))
+        return flag_text(args, "update") || flag_text(args, "filter") || flag_text(args, "report")
+                   ? FAIL(why, STATUS_USAGE, "--init only writes a suite; run it afterwards")
+                   : start_suite(args->operands, why);
+    if (args->operands[1])
+        return FAIL(why, STATUS_USAGE, "unexpected \"%s\"; usage: raysmith test SUITE",
+                    args->operands[1]);
     const char *folder = flag_text(args, "report");
     suite tests;
     bool ok = suite_read(args->operands[0], &tests, why) &&
               check_filter(&tests, flag_text(args, "filter"), why) &&
+              (!flag_text(args, "update") ||
+               suite_check_spared(&tests, flag_text(args, "filter"), why)) &&
               (!folder || report_prepare(folder, why)) && settle_defaults(args, &tests, why) &&
               run_suite(args, &tests, why);
     suite_free(&tests);
@@ -119,7 +153,7 @@ const command test_command = {
     .operands = "SUITE",
     .summary = "Render a suite of scenes and compare them with reference images",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = UINT_MAX,
     .flags = test_flags,
     .shared_flags = FLAGS_DEVICE,
     .run = run_test,

@@ -169,7 +169,8 @@ bool editor_save_picture(editor *e, const char *path) {
 }
 
 void editor_write_picture(editor *e) {
-    const image *picture = &e->shown.picture;
+    image *picture = &e->shown.picture;
+    picture->keeps_alpha = e->posted.settings.transparent;
     if (editor_check(e, image_write(e->picture_path, picture, &e->why)))
         editor_notify(e, "Saved %s: %ux%u, %u samples", e->picture_path, picture->width,
                       picture->height, e->shown.status.stats.samples);

@@ -83,6 +83,11 @@ static void leave_candidate(const suite_case *test, const encoded_image *file, f
         failure_set(problem, first.status, "%s; %s", first.message, unsaved.message);
 }
 
+static bool is_one_color(const image *picture) {
+    size_t size = image_byte_count(picture), pixel = size / picture->width / picture->height;
+    return memcmp(picture->pixels, (const char *)picture->pixels + pixel, size - pixel) == 0;
+}
+
 // Fails into the result's problem.
 static bool try_case(renderer *r, const suite_case *test, bool update, case_pictures *pictures,
                      case_result *result) {
@@ -90,6 +95,10 @@ static bool try_case(renderer *r, const suite_case *test, bool update, case_pict
     *why = test->mistake;
     if (why->status != STATUS_OK || !render_case(r, test, pictures, &result->warnings, why))
         return false;
+    if (update && is_one_color(&pictures->render))
+        warn(&result->warnings,
+             "%s is all one colour, and so tests little; look at the case's camera and lights",
+             test->reference_path);
     if (update && !file_holds(test->reference_path, &pictures->file)) {
         result->outcome = CASE_UPDATED;
         return save(test->reference_path, &pictures->file, why);

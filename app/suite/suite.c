@@ -5,6 +5,8 @@
 
 #include "scene/images/write.h"
 #include "scene/limits.h"
+#include "scene/open/in_use.h"
+#include "scene/open/open.h"
 
 #define CANDIDATE_MARK ".candidate"
 
@@ -120,4 +122,29 @@ void suite_free(suite *loaded) {
 
 bool suite_case_matches(const suite_case *test, const char *filter) {
     return !filter || strstr(test->name, filter) || fnmatch(filter, test->name, 0) == 0;
+}
+
+// A scene that cannot be opened breaks its case, in its turn.
+static bool check_case_spared(const suite_case *test, const key_set *references, failure *why) {
+    scene s;
+    if (!scene_open(test->scene_path, &test->overrides, &s, why))
+        return why->kind != FAILURE_NO_MEMORY;
+    bool ok = check_scene_spared(&s, references, why);
+    scene_free(&s);
+    return ok;
+}
+
+bool suite_check_spared(const suite *loaded, const char *filter, failure *why) {
+    const suite_case *end = loaded->cases + loaded->case_count;
+    key_set references = {0};
+    bool ok = true;
+    for (const suite_case *test = loaded->cases; ok && test < end; test++)
+        if (!test->mistake.status && suite_case_matches(test, filter) &&
+            file_size(test->reference_path) > 0)
+            ok = key_set_add(&references, key_of_file(test->reference_path)) != NO_INDEX ||
+                 FAIL_OUT_OF_MEMORY(why);
+    for (const suite_case *test = loaded->cases; ok && references.keys.count && test < end; test++)
+        ok = test->mistake.status || check_case_spared(test, &references, why);
+    key_set_free(&references);
+    return ok;
 }

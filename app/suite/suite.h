@@ -34,3 +34,6 @@ void suite_free(suite *loaded);
 
 // Whether the name contains `filter`, or matches it as a shell pattern. NULL takes every case.
 bool suite_case_matches(const suite_case *test, const char *filter);
+
+// Fails with STATUS_USAGE if the reference of a matching case is a file that any case's scene uses.
+bool suite_check_spared(const suite *loaded, const char *filter, failure *why);

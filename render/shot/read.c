@@ -11,6 +11,7 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
         !renderer_get_view(r, s, &shown, why) ||
         !image_create(&taken->picture, shown.width, shown.height, format, why))
         return false;
+    taken->picture.keeps_alpha = s->settings.transparent;
     caller_array into[CHANNEL_COUNT] = {0};
     into[channel_of_format(format)].data = taken->picture.pixels;
     // One block, since malloc would give several small ones back to the system after each frame.

@@ -25,7 +25,6 @@ bool shot_list_files(const char *path, map_set maps, shot_files *files, failure 
 // name, or `input` if that is given. The picture's format must also hold any alpha.
 bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why);
 bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why);
-bool refuse_input(const char *input, failure *why);
 
 // In host memory. It refers to no renderer and no scene. Start it zeroed, and list its files.
 typedef struct shot {

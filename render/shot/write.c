@@ -4,6 +4,7 @@
 
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
+#include "scene/open/in_use.h"
 #include "scene/util/text.h"
 
 bool map_set_parse(const char *text, map_set *maps, failure *why) {
@@ -41,10 +42,6 @@ bool shot_list_files(const char *path, map_set maps, shot_files *files, failure 
     if (maps)
         add_file_beside(files, path, "camera", "json");
     return image_file_pixels(path, &(pixel_format){0}, why);
-}
-
-bool refuse_input(const char *input, failure *why) {
-    return FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);
 }
 
 bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
@@ -92,6 +89,6 @@ static bool add_files(file_set *set, const shot *taken, failure *why) {
 }
 
 bool shot_write(const shot *taken, failure *why) {
-    file_set set = {0};
+    file_set set = {.can_be_remade = true};
     return file_set_finish(&set, add_files(&set, taken, why), why);
 }

@@ -8,8 +8,8 @@
 // .hdr. Any other extension fails with STATUS_USAGE, so ask before a long render.
 bool image_file_pixels(const char *path, pixel_format *format, failure *why);
 
-// Only PNG and EXR keep alpha, and they leave it out of an opaque picture. The same pixels always
-// give the same bytes.
+// Only PNG and EXR keep alpha, and they leave it out of an opaque picture unless `keeps_alpha` is
+// set. The same pixels always give the same bytes.
 bool image_write(const char *path, const image *picture, failure *why);
 
 // The bytes that image_write would put in a file called `name`.

@@ -12,7 +12,7 @@ from program import CORNELL, INPUT, OUTPUT, PROGRAM, TRIANGLE, USAGE, ProgramTes
 
 QUICK = ("--size", "12x8", "--spp", "2", "--device", "cpu", "--threads", "1")
 WEDGE = "v 0 0 0\nv {} 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
-LAUNCHER_PREFIXES = ("SLURM_", "OMPI_", "PMI_", "MPI_")
+LAUNCHER_PREFIXES = ("SLURM_", "OMPI_", "PMI_", "MPI_", "WORLD_SIZE", "TORCH")
 
 
 class BatchTest(ProgramTest):
@@ -196,17 +196,38 @@ class Shards(BatchTest):
         srun = script | {"SLURM_STEP_NUM_TASKS": 4, "SLURM_PROCID": 3}
         mpich = {"PMI_SIZE": 3, "PMI_RANK": 1, "MPI_LOCALRANKID": 1}
         odd = array(min=1, max=5, step=2, count=3, id=3)
+        torch = {"WORLD_SIZE": 8, "RANK": 5, "LOCAL_RANK": 1}
+
+        # These follow what Slurm 24.11 gives rank 0 of a step, and a script that it submits.
+        def slurm(**values):
+            return script | {f"SLURM_{key.upper()}": n for key, n in values.items()}
+
+        step = {"step_num_tasks": 4, "step_num_nodes": 1, "step_tasks_per_node": 4}
+        wide = step | {"step_num_nodes": 4, "step_tasks_per_node": "1(x4)"}
+        submitted = slurm(**step, gtids="0", job_num_nodes=1)
         words = ("render", "m0.obj", "-o", "a.png", "--shard", "auto", *QUICK)
         for variables, status, message in [
             (srun, 0, "shard 3/4"),
             (script | odd, 0, "shard 1/3"),
             (srun | odd, 0, "shard 7/12"),
             (srun | mpich, 0, "shard 1/3"),
+            (torch, 0, "shard 5/8"),
+            (torch | srun, 0, "shard 3/4"),
+            (torch | srun | {"TORCHELASTIC_RUN_ID": "none"}, 0, "shard 5/8"),
+            (torch | odd, 0, "shard 13/24"),
+            (slurm(**step, gtids="0,1,2,3", job_num_nodes=1) | odd, 0, "shard 4/12"),
+            (slurm(**step, gtids="0,1,2,3", ntasks=16), 0, "shard 0/4"),
+            (slurm(**wide, gtids="0", job_num_nodes=4), 0, "shard 0/4"),
+            (submitted | odd, 0, "shard 1/3"),
+            (slurm(**step, gtids="0", job_num_nodes=2) | odd, 0, "shard 1/3"),
+            (slurm(**wide, gtids="0", job_num_nodes=2) | odd, 0, "shard 1/3"),
+            (slurm(step_num_tasks=4, ntasks=1) | odd, 0, "shard 1/3"),
+            (submitted, USAGE, "found no Slurm job array"),
             (script, USAGE, "found no Slurm job array, srun or mpirun"),
             (array(min=1, max=7, count=3, id=7), USAGE, "has gaps"),
             (srun | {"SLURM_PROCID": 4}, USAGE, "SLURM_PROCID: must be from 0 to 3"),
         ]:
-            with self.subTest(message):
+            with self.subTest(variables):
                 result = self.launch(words, **variables)
                 self.assertIn(message, result.stderr)
                 self.assertEqual(result.returncode, status)

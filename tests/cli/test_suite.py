@@ -7,7 +7,7 @@ import unittest
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from program import CORNELL, INPUT, OUTPUT, PROGRAM, USAGE, ProgramTest
+from program import CORNELL, INPUT, OUTPUT, PROGRAM, TRIANGLE, USAGE, ProgramTest
 
 DIFFERENT = 1
 
@@ -63,6 +63,36 @@ class Suite(ProgramTest):
         self.assertEqual(self.read("tests/references/a.png"), candidate)
         self.assertIn("1 passed", self.run_suite())
         self.assertIn("1 passed", self.run_suite("--update"))
+
+    def test_a_reference_of_one_colour_gets_a_warning(self):
+        away = {"eye": [0, 1, 9], "target": [0, 1, 10]}
+        self.suite(case("box"), case("away", settings=away))
+        for _ in ("written", "unchanged"):
+            said = self.call("test", "tests/suite.json", "--update").stderr
+            self.assertIn("references/away.png is all one colour", said)
+            self.assertNotIn("box.png", said)
+
+    def test_init_writes_a_suite(self):
+        names = ("a/model.obj", "b/model.obj", 'c/"é".candidate.obj')
+        inputs = [*(self.write(name, TRIANGLE) for name in names), CORNELL]
+        self.call("test", "tests/suite.json", "--init", *inputs)
+        suite = json.loads(self.read("tests/suite.json"))
+        self.assertEqual(suite["cases"][1]["scene"], "../b/model.obj")
+        suite["settings"] = {"size": [8, 8], "spp": 1}
+        self.write("tests/suite.json", json.dumps(suite))
+        self.assertIn("4 updated", self.run_suite("--update"))
+        self.assertIn("4 passed", self.run_suite())
+        expected = ['"é"-candidate.png', "cornell.png", "model-2.png", "model.png"]
+        self.assertEqual(self.references(), expected)
+
+        self.assert_fails(INPUT, "gone.obj: ", "test", "--init", CORNELL, "gone.obj")
+        self.call("test", "--init", CORNELL, names[0])
+        self.assertEqual(len(json.loads(self.read("suite.json"))["cases"]), 2)
+        for named in ((), ("tests/suite.json",)):
+            self.assert_fails(
+                USAGE, "suite.json exists", "test", *named, "--init", CORNELL
+            )
+        self.assert_fails(USAGE, 'unexpected "b"', "test", "suite.json", "b")
 
     def test_references_are_what_render_writes_whatever_ran_before(self):
         names = [f"a.{extension}" for extension in ("png", "jpg", "pfm", "exr", "hdr")]

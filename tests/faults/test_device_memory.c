@@ -73,7 +73,7 @@ static bool draw(renderer *r, const scene *s, const render_settings *settings, r
     return renderer_begin(r, s, &(picture_desc){&s->camera, 1, settings, VIEW_SHADED}, why) &&
            renderer_advance(r, &(render_goal){.samples = settings->samples}, why) &&
            renderer_read_image(r, PIXELS_RGBA32F, NULL,
-                               &(image){SIDE, SIDE, PIXELS_RGBA32F, out->linear}, why);
+                               &(image){SIDE, SIDE, PIXELS_RGBA32F, .pixels = out->linear}, why);
 }
 
 static bool build_a_refined_world(renderer *r, scene *s, results *out, failure *why) {

@@ -70,6 +70,7 @@ static const workload workloads[] = {
     {.name = "compare picture.png picture.jpg --json --diff out/diff.png",
      .expected = STATUS_DIFFERENT},
     {.name = "compare picture.pfm picture.pfm"},
+    {.name = "test out/suite.json --init parts.obj ball.json"},
     {.name = "test new-suite.json --update --device cpu --threads 2"},
     {.name = "test failing-suite.json --report out/report --device cpu --threads 1",
      .expected = STATUS_DIFFERENT},

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "app/batch/names.h"
+#include "app/batch/survey.h"
 #include "app/cli/commands.h"
 #include "scene/open/open.h"
 #include "tests/fuzz/sandbox.h"
@@ -19,7 +20,7 @@ static bool plan_render(const arguments *args, failure *why) {
         return true;
     plan p;
     scene s;
-    bool ok = plan_make(args, &p, why) && plan_check_names(&p, why) &&
+    bool ok = plan_make(args, &p, why) && plan_check_names(&p, why) && plan_survey(&p, why) &&
               scene_open(p.inputs.items[0].path, &args->overrides, &s, why);
     if (ok) {
         require(p.frames > 0 && p.share.index < p.share.count, "a plan has no share of frames");

@@ -98,6 +98,7 @@ bool check_image(const char *path) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         require(access(names[i], F_OK) == 0 || link(path, names[i]) == 0, "cannot make a link");
         file_looks_whole(names[i]);
+        picture_read_shape(names[i]);
     }
     image picture;
     failure why = {0};

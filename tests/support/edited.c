@@ -43,7 +43,7 @@ test_path small_texture(void) {
     uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 250, 250, 250, 255};
     test_path path = scratch_path("texture.png");
     failure why;
-    assert_ok(image_write(path.text, &(image){2, 2, PIXELS_RGBA8, pixels}, &why), why);
+    assert_ok(image_write(path.text, &(image){2, 2, PIXELS_RGBA8, .pixels = pixels}, &why), why);
     return path;
 }
 

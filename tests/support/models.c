@@ -121,7 +121,7 @@ test_path scratch_png(const char *name, uint32_t left, uint32_t right) {
     uint8_t pixels[8];
     for (int i = 0; i < 8; i++)
         pixels[i] = (uint8_t)((i < 4 ? left : right) >> (24 - 8 * (i % 4)));
-    image picture = {2, 1, PIXELS_RGBA8, pixels};
+    image picture = {2, 1, PIXELS_RGBA8, .pixels = pixels};
     test_path path = scratch_path(name);
     failure why;
     assert_ok(image_write(path.text, &picture, &why), why);

@@ -68,7 +68,7 @@ static bool decode(image_source file, pixel_format format, image *picture, failu
     void *pixels = format == PIXELS_RGBA8
                        ? (void *)stbi_load_from_callbacks(&io, &in, &width, &height, &channels, 4)
                        : (void *)stbi_loadf_from_callbacks(&io, &in, &width, &height, &channels, 3);
-    *picture = (image){(uint32_t)width, (uint32_t)height, format, pixels};
+    *picture = (image){(uint32_t)width, (uint32_t)height, format, .pixels = pixels};
     return (pixels && !in.overran) || fail_stream(&in, why);
 }
 

@@ -80,7 +80,7 @@ bool encode_exr_layers(const image *picture, const pixel_map *layers, size_t lay
                        encoded_image *out, failure *why) {
     const float *rgba = picture->pixels;
     size_t count = (size_t)picture->width * picture->height;
-    bool opaque = true;
+    bool opaque = !picture->keeps_alpha;
     for (size_t i = 0; i < count; i++)
         opaque &= rgba[i * 4 + 3] == 1.0f;
     channel_list list = {0};

@@ -70,7 +70,7 @@ bool encode_png(const image *picture, encoded_image *out, failure *why) {
         memcpy(rgb + i * 3, rgba + i * 4, 4); // one move; the next pixel covers the alpha
         common_alpha &= rgba[i * 4 + 3];
     }
-    bool opaque = common_alpha == 255;
+    bool opaque = common_alpha == 255 && !picture->keeps_alpha;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_png_filter);
     compressed_rows = NULL;
