@@ -19,6 +19,7 @@ from pathlib import Path
 import noise
 import peers
 import rows
+import tensors
 from harness import Harness, Result, RowError, note
 
 ROWS = {
@@ -42,6 +43,11 @@ ROWS = {
         rows.viewer,
         rows.batch,
         rows.denoise,
+        tensors.tensor_rays,
+        tensors.tensor_views,
+        tensors.tensor_worlds,
+        tensors.tensor_points,
+        tensors.tensor_vertices,
         peers.cycles,
     )
 }

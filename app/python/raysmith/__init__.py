@@ -6,7 +6,7 @@ Space is right-handed with y up, angles are degrees, and colours are linear RGB.
 
 from ._cameras import Cameras
 from ._errors import DeviceError, Error, InputError, OutputError, UsageError
-from ._library import library as _library
+from ._library import call as _call
 from ._material import Material, color_map
 from ._object import Object
 from ._pictures import Pictures
@@ -14,7 +14,7 @@ from ._renderer import Hits, Renderer
 from ._scene import Scene, load
 from ._worlds import Worlds
 
-__version__: str = _library.raysmith_version().decode()
+__version__: str = _call("version").decode()
 
 __all__ = [
     "Cameras",

@@ -75,6 +75,8 @@ class Loan:
     def export(self, array: Array) -> Any:
         framework = self.framework
         if isinstance(framework, Torch) and isinstance(array, framework.torch.Tensor):
+            if array.dtype is framework.torch.bool:  # which PyTorch 1 cannot export
+                array = array.view(framework.torch.uint8)
             # It is on our stream already, which __dlpack__ would take far longer to find out.
             return framework.torch.utils.dlpack.to_dlpack(array)
         kind = framework_of(array)

@@ -10,18 +10,23 @@ from ctypes import CFUNCTYPE, c_bool, c_void_p, cast
 
 
 def keep_going(caught: list[BaseException]) -> Iterator[bool]:
+    try:
+        yield True  # Python 3.11 blames a signal on what comes before the loop
+        while True:
+            yield True
+    except GeneratorExit:
+        return
+    except BaseException as interruption:  # noqa: BLE001 - `check` raises it again
+        caught.append(interruption)
     while True:
-        try:
-            while True:
-                yield not caught
-        except GeneratorExit:
-            return
-        except BaseException as interruption:  # noqa: BLE001 - `check` raises it again
-            caught.append(interruption)
+        yield False
 
 
 class InterruptWatch:
     def __init__(self) -> None:
+        self.start()
+
+    def start(self) -> None:
         self.caught: list[BaseException] = []
         steps = keep_going(self.caught)
         next(steps)
@@ -29,7 +34,6 @@ class InterruptWatch:
         self.address = cast(self.callback, c_void_p).value
 
     def check(self) -> None:
-        if self.caught:
-            first = self.caught[0]
-            self.caught.clear()
-            raise first
+        if caught := self.caught:
+            self.start()
+            raise caught[0]

@@ -118,10 +118,11 @@ class Renderer:
         if not isinstance(scene, Scene):
             raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
-        return structs.Batch(outputs, lent, loan.stream, loan.must_wait, self._watch.address)
+        return structs.Batch(outputs, lent, loan.stream, loan.must_wait)
 
     def _run(self, function: str, scene: Scene, desc: Any) -> None:
         with self._lock, scene._handle as pointer:
+            desc.batch.progress = self._watch.address
             try:
                 call(function, self._open_pointer(), pointer, addressof(desc))
             finally:

@@ -114,8 +114,9 @@ class Scene:
         loan, mesh = Loan(*arrays.values()), c_uint32()
         pointers = {name: loan.read(name, array) for name, array in arrays.items()}
         desc = structs.MeshArrays(point_radius=radius, stream=loan.stream, **pointers)
-        self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
-        return self._add("object_add_instance", [mesh], properties)
+        with self._handle.adding:
+            self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
+            return self._add("object_add_instance", [mesh], properties)
 
     def add_mesh(
         self,
@@ -151,8 +152,9 @@ class Scene:
     def add_file(self, path: PathLike, **properties: Any) -> Object:
         """A mesh file, with its materials and lights. Objects of one path share its mesh."""
         mesh = c_uint32()
-        self._handle.call("mesh_load", encode(path), byref(mesh))
-        added = self._add("object_add_instance", [mesh], properties)
+        with self._handle.adding:
+            self._handle.call("mesh_load", encode(path), byref(mesh))
+            added = self._add("object_add_instance", [mesh], properties)
         self._handle.give_warnings()
         return added
 
@@ -212,7 +214,8 @@ class Scene:
         """
         id = id_in(self._handle, "thing", thing)
         self._handle.call("material_remove" if isinstance(thing, Material) else "object_remove", id)
-        self._handle.call("mesh_remove_unused")
+        with self._handle.adding:
+            self._handle.call("mesh_remove_unused")
 
     def set_poses(self, objects: Iterable[Object] | Array, poses: Array) -> None:
         """Sets the `pose` of N objects, or of an array of their ids, from (N, 4, 4), (N, 3, 4) or

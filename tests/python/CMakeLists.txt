@@ -1,0 +1,21 @@
+# The package as the build folder holds it. .ci/run tests a wheel with the same files.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+if(RAYSMITH_SANITIZE STREQUAL thread)
+  return()
+elseif(RAYSMITH_SANITIZE)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE runtime
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(APPEND environment LD_PRELOAD=${runtime} ASAN_OPTIONS=detect_leaks=0)
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  string(REPLACE test_ python_ name ${name})
+  set(command ${Python3_EXECUTABLE} -B ${script})
+  raysmith_add_test(${name}_cpu ${CMAKE_COMMAND} -E env ${environment} RAYSMITH_DEVICE=cpu ${command})
+  raysmith_add_test(${name}_gpu ${CMAKE_COMMAND} -E env ${environment} RAYSMITH_DEVICE=cuda ${command})
+  set_tests_properties(${name}_gpu PROPERTIES LABELS gpu)
+endforeach()
+set_property(TEST python_examples_cpu python_process_cpu APPEND PROPERTY LABELS slow)

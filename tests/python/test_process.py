@@ -1,0 +1,77 @@
+"""Threads, forks and Ctrl-C."""
+
+import os
+import signal
+import threading
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import raysmith as rs
+from support import DEVICE, Case, busy_scene, cameras_around, native, torus
+
+ENDLESS = {"spp": 1 << 24, "integrator": "plain"}
+
+
+class Process(Case):
+    def test_ctrl_c_stops_a_call_and_other_threads_run_meanwhile(self):
+        scene, cameras = busy_scene(), cameras_around(2, (256, 256))
+        before = self.renderer.render(scene, cameras_around(1), spp=1)
+        points = np.broadcast_to(np.float32([9, 0, 0]), (1 << 30, 3))
+        nowhere = np.lib.stride_tricks.as_strided(np.zeros(1, np.float32), (1 << 30,), (0,))
+        for work in [
+            lambda: self.renderer.render(scene, cameras, **ENDLESS),
+            lambda: self.renderer.signed_distance(scene, points, out=nowhere),
+        ]:
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            with self.assertRaises(KeyboardInterrupt):
+                work()
+            self.assert_same(self.renderer.render(scene, cameras_around(1), spp=1), before)
+
+    def test_threads_may_share_a_renderer_and_edit_its_scene(self):
+        scene, other = busy_scene(), rs.Renderer(DEVICE)
+
+        def work(step):
+            added = scene.add_mesh(*torus(40, 20), position=(0, 50, 0))
+            added.vertices = added.vertices * 2
+            hit = (other if step % 2 else self.renderer).cast(scene, (3, 2, 3), (0, -1, 0))
+            scene.remove(added)
+            return float(hit.distance)
+
+        with ThreadPoolExecutor(4) as pool:
+            self.assertEqual(set(pool.map(work, range(60))), {2.5})
+
+    def test_a_forked_child_can_drop_a_renderer(self):
+        scene, renderer = busy_scene(), rs.Renderer(DEVICE, threads=3)
+        scene["ring"].vertices = native().array(torus()[0])
+        before = renderer.render(scene, cameras_around(1), spp=1)
+        if (child := os.fork()) == 0:
+            status = 1
+            try:
+                signal.alarm(60)
+                with self.assertRaisesRegex(rs.UsageError, "before this process was forked"):
+                    renderer.render(scene, cameras_around(1), spp=1)
+                del renderer, scene
+                hit = rs.Renderer("cpu").cast(busy_scene(), (3, 2, 3), (0, -1, 0))
+                status = int(hit.distance != 2.5)
+            finally:
+                os._exit(status)
+        self.assertEqual(os.waitpid(child, 0)[1], 0)
+        self.assert_same(renderer.render(scene, cameras_around(1), spp=1), before)
+
+    def test_devices(self):
+        self.assertEqual(rs.Renderer("cpu").device, "cpu")
+        best = rs.Renderer()
+        self.assertEqual(best.device == "cpu", best.why_not_gpu is not None)
+        with self.assertRaisesRegex(rs.UsageError, "device must be"):
+            rs.Renderer("gpu")
+        with self.assertRaises(rs.DeviceError):
+            rs.Renderer("cuda:999")
+        with rs.Renderer("cpu") as closed:
+            pass
+        with self.assertRaisesRegex(rs.UsageError, "closed"):
+            closed.cast(rs.Scene(), (0, 0, 0), (0, 0, 1))
+
+
+if __name__ == "__main__":
+    unittest.main()
