@@ -133,7 +133,8 @@ bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
     if (!changes)
         return true;
     if (changes & CHANGED_SCENE) {
-        renderer_forget(r);
+        world_start_over(w, r->tracer.dev);
+        r->tracer.paths_per_second = 0.0;
         w->geometries.refine = refining_pays(s, paths);
         w->origin = origin_for_camera(&s->camera);
     }

@@ -1,10 +1,12 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 find_package(ZLIB REQUIRED)
-find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
+                  libpng libjpeg libwebp libtiff-4>=4.5 OpenEXR>=3.1 expat minizip)
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-option(RAYSMITH_ASSIMP "Read FBX, COLLADA and 3MF where Assimp's headers are found" ON)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c images/*.cpp)
+option(RAYSMITH_ASSIMP "Read FBX and COLLADA where Assimp's headers are found" ON)
 if(RAYSMITH_ASSIMP)
   pkg_check_modules(ASSIMP assimp>=5.2)
 endif()
@@ -17,14 +19,20 @@ if(RAYSMITH_ASSIMP AND ASSIMP_FOUND)
                               "ASSIMP_MAJOR=\"${CMAKE_MATCH_1}\";ASSIMP_MINOR=${CMAKE_MATCH_2}")
   include_directories(SYSTEM ${ASSIMP_INCLUDE_DIRS})
 else()
-  message(NOTICE "raysmith: FBX, COLLADA and 3MF are left out. They need Assimp 5.2 (libassimp-dev)")
+  message(NOTICE "raysmith: FBX and COLLADA are left out. They need Assimp 5.2 (libassimp-dev)")
   list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
   list(APPEND sources formats/assimp/absent.c)
 endif()
 add_library(raysmith_scene STATIC ${sources})
 raysmith_may_include(raysmith_scene scene device/data device/math)
-target_link_libraries(raysmith_scene PUBLIC raysmith_device PkgConfig::JANSSON PkgConfig::STB
-                                            ZLIB::ZLIB ${TINYEXR_LIBRARY} ${CMAKE_DL_LIBS})
+target_include_directories(raysmith_scene SYSTEM PRIVATE ${STB_INCLUDE_DIRS})
+target_link_libraries(raysmith_scene PUBLIC raysmith_device PkgConfig::JANSSON PkgConfig::CODECS
+                                            ZLIB::ZLIB ${MESHOPTIMIZER_LIBRARY} ${CMAKE_DL_LIBS})
+# Each library that is loaded slows the start, and pkg-config names some that nothing calls.
+target_link_options(raysmith_scene PUBLIC LINKER:--as-needed)
+# stb_image's arithmetic on damaged headers is its own to answer for.
+set_source_files_properties(images/decode/stb.c PROPERTIES COMPILE_OPTIONS
+                            "-fno-sanitize=undefined;-Wno-unused-function")
 # stb's JPEG writer shifts spent bits off the top of an int, which GCC and Clang define.
 set_source_files_properties(images/encode/stb.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)
 

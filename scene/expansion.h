@@ -6,6 +6,7 @@
 
 #include "device/data/failure.h"
 #include "scene/limits.h"
+#include "scene/util/memory.h"
 
 #define LIMIT_REMEDY "; for a file that you trust, set RAYSMITH_LIMIT_FACTOR to 10 or more"
 
@@ -31,4 +32,11 @@ static inline bool fail_expansion(const char *what, int base, failure *why) {
 static inline bool check_expansion(const char *what, int base, double input, double made,
                                    failure *why) {
     return made <= expansion_limit(base, input) || fail_expansion(what, base, why);
+}
+
+// For pixels and instances. Flat textures and forests are honest and yet pass that limit, so they
+// may take half of the memory, unless the user has set the factor.
+static inline bool check_room(const char *what, int base, double input, double made, failure *why) {
+    return (!getenv("RAYSMITH_LIMIT_FACTOR") && made <= memory_total() / 2) ||
+           check_expansion(what, base, input, made, why);
 }

@@ -35,7 +35,47 @@ void image_free(image *picture) {
     *picture = (image){0};
 }
 
+size_t pixel_byte_count(pixel_format format) {
+    return format == PIXELS_RGBA8 ? 4 : format == PIXELS_RGBA16 ? 8 : sizeof(vec4);
+}
+
+size_t image_pixel_count(const image *picture) {
+    return (size_t)picture->width * picture->height;
+}
+
 size_t image_byte_count(const image *picture) {
-    size_t pixel_size = picture->format == PIXELS_RGBA8 ? 4 : 4 * sizeof(float);
-    return (size_t)picture->width * picture->height * pixel_size;
+    return image_pixel_count(picture) * pixel_byte_count(picture->format);
+}
+
+vec4 image_get_pixel(const image *picture, size_t index) {
+    if (picture->format == PIXELS_RGBA32F)
+        return ((const vec4 *)picture->pixels)[index];
+    float values[4];
+    for (size_t c = 0; c < 4; c++)
+        values[c] = picture->format == PIXELS_RGBA8
+                        ? (float)((const uint8_t *)picture->pixels)[4 * index + c] / UINT8_MAX
+                        : (float)((const uint16_t *)picture->pixels)[4 * index + c] / UINT16_MAX;
+    return v4(values[0], values[1], values[2], values[3]);
+}
+
+void image_set_pixel(image *picture, size_t index, vec4 value) {
+    if (picture->format == PIXELS_RGBA32F) {
+        ((vec4 *)picture->pixels)[index] = value;
+        return;
+    }
+    const float values[4] = {value.x, value.y, value.z, value.w};
+    for (size_t c = 0; c < 4; c++) {
+        float fraction = clampf(values[c], 0.0f, 1.0f);
+        if (picture->format == PIXELS_RGBA8)
+            ((uint8_t *)picture->pixels)[4 * index + c] = (uint8_t)(fraction * UINT8_MAX + 0.5f);
+        else
+            ((uint16_t *)picture->pixels)[4 * index + c] = (uint16_t)(fraction * UINT16_MAX + 0.5f);
+    }
+}
+
+bool image_is_opaque(const image *picture) {
+    for (size_t i = 0; i < image_pixel_count(picture); i++)
+        if (image_get_pixel(picture, i).w != 1.0f)
+            return false;
+    return true;
 }

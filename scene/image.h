@@ -4,13 +4,15 @@
 #include "device/data/failure.h"
 #include "device/data/material.h"
 
-// RGBA with straight alpha, top row first. 8-bit pixels are as the file had them; floats are
+// RGBA with straight alpha, top row first. Whole numbers are as the file had them; floats are
 // linear.
 typedef struct image {
     uint32_t width, height;
     pixel_format format;
     void *pixels;
     bool keeps_alpha; // in a file that can hold it, even if every pixel is opaque
+    // What its file says beside the pixels, in words. Empty for sRGB, and for a whole frame.
+    char color_space[80], window[64];
 } image;
 
 bool image_check_limits(int64_t width, int64_t height, failure *why);
@@ -18,7 +20,14 @@ bool image_check_limits(int64_t width, int64_t height, failure *why);
 bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format format,
                   failure *why);
 void image_free(image *picture);
+size_t pixel_byte_count(pixel_format format);
+size_t image_pixel_count(const image *picture);
 size_t image_byte_count(const image *picture);
+
+// Whole numbers run from 0 to 1, and are not decoded.
+vec4 image_get_pixel(const image *picture, size_t index);
+void image_set_pixel(image *picture, size_t index, vec4 value);
+bool image_is_opaque(const image *picture);
 
 // A picture's file, in memory.
 typedef struct encoded_image {

@@ -12,7 +12,8 @@ static bool image_is_vacant(const scene *s, uint32_t index) {
 
 static uint32_t claim(const scene *s, bool (*is_vacant)(const scene *, uint32_t), uint32_t *places,
                       uint32_t count) {
-    uint32_t first = scene_find_places(s, is_vacant, *places, count);
+    uint32_t first =
+        s->has_released_images ? scene_find_places(s, is_vacant, *places, count) : *places;
     *places = maxu(*places, first + count);
     return first;
 }
@@ -50,6 +51,7 @@ void scene_release_unused_images(scene *s) {
     bool *used = calloc((size_t)s->images.count + s->textures.count + 1, sizeof *used);
     if (!used)
         return;
+    s->has_released_images = true;
     release_textures(s, used + s->images.count, used);
     if (s->environment.kind == ENVIRONMENT_IMAGE)
         used[s->environment.image] = true;

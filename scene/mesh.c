@@ -1,6 +1,7 @@
 #include "scene/mesh.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene/util/parallel.h"
 
@@ -24,6 +25,38 @@ bool mesh_copy(mesh *copy, const mesh *original) {
     copy->colors = copy_array(copy->colors, count * sizeof(vec4), &ok);
     if (!ok)
         mesh_free(copy);
+    return ok;
+}
+
+bool mesh_allocate_vertices(mesh *geometry, vertex_arrays wanted) {
+    size_t count = geometry->vertex_count;
+    return (geometry->positions = calloc(count, sizeof(vec3))) &&
+           (!wanted.normals || (geometry->normals = calloc(count, sizeof(vec3)))) &&
+           (!wanted.uvs || (geometry->uvs[0] = calloc(count, sizeof(vec2)))) &&
+           (!wanted.colors || (geometry->colors = calloc(count, sizeof(vec4))));
+}
+
+// Frees `values`.
+static void *gather(void *values, size_t size, const uint32_t *sources, size_t count, bool *ok) {
+    if (!values)
+        return NULL;
+    char *gathered = calloc(count + 1, size);
+    for (size_t i = 0; gathered && i < count; i++)
+        memcpy(gathered + i * size, (const char *)values + sources[i] * size, size);
+    *ok &= gathered != NULL;
+    free(values);
+    return gathered;
+}
+
+bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t count) {
+    bool ok = true;
+    geometry->vertex_count = count;
+    geometry->positions = gather(geometry->positions, sizeof(vec3), sources, count, &ok);
+    geometry->normals = gather(geometry->normals, sizeof(vec3), sources, count, &ok);
+    geometry->tangents = gather(geometry->tangents, sizeof(vec4), sources, count, &ok);
+    geometry->uvs[0] = gather(geometry->uvs[0], sizeof(vec2), sources, count, &ok);
+    geometry->uvs[1] = gather(geometry->uvs[1], sizeof(vec2), sources, count, &ok);
+    geometry->colors = gather(geometry->colors, sizeof(vec4), sources, count, &ok);
     return ok;
 }
 

@@ -39,6 +39,18 @@ static inline const mesh *mesh_on_host(const mesh *geometry) {
 
 // False when out of memory.
 bool mesh_copy(mesh *copy, const mesh *original);
+
+// Those that a mesh is to have beside its positions.
+typedef struct vertex_arrays {
+    bool normals, uvs, colors;
+} vertex_arrays;
+
+// These two are false when out of memory, and then leave a mesh that can only be freed.
+// For `vertex_count` vertices, which start as zero.
+bool mesh_allocate_vertices(mesh *geometry, vertex_arrays wanted);
+// Makes each vertex i a copy of what vertex sources[i] was. Leaves the indices alone.
+bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t count);
+
 void mesh_free(mesh *geometry);
 size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);
@@ -46,4 +58,12 @@ aabb mesh_find_bounds(const mesh *geometry);
 // Its triangles, or a cloud's points.
 static inline uint32_t mesh_item_count(const mesh *geometry) {
     return geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
+}
+
+// Of a triangle, after `transform`. All of a point's corners are the point.
+static inline dvec3 mesh_item_corner(const mesh *geometry, size_t item, size_t corner,
+                                     affine transform) {
+    mesh_on_host(geometry);
+    size_t vertex = geometry->triangle_count ? geometry->indices[3 * item + corner] : item;
+    return affine_point(transform, d3_from_float(geometry->positions[vertex]));
 }

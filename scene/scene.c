@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include <jansson.h>
 #include <unistd.h>
 
 void scene_init(scene *s) {
@@ -23,7 +24,8 @@ void scene_model_free_parts(scene_model *source) {
 
 void scene_free(scene *s) {
     for (uint32_t i = 0; i < s->images.count; i++)
-        image_free(&s->images.items[i].image);
+        if (!s->images.items[i].lender)
+            image_free(&s->images.items[i].image);
     for (uint32_t i = 0; i < s->meshes.count; i++)
         mesh_free(&s->meshes.items[i]);
     for (uint32_t i = 0; i < s->models.count; i++)
@@ -40,6 +42,7 @@ void scene_free(scene *s) {
     ARRAY_FREE(s->models);
     ARRAY_FREE(s->files);
     ARRAY_FREE(s->strings);
+    json_decref(s->imports);
     warnings_free(&s->warnings);
     scene_init(s);
 }

@@ -54,6 +54,7 @@ typedef struct scene_image {
     uint32_t model, index_in_model; // which counts the model's lost images too
     image image;                    // with no pixels in a vacant place
     uint64_t revision;              // when its place was last filled or vacated
+    uint64_t lender; // the identity of the shared_image that owns its pixels; 0 if the scene does
 } scene_image;
 
 // A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
@@ -69,7 +70,7 @@ typedef struct scene_model {
 typedef struct environment {
     environment_kind kind;
     vec3 color, nadir;
-    uint32_t image;  // equirectangular; 8-bit ones are taken as sRGB
+    uint32_t image;  // equirectangular; all but those of floats are taken as sRGB
     float intensity; // scales every kind
     float rotation;  // degrees, counter-clockwise about the up axis
 } environment;
@@ -110,7 +111,8 @@ typedef struct scene {
     ARRAY(scene_image) images;
     ARRAY(mesh) meshes;
     ARRAY(scene_model) models;
-    bool has_removed_models; // whose places among the meshes and materials can be taken again
+    bool has_removed_models;  // whose places among the meshes and materials can be taken again
+    bool has_released_images; // likewise, among the images and textures
     camera camera;
     environment environment;
     render_settings settings;
@@ -118,6 +120,7 @@ typedef struct scene {
     const char *schema; // its file's "$schema", which a save keeps; or NULL
     warning_list warnings;
     ARRAY(const char *) files; // every model, image and side file that was read
+    struct json_t *imports; // a table from each model's or image's path to its first index; or NULL
     ARRAY(char *) strings;
 } scene;
 

@@ -4,6 +4,7 @@
 #include "scene/util/array.h"
 
 const char *const integrator_names[] = {"auto", "plain", NULL};
+const char *const look_names[] = {"auto", "plain", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
 const char *const up_axis_names[] = {"y", "z", NULL};
 static const char *const plain_environment_names[] = {"none", "sky", "studio", NULL};

@@ -34,6 +34,8 @@
         "brightens or darkens before the tone map", .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE)     \
     ROW(tonemap, tonemap, CHOICE, ALWAYS(TONEMAP_NEUTRAL), FINISH, "NAME",                         \
         "the curve for display", .words = tonemap_names)                                           \
+    ROW(look, look, CHOICE, ADDED(LOOK_AUTO, LOOK_PLAIN), NONE, "NAME",                            \
+        "fit a mesh file's exposure, tone map and studio to it", .words = look_names)              \
     ROW(noise, noise, FLOAT, ALWAYS(0), FILM, "X",                                                 \
         "stop pixels once this clean, such as 0.01; 0 is off", .max = 1)                           \
     ROW(denoise, denoise, BOOL, ALWAYS(false), FINISH, NULL,                                       \
@@ -44,6 +46,8 @@
         "catch shadows on an unseen floor", )                                                      \
     ROW(clay, clay, BOOL, ALWAYS(false), WORLD, NULL,                                              \
         "one matte material on everything but lamps", )                                            \
+    ROW(solid, solid, FLOAT, ADDED(0.5, 0.5), FILM, "OPACITY",                                     \
+        "maps and cast rays stop at this opacity or more", .min = 0.001, .max = 1)                 \
     ROW(wireframe, wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                                    \
         "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)
 
@@ -99,6 +103,11 @@ typedef enum integrator {
     INTEGRATOR_PLAIN // learns nothing, and glass stops its shadow rays
 } integrator;
 
+typedef enum look_rule {
+    LOOK_AUTO,
+    LOOK_PLAIN // any light switches the studio off, and nothing else depends on the file
+} look_rule;
+
 typedef enum up_axis {
     UP_Y,
     UP_Z
@@ -116,6 +125,7 @@ typedef struct environment_choice {
     environment_kind kind;
     vec3 color;
     char path[PATH_MAX];
+    struct shared_image *shared; // holds that file for many scenes; or NULL
 } environment_choice;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declarators take none
@@ -168,6 +178,7 @@ extern const field render_fields[];
 extern const field style_fields[];
 
 extern const char *const integrator_names[];
+extern const char *const look_names[];
 extern const char *const tonemap_names[];
 extern const char *const up_axis_names[];
 

@@ -3,7 +3,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC raysmith_editor raysmith_render PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC raysmith_editor raysmith_render PkgConfig::CMOCKA
+                                          PkgConfig::STB)
 
 # Tests run in the project's root, and exit with 77 when they lack a GPU or the test data.
 function(raysmith_add_test name)

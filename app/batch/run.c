@@ -11,6 +11,7 @@
 #include "app/console/report.h"
 #include "app/console/stop_signal.h"
 #include "device/data/gpu_facts.h"
+#include "scene/images/shared.h"
 #include "scene/util/clock.h"
 
 static bool watch_shot(void *context, double samples) {
@@ -185,11 +186,14 @@ static bool run_job(render_job *job, failure *why) {
 
 bool batch_run(const arguments *args, failure *why) {
     render_job job = {.began = clock_seconds()};
-    bool ok = plan_make(args, &job.p, why) && plan_check_names(&job.p, why) &&
-              plan_survey(&job.p, why) && run_job(&job, why);
+    shared_image panorama = SHARED_IMAGE_UNREAD;
+    bool ok = plan_make(args, &job.p, why);
+    job.p.overrides.env.shared = &panorama;
+    ok = ok && plan_check_names(&job.p, why) && plan_survey(&job.p, why) && run_job(&job, why);
     while (loader_wait(&job.inputs))
         loader_release(&job.inputs);
     renderer_destroy(job.r);
+    shared_image_free(&panorama);
     plan_free(&job.p);
     return ok;
 }

@@ -67,7 +67,7 @@ typedef struct texture {
     uint8_t uv_set;           // 0 or 1
     uint8_t channel;          // 0 to 3, for slots of one number
     uint8_t wrap_u, wrap_v;   // of texture_wrap
-    uint8_t srgb;             // 8-bit RGB is sRGB-encoded; alpha never is
+    uint8_t srgb;             // RGB is sRGB-encoded, unless it is of floats; alpha never is
     uint8_t nearest;          // otherwise bilinear
     uint8_t unused[2];
 } texture;
@@ -75,7 +75,8 @@ static_assert(sizeof(texture) == 40, "shared by host and device");
 
 typedef enum pixel_format {
     PIXELS_RGBA8,
-    PIXELS_RGBA32F
+    PIXELS_RGBA32F,
+    PIXELS_RGBA16
 } pixel_format;
 
 // An image in device memory, top row first.

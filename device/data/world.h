@@ -195,4 +195,7 @@ typedef struct world_view {
     material_library library;
     uint32_t surface_count; // of each world
     uint32_t closed_solids; // surfaces that have a volume
+    // Above 0, rays stop at this opacity or more, and pass through the rest. At 0 they stop by
+    // chance.
+    float solid_opacity;
 } world_view;

@@ -8,6 +8,10 @@ typedef struct ALIGNED(4) rgba8 {
     uint8_t r, g, b, a;
 } rgba8;
 
+typedef struct ALIGNED(8) rgba16 {
+    uint16_t r, g, b, a;
+} rgba16;
+
 // The two texels on either side of a coordinate, along one axis.
 typedef struct texel_span {
     uint32_t low, high;
@@ -23,10 +27,21 @@ DEVICE_FN float srgb_byte_to_linear(uint8_t byte) {
     return byte <= 10 ? (float)byte * (1.0f / (255.0f * 12.92f)) : base * base * power_04;
 }
 
+DEVICE_FN vec4 deep_texel(rgba16 words, bool srgb) {
+    float unit = 1.0f / 65535.0f;
+    vec4 texel = v4((float)words.r * unit, (float)words.g * unit, (float)words.b * unit,
+                    (float)words.a * unit);
+    return srgb ? v4(srgb_to_linear(texel.x), srgb_to_linear(texel.y), srgb_to_linear(texel.z),
+                     texel.w)
+                : texel;
+}
+
 DEVICE_FN vec4 image_texel(const device_image *image, uint32_t x, uint32_t y, bool srgb) {
     size_t index = (size_t)y * image->width + x;
     if (image->format == PIXELS_RGBA32F)
         return ((const vec4 *)image->pixels)[index];
+    if (image->format == PIXELS_RGBA16)
+        return deep_texel(((const rgba16 *)image->pixels)[index], srgb);
     rgba8 bytes = ((const rgba8 *)image->pixels)[index];
     float unit = 1.0f / 255.0f;
     float alpha = (float)bytes.a * unit;

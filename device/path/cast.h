@@ -47,7 +47,7 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind ki
     for (;;) {
         bool idle = traversal_done(&t);
         if (idle && item != NO_INDEX) {
-            finish_cast(args, kind, item, t.best);
+            finish_cast(args, kind, item, traversal_hit(&t));
             item = NO_INDEX;
         }
         if (work_take(queue, idle, &item))
@@ -84,5 +84,5 @@ DEVICE_FN ray_hit cast_together(const world_view *world, uint32_t list, walk_ent
     if (wanted)
         traversal_begin(&t, *world->d_world + list, query);
     traverse(&t, stack, world, query, goal, 1);
-    return t.best;
+    return traversal_hit(&t);
 }

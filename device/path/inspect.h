@@ -17,12 +17,13 @@ DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query
     traversal t = traverse_alone(&args->world, 0, query);
     if (args->mode == VIEW_BVH_COST)
         return heat_color((float)t.steps / 64.0f);
-    if (t.best.member == NO_INDEX)
+    ray_hit found = traversal_hit(&t);
+    if (found.member == NO_INDEX)
         return v3_all(0.0f);
     if (args->mode == VIEW_DEPTH)
-        return v3_all(srgb_to_linear(1.0f / (1.0f + square(t.best.t / args->depth_scale))));
+        return v3_all(srgb_to_linear(1.0f / (1.0f + square(found.t / args->depth_scale))));
     const material_library *library = &args->world.library;
-    surface_hit hit = describe_hit(&args->world, query_ray(query), t.best, true);
+    surface_hit hit = describe_hit(&args->world, query_ray(query), found, true);
     if (args->mode == VIEW_ALBEDO)
         return material_albedo(library, hit.look, &hit.record);
     vec3 normal = bsdf_create(library, hit.look, &hit.record, v3_negate(query->direction)).normal;

@@ -40,11 +40,7 @@ DEVICE_FN asked_ray ask_ray(const query_args *args, uint32_t row) {
     float limit = greatest->data ? array_float(greatest, row) : FAR_AWAY;
     if (limit > FAR_AWAY || (args->is_literal && limit == 0.0f))
         limit = FAR_AWAY;
-    // From the ray itself, so that its place in a batch does not decide which cut-outs it passes.
-    uint32_t key = hash_pair(hash_pair(float_to_bits(origin.x), float_to_bits(origin.y)),
-                             hash_pair(float_to_bits(origin.z), float_to_bits(direction.x)));
-    key = hash_pair(key, hash_pair(float_to_bits(direction.y), float_to_bits(direction.z)));
-    asked_ray asked = {{origin, limit, direction, key & ~RAY_FROM_CAMERA}, 0.0f};
+    asked_ray asked = {{origin, limit, direction, 0}, 0.0f};
     float start = least->data ? array_float(least, row) : 0.0f;
     if (start != 0.0f)
         skip_ahead(&asked, start);
@@ -93,7 +89,8 @@ DEVICE_FN void answer_rays(const query_args *args, uint32_t item) {
     uint32_t row = row_at(args, item);
     asked_ray asked = ask_ray(args, row);
     for (float margin = 0.25f;; margin *= 2.0f) {
-        ray_hit hit = traverse_alone(&args->world, path_world(&args->wave, row), &asked.query).best;
+        traversal t = traverse_alone(&args->world, path_world(&args->wave, row), &asked.query);
+        ray_hit hit = traversal_hit(&t);
         float tolerance = surface_tolerance(args, &asked, hit);
         if (!starts_on(args, &asked, hit, tolerance)) {
             put_ray_answers(args, row, &asked, hit);

@@ -34,10 +34,13 @@ DEVICE_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, u
     surface_hit surface = describe_hit(world, query_ray(&query), hit, false);
     if ((gaps & GAP_BACK) && !surface.record.front_face)
         return false;
+    float opacity = material_opacity(&world->library, surface.look, &surface.record);
+    if (world->solid_opacity > 0.0f)
+        return opacity >= world->solid_opacity;
     // One draw for each ray and primitive, so the order of traversal does not matter. A shape's two
     // sides are one primitive, but two draws.
     uint64_t order = scene_order(world, object, hit.primitive);
     uint32_t draw = hash_pair(hash_pair(query.key, (uint32_t)(order >> 32)),
                               2 * (uint32_t)order + surface.record.front_face);
-    return bits_to_unit(draw) < material_opacity(&world->library, surface.look, &surface.record);
+    return bits_to_unit(draw) < opacity;
 }

@@ -15,8 +15,14 @@ enum {
 #define LEAST_AT_NODES (WARP_LANES * 3 / 8 + 1)
 #define LINK_LEAVE_MESH (BVH_NO_LINK - 1)
 
+// Many models have each face twice, facing both ways, and the one that looks at the ray should win
+// however they round. So the back of a triangle competes as if it were this many floats further
+// off, and has a mark on its primitive by which that is undone.
+#define BACK_FACE_HANDICAP 64u
+#define HANDICAP_MARK 0x80000000u
+
 typedef struct traversal {
-    ray_hit best; // its t starts as the ray's t_max
+    ray_hit best; // its t starts as the ray's t_max; see traversal_hit()
     bvh_walk walk;
     uint32_t mesh;       // the member that the walk is inside, or NO_INDEX
     uint32_t gaps;       // of that member, as far as they apply to this ray
@@ -49,9 +55,24 @@ DEVICE_FN void traversal_begin(traversal *t, const hittable_list *list, const ra
     t->steps = 0;
 }
 
+DEVICE_FN ray_hit with_handicap(ray_hit hit) {
+    hit.t = bits_to_float(float_to_bits(minf(hit.t, FAR_AWAY)) + BACK_FACE_HANDICAP);
+    hit.primitive |= HANDICAP_MARK;
+    return hit;
+}
+
+DEVICE_FN ray_hit traversal_hit(const traversal *t) {
+    ray_hit hit = t->best;
+    if (hit.primitive & HANDICAP_MARK)
+        hit.t = bits_to_float(float_to_bits(hit.t) - BACK_FACE_HANDICAP);
+    hit.primitive &= ~HANDICAP_MARK;
+    return hit;
+}
+
 DEVICE_FN bool may_be_best(const traversal *t, const world_view *world, ray_hit hit) {
-    return hit.t < t->best.t || (hit.t == t->best.t && wins_tie(world, hit.member, hit.primitive,
-                                                                t->best.member, t->best.primitive));
+    return hit.t < t->best.t ||
+           (hit.t == t->best.t && wins_tie(world, hit.member, hit.primitive & ~HANDICAP_MARK,
+                                           t->best.member, t->best.primitive & ~HANDICAP_MARK));
 }
 
 // The functions that visit a leaf are compiled twice. In the traversal loop `may_shade` is false,
@@ -70,7 +91,8 @@ DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
         uint32_t which = take_candidate(&seen);
         triangle_hit found = hit_triangle(&t->sheared, &seen, which);
         ray_hit hit = {found.t, t->mesh, 2 * slot + which, 0};
-        if (!(hit.t > 0.0f && may_be_best(t, world, hit)))
+        ray_hit ranked = found.front_face ? hit : with_handicap(hit);
+        if (!(hit.t > 0.0f && may_be_best(t, world, ranked)))
             continue;
         uint32_t gaps = found.front_face ? t->gaps & ~(uint32_t)GAP_BACK : t->gaps;
         if (gaps)
@@ -78,7 +100,7 @@ DEVICE_FN leaf_outcome visit_triangles(traversal *t, const world_view *world,
         if (gaps == GAP_CUTOUTS && !may_shade)
             return LEAF_NEEDS_SHADING;
         if (!gaps || (gaps == GAP_CUTOUTS && is_solid(world, *query, hit, gaps)))
-            t->best = hit;
+            t->best = ranked;
     }
     return LEAF_DONE;
 }

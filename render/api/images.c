@@ -69,7 +69,7 @@ static bool fetch_image(raysmith_scene *scene, const raysmith_array *pixels, voi
         (!is_bytes && pixels->type != RAYSMITH_FLOAT && !narrow_to_bytes(picture, channels, why)))
         return false;
     spread_channels(picture, channels);
-    return image_require_finite(rule.name, picture, why);
+    return image_check_finite(rule.name, picture, why);
 }
 
 static bool add_image(raysmith_scene *scene, const raysmith_array *pixels, void *stream,

@@ -15,12 +15,8 @@ compare_scores compare_default_limits(void) {
     return (compare_scores){.mean = 0.01, .region = 0.05, .alpha = 0.002, .flip = 1.0};
 }
 
-static size_t pixel_count(const image *picture) {
-    return (size_t)picture->width * picture->height;
-}
-
 static bool is_finite_at(const image *picture, size_t i) {
-    if (picture->format == PIXELS_RGBA8)
+    if (picture->format != PIXELS_RGBA32F)
         return true;
     vec4 pixel = ((const vec4 *)picture->pixels)[i];
     return v3_is_finite(v4_xyz(pixel)) && isfinite(pixel.w);
@@ -28,18 +24,28 @@ static bool is_finite_at(const image *picture, size_t i) {
 
 uint64_t image_count_non_finite(const image *picture) {
     uint64_t count = 0;
-    for (size_t i = 0; i < pixel_count(picture); i++)
+    for (size_t i = 0; i < image_pixel_count(picture); i++)
         count += !is_finite_at(picture, i);
     return count;
 }
 
-// Takes 8-bit pixels as sRGB, and pixels that are not finite as black.
+static vec4 srgb_pixel_to_linear(vec4 pixel) {
+    return v4(srgb_to_linear(pixel.x), srgb_to_linear(pixel.y), srgb_to_linear(pixel.z), pixel.w);
+}
+
+// In steps of a 16-bit channel.
+static int code_at(const image *picture, size_t channel) {
+    return picture->format == PIXELS_RGBA8 ? 257 * ((const uint8_t *)picture->pixels)[channel]
+                                           : ((const uint16_t *)picture->pixels)[channel];
+}
+
+// Takes whole numbers as sRGB, and pixels that are not finite as black.
 static bool copy_as_linear(const image *picture, image *linear, failure *why) {
     if (!image_create(linear, picture->width, picture->height, PIXELS_RGBA32F, why))
         return false;
     vec4 *out = linear->pixels;
     if (picture->format == PIXELS_RGBA32F) {
-        for (size_t i = 0; i < pixel_count(picture); i++)
+        for (size_t i = 0; i < image_pixel_count(picture); i++)
             out[i] = is_finite_at(picture, i) ? ((const vec4 *)picture->pixels)[i] : v4(0, 0, 0, 1);
         return true;
     }
@@ -47,8 +53,10 @@ static bool copy_as_linear(const image *picture, image *linear, failure *why) {
     for (int code = 0; code < 256; code++)
         decoded[code] = srgb_to_linear((float)code / 255.0f);
     const uint8_t *in = picture->pixels;
-    for (size_t i = 0; i < pixel_count(picture); i++, in += 4)
-        out[i] = v4(decoded[in[0]], decoded[in[1]], decoded[in[2]], (float)in[3] / 255.0f);
+    for (size_t i = 0; i < image_pixel_count(picture); i++, in += 4)
+        out[i] = picture->format == PIXELS_RGBA8
+                     ? v4(decoded[in[0]], decoded[in[1]], decoded[in[2]], (float)in[3] / 255.0f)
+                     : srgb_pixel_to_linear(image_get_pixel(picture, i));
     return true;
 }
 
@@ -56,9 +64,9 @@ static bool copy_as_linear(const image *picture, image *linear, failure *why) {
 static double dark_level(const image *linear) {
     const vec4 *pixels = linear->pixels;
     double sum = 0.0;
-    for (size_t i = 0; i < pixel_count(linear); i++)
+    for (size_t i = 0; i < image_pixel_count(linear); i++)
         sum += v3_largest(v3_abs(v4_xyz(pixels[i])));
-    return fmin(DARK_LEVEL, fmax(0.1 * sum / (double)pixel_count(linear), 1e-6));
+    return fmin(DARK_LEVEL, fmax(0.1 * sum / (double)image_pixel_count(linear), 1e-6));
 }
 
 typedef struct picture_pair {
@@ -69,8 +77,9 @@ typedef struct picture_pair {
 // Fills in the scores that need no neighbours, and each pixel's relative error.
 static void measure_pixels(const picture_pair *pair, float *relative_errors, comparison *result) {
     const float *a = pair->linear[0].pixels, *b = pair->linear[1].pixels;
-    const uint8_t *a_codes = pair->given[0]->pixels, *b_codes = pair->given[1]->pixels;
-    size_t count = pixel_count(pair->given[0]);
+    int step =
+        pair->given[0]->format == PIXELS_RGBA8 || pair->given[1]->format == PIXELS_RGBA8 ? 257 : 1;
+    size_t count = image_pixel_count(pair->given[0]);
     double dark = result->hdr ? dark_level(&pair->linear[0]) : DARK_LEVEL;
     double squares = 0.0, relative_sum = 0.0, flip_sum = 0.0;
     float largest = 0.0f, largest_alpha = 0.0f;
@@ -78,12 +87,13 @@ static void measure_pixels(const picture_pair *pair, float *relative_errors, com
         float relative = 0.0f;
         for (size_t c = i * 4; c < i * 4 + 3; c++) {
             double linear_difference = fabs((double)a[c] - b[c]);
-            int steps = result->hdr ? 0 : abs(a_codes[c] - b_codes[c]);
-            double difference = result->hdr ? linear_difference : steps / 255.0;
+            int steps =
+                result->hdr ? 0 : abs(code_at(pair->given[0], c) - code_at(pair->given[1], c));
+            double difference = result->hdr ? linear_difference : steps / 65535.0;
             squares += difference * difference;
             largest = maxf(largest, (float)fmin(difference, FLT_MAX));
-            // The slightest change can tip a value into the next 8-bit step.
-            if (result->hdr || steps > 1) {
+            // The slightest change can tip a value into the coarser picture's next step.
+            if (result->hdr || steps > step) {
                 double brightness = maxf(fabsf(a[c]), fabsf(b[c])) + dark;
                 relative = maxf(relative, minf((float)(linear_difference / brightness), 1.0f));
             }
@@ -136,8 +146,8 @@ static bool measure(const image *reference, const image *test, comparison *resul
     result->hdr = reference->format == PIXELS_RGBA32F || test->format == PIXELS_RGBA32F;
     result->width = reference->width;
     result->height = reference->height;
-    result->error_map = malloc(pixel_count(reference) * sizeof(float));
-    float *relative_errors = calloc(pixel_count(reference), sizeof(float));
+    result->error_map = malloc(image_pixel_count(reference) * sizeof(float));
+    float *relative_errors = calloc(image_pixel_count(reference), sizeof(float));
     picture_pair pair = {.given = {reference, test}};
     bool ok = ((result->error_map && relative_errors) || FAIL_OUT_OF_MEMORY(why)) &&
               copy_as_linear(reference, &pair.linear[0], why) &&
@@ -155,7 +165,7 @@ static bool measure(const image *reference, const image *test, comparison *resul
 
 __attribute__((format(printf, 2, 3))) static void reject(comparison *result, const char *format,
                                                          ...) {
-    char reason[96];
+    char reason[sizeof result->reason];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
@@ -181,9 +191,19 @@ static void judge(const compare_scores *limits, comparison *result) {
         reject(result, "FLIP %.3g is over %g", scores->flip, limits->flip);
 }
 
+// Equal numbers mean different things in pictures that their files describe differently.
+static void judge_tag(const char *reference, const char *test, const char *usual,
+                      comparison *result) {
+    if (strcmp(reference, test) != 0)
+        reject(result, "the image has %s but the reference has %s", *test ? test : usual,
+               *reference ? reference : usual);
+}
+
 bool compare_images(const image *reference, const image *test, const compare_scores *limits,
                     comparison *result, failure *why) {
     *result = (comparison){.passed = true};
+    judge_tag(reference->color_space, test->color_space, "sRGB's colours", result);
+    judge_tag(reference->window, test->window, "the whole frame", result);
     if (reference->width != test->width || reference->height != test->height) {
         reject(result, "the image is %ux%u but the reference is %ux%u", test->width, test->height,
                reference->width, reference->height);

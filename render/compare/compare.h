@@ -20,7 +20,7 @@ typedef struct compare_scores {
 
 typedef struct comparison {
     bool passed;
-    char reason[256]; // every limit that was broken; empty if it passed
+    char reason[512]; // every limit that was broken; empty if it passed
     bool measured;    // false if the sizes differ: then all that follows is zero
     bool hdr;         // a picture had floats, so values are linear and FLIP is HDR-FLIP
     compare_scores scores;

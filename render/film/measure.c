@@ -4,6 +4,7 @@ static void measure(const film *f, const tracer *t, uint32_t pixels, ray_aim aim
                     const device_buffer results[CHANNEL_COUNT]) {
     wave_job job = film_job(f, t, 0, pixels);
     job.desc.aim = aim;
+    job.world.solid_opacity = f->settings.solid;
     measure_args args = {.world = job.world,
                          .wave = job.desc,
                          .point = point,

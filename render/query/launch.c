@@ -11,8 +11,10 @@ enum {
     LEAST_SORTED_POINTS = 1 << 15
 };
 
-query_args query_args_for(const world *w) {
-    return (query_args){.world = world_get_view(w),
+query_args query_args_for(const world *w, const render_settings *settings) {
+    world_view view = world_get_view(w);
+    view.solid_opacity = settings->solid;
+    return (query_args){.world = view,
                         .wave.sample_count = 1,
                         .origin = {w->origin.x, w->origin.y, w->origin.z},
                         .farthest = (float)MAX_CAMERA_DISTANCE,

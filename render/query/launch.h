@@ -4,7 +4,7 @@
 #include "render/world/centre.h"
 
 // All but the arrays, for a world that has been arranged.
-query_args query_args_for(const world *w);
+query_args query_args_for(const world *w, const render_settings *settings);
 
 // How many rows to launch at a time.
 uint32_t query_most_rows(const device *dev);

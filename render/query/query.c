@@ -7,10 +7,10 @@
 #include "render/world/copies.h"
 #include "render/world/world.h"
 
-static void answer_part(world *w, device *dev, const query_desc *desc, uint32_t first,
-                        batch_part part, dbox bounds) {
+static void answer_part(world *w, device *dev, const scene *s, const query_desc *desc,
+                        uint32_t first, batch_part part, dbox bounds) {
     array_loans loans = {.dev = dev};
-    query_args args = query_args_for(w);
+    query_args args = query_args_for(w, &s->settings);
     args.wave.pixels_a_world = part.worlds.count > 1 ? part.count / part.worlds.count : 0;
     for (question q = 0; q < QUESTION_COUNT; q++) {
         caller_array rest = array_from_row(desc->asked[q], first);
@@ -45,7 +45,7 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
         ok = world_arrange(w, dev, s, sketch.origin, &part.worlds, why) &&
              (desc->kind != QUERY_SIGNED_DISTANCE || moments_prepare(w, dev, why));
         if (ok)
-            answer_part(w, dev, desc, first, part, sketch.bounds);
+            answer_part(w, dev, s, desc, first, part, sketch.bounds);
         first += part.count;
         *cancelled = first < desc->count && desc->progress && !desc->progress(desc->context, first);
     }

@@ -23,12 +23,13 @@ static array_view field_view(device_buffer records, size_t record_bytes, size_t 
     return view;
 }
 
-static query_args args_for_records(const world *w, device_buffer rays, device_buffer hits) {
+static query_args args_for_records(const world *w, const scene *s, device_buffer rays,
+                                   device_buffer hits) {
 #define RAY(field, type, width)                                                                    \
     field_view(rays, sizeof(raysmith_ray), offsetof(raysmith_ray, field), NUMBER_##type, width)
 #define HIT(field, type, width)                                                                    \
     field_view(hits, sizeof(raysmith_hit), offsetof(raysmith_hit, field), NUMBER_##type, width)
-    query_args args = query_args_for(w);
+    query_args args = query_args_for(w, &s->settings);
     args.is_literal = true;
     args.asked[ASKED_POINT] = RAY(origin, FLOAT64, 3);
     args.asked[ASKED_DIRECTION] = RAY(direction, FLOAT32, 3);
@@ -58,7 +59,7 @@ bool renderer_cast_records(renderer *r, const scene *s, const raysmith_ray *rays
     bool ok = world_arrange(w, dev, s, origin_for_rays(rays, count), &(world_arrays){0}, why);
     for (size_t first = 0; ok && first < count && !device_failed(dev); first += most) {
         uint32_t part = (uint32_t)(count - first < most ? count - first : most);
-        query_args args = args_for_records(w, given, found);
+        query_args args = args_for_records(w, s, given, found);
         device_upload(dev, given, rays + first, part * sizeof *rays);
         query_launch(w, dev, QUERY_CLOSEST_HIT, &args, part, bounds);
         device_download(dev, hits + first, found, part * sizeof *hits);

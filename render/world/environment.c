@@ -14,6 +14,10 @@ static float texel_brightness(const image *map, size_t index) {
         const uint8_t *bytes = (const uint8_t *)map->pixels + 4 * index;
         return v3_mean(v3(square(bytes[0]), square(bytes[1]), square(bytes[2]))) / square(255.0f);
     }
+    if (map->format == PIXELS_RGBA16) {
+        vec3 encoded = v4_xyz(image_get_pixel(map, index));
+        return v3_mean(v3_mul(encoded, encoded));
+    }
     float brightness = v3_mean(v3_abs(v4_xyz(((const vec4 *)map->pixels)[index])));
     return brightness < INFINITY ? brightness : 0.0f;
 }
@@ -96,16 +100,30 @@ static bool upload_table(environment_store *store, device *dev, const image *map
     return ok;
 }
 
+// For a map that is not among the scene's own images, and so can outlast the scene.
+static bool upload_map(environment_store *store, device *dev, const image *map, failure *why) {
+    device_store(dev, &store->pixels, map->pixels, image_byte_count(map));
+    store->record.image =
+        (device_image){store->pixels.address, map->width, map->height, map->format, 0};
+    return upload_table(store, dev, map, why);
+}
+
 static bool upload_studio(environment_store *store, device *dev, failure *why) {
     image map;
     if (!studio_paint(&map, why))
         return false;
-    device_store(dev, &store->studio_pixels, map.pixels, image_byte_count(&map));
-    store->record.image =
-        (device_image){store->studio_pixels.address, map.width, map.height, map.format, 0};
-    bool ok = upload_table(store, dev, &map, why);
+    bool ok = upload_map(store, dev, &map, why);
     image_free(&map);
     return ok;
+}
+
+static bool upload_image(environment_store *store, device *dev, const material_store *materials,
+                         const scene *s, failure *why) {
+    const scene_image *map = &s->images.items[s->environment.image];
+    if (map->lender)
+        return upload_map(store, dev, &map->image, why);
+    store->record.image = materials->images.items[s->environment.image];
+    return upload_table(store, dev, &map->image, why);
 }
 
 static mat3 world_to_map(double rotation, up_axis up) {
@@ -117,16 +135,14 @@ static mat3 world_to_map(double rotation, up_axis up) {
 bool environment_upload(environment_store *store, device *dev, const material_store *materials,
                         const scene *s, failure *why) {
     const environment *sky = &s->environment;
-    uint64_t revision = sky->kind == ENVIRONMENT_IMAGE ? s->images.items[sky->image].revision : 0;
+    const scene_image *map = sky->kind == ENVIRONMENT_IMAGE ? &s->images.items[sky->image] : NULL;
+    uint64_t revision = !map ? 0 : map->lender ? map->lender : map->revision;
     if (store->table_kind != sky->kind || store->table_revision != revision) {
         environment_store_free(store, dev);
         if (sky->kind == ENVIRONMENT_STUDIO && !upload_studio(store, dev, why))
             return false;
-        if (sky->kind == ENVIRONMENT_IMAGE) {
-            store->record.image = materials->images.items[sky->image];
-            if (!upload_table(store, dev, &s->images.items[sky->image].image, why))
-                return false;
-        }
+        if (map && !upload_image(store, dev, materials, s, why))
+            return false;
         store->table_kind = sky->kind;
         store->table_revision = revision;
     }
@@ -145,7 +161,7 @@ bool environment_upload(environment_store *store, device *dev, const material_st
 }
 
 void environment_store_free(environment_store *store, device *dev) {
-    device_free(dev, &store->studio_pixels);
+    device_free(dev, &store->pixels);
     device_free(dev, &store->cells);
     device_free(dev, &store->cell_densities);
     *store = (environment_store){0};

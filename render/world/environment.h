@@ -8,9 +8,10 @@ typedef struct environment_store {
     double irradiance; // what light sampling would find, on average; 0 if it is not sampled
     // The table is kept while only the rotation or intensity changes.
     environment_kind table_kind;
-    uint64_t table_revision; // of its image, which no other has
+    uint64_t table_revision; // of its image, which no other has; or that image's lender
     double mean_radiance;
-    device_buffer studio_pixels, cells, cell_densities;
+    device_buffer pixels; // of the studio, or of a borrowed image
+    device_buffer cells, cell_densities;
 } environment_store;
 
 // The scene's images must be in `materials` already.

@@ -14,7 +14,8 @@ static bool upload_images(material_store *store, device *dev, const scene *s, fa
             continue;
         if (i >= store->pixels.count)
             *pixels = (stored_pixels){0};
-        device_store(dev, &pixels->buffer, source->pixels, image_byte_count(source));
+        device_store(dev, &pixels->buffer, source->pixels,
+                     s->images.items[i].lender ? 0 : image_byte_count(source)); // see environment.c
         pixels->revision = s->images.items[i].revision;
         store->images.items[i] = (device_image){pixels->buffer.address, source->width,
                                                 source->height, source->format, 0};

@@ -220,3 +220,15 @@ void world_free(world *w, device *dev) {
     device_free(dev, &w->list_slots);
     *w = (world){0};
 }
+
+void world_start_over(world *w, device *dev) {
+    world kept = {.materials = {.albedo_table = w->materials.albedo_table,
+                                .albedo_entries = w->materials.albedo_entries}};
+    w->materials.albedo_table = (device_buffer){0};
+    if (w->sky.pixels.bytes) {
+        kept.sky = w->sky;
+        w->sky = (environment_store){0};
+    }
+    world_free(w, dev);
+    *w = kept;
+}

@@ -24,3 +24,6 @@ bool world_is_dark_to_scattered_rays(const world *w);
 dbox world_bounds(world *w, const scene *s);
 world_view world_get_view(const world *w);
 void world_free(world *w, device *dev);
+// Frees all but what the next scene may need too: the albedo table, and the studio or a borrowed
+// environment.
+void world_start_over(world *w, device *dev);

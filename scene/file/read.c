@@ -74,6 +74,7 @@ bool scene_file_read_styled(const char *path, const scene_overrides *overrides, 
     json_decref(r.material_indices);
     json_decref(r.model_indices);
     key_set_free(&r.files);
+    key_set_free(&r.model_images);
     if (!ok)
         scene_free(s);
     return ok;

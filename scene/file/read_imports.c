@@ -13,18 +13,30 @@ static void count_additions(reader *r, const scene *before) {
         *(is_new ? &r->input_bytes : &r->geometry_bytes) += (double)file_size(s->files.items[i]);
     }
     for (uint32_t i = before->models.count; i < s->models.count; i++)
-        r->geometry_bytes += (double)s->models.items[i].part_count * sizeof(model_part);
+        r->part_bytes += (double)s->models.items[i].part_count * sizeof(model_part);
     for (uint32_t i = before->meshes.count; i < s->meshes.count; i++)
         r->geometry_bytes += (double)mesh_byte_count(&s->meshes.items[i]);
     for (uint32_t i = before->images.count; i < s->images.count; i++)
         r->pixel_bytes += (double)image_byte_count(&s->images.items[i].image);
 }
 
+static bool index_new_images(reader *r, failure *why) {
+    for (uint32_t i = r->model_images.keys.count; i < r->s->images.count; i++) {
+        const scene_image *added = &r->s->images.items[i];
+        set_key key = {added->model, added->index_in_model, added->path ? i + 1 : 0};
+        if (key_set_add(&r->model_images, key) != i)
+            return FAIL_OUT_OF_MEMORY(why);
+    }
+    return true;
+}
+
 bool check_totals(const reader *r, failure *why) {
     return check_expansion("the scene", GEOMETRY_BASE_BYTES, r->input_bytes, r->geometry_bytes,
                            why) &&
-           check_expansion("the scene's set of images", DECODED_BASE_BYTES, r->input_bytes,
-                           r->pixel_bytes, why);
+           check_room("the scene", GEOMETRY_BASE_BYTES, r->input_bytes,
+                      r->geometry_bytes + r->part_bytes, why) &&
+           check_room("the scene's set of images", DECODED_BASE_BYTES, r->input_bytes,
+                      r->pixel_bytes, why);
 }
 
 // Placing a model again takes no memory yet, so this can wait until every file has been counted.
@@ -55,8 +67,10 @@ static bool import_file(reader *r, json_node node, const model_style *style, uin
     scene before = *r->s;
     bool ok = style ? scene_import_styled_model(r->s, path, style, index, why)
                     : scene_import_image(r->s, path, index, why);
-    if (ok)
+    if (ok) {
         count_additions(r, &before);
+        ok = index_new_images(r, why);
+    }
     free(path);
     return (ok && check_totals(r, why)) || json_blame(node, why);
 }

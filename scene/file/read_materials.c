@@ -11,12 +11,11 @@ static bool read_image_of_model(reader *r, json_node file, json_node number, uin
     if (!json_get_count(number, 0, UINT32_MAX, &wanted, why) ||
         !read_model_file(r, file, &(model_style){0}, &owner, why))
         return false;
-    for (*index = 0; *index < r->s->images.count; ++*index) {
-        const scene_image *candidate = &r->s->images.items[*index];
-        if (candidate->model == owner && candidate->index_in_model == wanted)
-            return true;
-        held += candidate->model == owner;
-    }
+    *index = key_set_find(&r->model_images, (set_key){owner, wanted, 0});
+    if (*index != NO_INDEX)
+        return true;
+    for (uint32_t i = 0; i < r->s->images.count; i++)
+        held += r->s->images.items[i].model == owner;
     return JSON_FAIL(number, why, "%s has no image %u: %u could be read, and numbers start at 0",
                      json_string_value(file.value), wanted, held);
 }

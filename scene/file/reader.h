@@ -10,12 +10,13 @@ typedef struct reader {
     const scene_overrides *overrides;
     json_t *material_indices; // by name
     json_t *model_indices;    // by "file" as written, which spares most instances a search
+    key_set model_images;     // numbers the scene's images, by their model and index in it
     uint32_t unnamed_materials;
     uint32_t group, depth; // of the objects being read
     json_bookmark last_warning;
     // For the limits on expansion.
     key_set files; // that have been read, under whatever names
-    double input_bytes, geometry_bytes, pixel_bytes;
+    double input_bytes, geometry_bytes, part_bytes, pixel_bytes;
 } reader;
 
 // Checks the object's keys against the table, and reads all but the special ones into `record`.

@@ -1,5 +1,7 @@
 #include "scene/formats/import.h"
 
+#include <jansson.h>
+
 #include "scene/formats/read.h"
 #include "scene/image_places.h"
 #include "scene/images/read.h"
@@ -70,11 +72,25 @@ static void move_model_in(scene *s, const char *path, model *loaded) {
     loaded->parts.count = loaded->materials.count = loaded->images.count = loaded->meshes.count = 0;
 }
 
+// Where a search for the path's model or image can start; NO_INDEX if it was never loaded.
+static uint32_t first_import(const scene *s, const char *path) {
+    const json_t *index = json_object_get(s->imports, path);
+    return index ? (uint32_t)json_integer_value(index) : NO_INDEX;
+}
+
+static bool note_import(scene *s, const char *path, size_t index) {
+    if (first_import(s, path) <= index)
+        return true;
+    return (s->imports || (s->imports = json_object())) &&
+           json_object_set_new_nocheck(s->imports, path, json_integer((json_int_t)index)) == 0;
+}
+
 bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index, failure *why) {
     const char *kept_path = path ? scene_intern(s, path_absolute(path).text) : NULL;
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
-    bool ready = (kept_path || !path) && make_room_for_model(s, loaded);
+    bool ready = (!path || (kept_path && note_import(s, kept_path, s->models.count))) &&
+                 make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
         move_model_in(s, kept_path, loaded);
@@ -94,7 +110,7 @@ bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *wh
 bool scene_import_styled_model(scene *s, const char *path, const model_style *style,
                                uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
-    for (*index = 0; *index < s->models.count; ++*index)
+    for (*index = first_import(s, absolute.text); *index < s->models.count; ++*index)
         if (s->models.items[*index].part_count &&
             same_text(s->models.items[*index].path, absolute.text) &&
             model_styles_equal(&s->models.items[*index].style, style))
@@ -104,18 +120,42 @@ bool scene_import_styled_model(scene *s, const char *path, const model_style *st
            scene_add_model(s, path, &loaded, index, why);
 }
 
+static bool make_room_for_image(scene *s, const char *path, scene_image *added, failure *why) {
+    added->path = scene_intern(s, path);
+    return (added->path && RESERVE_MORE(s->images, 1) && RESERVE_MORE(s->files, 1)) ||
+           FAIL_OUT_OF_MEMORY(why);
+}
+
+static uint32_t add_image_file(scene *s, scene_image added) {
+    uint32_t index = scene_claim_images(s, 1);
+    scene_put_image(s, index, added);
+    s->files.items[s->files.count++] = added.path;
+    return index;
+}
+
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
-    for (*index = 0; *index < s->images.count; ++*index)
+    for (*index = first_import(s, absolute.text); *index < s->images.count; ++*index)
         if (same_text(s->images.items[*index].path, absolute.text))
             return true;
-    scene_image added = {scene_intern(s, absolute.text), .model = NO_INDEX};
-    if (!added.path || !RESERVE_MORE(s->images, 1) || !RESERVE_MORE(s->files, 1))
-        return FAIL_OUT_OF_MEMORY(why);
-    if (!image_read(path, &added.image, why) || !image_require_finite(path, &added.image, why))
+    scene_image added = {.model = NO_INDEX};
+    if (!make_room_for_image(s, absolute.text, &added, why) || !image_read(path, &added.image, why))
         return false;
-    *index = scene_claim_images(s, 1);
-    scene_put_image(s, *index, added);
-    s->files.items[s->files.count++] = added.path;
+    image_ready_for_rendering(path, &added.image, &s->warnings);
+    *index = add_image_file(s, added);
+    return note_import(s, added.path, *index) || FAIL_OUT_OF_MEMORY(why);
+}
+
+bool scene_borrow_image(scene *s, shared_image *shared, const char *path, uint32_t *index,
+                        failure *why) {
+    scene_image added = {.model = NO_INDEX};
+    if (!make_room_for_image(s, path_absolute(path).text, &added, why) ||
+        !shared_image_read(shared, path, why))
+        return false;
+    for (uint32_t i = 0; i < shared->warnings.count; i++)
+        warn(&s->warnings, "%s", shared->warnings.items[i]);
+    added.image = shared->picture;
+    added.lender = shared->identity;
+    *index = add_image_file(s, added);
     return true;
 }

@@ -68,13 +68,9 @@ static struct rlimit tighten(int resource, rlim_t most) {
 }
 
 static rlim_t allowed_address_space(const isolated_work *work) {
-    char pages[32] = "";
-    int statistics = open("/proc/self/statm", O_RDONLY);
-    bool known = read(statistics, pages, sizeof pages - 1) > 0;
-    close(statistics);
-    rlim_t in_use = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-    return known ? in_use + (rlim_t)expansion_limit(DECODED_BASE_BYTES, (double)work->input_bytes)
-                 : RLIM_INFINITY;
+    rlim_t in_use = memory_addresses_in_use();
+    return in_use ? in_use + (rlim_t)expansion_limit(DECODED_BASE_BYTES, (double)work->input_bytes)
+                  : RLIM_INFINITY;
 }
 
 static bool decode_within_limits(const isolated_work *work, failure *why) {

@@ -1,7 +1,8 @@
 // Measures, for a few points spread through the cloud, how far away their neighbours are. That
-// suits curves, surfaces and volumes alike, and stray points far from the rest do not sway it.
+// suits curves, surfaces and volumes alike.
 #include "scene/formats/point_radius.h"
 
+#include "scene/space/crowd.h"
 #include "scene/util/array.h"
 #include "scene/util/parallel.h"
 
@@ -113,7 +114,7 @@ static float reach_of(neighbours nearest) {
     return 0.0f;
 }
 
-float point_cloud_radius(const mesh *cloud) {
+static float radius_of(const mesh *cloud) {
     float extent = v3_largest(aabb_size(cloud->bounds));
     if (!(extent > 1e-30f && extent < 1e37f)) // a single point has no scale but its place
         return maxf(0.01f * v3_largest(v3_abs(cloud->bounds.max)), 0.01f);
@@ -136,4 +137,20 @@ float point_cloud_radius(const mesh *cloud) {
     // Discs of 0.71 of its spacing cover a square grid. The cap keeps a sparse cloud's points
     // apart.
     return extent * clampf(0.75f * sqrtf((float)reaches[PROBE_COUNT / 2]), 1e-7f, 0.025f);
+}
+
+// Strays would set the scale, and move the probes.
+float point_cloud_radius(const mesh *cloud) {
+    crowd most = crowd_of_positions(cloud->positions, cloud->vertex_count);
+    mesh near = {0};
+    if (!crowd_is_lost_in(most, v3_largest(aabb_size(cloud->bounds))) ||
+        !(near.positions = calloc(cloud->vertex_count, sizeof(vec3))))
+        return radius_of(cloud);
+    for (uint32_t i = 0; i < cloud->vertex_count; i++)
+        if (!crowd_is_far_from(most, d3_from_float(cloud->positions[i])))
+            near.positions[near.vertex_count++] = cloud->positions[i];
+    near.bounds = mesh_find_bounds(&near);
+    float radius = radius_of(&near);
+    mesh_free(&near);
+    return radius;
 }

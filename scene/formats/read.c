@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "device/data/bvh.h"
+#include "scene/formats/mend.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
+#include "scene/formats/tangents.h"
 
 typedef struct model_format {
     const char *extension;
@@ -13,8 +15,9 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".obj", obj_read},  {".ply", ply_read},    {".stl", stl_read},    {".gltf", gltf_read},
-    {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", assimp_read},
+    {".obj", obj_read},    {".ply", ply_read},      {".stl", stl_read},
+    {".gltf", gltf_read},  {".glb", gltf_read},     {".fbx", assimp_read},
+    {".dae", assimp_read}, {".3mf", three_mf_read}, {".off", off_read},
 };
 
 static const model_format *format_of(const char *path) {
@@ -81,35 +84,6 @@ static bool measure_meshes(model *loaded, failure *why) {
     return FAIL(why, STATUS_INPUT, "holds no geometry");
 }
 
-// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
-// can undo. This gives that axis a trace of thickness.
-static affine thicken(affine t) {
-    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
-    int flat = 0;
-    for (int i = 0; i < 3; i++) {
-        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
-        if (d3_length(across) > d3_length(normal)) {
-            normal = across;
-            flat = i;
-        }
-    }
-    if (d3_length(normal) > 0)
-        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
-    return t;
-}
-
-static void mend_flat_parts(const char *path, model *loaded) {
-    for (uint32_t i = 0; i < loaded->parts.count; i++) {
-        model_part *part = &loaded->parts.items[i];
-        affine inverse;
-        if (part->mesh == NO_INDEX || affine_invert(part->transform, &inverse))
-            continue;
-        part->transform = thicken(part->transform);
-        if (!affine_invert(part->transform, &inverse))
-            warn(&loaded->warnings, "%s: part %u: a scale of 0 leaves nothing to see", path, i);
-    }
-}
-
 bool model_read(const char *path, model *loaded, failure *why) {
     return model_read_styled(path, &(model_style){0}, loaded, why);
 }
@@ -130,8 +104,11 @@ bool model_read_styled(const char *path, const model_style *style, model *loaded
     bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
     loaded->style = *style; // a reader in another process replaces the whole model
-    if (ok && measure_meshes(loaded, why)) {
-        mend_flat_parts(path, loaded);
+    if (ok && measure_meshes(loaded, why) &&
+        (model_add_tangents(loaded) || FAIL_OUT_OF_MEMORY(why))) {
+        mend_transforms(path, loaded);
+        if (format->read != gltf_read) // whose specification says what black vertices mean
+            mend_black_vertices(path, loaded);
         return true;
     }
     model_free(loaded);

@@ -1,7 +1,5 @@
 #include "scene/formats/side_file.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,26 +8,11 @@ enum {
     NAMES_PER_STEP = 128 // that could be compared in the time that opening a folder takes
 };
 
-// Respells the last step of `path`, which starts at `step`, as its folder has it. Of several
-// spellings it takes the first in byte order, so that the answer does not depend on the disk.
+// Respells the last step of `path`, which starts at `step`.
 static bool match_case(side_search *search, const char *path, char *step) {
-    char first = *step;
-    *step = '\0';
-    DIR *folder = opendir(step == path ? "." : path);
-    *step = first;
-    search->out_of_memory |= !folder && errno == ENOMEM;
-    if (!folder)
-        return false;
-    bool found = false;
-    span wanted = span_of(step);
-    for (const struct dirent *entry; (entry = readdir(folder)); search->names_compared++) {
-        if (word_is(wanted, entry->d_name) && (!found || strcmp(entry->d_name, step) < 0)) {
-            memcpy(step, entry->d_name, span_length(wanted));
-            found = true;
-        }
-    }
-    closedir(folder);
-    return found;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(step - path), path);
+    return folder_match_case(search, folder, step);
 }
 
 // Mends the case of each step of `path` from `step` on. True if it then names a regular file.

@@ -1,15 +1,9 @@
 // Finding the files that a model names: material libraries, buffers and textures.
 #pragma once
 
+#include "scene/formats/folder_case.h"
 #include "scene/formats/text.h"
 #include "scene/model.h"
-
-// One for each model; it starts as zero. Mending case takes a pass over a folder, and a model may
-// name endless files, so after MAX_CASE_SEARCH names the case must match.
-typedef struct side_search {
-    size_t names_compared;
-    bool out_of_memory;
-} side_search;
 
 // Gives the path of the regular file that `referrer` most likely means by `name`, or "" if there is
 // none. Sees through Windows separators, the wrong case, Latin-1 for UTF-8, and folders from

@@ -1,5 +1,6 @@
 #include "scene/formats/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 // The line feed after a backslash that is last on its line, or NULL.
@@ -148,4 +149,18 @@ span take_name(span *line) {
         memchr(name.at + 1, '"', span_length(name) - 1) == name.end - 1)
         return (span){name.at + 1, name.end - 1};
     return name;
+}
+
+size_t decode_percents(const char *text, char *out) {
+    size_t length = 0;
+    for (; *text; text++) {
+        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
+            const char digits[] = {text[1], text[2], '\0'};
+            out[length++] = (char)strtol(digits, NULL, 16);
+            text += 2;
+        } else {
+            out[length++] = *text;
+        }
+    }
+    return length;
 }

@@ -38,6 +38,10 @@ span_excerpt excerpt(span words);
 char *span_copy(span words);
 char *span_copy_utf8(span words);
 
+// Turns a URI's %20 and the like into bytes. Returns the length of what it wrote to `out`, which
+// may be `text`.
+size_t decode_percents(const char *text, char *out);
+
 // Reads a word such as -1.5e3, or 1,5 with a decimal comma. The value may be infinite or NaN. If
 // the next word is no number, it stays.
 bool take_number(span *line, double *value);

@@ -86,7 +86,7 @@ static bool prepare_all(const texture_files *set, decoding *jobs, model *loaded,
         made += (double)prepare(&jobs[i]);
         if (side_file_failure_is_fatal(&jobs[i].why))
             return FAIL(why, STATUS_INPUT, "%s", jobs[i].why.message);
-        if (!check_expansion("its set of textures", DECODED_BASE_BYTES, input, made, why))
+        if (!check_room("its set of textures", DECODED_BASE_BYTES, input, made, why))
             return false;
     }
     return true;
@@ -95,15 +95,14 @@ static bool prepare_all(const texture_files *set, decoding *jobs, model *loaded,
 static void decode(void *context, size_t index) {
     decoding *job = (decoding *)context + index;
     const texture_file *file = &job->file;
-    bool ok = file->bytes &&
-              image_decode(file->path, file->bytes, file->size, &job->picture, &job->why) &&
-              image_require_finite(file->path, &job->picture, &job->why);
+    bool ok =
+        file->bytes && image_decode(file->path, file->bytes, file->size, &job->picture, &job->why);
     file_contents_free(&job->contents);
-    if (!ok || file->glossiness <= 0.0f || job->picture.format != PIXELS_RGBA8)
-        return;
-    uint8_t *bytes = job->picture.pixels;
-    for (size_t i = 3, end = image_byte_count(&job->picture); i < end; i += 4)
-        bytes[i] = (uint8_t)(255.5f - (float)bytes[i] * file->glossiness);
+    for (size_t i = 0; ok && file->glossiness > 0.0f && i < image_pixel_count(&job->picture); i++) {
+        vec4 pixel = image_get_pixel(&job->picture, i);
+        pixel.w = 1.0f - pixel.w * file->glossiness;
+        image_set_pixel(&job->picture, i, pixel);
+    }
 }
 
 static bool decode_all(texture_files *set, decoding *jobs, model *loaded, failure *why) {
@@ -111,6 +110,7 @@ static bool decode_all(texture_files *set, decoding *jobs, model *loaded, failur
     bool ok = true;
     for (uint32_t i = 0; i < set->files.count; i++) {
         if (jobs[i].picture.pixels) {
+            image_ready_for_rendering(jobs[i].file.path, &jobs[i].picture, &loaded->warnings);
             set->files.items[i].image = loaded->images.count;
             loaded->images.items[loaded->images.count++] = jobs[i].picture;
         } else if (side_file_failure_is_fatal(&jobs[i].why)) {

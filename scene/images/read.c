@@ -9,29 +9,37 @@
 typedef struct image_format {
     const char *name;
     const char *signature;
-    size_t pixels_per_byte; // more than its best compression reaches
-    bool (*decode)(image_source file, image *picture, failure *why);
+    image_decoder *decode;
 } image_format;
 
+// In a signature, ? stands for any byte.
 static const image_format formats[] = {
-    {"PNG", "\x89PNG", 10000, decode_png},
-    {"JPEG", "\xff\xd8\xff", 2000, decode_jpeg},
-    {"BMP", "BM", 8, decode_8_bit},
-    {"HDR", "#?R", 16, decode_radiance},
-    {"PFM", "PF", 1, decode_pfm},
-    {"PFM", "Pf", 1, decode_pfm},
-    {"EXR", "v/1\x01", 2000, decode_exr},
+    {"PNG", "\x89PNG", decode_png},
+    {"JPEG", "\xff\xd8\xff", decode_jpeg},
+    {"WebP", "RIFF????WEBP", decode_webp},
+    {"TIFF", "II*", decode_tiff},
+    {"TIFF", "II+", decode_tiff},
+    {"TIFF", "MM", decode_tiff},
+    {"BMP", "BM", decode_bmp},
+    {"HDR", "#?R", decode_radiance},
+    {"PFM", "PF", decode_pfm},
+    {"PFM", "Pf", decode_pfm},
+    {"EXR", "v/1\x01", decode_exr},
     // Recognised only to be refused by name.
-    {"a WebP image", "RIFF", 0, NULL},
-    {"a KTX image", "\xabKTX", 0, NULL},
-    {"a DDS image", "DDS ", 0, NULL},
-    {"a GIF image", "GIF8", 0, NULL},
-    {"a TIFF image", "II*", 0, NULL},
-    {"a TIFF image", "MM", 0, NULL},
-    {"a Git LFS pointer", "version https://git-lfs", 0, NULL},
+    {"a KTX image", "\xabKTX", NULL},
+    {"a DDS image", "DDS ", NULL},
+    {"a GIF image", "GIF8", NULL},
+    {"a Git LFS pointer", "version https://git-lfs", NULL},
 };
-static const image_format tga = {"TGA", "", 64, decode_8_bit};
-static const image_format page = {"an HTML or XML page", "", 0, NULL};
+static const image_format tga = {"TGA", "", decode_tga};
+static const image_format page = {"an HTML or XML page", "", NULL};
+
+static bool starts_with(const uint8_t *bytes, size_t size, const char *signature) {
+    for (size_t i = 0; signature[i]; i++)
+        if (i == size || (signature[i] != '?' && bytes[i] != (uint8_t)signature[i]))
+            return false;
+    return true;
+}
 
 static const image_format *find_format(const uint8_t *bytes, size_t size) {
     // TGA has no signature: its second byte is 0 or 1, and its third one of six image types.
@@ -42,11 +50,9 @@ static const image_format *find_format(const uint8_t *bytes, size_t size) {
         blanks++;
     if (blanks < size && bytes[blanks] == '<')
         return &page;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        size_t length = strlen(formats[i].signature);
-        if (size >= length && memcmp(bytes, formats[i].signature, length) == 0)
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (starts_with(bytes, size, formats[i].signature))
             return &formats[i];
-    }
     return NULL;
 }
 
@@ -54,12 +60,11 @@ static bool decode(const char *name, image_source file, image *picture, failure 
     *picture = (image){0};
     const image_format *format = find_format(file.bytes, file.size);
     if (!format || !format->decode)
-        return FAIL(why, STATUS_INPUT, "%s: %s, not a PNG, JPEG, TGA, BMP, HDR, PFM or EXR image",
-                    name,
+        return FAIL(why, STATUS_INPUT,
+                    "%s: %s, not a PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, PFM or EXR image", name,
                     format      ? format->name
                     : file.size ? "unknown content"
                                 : "an empty file");
-    file.most_pixels = file.size * format->pixels_per_byte;
     if (format->decode(file, picture, why))
         return true;
     image_free(picture);
@@ -70,19 +75,39 @@ bool image_decode(const char *name, const void *bytes, size_t size, image *pictu
     return decode(name, (image_source){.bytes = bytes, .size = size}, picture, why);
 }
 
-bool image_require_finite(const char *name, image *picture, failure *why) {
+bool image_check_finite(const char *name, const image *picture, failure *why) {
     const float *values = picture->pixels;
-    size_t count = picture->format == PIXELS_RGBA8 ? 0 : image_byte_count(picture) / sizeof(float);
-    for (size_t i = 0; i < count; i++) {
-        if (isfinite(values[i]))
-            continue;
-        failure_set(why, STATUS_INPUT,
-                    "%s: the pixel in column %zu, row %zu from the top is not finite", name,
-                    i / 4 % picture->width, i / 4 / picture->width);
-        image_free(picture);
-        return false;
-    }
+    size_t count = picture->format == PIXELS_RGBA32F ? 4 * image_pixel_count(picture) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return FAIL(why, STATUS_INPUT,
+                        "%s: the pixel in column %zu, row %zu from the top is not finite", name,
+                        i / 4 % picture->width, i / 4 / picture->width);
     return true;
+}
+
+// Half floats overflow here, so an infinite sun was at least this bright.
+#define LARGEST_HALF 65504.0f
+
+static void clamp_to_finite(image *picture) {
+    float *values = picture->pixels, brightest = LARGEST_HALF;
+    size_t count = 4 * image_pixel_count(picture);
+    for (size_t i = 0; i < count; i++)
+        brightest = isfinite(values[i]) ? maxf(brightest, values[i]) : brightest;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            values[i] = values[i] > 0.0f ? brightest : 0.0f;
+}
+
+void image_ready_for_rendering(const char *name, image *picture, warning_list *warnings) {
+    failure flaw;
+    if (!image_check_finite(name, picture, &flaw)) {
+        warn(warnings, "%s; infinite values are clamped, and undefined ones are 0", flaw.message);
+        clamp_to_finite(picture);
+    }
+    if (*picture->window)
+        warn(warnings, "%s: holds only %s, which is used as the whole image", name,
+             picture->window);
 }
 
 bool image_measure(const char *name, const void *bytes, size_t size, size_t *decoded_bytes,

@@ -24,10 +24,10 @@ typedef struct glow {
     uint64_t triangles;
 } glow;
 
-// Stops at a light, and at an emitter that is not made of triangles.
+// Stops at an emitter that is not made of triangles.
 static bool add_glow(void *context, const placement *placed) {
     glow *total = context;
-    if (is_dark((void *)total->s, placed))
+    if (placed->kind == PLACED_LIGHT || is_dark((void *)total->s, placed))
         return true;
     if (placed->kind != PLACED_MESH)
         return false;
@@ -42,7 +42,7 @@ static bool add_glow(void *context, const placement *placed) {
 }
 
 // For scale, a Cornell box's power is a quarter of its diagonal squared.
-bool scene_is_too_dim(const scene *s) {
+bool scene_glows_too_little(const scene *s) {
     glow total = {.s = s};
     if (!scene_visit(s, 0, s->objects.count, add_glow, &total))
         return false;

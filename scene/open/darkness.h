@@ -6,5 +6,5 @@
 // It has no light and no lamp.
 bool scene_is_unlit(const scene *s);
 
-// That, or its lamps are as feeble as a machine's status lights.
-bool scene_is_too_dim(const scene *s);
+// It has no lamps, or ones as feeble as a machine's status lights.
+bool scene_glows_too_little(const scene *s);

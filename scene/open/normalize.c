@@ -12,6 +12,7 @@ void scene_normalize(scene *s) {
     dbox bounds = scene_bounds(s, 0, s->objects.count);
     if (dbox_is_empty(bounds))
         return;
+    scene_leave_out_strays(s, &bounds);
     dvec3 size = d3_sub(bounds.max, bounds.min), center = d3_add(bounds.min, d3_scale(size, 0.5));
     double longest = fmax(size.x, fmax(size.y, size.z)), factor = longest > 0 ? 1 / longest : 1;
     for (uint32_t i = 0; i < s->objects.count; i++) {

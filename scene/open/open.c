@@ -4,6 +4,7 @@
 #include "scene/formats/import.h"
 #include "scene/formats/read.h"
 #include "scene/open/darkness.h"
+#include "scene/open/look.h"
 #include "scene/open/normalize.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
@@ -61,9 +62,15 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     if (is_model &&
         (overrides->settings.given[SETTING_eye] || overrides->settings.given[SETTING_target]))
         s->camera.up = d3(0, 0, 0);
-    if (ok && is_model && scene_is_too_dim(s))
-        s->environment.kind = ENVIRONMENT_STUDIO;
-    ok = ok && complete_scene(path, s, chosen, overrides, why);
+    scene_overrides suited = *overrides;
+    render_settings defaults = overrides->defaults ? *overrides->defaults : settings_default();
+    if (ok && is_model) {
+        look_rule rule =
+            overrides->settings.given[SETTING_look] ? overrides->settings.look : defaults.look;
+        defaults = scene_choose_look(s, chosen.camera, rule, defaults);
+        suited.defaults = &defaults;
+    }
+    ok = ok && complete_scene(path, s, chosen, &suited, why);
     if (!ok)
         scene_free(s);
     return ok;

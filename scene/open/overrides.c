@@ -131,7 +131,10 @@ static bool make_environment(const scene_overrides *overrides, scene *s, environ
     *sky = environment_of_kind(env->kind);
     if (env->kind == ENVIRONMENT_CONSTANT)
         sky->color = env->color;
-    return env->kind != ENVIRONMENT_IMAGE || scene_import_image(s, env->path, &sky->image, why);
+    if (env->kind != ENVIRONMENT_IMAGE)
+        return true;
+    return env->shared ? scene_borrow_image(s, env->shared, env->path, &sky->image, why)
+                       : scene_import_image(s, env->path, &sky->image, why);
 }
 
 bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {

@@ -53,8 +53,10 @@ static double distance_to_fit(const scene *s, dvec3 target, dvec3 forward, dvec3
 void camera_frame_scene(scene *s) {
     camera *view = &s->camera;
     double aspect = (double)s->settings.width / s->settings.height;
-    camera_frame(view, s->up, scene_bounds(s, 0, s->objects.count), aspect);
-    if (view->projection != PROJECTION_PERSPECTIVE)
+    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    bool has_strays = scene_leave_out_strays(s, &bounds);
+    camera_frame(view, s->up, bounds, aspect);
+    if (has_strays || view->projection != PROJECTION_PERSPECTIVE)
         return;
     view_axes axes = camera_axes(view, s->up);
     double slope = tan(radians(view->fov) / 2) / OUTLINE_MARGIN;

@@ -37,6 +37,9 @@ dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
 dbox placement_rough_bounds(const scene *s, const placement *placed);
 // The bounds that the whole scene would have after `transform`, which need not be rigid.
 dbox scene_bounds_after(const scene *s, affine transform);
+// Narrows the whole scene's `bounds` to leave out a few small items that lie very far from the
+// rest. False if there are none.
+bool scene_leave_out_strays(const scene *s, dbox *bounds);
 // The middle of the whole scene's bounds, or the origin if it is empty.
 dvec3 scene_center(const scene *s);
 

@@ -92,3 +92,7 @@ affine affine_with_pose(affine parent, pose p);
 dbox dbox_empty(void);
 bool dbox_is_empty(dbox box);
 dbox dbox_grow(dbox box, dvec3 point);
+
+static inline affine affine_z_up_to_y_up(void) {
+    return (affine){.x = {1, 0, 0}, .y = {0, 0, -1}, .z = {0, 1, 0}};
+}

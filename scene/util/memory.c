@@ -1,7 +1,14 @@
 #include "scene/util/memory.h"
 
+#include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "scene/util/array.h"
 
 enum {
     PAGE = 4096,
@@ -26,9 +33,44 @@ void *allocate_buffer(size_t size) {
     return block;
 }
 
-bool memory_is_available(size_t size) {
-    void *volatile block = malloc(size); // or the compiler would take success for granted
-    bool available = block;
-    free(block);
-    return available;
+// 0 if the file is missing, or starts with no number.
+static uint64_t kernel_file_number(const char *path) {
+    char text[32] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    (void)!read(file, text, sizeof text - 1);
+    close(file);
+    return strtoull(text, NULL, 10);
+}
+
+uint64_t memory_addresses_in_use(void) {
+    return kernel_file_number("/proc/self/statm") * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+// As a container sees its own limit, under either version of control groups.
+static double container_limit(void) {
+    static const char *const paths[] = {"/sys/fs/cgroup/memory.max",
+                                        "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        uint64_t bytes = kernel_file_number(paths[i]);
+        if (bytes)
+            return (double)bytes;
+    }
+    return INFINITY;
+}
+
+static double total;
+
+static void find_total(void) {
+    struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &addresses);
+    total = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                 fmin((double)addresses.rlim_cur, container_limit()));
+}
+
+double memory_total(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_total);
+    return total;
 }

@@ -45,6 +45,29 @@ static void a_hit_names_its_object_triangle_and_side(void **state) {
     raysmith_scene_destroy(scene);
 }
 
+static size_t count_hits(raysmith_renderer *renderer, const raysmith_scene *scene) {
+    size_t count = 0;
+    for (int i = 0; i < 100; i++)
+        count += !is_miss(cast(renderer, scene, ray_at(0.1 + i / 300.0, 0.2)));
+    return count;
+}
+
+static void a_see_through_surface_stops_all_rays_or_none(void **state) {
+    (void)state;
+    scratch_text("veil.mtl", "newmtl m\nd 0.6\n");
+    test_path path = scratch_text("veil.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n");
+    raysmith_scene *scene = dark_scene();
+    raysmith_renderer *renderer = new_renderer();
+    raysmith_mesh veil;
+    MUST(raysmith_mesh_load(scene, path.text, &veil, &error));
+    MUST(raysmith_object_add_instance(scene, veil, NULL, NULL, &error));
+    assert_int_equal(count_hits(renderer, scene), 100);
+    MUST(raysmith_scene_set_options(scene, OPTIONS({"solid", "0.7"}), &error));
+    assert_int_equal(count_hits(renderer, scene), 0);
+    raysmith_renderer_destroy(renderer);
+    raysmith_scene_destroy(scene);
+}
+
 static void a_hit_names_its_part_or_point(void **state) {
     (void)state;
     test_path path =
@@ -138,6 +161,7 @@ static void many_rays_meet_a_sphere_at_survey_coordinates(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hit_names_its_object_triangle_and_side),
+        cmocka_unit_test(a_see_through_surface_stops_all_rays_or_none),
         cmocka_unit_test(a_hit_names_its_part_or_point),
         cmocka_unit_test(any_length_of_direction_serves_and_broken_rays_miss),
         cmocka_unit_test(many_rays_meet_a_sphere_at_survey_coordinates),

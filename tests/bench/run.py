@@ -16,6 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import growth
 import noise
 import peers
 import rows
@@ -42,6 +43,7 @@ ROWS = {
         rows.load,
         rows.viewer,
         rows.batch,
+        growth.growth,
         rows.denoise,
         tensors.tensor_rays,
         tensors.tensor_views,

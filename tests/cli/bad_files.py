@@ -3,13 +3,16 @@
 import base64
 import io
 import json
+import os
 import resource
 import struct
 import subprocess
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from program import INPUT, PROGRAM, ProgramTest
 
@@ -29,6 +32,13 @@ def cap_memory() -> None:
 
 
 class BadInputTest(ProgramTest):
+    def setUp(self) -> None:
+        """Chooses the limits that do not depend on the machine's memory."""
+        super().setUp()
+        fixed_limits = mock.patch.dict(os.environ, RAYSMITH_LIMIT_FACTOR="1")
+        fixed_limits.start()
+        self.addCleanup(fixed_limits.stop)
+
     def put(self, name: str, content: str | bytes) -> str:
         data = content.encode() if isinstance(content, str) else content
         (self.folder / name).write_bytes(data)
@@ -211,10 +221,11 @@ def png(width: int, height: int, zeros: int | None = None) -> bytes:
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
 
 
-def exr_header(width: int, height: int) -> bytes:
+def exr_header(width: int, height: int, names: Sequence[str] = "Y") -> bytes:
+    channels = (name.encode() + struct.pack("<x4i", 2, 0, 1, 1) for name in names)
     window = struct.pack("<4i", 0, 0, width - 1, height - 1)
     attributes = [
-        (b"channels\0chlist", b"Y\0" + struct.pack("<4i", 2, 0, 1, 1) + b"\0"),
+        (b"channels\0chlist", b"".join(channels) + b"\0"),
         (b"compression\0compression", b"\3"),
         (b"dataWindow\0box2i", window),
         (b"displayWindow\0box2i", window),

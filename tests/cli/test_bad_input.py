@@ -52,6 +52,7 @@ SOUND = {
     "binary.ply": ply(3, 1, CORNERS + FACE),
     "text.stl": FACET + "endfacet\nendsolid\n",
     "binary.stl": stl(1),
+    "a.off": "OFF\n3 1 0\n" + TEXT_CORNERS + "3 0 1 2\n",
     "a.gltf": gltf(),
     "a.glb": glb(gltf()),
     "draco.gltf": draco(),
@@ -96,9 +97,9 @@ DAMAGED = [
         scene(objects=[{"type": "mesh", "file": "cycle.json"}]),
         "unknown kind",
     ),
-    ("nan.obj", TRIANGLE + "v nan 0 0\n", "line 6: 'nan' is not a finite"),
-    ("vast.obj", TRIANGLE + "v 1e39 0 0\n", "not a finite number within"),
-    ("nan.ply", ply(3, 1, NAN_CORNERS + FACE), "not a finite"),
+    ("nan.obj", "v nan 0 0\n" + TRIANGLE, "line 6: vertex 1 .* not finite"),
+    ("vast.obj", "v 1e39 0 0\n" + TRIANGLE, "beyond 1e30"),
+    ("nan.ply", ply(3, 1, NAN_CORNERS + FACE), "not finite"),
     ("nan.stl", stl(1, NAN_CORNERS), "not a finite"),
     ("inf.stl", FACET.replace("1 0 0", "inf 0 0") + "endsolid\n", "not a finite"),
     ("nan.gltf", gltf(NAN_CORNERS), "not finite"),
@@ -116,7 +117,6 @@ IMAGES = [
     ("page.png", HTML, "HTML"),
     ("cut.png", png(64, 64)[:-20], "cut short"),
     ("count.png", png(9000, 9000, 0), "cut short"),
-    ("bomb.png", png(1, 1, 3 << 30), "inflates to far more"),
     ("cut.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF", "cut short|damaged"),
     ("count.tga", struct.pack("<2xB9xHHBx", 2, 9000, 9000, 24), "cut short"),
     (
@@ -226,13 +226,17 @@ class DamagedFiles(BadInputTest):
                 )
                 self.assert_no_texture(name, cause)
 
-    def test_pixels_that_are_not_finite_make_no_texture(self):
+    def test_pixels_that_are_not_finite_are_a_warning(self):
         self.put("a.obj", TRIANGLE)
         for value in ("nan", "inf", "-inf"):
             with self.subTest(value):
                 rows = struct.pack("<6f", 1, 1, float(value), 1, 1, 1)
                 name = self.put("a.pfm", b"Pf 3 2 -1\n" + rows)
-                self.assert_no_texture(name, "column 2, row 1 from the top")
+                self.put("a.gltf", textured_gltf([name]))
+                for words in (("a.gltf",), ("a.obj", "--env", name)):
+                    found = self.call_json("info", *words)
+                    self.assertEqual(found["images"], 1)
+                    self.assertIn("column 2, row 1 from the top", found["warnings"][0])
 
     def assert_no_texture(self, name, cause):
         self.assert_refused(name, cause, "render", "a.obj", "--env", name, *RENDER)

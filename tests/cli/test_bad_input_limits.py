@@ -195,7 +195,7 @@ class Limits(BadInputTest):
         either = DECODED + "|past the limit of 5 seconds"  # on a slow machine
         self.assert_all_refused(
             [
-                ("a.3mf", three_mf(objects=components, shown=40), either),
+                ("a.3mf", three_mf(objects=components, shown=40), GEOMETRY),
                 ("a.gltf", draco(b"\xff\xff\xff\x7f", kind=b"\3\0"), either),
             ]
         )
@@ -205,7 +205,7 @@ class Limits(BadInputTest):
         for name, content, cause in [
             ("wide.png", png(65537, 1), "past the limit of 65536 a side"),
             ("vast.png", png(20000, 20000, 0), "or 268435456 pixels"),
-            ("flat.exr", exr_header(16384, 16384) + bytes(200_000), DECODED),
+            ("flat.exr", exr_header(16384, 16384) + b"\1" * 200_000, DECODED),
         ]:
             with self.subTest(name):
                 self.assert_refused(
@@ -267,6 +267,13 @@ class Limits(BadInputTest):
         with mock.patch.dict(os.environ, RAYSMITH_LIMIT_FACTOR="2"):
             self.assert_refused("a.gltf", "1024 MiB plus 512 times")
             self.assertEqual(self.call_json("info", "a.json")["warnings"], [])
+
+    @unittest.skipIf(SANITIZED, "it runs under no cap")
+    def test_a_file_may_not_take_most_of_the_memory(self):
+        del os.environ["RAYSMITH_LIMIT_FACTOR"]
+        self.assert_refused(
+            self.put("a.gltf", gltf(LARGE, nodes=[instanced(0)] * 100)), GEOMETRY
+        )
 
     def test_a_folders_name_does_not_make_a_warning_an_error(self):
         (self.folder / "past the limit").mkdir()

@@ -17,8 +17,8 @@ target_link_options(test_workloads INTERFACE
                     LINKER:--wrap=main,--wrap=clock_gettime,--wrap=oidn_find_newer_runtime)
 
 add_fault_program(test_host_memory SOURCES allocations.c albedo_cache.c
-                  WRAP device_launch pthread_create ParseEXRHeaderFromMemory LoadEXRImageFromMemory
-                       SaveEXRImageToMemory)
+                  WRAP device_launch pthread_create decode_exr encode_exr encode_exr_layers
+                       TIFFClientOpenExt unzOpen64 unzOpenCurrentFile)
 add_fault_program(test_saving SOURCES disk.c albedo_cache.c
                   WRAP device_launch open write close fsync rename mkdir getpid)
 add_fault_program(test_threads WRAP pthread_create)

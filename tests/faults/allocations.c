@@ -8,9 +8,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
+#include <tiffio.h>
 #include <unistd.h>
+#include <unzip.h>
 
+#include "scene/images/decode/decoders.h"
 #include "tests/faults/wrap.h"
 
 // A sanitizer allocates before it is ready to watch anything.
@@ -177,21 +179,40 @@ WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes
     return SPARING(real_pthread_create(thread, attributes, run_watched, start));
 }
 
-// tinyexr uses what malloc returns without a look, so it cannot be put to this test.
-WRAPPER(int, ParseEXRHeaderFromMemory, EXRHeader *header, const EXRVersion *version,
-        const unsigned char *bytes, size_t size, const char **message) {
-    int result;
-    return SPARING(real_ParseEXRHeaderFromMemory(header, version, bytes, size, message));
+// OpenEXR leaks when a constructor runs out of memory, so it cannot be put to this test.
+WRAPPER(bool, decode_exr, image_source file, image *picture, failure *why) {
+    bool result;
+    return SPARING(real_decode_exr(file, picture, why));
 }
 
-WRAPPER(int, LoadEXRImageFromMemory, EXRImage *planes, const EXRHeader *header,
-        const unsigned char *bytes, size_t size, const char **message) {
-    int result;
-    return SPARING(real_LoadEXRImageFromMemory(planes, header, bytes, size, message));
+WRAPPER(bool, encode_exr, const image *picture, encoded_image *out, failure *why) {
+    bool result;
+    return SPARING(real_encode_exr(picture, out, why));
 }
 
-WRAPPER(size_t, SaveEXRImageToMemory, const EXRImage *planes, const EXRHeader *header,
-        unsigned char **bytes, const char **message) {
-    size_t result;
-    return SPARING(real_SaveEXRImageToMemory(planes, header, bytes, message));
+WRAPPER(bool, encode_exr_layers, const image *picture, const pixel_map *layers, size_t layer_count,
+        encoded_image *out, failure *why) {
+    bool result;
+    return SPARING(real_encode_exr_layers(picture, layers, layer_count, out, why));
+}
+
+// libtiff crashes if it has no room for its table of tags.
+WRAPPER(TIFF *, TIFFClientOpenExt, const char *name, const char *mode, thandle_t context,
+        TIFFReadWriteProc reader, TIFFReadWriteProc writer, TIFFSeekProc seeker,
+        TIFFCloseProc closer, TIFFSizeProc sizer, TIFFMapFileProc map, TIFFUnmapFileProc unmap,
+        TIFFOpenOptions *options) {
+    TIFF *result;
+    return SPARING(real_TIFFClientOpenExt(name, mode, context, reader, writer, seeker, closer,
+                                          sizer, map, unmap, options));
+}
+
+// minizip leaks what it had allocated before.
+WRAPPER(unzFile, unzOpen64, const void *path) {
+    unzFile result;
+    return SPARING(real_unzOpen64(path));
+}
+
+WRAPPER(int, unzOpenCurrentFile, unzFile zip) {
+    int result;
+    return SPARING(real_unzOpenCurrentFile(zip));
 }

@@ -211,6 +211,8 @@ static void make_binary_files(void) {
 }
 
 void make_inputs(void) {
+    assert_int_equal(symlink(path_absolute("tests/fuzz/seeds").text, scratch_path("seeds").text),
+                     0);
     assert_int_equal(chdir(scratch_path("").text), 0);
     setenv("XDG_STATE_HOME", scratch_path("out/state").text, true);
     make_texts();

@@ -17,13 +17,6 @@ if(NOT CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   target_sources(fuzz_targets PRIVATE libfuzzer.c)
   return()
 endif()
-# The system's image libraries are compiled in, so that the fuzzer sees their branches and
-# AddressSanitizer their accesses. Their arithmetic is theirs to answer for.
-file(CONFIGURE OUTPUT stb.c CONTENT "#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n")
-file(CONFIGURE OUTPUT exr.cpp CONTENT
-     "#define TINYEXR_IMPLEMENTATION\n#include <zlib.h>\n#include <tinyexr.h>\n")
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/stb.c ${CMAKE_CURRENT_BINARY_DIR}/exr.cpp
-                            PROPERTIES COMPILE_OPTIONS "-w;-fno-sanitize=undefined;-fsanitize=fuzzer-no-link")
-add_executable(fuzzer libfuzzer.c stb.c exr.cpp)
+add_executable(fuzzer libfuzzer.c)
 target_link_libraries(fuzzer PRIVATE fuzz_targets)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

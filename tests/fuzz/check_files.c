@@ -12,6 +12,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/model_promises.h"
 #include "tests/support/scene_text.h"
+#include "tests/support/zip_file.h"
 
 static bool check_styled_model(const char *path, const model_style *style) {
     model loaded;
@@ -33,6 +34,20 @@ bool check_model(const char *path) {
 bool check_library(const char *path) {
     (void)path; // user.obj names it
     return check_model("user.obj");
+}
+
+// An archive's checksums would stop nearly every change to the XML within it.
+bool check_3mf_model(const char *path) {
+    file_contents file;
+    failure why = {0};
+    require(file_read(path, &file, &why), why.message);
+    const zip_entry entries[] = {{"3D/3dmodel.model", file.bytes, file.size},
+                                 {"again.model", file.bytes, file.size},
+                                 {"map.pfm", .bytes = "PF\n1 1\n-1\n>>>>>>>>>>>>"},
+                                 {0}};
+    require(zip_file_write("packed.3mf", entries), "cannot write an archive");
+    file_contents_free(&file);
+    return check_model("packed.3mf");
 }
 
 static void require_sound_camera(const camera *view, up_axis up) {
@@ -74,30 +89,6 @@ bool check_scene(const char *path) {
     return true;
 }
 
-// A large PNG takes another way through the reader, and must come out the same.
-static void check_padded_png(const char *path, const image *plain) {
-    enum {
-        PADDED_SIZE = 300000,
-        MOST_BYTES = 1 << 20
-    };
-    file_contents file;
-    failure why = {0};
-    size_t decoded_size;
-    require(file_read(path, &file, &why), why.message);
-    bool suits = file.bytes[0] == '\x89' && file.size < PADDED_SIZE &&
-                 image_measure(path, file.bytes, file.size, &decoded_size, &why) &&
-                 decoded_size <= MOST_BYTES;
-    char *padded = suits ? calloc(PADDED_SIZE, 1) : NULL;
-    image picture = {0};
-    if (padded &&
-        image_decode(path, memcpy(padded, file.bytes, file.size), PADDED_SIZE, &picture, &why))
-        require(!plain->pixels || memcmp(picture.pixels, plain->pixels, decoded_size) == 0,
-                "padding changes a PNG's pixels");
-    image_free(&picture);
-    free(padded);
-    file_contents_free(&file);
-}
-
 bool check_image(const char *path) {
     // A resumed batch judges a file by its name. For .hdr it reads it, as below.
     static const char *const names[] = {"a.png", "a.jpg", "a.pfm", "a.npy", "a.exr", "a.json"};
@@ -108,9 +99,7 @@ bool check_image(const char *path) {
     }
     image picture;
     failure why = {0};
-    bool accepted = require_blame(image_read(path, &picture, &why), path, &why);
-    check_padded_png(path, &picture);
-    if (!accepted)
+    if (!require_blame(image_read(path, &picture, &why), path, &why))
         return false;
     require(picture.width && picture.height, "an image has no pixels");
     (void)((volatile char *)picture.pixels)[image_byte_count(&picture) - 1];

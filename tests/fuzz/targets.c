@@ -11,6 +11,9 @@ const fuzz_target fuzz_targets[] = {
     {"mtl", "input.mtl", check_library},
     {"ply", "input.ply", check_model},
     {"stl", "input.stl", check_model},
+    {"off", "input.off", check_model},
+    {"3mf", "input.3mf", check_model},
+    {"3mf_model", "input.model", check_3mf_model},
     {"gltf", "input.gltf", check_model}, // the content tells GLB, not the name
     {"scene", "input.json", check_scene},
     {"image", "input.image", check_image},
@@ -24,6 +27,7 @@ const fuzz_target fuzz_targets[] = {
 };
 
 bool fuzz_run(const fuzz_target *target, const void *bytes, size_t size) {
+    setenv("RAYSMITH_LIMIT_FACTOR", "1", false); // or an input could take half of the memory
     sandbox_enter();
     sandbox_save(target->path, bytes, size);
     bool accepted = target->check(target->path);

@@ -1,7 +1,6 @@
 // Each format holds the same square: a metre wide, upright, and facing +z once y is up.
 #include <stb_image_write.h>
 #include <stdio.h>
-#include <zlib.h>
 
 #include "tests/support/gltf_file.h"
 
@@ -98,49 +97,44 @@ static void fbx(void **state) {
     model_free(&loaded);
 }
 
-// Writes little-endian numbers of the widths that `widths` lists as digits.
-static void put(FILE *file, const char *widths, const uint64_t *numbers) {
-    for (; *widths; widths++)
-        fwrite(numbers++, 1, (size_t)(*widths - '0'), file);
+static model load_input(const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "tests/optional/inputs/%s", name);
+    return load_model(path);
 }
 
-static test_path write_zip(const char *name, const char *entries[2][2]) {
-    test_path path = scratch_path(name);
-    FILE *file = fopen(path.text, "wb");
-    assert_non_null(file);
-    uint64_t starts[4];
-    for (int i = 0; i < 4; i++) { // each entry, then each again in the directory
-        const char *entry = entries[i % 2][0], *text = entries[i % 2][1];
-        uint64_t size = strlen(text), checksum = crc32(0, (const Bytef *)text, (uInt)size);
-        starts[i] = (uint64_t)ftell(file);
-        put(file, i < 2 ? "4" : "42", (uint64_t[]){i < 2 ? 0x04034b50 : 0x02014b50, 20});
-        put(file, "2844422", (uint64_t[]){20, 0, checksum, size, size, strlen(entry), 0});
-        if (i >= 2)
-            put(file, "644", (uint64_t[]){0, 0, starts[i - 2]});
-        fprintf(file, "%s%s", entry, i < 2 ? text : "");
-    }
-    put(file, "4422442",
-        (uint64_t[]){0x06054b50, 0, 2, 2, (uint64_t)ftell(file) - starts[2], starts[2], 0});
-    fclose(file);
-    return path;
-}
-
-static void three_mf(void **state) {
+static void blenders_roughness_and_metal(void **state) {
     (void)state;
-    const char *entries[2][2] = {
-        {"_rels/.rels",
-         "<Relationships><Relationship Target='/3D/3dmodel.model' Id='r' Type='"
-         "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>"},
-        {"3D/3dmodel.model",
-         "<model><resources><basematerials id='1'><base name='b' displaycolor='#FF8000'/>"
-         "</basematerials><object id='2' type='model' pid='1' pindex='0'><mesh><vertices>"
-         "<vertex x='0' y='0' z='0'/><vertex x='1' y='0' z='0'/><vertex x='1' y='0' z='1'/>"
-         "<vertex x='0' y='0' z='1'/></vertices><triangles><triangle v1='0' v2='1' v3='2'/>"
-         "<triangle v1='0' v2='2' v3='3'/></triangles></mesh></object></resources>"
-         "<build><item objectid='2'/></build></model>"}};
-    model loaded = load_model(write_zip("square.3mf", entries).text);
-    assert_square(&loaded, 0);
-    assert_point(d3_from_float(first_material(&loaded)->color), 1, 0.21586, 0);
+    model loaded = load_input("blender_rough_black.fbx");
+    assert_int_equal(first_material(&loaded)->textures[TEXTURE_ROUGHNESS], 0);
+    assert_true(first_material(&loaded)->roughness == 1 && first_material(&loaded)->metallic == 0);
+    model_free(&loaded);
+    loaded = load_input("blender_metalval.fbx");
+    assert_near(first_material(&loaded)->metallic, 1, 0);
+    assert_near(first_material(&loaded)->roughness, 0.5, 1e-6);
+    model_free(&loaded);
+}
+
+static void transparency_by_a_factor_or_a_colour_map(void **state) {
+    (void)state;
+    model loaded = load_input("factor.fbx");
+    assert_near(first_material(&loaded)->opacity, 0.4, 1e-6);
+    model_free(&loaded);
+    loaded = load_input("diffuse_only.dae");
+    assert_near(first_material(&loaded)->alpha_cutoff, 0.5, 0);
+    assert_int_equal(
+        loaded.textures.items[first_material(&loaded)->textures[TEXTURE_OPACITY]].channel, 3);
+    model_free(&loaded);
+}
+
+static void black_vertices_and_lost_precision_are_warnings(void **state) {
+    (void)state;
+    model loaded = load_input("black-vertices.fbx");
+    assert_one_warning(&loaded, "all black");
+    assert_null(loaded.meshes.items[0].colors);
+    model_free(&loaded);
+    loaded = load_input("utm.dae");
+    assert_one_warning(&loaded, "precision is lost");
     model_free(&loaded);
 }
 
@@ -151,7 +145,8 @@ static void damaged_files(void **state) {
                          "cycle");
     assert_model_refused(write_collada("3", "<node/>").text, "no geometry");
     assert_model_refused(scratch_text("a.fbx", "Kaydara FBX Binary  ").text, "damaged");
-    assert_model_refused(scratch_text("a.3mf", "PK\3\4").text, "damaged");
+    assert_model_refused("tests/optional/inputs/v6.fbx", "convert it to FBX 2011");
+    assert_model_refused("tests/optional/inputs/frame.dae", "triangulated");
 }
 
 static void says_what_to_install(void **state) {
@@ -165,7 +160,9 @@ int main(int argc, char **argv) {
     const struct CMUnitTest with[] = {
         cmocka_unit_test(collada),
         cmocka_unit_test(fbx),
-        cmocka_unit_test(three_mf),
+        cmocka_unit_test(blenders_roughness_and_metal),
+        cmocka_unit_test(transparency_by_a_factor_or_a_colour_map),
+        cmocka_unit_test(black_vertices_and_lost_precision_are_warnings),
         cmocka_unit_test(damaged_files),
     };
     const struct CMUnitTest without[] = {cmocka_unit_test(says_what_to_install)};

@@ -10,6 +10,7 @@ static inline const char *mesh_broken_promise(const mesh *m) {
             return "an index is out of range";
     for (uint32_t i = 0; i < m->vertex_count; i++) {
         if (!v3_is_finite(m->positions[i]) || (m->normals && !v3_is_finite(m->normals[i])) ||
+            (m->tangents && !v3_is_finite(v4_xyz(m->tangents[i]))) ||
             (m->colors && !v3_is_finite(v4_xyz(m->colors[i]))) ||
             (m->uvs[0] && !v3_is_finite(v3(m->uvs[0][i].x, m->uvs[0][i].y, 0))))
             return "a vertex is not finite";

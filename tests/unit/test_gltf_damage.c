@@ -11,7 +11,7 @@ static void each_fault_is_named(void **state) {
         {"asset", "null", "is not glTF"},
         {"asset/version", "'1.0'", "version 1.0"},
         {"asset/minVersion", "'2.1'", "glTF 2.1"},
-        {"extensionsRequired", "['EXT_meshopt_compression']", "extension EXT_meshopt_compression"},
+        {"extensionsRequired", "['ACME_mesh_packer']", "extension ACME_mesh_packer"},
         {"scene", "4", "refers to scenes[4]"},
         {"scenes/0/nodes", "[]", "no geometry"},
         {"scenes/0/nodes", "[-1]", "refers to nodes[-1]"},
@@ -58,7 +58,8 @@ static void numbers_in_buffers_are_checked(void **state) {
     (void)state;
     test_gltf g = test_gltf_quad();
     memcpy(g.bytes, &(float){INFINITY}, sizeof(float));
-    assert_model_refused(test_gltf_write_glb(&g, "bad.glb").text, "a position is not finite");
+    assert_model_refused(test_gltf_write_glb(&g, "bad.glb").text,
+                         "accessors[0]: vertex 0 is used by a face, but is not finite");
 
     g = test_gltf_quad();
     test_gltf_accessor(&g, "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", "VEC3",

@@ -162,7 +162,7 @@ static void what_is_left_out_is_reported(void **state) {
         {"images/0/uri", "'gone.png'",
          "images[0]: a texture is left out: \"gone.png\" was not found"},
         {"images/0/uri", "'https://example.invalid/a%20map.png'", "is a URL"},
-        {"images/0/uri", "'data:image/png,%89PNG'", "images[0]: PNG: cut short"},
+        {"images/0/uri", "'data:image/png,%89PNG'", "images[0]: PNG: damaged or cut short"},
         {"textures/0/source", "null", "textures[0]: is left out"},
         {"materials/0/normalTexture/texCoord", "2", "two UV sets"},
         {"extensionsUsed", "['KHR_texture_transform','KHR_materials_sheen']",

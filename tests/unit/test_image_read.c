@@ -1,9 +1,10 @@
 #include <stb_image_write.h>
 #include <stdio.h>
-#include <tinyexr.h>
+#include <webp/encode.h>
 
 #include "scene/image.h"
 #include "scene/images/read.h"
+#include "scene/images/write.h"
 #include "scene/util/files.h"
 #include "tests/support/check.h"
 
@@ -40,7 +41,8 @@ static void check_file(const char *path, int channels, double tolerance) {
     file_contents file;
     failure why;
     assert_ok(file_read(path, &file, &why), why);
-    for (size_t size = 0; size < file.size; size += 7) {
+    // A PNG's or a JPEG's pixels are whole without its last bytes.
+    for (size_t size = 0; size + 16 < file.size; size += 7) {
         assert_false(image_decode("cut", file.bytes, size, &picture, &why));
         assert_int_equal(why.status, STATUS_INPUT);
         assert_contains(why.message, "cut: ");
@@ -67,6 +69,10 @@ static void eight_bit_formats(void **state) {
     check_file(path.text, 3, 0.004);
     assert_true(stbi_write_jpg(path.text, SIDE, SIDE, 3, bytes, 100));
     check_file(path.text, 3, 0.03);
+    uint8_t *webp;
+    size_t size = WebPEncodeLosslessRGBA(bytes, SIDE, SIDE, 4 * SIDE, &webp);
+    check_file(scratch_bytes("picture", webp, size).text, 4, 0.004);
+    WebPFree(webp);
 }
 
 static void float_formats(void **state) {
@@ -77,35 +83,11 @@ static void float_formats(void **state) {
     test_path path = scratch_path("picture");
     assert_true(stbi_write_hdr(path.text, SIDE, SIDE, 3, values));
     check_file(path.text, 3, 0);
-    for (int channels = 1; channels <= 4; channels += channels == 1 ? 2 : 1)
-        for (int half = 0; half < 2; half++) {
-            assert_int_equal(SaveEXR(values, SIDE, SIDE, channels, half, path.text, NULL), 0);
-            check_file(path.text, channels, 0);
-        }
-}
-
-static void tiled_exr_in_a_layer(void **state) {
-    (void)state;
-    float values[2][SIDE / 2 * SIDE];
-    for (int i = 0; i < SIDE * SIDE; i++)
-        values[i % SIDE / (SIDE / 2)][i / SIDE * (SIDE / 2) + i % (SIDE / 2)] = pattern(i);
-    unsigned char *planes[] = {(unsigned char *)values[0], (unsigned char *)values[1]};
-    EXRTile tiles[] = {{0, 0, 0, 0, SIDE / 2, SIDE, &planes[0]},
-                       {1, 0, 0, 0, SIDE / 2, SIDE, &planes[1]}};
-    EXRImage tiled = {
-        .tiles = tiles, .num_tiles = 2, .width = SIDE, .height = SIDE, .num_channels = 1};
-    int type = TINYEXR_PIXELTYPE_FLOAT;
-    EXRHeader header = {.data_window = {0, 0, SIDE - 1, SIDE - 1},
-                        .tiled = 1,
-                        .tile_size_x = SIDE / 2,
-                        .tile_size_y = SIDE,
-                        .channels = &(EXRChannelInfo){.name = "layer.Y"},
-                        .num_channels = 1,
-                        .pixel_types = &type,
-                        .requested_pixel_types = &type};
-    test_path path = scratch_path("tiled.exr");
-    assert_int_equal(SaveEXRImageToFile(&tiled, &header, path.text, NULL), 0);
-    check_file(path.text, 1, 0);
+    failure why;
+    path = scratch_path("picture.exr");
+    assert_ok(image_write(path.text, &(image){SIDE, SIDE, PIXELS_RGBA32F, .pixels = values}, &why),
+              why);
+    check_file(path.text, 4, 0);
 }
 
 static void pfm_in_both_byte_orders(void **state) {
@@ -126,14 +108,18 @@ static void pfm_in_both_byte_orders(void **state) {
     }
 }
 
-static void sixteen_bit_png(void **state) {
+static void rarer_encodings_of_one_colour(void **state) {
     (void)state;
-    // One grey pixel of 0x8040 in a stored block. stb_image reads no checksums.
-    const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0crc."
-                       "\0\0\0\x0eIDAT\x78\1\1\3\0\xfc\xff\0\x80\x40sum.crc.\0\0\0\0IENDcrc.";
-    image picture = read_ok(scratch_bytes("deep.png", png, sizeof png - 1).text);
-    assert_memory_equal(picture.pixels, "\x80\x80\x80\xff", 4);
-    image_free(&picture);
+    const char *names[] = {"chroma.exr", "half.tif", "inks.jpg"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "tests/fuzz/seeds/image/%s", names[i]);
+        image picture = read_ok(path);
+        vec4 last = image_get_pixel(&picture, image_pixel_count(&picture) - 1);
+        assert_near(v3_length(v3_sub(v4_xyz(last), v3(0.75f, 0.25f, 0.5f))), 0, 0.02);
+        assert_near(last.w, 1, 0);
+        image_free(&picture);
+    }
 }
 
 static void refusals_give_the_cause(void **state) {
@@ -144,7 +130,8 @@ static void refusals_give_the_cause(void **state) {
         {"PF\n0 4\n-1\n", "no pixels"},
         {"PF\nwide\n", "header"},
         {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\nabcd", "cut short"},
-        {"RIFF....WEBP", "WebP"},
+        {"RIFF....WEBP", "WebP: damaged"},
+        {"DDS ", "a DDS image, not"},
         {"version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
         {"", "empty"},
     };
@@ -169,9 +156,11 @@ static void public_environments(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(eight_bit_formats),    cmocka_unit_test(float_formats),
-        cmocka_unit_test(tiled_exr_in_a_layer), cmocka_unit_test(pfm_in_both_byte_orders),
-        cmocka_unit_test(sixteen_bit_png),      cmocka_unit_test(refusals_give_the_cause),
+        cmocka_unit_test(eight_bit_formats),
+        cmocka_unit_test(float_formats),
+        cmocka_unit_test(pfm_in_both_byte_orders),
+        cmocka_unit_test(refusals_give_the_cause),
+        cmocka_unit_test(rarer_encodings_of_one_colour),
         cmocka_unit_test(public_environments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -100,8 +100,8 @@ static void damage_is_refused_by_place_and_cause(void **state) {
     refused(CORNERS "f 1 2 3x\n", "'3x' is not a face corner");
     refused(SQUARE "f 1 2", "cut short");
     refused("v 0 0\\\n 0\nv 1 2\n", "line 3: a number is missing");
-    refused("v 0 nan 0\n", "'nan' is not a finite number");
-    refused("v 0 1e999 0\n", "not a finite number");
+    refused("v 0 nan 0\n" SQUARE "f 1 2 3\n", "vertex 1 is used by a face, but is not finite");
+    refused("v 0 1e999 0\n" SQUARE "f 1 2 3\n", "beyond 1e30");
     refused("v 1,2,3\n", "comma");
     refused("v 1, 2, 3\n", "comma");
     refused("v 1,000.5 2 3\n", "comma");

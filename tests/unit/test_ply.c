@@ -264,8 +264,6 @@ static void damage_is_refused_by_place_and_cause(void **state) {
     refused(ASCII VERTICES FACES END CORNERS "3 0 1 2\n4000000000 0 1\n", "does not fit");
     refused(ASCII VERTICES FACES END CORNERS "3 0 1 2\n3 0 1 4\n",
             "line 15: face 2 of 2: vertex index 4");
-    refused(ASCII VERTICES FACES END "0 0 0\n0 inf 0\n" CORNERS,
-            "vertex 2 of 4: a coordinate is not a finite");
     assert_model_refused(write_square((binary_square){DOUBLE, BYTE, INT, .bad_index = -1}).text,
                          "index -1 is out of range");
     assert_model_refused(write_square((binary_square){DOUBLE, BYTE, INT, .bad_index = 4}).text,

@@ -1,4 +1,4 @@
-// A large PNG is inflated by us and not by stb_image, and must come out the same.
+// Each kind of PNG comes out as another decoder has it.
 #include <endian.h>
 #include <stb_image.h>
 #include <stdio.h>
@@ -10,8 +10,8 @@
 #include "tests/support/check.h"
 
 enum {
-    WIDTH = 701,
-    HEIGHT = 500
+    WIDTH = 71,
+    HEIGHT = 50
 };
 
 typedef struct png_kind {
@@ -23,7 +23,8 @@ static void put_chunk(FILE *file, const char *type, const void *data, size_t siz
     fwrite(&(uint32_t){htobe32((uint32_t)size)}, 4, 1, file);
     fputs(type, file);
     fwrite(data, 1, size, file);
-    fputs("....", file);
+    uLong sum = crc32_z(crc32_z(0, (const Bytef *)type, 4), data, size);
+    fwrite(&(uint32_t){htobe32((uint32_t)sum)}, 4, 1, file);
 }
 
 // Noise, in rows that each start with a filter's number.
@@ -69,19 +70,25 @@ static char *make_png(png_kind kind, size_t *size) {
 
 static void each_kind_matches_stb_image(void **state) {
     (void)state;
-    const png_kind kinds[] = {
-        {8, 2, 0, 3, 8192}, {16, 6, 1, 4, 1 << 30}, {8, 3, 0, 1, 7}, {8, 4, 1, 2, 65536}};
+    const png_kind kinds[] = {{8, 2, 0, 3, 8192},
+                              {16, 6, 1, 4, 1 << 30},
+                              {8, 3, 0, 1, 7},
+                              {8, 4, 1, 2, 65536},
+                              {16, 0, 0, 1, 99}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t size;
         char *bytes = make_png(kinds[i], &size);
         int width, height, channels;
         void *expected =
-            stbi_load_from_memory((uint8_t *)bytes, (int)size, &width, &height, &channels, 4);
+            kinds[i].depth == 16
+                ? (void *)stbi_load_16_from_memory((uint8_t *)bytes, (int)size, &width, &height,
+                                                   &channels, 4)
+                : stbi_load_from_memory((uint8_t *)bytes, (int)size, &width, &height, &channels, 4);
         assert_non_null(expected);
         image picture;
         failure why;
         assert_ok(image_decode("a.png", bytes, size, &picture, &why), why);
-        assert_memory_equal(picture.pixels, expected, (size_t)4 * WIDTH * HEIGHT);
+        assert_memory_equal(picture.pixels, expected, (size_t)WIDTH * HEIGHT * kinds[i].depth / 2);
         image_free(&picture);
         assert_false(image_decode("a.png", bytes, size - 100, &picture, &why));
         assert_contains(why.message, "cut short");

@@ -9,19 +9,18 @@ typedef struct conversion {
     const struct aiScene *source;
     const char *path;
     file_contents file;
-    bool is_3mf, has_failed;
+    bool has_failed;
     model *out;
     texture_files images;
+    key_set embedded_names; // without their folders
+    index_list embedded;    // for each of those, the first of the source's textures to have it
     failure *why;
 } conversion;
+
+// Of the whole file. NULL if it has no such entry.
+const struct aiMetadataEntry *find_metadata(const conversion *c, const char *key);
 
 // Adds the meshes, and the parts that place them.
 bool convert_geometry(conversion *c);
 // Adds one material for each of the source's, and their images.
 bool convert_materials(conversion *c);
-
-// 3MF's colours are sRGB, and the others' linear.
-static inline vec3 linear_color(const conversion *c, vec3 color) {
-    return c->is_3mf ? v3(srgb_to_linear(color.x), srgb_to_linear(color.y), srgb_to_linear(color.z))
-                     : color;
-}

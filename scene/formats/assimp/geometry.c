@@ -1,4 +1,6 @@
-// FBX, COLLADA and 3MF: meshes, and the nodes that place them.
+// FBX and COLLADA: meshes, and the nodes that place them.
+#include <float.h>
+
 #include "scene/formats/assimp/convert.h"
 
 static vec3 to_vec3(struct aiVector3D v) {
@@ -38,11 +40,28 @@ static bool convert_vertices(const conversion *c, const struct aiMesh *source, m
         }
         if (geometry->colors) {
             struct aiColor4D rgba = source->mColors[0][v];
-            vec3 color = finite_or_zero(linear_color(c, v3(rgba.r, rgba.g, rgba.b)));
+            vec3 color = finite_or_zero(v3(rgba.r, rgba.g, rgba.b));
             geometry->colors[v] = v4(color.x, color.y, color.z, 1.0f);
         }
     }
     return true;
+}
+
+// Assimp has rounded the file's numbers to floats, whose steps far from the origin can be coarser
+// than the mesh.
+static void check_precision(const conversion *c, const struct aiMesh *source,
+                            const mesh *geometry) {
+    aabb bounds = mesh_find_bounds(geometry);
+    double step = FLT_EPSILON * v3_largest(v3_max(v3_abs(bounds.min), v3_abs(bounds.max)));
+    double edges = 0;
+    for (size_t i = 0; i < geometry->triangle_count; i++)
+        edges += v3_length(v3_sub(geometry->positions[geometry->indices[3 * i]],
+                                  geometry->positions[geometry->indices[3 * i + 1]]));
+    if (step > 0.01 * edges / geometry->triangle_count && step > 1e-3)
+        warn(&c->out->warnings,
+             "%s: mesh \"%.100s\": precision is lost, since this far from the origin Assimp "
+             "rounds positions by up to %.2g; export it near the origin, or as OBJ or PLY",
+             c->path, source->mName.data, step / 2);
 }
 
 // Leaves `geometry` without vertices if it has no triangles.
@@ -61,7 +80,12 @@ static bool convert_mesh(const conversion *c, const struct aiMesh *source, mesh 
     if (geometry->triangle_count < source->mNumFaces)
         warn(&c->out->warnings, "%s: mesh \"%.100s\": lines and points are not drawn", c->path,
              source->mName.data);
-    return !geometry->triangle_count || convert_vertices(c, source, geometry);
+    if (!geometry->triangle_count)
+        return true;
+    if (!convert_vertices(c, source, geometry))
+        return false;
+    check_precision(c, source, geometry);
+    return true;
 }
 
 // `kept` gets the index in the model of each of the source's meshes, or NO_INDEX.
@@ -113,28 +137,31 @@ static bool add_node(const conversion *c, const uint32_t *kept, const struct aiN
     return true;
 }
 
-static double metadata_number(const struct aiMetadata *data, const char *key, double fallback) {
-    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &data->mValues[i];
-        if (strcmp(data->mKeys[i].data, key) != 0)
-            continue;
-        return entry->mType == AI_INT32    ? (double)*(const int32_t *)entry->mData
-               : entry->mType == AI_FLOAT  ? (double)*(const float *)entry->mData
-               : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
-                                           : fallback;
-    }
-    return fallback;
+const struct aiMetadataEntry *find_metadata(const conversion *c, const char *key) {
+    const struct aiMetadata *data = c->source->mMetaData;
+    for (unsigned i = 0; data && i < data->mNumProperties; i++)
+        if (strcmp(data->mKeys[i].data, key) == 0)
+            return &data->mValues[i];
+    return NULL;
+}
+
+static double metadata_number(const conversion *c, const char *key, double fallback) {
+    const struct aiMetadataEntry *entry = find_metadata(c, key);
+    return !entry                      ? fallback
+           : entry->mType == AI_INT32  ? (double)*(const int32_t *)entry->mData
+           : entry->mType == AI_FLOAT  ? (double)*(const float *)entry->mData
+           : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
+                                       : fallback;
 }
 
 // Turns the file's up axis to y, and FBX's units to metres. Assimp does so itself for COLLADA, and
 // in later versions for FBX, through the root's transform.
 static affine find_convention(const conversion *c) {
     affine root = to_affine(c->source->mRootNode->mTransformation);
-    const struct aiMetadata *settings = c->source->mMetaData;
     affine turn = affine_identity();
-    if (c->is_3mf || (metadata_number(settings, "UpAxis", 1) == 2 && root.y.y > 0))
-        turn = (affine){.x = d3(1, 0, 0), .y = d3(0, 0, -1), .z = d3(0, 1, 0)};
-    double centimetres = metadata_number(settings, "UnitScaleFactor", 0);
+    if (metadata_number(c, "UpAxis", 1) == 2 && root.y.y > 0)
+        turn = affine_z_up_to_y_up();
+    double centimetres = metadata_number(c, "UnitScaleFactor", 0);
     double scale = centimetres > 0 ? centimetres / 100 / d3_length(root.x) : 1;
     return (affine){
         .x = d3_scale(turn.x, scale), .y = d3_scale(turn.y, scale), .z = d3_scale(turn.z, scale)};

@@ -1,4 +1,5 @@
 #include "scene/formats/assimp/convert.h"
+#include "scene/formats/image_traits.h"
 
 typedef struct map_kind {
     enum aiTextureType type;
@@ -35,7 +36,7 @@ static vec3 get_color(const conversion *c, const struct aiMaterial *source, cons
     if (c->library->aiGetMaterialColor(source, key, type, index, &found) != aiReturn_SUCCESS)
         return fallback;
     vec3 color = v3(found.r, found.g, found.b);
-    return v3_is_finite(color) ? v3_max(linear_color(c, color), v3_all(0.0f)) : fallback;
+    return v3_is_finite(color) ? v3_max(color, v3_all(0.0f)) : fallback;
 }
 
 static const char *file_name(const char *path) {
@@ -44,22 +45,31 @@ static const char *file_name(const char *path) {
     return path;
 }
 
-// An embedded image goes by "*" and its index, or by the name of the file that it came from.
-static const struct aiTexture *find_embedded(const struct aiScene *source, const char *name) {
-    for (unsigned i = 0; i < source->mNumTextures; i++) {
-        const struct aiTexture *embedded = source->mTextures[i];
-        bool named = name[0] == '*'
-                         ? strtoul(name + 1, NULL, 10) == i
-                         : strcmp(file_name(embedded->mFilename.data), file_name(name)) == 0;
-        if (named && embedded->mHeight == 0) // or it would be raw pixels, not a file
-            return embedded;
+// Those that are files, and not raw pixels.
+static bool index_embedded(conversion *c) {
+    for (unsigned i = 0; i < c->source->mNumTextures; i++) {
+        const struct aiTexture *embedded = c->source->mTextures[i];
+        set_key key = key_of_name(span_of(file_name(embedded->mFilename.data)));
+        if (embedded->mHeight == 0 && key_set_is_new(&c->embedded_names, key) &&
+            (!ARRAY_PUSH(c->embedded, i) || c->embedded.count != c->embedded_names.keys.count))
+            return FAIL_OUT_OF_MEMORY(c->why);
     }
-    return NULL;
+    return true;
+}
+
+// An embedded image goes by "*" and its index, or by the name of the file that it came from.
+static const struct aiTexture *find_embedded(const conversion *c, const char *name) {
+    uint32_t named = key_set_find(&c->embedded_names, key_of_name(span_of(file_name(name))));
+    size_t index = name[0] == '*'      ? strtoul(name + 1, NULL, 10)
+                   : named != NO_INDEX ? c->embedded.items[named]
+                                       : SIZE_MAX;
+    bool is_file = index < c->source->mNumTextures && c->source->mTextures[index]->mHeight == 0;
+    return is_file ? c->source->mTextures[index] : NULL;
 }
 
 // Gives NO_INDEX, and a warning, for a file that is missing.
 static bool queue_image(conversion *c, char *name, uint32_t *index) {
-    const struct aiTexture *embedded = find_embedded(c->source, name);
+    const struct aiTexture *embedded = find_embedded(c, name);
     if (!embedded)
         return texture_files_add(&c->images, c->path, span_of(name), index, c->out, c->why);
     *index = texture_files_insert(
@@ -110,6 +120,35 @@ static bool add_texture(conversion *c, const struct aiMaterial *source, map_kind
     return ARRAY_PUSH(c->out->textures, map) || FAIL_OUT_OF_MEMORY(c->why);
 }
 
+// FBX has no keys for Blender's own material, so Blender borrows Phong's: the shininess map is
+// roughness, and the reflection factor is metallic.
+static bool is_from_blender(const conversion *c) {
+    const struct aiMetadataEntry *maker = find_metadata(c, "SourceAsset_Generator");
+    return path_has_extension(c->path, ".fbx") && maker && maker->mType == AI_AISTRING &&
+           strstr(((const struct aiString *)maker->mData)->data, "Blender");
+}
+
+static bool add_shininess_map(conversion *c, const struct aiMaterial *source, material *m) {
+    if (is_from_blender(c))
+        return add_texture(c, source, (map_kind){aiTextureType_SHININESS, TEXTURE_ROUGHNESS}, m);
+    struct aiString name;
+    if (m->textures[TEXTURE_ROUGHNESS] == NO_INDEX &&
+        c->library->aiGetMaterialString(source, AI_MATKEY_TEXTURE_SHININESS(0), &name) ==
+            aiReturn_SUCCESS)
+        warn(&c->out->warnings,
+             "%s: the shininess map '%s' is ignored, since exporters disagree on its scale",
+             c->path, excerpt(span_of(name.data)).text);
+    return true;
+}
+
+// Assimp works out an opacity from FBX's transparency factor only if there is a colour to go with
+// it, and gives none where that comes to 1.
+static float read_opacity(const conversion *c, const struct aiMaterial *source) {
+    bool has_color = get_color(c, source, AI_MATKEY_COLOR_TRANSPARENT, v3_all(-1.0f)).x >= 0.0f;
+    float factor = has_color ? 0.0f : get_number(c, source, AI_MATKEY_TRANSPARENCYFACTOR, 0.0f);
+    return get_number(c, source, AI_MATKEY_OPACITY, 1.0f - factor);
+}
+
 // In these formats a texture replaces its value, where ours multiplies it.
 static void read_values(const conversion *c, const struct aiMaterial *source, material *m) {
     const uint32_t *maps = m->textures;
@@ -117,14 +156,16 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
     vec3 diffuse = get_color(c, source, AI_MATKEY_COLOR_DIFFUSE, m->color);
     m->color = v3_min(get_color(c, source, AI_MATKEY_BASE_COLOR, diffuse), white);
     m->emission = get_color(c, source, AI_MATKEY_COLOR_EMISSIVE, black);
-    m->metallic = get_number(c, source, AI_MATKEY_METALLIC_FACTOR, 0.0f);
+    float reflection =
+        is_from_blender(c) ? get_number(c, source, AI_MATKEY_REFLECTIVITY, 0.0f) : 0.0f;
+    m->metallic = get_number(c, source, AI_MATKEY_METALLIC_FACTOR, reflection);
     m->specular =
         v3_largest(get_color(c, source, AI_MATKEY_COLOR_SPECULAR, black)) > 0.0f ? 1.0f : 0.0f;
     // A Phong exponent n is as sharp as a GGX alpha of sqrt(2 / (n + 2)).
     float exponent = maxf(get_number(c, source, AI_MATKEY_SHININESS, 30.0f), 0.0f);
     m->roughness =
         get_number(c, source, AI_MATKEY_ROUGHNESS_FACTOR, powf(2 / (exponent + 2), 0.25f));
-    m->opacity = get_number(c, source, AI_MATKEY_OPACITY, 1.0f);
+    m->opacity = read_opacity(c, source);
     if (m->opacity <= 0.0f && maps[TEXTURE_OPACITY] == NO_INDEX) {
         // Exporters disagree on whether "transparency" 0 or 1 is opaque.
         warn(&c->out->warnings, "%s: a wholly transparent material is taken as opaque", c->path);
@@ -142,31 +183,19 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
             *fractions[slot] = maps[slot] == NO_INDEX ? clampf(*fractions[slot], 0.0f, 1.0f) : 1.0f;
 }
 
-// Many materials may share an image, so `known` keeps the answer: 0 until there is one.
-static bool has_alpha(const image *picture, int8_t *known) {
-    const uint8_t *bytes = picture->pixels;
-    size_t end = picture->format == PIXELS_RGBA8 ? image_byte_count(picture) : 0;
-    for (size_t i = 3; !*known && i < end; i += 4)
-        if (bytes[i] != 255)
-            *known = 1;
-    if (!*known)
-        *known = -1;
-    return *known > 0;
-}
-
 // An opacity map is the alpha of an image that has any, or that is the colour map too; else grey.
-static void choose_opacity_channel(model *out, const material *m, int8_t *alphas) {
-    if (m->textures[TEXTURE_OPACITY] == NO_INDEX)
-        return;
+static void choose_opacity_channel(model *out, const material *m) {
     texture *map = &out->textures.items[m->textures[TEXTURE_OPACITY]];
     uint32_t color = m->textures[TEXTURE_COLOR];
     if ((color != NO_INDEX && out->textures.items[color].image == map->image) ||
-        has_alpha(&out->images.items[map->image], &alphas[map->image]))
-        map->channel = 3;
+        image_examine(&out->images.items[map->image]).has_alpha)
+        map->channel = ALPHA_CHANNEL;
 }
 
 bool convert_materials(conversion *c) {
     model *out = c->out;
+    if (!index_embedded(c))
+        return false;
     for (unsigned i = 0; i < c->source->mNumMaterials; i++) {
         const struct aiMaterial *source = c->source->mMaterials[i];
         struct aiString name = {0};
@@ -177,16 +206,18 @@ bool convert_materials(conversion *c) {
         for (size_t k = 0; k < COUNT_OF(map_kinds); k++)
             if (!add_texture(c, source, map_kinds[k], &out->materials.items[i].values))
                 return false;
+        if (!add_shininess_map(c, source, &out->materials.items[i].values))
+            return false;
     }
     if (!texture_files_load_and_bind(&c->images, out, c->why))
         return false;
-    int8_t *alphas = calloc((size_t)out->images.count + 1, 1);
-    if (!alphas)
-        return FAIL_OUT_OF_MEMORY(c->why);
     for (unsigned i = 0; i < c->source->mNumMaterials; i++) {
-        read_values(c, c->source->mMaterials[i], &out->materials.items[i].values);
-        choose_opacity_channel(out, &out->materials.items[i].values, alphas);
+        material *m = &out->materials.items[i].values;
+        read_values(c, c->source->mMaterials[i], m);
+        if (m->textures[TEXTURE_OPACITY] != NO_INDEX)
+            choose_opacity_channel(out, m);
+        else if (!material_cut_out_by_color(m, out))
+            return FAIL_OUT_OF_MEMORY(c->why);
     }
-    free(alphas);
     return true;
 }

@@ -6,15 +6,18 @@
 #include "scene/formats/isolate.h"
 #include "scene/formats/readers.h"
 
-enum {
-    ZIP_END_REACH = 22 + UINT16_MAX // the record that ends an archive, and its comment
-};
+// Assimp reads neither FBX 6 nor COLLADA's polygons with holes.
+static const char *remedy_for(const conversion *c) {
+    return path_has_extension(c->path, ".fbx")
+               ? "if it opens elsewhere, export it as glTF, or convert it to FBX 2011 or later"
+               : "if it opens elsewhere, export it as glTF, or with its faces triangulated";
+}
 
 static bool fail_damaged(const conversion *c, const char *cause) {
     if (strstr(cause, "bad_alloc"))
         return FAIL_OUT_OF_MEMORY(c->why);
-    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s",
-                (int)strcspn(cause, "\r\n"), cause);
+    return FAIL(c->why, STATUS_INPUT, "damaged, cut short or unsupported; Assimp says: %.*s; %s",
+                (int)strcspn(cause, "\r\n"), cause, remedy_for(c));
 }
 
 // Of an FBX object that it cannot read, Assimp tells only its log.
@@ -68,23 +71,14 @@ static bool import_materials(void *context) {
     return convert_materials(context);
 }
 
-static bool is_whole_zip(file_contents file) {
-    size_t reach = file.size < ZIP_END_REACH ? file.size : ZIP_END_REACH;
-    const char *end = file.bytes + file.size, *record = memmem(end - reach, reach, "PK\5\6", 4);
-    return record && end - record >= ZIP_END_REACH - UINT16_MAX;
-}
-
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
     assimp_library library;
     conversion c = {.library = &library,
                     .path = path,
                     .file = file,
-                    .is_3mf = path_has_extension(path, ".3mf"),
                     .out = loaded,
                     .images = {.embedding_bytes = file.size},
                     .why = why};
-    if (c.is_3mf && !is_whole_zip(file))
-        return FAIL(why, STATUS_INPUT, "damaged or cut short: it is not a whole ZIP archive");
     isolated_work work = {.library = "Assimp",
                           .input_bytes = file.size,
                           .decode = import_geometry,

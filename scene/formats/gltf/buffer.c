@@ -3,20 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-// Returns the length of what it wrote to `out`.
-static size_t decode_percents(const char *text, char *out) {
-    size_t length = 0;
-    for (; *text; text++) {
-        if (text[0] == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
-            const char digits[] = {text[1], text[2], '\0'};
-            out[length++] = (char)strtol(digits, NULL, 16);
-            text += 2;
-        } else {
-            out[length++] = *text;
-        }
-    }
-    return length;
-}
+#include "scene/formats/gltf/meshopt.h"
 
 static int base64_digit(char c) {
     return c >= 'A' && c <= 'Z'   ? c - 'A'
@@ -137,9 +124,7 @@ static bool load_buffer(gltf_value buffer, byte_span *bytes) {
     return !buffer.file->failed;
 }
 
-bool gltf_view_bytes(gltf_value owner, byte_span *bytes) {
-    gltf_require(owner, "bufferView");
-    gltf_value view = gltf_follow(owner, "bufferView", "bufferViews");
+static bool stored_bytes(gltf_value view, byte_span *bytes) {
     gltf_value buffer = gltf_follow(view, "buffer", "buffers");
     size_t offset = gltf_size(view, "byteOffset", 0), size = gltf_size(view, "byteLength", 0);
     if (!gltf_require(view, "buffer") || !gltf_require(view, "byteLength") || view.file->failed)
@@ -152,4 +137,17 @@ bool gltf_view_bytes(gltf_value owner, byte_span *bytes) {
                          whole->size);
     *bytes = (byte_span){whole->bytes + offset, size};
     return true;
+}
+
+bool gltf_view_bytes(gltf_value owner, byte_span *bytes) {
+    gltf_require(owner, "bufferView");
+    gltf_value view = gltf_follow(owner, "bufferView", "bufferViews");
+    gltf_value meshopt = gltf_extension(view, "EXT_meshopt_compression");
+    if (!meshopt.json)
+        return stored_bytes(view, bytes);
+    byte_span *decoded = &view.file->decoded_views[view.index], packed;
+    bool ok = decoded->bytes ||
+              (stored_bytes(meshopt, &packed) && gltf_decode_meshopt(meshopt, packed, decoded));
+    *bytes = *decoded;
+    return ok;
 }

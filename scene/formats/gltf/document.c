@@ -179,9 +179,14 @@ const char *gltf_text(gltf_value parent, const char *key, const char *fallback) 
     return json ? json_string_value(json) : fallback;
 }
 
-char *gltf_copy_name(gltf_value parent) {
+const char *gltf_name(gltf_value parent) {
     const char *name = json_string_value(member(parent, "name"));
-    if (!name || !*name)
+    return name && *name ? name : NULL;
+}
+
+char *gltf_copy_name(gltf_value parent) {
+    const char *name = gltf_name(parent);
+    if (!name)
         return NULL;
     size_t size = strlen(name) + 1;
     char *copy = gltf_allocate(parent, size, 1);

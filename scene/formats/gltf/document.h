@@ -24,8 +24,9 @@ typedef struct gltf {
     double made_bytes;
 
     byte_span binary_chunk;
-    byte_span *buffers; // one for each in the file; empty until first used
-    key_set side_keys;  // numbers the files of buffers, which several may share
+    byte_span *buffers;       // one for each in the file; empty until first used
+    byte_span *decoded_views; // likewise, for compressed buffer views
+    key_set side_keys;        // numbers the files of buffers, which several may share
     ARRAY(file_contents) side_files;
     ARRAY(void *) blocks; // from gltf_scratch
 
@@ -79,7 +80,9 @@ bool gltf_require(gltf_value parent, const char *key);
 
 bool gltf_flag(gltf_value parent, const char *key);
 const char *gltf_text(gltf_value parent, const char *key, const char *fallback);
-// A copy of the "name" for the caller to free, or NULL.
+// NULL if it has none.
+const char *gltf_name(gltf_value parent);
+// A copy of that for the caller to free, or NULL.
 char *gltf_copy_name(gltf_value parent);
 // A whole number from 0 to 2^48, so that sums of a few cannot overflow.
 uint64_t gltf_size(gltf_value parent, const char *key, uint64_t fallback);

@@ -66,6 +66,9 @@ static void read_emission(gltf_value source, material *m) {
         gltf_fail(source, "the emission is not finite");
     if (v3_largest(m->emission) > 0.0f)
         m->textures[TEXTURE_EMISSION] = gltf_add_texture(source, "emissiveTexture", color_map);
+    // Without the map that says where, the whole surface would glow.
+    if (m->textures[TEXTURE_EMISSION] == NO_INDEX && gltf_object(source, "emissiveTexture").json)
+        m->emission = v3_all(0.0f);
 }
 
 // Rays measure a volume for themselves, so its thickness only tells whether there is one.

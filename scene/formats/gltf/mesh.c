@@ -1,5 +1,7 @@
 #include "scene/formats/gltf/mesh.h"
 
+#include "scene/formats/vertices.h"
+
 enum primitive_mode {
     MODE_POINTS,
     MODE_LINES,
@@ -137,13 +139,6 @@ static bool read_topology(gltf_primitive *primitive, uint64_t mode, mesh *geomet
     return ok;
 }
 
-static bool all_finite(const float *values, size_t count) {
-    int bad = 0;
-    for (size_t i = 0; i < count; i++)
-        bad |= !(fabsf(values[i]) < INFINITY);
-    return !bad;
-}
-
 // Exporters do write NaN normals and tangents for degenerate triangles, so those only earn a
 // warning.
 static void *read_attribute(const gltf_primitive *primitive, gltf_value weights, int attribute) {
@@ -154,10 +149,8 @@ static void *read_attribute(const gltf_primitive *primitive, gltf_value weights,
         return NULL;
     gltf_apply_morphs(primitive, weights, attribute, values);
     size_t count = (size_t)primitive->vertices.count * type.width;
-    if (all_finite(values, count))
+    if (attribute == GLTF_POSITION || floats_are_finite(values, count))
         return values;
-    if (attribute == GLTF_POSITION)
-        gltf_fail(accessor->source, "a position is not finite");
     gltf_warn(accessor->source, "%s values that are not finite are taken as 0", type.name);
     for (size_t i = 0; i < count; i++)
         values[i] = isfinite(values[i]) ? values[i] : 0.0f;
@@ -202,6 +195,9 @@ bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index
                       geometry);
     if (!file->failed && gltf_is_skinned(node, primitive.source))
         gltf_apply_skin(&primitive, gltf_follow(node, "skin", "skins"), geometry);
+    failure why;
+    if (!file->failed && !mesh_close_gaps(geometry, file->path, &file->out->warnings, &why))
+        gltf_pass_on(primitive.attributes[GLTF_POSITION].source, &why);
     free(primitive.vertices.list);
     return !file->failed;
 }

@@ -120,11 +120,8 @@ void gltf_apply_skin(const gltf_primitive *primitive, gltf_value skin, mesh *geo
         gltf_warn(primitive->source, "only the first eight joints of each vertex move it");
 
     uint32_t mirrored = 0;
-    for (size_t v = 0; v < geometry->vertex_count && !skin.file->failed; v++) {
+    for (size_t v = 0; v < geometry->vertex_count && !skin.file->failed; v++)
         mirrored += move_vertex(geometry, v, blend_joints(&s, v));
-        if (!v3_is_finite(geometry->positions[v]))
-            gltf_fail(skin, "a skinned position is not finite");
-    }
     // The mirror is now in the vertices, where the renderer cannot see it.
     for (size_t t = 0; mirrored > geometry->vertex_count / 2 && t < geometry->triangle_count; t++) {
         uint32_t *corners = geometry->indices + 3 * t, first = corners[0];

@@ -15,6 +15,8 @@ enum {
 
 static const char *const supported_extensions[] = {
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_clearcoat",
@@ -26,6 +28,7 @@ static const char *const supported_extensions[] = {
     "KHR_materials_unlit",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_texture_basisu", // its textures have a warning of their own
     "KHR_texture_transform",
     NULL,
 };
@@ -83,6 +86,16 @@ static void check_version(gltf_value root) {
         gltf_fail(root, "needs a reader of glTF %.20s, and this one reads 2.0", least);
 }
 
+// By the second word of its name, as in KHR_materials_sheen. The model is whole without it.
+static bool changes_only_looks(const char *extension) {
+    static const char *const subjects[] = {"_materials_", "_texture_", "_packing_", "_technique",
+                                           "_lights_"};
+    for (size_t i = 0; i < COUNT_OF(subjects); i++)
+        if (strstr(extension, subjects[i]))
+            return true;
+    return false;
+}
+
 static void check_extensions(gltf_value root, bool required) {
     gltf_value names = gltf_array(root, required ? "extensionsRequired" : "extensionsUsed");
     for (uint32_t i = 0; i < gltf_count(names); i++) {
@@ -92,7 +105,7 @@ static void check_extensions(gltf_value root, bool required) {
             return;
         }
         bool supported = word_index(supported_extensions, name) >= 0;
-        if (!supported && required)
+        if (!supported && required && !changes_only_looks(name))
             gltf_fail(root, "requires the extension %.100s, which is not supported", name);
         else if (!supported)
             gltf_warn(root, "the extension %.100s is not supported, and is ignored", name);
@@ -119,6 +132,8 @@ static bool read_document(gltf *file) {
     check_extensions(root, true);
     check_extensions(root, false);
     file->buffers = gltf_scratch(file, gltf_list_count(file, "buffers"), sizeof *file->buffers);
+    file->decoded_views =
+        gltf_scratch(file, gltf_list_count(file, "bufferViews"), sizeof(byte_span));
     file->embedded_images = gltf_scratch(file, gltf_list_count(file, "images"), sizeof(byte_span));
     file->materials = gltf_scratch(file, gltf_list_count(file, "materials") + 1, sizeof(uint32_t));
     if (file->failed || !gltf_needs_draco(file))

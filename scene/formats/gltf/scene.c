@@ -1,5 +1,6 @@
 #include "scene/formats/gltf/scene.h"
 
+#include "scene/expansion.h"
 #include "scene/formats/gltf/material.h"
 #include "scene/formats/gltf/mesh.h"
 
@@ -11,7 +12,7 @@ typedef struct scene_walk {
     bool *visited;
     uint32_t **shared_meshes; // for each of the file's meshes, its primitives' indices in the model
     double *mesh_forecasts;   // likewise, the bytes that it will take; 0 until known
-    double forecast_bytes, forecast_parts;
+    double forecast_bytes, forecast_parts, forecast_part_bytes;
 } scene_walk;
 
 typedef void node_visitor(scene_walk *walk, gltf_value node);
@@ -79,17 +80,19 @@ static void find_world_transform(scene_walk *walk, gltf_value node) {
     world[node.index] = parent == NO_INDEX ? local : affine_multiply(world[parent], local);
 }
 
-// Takes its name from the node, or else from what the node shows.
+// Takes its name from the node, or else from what the node shows. The forecast has allowed for the
+// parts of meshes.
 static void add_part(gltf_value node, gltf_value shown, model_part part) {
     if (!affine_is_finite(part.transform))
         gltf_fail(node, "the transform is not finite");
-    if (!gltf_charge(node, sizeof part))
+    if (node.file->failed)
         return;
-    part.name = gltf_copy_name(node);
-    if (!part.name)
-        part.name = gltf_copy_name(shown);
-    if (!gltf_allocated(node.file, ARRAY_PUSH(node.file->out->parts, part)))
+    const char *name = gltf_name(node) ? gltf_name(node) : gltf_name(shown);
+    part.name = name ? strdup(name) : NULL;
+    bool added = (part.name || !name) && ARRAY_PUSH(node.file->out->parts, part);
+    if (!added)
         free(part.name);
+    gltf_allocated(node.file, added);
 }
 
 // Then it has a copy of its mesh to itself.
@@ -194,6 +197,8 @@ static void add_light(gltf_value node, gltf_value source, affine world) {
     }
     if (lamp.kind != LIGHT_SUN && gltf_number(source, "range", 0) > 0)
         gltf_warn(source, "\"range\" is ignored: light fades with the square of distance alone");
+    if (gltf_name(source))
+        gltf_charge(source, (double)strlen(gltf_name(source)));
     // glTF's lights shine along -z, and ours along -y.
     affine turned = {world.x, world.z, d3_scale(world.y, -1), world.origin};
     add_part(
@@ -224,9 +229,10 @@ static void forecast_node(scene_walk *walk, gltf_value node) {
     for (uint32_t p = 0; is_first && p < gltf_count(primitives); p++)
         *mesh_bytes += gltf_forecast_primitive(gltf_element(primitives, p));
     double parts = (double)open_instances(node).count * gltf_count(primitives);
-    size_t name_size = json_string_length(json_object_get(node.json, "name"));
+    size_t name_size = json_string_length(json_object_get(node.json, "name")) +
+                       json_string_length(json_object_get(source.json, "name"));
     walk->forecast_parts += parts;
-    walk->forecast_bytes += parts * (double)(sizeof(model_part) + name_size);
+    walk->forecast_part_bytes += parts * (double)(sizeof(model_part) + name_size);
     walk->forecast_bytes += is_first || is_posed(node) ? *mesh_bytes : 0;
 }
 
@@ -236,6 +242,10 @@ static bool check_forecast(const scene_walk *walk) {
     if (walk->forecast_parts > MAX_INSTANCES)
         return GLTF_FAIL(gltf_root(file), "%.0f instances are past the limit of %d",
                          walk->forecast_parts, MAX_INSTANCES);
+    failure why;
+    if (!check_room("the model", GEOMETRY_BASE_BYTES, (double)file->input_bytes,
+                    walk->forecast_bytes + walk->forecast_part_bytes, &why))
+        return gltf_pass_on(gltf_root(file), &why);
     return gltf_afford(gltf_root(file), walk->forecast_bytes) &&
            gltf_allocated(file, ARRAY_RESERVE(file->out->parts, (size_t)walk->forecast_parts));
 }

@@ -67,12 +67,23 @@ static void read_mapping(gltf_value info, texture *map) {
     }
 }
 
+static gltf_value find_image(gltf_value source) {
+    gltf_value picture = gltf_follow(source, "source", "images");
+    if (!picture.json)
+        picture = gltf_follow(gltf_extension(source, "EXT_texture_webp"), "source", "images");
+    if (!picture.json && gltf_extension(source, "KHR_texture_basisu").json)
+        gltf_warn(gltf_root(source.file),
+                  "KTX2 textures (KHR_texture_basisu) are left out; glTF Transform converts them: "
+                  "gltf-transform ktxdecompress IN.glb OUT.glb");
+    else if (!picture.json && source.json)
+        gltf_warn(source, "is left out: it has no PNG, JPEG or WebP \"source\"");
+    return picture;
+}
+
 uint32_t gltf_add_texture(gltf_value parent, const char *key, texture_use use) {
     gltf *file = parent.file;
     gltf_value info = gltf_object(parent, key), source = gltf_follow(info, "index", "textures");
-    gltf_value picture = gltf_follow(source, "source", "images");
-    if (source.json && !picture.json)
-        gltf_warn(source, "is left out: it has no PNG or JPEG \"source\"");
+    gltf_value picture = find_image(source);
     texture map = texture_default(picture.json ? queue_image(picture, use.glossiness) : NO_INDEX);
     if (map.image == NO_INDEX)
         return NO_INDEX;

@@ -2,6 +2,7 @@
 // combination that is used.
 #include "scene/formats/key_set.h"
 #include "scene/formats/obj/obj.h"
+#include "scene/formats/vertices.h"
 #include "scene/util/memory.h"
 
 typedef struct smoother {
@@ -78,10 +79,6 @@ static bool number_vertices(const obj_file *obj, const obj_run *runs, uint32_t f
     return true;
 }
 
-static vec4 color_or_blank(vec4 color, float blank) {
-    return color.w > 0.0f ? color : v4(blank, blank, blank, 1.0f);
-}
-
 static bool gather_vertices(const obj_file *obj, const set_key *vertices, float blank,
                             mesh *built) {
     size_t count = built->vertex_count;
@@ -91,10 +88,7 @@ static bool gather_vertices(const obj_file *obj, const set_key *vertices, float 
         has_uvs |= vertices[i].b != NO_INDEX;
         has_normals |= vertices[i].c != NO_INDEX;
     }
-    if (!count || !(built->positions = calloc(count, sizeof(vec3))) ||
-        (has_uvs && !(built->uvs[0] = calloc(count, sizeof(vec2)))) ||
-        (has_normals && !(built->normals = calloc(count, sizeof(vec3)))) ||
-        (has_colors && !(built->colors = calloc(count, sizeof(vec4)))))
+    if (!count || !mesh_allocate_vertices(built, (vertex_arrays){has_normals, has_uvs, has_colors}))
         return false;
     for (size_t i = 0; i < count; i++) {
         obj_corner corner = {vertices[i].a, vertices[i].b, vertices[i].c};
@@ -104,8 +98,9 @@ static bool gather_vertices(const obj_file *obj, const set_key *vertices, float 
         if (has_normals && corner.normal != NO_INDEX)
             built->normals[i] = obj->normals[corner.normal];
         if (has_colors)
-            built->colors[i] = color_or_blank(obj->colors[corner.position], blank);
+            built->colors[i] = obj->colors[corner.position];
     }
+    fill_blank_colors(built, blank);
     return true;
 }
 
@@ -126,7 +121,6 @@ bool obj_take_whole_mesh(obj_file *obj, const obj_run *runs, float blank, mesh *
     built->colors = obj->colors;
     obj->positions = NULL;
     obj->colors = NULL;
-    for (uint32_t i = 0; built->colors && i < built->vertex_count; i++)
-        built->colors[i] = color_or_blank(built->colors[i], blank);
+    fill_blank_colors(built, blank);
     return true;
 }

@@ -235,7 +235,7 @@ static bool read_all_libraries(mtl_reader *reader, const char *obj_path) {
     for (uint32_t i = 0; i < request->libraries.count; i++)
         if (!read_libraries(reader, obj_path, request->libraries.items[i]))
             return false;
-    if (request->libraries.count && !reader->lacks_library)
+    if (!request->names.count || (request->libraries.count && !reader->lacks_library))
         return true;
     // People rename the two files together, and the name inside goes stale.
     const char *base = path_file_name(obj_path);
@@ -266,6 +266,21 @@ static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t inde
     return FAIL_OUT_OF_MEMORY(reader->why);
 }
 
+// Some exporters write `d` as if it were transparency. Nobody means a whole model to be unseen.
+static void mend_inverted_opacity(mtl_reader *reader, const char *obj_path) {
+    mtl_entry *end = reader->entries + reader->request->names.count;
+    for (const mtl_entry *entry = reader->entries; entry < end; entry++)
+        if (!entry->has[MTL_D] || entry->values[MTL_D].x > 0.0f)
+            return;
+    for (mtl_entry *entry = reader->entries; entry < end; entry++) {
+        if (mtl_is_glass(entry))
+            continue;
+        entry->values[MTL_D] = v3_all(1.0f);
+        warn(&reader->loaded->warnings, "%s: every material has 'd 0', which is read as opaque",
+             obj_path);
+    }
+}
+
 bool mtl_load(const char *obj_path, const mtl_request *request, model *loaded, failure *why) {
     uint32_t count = request->names.count;
     mtl_reader reader = {.request = request, .loaded = loaded, .why = why};
@@ -277,6 +292,8 @@ bool mtl_load(const char *obj_path, const mtl_request *request, model *loaded, f
             reader.entries[i].maps[slot].image = NO_INDEX;
     bool ok =
         read_all_libraries(&reader, obj_path) && texture_files_load(&reader.images, loaded, why);
+    if (ok)
+        mend_inverted_opacity(&reader, obj_path);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = add_material(&reader, obj_path, i, loaded);
     free(reader.entries);

@@ -48,6 +48,7 @@ enum {
 
 // Whether the entry's only word on opacity is `Tr 1`, which some exporters write for "opaque".
 bool mtl_has_inverted_tr(const mtl_entry *entry);
+bool mtl_is_glass(const mtl_entry *entry);
 
 // Appends the entry's textures to the model, whose images they refer to. False when out of memory.
 bool mtl_convert(mtl_entry entry, model *loaded, material *converted);

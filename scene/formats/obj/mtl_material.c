@@ -1,10 +1,7 @@
 // Turns MTL's Phong parameters into the metallic-roughness model. docs/formats.md lists the rules.
 #include "scene/formats/obj/mtl.h"
 
-enum {
-    ALPHA_CHANNEL = 3,
-    PIXEL_SAMPLES = 4096
-};
+#include "scene/formats/image_traits.h"
 
 static bool has_map(const mtl_entry *entry, texture_slot slot) {
     return entry->maps[slot].image != NO_INDEX;
@@ -114,34 +111,12 @@ static material convert_values(const mtl_entry *entry) {
     return m;
 }
 
-// What a sample of an image's pixels shows.
-typedef struct image_traits {
-    bool is_normal_map; // mostly unit vectors that point out of the surface
-    bool has_alpha;
-    bool has_cutouts; // both clear and solid pixels
-} image_traits;
-
-static image_traits examine(const image *picture) {
-    if (picture->format != PIXELS_RGBA8)
-        return (image_traits){0};
-    int normals = 0, lowest_alpha = 255, highest_alpha = 0;
-    for (uint32_t i = 0; i < PIXEL_SAMPLES; i++) {
-        size_t x = (uint64_t)(i * 0x9e3779b9u) * picture->width >> 32;
-        size_t y = (size_t)i * picture->height / PIXEL_SAMPLES;
-        const uint8_t *pixel = (const uint8_t *)picture->pixels + 4 * (y * picture->width + x);
-        vec3 vector = v3_add_scaled(v3_all(-1.0f), v3(pixel[0], pixel[1], pixel[2]), 2.0f / 255.0f);
-        bool is_grey = abs(pixel[2] - pixel[0]) < 16 && abs(pixel[2] - pixel[1]) < 16;
-        normals += !is_grey && vector.z > 0.0f && fabsf(v3_length(vector) - 1.0f) < 0.25f;
-        lowest_alpha = pixel[3] < lowest_alpha ? pixel[3] : lowest_alpha;
-        highest_alpha = pixel[3] > highest_alpha ? pixel[3] : highest_alpha;
-    }
-    return (image_traits){.is_normal_map = normals > PIXEL_SAMPLES / 4,
-                          .has_alpha = lowest_alpha < 255,
-                          .has_cutouts = lowest_alpha == 0 && highest_alpha == 255};
+bool mtl_is_glass(const mtl_entry *entry) {
+    return convert_values(entry).transmission > 0.0f;
 }
 
 static image_traits examine_map(const mtl_entry *entry, texture_slot slot, const model *loaded) {
-    return has_map(entry, slot) ? examine(&loaded->images.items[entry->maps[slot].image])
+    return has_map(entry, slot) ? image_examine(&loaded->images.items[entry->maps[slot].image])
                                 : (image_traits){0};
 }
 
@@ -152,12 +127,6 @@ bool mtl_convert(mtl_entry entry, model *loaded, material *converted) {
         if (!has_map(&entry, TEXTURE_NORMAL))
             maps[TEXTURE_NORMAL] = maps[TEXTURE_BUMP];
         maps[TEXTURE_BUMP].image = NO_INDEX;
-    }
-    if (!has_map(&entry, TEXTURE_OPACITY) &&
-        examine_map(&entry, TEXTURE_COLOR, loaded).has_cutouts) {
-        maps[TEXTURE_OPACITY] = maps[TEXTURE_COLOR];
-        maps[TEXTURE_OPACITY].channel = ALPHA_CHANNEL;
-        converted->alpha_cutoff = converted->opacity == 1.0f ? 0.5f : 0.0f;
     }
     if (maps[TEXTURE_OPACITY].channel == MTL_ANY_CHANNEL &&
         examine_map(&entry, TEXTURE_OPACITY, loaded).has_alpha)
@@ -172,5 +141,5 @@ bool mtl_convert(mtl_entry entry, model *loaded, material *converted) {
         if (!ARRAY_PUSH(loaded->textures, maps[slot]))
             return false;
     }
-    return true;
+    return has_map(&entry, TEXTURE_OPACITY) || material_cut_out_by_color(converted, loaded);
 }

@@ -45,6 +45,7 @@ typedef enum obj_flaw {
     FLAW_UV_INDEX,
     FLAW_NORMAL_INDEX,
     FLAW_NOT_FINITE,
+    FLAW_GAP,
     FLAW_SPARE_VALUES,
     FLAW_ALPHA,
     FLAW_POLYPAINT,
@@ -71,6 +72,7 @@ typedef struct obj_file {
     double intricacy; // of them all
     size_t count[OBJ_ARRAY_COUNT];
     dvec3 origin;
+    bool has_gaps;
     vec3 *positions; // relative to `origin`
     vec4 *colors;    // NULL, or one for each position: linear, with w = 0 where the file gives none
     vec2 *uvs;

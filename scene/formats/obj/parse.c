@@ -72,8 +72,10 @@ static bool read_vertex(const obj_file *obj, obj_chunk *chunk, obj_keyword keywo
                         size_t index) {
     float values[4] = {0};
     if (keyword == OBJ_POSITION) {
-        if (!take_position(&line, obj->origin, &obj->positions[index], &chunk->why))
+        if (!take_position_or_gap(&line, obj->origin, &obj->positions[index], &chunk->why))
             return false;
+        if (isnan(obj->positions[index].x))
+            note_flaw(chunk, FLAW_GAP, line.at);
         // One more value is a weight, which only curves use.
         int count = take_floats(chunk, line, 0, 4, values);
         if (count == 2)
@@ -186,6 +188,9 @@ static inline bool take_corner(face_reader *reader, span *line, obj_corner *corn
                     excerpt(take_word(line)).text,
                     *line->at == '-' ? reader->seen[OBJ_POSITION]
                                      : reader->obj->count[OBJ_POSITION]);
+    if (reader->obj->has_gaps && isnan(reader->obj->positions[corner->position].x))
+        return FAIL(&chunk->why, STATUS_INPUT, "vertex %u " POSITION_NOT_FINITE,
+                    corner->position + 1);
     line->at = c;
     return true;
 }
@@ -324,6 +329,8 @@ static bool allocate_vertices(obj_file *obj, failure *why) {
 static bool read_vertices(obj_file *obj, failure *why) {
     if (!allocate_vertices(obj, why) || !run_pass(obj, read_chunk_vertices, why))
         return false;
+    for (size_t i = 0; i < obj->chunk_count; i++)
+        obj->has_gaps |= obj->chunks[i].flaws[FLAW_GAP] != NULL;
     obj->origin = far_origin(obj->positions, obj->count[OBJ_POSITION]);
     if (d3_length(obj->origin) > 0 && !run_pass(obj, read_chunk_vertices, why))
         return false;

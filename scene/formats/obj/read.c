@@ -118,7 +118,8 @@ static void build_part(void *context, size_t index) {
     obj_file *obj = &reader->obj;
     obj_part *part = &reader->parts.items[index];
     float blank = part->material == NO_INDEX ? material_default().color.x : 1.0f;
-    if (reader->parts.count == 1 && !obj->count[OBJ_UV] && !obj->count[OBJ_NORMAL])
+    if (reader->parts.count == 1 && !obj->count[OBJ_UV] && !obj->count[OBJ_NORMAL] &&
+        !obj->has_gaps)
         part->is_built = obj_take_whole_mesh(obj, reader->runs.items, blank, &part->geometry);
     else
         part->is_built =
@@ -179,13 +180,16 @@ static bool add_point_cloud(obj_reader *reader, model *loaded, failure *why) {
         return false;
     mesh cloud = {0};
     obj_take_whole_mesh(obj, NULL, material_default().color.x, &cloud);
-    return model_add_part(loaded, &cloud, span_of(""), 0, obj->origin, why);
+    obj->flaws[FLAW_GAP] = NULL;
+    return model_add_part(loaded, &cloud, span_of(""), 0, obj->origin, why) &&
+           mesh_close_gaps(loaded->meshes.items, reader->path, &loaded->warnings, why);
 }
 
 static void report_flaws(const obj_reader *reader, warning_list *warnings) {
     static const char *const causes[FLAW_COUNT] = {
         [FLAW_POINTS] = "points are not drawn in a file that has faces",
         [FLAW_SPARE_VALUES] = "two values after a position are no colour, and are ignored",
+        [FLAW_GAP] = GAPS_LEFT_OUT,
         [FLAW_ALPHA] = ALPHA_IGNORED,
         [FLAW_POLYPAINT] = "the #MRGB colours are not one for each vertex, and are ignored",
         [FLAW_LINES] = "lines are not drawn",

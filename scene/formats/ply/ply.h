@@ -93,7 +93,6 @@ typedef struct ply_cursor {
     // What was passed over, for warnings.
     const char *spare_values;   // the first text record that held more than its properties
     atomic_bool has_bad_values; // a normal or UV was not finite, and became 0
-    atomic_bool has_gaps;       // points of a cloud were not finite, and are left out
     atomic_bool has_alpha, has_short_faces;
 } ply_cursor;
 

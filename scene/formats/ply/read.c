@@ -97,8 +97,6 @@ static void report_flaws(ply_reader *reader) {
              span_length(reader->cursor.rest));
     if (reader->cursor.has_bad_values)
         warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
-    if (reader->cursor.has_gaps)
-        warn(warnings, "%s: points that are not finite are left out", path);
     if (reader->cursor.has_alpha)
         warn(warnings, "%s: " ALPHA_IGNORED, path);
     if (reader->cursor.has_short_faces)
@@ -182,6 +180,12 @@ static bool add_parts(ply_reader *reader) {
         (faces->textures.count && faces->textures.count != corners / 3))
         return FAIL(reader->why, STATUS_INPUT,
                     "only some of its face elements have colours or UVs");
+    mesh whole = *geometry;
+    whole.indices = faces->indices.items;
+    whole.triangle_count = corners / 3;
+    if (!mesh_close_gaps(corners ? &whole : geometry, reader->path, &reader->loaded->warnings,
+                         reader->why))
+        return false;
     bool has_colors = geometry->colors || faces->colors.count;
     bool has_uvs = geometry->uvs[0] || faces->uvs.count;
     uint32_t count = faces->textures.count ? maxu(reader->header.texture_files.count, 1) : 1;

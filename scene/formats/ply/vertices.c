@@ -8,10 +8,7 @@ typedef struct vertex_job {
     const ply_element *element;
     mesh *geometry;
     dvec3 origin;
-    bool is_cloud;
-    const model_style *style;
     double *scalars; // to colour by, or NULL
-    atomic_bool failed;
 } vertex_job;
 
 static void store_attributes(vertex_job *job, size_t index, double *values) {
@@ -29,27 +26,19 @@ static void store_attributes(vertex_job *job, size_t index, double *values) {
         out->uvs[0][index] = v2((float)values[ROLE_U], 1.0f - (float)values[ROLE_V]);
 }
 
-// False for a bad position. A cloud may have gaps: depth cameras write NaN where they saw nothing.
-static inline bool store_vertex(vertex_job *job, size_t index, double *values) {
+static inline void store_vertex(vertex_job *job, size_t index, double *values) {
     const mesh *out = job->geometry;
-    dvec3 position = d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]);
-    if (job->scalars)
-        job->scalars[index] = values[job->cursor->header->scalar];
-    if (!is_coordinate(position.x) || !is_coordinate(position.y) || !is_coordinate(position.z)) {
-        out->positions[index] = v3_all(NAN);
-        if (job->scalars)
-            job->scalars[index] = NAN; // so that it does not widen the range
-        job->cursor->has_gaps = true;
-        return job->is_cloud && !isfinite(position.x + position.y + position.z);
-    }
-    out->positions[index] = d3_to_float(d3_sub(position, job->origin));
+    out->positions[index] =
+        position_or_gap(d3(values[ROLE_X], values[ROLE_Y], values[ROLE_Z]), job->origin);
+    if (job->scalars) // a gap must not widen their range
+        job->scalars[index] =
+            isnan(out->positions[index].x) ? NAN : values[job->cursor->header->scalar];
     if (out->normals || out->uvs[0])
         store_attributes(job, index, values);
     if (out->colors)
         out->colors[index] = ply_color(values);
     if (ply_is_translucent(job->element, values) && !job->cursor->has_alpha)
         job->cursor->has_alpha = true;
-    return true;
 }
 
 static void read_share(void *context, size_t task) {
@@ -76,52 +65,28 @@ static void read_share(void *context, size_t task) {
                 rows[i][p->role] = ply_binary_value(column + i * size, p->type, is_swapped);
         }
         for (size_t i = 0; i < count; i++)
-            if (!store_vertex(job, first + i, rows[i]))
-                job->failed = true;
+            store_vertex(job, first + i, rows[i]);
     }
 }
 
-// Shares out binary records of one size among the cores. False for any others, and for damaged
-// ones.
+// Shares out binary records of one size among the cores. False for any others.
 static bool read_in_parallel(vertex_job *job, ply_cursor *cursor) {
     const ply_element *element = job->element;
     size_t size = element->count * element->least_size;
     if (cursor->header->is_text || element->has_lists || size > span_length(cursor->rest))
         return false;
     parallel_for(ply_task_count(element), read_share, job);
-    cursor->rest.at += job->failed ? 0 : size;
-    return !job->failed;
+    cursor->rest.at += size;
+    return true;
 }
 
 static bool read_records(vertex_job *job, ply_cursor *cursor, failure *why) {
     if (read_in_parallel(job, cursor))
         return true;
     for (size_t i = 0; i < job->element->count; i++) {
-        bool ok = ply_read_record(cursor, job->element, why) &&
-                  (store_vertex(job, i, cursor->values) ||
-                   FAIL(why, STATUS_INPUT, "a coordinate is not a finite number within 1e30"));
-        if (!ok)
+        if (!ply_read_record(cursor, job->element, why))
             return ply_fail_at(cursor, job->element, i, why);
-    }
-    return true;
-}
-
-static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
-    if (!read_records(job, cursor, why))
-        return false;
-    mesh *out = job->geometry;
-    if (job->scalars)
-        color_map_apply(job->style->color_map, job->style->color_range, job->scalars,
-                        job->element->count, out->colors);
-    if (!job->cursor->has_gaps)
-        return true;
-    out->vertex_count = 0;
-    for (size_t i = 0; i < job->element->count; i++) {
-        if (isnan(out->positions[i].x))
-            continue;
-        if (out->colors)
-            out->colors[out->vertex_count] = out->colors[i];
-        out->positions[out->vertex_count++] = out->positions[i];
+        store_vertex(job, i, cursor->values);
     }
     return true;
 }
@@ -129,13 +94,13 @@ static bool read_all(vertex_job *job, ply_cursor *cursor, failure *why) {
 // Vertices that lie far out are read again, from the origin that this gives.
 static bool read_centered(vertex_job *job, ply_cursor *cursor, failure *why) {
     span start = cursor->rest;
-    if (!read_all(job, cursor, why))
+    if (!read_records(job, cursor, why))
         return false;
     job->origin = far_origin(job->geometry->positions, job->geometry->vertex_count);
     if (d3_length(job->origin) == 0)
         return true;
     cursor->rest = start;
-    return read_all(job, cursor, why);
+    return read_records(job, cursor, why);
 }
 
 bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_faces,
@@ -155,14 +120,12 @@ bool ply_read_vertices(ply_cursor *cursor, const ply_element *element, bool for_
          !(out->colors = allocate_buffer(count * sizeof(vec4)))))
         return FAIL_OUT_OF_MEMORY(why);
 
-    vertex_job job = {.cursor = cursor,
-                      .element = element,
-                      .geometry = out,
-                      .is_cloud = !for_faces,
-                      .style = style};
+    vertex_job job = {.cursor = cursor, .element = element, .geometry = out};
     if (has_scalars && !(job.scalars = allocate_buffer(count * sizeof(double))))
         return FAIL_OUT_OF_MEMORY(why);
     bool ok = read_centered(&job, cursor, why);
+    if (ok && has_scalars)
+        color_map_apply(style->color_map, style->color_range, job.scalars, count, out->colors);
     vertices->origin = job.origin;
     free(job.scalars);
     if (ok && ply_has_colors(element))

@@ -1,91 +1,101 @@
-// stb_image trusts a JPEG's tables: it overruns one that is too long, follows one that was never
-// given, and shows stale memory for a colour that has no scan. So the segments are checked first.
+// JPEG, through libjpeg-turbo.
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
 #include "scene/images/decode/decoders.h"
 
 enum {
-    BASELINE_FRAME = 0xc0,
-    PROGRESSIVE_FRAME = 0xc2,
-    CODE_TABLES = 0xc4,
-    FIRST_RESTART = 0xd0,
-    END_OF_IMAGE = 0xd9,
-    SCAN = 0xda,
     MOST_SCANS = 256 // each takes a pass over the picture; encoders write about ten
 };
 
-typedef struct jpeg_state {
-    bool has_table[2][16]; // DC and AC, by number
-    bool unscanned[256];   // by a component's number
-    bool progressive;
-    unsigned scans;
-} jpeg_state;
+typedef struct jpeg_reading {
+    struct jpeg_decompress_struct decoder; // first, since it is all that the callbacks are given
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf stopped;
+    failure *why;
+} jpeg_reading;
 
-// A table is its kind and number, how many codes have each length from 1 to 16, and their values.
-static bool check_tables(jpeg_state *state, const uint8_t *body, size_t size, failure *why) {
-    for (size_t at = 0; at < size;) {
-        size_t codes = 0;
-        for (size_t length = 1; length <= 16 && at + length < size; length++)
-            codes += body[at + length];
-        if (body[at] >> 4 > 1 || codes > 256 || at + 17 + codes > size)
-            return FAIL(why, STATUS_INPUT, "damaged: a Huffman table is malformed");
-        state->has_table[body[at] >> 4][body[at] & 15] = true;
-        at += 17 + codes;
-    }
-    return true;
+static void stop(j_common_ptr decoder) {
+    jpeg_reading *in = (jpeg_reading *)decoder;
+    char cause[JMSG_LENGTH_MAX];
+    decoder->err->format_message(decoder, cause);
+    (void)(decoder->err->msg_code == JERR_OUT_OF_MEMORY
+               ? FAIL_OUT_OF_MEMORY(in->why)
+               : FAIL(in->why, STATUS_INPUT, "damaged, cut short or unsupported (%s)", cause));
+    longjmp(in->stopped, 1);
 }
 
-// A count, each component's number and tables, the range of coefficients, and which of their bits.
-static bool check_scan(jpeg_state *state, const uint8_t *body, size_t size, failure *why) {
-    if (size < 6 || size != 4 + 2 * (size_t)body[0] || ++state->scans > MOST_SCANS)
-        return FAIL(why, STATUS_INPUT, "damaged: a scan is malformed, or there are over %d",
-                    MOST_SCANS);
-    bool from_dc = body[size - 3] == 0, refines = body[size - 1] >> 4;
-    bool uses_dc = from_dc && !refines, uses_ac = !from_dc || !state->progressive;
-    for (size_t at = 1; at < size - 3; at += 2) {
-        if ((uses_dc && !state->has_table[0][body[at + 1] >> 4]) ||
-            (uses_ac && !state->has_table[1][body[at + 1] & 15]))
-            return FAIL(why, STATUS_INPUT, "damaged: a scan uses a Huffman table that is missing");
-        state->unscanned[body[at]] &= !uses_dc;
-    }
-    return true;
+// Where data is missing or cannot be decoded, the library only warns, and fills in grey.
+static void hear_message(j_common_ptr decoder, int level) {
+    int code = decoder->err->msg_code;
+    bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
+                       code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+                       code == JWRN_BOGUS_ICC;
+    if (level < 0 && !is_harmless)
+        stop(decoder);
 }
 
-static bool check_segment(jpeg_state *state, uint8_t marker, const uint8_t *body, size_t size,
-                          failure *why) {
-    if (marker == CODE_TABLES)
-        return check_tables(state, body, size, why);
-    if (marker == SCAN)
-        return check_scan(state, body, size, why);
-    if (marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME) {
-        state->progressive = marker == PROGRESSIVE_FRAME;
-        for (size_t at = 6; at < size; at += 3)
-            state->unscanned[body[at]] = true;
-    } else if (marker >> 4 == BASELINE_FRAME >> 4) {
-        return FAIL(why, STATUS_INPUT, "lossless and arithmetic coding are not supported");
-    }
-    return true;
+static void count_scans(j_common_ptr decoder) {
+    jpeg_reading *in = (jpeg_reading *)decoder;
+    if (in->decoder.input_scan_number <= MOST_SCANS)
+        return;
+    failure_set(in->why, STATUS_INPUT, "damaged: it has over %d scans", MOST_SCANS);
+    longjmp(in->stopped, 1);
 }
 
-static bool check_segments(image_source file, failure *why) {
-    jpeg_state state = {0};
-    const uint8_t *end = file.bytes + file.size;
-    for (const uint8_t *at = file.bytes;
-         (at = memchr(at, 0xff, (size_t)(end - at))) && ++at < end;) {
-        uint8_t marker = *at;
-        if (marker == END_OF_IMAGE)
-            return !memchr(state.unscanned, true, sizeof state.unscanned) ||
-                   FAIL(why, STATUS_INPUT, "damaged: a colour has no scan");
-        if (marker == 0 || marker == 0xff || (marker >= FIRST_RESTART && marker < END_OF_IMAGE))
-            continue;
-        size_t size = end - at < 3 ? 0 : (size_t)(at[1] << 8 | at[2]);
-        if (size < 2 || size >= (size_t)(end - at))
-            break;
-        if (!check_segment(&state, marker, at + 3, size - 2, why))
-            return false;
-        at += 1 + size;
+// Photoshop, which wrote nearly all such files, stores 255 for no ink.
+static void inks_to_colors(image *picture) {
+    uint8_t *pixel = picture->pixels, *end = pixel + image_byte_count(picture);
+    for (; pixel < end; pixel += 4) {
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)((pixel[c] * pixel[3] + 127) / 255);
+        pixel[3] = 255;
     }
-    return FAIL(why, STATUS_INPUT, "cut short");
+}
+
+static bool read_picture(jpeg_reading *in, image_source file, image *picture) {
+    struct jpeg_decompress_struct *decoder = &in->decoder;
+    if (setjmp(in->stopped))
+        return false;
+    jpeg_create_decompress(decoder);
+    decoder->progress = &in->progress;
+    jpeg_mem_src(decoder, file.bytes, file.size);
+    jpeg_save_markers(decoder, JPEG_APP0 + 2, UINT16_MAX); // the ICC profile
+    jpeg_read_header(decoder, TRUE);
+    if (!decoder_begin(file, decoder->image_width, decoder->image_height, PIXELS_RGBA8, picture,
+                       in->why))
+        return false;
+    if (file.measured)
+        return true;
+    JOCTET *profile;
+    unsigned profile_size;
+    if (jpeg_read_icc_profile(decoder, &profile, &profile_size))
+        decoder_note_profile(picture, profile, profile_size);
+    free(profile);
+    if (decoder->out_color_space != JCS_CMYK)
+        decoder->out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(decoder);
+    while (decoder->output_scanline < picture->height) {
+        JSAMPROW row =
+            (JSAMPROW)picture->pixels + (size_t)4 * picture->width * decoder->output_scanline;
+        jpeg_read_scanlines(decoder, &row, 1);
+    }
+    if (decoder->out_color_space == JCS_CMYK)
+        inks_to_colors(picture);
+    return true;
 }
 
 bool decode_jpeg(image_source file, image *picture, failure *why) {
-    return check_segments(file, why) && decode_8_bit(file, picture, why);
+    jpeg_reading in = {.progress = {.progress_monitor = count_scans}, .why = why};
+    in.decoder.err = jpeg_std_error(&in.errors);
+    in.errors.error_exit = stop;
+    in.errors.emit_message = hear_message;
+    bool ok = read_picture(&in, file, picture);
+    jpeg_destroy_decompress(&in.decoder);
+    return ok;
 }

@@ -19,10 +19,8 @@ bool decode_pfm(image_source file, image *picture, failure *why) {
                &end) != 3)
         return FAIL(why, STATUS_INPUT, "the header lacks a width, a height or a scale");
     int64_t width = strtoll(width_text, NULL, 10), height = strtoll(height_text, NULL, 10);
-    if (!image_check_size(file, width, height, sizeof(vec4), why))
+    if (!image_check_limits(width, height, why))
         return false;
-    if (file.measured)
-        return true;
 
     size_t channels = header[1] == 'F' ? 3 : 1;
     size_t row_size = (size_t)width * channels * sizeof(float);
@@ -31,8 +29,10 @@ bool decode_pfm(image_source file, image *picture, failure *why) {
         start++;
     if (start + needed > file.size)
         return FAIL(why, STATUS_INPUT, "cut short: %zu bytes of %zu", file.size, start + needed);
-    if (!image_create(picture, (uint32_t)width, (uint32_t)height, PIXELS_RGBA32F, why))
+    if (!decoder_begin(file, width, height, PIXELS_RGBA32F, picture, why))
         return false;
+    if (file.measured)
+        return true;
 
     float *out = picture->pixels;
     for (size_t y = picture->height; y-- > 0;) {

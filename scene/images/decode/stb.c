@@ -1,12 +1,22 @@
-// PNG, JPEG, TGA, BMP and Radiance HDR, through stb_image.
+// TGA, BMP and Radiance HDR, which have no library of their own. stb_image is compiled here with
+// just those.
 //
 // Given memory, stb_image reads zeros past the end: a file that is cut short passes as whole, or in
 // HDR's case never ends. So it reads through callbacks that notice.
 #include <errno.h>
-#include <stb_image.h>
 #include <stdlib.h>
 
 #include "scene/images/decode/decoders.h"
+
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
+#define STBI_ONLY_HDR
+#define STBI_NO_STDIO
+#ifndef __clang_analyzer__ // the library's code is not ours to analyse
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+#include <stb_image.h>
 
 typedef struct stream {
     image_source file;
@@ -51,7 +61,9 @@ static bool fail_stream(const stream *in, failure *why) {
 }
 
 // Floats come as RGB: with alpha, a 16K environment would pass stb's limit of 2 GiB.
-static bool decode(image_source file, pixel_format format, image *picture, failure *why) {
+// `pixels_per_byte` is more than the format's best compression reaches.
+static bool decode(image_source file, pixel_format format, size_t pixels_per_byte, image *picture,
+                   failure *why) {
     const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
     stream in = {.file = file};
     int width, height, channels;
@@ -59,8 +71,10 @@ static bool decode(image_source file, pixel_format format, image *picture, failu
     if (!stbi_info_from_callbacks(&io, &in, &width, &height, &channels))
         return fail_stream(&in, why);
     // A BMP that is stored top row first has a negative height.
-    if (!image_check_size(file, width, llabs(height), format == PIXELS_RGBA8 ? 4 : sizeof(vec4),
-                          why))
+    if (llabs((int64_t)width * height) > (int64_t)(file.size * pixels_per_byte))
+        return FAIL(why, STATUS_INPUT, "cut short: %zu bytes cannot hold %dx%lld pixels", file.size,
+                    width, llabs(height));
+    if (!decoder_check_size(file, width, llabs(height), format, why))
         return false;
     if (file.measured)
         return true;
@@ -72,12 +86,16 @@ static bool decode(image_source file, pixel_format format, image *picture, failu
     return (pixels && !in.overran) || fail_stream(&in, why);
 }
 
-bool decode_8_bit(image_source file, image *picture, failure *why) {
-    return decode(file, PIXELS_RGBA8, picture, why);
+bool decode_tga(image_source file, image *picture, failure *why) {
+    return decode(file, PIXELS_RGBA8, 64, picture, why);
+}
+
+bool decode_bmp(image_source file, image *picture, failure *why) {
+    return decode(file, PIXELS_RGBA8, 8, picture, why);
 }
 
 bool decode_radiance(image_source file, image *picture, failure *why) {
-    if (!decode(file, PIXELS_RGBA32F, picture, why))
+    if (!decode(file, PIXELS_RGBA32F, 16, picture, why))
         return false;
     if (file.measured)
         return true;
