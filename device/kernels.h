@@ -27,6 +27,7 @@
 #include "device/path/wavefront.h"
 #include "device/query/order.h"
 #include "device/query/points.h"
+#include "device/query/rays.h"
 #include "device/world/cameras.h"
 #include "device/world/copy.h"
 #include "device/world/create.h"

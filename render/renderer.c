@@ -178,7 +178,7 @@ static bool aim(renderer *r, const scene *s, const view_batch *batch, failure *w
     world *w = &r->tracer.world;
     device *dev = r->tracer.dev;
     bool has_cameras = batch->cameras.poses.data;
-    world_sketch sketch = has_cameras ? world_draw_sketch(w, s) : (world_sketch){0};
+    world_sketch sketch = has_cameras ? world_get_sketch(w, s) : (world_sketch){0};
     dvec3 origin = has_cameras ? sketch.origin : origin_for_camera(&f->view);
     r->is_aimed = world_arrange(w, dev, s, origin, &batch->worlds, why) &&
                   cameras_create(w, dev, &f->view, batch, &f->settings, f->up, why);

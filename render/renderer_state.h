@@ -3,7 +3,6 @@
 
 #include "render/denoise/denoiser.h"
 #include "render/film/film.h"
-#include "render/renderer.h"
 
 struct raysmith_renderer {
     tracer tracer;
@@ -20,9 +19,9 @@ struct raysmith_renderer {
 
 // Syncs for a call with arrays, which is likely to be one of many. The last three arguments are
 // those of world_set_apart().
-bool renderer_sync_for_arrays(renderer *r, const scene *s, const world_arrays *worlds,
-                              bool needs_whole_trees, failure *why);
+bool renderer_sync_for_arrays(struct raysmith_renderer *r, const scene *s,
+                              const world_arrays *worlds, bool needs_whole_trees, failure *why);
 // Ends each call that gave the device work, which came out as `ok`.
-bool renderer_finish(renderer *r, bool ok, failure *why);
+bool renderer_finish(struct raysmith_renderer *r, bool ok, failure *why);
 // The same, but first gives back the memory of the picture.
-bool renderer_end_picture(renderer *r, bool ok, failure *why);
+bool renderer_end_picture(struct raysmith_renderer *r, bool ok, failure *why);

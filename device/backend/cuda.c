@@ -16,8 +16,9 @@ typedef struct cuda_device {
     device base;
     int index, multiprocessors;
     cuda_binding binding;
-    cudaStream_t stream; // our own, or the caller's while we have joined it
-    cudaMemPool_t pool;  // null where the driver has none
+    cudaStream_t stream;          // our own, or the caller's while we have joined it
+    unsigned long long joined_id; // of the last that we joined
+    cudaMemPool_t pool;           // null where the driver has none
     cudaEvent_t timer_start, timer_stop, left_stream;
     uint32_t *queue_counters;
     uint32_t queue_counters_used;
@@ -100,7 +101,11 @@ static void cuda_trim(device *dev, size_t kept_bytes) {
 // Our own stream is idle between calls, but the last stream that we joined may not be.
 static void cuda_join_stream(device *dev, void *stream) {
     cuda_device *gpu = enter(dev);
-    check(gpu, "joining the caller's stream", cudaStreamWaitEvent(stream, gpu->left_stream, 0));
+    unsigned long long id = 0;
+    check(gpu, "joining the caller's stream", cudaStreamGetId(stream, &id));
+    if (id != gpu->joined_id)
+        check(gpu, "joining the caller's stream", cudaStreamWaitEvent(stream, gpu->left_stream, 0));
+    gpu->joined_id = id;
     gpu->stream = stream;
 }
 

@@ -1,5 +1,5 @@
-// Fits a mesh's tree to its moved vertices. The tree keeps its shape, and so may wear out; the sums
-// of its boxes' areas tell the host when.
+// Fits a mesh's tree to its moved vertices, or a list's to its members. The tree keeps its shape,
+// and so may wear out; the sums of its boxes' areas tell the host when.
 #pragma once
 
 #include "device/bvh/climb.h"
@@ -39,7 +39,9 @@ DEVICE_FN void refit_leaves(const refit_leaves_args *args, uint32_t slot) {
     bvh_slot *slots = args->tree.slots;
     if (!slot_is_leaf(&slots[slot]))
         return;
-    aabb box = refit_leaf(&slots[slot].leaf, &args->source);
+    bvh_leaf *leaf = &slots[slot].leaf;
+    aabb box = args->member_boxes ? args->member_boxes[leaf->identity.primitives[0]].box
+                                  : refit_leaf(leaf, &args->source);
     fitted_box fitted = {box, 0.0f, aabb_half_area(box)};
     args->fitted[slot] = fitted;
     for (climber at = {slot, 0, 0}; climb(&args->tree, &at);)

@@ -46,5 +46,6 @@ typedef struct ALIGNED(16) fitted_box {
 typedef struct refit_leaves_args {
     tree_links tree;
     mesh_source source;
-    DEVICE_PTR(fitted_box) fitted; // of each slot
+    DEVICE_PTR(const bvh_item) member_boxes; // in place of that, for a list
+    DEVICE_PTR(fitted_box) fitted;           // of each slot
 } refit_leaves_args;

@@ -57,9 +57,9 @@ typedef struct query_args {
     // over.
     uint32_t is_literal;
     DEVICE_PTR(const bvh_item) member_boxes;
-    DEVICE_PTR(const uint32_t) rows; // the order in which to take them; null for their own
+    DEVICE_PTR(const uint32_t) rows; // those to take, in order; null for all as they come
 
-    // Sorting
+    // Sorting points
     vec3 grid_corner;
     float grid_scale; // to cells of which 256 span the scene
     DEVICE_PTR(uint64_t) keys;
@@ -68,7 +68,6 @@ typedef struct query_args {
     // Many rays, through the casting kernels
     DEVICE_PTR(ray_query) rays;
     DEVICE_PTR(const ray_hit) hits;
-    DEVICE_PTR(uint32_t) places; // of each row's ray; null as `rows` is
     DEVICE_PTR(uint32_t) retries;
     DEVICE_PTR(uint32_t) retry_count;
 

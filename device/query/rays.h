@@ -100,17 +100,13 @@ DEVICE_FN void answer_rays(const query_args *args, uint32_t item) {
     }
 }
 
-DEVICE_FN void aim_rays(const query_args *args, uint32_t item) {
-    uint32_t row = row_at(args, item);
-    args->rays[item] = ask_ray(args, row).query;
-    if (args->places)
-        args->places[row] = item;
+DEVICE_FN void aim_rays(const query_args *args, uint32_t row) {
+    args->rays[row] = ask_ray(args, row).query;
 }
 
-// In the order of the rows, since it writes more than it reads. A ray that may have met the surface
-// that it starts on is left for answer_rays.
+// A ray that may have met the surface that it starts on is left for answer_rays.
 DEVICE_FN void report_hits(const query_args *args, uint32_t row) {
-    ray_hit hit = args->hits[args->places ? args->places[row] : row];
+    ray_hit hit = args->hits[row];
     asked_ray asked = ask_ray(args, row);
     if (may_start_on(&asked, hit, surface_tolerance(args, &asked, hit)))
         args->retries[atomic_add(args->retry_count, 1)] = row;

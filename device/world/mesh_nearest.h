@@ -5,6 +5,10 @@
 #include "device/bvh/near_walk.h"
 #include "device/world/points.h"
 
+enum {
+    NODES_A_TURN = 2
+};
+
 DEVICE_FN near_walk near_walk_within(const hittable *self, vec3 offset) {
     return near_walk_begin(self->slots, self->root, mat3_apply(self->to_local, offset),
                            least_stretch(self->to_world, self->to_local));
@@ -41,7 +45,12 @@ DEVICE_FN near_point mesh_nearest(const hittable *self, vec3 offset, float squar
     mat3 to_world = self->to_world;
     vec3 from = walk.steps.origin;
     local_hit best = local_hit_at(INFINITY);
-    while (near_walk_to_leaf(&walk, stack, squared_limit)) {
+    while (walk.steps.link != BVH_NO_LINK) {
+        // Lanes that have found a leaf would idle for too long if the rest went on to theirs.
+        for (uint32_t turn = 0; turn < NODES_A_TURN && walk_at_node(&walk.steps); turn++)
+            near_walk_visit_node(&walk, stack, squared_limit);
+        if (walk_at_node(&walk.steps) || walk.steps.link == BVH_NO_LINK)
+            continue;
         local_hit found = nearest_in_leaf(walk.steps.slots, walk_slot(&walk.steps), to_world, from);
         if (improves_on(self, found, best))
             best = found;

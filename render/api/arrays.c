@@ -90,8 +90,9 @@ bool array_find_shape(const raysmith_array *given, array_rule rule, array_shape 
                     MOST_ROW_AXES + inner, given->rank);
     if (rank < inner || (rule.width && given->shape[rank - 1] != rule.width) ||
         (rule.height && given->shape[rank - 2] != rule.height))
-        return FAIL(why, STATUS_USAGE, "%s must have the shape (..., %.0u%s%u), not %s", rule.name,
-                    rule.height, rule.height ? ", " : "", rule.width, format_given(given).text);
+        return FAIL(why, STATUS_USAGE, "%s must have the shape (..., %.0u%s%u)%s, not %s",
+                    rule.name, rule.height, rule.height ? ", " : "", rule.width,
+                    rule.alternatives ? rule.alternatives : "", format_given(given).text);
     *rows = (array_shape){.rank = rank - inner};
     for (uint32_t i = 0; i < rows->rank; i++)
         rows->lengths[i] = given->shape[i];
@@ -213,5 +214,6 @@ array_rule pose_rule(const raysmith_array *given, const char *name) {
         return (array_rule){name, .width = QUATERNION_POSE_WIDTH};
     bool is_short =
         array_last_length(given) && given->rank > 1 && given->shape[given->rank - 2] == 3;
-    return (array_rule){name, .width = 4, .height = is_short ? 3 : 4};
+    return (array_rule){name, .width = 4, .height = is_short ? 3 : 4,
+                        .alternatives = " or (..., 7)"};
 }

@@ -18,6 +18,7 @@ typedef struct array_rule {
     const char *name;
     number_class numbers;
     uint32_t width, height;
+    const char *alternatives; // for the message, if another rule would have done
 } array_rule;
 
 // The axes that count rows: all but the row's own.

@@ -88,7 +88,7 @@ static bool get_poses(const raysmith_scene *scene, const object_batch *batch,
 raysmith_status raysmith_poses_get(raysmith_scene *scene, const raysmith_array *objects,
                                    const raysmith_array *poses, void *stream,
                                    raysmith_error *error) {
-    static const array_rule rule = {"poses", FLOATS, 4, 4};
+    static const array_rule rule = {"poses", FLOATS, .width = 4, .height = 4};
     failure why;
     object_batch batch = {0};
     caller_array wanted, found = {0};

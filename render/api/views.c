@@ -38,7 +38,7 @@ static bool take_settings(const scene *s, const raysmith_views_desc *given,
 
 static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *given,
                        views_desc *desc, failure *why) {
-    array_rule intrinsics = {"K", ANY_NUMBERS, 3, 3};
+    array_rule intrinsics = {"K", .width = 3, .height = 3};
     array_rule poses = pose_rule(given->camera_to_world, "camera_to_world");
     camera_arrays *cameras = &desc->batch.cameras;
     array_shape rows = {0};

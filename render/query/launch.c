@@ -7,7 +7,6 @@ enum {
     CPU_ROWS = 1 << 16,
     // Below these, more launches cost more than they save.
     LEAST_CAST_RAYS = 1 << 15,
-    LEAST_SORTED_RAYS = 1 << 19,
     LEAST_SORTED_POINTS = 1 << 15
 };
 
@@ -27,7 +26,7 @@ uint32_t query_most_rows(const device *dev) {
     return device_describe(dev)->is_gpu ? GPU_ROWS : CPU_ROWS;
 }
 
-// A warp is as slow as all the ways that its lanes go, together.
+// A warp is as slow as all the ways that its lanes go, together. Rays gain less than sorting costs.
 static void sort_rows(const world *w, device_scratch *scratch, query_args *args, uint32_t count,
                       dbox bounds) {
     device_buffer keys = device_alloc(scratch->dev, 2 * sizeof(uint64_t) * count);
@@ -47,11 +46,9 @@ static void cast_many(device_scratch *scratch, query_kind kind, query_args *args
     device_buffer retry_count = scratch_alloc(scratch, sizeof count);
     args->rays = scratch_alloc(scratch, count * sizeof(ray_query)).address;
     args->hits = scratch_alloc(scratch, count * sizeof(ray_hit)).address;
-    args->places = scratch_alloc(scratch, args->rows.bits ? count * sizeof count : 0).address;
     args->retries = args->rays; // which casting has done with by then
     args->retry_count = retry_count.address;
     cast_args cast = {args->world, args->wave, .rays = args->rays, .hits = args->hits};
-    cast.coherent = getenv("COHERENT") != NULL;
     device_fill(dev, retry_count, 0);
     launch_aim_rays(dev, work_exactly(count), args);
     (kind == QUERY_ANY_HIT ? launch_cast_any : launch_cast_rays)(dev, work_exactly(count), &cast);
@@ -65,8 +62,7 @@ void query_launch(world *w, device *dev, query_kind kind, query_args *args, uint
     device_scratch scratch = {.dev = dev};
     bool is_rays = kind == QUERY_CLOSEST_HIT || kind == QUERY_ANY_HIT;
     // Each world's rows are together already.
-    if (!getenv("NOSORT") && !args->wave.pixels_a_world &&
-        count >= (is_rays ? LEAST_SORTED_RAYS : LEAST_SORTED_POINTS))
+    if (!is_rays && !args->wave.pixels_a_world && count >= LEAST_SORTED_POINTS)
         sort_rows(w, &scratch, args, count, bounds);
     if (is_rays && count >= LEAST_CAST_RAYS)
         cast_many(&scratch, kind, args, count);

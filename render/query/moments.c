@@ -45,11 +45,10 @@ bool moments_prepare(world *w, device *dev, failure *why) {
         members[i].of_slots = moments_of(w, dev, &w->plan.members.items[i]);
     device_store(dev, &w->member_moments, members, count * sizeof *members);
     free(members);
-    device_buffer links = {0};
     moment_args args = {.d_world = world_handle(w, offsetof(world_handles, world)),
                         .member_boxes = w->member_boxes.address,
                         .members = w->member_moments.address};
-    w->list_moments =
-        sum_tree(dev, w->list_slots, &links, args, KERNEL_weigh_members, slot_count(w->list_slots));
+    w->list_moments = sum_tree(dev, w->list_slots, &w->list_links, args, KERNEL_weigh_members,
+                               slot_count(w->list_slots));
     return true;
 }

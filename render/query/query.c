@@ -36,7 +36,7 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
         !renderer_sync_for_arrays(r, s, &desc->worlds, desc->kind >= QUERY_CLOSEST_POINT, why))
         return false;
     r->is_aimed = false;
-    world_sketch sketch = world_draw_sketch(w, s);
+    world_sketch sketch = world_get_sketch(w, s);
     device_join_stream(dev, desc->stream);
     bool ok = true;
     for (uint32_t first = 0; ok && !*cancelled && first < desc->count && !device_failed(dev);) {

@@ -55,7 +55,7 @@ bool renderer_cast_records(renderer *r, const scene *s, const raysmith_ray *rays
     device_scratch scratch = {.dev = dev};
     device_buffer given = scratch_alloc(&scratch, most * sizeof *rays);
     device_buffer found = scratch_alloc(&scratch, most * sizeof *hits);
-    dbox bounds = world_draw_sketch(w, s).bounds;
+    dbox bounds = world_get_sketch(w, s).bounds;
     bool ok = world_arrange(w, dev, s, origin_for_rays(rays, count), &(world_arrays){0}, why);
     for (size_t first = 0; ok && first < count && !device_failed(dev); first += most) {
         uint32_t part = (uint32_t)(count - first < most ? count - first : most);

@@ -26,7 +26,7 @@ dvec3 origin_among(const dvec3 *points, size_t count) {
               middle_of(values + 2, 3, count));
 }
 
-world_sketch world_draw_sketch(const world *w, const scene *s) {
+static world_sketch draw_sketch(const world *w, const scene *s) {
     dvec3 corners[CENTRE_SAMPLES] = {{0, 0, 0}};
     size_t count = 0, step = w->plan.placements.count / (CENTRE_SAMPLES / 2) + 1;
     dbox bounds = dbox_empty();
@@ -40,4 +40,11 @@ world_sketch world_draw_sketch(const world *w, const scene *s) {
     }
     return (world_sketch){origin_among(corners, count),
                           count ? bounds : dbox_grow(bounds, *corners)};
+}
+
+world_sketch world_get_sketch(world *w, const scene *s) {
+    if (!w->has_sketch)
+        w->sketch = draw_sketch(w, s);
+    w->has_sketch = true;
+    return w->sketch;
 }

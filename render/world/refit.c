@@ -27,7 +27,7 @@ static float refit(geometry_store *store, device *dev, const scene *s, geometry 
     refit_leaves_args args = {tree_link(dev, batch->slots, &batch->links),
                               {loan_input(&loans, &positions, source.vertex_count).data,
                                part->attributes.indices, .point_radius = source.point_radius},
-                              batch->fitted.address};
+                              .fitted = batch->fitted.address};
     launch_refit_leaves(dev, work_exactly(slot_count(batch->slots)), &args);
     loans_return(&loans);
     fitted_box root;
@@ -37,6 +37,15 @@ static float refit(geometry_store *store, device *dev, const scene *s, geometry 
 
 void refit_start(geometry_store *store, device *dev, const scene *s, geometry *built) {
     batch_of(store, built)->fresh_looseness = refit(store, dev, s, built);
+}
+
+void refit_list(device *dev, device_buffer slots, device_buffer *links,
+                device_buffer member_boxes) {
+    device_buffer fitted = device_alloc(dev, slot_count(slots) * sizeof(fitted_box));
+    refit_leaves_args args = {tree_link(dev, slots, links), .member_boxes = member_boxes.address,
+                              .fitted = fitted.address};
+    launch_refit_leaves(dev, work_exactly(slot_count(slots)), &args);
+    device_free(dev, &fitted);
 }
 
 bool refit_moved(geometry_store *store, device *dev, const scene *s) {

@@ -16,6 +16,12 @@ typedef struct glass_census {
     uint32_t solid, closed, clear;
 } glass_census;
 
+// From a few of the world's shapes and meshes, so that it costs nothing however many there are.
+typedef struct world_sketch {
+    dvec3 origin;
+    dbox bounds; // may leave some things out
+} world_sketch;
+
 // In a batch, these stand in for the one world's.
 typedef struct world_copies {
     uint32_t count; // 0 while the device has just the one
@@ -35,11 +41,14 @@ typedef struct world {
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
     device_buffer handles, arena, list_arena, camera_arena;
-    device_buffer surface_buffer, first_primitives, member_boxes, list_slots;
+    device_buffer surface_buffer, first_primitives, member_boxes;
+    device_buffer list_slots, list_roots, list_links;
+    uint32_t list_refits;                       // of members, since it was built
     device_buffer list_moments, member_moments; // once a signed distance has been asked for
     world_copies copies;
-    dbox bounds; // of the scene, found when they are first asked for
-    bool knows_bounds;
+    dbox bounds;         // of the scene, found when they are first asked for
+    world_sketch sketch; // likewise
+    bool knows_bounds, has_sketch;
     uint32_t layouts; // how often it has been laid out
 } world;
 

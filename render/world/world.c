@@ -7,25 +7,35 @@
 #include "render/world/records.h"
 #include "render/world/refit.h"
 
-static bool build_lists(world *w, device *dev, uint32_t count, device_buffer *roots, failure *why) {
-    uint32_t *links = malloc(count * sizeof *links);
-    if (!links)
+enum {
+    // A list's tree is built again once its members' meshes have changed shape so many times.
+    MOST_LIST_REFITS = 64
+};
+
+static bool build_lists(world *w, device *dev, uint32_t count, failure *why) {
+    uint32_t *roots = malloc(count * sizeof *roots);
+    if (!roots)
         return FAIL_OUT_OF_MEMORY(why);
     device_free(dev, &w->list_slots);
-    device_free(dev, &w->list_moments);
-    w->list_slots = bvh_build(dev, &(bvh_desc){w->member_boxes, count, .roots = links});
-    device_store(dev, roots, links, count * sizeof *links);
-    free(links);
+    device_free(dev, &w->list_links);
+    device_start_timer(dev);
+    w->list_slots = bvh_build(dev, &(bvh_desc){w->member_boxes, count, .roots = roots});
+    w->geometries.bvh_ms += device_stop_timer_ms(dev);
+    w->list_refits = 0;
+    device_store(dev, &w->list_roots, roots, count * sizeof *roots);
+    free(roots);
     return true;
 }
 
-// Constructs the members of these records, from `first` on, and rebuilds the lists' BVHs over all.
-static bool construct(world *w, device *dev, uint32_t first, device_buffer records, failure *why) {
+// Constructs the members of these records, from `first` on, and brings the lists' BVHs up to date.
+static bool construct(world *w, device *dev, uint32_t first, device_buffer records, bool refits,
+                      failure *why) {
     uint32_t worlds = maxu(w->copies.count, 1);
     size_t count = (size_t)worlds * w->plan.members.count;
     device_resize(dev, &w->arena, sizeof(arena_head) + count * sizeof(hittable));
     device_resize(dev, &w->list_arena, worlds * sizeof(hittable_list));
     device_resize(dev, &w->member_boxes, count * sizeof(bvh_item));
+    device_free(dev, &w->list_moments);
     create_world_args args = {.records = records.address,
                               .record_count = (uint32_t)(records.bytes / sizeof(hittable_record)),
                               .first_member = first,
@@ -35,23 +45,22 @@ static bool construct(world *w, device *dev, uint32_t first, device_buffer recor
                               .arena = w->arena.address,
                               .lists = w->list_arena.address,
                               .d_world = world_handle(w, offsetof(world_handles, world))};
-    device_buffer roots = {0};
-    device_start_timer(dev);
     launch_bound_members(dev, work_exactly(args.record_count), &args);
-    if (!build_lists(w, dev, worlds, &roots, why))
+    if (refits)
+        refit_list(dev, w->list_slots, &w->list_links, w->member_boxes);
+    else if (!build_lists(w, dev, worlds, why))
         return false;
-    w->geometries.bvh_ms += device_stop_timer_ms(dev);
-    args.list_roots = roots.address;
+    args.list_roots = w->list_roots.address;
     args.list_slots = w->list_slots.address;
     launch_create_world(dev, work_exactly(maxu(args.record_count, worlds)), &args);
-    device_free(dev, &roots);
     return true;
 }
 
-static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, failure *why) {
+static bool create_members(world *w, device *dev, uint32_t first, uint32_t end, bool refits,
+                           failure *why) {
     device_buffer records = {0};
     bool ok = records_upload_hittables(w, dev, first, end, &records, why) &&
-              construct(w, dev, first, records, why);
+              construct(w, dev, first, records, refits, why);
     device_free(dev, &records);
     return ok;
 }
@@ -82,7 +91,8 @@ static bool lay_out(world *w, device *dev, const scene *s, failure *why) {
     copies_free(&w->copies, dev);
     return layout_plan(&w->plan, &w->geometries, s, why) &&
            geometry_build_new(&w->geometries, dev, s, why) && find_lights(w, dev, s, true, why) &&
-           create_members(w, dev, 0, w->plan.members.count, why) && create_light_list(w, dev, why);
+           create_members(w, dev, 0, w->plan.members.count, false, why) &&
+           create_light_list(w, dev, why);
 }
 
 static bool any_emitter_among(const world *w, const layout_news *news) {
@@ -102,11 +112,31 @@ static bool any_may_emit(const world *w, const layout_news *news) {
     return false;
 }
 
+// For changes that leave the layout as it is.
+static bool update(world *w, device *dev, const scene *s, unsigned changes, layout_news news,
+                   failure *why) {
+    bool had_copies = w->copies.count;
+    copies_free(&w->copies, dev);
+    if (had_copies) {
+        news.first_member = 0;
+        news.end_member = w->plan.members.count;
+    }
+    w->list_refits += news.end_member ? news.end_member - news.first_member : 0;
+    bool refits = !had_copies && !(changes & CHANGED_POSES) && w->list_refits <= MOST_LIST_REFITS;
+    bool relight = had_copies || (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) ||
+                   any_emitter_among(w, &news);
+    bool resized = records_volumes_differ(w, s, news.first_placement, news.end_placement);
+    return (!(resized || (changes & CHANGED_LIGHTS)) || find_lights(w, dev, s, resized, why)) &&
+           (!(news.end_member || had_copies) ||
+            create_members(w, dev, news.first_member, news.end_member, refits, why)) &&
+           (!relight || create_light_list(w, dev, why));
+}
+
 bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     scene_version seen = w->version;
     unsigned changes = scene_changes_since(s, seen);
     w->version = s->version;
-    w->knows_bounds = false;
+    w->knows_bounds = w->has_sketch = false;
     w->geometries.bvh_ms = 0.0;
     device_resize(dev, &w->handles, sizeof(world_handles));
     if (((changes & CHANGED_MATERIALS) &&
@@ -126,19 +156,7 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
         layout_follow_vertices(&w->plan, s, seen.revision, &news);
         changes |= any_may_emit(w, &news) ? CHANGED_LIGHTS : 0;
     }
-    bool had_copies = w->copies.count;
-    copies_free(&w->copies, dev);
-    if (had_copies) {
-        news.first_member = 0;
-        news.end_member = w->plan.members.count;
-    }
-    bool relight = had_copies || (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) ||
-                   any_emitter_among(w, &news);
-    bool resized = records_volumes_differ(w, s, news.first_placement, news.end_placement);
-    return (!(resized || (changes & CHANGED_LIGHTS)) || find_lights(w, dev, s, resized, why)) &&
-           ((!news.end_member && !had_copies) ||
-            create_members(w, dev, news.first_member, news.end_member, why)) &&
-           (!relight || create_light_list(w, dev, why));
+    return update(w, dev, s, changes, news, why);
 }
 
 bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *worlds,
@@ -163,7 +181,7 @@ bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const wo
     if (!worlds->count)
         copies_free(&w->copies, dev);
     ok = ok && (!worlds->count || copies_make(w, dev, s, worlds, &records, why)) &&
-         construct(w, dev, 0, records, why);
+         construct(w, dev, 0, records, false, why);
     device_free(dev, &records);
     if (ok)
         publish_lights(w, dev);
@@ -218,6 +236,8 @@ void world_free(world *w, device *dev) {
     copies_free(&w->copies, dev);
     device_free(dev, &w->member_boxes);
     device_free(dev, &w->list_slots);
+    device_free(dev, &w->list_roots);
+    device_free(dev, &w->list_links);
     *w = (world){0};
 }
 

@@ -131,7 +131,7 @@ static void one_bad_pose_changes_none(void **state) {
     MUST_FAIL(raysmith_poses_set(scene, IDS(boxes, 2), FLOATS(zeros, 3, 7), NULL, &error),
               RAYSMITH_ERROR_USAGE, "(2, 7)");
     MUST_FAIL(raysmith_poses_set(scene, IDS(boxes, 2), FLOATS(zeros, 2, 6), NULL, &error),
-              RAYSMITH_ERROR_USAGE, "(N, 7)");
+              RAYSMITH_ERROR_USAGE, "or (..., 7)");
     assert_pose(scene, boxes[0], &before);
     MUST(raysmith_poses_set(scene, IDS(NULL, 0), FLOATS(NULL, 0, 7), NULL, &error));
     MUST(raysmith_poses_get(scene, IDS(NULL, 0), FLOATS(NULL, 0, 4, 4), NULL, &error));

@@ -184,9 +184,12 @@ static void the_gpu_agrees_with_the_cpu(void **state) {
     scene s = busy_scene();
     s.settings = (render_settings){.width = 160, .height = 96, .samples = 64, .bounces = 20};
     renderer *cpu = cpu_renderer_with(&s, 0);
-    image expected = render_loaded(cpu, &s), picture = render_scene(&s);
+    renderer *gpu = renderer_with(&s);
+    gpu->tracer.trial_paths = cpu->tracer.trial_paths;
+    image expected = render_loaded(cpu, &s), picture = render_loaded(gpu, &s);
     assert_near(worst_tile_error(&expected, &picture, 96, 0.0), 0.0, 0.001);
     assert_near(worst_tile_error(&expected, &picture, 8, 0.02), 0.0, 0.02);
+    renderer_destroy(gpu);
     image_free(&picture);
     image_free(&expected);
     renderer_destroy(cpu);

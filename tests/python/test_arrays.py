@@ -142,7 +142,7 @@ class Arrays(Case):
             with self.assertRaisesRegex(rs.UsageError, "faces must hold integers, not float32"):
                 self.scene.add_mesh(good[0], good[0])
         good = self.origins
-        refused("origins must hold numbers", "abc", good)
+        refused("origins is not an array that can be used: it must hold numbers", "abc", good)
         refused("directions is NULL", good, None)
         refused(r"distance must have the shape \(6, 50\), not \(50,\)", good, good, out={"distance": good[0, :, 0]})
         refused("triangle must hold int32 or int64, not float32", good, good, out={"triangle": good[..., 0]})

@@ -1,14 +1,13 @@
 """Hands arrays to the C library, which takes DLPack's own struct. No numbers are copied."""
 
 import ctypes
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from . import _structs as structs
 from ._errors import UsageError
-from ._frameworks import Array, Framework, Jax, Torch, framework_of, is_on_gpu
+from ._frameworks import NUMPY, Array, Framework, Jax, Shape, Torch, framework_of
 
 capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -26,70 +25,53 @@ def as_array(name: str, value: Any) -> Array:
         raise UsageError(f"{name} is not an array: {cause}") from None
 
 
-def leading_framework(arrays: Iterable[Array]) -> Framework:
-    """That of the first array on a GPU, or else of the first that is not NumPy's."""
-    leader = None
-    for array in arrays:
-        if array is not None and not isinstance(array, np.ndarray):
-            framework = framework_of(array)(array)
-            if framework.stream is not None:
-                return framework
-            leader = leader or framework
-    return leader or Framework()
-
-
 class Loan:
-    """The arrays of one call. Keep it until that call returns."""
+    """The arrays of one call, by the names of their arguments. Keep it until that call returns.
 
-    def __init__(self, *arrays: Array) -> None:
-        try:
-            self.framework = leading_framework(arrays)
-        except (ValueError, AttributeError, RuntimeError, BufferError) as cause:
-            raise UsageError(f"an array is not on one device that can be reached: {cause}") from None
-        self.stream = self.framework.stream
+    `framework` is that of the first on a GPU, or else of the first that is not NumPy's. The call
+    runs on its `stream`, and new results are its arrays.
+    """
+
+    __slots__ = ("addresses", "framework", "kept", "must_wait", "shapes", "stream")
+
+    def __init__(self, **given: Any) -> None:
+        self.addresses: dict[str, int | None] = dict.fromkeys(given)  # of each raysmith_array
+        self.shapes: dict[str, Shape] = {}
         self.kept: list[Any] = []
-        # Another library might reuse an array's memory while our work on it is still queued.
-        self.must_wait = not self.framework.orders_memory
-
-    def read(self, name: str, array: Array) -> int | None:
-        """The address of a raysmith_array."""
-        if array is None:
-            return None
-        if isinstance(array, np.ndarray):
-            return self.describe(name, array)
+        leader, arrays, name = NUMPY, [], ""
         try:
-            capsule = self.export(array)
-        except (BufferError, RuntimeError, TypeError, ValueError) as cause:
-            raise UsageError(f"{name} cannot be shared by DLPack: {cause}") from None
-        self.kept.append(capsule)
-        return int(capsule_pointer(capsule, b"dltensor"))
+            for name, value in given.items():
+                if value is not None:
+                    framework = framework_of(value)
+                    arrays.append((name, value, framework))
+                    if leader is NUMPY or framework.on_gpu > leader.on_gpu:
+                        leader = framework
+            self.framework, self.stream = leader, leader.stream()
+            # Another library might reuse an array's memory while our work on it is still queued.
+            self.must_wait = not leader.orders_memory
+            for name, value, framework in arrays:
+                if framework is NUMPY:
+                    value = np.asarray(value)
+                    self.addresses[name] = self.describe(value)
+                else:
+                    quick = leader.export if framework is leader else None
+                    self.kept.append(capsule := quick(value) if quick else self.export(value, framework))
+                    self.addresses[name] = capsule_pointer(capsule, b"dltensor")
+                self.shapes[name] = value.shape
+        except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as cause:
+            raise UsageError(f"{name} is not an array that can be used: {cause}") from None
 
-    def write(self, name: str, array: Array) -> int | None:
-        """The same for an array that the caller wants filled."""
-        if not hasattr(array, "__dlpack__") or framework_of(array) is Jax:
-            raise UsageError(f"{name} must be an array that can be written, which JAX's cannot")
-        if isinstance(array, np.ndarray) and not (array.flags.writeable and is_plain(array)):
-            raise UsageError(f"{name} is read-only, unaligned or of another byte order")
-        return self.read(name, array)
-
-    def export(self, array: Array) -> Any:
-        framework = self.framework
-        if isinstance(framework, Torch) and isinstance(array, framework.torch.Tensor):
-            if array.dtype is framework.torch.bool:  # which PyTorch 1 cannot export
-                array = array.view(framework.torch.uint8)
-            # It is on our stream already, which __dlpack__ would take far longer to find out.
-            return framework.torch.utils.dlpack.to_dlpack(array)
-        kind = framework_of(array)
-        array = array.detach() if kind is Torch else array
-        if not is_on_gpu(array):
+    def export(self, array: Array, framework: Framework) -> Any:
+        array = array.detach() if isinstance(framework, Torch) else array
+        if not framework.on_gpu:
             return array.__dlpack__()
-        self.must_wait |= kind is not type(framework)
+        self.must_wait |= framework is not self.framework
         return array.__dlpack__(stream=self.stream)
 
-    def describe(self, name: str, array: Any) -> int:
+    def describe(self, array: Any) -> int:
         """NumPy's own __dlpack__ refuses read-only arrays."""
         if array.dtype.kind not in DLPACK_TYPES:
-            raise UsageError(f"{name} must hold numbers, not {array.dtype}")
+            raise TypeError(f"it must hold numbers, not {array.dtype}")
         if not is_plain(array):
             array = array.astype(array.dtype.newbyteorder("="))
         size, rank = array.itemsize, array.ndim
@@ -112,10 +94,16 @@ def is_plain(array: Any) -> bool:
 
 
 def lend(name: str, value: Any) -> tuple[int | None, Loan]:
-    """For a call that reads just one array."""
-    array = as_array(name, value)
-    loan = Loan(array)
-    return loan.read(name, array), loan
+    """For a call with just one array."""
+    loan = Loan(**{name: value})
+    return loan.addresses[name], loan
+
+
+def check_writable(name: str, array: Array) -> None:
+    if not hasattr(array, "__dlpack__") or isinstance(framework_of(array), Jax):
+        raise UsageError(f"{name} must be an array that can be written, which JAX's cannot")
+    if isinstance(array, np.ndarray) and not (array.flags.writeable and is_plain(array)):
+        raise UsageError(f"{name} is read-only, unaligned or of another byte order")
 
 
 def numbers(name: str, value: Any, count: int) -> list[float]:

@@ -4,31 +4,47 @@ None of them is imported here. Whoever has one of their arrays has done that.
 """
 
 import sys
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 Array = Any  # of NumPy, PyTorch, CuPy, JAX, or any library that speaks DLPack
+Shape = tuple[int, ...]
 
 DLPACK_CUDA, DLPACK_MANAGED = 2, 13
 DEFAULT_STREAM = 1  # as DLPack names CUDA's
 
 
 class Framework:
-    """NumPy, which also takes the results of libraries that are not known here."""
+    """A library on one device. This one is NumPy, which also stands in for those not known here."""
 
-    stream: int | None = None  # None on the host
-    orders_memory = False  # it reuses an array's memory only for later work on `stream`
+    gpu_index: int | None = None  # where its new arrays are; None for the host
+    orders_memory = False  # it reuses an array's memory only for later work on its stream
+    export: Callable[[Array], Any] | None = None  # a quicker __dlpack__, for work on its stream
 
-    def __init__(self, like: Array = None) -> None:
-        if hasattr(like, "__dlpack_device__") and is_on_gpu(like):
-            self.stream = DEFAULT_STREAM
+    def __init__(self, device: Any) -> None:
+        self.on_gpu = device[0] in (DLPACK_CUDA, DLPACK_MANAGED)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        return np.empty(shape, dtype)
+    @staticmethod
+    def device_of(array: Array) -> Any:
+        return tuple(array.__dlpack_device__())
+
+    def stream(self) -> int | None:
+        """None on the host."""
+        return DEFAULT_STREAM if self.on_gpu else None
+
+    def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
+        """Makes arrays that have no gaps."""
+        return partial(np.empty, shape, dtype)
+
+    def address(self, array: Array) -> Any:
+        """Of an array that was made so."""
+        return array.ctypes.data
 
     def finish(self, results: dict[str, Array]) -> None:
-        """Makes arrays from `empty` the caller's, once they have been filled."""
+        """Makes such arrays the caller's, once they have been filled."""
 
     def to_numpy(self, array: Array) -> Any:
         return np.asarray(array)
@@ -37,14 +53,30 @@ class Framework:
 class Torch(Framework):
     orders_memory = True
 
-    def __init__(self, like: Array) -> None:
-        self.torch = sys.modules["torch"]
-        self.device = like.device
-        if like.is_cuda:
-            self.stream = self.torch._C._cuda_getCurrentRawStream(self.device.index) or DEFAULT_STREAM
+    def __init__(self, device: Any) -> None:
+        self.torch, self.device = sys.modules["torch"], device
+        if device.type not in ("cpu", "cuda"):
+            raise ValueError(f"it is on {device}")
+        self.on_gpu = device.type == "cuda"
+        self.gpu_index = device.index if self.on_gpu else None
+        self.export = self.torch.utils.dlpack.to_dlpack
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=self.device)
+    @staticmethod
+    def device_of(array: Array) -> Any:
+        return array.device
+
+    def stream(self) -> int | None:
+        # torch.cuda.current_stream() takes as long as all the rest of a small call.
+        if self.on_gpu:
+            return self.torch._C._cuda_getCurrentRawStream(self.gpu_index) or DEFAULT_STREAM
+        return None
+
+    def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
+        like = self.torch.empty(0, dtype=getattr(self.torch, dtype), device=self.device)
+        return partial(like.new_empty, shape)
+
+    def address(self, array: Array) -> Any:
+        return array.data_ptr()
 
     def to_numpy(self, array: Array) -> Any:
         return array.detach().cpu().numpy()
@@ -53,14 +85,25 @@ class Torch(Framework):
 class CuPy(Framework):
     orders_memory = True
 
-    def __init__(self, like: Array) -> None:
-        self.cupy = sys.modules["cupy"]
-        self.device = like.device
-        self.stream = self.cupy.cuda.get_current_stream(self.device.id).ptr or DEFAULT_STREAM
+    def __init__(self, device: int) -> None:
+        self.cupy, self.on_gpu, self.gpu_index = sys.modules["cupy"], True, device
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        with self.device:
-            return self.cupy.empty(shape, dtype)
+    @staticmethod
+    def device_of(array: Array) -> Any:
+        return array.device.id
+
+    def stream(self) -> int | None:
+        return self.cupy.cuda.get_current_stream(self.gpu_index).ptr or DEFAULT_STREAM
+
+    def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
+        def make() -> Array:
+            with self.cupy.cuda.Device(self.gpu_index):
+                return self.cupy.empty(shape, dtype)
+
+        return make
+
+    def address(self, array: Array) -> Any:
+        return array.data.ptr
 
     def to_numpy(self, array: Array) -> Any:
         return array.get()
@@ -69,34 +112,45 @@ class CuPy(Framework):
 class Jax(Framework):
     """Its arrays are immutable, but a new one can be filled before anything has seen it."""
 
-    def __init__(self, like: Array) -> None:
-        super().__init__(like)
-        self.jax = sys.modules["jax"]
-        (self.device,) = like.devices()
+    def __init__(self, device: Any) -> None:
+        self.jax, self.device, self.on_gpu = sys.modules["jax"], device, device.platform == "gpu"
+        self.gpu_index = device.local_hardware_id if self.on_gpu else None
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        if self.stream is None:
-            return np.empty(shape, dtype)
-        return self.jax.numpy.zeros(shape, dtype, device=self.device).block_until_ready()
+    @staticmethod
+    def device_of(array: Array) -> Any:
+        (device,) = array.devices()
+        return device
+
+    def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
+        if not self.on_gpu:
+            return super().maker(shape, dtype)
+        return lambda: self.jax.numpy.zeros(shape, dtype, device=self.device).block_until_ready()
+
+    def address(self, array: Array) -> Any:
+        return array.unsafe_buffer_pointer() if self.on_gpu else super().address(array)
 
     def finish(self, results: dict[str, Array]) -> None:
-        if self.stream is None:
+        if not self.on_gpu:
             results.update(self.jax.device_put(dict(results), self.device))
 
 
-def is_on_gpu(array: Array) -> bool:
-    return array.__dlpack_device__()[0] in (DLPACK_CUDA, DLPACK_MANAGED)
-
-
+NUMPY = Framework((1, 0))
 KNOWN = [("torch", "Tensor", Torch), ("cupy", "ndarray", CuPy), ("jax", "Array", Jax)]
 
 
-def framework_of(array: Array) -> type[Framework]:
-    for module, name, framework in KNOWN:
-        if isinstance(array, getattr(sys.modules.get(module), name, ())):
-            return framework
-    return Framework
+@cache
+def finder_for(kind: Any) -> Callable[[Array], Framework]:
+    if issubclass(kind, np.ndarray) or not hasattr(kind, "__dlpack__"):
+        return lambda _: NUMPY
+    known = (each for module, name, each in KNOWN if issubclass(kind, getattr(sys.modules.get(module), name, ())))
+    library = next(known, Framework)
+    on_device, device_of = cache(library), library.device_of
+    return lambda array: on_device(device_of(array))
+
+
+def framework_of(array: Array) -> Framework:
+    return finder_for(type(array))(array)  # type: ignore[arg-type]
 
 
 def to_numpy(array: Array) -> Any:
-    return framework_of(array)(array).to_numpy(array)
+    return framework_of(array).to_numpy(array)

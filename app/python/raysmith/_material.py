@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Loan, as_array, lend, numbers
-from ._frameworks import Array
+from ._frameworks import Array, framework_of
 from ._handle import SceneHandle
 from ._library import call, encode
 
@@ -59,12 +59,13 @@ def color_map(
     ends; by default, the least and the greatest.
     """
     values = as_array("values", values)
-    loan = Loan(values)
-    results = {"colors": loan.framework.empty((*np.shape(values), 3), "float32")}
+    framework = framework_of(values)
+    results = {"colors": framework.maker((*np.shape(values), 3), "float32")()}
+    loan = Loan(values=values, **results)
     ends = None if range is None else (c_double * 2)(*numbers("range", range, 2))
     pointer = c_void_p()
     call("scene_create", byref(pointer))
-    arrays = loan.read("values", values), loan.read("colors", results["colors"])
+    arrays = list(loan.addresses.values())
     SceneHandle(pointer).call("color_map", arrays[0], encode(map), ends, arrays[1], loan.stream)
-    loan.framework.finish(results)
+    framework.finish(results)
     return results["colors"]

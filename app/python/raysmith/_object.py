@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as structs
-from ._arrays import Loan, as_array, lend, numbers
+from ._arrays import Loan, lend, numbers
 from ._errors import UsageError
 from ._frameworks import Array
 from ._handle import SceneHandle
@@ -68,8 +68,9 @@ class Object:
         It also takes 3×4; or 7 numbers, a position and a quaternion as x, y, z, w, which keep the
         scale.
         """
-        matrix, loan = np.empty((4, 4)), Loan()
-        self._scene.call("poses_get", loan.read("id", np.array(self.id)), loan.read("pose", matrix), None)
+        matrix = np.empty((4, 4))
+        loan = Loan(id=self.id, pose=matrix)
+        self._scene.call("poses_get", *loan.addresses.values(), None)
         return matrix
 
     @pose.setter
@@ -228,6 +229,5 @@ def id_in(scene: SceneHandle, name: str, thing: Object | Material) -> int:
 def set_poses(scene: SceneHandle, objects: Iterable[Object] | Array, poses: Array) -> None:
     if not isinstance(objects, int) and not hasattr(objects, "__dlpack__"):
         objects = np.array([id_in(scene, "objects", each) for each in objects], np.int64)
-    objects, poses = as_array("objects", objects), as_array("poses", poses)
-    loan = Loan(poses, objects)
-    scene.call("poses_set", loan.read("objects", objects), loan.read("poses", poses), loan.stream)
+    loan = Loan(objects=objects, poses=poses)
+    scene.call("poses_set", *loan.addresses.values(), loan.stream)

@@ -1,53 +1,77 @@
 """Makes the arrays that a batch fills. Checking shapes is left to the C library."""
 
-from collections.abc import Iterable, Mapping
-from ctypes import addressof
+from collections.abc import Mapping
+from ctypes import addressof, c_int64
 
 import numpy as np
 
 from . import _structs as structs
-from ._arrays import Loan
+from ._arrays import DLPACK_TYPES, Loan
 from ._errors import UsageError
-from ._frameworks import Array
+from ._frameworks import DLPACK_CUDA, Array, Framework, Shape
+from ._pictures import MAPS
 from ._worlds import Worlds
 
-Shape = tuple[int, ...]
+ANSWERS: dict[str, tuple[str, Shape]] = {
+    "distance": ("float32", ()),
+    "instance": ("int32", ()),
+    "triangle": ("int32", ()),
+    "barycentric": ("float32", (3,)),
+    "point": ("float32", (3,)),
+    "normal": ("float32", (3,)),
+    "occluded": ("bool", ()),
+}
 
-
-def rows_of(array: Array | None, row_axes: int) -> Shape:
-    """The axes that count its rays, points or cameras."""
-    return () if array is None else tuple(array.shape)[: -row_axes or None]
+Wanted = tuple[str, tuple[str, ...], Shape]  # the argument that lists them, their names, their rows
 
 
 def common_shape(shapes: list[Shape], worlds: Worlds | None) -> Shape:
-    distinct = {shape for shape in shapes if shape}
-    try:
-        common = np.broadcast_shapes(*distinct) if len(distinct) > 1 else max(distinct, default=())
-    except ValueError:
-        return ()  # the library says which argument does not fit
+    common = tuple(shapes[0]) if shapes else ()
+    if shapes and shapes.count(shapes[0]) < len(shapes):
+        try:
+            common = np.broadcast_shapes(*shapes)
+        except ValueError:
+            return ()  # the library says which argument does not fit
     return common if worlds is None else (len(worlds), *common[1:])
 
 
-def lend_outputs(
-    argument: str,
-    names: Iterable[str],
-    known: Mapping[str, tuple[str, Shape]],
-    rows: Shape,
-    out: Mapping[str, Array] | None,
-    loan: Loan,
-    results: dict[str, Array],
-) -> int:
-    """Fills `results` with those of `out`, or new arrays. Gives the address of their list."""
-    listed = []
-    for name in [names] if isinstance(names, str) else names:
-        if name not in known:
-            raise UsageError(f"{argument}: there is no {name!r}; there are {', '.join(known)}")
-        if out is not None and name in out:
-            results[name] = out[name]
-            listed.append((name.encode(), loan.write(f"out[{name!r}]", out[name])))
-        else:
-            dtype, axes = known[name]
-            results[name] = array = loan.framework.empty(rows + axes, dtype)
-            listed.append((name.encode(), loan.read(name, array)))
-    loan.kept.append((structs.Output * (len(listed) + 1))(*listed))
-    return addressof(loan.kept[-1])
+def out_name(name: str) -> str:
+    return f"out[{name!r}]"
+
+
+class Outputs:
+    """A list of raysmith_output, for one call at a time."""
+
+    def __init__(self, framework: Framework, wanted: Wanted) -> None:
+        argument, names, rows = wanted
+        known = MAPS if argument == "maps" else ANSWERS
+        self.address_of = framework.address
+        self.listed = (structs.Output * (len(names) + 1))()
+        self.entries = []
+        for name, output in zip(names, self.listed):
+            if name not in known:
+                raise UsageError(f"{argument}: there is no {name!r}; there are {', '.join(known)}")
+            dtype, shape = np.dtype(known[name][0]), rows + known[name][1]
+            lengths = (c_int64 * len(shape))(*shape)
+            described = structs.Array(
+                memory=0 if framework.gpu_index is None else DLPACK_CUDA,
+                gpu_index=framework.gpu_index or 0,
+                rank=len(shape),
+                type=DLPACK_TYPES[dtype.kind],
+                bits=8 * dtype.itemsize,
+                shape=addressof(lengths),
+            )
+            output.name = name.encode()
+            self.entries.append((name, framework.maker(shape, dtype.name), output, described, lengths))
+
+    def make(self, loan: Loan, out: Mapping[str, Array] | None, results: dict[str, Array]) -> int:
+        """Fills `results` with those of `out`, or new arrays. Gives the list's address."""
+        for name, make, output, described, _ in self.entries:
+            if out is not None and name in out:
+                results[name] = out[name]
+                output.array = loan.addresses[out_name(name)]
+            else:
+                results[name] = array = make()
+                described.data = self.address_of(array)
+                output.array = addressof(described)
+        return addressof(self.listed)

@@ -6,30 +6,23 @@ import threading
 import weakref
 from collections.abc import Iterable, Mapping
 from ctypes import addressof, byref, c_void_p
+from functools import lru_cache
 from typing import Any
 
 from . import _structs as structs
-from ._arrays import Loan, as_array, picture_size
+from ._arrays import Loan, check_writable, picture_size
 from ._cameras import Cameras
 from ._errors import UsageError
 from ._frameworks import Array
 from ._interrupt import InterruptWatch
 from ._library import call, library, option_list
-from ._outputs import Shape, common_shape, lend_outputs, rows_of
-from ._pictures import MAPS, Pictures
+from ._outputs import Outputs, Wanted, common_shape, out_name
+from ._pictures import Pictures
 from ._scene import Scene
 from ._worlds import Worlds
 
 CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(4)  # as raysmith_query_kind
-ANSWERS: dict[str, tuple[str, Shape]] = {
-    "distance": ("float32", ()),
-    "instance": ("int32", ()),
-    "triangle": ("int32", ()),
-    "barycentric": ("float32", (3,)),
-    "point": ("float32", (3,)),
-    "normal": ("float32", (3,)),
-    "occluded": ("bool", ()),
-}
+LIMITS = ("min_distance", "max_distance")
 OF_HITS = ("distance", "instance", "triangle", "barycentric")
 
 
@@ -77,6 +70,7 @@ class Renderer:
         self._destroy.atexit = False  # a daemon thread may still be using it
         self._lock = threading.Lock()
         self._watch = InterruptWatch()
+        self._outputs = lru_cache(16)(Outputs)  # a small call would spend most of its time on these
 
     def close(self) -> None:
         """Frees its memory now. Dropping the last reference does that too."""
@@ -114,19 +108,29 @@ class Renderer:
         """The memory that it is using."""
         return int(self._describe().device_bytes)
 
-    def _batch(self, scene: Scene, worlds: Worlds | None, loan: Loan, outputs: int) -> structs.Batch:
+    def _run(
+        self,
+        function: str,
+        desc: Any,
+        scene: Scene,
+        worlds: Worlds | None,
+        loan: Loan,
+        wanted: Wanted,
+        out: Mapping[str, Array] | None,
+        results: dict[str, Array],
+    ) -> None:
+        """Fills in the batch of `desc`, and then `results`."""
         if not isinstance(scene, Scene):
             raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
-        return structs.Batch(outputs, lent, loan.stream, loan.must_wait)
-
-    def _run(self, function: str, scene: Scene, desc: Any) -> None:
         with self._lock, scene._handle as pointer:
-            desc.batch.progress = self._watch.address
+            outputs = self._outputs(loan.framework, wanted).make(loan, out, results)
+            desc.batch.__init__(outputs, lent, loan.stream, loan.must_wait, self._watch.address)
             try:
                 call(function, self._open_pointer(), pointer, addressof(desc))
             finally:
                 self._watch.check()
+        loan.framework.finish(results)
 
     def render(
         self,
@@ -155,19 +159,16 @@ class Renderer:
         if cameras is not None:
             if not isinstance(cameras, Cameras) or size is not None:
                 raise UsageError("cameras must be a Cameras, which has the size")
-            K, poses = as_array("K", cameras.K), as_array("camera_to_world", cameras.camera_to_world)
-            size = cameras.size
+            K, poses, size = cameras.K, cameras.camera_to_world, cameras.size
         width, height = picture_size(scene.size if size is None else size)
-        loan = loan_for([poses, K], worlds, out)
-        is_quaternion = poses is not None and tuple(poses.shape[-1:]) == (7,)
-        rows = common_shape([rows_of(poses, 1 if is_quaternion else 2), rows_of(K, 2)], worlds)
-        names = maps if maps is not None else out or ["rgba"]
+        loan = loan_for({"camera_to_world": poses, "K": K}, worlds, out)
+        shape = tuple(loan.shapes.get("camera_to_world", ()))
+        shapes = [shape[: -1 if shape[-1:] == (7,) else -2], loan.shapes.get("K", ())[:-2]]
+        wanted = "maps", names_of(maps, out, ("rgba",)), (*common_shape(shapes, worlds), height, width)
+        desc = structs.ViewsDesc(width=width, height=height, options=option_list(options))
+        desc.K, desc.camera_to_world = loan.addresses["K"], loan.addresses["camera_to_world"]
         pictures = Pictures()
-        outputs = lend_outputs("maps", names, MAPS, (*rows, height, width), out, loan, pictures)
-        arrays = loan.read("K", K), loan.read("camera_to_world", poses)
-        batch = self._batch(scene, worlds, loan, outputs)
-        self._run("render_views", scene, structs.ViewsDesc(batch, width, height, *arrays, option_list(options)))
-        loan.framework.finish(pictures)
+        self._run("render_views", desc, scene, worlds, loan, wanted, out, pictures)
         return pictures
 
     def _query(
@@ -175,20 +176,19 @@ class Renderer:
         kind: int,
         scene: Scene,
         asked: dict[str, Any],
-        names: Iterable[str],
+        names: tuple[str, ...],
         worlds: Worlds | None,
         out: Mapping[str, Array] | None,
     ) -> Hits:
-        arrays = [as_array(name, value) for name, value in asked.items()]
-        loan = loan_for(arrays, worlds, out)
-        pointers = [loan.read(name, array) for name, array in zip(asked, arrays)]
-        # The first two, origins and directions, are vectors.
-        rows = common_shape([rows_of(array, i < 2) for i, array in enumerate(arrays)], worlds)
+        loan = loan_for(asked, worlds, out)
+        shapes = [
+            shape if name in LIMITS else shape[:-1]
+            for name, shape in loan.shapes.items()
+            if name in asked
+        ]
+        desc = structs.QueryDesc((), kind, *map(loan.addresses.get, asked))
         hits = Hits()
-        outputs = lend_outputs("outputs", names, ANSWERS, rows, out, loan, hits)
-        batch = self._batch(scene, worlds, loan, outputs)
-        self._run("query", scene, structs.QueryDesc(batch, kind, *pointers))
-        loan.framework.finish(hits)
+        self._run("query", desc, scene, worlds, loan, ("outputs", names, common_shape(shapes, worlds)), out, hits)
         return hits
 
     def cast(
@@ -211,7 +211,7 @@ class Renderer:
         "point" and "normal".
         """
         asked = rays(origins, directions, min_distance, max_distance)
-        names = outputs if outputs is not None else out or OF_HITS
+        names = names_of(outputs, out, OF_HITS)
         return self._query(CLOSEST_HIT, scene, asked, names, worlds, out)
 
     def occluded(
@@ -228,7 +228,7 @@ class Renderer:
         """Whether each ray hits anything, as booleans. The arguments are those of `cast`."""
         asked = rays(origins, directions, min_distance, max_distance)
         given = None if out is None else {"occluded": out}
-        return self._query(ANY_HIT, scene, asked, ["occluded"], worlds, given)["occluded"]
+        return self._query(ANY_HIT, scene, asked, ("occluded",), worlds, given)["occluded"]
 
     def closest_point(
         self,
@@ -242,7 +242,7 @@ class Renderer:
         """Finds the nearest point of any surface to each of (..., 3). `outputs` picks among the
         names of `Hits`; by default all but "normal", which it does not have.
         """
-        names = outputs if outputs is not None else out or (*OF_HITS, "point")
+        names = names_of(outputs, out, (*OF_HITS, "point"))
         return self._query(CLOSEST_POINT, scene, {"points": points}, names, worlds, out)
 
     def signed_distance(
@@ -255,16 +255,30 @@ class Renderer:
         """
         given = None if out is None else {"distance": out}
         asked = {"points": points}
-        return self._query(SIGNED_DISTANCE, scene, asked, ["distance"], worlds, given)["distance"]
+        return self._query(SIGNED_DISTANCE, scene, asked, ("distance",), worlds, given)["distance"]
 
 
 def rays(origins: Any, directions: Any, least: Any, greatest: Any) -> dict[str, Any]:
     return {"origins": origins, "directions": directions, "min_distance": least, "max_distance": greatest}
 
 
-def loan_for(arrays: list[Array], worlds: Worlds | None, out: Mapping[str, Array] | None) -> Loan:
-    if worlds is None and out is None:
-        return Loan(*arrays)
-    if not isinstance(worlds, Worlds | None) or not isinstance(out, Mapping | None):
-        raise UsageError("worlds must be a Worlds, and out an earlier result or a dict of arrays")
-    return Loan(*arrays, *(() if worlds is None else worlds._arrays()), *(out or {}).values())
+def names_of(
+    asked: Iterable[str] | None, out: Mapping[str, Array] | None, usual: tuple[str, ...]
+) -> tuple[str, ...]:
+    if asked is None:
+        return tuple(out) if isinstance(out, Mapping) and out else usual
+    return (asked,) if isinstance(asked, str) else tuple(dict.fromkeys(asked))
+
+
+def loan_for(given: dict[str, Any], worlds: Worlds | None, out: Mapping[str, Array] | None) -> Loan:
+    if worlds is not None:
+        if not isinstance(worlds, Worlds):
+            raise UsageError(f"worlds must be a Worlds, not {type(worlds).__name__}")
+        given = given | worlds._arrays()
+    if out is not None:
+        if not isinstance(out, Mapping):
+            raise UsageError("out must be an earlier result, or a dict of arrays")
+        for name, array in out.items():
+            check_writable(out_name(name), array)
+        given = given | {out_name(name): array for name, array in out.items()}
+    return Loan(**given)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as structs
-from ._arrays import Loan, as_array, lend, numbers, picture_size
+from ._arrays import Loan, lend, numbers, picture_size
 from ._errors import UsageError
 from ._frameworks import Array
 from ._handle import SceneHandle
@@ -110,10 +110,8 @@ class Scene:
         return added
 
     def _add_arrays(self, given: dict[str, Array], radius: float, properties: dict[str, Any]) -> Object:
-        arrays = {name: as_array(name, value) for name, value in given.items()}
-        loan, mesh = Loan(*arrays.values()), c_uint32()
-        pointers = {name: loan.read(name, array) for name, array in arrays.items()}
-        desc = structs.MeshArrays(point_radius=radius, stream=loan.stream, **pointers)
+        loan, mesh = Loan(**given), c_uint32()
+        desc = structs.MeshArrays(point_radius=radius, stream=loan.stream, **loan.addresses)
         with self._handle.adding:
             self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
             return self._add("object_add_instance", [mesh], properties)

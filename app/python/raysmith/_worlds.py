@@ -38,13 +38,12 @@ class Worlds:
     def objects(self) -> tuple[Object, ...]:
         return self._objects
 
-    def _arrays(self) -> tuple[Array, Array]:
-        return as_array("poses", self.poses), as_array("colors", self.colors)
+    def _arrays(self) -> dict[str, Array]:
+        return {"poses": as_array("poses", self.poses), "colors": as_array("colors", self.colors)}
 
     def __len__(self) -> int:
-        poses, colors = self._arrays()
         counts = []
-        for name, array in ("poses", poses), ("colors", colors):
+        for name, array in self._arrays().items():
             if array is None:
                 continue
             rank = 3 if name == "colors" or tuple(array.shape[-1:]) == (7,) else 4
@@ -59,10 +58,9 @@ class Worlds:
         return max(counts)
 
     def _lend(self, scene: SceneHandle, loan: Loan) -> int:
-        """The address of a raysmith_worlds."""
+        """The address of a raysmith_worlds. The loan has its arrays."""
         if self._objects:
             id_in(scene, "objects", self._objects[0])
-        poses, colors = self._arrays()
-        arrays = loan.read("poses", poses), loan.read("colors", colors)
+        arrays = loan.addresses["poses"], loan.addresses["colors"]
         loan.kept.append(structs.Worlds(len(self), len(self._ids), self._ids, *arrays))
         return addressof(loan.kept[-1])
