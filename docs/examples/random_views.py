@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
 import raysmith as rs
 
 model, folder = sys.argv[1], Path(sys.argv[2])
@@ -15,7 +16,9 @@ directions[:, 1] = abs(directions[:, 1])
 eyes = 2.6 * directions / np.linalg.norm(directions, axis=1, keepdims=True)
 cameras = rs.Cameras.look_at(eyes, (0, 0, 0), size=(128, 128))
 
-views = rs.Renderer().render(scene, cameras, maps=["display", "depth"], spp=32, transparent=True)
+views = rs.Renderer().render(
+    scene, cameras, maps=["display", "depth"], spp=32, transparent=True
+)
 pictures = views.save(folder / "{:03}.png")
 cameras.save(folder / "transforms.json", pictures, scene)
 np.save(folder / "depth.npy", views["depth"])

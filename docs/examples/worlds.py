@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+
 import raysmith as rs
 
 WORLDS, BLOCKS = 8, 6
@@ -25,7 +26,13 @@ renderer, seen = rs.Renderer(), None
 for _ in range(10):
     poses[..., :3] += velocities  # a simulator's tensor on the GPU serves just as well
     seen = renderer.render(
-        scene, cameras, worlds=worlds, maps=["display", "depth"], spp=4, bounces=1, out=seen
+        scene,
+        cameras,
+        worlds=worlds,
+        maps=["display", "depth"],
+        spp=4,
+        bounces=1,
+        out=seen,
     )
 assert seen
 seen.save(f"{sys.argv[1]}/world-{{}}.png")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 
 HERE = Path(__file__).resolve().parent
 VIEWS: dict[str, dict[str, Any]] = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 from harness import Harness, Result, at_least, note, read_pfm
 
 # For each scene: the cost of raysmith 0.1 and of Mitsuba 3.9.1 on an H100, and the gain required.

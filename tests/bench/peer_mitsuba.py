@@ -8,7 +8,7 @@ from typing import Any
 
 import drjit as dr  # type: ignore[import-not-found]
 import mitsuba as mi  # type: ignore[import-not-found]
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 
 # Mitsuba traces a pass in one launch. This is long enough to hide the launch, and bounds the memory.
 MOST_SAMPLES_IN_A_PASS = 2**28

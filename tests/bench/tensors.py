@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 from harness import VIEWS, Harness, Result, RowError, at_least, at_most, note
 
 
@@ -26,11 +26,15 @@ class Setting:
         self.random = np.random.default_rng(0)
 
     def tensor(self, values: Any) -> Any:
-        return self.torch.tensor(np.asarray(values), dtype=self.torch.float32, device=self.device)
+        return self.torch.tensor(
+            np.asarray(values), dtype=self.torch.float32, device=self.device
+        )
 
     def cameras(self, eyes: Any, targets: Any, side: int, fov: float) -> Any:
         aimed = self.rs.Cameras.look_at(eyes, targets, (side, side), fov=fov)
-        return self.rs.Cameras(self.tensor(aimed.K), self.tensor(aimed.camera_to_world), aimed.size)
+        return self.rs.Cameras(
+            self.tensor(aimed.K), self.tensor(aimed.camera_to_world), aimed.size
+        )
 
     def seconds(self, work: Callable[[], Any], runs: int = 9) -> float:
         """The median by the wall clock, with a synchronisation before and after."""
@@ -51,7 +55,10 @@ def tensor_rays(bench: Harness) -> Iterator[Result]:
     at = Setting(bench)
     scene, count = at.rs.load(bench.data("sponza.ply")), bench.scaled(1 << 23, 1000)
     eye = [float(x) for x in VIEWS["sponza"]["eye"].split(",")]
-    origins, directions = at.tensor([eye]).repeat(count, 1), at.tensor(at.random.normal(size=(count, 3)))
+    origins, directions = (
+        at.tensor([eye]).repeat(count, 1),
+        at.tensor(at.random.normal(size=(count, 3))),
+    )
     seconds = at.seconds(lambda: at.renderer.cast(scene, origins, directions))
     yield at_least("Rays from PyTorch", count / seconds / 1e6, " M/s", 1900, "3000")
     origin, direction = origins[:1], directions[:1]
@@ -63,15 +70,24 @@ def tensor_views(bench: Harness) -> Iterator[Result]:
     """1,024 level views of 128x128 along sponza, 90 degrees wide: depth, objects and triangles; and
     in colour, with one sample of direct light from a sun."""
     at = Setting(bench)
-    scene, count = at.rs.load(bench.data("sponza.ply"), env="none"), bench.scaled(1024, 4)
+    scene, count = (
+        at.rs.load(bench.data("sponza.ply"), env="none"),
+        bench.scaled(1024, 4),
+    )
     scene.add_light("sun", 3, rotation=(15, 0, 10))
     turn = 2.39996 * np.arange(count)
     eyes = np.linspace((-99, 18.47, -3.87), (99, 18.47, -3.87), count)
-    cameras = at.cameras(eyes, eyes + np.stack([np.cos(turn), 0 * turn, np.sin(turn)], -1), 128, 90)
+    cameras = at.cameras(
+        eyes, eyes + np.stack([np.cos(turn), 0 * turn, np.sin(turn)], -1), 128, 90
+    )
     maps = ["depth", "instance", "triangle"]
-    note(f"mean depth {at.renderer.render(scene, cameras, maps=maps)['depth'].mean():.2f}")
+    note(
+        f"mean depth {at.renderer.render(scene, cameras, maps=maps)['depth'].mean():.2f}"
+    )
     seconds = at.seconds(lambda: at.renderer.render(scene, cameras, maps=maps))
-    yield at_least("Views with depth and ids", count / seconds / 1e3, " k/s", 200, "300")
+    yield at_least(
+        "Views with depth and ids", count / seconds / 1e3, " k/s", 200, "300"
+    )
     seconds = at.seconds(lambda: at.renderer.render(scene, cameras, spp=1, bounces=1))
     yield at_least("Views in colour", count / seconds / 1e3, " k/s", 50, "100")
 
@@ -89,16 +105,22 @@ def tensor_worlds(bench: Harness) -> Iterator[Result]:
     start[..., [0, 2]] = np.mgrid[:4, :4].reshape(2, 16).T * 1.2 - 1.8
     start[..., [4, 6]] = at.random.normal(size=(count, 16, 2))
     poses = at.tensor(start)
-    drift = at.tensor(at.random.normal(size=start.shape) * [0.02, 0, 0.02, 0, 0.1, 0, 0.1])
+    drift = at.tensor(
+        at.random.normal(size=start.shape) * np.array([0.02, 0, 0.02, 0, 0.1, 0, 0.1])
+    )
     worlds = at.rs.Worlds(bunnies, poses)
-    cameras = at.cameras(at.random.normal((0, 3, 4.5), 0.4, (count, 3)), (0, 0, 0), 64, 50)
+    cameras = at.cameras(
+        at.random.normal((0, 3, 4.5), 0.4, (count, 3)), (0, 0, 0), 64, 50
+    )
 
     def step(name: str = "depth") -> Any:
         poses.add_(drift)
         return at.renderer.render(scene, cameras, worlds=worlds, maps=[name])[name]
 
     note(f"{(step('triangle') >= 0).float().mean():.0%} of pixels see a bunny")
-    yield at_least("Views of worlds that move", count / at.seconds(step) / 1e3, " k/s", 200, "500")
+    yield at_least(
+        "Views of worlds that move", count / at.seconds(step) / 1e3, " k/s", 200, "500"
+    )
 
 
 def tensor_points(bench: Harness) -> Iterator[Result]:
@@ -114,11 +136,26 @@ def tensor_points(bench: Harness) -> Iterator[Result]:
     def rate(query: Any, points: Any) -> float:
         return float(count / at.seconds(lambda: query(scene, points)) / 1e6)
 
-    for name, points, must, aim in ("in the box", in_box, 100, "200"), ("near", near, 220, "450"):
-        note(f"mean distance {at.renderer.closest_point(scene, points).distance.mean():.3g}")
-        yield at_least(f"Closest points, {name}", rate(at.renderer.closest_point, points), " M/s", must, aim)
-    note(f"{(at.renderer.signed_distance(scene, in_box) < 0).float().mean():.1%} inside")
-    yield at_least("Signed distances", rate(at.renderer.signed_distance, in_box), " M/s", 40, "75")
+    for name, points, must, aim in (
+        ("in the box", in_box, 100, "200"),
+        ("near", near, 220, "450"),
+    ):
+        note(
+            f"mean distance {at.renderer.closest_point(scene, points).distance.mean():.3g}"
+        )
+        yield at_least(
+            f"Closest points, {name}",
+            rate(at.renderer.closest_point, points),
+            " M/s",
+            must,
+            aim,
+        )
+    note(
+        f"{(at.renderer.signed_distance(scene, in_box) < 0).float().mean():.1%} inside"
+    )
+    yield at_least(
+        "Signed distances", rate(at.renderer.signed_distance, in_box), " M/s", 40, "75"
+    )
 
 
 def tensor_vertices(bench: Harness) -> Iterator[Result]:
@@ -127,7 +164,10 @@ def tensor_vertices(bench: Harness) -> Iterator[Result]:
     at = Setting(bench)
     scene = at.rs.Scene()
     dragon = scene.add_file(bench.data("dragon.ply"))
-    rest, ray = at.tensor(dragon.vertices), at.tensor([[0, 0.12, 1], [0, 0, -1]]).unbind()
+    rest, ray = (
+        at.tensor(dragon.vertices),
+        at.tensor([[0, 0.12, 1], [0, 0, -1]]).unbind(),
+    )
     shapes = [rest + 0.002 * (60 * rest.roll(1, 1) + phase).sin() for phase in range(2)]
 
     def step() -> None:
@@ -135,6 +175,8 @@ def tensor_vertices(bench: Harness) -> Iterator[Result]:
         dragon.vertices = shapes[0]
         at.renderer.cast(scene, *ray)
 
-    yield at_most("New vertices for the dragon", at.seconds(step, 200) * 1e3, " ms", 0.5, "0.14")
+    yield at_most(
+        "New vertices for the dragon", at.seconds(step, 200) * 1e3, " ms", 0.5, "0.14"
+    )
     scene.add_file(bench.data("sponza.ply"))
     yield at_most("The same beside sponza", at.seconds(step, 200) * 1e3, " ms", 0.5)

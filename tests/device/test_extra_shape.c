@@ -1,5 +1,6 @@
 // A new shape is one file and one row. This program is built with extra_shape/'s, so that no kernel
 // can reach its octahedron except through a function table.
+#include "render/query/query.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
 
@@ -47,11 +48,31 @@ static void it_is_sampled_as_a_light(void **state) {
     check_against_mesh("'type': 'emitter', 'emission': 4", "none");
 }
 
+static void it_has_a_signed_distance(void **state) {
+    (void)state;
+    scene s = scene_from_json("'objects': [{'type': 'octahedron', 'size': 2}]");
+    renderer *r = test_renderer();
+    const float points[] = {0, 3, 0, 0.1f, 0.1f, -0.1f};
+    float found[2];
+    query_desc desc = {QUERY_SIGNED_DISTANCE, 2,
+                       .asked[ASKED_POINT] = host_array(points, dense_layout(NUMBER_FLOAT32, 3)),
+                       .answers[ANSWER_DISTANCE] =
+                           host_array(found, dense_layout(NUMBER_FLOAT32, 1))};
+    failure why = {0};
+    bool cancelled;
+    assert_ok(renderer_query(r, &s, &desc, &cancelled, &why), why);
+    assert_near(found[0], 2, 1e-5);
+    assert_near(found[1], -0.7 / sqrt(3), 1e-5);
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_seen),
         cmocka_unit_test(it_scatters_and_casts_shadows),
         cmocka_unit_test(it_is_sampled_as_a_light),
+        cmocka_unit_test(it_has_a_signed_distance),
     };
     return run_device_tests(tests, argc, argv);
 }

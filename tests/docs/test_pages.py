@@ -21,7 +21,7 @@ RUN_BY_FULL_CI = [block for way in INSTALLING for block in installing(way)]
 
 # The commands that this test cannot run, by how they start.
 NOT_RUN = {
-    r"\./run test$|\.ci/(run|full)\b": "runs this test",
+    r"\./run test$|\.ci/(run|full|wheel)\b": "runs this test",
     r"srun ": "needs a Slurm cluster",
     r"ffmpeg ": "not our program, and too large to install for one line",
     r"python3 tests/bench/|cmake .*--target benchmarks": "minutes of measuring on a GPU",
@@ -69,8 +69,17 @@ class Pages(InstalledTest):
         self.run_sh(re.search(r"script: (.*)", text)[1])
 
     def run_python(self, text):
-        self.write("example.py", "import json\nimport numpy as np\n" + text)
-        self.shell(f"{sys.executable} example.py")
+        """Each block goes on from the page's earlier ones."""
+        script = self.folder / "example.py"
+        earlier = (
+            script.read_text()
+            if script.exists()
+            else "import json\nimport numpy as np\n"
+        )
+        script.write_text(earlier + text)
+        self.shell(
+            f"PYTHONPATH={Path(PROGRAM).parent}/python {sys.executable} -B example.py"
+        )
 
     def run_cmake(self, text):
         self.write("CMakeLists.txt", "project(example C)\n" + text)

@@ -71,6 +71,24 @@ static bool edit(host *h) {
            TRY(raysmith_material_set, h->scene, h->material, &glowing);
 }
 
+// Moves the file's mesh, and asks two worlds for signed distances.
+static bool move_and_query(host *h) {
+    static const float corners[] = {0, 0, 0, 2, 0, 0, 0, 2, 0}, poses[] = {0, 0, 0, 0, 0, 0, 1};
+    float distances[2];
+#define FLOATS(values, axes, ...)                                                                  \
+    (&(raysmith_array){(void *)(values), .rank = (axes), .type = RAYSMITH_FLOAT, .bits = 32,       \
+                       .shape = (int64_t[]){__VA_ARGS__}})
+    raysmith_worlds worlds = {2, 1, &h->object, FLOATS(poses, 1, 7), FLOATS(poses + 4, 1, 3)};
+    raysmith_output outputs[] = {{"distance", FLOATS(distances, 1, 2)}, {0}};
+    raysmith_query_desc signs = {{outputs, .worlds = &worlds},
+                                 RAYSMITH_QUERY_SIGNED_DISTANCE,
+                                 .points = FLOATS(poses + 4, 1, 3)};
+    raysmith_mesh mesh = raysmith_object_mesh(h->scene, h->object);
+    return TRY(raysmith_mesh_set_vertices, h->scene, mesh, FLOATS(corners, 2, 3, 3), NULL) &&
+           TRY(raysmith_query, h->renderer, h->scene, &signs) &&
+           printf("%g %g\n", distances[0], distances[1]) > 0;
+}
+
 static bool start_renderer(host *h) {
     raysmith_renderer_desc cpu = {RAYSMITH_DEVICE_CPU, .threads = 2};
     return TRY(raysmith_renderer_create, &cpu, &h->renderer);
@@ -85,7 +103,10 @@ static bool finish(host *h, bool ok, failure *why) {
 
 bool embed_the_library(failure *why) {
     host h = {0};
-    return finish(&h, build(&h) && start_renderer(&h) && draw(&h) && edit(&h) && draw(&h), why);
+    return finish(&h,
+                  build(&h) && start_renderer(&h) && draw(&h) && edit(&h) && move_and_query(&h) &&
+                      draw(&h),
+                  why);
 }
 
 // Gives NULL on failure.

@@ -3,9 +3,12 @@
 #include "device/backend/backend.h"
 #include "render/bench/ray_bench.h"
 #include "render/denoise/features.h"
+#include "render/query/query.h"
 #include "render/query/records.h"
 #include "render/renderer_state.h"
+#include "render/views.h"
 #include "scene/edit/material.h"
+#include "scene/edit/mesh.h"
 #include "scene/formats/import.h"
 #include "tests/faults/wrap.h"
 #include "tests/support/render.h"
@@ -131,6 +134,28 @@ static bool update_the_world(renderer *r, scene *s, results *out, failure *why) 
     return ok;
 }
 
+// Moves a mesh's vertices, if only to where they are, and then asks for views and signed distances.
+static bool batch_of_worlds(renderer *r, scene *s, results *out, failure *why) {
+    static const float poses[] = {0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1},
+                       grey[] = {0.5f, 0.5f, 0.5f};
+    static const uint32_t everything = 0;
+    caller_array colors = host_array(grey, dense_layout(NUMBER_FLOAT32, 3));
+    colors.layout.steps[0] = 0;
+    world_arrays worlds = {2, &everything, 1, host_array(poses, dense_layout(NUMBER_FLOAT32, 7)),
+                           colors};
+    views_desc views = {
+        {2, .worlds = worlds}, s->settings, .into[CHANNEL_linear].data = out->linear};
+    query_desc signs = {QUERY_SIGNED_DISTANCE, 2, .asked[ASKED_POINT] = colors, .worlds = worlds,
+                        .answers[ANSWER_DISTANCE] =
+                            host_array(out->maps, dense_layout(NUMBER_FLOAT32, 1))};
+    views.settings.height /= 2;
+    edit_note_moved(s, 0);
+    bool cancelled, ok = load_afresh(r, s, why);
+    edit_note_moved(s, 0);
+    return ok && renderer_render_views(r, s, &views, &cancelled, why) &&
+           renderer_query(r, s, &signs, &cancelled, why);
+}
+
 static bool run_the_benchmark(renderer *r, scene *s, results *out, failure *why) {
     ray_bench_result measured = {0};
     bool ok = ray_bench_run(r, s, 1, &measured, why);
@@ -189,8 +214,8 @@ int main(int argc, char **argv) {
         }                                                                                          \
     }
     const struct CMUnitTest tests[] = {TEST(build_a_refined_world), TEST(read_everything),
-                                       TEST(learn_a_guide), TEST(update_the_world),
-                                       TEST(run_the_benchmark)};
+                                       TEST(learn_a_guide),         TEST(update_the_world),
+                                       TEST(batch_of_worlds),       TEST(run_the_benchmark)};
     int failures = run_device_tests(tests, argc, argv);
     real_device_close(shared);
     return failures;

@@ -11,7 +11,11 @@ def dot(a: Any, b: Any) -> Any:
 
 def ray_distances(corners: Any, origins: Any, directions: Any) -> Any:
     """(N, F), along unit directions; infinite for a miss."""
-    a, ab, ac = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+    a, ab, ac = (
+        corners[:, 0],
+        corners[:, 1] - corners[:, 0],
+        corners[:, 2] - corners[:, 0],
+    )
     direction, offset = directions[:, None], origins[:, None] - a
     with np.errstate(all="ignore"):
         scale = 1 / dot(np.cross(direction, ac), ab)

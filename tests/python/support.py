@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 import raysmith as rs
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -52,14 +53,18 @@ def libraries() -> list[Library]:
     if find_spec("torch") and "LD_PRELOAD" not in os.environ:
         torch = import_module("torch")
         for place in sorted({"cpu", DEVICE}):
-            make: Any = lambda a, place=place: torch.tensor(np.array(a), device=place)  # noqa: E731
-            found.append(Library(f"torch on {place}", make, lambda a: a.detach().cpu().numpy()))
+            make: Any = lambda a, place=place: torch.tensor(np.array(a), device=place)
+            found.append(
+                Library(f"torch on {place}", make, lambda a: a.detach().cpu().numpy())
+            )
     if find_spec("cupy") and ON_GPU:
         found.append(Library("cupy", import_module("cupy").array, lambda a: a.get()))
     if find_spec("jax"):
         jax = import_module("jax")
         for place in sorted({"cpu", "gpu" if ON_GPU else "cpu"}):
-            make = lambda a, place=place: jax.device_put(np.array(a), jax.devices(place)[0])  # noqa: E731
+            make = lambda a, place=place: jax.device_put(
+                np.array(a), jax.devices(place)[0]
+            )
             found.append(Library(f"jax on {place}", make, np.asarray, is_mutable=False))
     return found
 
@@ -90,9 +95,12 @@ def torus(rings: int = 24, sides: int = 12) -> tuple[Any, Any]:
     a, b = 2 * np.pi * ring / rings, 2 * np.pi * side / sides
     tube = 0.35 + 0.05 * np.sin(5 * a)
     out = 1 + tube * np.cos(b)
-    vertices = np.stack([out * np.cos(a), tube * np.sin(b), out * np.sin(a)], -1).reshape(-1, 3)
+    vertices = np.stack(
+        [out * np.cos(a), tube * np.sin(b), out * np.sin(a)], -1
+    ).reshape(-1, 3)
     p, q, r, s = (
-        (ring + i) % rings * sides + (side + j) % sides for i, j in [(0, 0), (0, 1), (1, 1), (1, 0)]
+        (ring + i) % rings * sides + (side + j) % sides
+        for i, j in [(0, 0), (0, 1), (1, 1), (1, 0)]
     )
     faces = np.stack([p, q, r, p, r, s], -1).reshape(-1, 3)
     return vertices.astype(np.float32), faces.astype(np.int32)
@@ -112,9 +120,13 @@ def moved(pose: Any, points: Any) -> Any:
     return points @ pose[:3, :3].T + pose[:3, 3]
 
 
-def cameras_around(count: int, size: tuple[int, int] = (20, 14), distance: float = 5) -> rs.Cameras:
+def cameras_around(
+    count: int, size: tuple[int, int] = (20, 14), distance: float = 5
+) -> rs.Cameras:
     turn = 2.4 * np.arange(count)
-    eyes = distance * np.stack([np.cos(turn), 0.3 + 0.2 * np.sin(3 * turn), np.sin(turn)], -1)
+    eyes = distance * np.stack(
+        [np.cos(turn), 0.3 + 0.2 * np.sin(3 * turn), np.sin(turn)], -1
+    )
     return rs.Cameras.look_at(eyes, (0, 0, 0), size)
 
 
@@ -125,7 +137,9 @@ def one_view(cameras: rs.Cameras, index: Any) -> rs.Cameras:
 def busy_scene() -> rs.Scene:
     """A mesh, glass, a floor, and each kind of light."""
     scene = rs.Scene(env="sky")
-    scene.add_mesh(*torus(), name="ring", material={"color": (0.8, 0.3, 0.2), "specular": 1})
+    scene.add_mesh(
+        *torus(), name="ring", material={"color": (0.8, 0.3, 0.2), "specular": 1}
+    )
     glass = {"color": 1, "transmission": 1, "roughness": 0, "specular": 1}
     scene.add_shape("sphere", name="ball", position=(0, 0.6, 0), material=glass)
     scene.add_shape("quad", name="floor", position=(0, -0.5, 0), scale=8)

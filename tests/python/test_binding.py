@@ -5,8 +5,9 @@ import re
 import subprocess
 import unittest
 
-from raysmith import _library, _structs
 from support import ROOT, Case
+
+from raysmith import _library, _structs
 
 HEADER = ROOT / "render/raysmith.h"
 
@@ -22,8 +23,12 @@ class Binding(Case):
         checks = [f'#include "{HEADER}"']
         for name, struct in vars(_structs).items():
             if isinstance(struct, type) and hasattr(struct, "_fields_"):
-                c_name = "raysmith" + re.sub("[A-Z]", lambda m: "_" + m[0].lower(), name)
-                checks.append(f'_Static_assert(sizeof({c_name}) == {ctypes.sizeof(struct)}, "");')
+                c_name = "raysmith" + re.sub(
+                    "[A-Z]", lambda m: "_" + m[0].lower(), name
+                )
+                checks.append(
+                    f'_Static_assert(sizeof({c_name}) == {ctypes.sizeof(struct)}, "");'
+                )
                 for field, _ in struct._fields_:
                     place = getattr(struct, field)
                     checks.append(
@@ -36,8 +41,14 @@ class Binding(Case):
 
     def test_functions(self):
         declared = {
-            name: "".join(letter_of(each.strip()) for each in parameters.split(",") if each != "void")
-            for name, parameters in re.findall(r"raysmith_(\w+)\(([^)]*)\);", HEADER.read_text())
+            name: "".join(
+                letter_of(each.strip())
+                for each in parameters.split(",")
+                if each != "void"
+            )
+            for name, parameters in re.findall(
+                r"raysmith_(\w+)\(([^)]*)\);", HEADER.read_text()
+            )
         }
         bound = {name: f"{letters}p" for name, letters in _library.FALLIBLE.items()}
         bound |= {name: letters for name, (letters, _) in _library.INFALLIBLE.items()}

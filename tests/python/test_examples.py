@@ -14,7 +14,9 @@ from support import ROOT, Case
 class Examples(Case):
     def run_example(self, name, *arguments):
         command = [sys.executable, ROOT / "docs/examples" / name, *arguments]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            command, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     def test_random_views(self):
         self.run_example("random_views.py", ROOT / "assets/knot.ply", self.folder, "2")
@@ -22,11 +24,15 @@ class Examples(Case):
         self.assertEqual(len(frames), 2)
         self.assertEqual(len(list(self.folder.glob("*.png"))), 2)
         depth = np.load(self.folder / "depth.npy")
-        self.assertTrue(0.05 < (depth > 0).mean() < 0.5 and 1.7 < depth[depth > 0].min())
+        self.assertTrue(
+            0.05 < (depth > 0).mean() < 0.5 and 1.7 < depth[depth > 0].min()
+        )
         self.assertFalse(depth[:, [0, -1]].any() or depth[:, :, [0, -1]].any())
 
     def test_lidar(self):
-        said = self.run_example("lidar.py", ROOT / "assets/knot.ply", self.folder / "points.npy")
+        said = self.run_example(
+            "lidar.py", ROOT / "assets/knot.ply", self.folder / "points.npy"
+        )
         returns, from_floor = map(int, re.findall(r"\d+", said))
         points = np.load(self.folder / "points.npy")
         self.assertEqual(points.shape, (returns, 4))
@@ -36,11 +42,15 @@ class Examples(Case):
 
     def test_worlds(self):
         self.run_example("worlds.py", self.folder)
-        self.assertEqual(len({path.read_bytes() for path in self.folder.glob("*.png")}), 8)
+        self.assertEqual(
+            len({path.read_bytes() for path in self.folder.glob("*.png")}), 8
+        )
 
     @unittest.skipUnless(find_spec("torch"), "needs PyTorch")
     def test_fitting_a_mesh_to_depth(self):
-        first, last = map(float, re.findall(r"\d\.\d+", self.run_example("fit_depth.py", "80")))
+        first, last = map(
+            float, re.findall(r"\d\.\d+", self.run_example("fit_depth.py", "80"))
+        )
         self.assertLess(last, first / 10)
 
 

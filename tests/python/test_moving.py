@@ -4,9 +4,10 @@ import os
 import unittest
 
 import numpy as np
-import raysmith as rs
 from numpy.testing import assert_allclose, assert_array_equal
 from support import DEVICE, Case, cameras_around, libraries, native, random_poses, torus
+
+import raysmith as rs
 
 MAPS = ["rgba", "depth", "instance", "triangle"]
 
@@ -35,7 +36,13 @@ class Moving(Case):
 
     def test_moved_vertices_give_what_a_new_mesh_does(self):
         bent = self.vertices + np.float32(0.3) * np.sin(3 * self.vertices[:, ::-1])
-        steps = [bent, 0 * bent, 1.2 * bent, self.random.permutation(bent), self.vertices]
+        steps = [
+            bent,
+            0 * bent,
+            1.2 * bent,
+            self.random.permutation(bent),
+            self.vertices,
+        ]
         for library in libraries():
             for material in {}, {"emission": 2}:
                 with self.subTest(library=library.name, **material):
@@ -44,12 +51,21 @@ class Moving(Case):
                     self.look(scene)
                     for vertices in steps:
                         ring.vertices = library.array(vertices)
-                        fresh, _ = self.with_ring(vertices, self.faces, material=material)
-                        found, expected = self.look(scene), self.look(fresh, rs.Renderer(DEVICE))
+                        fresh, _ = self.with_ring(
+                            vertices, self.faces, material=material
+                        )
+                        found, expected = (
+                            self.look(scene),
+                            self.look(fresh, rs.Renderer(DEVICE)),
+                        )
                         # Only a moving mesh keeps triangles that have shrunk to nothing.
                         for name in expected if vertices.any() else MAPS:
-                            agree = np.isclose(found[name], expected[name], rtol=1e-3, atol=1e-5)
-                            self.assertGreater(agree.mean(), 0.97 if name == "rgba" else 0.995, name)
+                            agree = np.isclose(
+                                found[name], expected[name], rtol=1e-3, atol=1e-5
+                            )
+                            self.assertGreater(
+                                agree.mean(), 0.97 if name == "rgba" else 0.995, name
+                            )
                         assert_array_equal(ring.vertices, vertices)
                     assert_array_equal(ring.faces, self.faces)
 
@@ -72,8 +88,12 @@ class Moving(Case):
         for slope in 0.5, -1.0:
             square[:, 2] = slope * square[:, 0]
             mesh.vertices = native().array(square)
-            normal = self.renderer.render(scene, size=(1, 1), maps="normal")["normal"][0, 0]
-            assert_allclose(normal, np.array([-slope, 0, 1]) / np.hypot(slope, 1), atol=1e-6)
+            normal = self.renderer.render(scene, size=(1, 1), maps="normal")["normal"][
+                0, 0
+            ]
+            assert_allclose(
+                normal, np.array([-slope, 0, 1]) / np.hypot(slope, 1), atol=1e-6
+            )
 
     def test_points_move(self):
         scene = rs.Scene()
@@ -91,16 +111,22 @@ class Moving(Case):
             for value in np.nan, np.inf, 1e35:
                 bad = self.vertices.copy()
                 bad[[17, 200], 1] = value
-                with self.assertRaisesRegex(rs.InputError, "vertex 17: its position is not finite"):
+                with self.assertRaisesRegex(
+                    rs.InputError, "vertex 17: its position is not finite"
+                ):
                     ring.vertices = library.array(bad)
                 with self.assertRaisesRegex(rs.InputError, "vertex 17"):
                     scene.add_mesh(library.array(bad), library.array(self.faces))
             for index in -1, len(self.vertices), 1 << 32, -(1 << 40):
                 faces = self.faces.astype(np.int64)
                 faces[[5, 300], 2] = index
-                with self.assertRaisesRegex(rs.InputError, f"triangle 5: index {index} is out of range"):
+                with self.assertRaisesRegex(
+                    rs.InputError, f"triangle 5: index {index} is out of range"
+                ):
                     scene.add_mesh(library.array(self.vertices), library.array(faces))
-            with self.assertRaisesRegex(rs.UsageError, r"vertices must have the shape \(288, 3\)"):
+            with self.assertRaisesRegex(
+                rs.UsageError, r"vertices must have the shape \(288, 3\)"
+            ):
                 ring.vertices = library.array(self.vertices[1:])
         self.assert_same(self.look(scene), before)
 
@@ -109,7 +135,9 @@ class Moving(Case):
         balls = [scene.add_shape("sphere", scale=0.01) for _ in range(2000)]
         for library in libraries():
             poses = random_poses(self.random, len(balls), spread=50)
-            quaternions = np.concatenate([poses[:, :3, 3], self.random.normal(size=(2000, 4))], 1)
+            quaternions = np.concatenate(
+                [poses[:, :3, 3], self.random.normal(size=(2000, 4))], 1
+            )
             scene.set_poses(balls, library.array(quaternions))
             near = self.renderer.closest_point(scene, poses[:, :3, 3])
             assert_array_equal(near.instance, [ball.id for ball in balls])
@@ -132,7 +160,12 @@ class Moving(Case):
         scene = rs.Scene()
         colors = self.random.uniform(size=self.vertices.shape)
         rings = [
-            scene.add_mesh(self.vertices * np.float32(0.3 + i / 9), self.faces, colors=colors[::sign], position=(0, i % 3, 0))
+            scene.add_mesh(
+                self.vertices * np.float32(0.3 + i / 9),
+                self.faces,
+                colors=colors[::sign],
+                position=(0, i % 3, 0),
+            )
             for i, sign in enumerate([1, -1] * 5)
         ]
         for index in self.random.permutation(len(rings))[:-1]:
@@ -149,7 +182,9 @@ class Moving(Case):
         for step in range(10_000):
             cloth.vertices = vertices * (1 + step % 7 / 10)
             cloth.position = (step % 5, 0, 0)
-            passing.append(scene.add_mesh(vertices, faces, material={"color": step % 10 / 10}))
+            passing.append(
+                scene.add_mesh(vertices, faces, material={"color": step % 10 / 10})
+            )
             if len(passing) > 3:
                 scene.remove(passing.pop(0))
             hits = self.renderer.cast(scene, origins, origins, out=hits)

@@ -7,8 +7,9 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import raysmith as rs
 from support import DEVICE, Case, busy_scene, cameras_around, native, torus
+
+import raysmith as rs
 
 ENDLESS = {"spp": 1 << 24, "integrator": "plain"}
 
@@ -18,7 +19,9 @@ class Process(Case):
         scene, cameras = busy_scene(), cameras_around(2, (256, 256))
         before = self.renderer.render(scene, cameras_around(1), spp=1)
         points = np.broadcast_to(np.float32([9, 0, 0]), (1 << 30, 3))
-        nowhere = np.lib.stride_tricks.as_strided(np.zeros(1, np.float32), (1 << 30,), (0,))
+        nowhere = np.lib.stride_tricks.as_strided(
+            np.zeros(1, np.float32), (1 << 30,), (0,)
+        )
         for work in [
             lambda: self.renderer.render(scene, cameras, **ENDLESS),
             lambda: self.renderer.signed_distance(scene, points, out=nowhere),
@@ -26,7 +29,9 @@ class Process(Case):
             threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
             with self.assertRaises(KeyboardInterrupt):
                 work()
-            self.assert_same(self.renderer.render(scene, cameras_around(1), spp=1), before)
+            self.assert_same(
+                self.renderer.render(scene, cameras_around(1), spp=1), before
+            )
 
     def test_threads_may_share_a_renderer_and_edit_its_scene(self):
         scene, other = busy_scene(), rs.Renderer(DEVICE)
@@ -34,7 +39,9 @@ class Process(Case):
         def work(step):
             added = scene.add_mesh(*torus(40, 20), position=(0, 50, 0))
             added.vertices = added.vertices * 2
-            hit = (other if step % 2 else self.renderer).cast(scene, (3, 2, 3), (0, -1, 0))
+            hit = (other if step % 2 else self.renderer).cast(
+                scene, (3, 2, 3), (0, -1, 0)
+            )
             scene.remove(added)
             return float(hit.distance)
 
@@ -49,7 +56,9 @@ class Process(Case):
             status = 1
             try:
                 signal.alarm(60)
-                with self.assertRaisesRegex(rs.UsageError, "before this process was forked"):
+                with self.assertRaisesRegex(
+                    rs.UsageError, "before this process was forked"
+                ):
                     renderer.render(scene, cameras_around(1), spp=1)
                 del renderer, scene
                 hit = rs.Renderer("cpu").cast(busy_scene(), (3, 2, 3), (0, -1, 0))

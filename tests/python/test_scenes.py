@@ -5,16 +5,31 @@ import json
 import unittest
 
 import numpy as np
-import raysmith as rs
 from numpy.testing import assert_allclose, assert_array_equal
-from support import ROOT, Case, busy_scene, cameras_around, libraries, moved, native, torus
+from support import (
+    ROOT,
+    Case,
+    busy_scene,
+    cameras_around,
+    libraries,
+    moved,
+    native,
+    torus,
+)
 
-SQUARE = np.float32([[-9, -9, 0], [9, -9, 0], [9, 9, 0], [-9, 9, 0]]), [[0, 1, 2], [0, 2, 3]]
+import raysmith as rs
+
+SQUARE = (
+    np.float32([[-9, -9, 0], [9, -9, 0], [9, 9, 0], [-9, 9, 0]]),
+    [[0, 1, 2], [0, 2, 3]],
+)
 
 
 def write_gltf(path):
     """One triangle in three nodes, one of them mirrored; and a light between them."""
-    data = base64.b64encode(np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0]]).tobytes()).decode()
+    data = base64.b64encode(
+        np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0]]).tobytes()
+    ).decode()
     nodes = [
         {"mesh": 0},
         {"extensions": {"KHR_lights_punctual": {"light": 0}}},
@@ -30,7 +45,9 @@ def write_gltf(path):
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [accessor],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
-        "buffers": [{"byteLength": 36, "uri": f"data:application/octet-stream;base64,{data}"}],
+        "buffers": [
+            {"byteLength": 36, "uri": f"data:application/octet-stream;base64,{data}"}
+        ],
     }
     path.write_text(json.dumps(document))
     return path
@@ -38,7 +55,9 @@ def write_gltf(path):
 
 class Scenes(Case):
     def middle(self, scene, name, **options):
-        return self.renderer.render(scene, size=(1, 1), maps=name, **options)[name][0, 0]
+        return self.renderer.render(scene, size=(1, 1), maps=name, **options)[name][
+            0, 0
+        ]
 
     def test_a_files_parts_read_back_and_move_as_one_mesh(self):
         scene, path = rs.Scene(), write_gltf(self.folder / "three.gltf")
@@ -63,9 +82,13 @@ class Scenes(Case):
             image[0, 0] = (shade / 10, 0.5, 0)
             square.set_material(textures={"color": library.array(image)})
             square.set_material(roughness=0.2, color=(1, 0.5, 1))
-            assert_allclose(self.middle(scene, "albedo"), (shade / 10, 0.25, 0), atol=1e-6)
+            assert_allclose(
+                self.middle(scene, "albedo"), (shade / 10, 0.25, 0), atol=1e-6
+            )
             sky = rs.Scene()
-            sky.set_environment(library.array(np.full((4, 8, 3), float(shade))), intensity=2)
+            sky.set_environment(
+                library.array(np.full((4, 8, 3), float(shade))), intensity=2
+            )
             assert_allclose(self.middle(sky, "rgba", spp=1)[:3], 2 * shade, rtol=1e-6)
 
     def test_materials_are_shared_until_an_object_changes_its_own(self):
@@ -74,18 +97,24 @@ class Scenes(Case):
         first, second = (scene.add_shape("box", material=red) for _ in range(2))
         second.set_material(color=(0, 1, 0))
         self.assertEqual([first.material, *first.materials], [red, red])
-        self.assertEqual((red["color"], second.materials[0]["metallic"]), ((1, 0, 0), 1))
+        self.assertEqual(
+            (red["color"], second.materials[0]["metallic"]), ((1, 0, 0), 1)
+        )
         with self.assertRaisesRegex(rs.UsageError, "roughness"):
             red["roughness"] = 7
 
     def test_colouring_by_a_scalar(self):
         scene = rs.Scene()
         square = scene.add_mesh(*SQUARE)
-        square.set_colors(rs.color_map(square.vertices[:, 0] * 0 + 3, "grey", range=(0, 3)))
+        square.set_colors(
+            rs.color_map(square.vertices[:, 0] * 0 + 3, "grey", range=(0, 3))
+        )
         assert_allclose(self.middle(scene, "albedo"), 1, atol=1e-6)
         square.set_colors(np.uint8([255, 188, 0]))
         assert_allclose(self.middle(scene, "albedo"), (1, 0.503, 0), atol=1e-3)
-        with self.assertRaisesRegex(rs.InputError, "colors: vertex 0: its colour is not from 0 to 1"):
+        with self.assertRaisesRegex(
+            rs.InputError, "colors: vertex 0: its colour is not from 0 to 1"
+        ):
             square.set_colors([255.0, 0, 0])
 
     def test_an_area_light_shines_down_unseen(self):
@@ -93,12 +122,16 @@ class Scenes(Case):
         floor = scene.add_shape("quad", scale=9)
         scene.add_light("area", 1, position=(0, 0.1, 0), scale=50)
         self.assertEqual(self.middle(scene, "instance"), floor.id)
-        assert_allclose(self.middle(scene, "rgba", spp=256, bounces=1)[:3], 0.7, rtol=0.02)
+        assert_allclose(
+            self.middle(scene, "rgba", spp=256, bounces=1)[:3], 0.7, rtol=0.02
+        )
 
     def test_a_saved_scene_renders_the_same(self):
         scene = busy_scene()
         vertices, faces = torus()
-        ring = scene.add_mesh(vertices, faces, normals=vertices, uvs=vertices[:, :2], position=(0, 1, 0))
+        ring = scene.add_mesh(
+            vertices, faces, normals=vertices, uvs=vertices[:, :2], position=(0, 1, 0)
+        )
         ring.set_material(textures={"color": self.random.uniform(size=(4, 4, 3))})
         ring.vertices = native().array(vertices * 0.5)
         scene.add_points(vertices * 1.5, radius=0.05, colors=abs(vertices) / 2)
@@ -109,7 +142,9 @@ class Scenes(Case):
         options = {"maps": ["rgba", "depth", "normal"], "spp": 2}
         expected = self.renderer.render(scene, cameras_around(2), **options)
         loaded = rs.load(self.folder / "saved.json")
-        self.assert_same(self.renderer.render(loaded, cameras_around(2), **options), expected)
+        self.assert_same(
+            self.renderer.render(loaded, cameras_around(2), **options), expected
+        )
 
     def test_objects(self):
         scene = rs.load(ROOT / "assets/gem.obj", size=(8, 6))
@@ -117,7 +152,9 @@ class Scenes(Case):
         self.assertEqual((scene[gem.name], scene.size), (gem, (8, 6)))
         group = scene.add_group(position=(100, 0, 0), name="far")
         sun = scene.add_light("sun", (1, 2, 3), parent=group, position=(0, 1, 0))
-        self.assertEqual((sun.parent, sun.position, sun.intensity), (group, (0, 1, 0), (1, 2, 3)))
+        self.assertEqual(
+            (sun.parent, sun.position, sun.intensity), (group, (0, 1, 0), (1, 2, 3))
+        )
         scene.remove(gem)
         box = scene.add_shape("box", parent=group)
         self.assertEqual(scene.objects, [group, sun, box])
@@ -137,7 +174,9 @@ class Scenes(Case):
             rs.load(self.folder / "absent.glb")
         with self.assertRaises(rs.OutputError):
             rs.Scene().save(self.folder / "no/such/folder.json")
-        (self.folder / "a.obj").write_text("mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        (self.folder / "a.obj").write_text(
+            "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+        )
         with self.assertWarnsRegex(UserWarning, "gone.mtl") as caught:
             rs.Scene().add_file(self.folder / "a.obj")
         self.assertEqual(caught.filename, __file__)

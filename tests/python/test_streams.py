@@ -6,13 +6,16 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
-import raysmith as rs
 from numpy.testing import assert_allclose
 from support import DEVICE, ON_GPU, Case, busy_scene, cameras_around, torus
 
+import raysmith as rs
+
 
 def needs(library):
-    return unittest.skipUnless(ON_GPU and find_spec(library), f"needs {library} and a GPU")
+    return unittest.skipUnless(
+        ON_GPU and find_spec(library), f"needs {library} and a GPU"
+    )
 
 
 class Streams(Case):
@@ -28,12 +31,26 @@ class Streams(Case):
                 inwards, found = array(np.float32([-1, 0, 0])), []
                 ring.vertices = late(array(vertices * scale))
                 for origins in many[:1], many:
-                    found.append(self.renderer.cast(scene, late(array(origins)), inwards).distance + 0)
-                found.append(self.renderer.signed_distance(scene, late(array(many[:1]))) + 0)
-                posed = rs.Cameras(cameras.K, late(array(cameras.camera_to_world)), cameras.size)
-                found.append(self.renderer.render(scene, posed, maps="depth")["depth"] + 0)
+                    found.append(
+                        self.renderer.cast(
+                            scene, late(array(origins)), inwards
+                        ).distance
+                        + 0
+                    )
+                found.append(
+                    self.renderer.signed_distance(scene, late(array(many[:1]))) + 0
+                )
+                posed = rs.Cameras(
+                    cameras.K, late(array(cameras.camera_to_world)), cameras.size
+                )
+                found.append(
+                    self.renderer.render(scene, posed, maps="depth")["depth"] + 0
+                )
                 worlds = rs.Worlds([ring], late(array(np.eye(4)[None, None])))
-                found.append(self.renderer.cast(scene, many[:1], inwards, worlds=worlds).distance + 0)
+                found.append(
+                    self.renderer.cast(scene, many[:1], inwards, worlds=worlds).distance
+                    + 0
+                )
                 for distances in found:
                     assert_allclose(numpy(distances), 9 - 1.35 * scale, rtol=0.02)
 
@@ -56,7 +73,7 @@ class Streams(Case):
     @needs("cupy")
     def test_cupy(self):
         cupy = import_module("cupy")
-        spin = "extern \"C\" __global__ void spin() { for (long t = clock64(); clock64() - t < 3e7;); }"
+        spin = 'extern "C" __global__ void spin() { for (long t = clock64(); clock64() - t < 3e7;); }'
         kernel = cupy.RawKernel(spin, "spin")
 
         def late(array):
@@ -65,7 +82,9 @@ class Streams(Case):
             copy[...] = array
             return copy
 
-        self.check_order(cupy.array, late, lambda: cupy.cuda.Stream(non_blocking=True), cupy.asnumpy)
+        self.check_order(
+            cupy.array, late, lambda: cupy.cuda.Stream(non_blocking=True), cupy.asnumpy
+        )
 
     @needs("jax")
     def test_jax(self):
@@ -73,7 +92,9 @@ class Streams(Case):
         slow = jax.jit(lambda a, m: a + (0 * (m @ m @ m @ m).sum()).astype(a.dtype))
         matrix = jax.numpy.full((6000, 6000), 1e-4, "float32")
         same_stream = import_module("contextlib").nullcontext
-        self.check_order(jax.numpy.array, lambda a: slow(a, matrix), same_stream, np.asarray)
+        self.check_order(
+            jax.numpy.array, lambda a: slow(a, matrix), same_stream, np.asarray
+        )
 
     @needs("torch")
     def test_a_query_does_not_wait_and_an_edit_does_not_overtake_it(self):
@@ -94,7 +115,11 @@ class Streams(Case):
     @needs("torch")
     def test_another_context_stays_current(self):
         """As that of another GPU would."""
-        driver, context, found = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p(), ctypes.c_void_p()
+        driver, context, found = (
+            ctypes.CDLL("libcuda.so.1"),
+            ctypes.c_void_p(),
+            ctypes.c_void_p(),
+        )
         scene = busy_scene()
         self.assertEqual(driver.cuCtxCreate_v2(ctypes.byref(context), 0, 0), 0)
         self.addCleanup(driver.cuCtxDestroy_v2, context)

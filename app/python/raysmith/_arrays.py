@@ -35,7 +35,9 @@ class Loan:
     __slots__ = ("addresses", "framework", "kept", "must_wait", "shapes", "stream")
 
     def __init__(self, **given: Any) -> None:
-        self.addresses: dict[str, int | None] = dict.fromkeys(given)  # of each raysmith_array
+        self.addresses: dict[str, int | None] = dict.fromkeys(
+            given
+        )  # of each raysmith_array
         self.shapes: dict[str, Shape] = {}
         self.kept: list[Any] = []
         leader, arrays, name = NUMPY, [], ""
@@ -55,11 +57,23 @@ class Loan:
                     self.addresses[name] = self.describe(value)
                 else:
                     quick = leader.export if framework is leader else None
-                    self.kept.append(capsule := quick(value) if quick else self.export(value, framework))
+                    self.kept.append(
+                        capsule := quick(value)
+                        if quick
+                        else self.export(value, framework)
+                    )
                     self.addresses[name] = capsule_pointer(capsule, b"dltensor")
                 self.shapes[name] = value.shape
-        except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as cause:
-            raise UsageError(f"{name} is not an array that can be used: {cause}") from None
+        except (
+            AttributeError,
+            BufferError,
+            RuntimeError,
+            TypeError,
+            ValueError,
+        ) as cause:
+            raise UsageError(
+                f"{name} is not an array that can be used: {cause}"
+            ) from None
 
     def export(self, array: Array, framework: Framework) -> Any:
         array = array.detach() if isinstance(framework, Torch) else array
@@ -75,7 +89,9 @@ class Loan:
         if not is_plain(array):
             array = array.astype(array.dtype.newbyteorder("="))
         size, rank = array.itemsize, array.ndim
-        axes = (ctypes.c_int64 * (2 * rank))(*array.shape, *(step // size for step in array.strides))
+        axes = (ctypes.c_int64 * (2 * rank))(
+            *array.shape, *(step // size for step in array.strides)
+        )
         shape = ctypes.addressof(axes)
         described = structs.Array(
             data=array.ctypes.data,
@@ -101,8 +117,12 @@ def lend(name: str, value: Any) -> tuple[int | None, Loan]:
 
 def check_writable(name: str, array: Array) -> None:
     if not hasattr(array, "__dlpack__") or isinstance(framework_of(array), Jax):
-        raise UsageError(f"{name} must be an array that can be written, which JAX's cannot")
-    if isinstance(array, np.ndarray) and not (array.flags.writeable and is_plain(array)):
+        raise UsageError(
+            f"{name} must be an array that can be written, which JAX's cannot"
+        )
+    if isinstance(array, np.ndarray) and not (
+        array.flags.writeable and is_plain(array)
+    ):
         raise UsageError(f"{name} is read-only, unaligned or of another byte order")
 
 
@@ -110,13 +130,19 @@ def numbers(name: str, value: Any, count: int) -> list[float]:
     """So many numbers, or one that stands for them all."""
     try:
         listed = value.tolist() if hasattr(value, "tolist") else value
-        return [float(x) for x in np.broadcast_to(np.asarray(listed, np.float64), count)]
+        return [
+            float(x) for x in np.broadcast_to(np.asarray(listed, np.float64), count)
+        ]
     except (ValueError, TypeError):
-        raise UsageError(f"{name} must be one number or {count}, not {value!r}") from None
+        raise UsageError(
+            f"{name} must be one number or {count}, not {value!r}"
+        ) from None
 
 
 def picture_size(size: Any) -> tuple[int, int]:
     width, height = numbers("size", size, 2)
     if not all(1 <= side <= 1 << 15 and side.is_integer() for side in (width, height)):
-        raise UsageError(f"size must be a width and a height from 1 to 32768, not {size!r}")
+        raise UsageError(
+            f"size must be a width and a height from 1 to 32768, not {size!r}"
+        )
     return int(width), int(height)

@@ -58,18 +58,30 @@ class Cameras:
         scene._handle.call("views_load", encode(path), views, len(views), byref(count))
         sizes = {(view.width, view.height) for view in views}
         lenses = [view.camera for view in views]
-        if len(sizes) != 1 or any(lens.orthographic_height or lens.aperture for lens in lenses):
+        if len(sizes) != 1 or any(
+            lens.orthographic_height or lens.aperture for lens in lenses
+        ):
             raise UsageError(f"{path}: its cameras must be pinholes, all of one size")
-        poses = [pose_towards(lens.eye[:], lens.target[:], lens.up[:]) for lens in lenses]
-        return cls(np.array([intrinsics_of(view) for view in views]), np.array(poses), sizes.pop())
+        poses = [
+            pose_towards(lens.eye[:], lens.target[:], lens.up[:]) for lens in lenses
+        ]
+        return cls(
+            np.array([intrinsics_of(view) for view in views]),
+            np.array(poses),
+            sizes.pop(),
+        )
 
     def save(self, path: PathLike, pictures: Sequence[PathLike], scene: Scene) -> None:
         """Writes a transforms.json, as NeRF reads. `pictures` has each view's file."""
         K, poses = to_numpy(self.K), to_numpy(self.camera_to_world)
         if poses.shape not in [(len(pictures), rows, 4) for rows in (3, 4)]:
-            raise UsageError(f"camera_to_world must be ({len(pictures)}, 4, 4), not {poses.shape}")
+            raise UsageError(
+                f"camera_to_world must be ({len(pictures)}, 4, 4), not {poses.shape}"
+            )
         K = np.broadcast_to(K, (len(poses), 3, 3))
-        views = (structs.View * len(poses))(*(view_of(*each, *self.size) for each in zip(K, poses)))
+        views = (structs.View * len(poses))(
+            *(view_of(*each, *self.size) for each in zip(K, poses))
+        )
         names = (c_char_p * len(views))(*map(encode, pictures))
         scene._handle.call("views_save", encode(path), views, names, len(views))
 
@@ -79,7 +91,9 @@ def unit(vectors: Any) -> Any:
 
 
 def pose_towards(eye: Any, target: Any, up: Any) -> Any:
-    eye, target, up = np.broadcast_arrays(*(np.asarray(v, np.float64) for v in (eye, target, up)))
+    eye, target, up = np.broadcast_arrays(
+        *(np.asarray(v, np.float64) for v in (eye, target, up))
+    )
     if eye.shape[-1:] != (3,) or (eye == target).all(axis=-1).any():
         raise UsageError("eye and target must be (..., 3), and differ")
     forward = unit(target - eye)
@@ -87,9 +101,13 @@ def pose_towards(eye: Any, target: Any, up: Any) -> Any:
     # Straight along `up`, x stays to the right if it can.
     aside = np.where(abs(forward[..., :1]) < 0.9, [1.0, 0, 0], [0, 0, 1.0])
     aside = np.cross(forward, np.cross(aside, forward))
-    right = unit(np.where(np.linalg.norm(right, axis=-1, keepdims=True) > 1e-9, right, aside))
+    right = unit(
+        np.where(np.linalg.norm(right, axis=-1, keepdims=True) > 1e-9, right, aside)
+    )
     pose = np.zeros((*eye.shape[:-1], 4, 4))
-    pose[..., :3, :] = np.stack([right, np.cross(forward, right), forward, eye], axis=-1)
+    pose[..., :3, :] = np.stack(
+        [right, np.cross(forward, right), forward, eye], axis=-1
+    )
     pose[..., 3, 3] = 1
     return pose
 

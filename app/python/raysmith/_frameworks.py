@@ -21,8 +21,12 @@ class Framework:
     """A library on one device. This one is NumPy, which also stands in for those not known here."""
 
     gpu_index: int | None = None  # where its new arrays are; None for the host
-    orders_memory = False  # it reuses an array's memory only for later work on its stream
-    export: Callable[[Array], Any] | None = None  # a quicker __dlpack__, for work on its stream
+    orders_memory = (
+        False  # it reuses an array's memory only for later work on its stream
+    )
+    export: Callable[[Array], Any] | None = (
+        None  # a quicker __dlpack__, for work on its stream
+    )
 
     def __init__(self, device: Any) -> None:
         self.on_gpu = device[0] in (DLPACK_CUDA, DLPACK_MANAGED)
@@ -68,7 +72,10 @@ class Torch(Framework):
     def stream(self) -> int | None:
         # torch.cuda.current_stream() takes as long as all the rest of a small call.
         if self.on_gpu:
-            return self.torch._C._cuda_getCurrentRawStream(self.gpu_index) or DEFAULT_STREAM
+            return (
+                self.torch._C._cuda_getCurrentRawStream(self.gpu_index)
+                or DEFAULT_STREAM
+            )
         return None
 
     def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
@@ -113,7 +120,11 @@ class Jax(Framework):
     """Its arrays are immutable, but a new one can be filled before anything has seen it."""
 
     def __init__(self, device: Any) -> None:
-        self.jax, self.device, self.on_gpu = sys.modules["jax"], device, device.platform == "gpu"
+        self.jax, self.device, self.on_gpu = (
+            sys.modules["jax"],
+            device,
+            device.platform == "gpu",
+        )
         self.gpu_index = device.local_hardware_id if self.on_gpu else None
 
     @staticmethod
@@ -124,7 +135,9 @@ class Jax(Framework):
     def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
         if not self.on_gpu:
             return super().maker(shape, dtype)
-        return lambda: self.jax.numpy.zeros(shape, dtype, device=self.device).block_until_ready()
+        return lambda: self.jax.numpy.zeros(
+            shape, dtype, device=self.device
+        ).block_until_ready()
 
     def address(self, array: Array) -> Any:
         return array.unsafe_buffer_pointer() if self.on_gpu else super().address(array)
@@ -142,7 +155,11 @@ KNOWN = [("torch", "Tensor", Torch), ("cupy", "ndarray", CuPy), ("jax", "Array",
 def finder_for(kind: Any) -> Callable[[Array], Framework]:
     if issubclass(kind, np.ndarray) or not hasattr(kind, "__dlpack__"):
         return lambda _: NUMPY
-    known = (each for module, name, each in KNOWN if issubclass(kind, getattr(sys.modules.get(module), name, ())))
+    known = (
+        each
+        for module, name, each in KNOWN
+        if issubclass(kind, getattr(sys.modules.get(module), name, ()))
+    )
     library = next(known, Framework)
     on_device, device_of = cache(library), library.device_of
     return lambda array: on_device(device_of(array))

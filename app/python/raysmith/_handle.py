@@ -18,7 +18,9 @@ class SceneHandle:
         self.in_use = threading.Lock()
         self.counting = threading.Lock()
         self.readers = 0
-        self.adding = threading.RLock()  # a new mesh must not be taken for an unused one
+        self.adding = (
+            threading.RLock()
+        )  # a new mesh must not be taken for an unused one
         self.warnings_given = 0
         # At exit, a daemon thread may still be using it.
         weakref.finalize(self, library.raysmith_scene_destroy, pointer).atexit = False

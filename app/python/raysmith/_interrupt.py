@@ -30,7 +30,9 @@ class InterruptWatch:
         self.caught: list[BaseException] = []
         steps = keep_going(self.caught)
         next(steps)
-        self.callback = CFUNCTYPE(c_bool)(steps.__next__)  # it needs none of the arguments
+        self.callback = CFUNCTYPE(c_bool)(
+            steps.__next__
+        )  # it needs none of the arguments
         self.address = cast(self.callback, c_void_p).value
 
     def check(self) -> None:

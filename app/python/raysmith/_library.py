@@ -2,7 +2,17 @@
 
 import os
 from collections.abc import Mapping
-from ctypes import CDLL, byref, c_bool, c_char_p, c_float, c_int, c_size_t, c_uint32, c_void_p
+from ctypes import (
+    CDLL,
+    byref,
+    c_bool,
+    c_char_p,
+    c_float,
+    c_int,
+    c_size_t,
+    c_uint32,
+    c_void_p,
+)
 from typing import Any
 
 from raysmith_launcher import offer_denoiser, packaged
@@ -16,7 +26,14 @@ library = CDLL(str(packaged("lib/libraysmith.so")))
 offer_denoiser()
 
 # A handle such as raysmith_object is a struct of one uint32_t, which is passed as that is.
-KINDS = {"p": c_void_p, "s": c_char_p, "u": c_uint32, "z": c_size_t, "f": c_float, "b": c_bool}
+KINDS = {
+    "p": c_void_p,
+    "s": c_char_p,
+    "u": c_uint32,
+    "z": c_size_t,
+    "f": c_float,
+    "b": c_bool,
+}
 
 # These return a status, and take a raysmith_error after the arguments that are listed.
 FALLIBLE = {
@@ -85,7 +102,9 @@ def declare(name: str, arguments: str, result: Any) -> Any:
     return function
 
 
-fallible = {name: declare(name, f"{letters}p", c_int) for name, letters in FALLIBLE.items()}
+fallible = {
+    name: declare(name, f"{letters}p", c_int) for name, letters in FALLIBLE.items()
+}
 infallible = {name: declare(name, *signature) for name, signature in INFALLIBLE.items()}
 
 
@@ -112,7 +131,9 @@ def spell(name: str, value: Any) -> PathLike:
         return value
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
-        return ("x" if name == "size" else ",").join(str(spell(name, item)) for item in value)
+        return ("x" if name == "size" else ",").join(
+            str(spell(name, item)) for item in value
+        )
     return str(value).lower()
 
 

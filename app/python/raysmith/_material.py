@@ -29,7 +29,9 @@ class Material:
 
     def __getitem__(self, key: str) -> float | tuple[float, ...]:
         values, count = (c_double * 3)(), c_size_t()
-        self._scene.call("material_get_value", self.id, encode(key), values, byref(count))
+        self._scene.call(
+            "material_get_value", self.id, encode(key), values, byref(count)
+        )
         return tuple(values) if count.value == 3 else float(values[0])
 
     def __setitem__(self, key: str, value: Any) -> None:
@@ -37,7 +39,9 @@ class Material:
         values = (c_double * 3)(*numbers(key, value, count))
         self._scene.call("material_set_value", self.id, encode(key), values, count)
 
-    def set(self, *, textures: Mapping[str, Array] | None = None, **values: Any) -> None:
+    def set(
+        self, *, textures: Mapping[str, Array] | None = None, **values: Any
+    ) -> None:
         """Changes what is given, for all who have this material, and keeps the rest.
 
         `textures` maps slots, such as "color" or "normal", to images of (H, W) or (H, W, 3 or 4), or
@@ -45,7 +49,9 @@ class Material:
         """
         for slot, image in (textures or {}).items():
             pixels, loan = lend(f"textures[{slot!r}]", image)
-            self._scene.call("material_set_texture", self.id, encode(slot), pixels, loan.stream)
+            self._scene.call(
+                "material_set_texture", self.id, encode(slot), pixels, loan.stream
+            )
         for key, value in values.items():
             self[key] = value
 
@@ -66,6 +72,8 @@ def color_map(
     pointer = c_void_p()
     call("scene_create", byref(pointer))
     arrays = list(loan.addresses.values())
-    SceneHandle(pointer).call("color_map", arrays[0], encode(map), ends, arrays[1], loan.stream)
+    SceneHandle(pointer).call(
+        "color_map", arrays[0], encode(map), ends, arrays[1], loan.stream
+    )
     framework.finish(results)
     return results["colors"]

@@ -32,7 +32,10 @@ class Object:
         self.id = id
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Object) and (self._scene, self.id) == (other._scene, other.id)
+        return isinstance(other, Object) and (self._scene, self.id) == (
+            other._scene,
+            other.id,
+        )
 
     def __hash__(self) -> int:
         return self.id
@@ -132,7 +135,10 @@ class Object:
 
     @parent.setter
     def parent(self, group: "Object | None") -> None:
-        self._call("object_set_parent", 0 if group is None else id_in(self._scene, "parent", group))
+        self._call(
+            "object_set_parent",
+            0 if group is None else id_in(self._scene, "parent", group),
+        )
 
     @property
     def material(self) -> Material | None:
@@ -142,7 +148,10 @@ class Object:
 
     @material.setter
     def material(self, material: Material | None) -> None:
-        self._change("material", 0 if material is None else id_in(self._scene, "material", material))
+        self._change(
+            "material",
+            0 if material is None else id_in(self._scene, "material", material),
+        )
 
     @property
     def materials(self) -> list[Material]:
@@ -153,7 +162,9 @@ class Object:
         self._call("object_materials", ids, len(ids), byref(count))
         return [Material(self._scene, each) for each in ids]
 
-    def set_material(self, *, textures: Mapping[str, Array] | None = None, **values: Any) -> None:
+    def set_material(
+        self, *, textures: Mapping[str, Array] | None = None, **values: Any
+    ) -> None:
         """As `Material.set`, for all that it shows and for this object alone. A file's other values
         and textures stay.
         """
@@ -194,7 +205,10 @@ class Object:
         pointer, _loan = lend("vertices", exact)
         self._scene.call("mesh_read", self._mesh(), pointer, None)
         rounded = exact.astype(np.float32)
-        is_kept = not exact.size or abs(rounded - exact).max() <= 1e-5 * np.ptp(exact, axis=0).max()
+        is_kept = (
+            not exact.size
+            or abs(rounded - exact).max() <= 1e-5 * np.ptp(exact, axis=0).max()
+        )
         return rounded if is_kept else exact
 
     @vertices.setter
@@ -205,7 +219,9 @@ class Object:
     @property
     def faces(self) -> NDArray[np.int32]:
         """(F, 3), which the `triangle` of a hit indexes. A file's parts follow each other."""
-        faces = np.empty((self._scene.call("mesh_measure", self._mesh()).triangles, 3), np.int32)
+        faces = np.empty(
+            (self._scene.call("mesh_measure", self._mesh()).triangles, 3), np.int32
+        )
         pointer, _loan = lend("faces", faces)
         self._scene.call("mesh_read", self._mesh(), None, pointer)
         return faces
@@ -226,8 +242,12 @@ def id_in(scene: SceneHandle, name: str, thing: Object | Material) -> int:
     return thing.id
 
 
-def set_poses(scene: SceneHandle, objects: Iterable[Object] | Array, poses: Array) -> None:
+def set_poses(
+    scene: SceneHandle, objects: Iterable[Object] | Array, poses: Array
+) -> None:
     if not isinstance(objects, int) and not hasattr(objects, "__dlpack__"):
-        objects = np.array([id_in(scene, "objects", each) for each in objects], np.int64)
+        objects = np.array(
+            [id_in(scene, "objects", each) for each in objects], np.int64
+        )
     loan = Loan(objects=objects, poses=poses)
     scene.call("poses_set", *loan.addresses.values(), loan.stream)

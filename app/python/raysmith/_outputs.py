@@ -22,7 +22,9 @@ ANSWERS: dict[str, tuple[str, Shape]] = {
     "occluded": ("bool", ()),
 }
 
-Wanted = tuple[str, tuple[str, ...], Shape]  # the argument that lists them, their names, their rows
+Wanted = tuple[
+    str, tuple[str, ...], Shape
+]  # the argument that lists them, their names, their rows
 
 
 def common_shape(shapes: list[Shape], worlds: Worlds | None) -> Shape:
@@ -50,7 +52,9 @@ class Outputs:
         self.entries = []
         for name, output in zip(names, self.listed):
             if name not in known:
-                raise UsageError(f"{argument}: there is no {name!r}; there are {', '.join(known)}")
+                raise UsageError(
+                    f"{argument}: there is no {name!r}; there are {', '.join(known)}"
+                )
             dtype, shape = np.dtype(known[name][0]), rows + known[name][1]
             lengths = (c_int64 * len(shape))(*shape)
             described = structs.Array(
@@ -62,9 +66,13 @@ class Outputs:
                 shape=addressof(lengths),
             )
             output.name = name.encode()
-            self.entries.append((name, framework.maker(shape, dtype.name), output, described, lengths))
+            self.entries.append(
+                (name, framework.maker(shape, dtype.name), output, described, lengths)
+            )
 
-    def make(self, loan: Loan, out: Mapping[str, Array] | None, results: dict[str, Array]) -> int:
+    def make(
+        self, loan: Loan, out: Mapping[str, Array] | None, results: dict[str, Array]
+    ) -> int:
         """Fills `results` with those of `out`, or new arrays. Gives the list's address."""
         for name, make, output, described, _ in self.entries:
             if out is not None and name in out:

@@ -39,7 +39,11 @@ class Pictures(dict[str, Array]):
         return to_numpy(self[name].reshape(-1, *shape[-2 - len(pixel) :])[:most])
 
     def _repr_png_(self) -> bytes | None:
-        rows = [np.hstack(preview(name, self._views(name, SHEET_VIEWS))) for name in self if 0 not in self[name].shape]
+        rows = [
+            np.hstack(preview(name, self._views(name, SHEET_VIEWS)))
+            for name in self
+            if 0 not in self[name].shape
+        ]
         return encode_png(np.vstack(rows)) if rows else None
 
     def save(self, pattern: PathLike) -> list[Path]:
@@ -50,8 +54,12 @@ class Pictures(dict[str, Array]):
             raise UsageError('saving needs the "display" map; add it to `maps`')
         views = self._views("display")
         paths = [Path(os.fspath(pattern).format(index)) for index in range(len(views))]
-        if len(set(paths)) < len(paths) or any(path.suffix.lower() != ".png" for path in paths):
-            raise UsageError(f"pattern must give each view a .png of its own, unlike {pattern!r}")
+        if len(set(paths)) < len(paths) or any(
+            path.suffix.lower() != ".png" for path in paths
+        ):
+            raise UsageError(
+                f"pattern must give each view a .png of its own, unlike {pattern!r}"
+            )
         for path, view in zip(paths, views):
             write_whole(path, encode_png(view))
         return paths
@@ -75,7 +83,11 @@ def preview(name: str, values: Any) -> Any:
     if name in ("rgba", "albedo"):
         color = (values[..., :3] / np.maximum(alpha, 1e-6)).clip(0, 1) ** (1 / 2.2)
     elif name in ("id", "instance", "triangle"):
-        color = (values[..., None] + (name == "triangle")) * np.array([0.618, 0.414, 0.732]) % 1
+        color = (
+            (values[..., None] + (name == "triangle"))
+            * np.array([0.618, 0.414, 0.732])
+            % 1
+        )
     elif name in ("depth", "distance"):
         seen = values[values > 0] if (values > 0).any() else np.zeros(1)
         nearness = 1 - 0.8 * (values - seen.min()) / (np.ptp(seen) or 1)
@@ -87,10 +99,16 @@ def preview(name: str, values: Any) -> Any:
 
 def encode_png(pixels: Any) -> bytes:
     def chunk(content: bytes) -> bytes:
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        return (
+            struct.pack(">I", len(content) - 4)
+            + content
+            + struct.pack(">I", zlib.crc32(content))
+        )
 
     height, width, _ = pixels.shape
-    rows = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # each starts with its filter: none
+    rows = np.pad(
+        pixels.reshape(height, -1), [(0, 0), (1, 0)]
+    )  # each starts with its filter: none
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
     body = b"IDAT" + zlib.compress(rows.tobytes())
     return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(body) + chunk(b"IEND")

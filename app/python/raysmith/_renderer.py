@@ -21,7 +21,9 @@ from ._pictures import Pictures
 from ._scene import Scene
 from ._worlds import Worlds
 
-CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(4)  # as raysmith_query_kind
+CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(
+    4
+)  # as raysmith_query_kind
 LIMITS = ("min_distance", "max_distance")
 OF_HITS = ("distance", "instance", "triangle", "barycentric")
 
@@ -44,7 +46,9 @@ class Hits(dict[str, Array]):
 
     def __getattr__(self, name: str) -> Array:
         if name not in self:
-            raise AttributeError(f"{name!r} is not among the outputs that were asked for")
+            raise AttributeError(
+                f"{name!r} is not among the outputs that were asked for"
+            )
         return self[name]
 
 
@@ -59,18 +63,26 @@ class Renderer:
     """
 
     def __init__(self, device: Any = None, *, threads: int = 0) -> None:
-        named = re.fullmatch(r"(auto)|(cpu)|(cuda)(?::(\d{1,4}))?", str(device or "auto"))
+        named = re.fullmatch(
+            r"(auto)|(cpu)|(cuda)(?::(\d{1,4}))?", str(device or "auto")
+        )
         if not named:
-            raise UsageError(f'device must be "cuda", "cuda:N" or "cpu", not {device!r}')
+            raise UsageError(
+                f'device must be "cuda", "cuda:N" or "cpu", not {device!r}'
+            )
         kind = named.group(1, 2, 3).index(named[0].split(":")[0])
         self._pointer = c_void_p()
         desc = structs.RendererDesc(kind, int(named[4] or 0), min(threads, 1 << 31))
         call("renderer_create", byref(desc), byref(self._pointer))
-        self._destroy = weakref.finalize(self, library.raysmith_renderer_destroy, self._pointer)
+        self._destroy = weakref.finalize(
+            self, library.raysmith_renderer_destroy, self._pointer
+        )
         self._destroy.atexit = False  # a daemon thread may still be using it
         self._lock = threading.Lock()
         self._watch = InterruptWatch()
-        self._outputs = lru_cache(16)(Outputs)  # a small call would spend most of its time on these
+        self._outputs = lru_cache(16)(
+            Outputs
+        )  # a small call would spend most of its time on these
 
     def close(self) -> None:
         """Frees its memory now. Dropping the last reference does that too."""
@@ -125,7 +137,9 @@ class Renderer:
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
         with self._lock, scene._handle as pointer:
             outputs = self._outputs(loan.framework, wanted).make(loan, out, results)
-            desc.batch.__init__(outputs, lent, loan.stream, loan.must_wait, self._watch.address)
+            desc.batch.__init__(
+                outputs, lent, loan.stream, loan.must_wait, self._watch.address
+            )
             try:
                 call(function, self._open_pointer(), pointer, addressof(desc))
             finally:
@@ -163,10 +177,22 @@ class Renderer:
         width, height = picture_size(scene.size if size is None else size)
         loan = loan_for({"camera_to_world": poses, "K": K}, worlds, out)
         shape = tuple(loan.shapes.get("camera_to_world", ()))
-        shapes = [shape[: -1 if shape[-1:] == (7,) else -2], loan.shapes.get("K", ())[:-2]]
-        wanted = "maps", names_of(maps, out, ("rgba",)), (*common_shape(shapes, worlds), height, width)
-        desc = structs.ViewsDesc(width=width, height=height, options=option_list(options))
-        desc.K, desc.camera_to_world = loan.addresses["K"], loan.addresses["camera_to_world"]
+        shapes = [
+            shape[: -1 if shape[-1:] == (7,) else -2],
+            loan.shapes.get("K", ())[:-2],
+        ]
+        wanted = (
+            "maps",
+            names_of(maps, out, ("rgba",)),
+            (*common_shape(shapes, worlds), height, width),
+        )
+        desc = structs.ViewsDesc(
+            width=width, height=height, options=option_list(options)
+        )
+        desc.K, desc.camera_to_world = (
+            loan.addresses["K"],
+            loan.addresses["camera_to_world"],
+        )
         pictures = Pictures()
         self._run("render_views", desc, scene, worlds, loan, wanted, out, pictures)
         return pictures
@@ -188,7 +214,16 @@ class Renderer:
         ]
         desc = structs.QueryDesc((), kind, *map(loan.addresses.get, asked))
         hits = Hits()
-        self._run("query", desc, scene, worlds, loan, ("outputs", names, common_shape(shapes, worlds)), out, hits)
+        self._run(
+            "query",
+            desc,
+            scene,
+            worlds,
+            loan,
+            ("outputs", names, common_shape(shapes, worlds)),
+            out,
+            hits,
+        )
         return hits
 
     def cast(
@@ -228,7 +263,9 @@ class Renderer:
         """Whether each ray hits anything, as booleans. The arguments are those of `cast`."""
         asked = rays(origins, directions, min_distance, max_distance)
         given = None if out is None else {"occluded": out}
-        return self._query(ANY_HIT, scene, asked, ("occluded",), worlds, given)["occluded"]
+        return self._query(ANY_HIT, scene, asked, ("occluded",), worlds, given)[
+            "occluded"
+        ]
 
     def closest_point(
         self,
@@ -246,7 +283,12 @@ class Renderer:
         return self._query(CLOSEST_POINT, scene, {"points": points}, names, worlds, out)
 
     def signed_distance(
-        self, scene: Scene, points: Array, *, worlds: Worlds | None = None, out: Array | None = None
+        self,
+        scene: Scene,
+        points: Array,
+        *,
+        worlds: Worlds | None = None,
+        out: Array | None = None,
     ) -> Array:
         """The distance from each of (..., 3) to the nearest surface, negative inside.
 
@@ -255,11 +297,18 @@ class Renderer:
         """
         given = None if out is None else {"distance": out}
         asked = {"points": points}
-        return self._query(SIGNED_DISTANCE, scene, asked, ("distance",), worlds, given)["distance"]
+        return self._query(SIGNED_DISTANCE, scene, asked, ("distance",), worlds, given)[
+            "distance"
+        ]
 
 
 def rays(origins: Any, directions: Any, least: Any, greatest: Any) -> dict[str, Any]:
-    return {"origins": origins, "directions": directions, "min_distance": least, "max_distance": greatest}
+    return {
+        "origins": origins,
+        "directions": directions,
+        "min_distance": least,
+        "max_distance": greatest,
+    }
 
 
 def names_of(
@@ -270,7 +319,9 @@ def names_of(
     return (asked,) if isinstance(asked, str) else tuple(dict.fromkeys(asked))
 
 
-def loan_for(given: dict[str, Any], worlds: Worlds | None, out: Mapping[str, Array] | None) -> Loan:
+def loan_for(
+    given: dict[str, Any], worlds: Worlds | None, out: Mapping[str, Array] | None
+) -> Loan:
     if worlds is not None:
         if not isinstance(worlds, Worlds):
             raise UsageError(f"worlds must be a Worlds, not {type(worlds).__name__}")

@@ -41,13 +41,19 @@ class Scene:
         self._handle.call("scene_set_options", option_list(options))
 
     def set_environment(
-        self, image: Array | None = None, *, intensity: float = 1.0, rotation: float = 0.0
+        self,
+        image: Array | None = None,
+        *,
+        intensity: float = 1.0,
+        rotation: float = 0.0,
     ) -> None:
         """Lights it with a panorama of (H, W, 3): linear floats, or sRGB bytes. With no image, only
         the intensity and rotation change.
         """
         pixels, loan = lend("image", image)
-        self._handle.call("scene_set_environment", pixels, intensity, rotation, loan.stream)
+        self._handle.call(
+            "scene_set_environment", pixels, intensity, rotation, loan.stream
+        )
 
     def frame(self, size: tuple[int, int] | None = None) -> None:
         """Aims its camera so that all of it shows, in a picture of this width and height."""
@@ -88,7 +94,9 @@ class Scene:
             raise KeyError(name)
         return Object(self._handle, id)
 
-    def _add(self, function: str, what: Iterable[Any], properties: dict[str, Any]) -> Object:
+    def _add(
+        self, function: str, what: Iterable[Any], properties: dict[str, Any]
+    ) -> Object:
         id = c_uint32()
         self._handle.call(function, *what, None, byref(id))
         added = Object(self._handle, id.value)
@@ -97,7 +105,9 @@ class Scene:
             if properties.get("parent") is not None:
                 added.parent = properties.pop("parent")
                 added.pose = np.eye(4)
-            for name, value in sorted(properties.items(), key=lambda item: item[0] != "pose"):
+            for name, value in sorted(
+                properties.items(), key=lambda item: item[0] != "pose"
+            ):
                 if name == "material" and isinstance(value, Mapping):
                     added.set_material(**value)
                 elif not isinstance(getattr(Object, name, None), property):
@@ -109,9 +119,13 @@ class Scene:
             raise
         return added
 
-    def _add_arrays(self, given: dict[str, Array], radius: float, properties: dict[str, Any]) -> Object:
+    def _add_arrays(
+        self, given: dict[str, Array], radius: float, properties: dict[str, Any]
+    ) -> Object:
         loan, mesh = Loan(**given), c_uint32()
-        desc = structs.MeshArrays(point_radius=radius, stream=loan.stream, **loan.addresses)
+        desc = structs.MeshArrays(
+            point_radius=radius, stream=loan.stream, **loan.addresses
+        )
         with self._handle.adding:
             self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
             return self._add("object_add_instance", [mesh], properties)
@@ -133,7 +147,13 @@ class Scene:
         """
         if faces is None:
             raise UsageError("faces is None; add_points takes vertices alone")
-        given = {"vertices": vertices, "faces": faces, "normals": normals, "colors": colors, "uvs": uvs}
+        given = {
+            "vertices": vertices,
+            "faces": faces,
+            "normals": normals,
+            "colors": colors,
+            "uvs": uvs,
+        }
         return self._add_arrays(given, 0.0, properties)
 
     def add_points(
@@ -145,7 +165,9 @@ class Scene:
         **properties: Any,
     ) -> Object:
         """A ball at each of (V, 3). By default the radius suits their spacing."""
-        return self._add_arrays({"vertices": vertices, "colors": colors}, radius or 0.0, properties)
+        return self._add_arrays(
+            {"vertices": vertices, "colors": colors}, radius or 0.0, properties
+        )
 
     def add_file(self, path: PathLike, **properties: Any) -> Object:
         """A mesh file, with its materials and lights. Objects of one path share its mesh."""
@@ -170,7 +192,12 @@ class Scene:
         return self._add("object_add_group", [], properties)
 
     def add_light(
-        self, kind: str, intensity: Any = 1.0, *, angle: float | None = None, **properties: Any
+        self,
+        kind: str,
+        intensity: Any = 1.0,
+        *,
+        angle: float | None = None,
+        **properties: Any,
     ) -> Object:
         """A "point", "spot", "sun" or "area" light. Unturned, the last three shine straight down.
 
@@ -183,20 +210,28 @@ class Scene:
             group = self.add_group(**{"hidden_from_camera": True} | properties)
             glow = {"color": 0, "emission": color}
             try:
-                self.add_shape("quad", parent=group, rotation=(180, 0, 0), material=glow)
+                self.add_shape(
+                    "quad", parent=group, rotation=(180, 0, 0), material=glow
+                )
             except UsageError:
                 self.remove(group)
                 raise
             return group
         if kind not in LIGHTS:
-            raise UsageError(f'kind must be "point", "spot", "sun" or "area", not {kind!r}')
+            raise UsageError(
+                f'kind must be "point", "spot", "sun" or "area", not {kind!r}'
+            )
         light = structs.LightDesc(LIGHTS.index(kind), color, angle or 0.0)
         return self._add("object_add_light", [byref(light)], properties)
 
-    def add_material(self, *, textures: Mapping[str, Array] | None = None, **values: Any) -> Material:
+    def add_material(
+        self, *, textures: Mapping[str, Array] | None = None, **values: Any
+    ) -> Material:
         """One that objects can share: matte grey, but for what is given, as in `Material.set`."""
         id = c_uint32()
-        self._handle.call("material_add", byref(structs.MaterialDesc((0.7,) * 3, 0, 0.5)), byref(id))
+        self._handle.call(
+            "material_add", byref(structs.MaterialDesc((0.7,) * 3, 0, 0.5)), byref(id)
+        )
         added = Material(self._handle, id.value)
         try:
             added.set(textures=textures, **values)
@@ -211,7 +246,9 @@ class Scene:
         A renderer frees its own copy when it is next given the scene.
         """
         id = id_in(self._handle, "thing", thing)
-        self._handle.call("material_remove" if isinstance(thing, Material) else "object_remove", id)
+        self._handle.call(
+            "material_remove" if isinstance(thing, Material) else "object_remove", id
+        )
         with self._handle.adding:
             self._handle.call("mesh_remove_unused")
 

@@ -45,7 +45,9 @@ class Option(Structure):
 class Camera(Structure):
     _fields_ = [
         *fields(c_double * 3, "eye target up"),
-        *fields(c_double, "fov orthographic_height aperture focus_distance pixel_aspect"),
+        *fields(
+            c_double, "fov orthographic_height aperture focus_distance pixel_aspect"
+        ),
         ("shift", c_double * 2),
     ]
 

@@ -25,7 +25,10 @@ class Worlds:
     __slots__ = ("_ids", "_objects", "colors", "poses")
 
     def __init__(
-        self, objects: Iterable[Object], poses: Array | None = None, colors: Array | None = None
+        self,
+        objects: Iterable[Object],
+        poses: Array | None = None,
+        colors: Array | None = None,
     ) -> None:
         self._objects = tuple(objects)
         self._ids = (c_uint32 * len(self._objects))(
@@ -39,7 +42,10 @@ class Worlds:
         return self._objects
 
     def _arrays(self) -> dict[str, Array]:
-        return {"poses": as_array("poses", self.poses), "colors": as_array("colors", self.colors)}
+        return {
+            "poses": as_array("poses", self.poses),
+            "colors": as_array("colors", self.colors),
+        }
 
     def __len__(self) -> int:
         counts = []
