@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include <jansson.h>
+#include <search.h>
 #include <unistd.h>
 
 void scene_init(scene *s) {
@@ -19,7 +20,13 @@ void scene_model_free_parts(scene_model *source) {
     while (source->part_count)
         free(source->parts[--source->part_count].name);
     free(source->parts);
+    free(source->style);
     source->parts = NULL;
+    source->style = NULL;
+}
+
+static void leave_alone(void *text) {
+    (void)text;
 }
 
 void scene_free(scene *s) {
@@ -42,6 +49,7 @@ void scene_free(scene *s) {
     ARRAY_FREE(s->models);
     ARRAY_FREE(s->files);
     ARRAY_FREE(s->strings);
+    tdestroy(s->string_tree, leave_alone);
     json_decref(s->imports);
     warnings_free(&s->warnings);
     scene_init(s);
@@ -64,11 +72,17 @@ light light_default(light_kind kind) {
     return (light){.kind = kind, .color = {1, 1, 1}, .intensity = 1, .angle = angle};
 }
 
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
 const char *scene_keep_string(scene *s, char *text) {
-    if (text && ARRAY_PUSH(s->strings, text))
-        return text;
+    bool has_room = text && ARRAY_RESERVE(s->strings, (size_t)s->strings.count + 1);
+    char **kept = has_room ? tsearch(text, &s->string_tree, compare_texts) : NULL;
+    if (has_room && (!kept || *kept == text))
+        return s->strings.items[s->strings.count++] = text;
     free(text);
-    return NULL;
+    return kept ? *kept : NULL;
 }
 
 const char *scene_intern(scene *s, const char *text) {

@@ -64,7 +64,7 @@ typedef struct scene_model {
     const char *path; // absolute; NULL for one made in memory
     model_part *parts;
     uint32_t part_count;
-    model_style style; // with which its file was read
+    model_style *style; // with which its file was read; NULL once it is removed
 } scene_model;
 
 typedef struct environment {
@@ -122,6 +122,7 @@ typedef struct scene {
     ARRAY(const char *) files; // every model, image and side file that was read
     struct json_t *imports; // a table from each model's or image's path to its first index; or NULL
     ARRAY(char *) strings;
+    void *string_tree; // of the same, so that adding and removing like things takes no more
 } scene;
 
 #define DEFAULT_FOV 40.0

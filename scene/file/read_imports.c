@@ -83,7 +83,7 @@ bool read_model_file(reader *r, json_node node, const model_style *style, uint32
                      failure *why) {
     const char *name = json_string_value(node.value);
     json_t *known = json_object_get(r->model_indices, name);
-    if (known && model_styles_equal(&r->s->models.items[json_integer_value(known)].style, style)) {
+    if (known && model_styles_equal(r->s->models.items[json_integer_value(known)].style, style)) {
         *index = (uint32_t)json_integer_value(known);
         return true;
     }

@@ -22,9 +22,9 @@ static void write_size(writer *w, const scene_object *shape) {
 
 static void write_model(writer *w, const scene_model *source) {
     write_file_name(w, "file", source->path);
-    if (source->style.color_by[0])
-        write_word(&w->json, "color_by", source->style.color_by);
-    write_fields(&w->json, style_fields, 0, &source->style, &(model_style){0});
+    if (source->style->color_by[0])
+        write_word(&w->json, "color_by", source->style->color_by);
+    write_fields(&w->json, style_fields, 0, source->style, &(model_style){0});
 }
 
 // A mesh's file is that of `side_mesh`, unless that is NO_INDEX.
@@ -132,7 +132,7 @@ bool objects_need_added_keys(const scene *s) {
     for (uint32_t i = 0; i < s->objects.count; i++) {
         const scene_object *object = &s->objects.items[i];
         bool is_styled = object->kind == OBJECT_MODEL &&
-                         !model_style_is_plain(&s->models.items[object->model].style);
+                         !model_style_is_plain(s->models.items[object->model].style);
         if (is_styled || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
             is_made_in_memory(s, object) || has_material_changes(s, object))
             return true;

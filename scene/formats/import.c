@@ -26,15 +26,14 @@ static bool make_room_for_model(scene *s, const model *loaded) {
 }
 
 // Each array moves before the one that it refers to, whose count is then still the offset.
-static void move_model_in(scene *s, const char *path, model *loaded) {
+static void move_model_in(scene *s, const char *path, model *loaded, model_style *style) {
     scene_note_change(s, CHANGED_MATERIALS);
     uint32_t first_mesh = scene_find_mesh_places(s, loaded->meshes.count);
     uint32_t first_material = scene_find_material_places(s, loaded->materials.count);
     uint32_t first_texture = scene_claim_textures(s, loaded->textures.count);
     uint32_t first_image = scene_claim_images(s, loaded->images.count);
     uint32_t owner = s->models.count++;
-    s->models.items[owner] =
-        (scene_model){path, loaded->parts.items, loaded->parts.count, loaded->style};
+    s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count, style};
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         model_part *part = &loaded->parts.items[i];
         part->material =
@@ -89,11 +88,15 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
     const char *kept_path = path ? scene_intern(s, path_absolute(path).text) : NULL;
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
-    bool ready = (!path || (kept_path && note_import(s, kept_path, s->models.count))) &&
+    model_style *style = malloc(sizeof *style);
+    bool ready = style && (!path || (kept_path && note_import(s, kept_path, s->models.count))) &&
                  make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
-        move_model_in(s, kept_path, loaded);
+        *style = loaded->style;
+        move_model_in(s, kept_path, loaded, style);
+    } else {
+        free(style);
     }
     model_free(loaded);
     return ready || FAIL_OUT_OF_MEMORY(why);
@@ -113,7 +116,7 @@ bool scene_import_styled_model(scene *s, const char *path, const model_style *st
     for (*index = first_import(s, absolute.text); *index < s->models.count; ++*index)
         if (s->models.items[*index].part_count &&
             same_text(s->models.items[*index].path, absolute.text) &&
-            model_styles_equal(&s->models.items[*index].style, style))
+            model_styles_equal(s->models.items[*index].style, style))
             return true;
     model loaded = {0};
     return model_read_styled(path, style, &loaded, why) &&
