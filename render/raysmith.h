@@ -234,6 +234,10 @@ raysmith_status raysmith_mesh_add(raysmith_scene *scene, const raysmith_mesh_des
 // A mesh file, with its materials and lights. A scene reads each path once, and keeps what it read.
 raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, raysmith_mesh *mesh,
                                    raysmith_error *error);
+// For a file that has changed: the next load reads it again. The meshes that came from it stay, and
+// are saved like those made of arrays.
+raysmith_status raysmith_mesh_forget_file(raysmith_scene *scene, const char *path,
+                                          raysmith_error *error);
 // Its materials go too, so no object may still have it or one of those. Each renderer frees its
 // copy when it is next given the scene.
 raysmith_status raysmith_mesh_remove(raysmith_scene *scene, raysmith_mesh mesh,

@@ -179,7 +179,9 @@ static bool aim(renderer *r, const scene *s, const view_batch *batch, failure *w
     device *dev = r->tracer.dev;
     bool has_cameras = batch->cameras.poses.data;
     world_sketch sketch = has_cameras ? world_get_sketch(w, s) : (world_sketch){0};
-    dvec3 origin = has_cameras ? sketch.origin : origin_for_camera(&f->view);
+    dvec3 origin = has_cameras ? world_origin_for(w, dev, s, &batch->cameras.poses,
+                                                  batch->view_count, &batch->worlds)
+                               : origin_for_camera(&f->view);
     r->is_aimed = world_arrange(w, dev, s, origin, &batch->worlds, why) &&
                   cameras_create(w, dev, &f->view, batch, &f->settings, f->up, why);
     if (r->is_aimed && has_cameras && batch->view_count == 1) // a guide wants to know how far

@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "device/data/failure.h"
 #include "scene/space/transform.h"
 
 struct mesh;
@@ -9,7 +10,7 @@ struct mesh;
 // Stands for a mesh's positions, indices and normals while they are kept on a GPU. See
 // render/arrays/staged_mesh.h.
 typedef struct gpu_arrays {
-    void (*fetch)(const struct mesh *geometry);
+    bool (*fetch)(const struct mesh *geometry, failure *why);
     void (*release)(struct gpu_arrays *held);
 } gpu_arrays;
 
@@ -28,12 +29,18 @@ typedef struct mesh {
     // In a scene: the revisions at which it was last made anew, and at which its vertices last
     // moved. Once they have, it is dynamic.
     uint64_t placed_at, moved_at;
-    gpu_arrays *on_gpu; // unless this is NULL, go through mesh_on_host() for those three arrays
+    gpu_arrays *on_gpu; // unless this is NULL, call mesh_fetch() before reading those three arrays
 } mesh;
 
+// Fails if the GPU that holds them has failed, or is a parent process's.
+static inline bool mesh_fetch(const mesh *geometry, failure *why) {
+    return !geometry->on_gpu || geometry->on_gpu->fetch(geometry, why);
+}
+
+// For measuring, where the zeros of a failure do no harm: the next render reports it.
 static inline const mesh *mesh_on_host(const mesh *geometry) {
-    if (geometry->on_gpu)
-        geometry->on_gpu->fetch(geometry);
+    failure ignored;
+    mesh_fetch(geometry, &ignored);
     return geometry;
 }
 

@@ -18,11 +18,12 @@ cudaError_t cuda_bind(cuda_binding *binding, int gpu_index) {
     cudaError_t result = cudaSetDevice(gpu_index);
     binding->get_current(&binding->own);
     binding->displaced = current;
+    binding->must_restore = current || gpu_index; // a thread with no context takes GPU 0
     return result;
 }
 
 void cuda_unbind(cuda_binding *binding) {
-    if (binding->displaced)
+    if (binding->must_restore)
         binding->set_current(binding->displaced);
-    binding->displaced = NULL;
+    binding->must_restore = false;
 }

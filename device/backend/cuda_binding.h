@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 
 // Zeroed, it is ready for use.
 typedef struct cuda_binding {
@@ -10,8 +11,9 @@ typedef struct cuda_binding {
     int (*get_current)(void **context);
     int (*set_current)(void *context);
     void *own, *displaced; // contexts
+    bool must_restore;
 } cuda_binding;
 
 cudaError_t cuda_bind(cuda_binding *binding, int gpu_index);
-// Brings back the context that binding displaced, if there was one.
+// Leaves the thread with the GPU that it had before binding.
 void cuda_unbind(cuda_binding *binding);

@@ -56,7 +56,6 @@ typedef struct query_args {
     // As raysmith_cast_rays has it: a greatest distance of 0 is no limit, and no hit is passed
     // over.
     uint32_t is_literal;
-    DEVICE_PTR(const bvh_item) member_boxes;
     DEVICE_PTR(const uint32_t) rows; // those to take, in order; null for all as they come
 
     // Sorting points

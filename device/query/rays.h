@@ -5,10 +5,13 @@
 #include "device/query/answer.h"
 #include "device/world/list.h"
 
-// A point that was computed to lie on a surface is off it by up to this share of its coordinates
-// and of the object's size.
+// A point that was computed to lie on a surface is off it by up to this share of its coordinates,
+// and of the way that it was reached by. That is not known, so it is guessed from the surface.
 #define ON_SURFACE 0x1p-18f
 #define MOST_SKIM 1024.0f // times that, which a ray may run along a surface before it has left
+#define WAY_IN_SIZES 256.0f
+#define LONGEST_WAY 4.0f
+#define OWN_ROUNDING 0x1p-22f // of a primitive's size: its corners are floats too
 
 typedef struct asked_ray {
     ray_query query;
@@ -53,7 +56,21 @@ DEVICE_FN vec3 local_hit_point(const query_args *args, const asked_ray *asked, r
     return ray_at(ray_to_local(object, query_ray(&asked->query)), hit.t);
 }
 
-// How near to the member that was hit an origin lies on it; 0 if that is not to be asked.
+// Of the triangle, point or shape. A mesh's own size would let one stray triangle blind all rays.
+DEVICE_FN float primitive_size(const hittable *object, uint32_t primitive) {
+    vec3 one = v3_all(1.0f), other = v3(1.0f, -1.0f, -1.0f);
+    if (object->table == &mesh_table) {
+        triangle corners = leaf_triangle(object, primitive);
+        one = corners.ab;
+        other = corners.ac;
+    } else if (object->slots) {
+        one = other = v3_all(leaf_point(object, primitive).w);
+    }
+    return v3_largest(v3_max(v3_abs(mat3_apply(object->to_world, one)),
+                             v3_abs(mat3_apply(object->to_world, other))));
+}
+
+// How near to what was hit an origin lies on it; 0 if that is not to be asked.
 DEVICE_FN float surface_tolerance(const query_args *args, const asked_ray *asked, ray_hit hit) {
     if (hit.member == NO_INDEX || args->is_literal || args->asked[ASKED_LEAST].data)
         return 0.0f;
@@ -61,8 +78,9 @@ DEVICE_FN float surface_tolerance(const query_args *args, const asked_ray *asked
     if (args->asked[ASKED_POINT].layout.type == NUMBER_FLOAT32)
         origin = v3_add(v3_abs(origin), v3_abs(v3((float)args->origin[0], (float)args->origin[1],
                                                   (float)args->origin[2])));
-    float size = v3_largest(aabb_size(args->member_boxes[hit.member].box));
-    return ON_SURFACE * (v3_largest(v3_abs(origin)) + size);
+    float size = primitive_size(&(*args->world.d_world)->members[hit.member], hit.primitive);
+    float way = minf(WAY_IN_SIZES * size, LONGEST_WAY);
+    return ON_SURFACE * (v3_largest(v3_abs(origin)) + way) + OWN_ROUNDING * size;
 }
 
 DEVICE_FN bool may_start_on(const asked_ray *asked, ray_hit hit, float tolerance) {

@@ -119,9 +119,8 @@ raysmith_status raysmith_mesh_read(const raysmith_scene *scene, raysmith_mesh me
               array_take_exactly(faces, (array_rule){"faces", IDS, .width = 3}, triangles, &corners,
                                  &why) &&
               ((!points.on_gpu && !corners.on_gpu) ||
-               FAIL(&why, STATUS_USAGE, "vertices and faces must be on the host"));
-    if (ok)
-        model_read_arrays(&scene->draft.scene, index, &points, &corners);
+               FAIL(&why, STATUS_USAGE, "vertices and faces must be on the host")) &&
+              model_read_arrays(&scene->draft.scene, index, &points, &corners, &why);
     return conclude(ok, &why, error);
 }
 
@@ -141,6 +140,14 @@ raysmith_status raysmith_mesh_load(raysmith_scene *scene, const char *path, rays
               scene_import_model(&scene->draft.scene, path, &index, &why);
     if (mesh)
         mesh->id = ok ? index + 1 : 0;
+    return conclude(ok, &why, error);
+}
+
+raysmith_status raysmith_mesh_forget_file(raysmith_scene *scene, const char *path,
+                                          raysmith_error *error) {
+    failure why;
+    bool ok = GIVEN(scene, &why) && GIVEN(path, &why) &&
+              edit_forget_file(&scene->draft.scene, path, &why);
     return conclude(ok, &why, error);
 }
 

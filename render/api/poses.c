@@ -28,7 +28,7 @@ static bool find_in_batch(const raysmith_scene *scene, const object_batch *batch
            FAIL_IN(why, "objects[%u]", row);
 }
 
-static bool read_pose(const double *numbers, array_rule rule, pose *placed, failure *why) {
+static bool pose_of_numbers(const double *numbers, array_rule rule, pose *placed, failure *why) {
     if (rule.height)
         return pose_from_rows(numbers, rule.height, placed, why);
     for (int axis = 0; axis < 3; axis++)
@@ -44,8 +44,8 @@ static bool set_poses(raysmith_scene *scene, const object_batch *batch, array_ru
         if (!find_in_batch(scene, batch, row, &index, why))
             return false;
         pose placed = scene->draft.scene.objects.items[index].pose;
-        if (!read_pose(numbers + (size_t)row * rule.width * maxu(rule.height, 1), rule, &placed,
-                       why))
+        if (!pose_of_numbers(numbers + (size_t)row * rule.width * maxu(rule.height, 1), rule,
+                             &placed, why))
             return FAIL_IN(why, "poses[%u]", row);
         if (!edit_set_pose(&scene->draft, index, placed, why))
             return false;

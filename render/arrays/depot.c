@@ -46,7 +46,8 @@ bool depot_enter(depot *d, const caller_array *array, void *stream, device **dev
 }
 
 bool depot_leave(device *dev, failure *why) {
-    device_trim(dev, device_describe(dev)->allocated_bytes + SPARE_BYTES); // room for the next step
+    // Room to stage the next step's vertices beside these.
+    device_trim(dev, device_describe(dev)->allocated_bytes + SPARE_BYTES);
     return device_finish(dev, why);
 }
 
@@ -68,9 +69,6 @@ bool depot_copy(depot *d, const caller_array *to, const caller_array *from, uint
     }
     if (!depot_enter(d, to->on_gpu ? to : from, stream, &dev, why))
         return false;
-    array_loans loans = {.dev = dev};
-    copy_rows_args args = {loan_output(&loans, to, rows), loan_input(&loans, from, rows)};
-    launch_copy_rows(dev, work_exactly(rows), &args);
-    loans_return(&loans);
+    array_copy(dev, to, from, rows);
     return depot_leave(dev, why);
 }

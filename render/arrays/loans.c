@@ -4,6 +4,17 @@
 
 #include "device/math/rows.h"
 
+void array_copy(device *dev, const caller_array *to, const caller_array *from, uint32_t rows) {
+    if (!to->on_gpu && !from->on_gpu) {
+        array_copy_on_host(to, from, rows);
+        return;
+    }
+    array_loans loans = {.dev = dev};
+    copy_rows_args args = {loan_output(&loans, to, rows), loan_input(&loans, from, rows)};
+    launch_copy_rows(dev, work_exactly(rows), &args);
+    loans_return(&loans);
+}
+
 bool arrays_check_reach(const device *dev, const caller_array *arrays, size_t count, failure *why) {
     const device_info *info = device_describe(dev);
     for (const caller_array *array = arrays; array < arrays + count; array++)

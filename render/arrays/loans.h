@@ -35,5 +35,8 @@ void array_store(device *dev, device_buffer to, array_layout dense, const caller
 void array_fetch(device *dev, const caller_array *to, device_buffer from, array_layout dense,
                  uint32_t rows);
 
+// Converts rows as copy_row() does. Waits if either array is the host's.
+void array_copy(device *dev, const caller_array *to, const caller_array *from, uint32_t rows);
+
 // Fails with STATUS_USAGE if one is on a GPU that is not this device.
 bool arrays_check_reach(const device *dev, const caller_array *arrays, size_t count, failure *why);

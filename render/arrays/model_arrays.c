@@ -95,15 +95,16 @@ static void write_row(const caller_array *to, uint64_t row, dvec3 values) {
     array_copy_on_host(&place, &from, 1);
 }
 
-void model_read_arrays(const scene *s, uint32_t index, const caller_array *vertices,
-                       const caller_array *faces) {
+bool model_read_arrays(const scene *s, uint32_t index, const caller_array *vertices,
+                       const caller_array *faces, failure *why) {
     const scene_model *whole = &s->models.items[index];
     model_size before = {0};
     for (uint32_t part = 0; part < whole->part_count; part++) {
         const mesh *shown = mesh_of(s, &whole->parts[part]);
         if (!shown)
             continue;
-        mesh_on_host(shown);
+        if (!mesh_fetch(shown, why))
+            return false;
         model_measure_up_to(s, index, part, &before);
         for (uint32_t i = 0; vertices->data && i < shown->vertex_count; i++)
             write_row(
@@ -116,4 +117,5 @@ void model_read_arrays(const scene *s, uint32_t index, const caller_array *verti
                       d3(first + corners[0], first + corners[1], first + corners[2]));
         }
     }
+    return true;
 }

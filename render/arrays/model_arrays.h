@@ -12,5 +12,5 @@ bool model_move_vertices(scene *s, depot *d, uint32_t index, const caller_array 
 bool model_set_colors(scene *s, depot *d, uint32_t index, const caller_array *colors, void *stream,
                       failure *why);
 // Both are the host's, and either may have no data.
-void model_read_arrays(const scene *s, uint32_t index, const caller_array *vertices,
-                       const caller_array *faces);
+bool model_read_arrays(const scene *s, uint32_t index, const caller_array *vertices,
+                       const caller_array *faces, failure *why);

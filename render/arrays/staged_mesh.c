@@ -26,9 +26,17 @@ static staged_mesh *held_on(const mesh *source, const device *dev) {
                                                                                             : NULL;
 }
 
-mesh mesh_for_device(const mesh *source, const device *dev) {
+static void fetch_for(device *dev, const mesh *source) {
+    failure why;
+    if (!mesh_fetch(source, &why))
+        device_fail(dev, "%s", why.message);
+}
+
+mesh mesh_for_device(const mesh *source, device *dev) {
     const staged_mesh *held = held_on(source, dev);
-    mesh copy = held ? *source : *mesh_on_host(source);
+    if (!held)
+        fetch_for(dev, source);
+    mesh copy = *source;
     copy.on_gpu = held ? source->on_gpu : NULL;
     if (held) {
         copy.positions = buffer_pointer(held->positions);
@@ -44,18 +52,16 @@ static void copy_to_host(const staged_mesh *staged, const mesh *target) {
     device_download(staged->dev, target->normals, staged->normals, staged->normals.bytes);
 }
 
-// A GPU that has failed gives zeros, and the next call that uses it reports that.
-static void fetch(const mesh *target) {
+static bool fetch(const mesh *target, failure *why) {
     staged_mesh *held = (staged_mesh *)target->on_gpu;
-    failure ignored;
     pthread_mutex_lock(&held->home->lock);
-    if (held->host_is_stale) {
-        if (!device_check_process(held->dev, &ignored))
-            device_fail(held->dev, "%s", ignored.message);
+    if (held->host_is_stale && device_check_process(held->dev, why)) {
         copy_to_host(held, target);
-        held->host_is_stale = device_failed(held->dev) || !device_finish(held->dev, &ignored);
+        held->host_is_stale = !device_finish(held->dev, why);
     }
+    bool is_fetched = !held->host_is_stale;
     pthread_mutex_unlock(&held->home->lock);
+    return is_fetched;
 }
 
 void mesh_discard_staged(staged_mesh *staged) {
@@ -81,7 +87,9 @@ static device_address stage_indices(staged_mesh *staged, const mesh *target,
     if (!faces->data && (held_on(target, dev) || !device_describe(dev)->is_gpu))
         return buffer_borrow(mesh_for_device(target, dev).indices, 0).address;
     array_layout dense = dense_layout(NUMBER_UINT32, 3);
-    caller_array own = host_array(faces->data ? NULL : mesh_on_host(target)->indices, dense);
+    if (!faces->data)
+        fetch_for(dev, target);
+    caller_array own = host_array(target->indices, dense);
     staged->indices = device_alloc(dev, target->triangle_count * layout_row_bytes(&dense));
     array_store(dev, staged->indices, dense, faces->data ? faces : &own, target->triangle_count);
     return staged->indices.address;

@@ -24,5 +24,5 @@ void mesh_take_staged(mesh *target, staged_mesh *staged);
 void mesh_discard_staged(staged_mesh *staged);
 
 // A copy of the struct, whose arrays are up to date and can be uploaded by this device. It keeps
-// `on_gpu` only if its positions are there.
-mesh mesh_for_device(const mesh *source, const device *dev);
+// `on_gpu` only if its positions are there. A failure to fetch them is the device's.
+mesh mesh_for_device(const mesh *source, device *dev);

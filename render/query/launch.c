@@ -17,7 +17,6 @@ query_args query_args_for(const world *w, const render_settings *settings) {
                         .wave.sample_count = 1,
                         .origin = {w->origin.x, w->origin.y, w->origin.z},
                         .farthest = (float)MAX_CAMERA_DISTANCE,
-                        .member_boxes = w->member_boxes.address,
                         .list_moments = w->list_moments.address,
                         .members = w->member_moments.address};
 }

@@ -38,11 +38,13 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
     r->is_aimed = false;
     world_sketch sketch = world_get_sketch(w, s);
     device_join_stream(dev, desc->stream);
+    dvec3 origin =
+        world_origin_for(w, dev, s, &desc->asked[ASKED_POINT], desc->count, &desc->worlds);
     bool ok = true;
     for (uint32_t first = 0; ok && !*cancelled && first < desc->count && !device_failed(dev);) {
         batch_part part = batch_part_from(&desc->worlds, desc->count, first, query_most_rows(dev),
                                           copies_that_fit(w));
-        ok = world_arrange(w, dev, s, sketch.origin, &part.worlds, why) &&
+        ok = world_arrange(w, dev, s, origin, &part.worlds, why) &&
              (desc->kind != QUERY_SIGNED_DISTANCE || moments_prepare(w, dev, why));
         if (ok)
             answer_part(w, dev, s, desc, first, part, sketch.bounds);

@@ -19,7 +19,8 @@ typedef struct glass_census {
 // From a few of the world's shapes and meshes, so that it costs nothing however many there are.
 typedef struct world_sketch {
     dvec3 origin;
-    dbox bounds; // may leave some things out
+    dbox bounds;  // may leave some things out
+    bool is_wide; // some placement is far from that origin
 } world_sketch;
 
 // In a batch, these stand in for the one world's.

@@ -1,6 +1,7 @@
 #include "scene/edit/mesh.h"
 
 #include "scene/revisions.h"
+#include "scene/util/files.h"
 
 void model_measure_up_to(const scene *s, uint32_t index, uint32_t end, model_size *size) {
     for (; size->parts < end; size->parts++) {
@@ -42,6 +43,19 @@ bool edit_unshare_meshes(scene *s, uint32_t index, failure *why) {
     }
     free(taken);
     return ok;
+}
+
+bool edit_forget_file(scene *s, const char *path, failure *why) {
+    path_text absolute = path_absolute(path);
+    for (uint32_t i = 0; i < s->models.count; i++) {
+        scene_model *whole = &s->models.items[i];
+        if (!whole->path || strcmp(whole->path, absolute.text) != 0)
+            continue;
+        if (!edit_unshare_meshes(s, i, why))
+            return false;
+        whole->path = NULL;
+    }
+    return true;
 }
 
 static void note_meshes(scene *s, uint32_t index, bool have_moved) {

@@ -17,6 +17,9 @@ void model_measure_up_to(const scene *s, uint32_t index, uint32_t end, model_siz
 // Gives each of a model's parts a mesh that no other has. No picture changes.
 bool edit_unshare_meshes(scene *s, uint32_t index, failure *why);
 
+// The models that were read from this path are no longer its, so it will be read again.
+bool edit_forget_file(scene *s, const char *path, failure *why);
+
 // Call these once a model's meshes have new positions and normals, or anything else new. The model
 // is then no longer its file's.
 void edit_note_moved(scene *s, uint32_t index);

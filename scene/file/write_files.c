@@ -91,5 +91,7 @@ void write_image_name(writer *w, const char *key, uint32_t index) {
 }
 
 void write_mesh_name(writer *w, const char *key, uint32_t index) {
-    write_side_file_name(w, key, mesh_on_host(&w->s->meshes.items[index]), ".ply");
+    const mesh *held = &w->s->meshes.items[index];
+    w->json.failed = w->json.failed || !mesh_fetch(held, w->json.why);
+    write_side_file_name(w, key, held, ".ply");
 }

@@ -1,6 +1,7 @@
 """Arrays of each library, in and out."""
 
 import unittest
+from importlib import import_module
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -192,6 +193,30 @@ class Arrays(Case):
             unaligned = library.array(np.zeros(161, np.float32))[1:].reshape(2, 4, 5, 4)
             self.renderer.render(self.scene, cameras, spp=1, out={"rgba": unaligned})
             assert_array_equal(library.numpy(unaligned), expected["rgba"])
+
+    def test_each_small_call_has_arrays_of_its_own(self):
+        scene = rs.Scene()
+        scene.add_shape("quad")
+        for library in libraries():
+            down = library.array([0.0, -1, 0])
+            found = [
+                self.renderer.cast(scene, library.array([0.0, y, 0]), down).distance
+                for y in (1, 2, 3)
+            ]
+            assert_allclose([library.numpy(each) for each in found], [1, 2, 3])
+
+    def test_autograd_knows_that_out_was_written(self):
+        scene = rs.Scene()
+        scene.add_shape("sphere")
+        for library in (each for each in libraries() if "torch" in each.name):
+            points = library.array(np.ones((2, 3), np.float32))
+            with import_module("torch").inference_mode():
+                self.renderer.signed_distance(scene, points)
+            distances = self.renderer.signed_distance(scene, points)
+            loss = (points[:, 0].clone().requires_grad_() * distances).sum()
+            self.renderer.signed_distance(scene, 2 * points, out=distances)
+            with self.assertRaisesRegex(RuntimeError, "modified by an inplace"):
+                loss.backward()
 
     def test_a_tensor_with_a_gradient(self):
         for library in libraries():

@@ -1,13 +1,14 @@
 """Threads, forks and Ctrl-C."""
 
 import os
+import pickle
 import signal
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from support import DEVICE, Case, busy_scene, cameras_around, native, torus
+from support import DEVICE, ON_GPU, Case, busy_scene, cameras_around, native, torus
 
 import raysmith as rs
 
@@ -67,6 +68,39 @@ class Process(Case):
                 os._exit(status)
         self.assertEqual(os.waitpid(child, 0)[1], 0)
         self.assert_same(renderer.render(scene, cameras_around(1), spp=1), before)
+
+    def test_a_fork_takes_no_lock_from_another_thread(self):
+        scene = busy_scene()
+        with scene._handle:  # as a render holds it
+            if (child := os.fork()) == 0:
+                signal.alarm(60)
+                os._exit(scene["ring"].name != "ring")
+        self.assertEqual(os.waitpid(child, 0)[1], 0)
+
+    @unittest.skipUnless(ON_GPU, "needs a GPU")
+    def test_a_fork_does_not_save_zeros_for_vertices_on_a_gpu(self):
+        if "cuda" not in native().name:
+            self.skipTest("needs arrays on a GPU")
+        scene = rs.Scene()
+        ring = scene.add_mesh(*map(native().array, torus()))
+        if (child := os.fork()) == 0:
+            refused = 0
+            for read in (
+                lambda: ring.vertices,
+                lambda: scene.save(self.folder / "a.json"),
+            ):
+                try:
+                    read()
+                except rs.Error as cause:
+                    refused += "forked" in str(cause)
+            os._exit(refused != 2)
+        self.assertEqual(os.waitpid(child, 0)[1], 0)
+        self.assertFalse((self.folder / "a.json").exists())
+
+    def test_pickling_says_what_to_do(self):
+        for thing in rs.Scene(), self.renderer:
+            with self.assertRaisesRegex(TypeError, "make one in each process"):
+                pickle.dumps(thing)
 
     def test_devices(self):
         self.assertEqual(rs.Renderer("cpu").device, "cpu")

@@ -146,6 +146,36 @@ class Instances(Case):
             blocked = self.renderer.occluded(self.scene, origins, directions)
             assert_array_equal(blocked, hits.instance > 0)
 
+    def test_a_huge_floor_in_the_same_mesh_hides_nothing_near(self):
+        corners = np.float32([[-1, 0, 1], [1, 0, 1], [0, 0, -1]])
+        scene = rs.Scene()
+        scene.add_mesh(
+            np.concatenate([corners * 1e4 - (0, 1, 0), corners, corners + (0, 1, 0)]),
+            np.arange(9).reshape(3, 3),
+        )
+        for count in 1, 40_000:
+            hits = self.renderer.cast(
+                scene, np.tile([0, 1e-3, 0], (count, 1)), (0, -1, 0)
+            )
+            assert_array_equal(hits.triangle, 1)
+            assert_allclose(hits.distance, 1e-3, atol=1e-6)
+
+    def test_places_far_apart_each_keep_their_detail(self):
+        scene = rs.Scene()
+        places = np.array([[0, 0, 0], [500_000.3, 100, 5_000_000.7], [3, 0, 0]])
+        balls = [scene.add_shape("sphere", position=place) for place in places]
+        offsets = unit(self.random.normal(size=(50, 3))) * 0.7
+        for place in places:
+            near = self.renderer.closest_point(scene, place + offsets)
+            assert_allclose(near.distance, 0.2, atol=2e-4)
+            cameras = rs.Cameras.look_at(place + (0, 0, 2.1), place, (9, 9))
+            depth = self.renderer.render(scene, cameras, maps="depth")["depth"]
+            self.assertAlmostEqual(depth[..., 4, 4].item(), 1.6, delta=2e-4)
+        away = np.array([-7e6, 0.1, 3e5])
+        worlds = rs.Worlds(balls[:1], [[[*away, 0, 0, 0, 1]]])
+        near = self.renderer.closest_point(scene, [away + offsets], worlds=worlds)
+        assert_allclose(near.distance, 0.2, atol=2e-4)
+
     def test_what_is_not_finite_finds_nothing(self):
         points = np.array(
             [[np.nan, 0, 0], [np.inf, 0, 0], [1e30, 0, 0], [0, 0, 0], [0, 0, 0]]

@@ -146,6 +146,38 @@ class Scenes(Case):
             self.renderer.render(loaded, cameras_around(2), **options), expected
         )
 
+    def test_a_file_that_has_changed_is_read_again(self):
+        scene, path, added = rs.Scene(), self.folder / "step.obj", []
+        for height in 1, 20:
+            path.write_text(f"v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3\n")
+            added.append(scene.add_file(path, name=str(height)))
+        scene.save(self.folder / "both.json")
+        for each in scene, rs.load(self.folder / "both.json"):
+            heights = [each[name].vertices[:, 1].max() for name in ("1", "20")]
+            self.assertEqual(heights, [1, 20])
+
+    def test_a_stray_vertex_does_not_round_the_others(self):
+        vertices, faces = torus()
+        far = np.concatenate([vertices + (5e5, 0, 5e6), [[0, 0, 0]]])
+        assert_allclose(
+            rs.Scene().add_mesh(far, faces).vertices[:-1], far[:-1], 0, atol=1e-3
+        )
+
+    def test_a_material_that_is_refused_stays_as_it_was(self):
+        scene = rs.Scene()
+        material = scene.add_material(roughness=0.25)
+        with self.assertRaises(rs.UsageError):
+            material.set(roughness=0.5, metallic="shiny")
+        self.assertEqual(material["roughness"], 0.25)
+
+    def test_a_material_is_not_taken_for_an_object(self):
+        scene = rs.Scene()
+        ball, material = scene.add_shape("sphere"), scene.add_material()
+        with self.assertRaisesRegex(rs.UsageError, "material: .* is no Material"):
+            ball.material = ball
+        with self.assertRaisesRegex(rs.UsageError, "objects: .* is no Object"):
+            rs.Worlds([material])
+
     def test_objects(self):
         scene = rs.load(ROOT / "assets/gem.obj", size=(8, 6))
         (gem,) = scene.objects

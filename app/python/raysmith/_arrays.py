@@ -35,9 +35,8 @@ class Loan:
     __slots__ = ("addresses", "framework", "kept", "must_wait", "shapes", "stream")
 
     def __init__(self, **given: Any) -> None:
-        self.addresses: dict[str, int | None] = dict.fromkeys(
-            given
-        )  # of each raysmith_array
+        # Of each raysmith_array.
+        self.addresses: dict[str, int | None] = dict.fromkeys(given)
         self.shapes: dict[str, Shape] = {}
         self.kept: list[Any] = []
         leader, arrays, name = NUMPY, [], ""
@@ -135,7 +134,7 @@ def numbers(name: str, value: Any, count: int) -> list[float]:
         ]
     except (ValueError, TypeError):
         raise UsageError(
-            f"{name} must be one number or {count}, not {value!r}"
+            f"{name} must be one number{f' or {count}' * (count > 1)}, not {value!r}"
         ) from None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _structs as structs
-from ._arrays import as_array, picture_size
+from ._arrays import as_array, numbers, picture_size
 from ._errors import UsageError
 from ._frameworks import Array, to_numpy
 from ._library import PathLike, encode
@@ -45,7 +45,7 @@ class Cameras:
     ) -> "Cameras":
         """From points of (B, 3) or (3,), in NumPy. `fov` is vertical."""
         width, height = picture_size(size)
-        focal = height / 2 / np.tan(np.radians(fov) / 2)
+        focal = height / 2 / np.tan(np.radians(numbers("fov", fov, 1)[0]) / 2)
         K = [[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]]
         return cls(np.array(K), pose_towards(*map(to_numpy, (eye, target, up))), size)
 

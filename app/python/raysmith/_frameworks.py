@@ -21,12 +21,10 @@ class Framework:
     """A library on one device. This one is NumPy, which also stands in for those not known here."""
 
     gpu_index: int | None = None  # where its new arrays are; None for the host
-    orders_memory = (
-        False  # it reuses an array's memory only for later work on its stream
-    )
-    export: Callable[[Array], Any] | None = (
-        None  # a quicker __dlpack__, for work on its stream
-    )
+    # It reuses an array's memory only for later work on its stream.
+    orders_memory = False
+    # A quicker __dlpack__, for work on its stream.
+    export: Callable[[Array], Any] | None = None
 
     def __init__(self, device: Any) -> None:
         self.on_gpu = device[0] in (DLPACK_CUDA, DLPACK_MANAGED)
@@ -47,8 +45,14 @@ class Framework:
         """Of an array that was made so."""
         return array.ctypes.data
 
+    def mode(self) -> Any:
+        """What else, besides the stream, an array depends on when it is made."""
+
     def finish(self, results: dict[str, Array]) -> None:
         """Makes such arrays the caller's, once they have been filled."""
+
+    def note_written(self, array: Array) -> None:
+        """Of one that the caller made."""
 
     def to_numpy(self, array: Array) -> Any:
         return np.asarray(array)
@@ -84,6 +88,14 @@ class Torch(Framework):
 
     def address(self, array: Array) -> Any:
         return array.data_ptr()
+
+    def mode(self) -> Any:
+        return self.torch.is_inference_mode_enabled()
+
+    def note_written(self, array: Array) -> None:
+        # Writing to none of it raises its version, so autograd refuses a gradient that is stale.
+        if not array.is_inference():
+            array.detach().unsqueeze(0)[:0].zero_()
 
     def to_numpy(self, array: Array) -> Any:
         return array.detach().cpu().numpy()
@@ -167,6 +179,14 @@ def finder_for(kind: Any) -> Callable[[Array], Framework]:
 
 def framework_of(array: Array) -> Framework:
     return finder_for(type(array))(array)  # type: ignore[arg-type]
+
+
+def current_gpu() -> int:
+    """The one that torch.cuda.set_device() chose, as each rank of a job does."""
+    torch = sys.modules.get("torch")
+    return (
+        int(torch.cuda.current_device()) if torch and torch.cuda.is_initialized() else 0
+    )
 
 
 def to_numpy(array: Array) -> Any:

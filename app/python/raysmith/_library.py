@@ -52,6 +52,7 @@ FALLIBLE = {
     "color_map": "ppsppp",
     "mesh_add_arrays": "ppp",
     "mesh_load": "psp",
+    "mesh_forget_file": "ps",
     "mesh_read": "pupp",
     "mesh_set_vertices": "pupp",
     "mesh_set_colors": "pupp",

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from ctypes import byref, c_double, c_size_t, c_void_p
 from dataclasses import dataclass, field
+from functools import cache
 from os import fsdecode
 from typing import Any
 
@@ -47,13 +48,27 @@ class Material:
         `textures` maps slots, such as "color" or "normal", to images of (H, W) or (H, W, 3 or 4), or
         to None for no image. Floats are linear, and bytes are sRGB in a slot for colours.
         """
-        for slot, image in (textures or {}).items():
-            pixels, loan = lend(f"textures[{slot!r}]", image)
-            self._scene.call(
-                "material_set_texture", self.id, encode(slot), pixels, loan.stream
-            )
-        for key, value in values.items():
-            self[key] = value
+        before = {key: self[key] for key in values}
+        try:
+            for key, value in values.items():
+                self[key] = value
+            for slot, image in (textures or {}).items():
+                pixels, loan = lend(f"textures[{slot!r}]", image)
+                self._scene.call(
+                    "material_set_texture", self.id, encode(slot), pixels, loan.stream
+                )
+        except BaseException:
+            for key, value in before.items():
+                self[key] = value
+            raise
+
+
+@cache
+def scene_for_colors() -> SceneHandle:
+    """Only for the devices that it opens, which would take longer each time than the work."""
+    pointer = c_void_p()
+    call("scene_create", byref(pointer))
+    return SceneHandle(pointer)
 
 
 def color_map(
@@ -69,10 +84,8 @@ def color_map(
     results = {"colors": framework.maker((*np.shape(values), 3), "float32")()}
     loan = Loan(values=values, **results)
     ends = None if range is None else (c_double * 2)(*numbers("range", range, 2))
-    pointer = c_void_p()
-    call("scene_create", byref(pointer))
     arrays = list(loan.addresses.values())
-    SceneHandle(pointer).call(
+    scene_for_colors().call(
         "color_map", arrays[0], encode(map), ends, arrays[1], loan.stream
     )
     framework.finish(results)

@@ -150,7 +150,9 @@ class Object:
     def material(self, material: Material | None) -> None:
         self._change(
             "material",
-            0 if material is None else id_in(self._scene, "material", material),
+            0
+            if material is None
+            else id_in(self._scene, "material", material, Material),
         )
 
     @property
@@ -205,11 +207,12 @@ class Object:
         pointer, _loan = lend("vertices", exact)
         self._scene.call("mesh_read", self._mesh(), pointer, None)
         rounded = exact.astype(np.float32)
-        is_kept = (
-            not exact.size
-            or abs(rounded - exact).max() <= 1e-5 * np.ptp(exact, axis=0).max()
-        )
-        return rounded if is_kept else exact
+        if not exact.size:
+            return rounded
+        # Medians, so that a stray vertex does not excuse rounding the rest.
+        error = np.median(abs(rounded - exact).max(1))
+        spread = np.median(abs(exact - np.median(exact, 0)).max(1))
+        return rounded if error <= 1e-5 * spread else exact
 
     @vertices.setter
     def vertices(self, vertices: Array) -> None:
@@ -227,7 +230,10 @@ class Object:
         return faces
 
     def set_colors(self, colors: Array | None) -> None:
-        """Gives its mesh's vertices colours of (V, 3): linear, or sRGB if uint8. See `color_map`."""
+        """Gives its mesh's vertices colours of (V, 3): linear, or sRGB if uint8. See `color_map`.
+
+        The material's own colour becomes white, and stays so once None has taken them away.
+        """
         pointer, loan = lend("colors", colors)
         self._scene.call("mesh_set_colors", self._mesh(), pointer, loan.stream)
 
@@ -236,8 +242,15 @@ def vector(values: Any) -> Vector:
     return values[0], values[1], values[2]
 
 
-def id_in(scene: SceneHandle, name: str, thing: Object | Material) -> int:
-    if getattr(thing, "_scene", None) is not scene:
+def id_in(
+    scene: SceneHandle | None,
+    name: str,
+    thing: Object | Material,
+    kind: type[Object | Material] = Object,
+) -> int:
+    if not isinstance(thing, kind):
+        raise UsageError(f"{name}: {thing!r} is no {kind.__name__}")
+    if thing._scene is not scene:
         raise UsageError(f"{name}: {thing!r} is not of this scene")
     return thing.id
 

@@ -53,8 +53,11 @@ class Pictures(dict[str, Array]):
         if "display" not in self:
             raise UsageError('saving needs the "display" map; add it to `maps`')
         views = self._views("display")
-        paths = [Path(os.fspath(pattern).format(index)) for index in range(len(views))]
-        if len(set(paths)) < len(paths) or any(
+        try:
+            paths = [Path(os.fspath(pattern).format(i)) for i in range(len(views))]
+        except (LookupError, ValueError):
+            paths = []
+        if len(set(paths)) < len(views) or any(
             path.suffix.lower() != ".png" for path in paths
         ):
             raise UsageError(
@@ -106,9 +109,8 @@ def encode_png(pixels: Any) -> bytes:
         )
 
     height, width, _ = pixels.shape
-    rows = np.pad(
-        pixels.reshape(height, -1), [(0, 0), (1, 0)]
-    )  # each starts with its filter: none
+    # Each starts with its filter: none.
+    rows = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
     body = b"IDAT" + zlib.compress(rows.tobytes())
     return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(body) + chunk(b"IEND")

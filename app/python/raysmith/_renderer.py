@@ -13,7 +13,8 @@ from . import _structs as structs
 from ._arrays import Loan, check_writable, picture_size
 from ._cameras import Cameras
 from ._errors import UsageError
-from ._frameworks import Array
+from ._frameworks import Array, current_gpu
+from ._handle import LOCK_HOLDERS, refuse_pickling
 from ._interrupt import InterruptWatch
 from ._library import call, library, option_list
 from ._outputs import Outputs, Wanted, common_shape, out_name
@@ -21,9 +22,8 @@ from ._pictures import Pictures
 from ._scene import Scene
 from ._worlds import Worlds
 
-CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(
-    4
-)  # as raysmith_query_kind
+# As raysmith_query_kind numbers them.
+CLOSEST_HIT, ANY_HIT, CLOSEST_POINT, SIGNED_DISTANCE = range(4)
 LIMITS = ("min_distance", "max_distance")
 OF_HITS = ("distance", "instance", "triangle", "barycentric")
 
@@ -55,8 +55,9 @@ class Hits(dict[str, Array]):
 class Renderer:
     """Keeps the last scene that it was given on a device, and follows its edits.
 
-    `device` is "cuda", "cuda:N" or "cpu"; by default a GPU if one works. Starting one takes about
-    0.2 s, so keep the renderer. `threads` limits its work on the CPU.
+    `device` is "cuda", "cuda:N" or "cpu"; by default a GPU if one works. With no N, that is
+    PyTorch's current one, or else the first. Starting one takes about 0.2 s, so keep the renderer.
+    `threads` limits its work on the CPU.
 
     Results are arrays of the inputs' kind, on their device. Work on a GPU is ordered with that
     library's current stream. `out` takes an earlier result, or a dict of arrays, to fill again.
@@ -72,22 +73,30 @@ class Renderer:
             )
         kind = named.group(1, 2, 3).index(named[0].split(":")[0])
         self._pointer = c_void_p()
-        desc = structs.RendererDesc(kind, int(named[4] or 0), min(threads, 1 << 31))
+        desc = structs.RendererDesc(
+            kind, int(named[4] or current_gpu()), min(threads, 1 << 31)
+        )
         call("renderer_create", byref(desc), byref(self._pointer))
         self._destroy = weakref.finalize(
             self, library.raysmith_renderer_destroy, self._pointer
         )
         self._destroy.atexit = False  # a daemon thread may still be using it
-        self._lock = threading.Lock()
+        self._make_locks()
+        LOCK_HOLDERS.add(self)
         self._watch = InterruptWatch()
-        self._outputs = lru_cache(16)(
-            Outputs
-        )  # a small call would spend most of its time on these
+        # A small call would spend most of its time on these.
+        self._outputs = lru_cache(16)(Outputs)
+
+    def _make_locks(self) -> None:
+        self._lock = threading.Lock()
+
+    __reduce__ = refuse_pickling
 
     def close(self) -> None:
         """Frees its memory now. Dropping the last reference does that too."""
         with self._lock:
             self._destroy()
+            self._outputs.cache_clear()
 
     def __enter__(self) -> "Renderer":  # noqa: PYI034 - Python 3.10 has no Self
         return self
@@ -136,14 +145,17 @@ class Renderer:
             raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
         with self._lock, scene._handle as pointer:
-            outputs = self._outputs(loan.framework, wanted).make(loan, out, results)
+            outputs = self._outputs(loan.framework, wanted)
+            listed = outputs.make(loan, out, results)
             desc.batch.__init__(
-                outputs, lent, loan.stream, loan.must_wait, self._watch.address
+                listed, lent, loan.stream, loan.must_wait, self._watch.address
             )
             try:
                 call(function, self._open_pointer(), pointer, addressof(desc))
             finally:
                 self._watch.check()
+            if out is None:
+                outputs.make_ahead(loan)
         loan.framework.finish(results)
 
     def render(

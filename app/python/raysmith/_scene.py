@@ -47,8 +47,8 @@ class Scene:
         intensity: float = 1.0,
         rotation: float = 0.0,
     ) -> None:
-        """Lights it with a panorama of (H, W, 3): linear floats, or sRGB bytes. With no image, only
-        the intensity and rotation change.
+        """Lights it with a panorama of (H, W, 3): linear floats, or sRGB bytes. With no image, the
+        panorama stays. The intensity and rotation are both set each time.
         """
         pixels, loan = lend("image", image)
         self._handle.call(
@@ -165,14 +165,18 @@ class Scene:
         **properties: Any,
     ) -> Object:
         """A ball at each of (V, 3). By default the radius suits their spacing."""
+        (size,) = numbers("radius", 0.0 if radius is None else radius, 1)
         return self._add_arrays(
-            {"vertices": vertices, "colors": colors}, radius or 0.0, properties
+            {"vertices": vertices, "colors": colors}, size, properties
         )
 
     def add_file(self, path: PathLike, **properties: Any) -> Object:
-        """A mesh file, with its materials and lights. Objects of one path share its mesh."""
+        """A mesh file, with its materials and lights. Objects of one path share its mesh, until the
+        file changes.
+        """
         mesh = c_uint32()
         with self._handle.adding:
+            self._handle.forget_if_changed(encode(path))
             self._handle.call("mesh_load", encode(path), byref(mesh))
             added = self._add("object_add_instance", [mesh], properties)
         self._handle.give_warnings()
@@ -203,7 +207,8 @@ class Scene:
 
         `intensity` is one number or three: radiant intensity, or a sun's irradiance, or an area's
         radiance. `angle` is a spot's from axis to edge, or a sun's diameter. An area light is a
-        square, 1 across, that cameras do not see; `set_material(emission=...)` changes it.
+        group that holds a square, 1 across. Cameras do not see it, but queries do.
+        `set_material(emission=...)` changes it.
         """
         color = tuple(numbers("intensity", intensity, 3))
         if kind == "area":
@@ -245,9 +250,10 @@ class Scene:
 
         A renderer frees its own copy when it is next given the scene.
         """
-        id = id_in(self._handle, "thing", thing)
+        kind = Material if isinstance(thing, Material) else Object
+        id = id_in(self._handle, "thing", thing, kind)
         self._handle.call(
-            "material_remove" if isinstance(thing, Material) else "object_remove", id
+            "material_remove" if kind is Material else "object_remove", id
         )
         with self._handle.adding:
             self._handle.call("mesh_remove_unused")

@@ -31,8 +31,9 @@ class Worlds:
         colors: Array | None = None,
     ) -> None:
         self._objects = tuple(objects)
+        scene = getattr(self._objects[0], "_scene", None) if self._objects else None
         self._ids = (c_uint32 * len(self._objects))(
-            *(id_in(self._objects[0]._scene, "objects", each) for each in self._objects)
+            *(id_in(scene, "objects", each) for each in self._objects)
         )
         self.poses = poses
         self.colors = colors
