@@ -21,9 +21,14 @@ typedef struct unread_text {
 } unread_text;
 
 // Jansson would go on without the letters of a long string, such as a data URI, that find no room.
+// So each quote is fed alone: no string then ends, and no number clears errno, before this has
+// looked.
 static size_t feed_while_memory_lasts(void *buffer, size_t room, void *context) {
     unread_text *rest = context;
     size_t count = errno == ENOMEM ? 0 : rest->size < room ? rest->size : room;
+    const char *quote = memchr(rest->at, '"', count);
+    if (quote)
+        count = quote == rest->at ? 1 : (size_t)(quote - rest->at);
     memcpy(buffer, rest->at, count);
     *rest = (unread_text){rest->at + count, rest->size - count};
     return count;

@@ -65,6 +65,13 @@ static const char *const texts[][2] = {
      " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 70}],"
      " 'bufferViews': [{'buffer': 0, 'byteLength': 840}], 'buffers': [{'byteLength': 840,"
      " 'uri': 'data:;base64,<AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA>'}]}"},
+    // Its string outgrows Jansson's buffer just before its end, and a number follows.
+    {"brief.gltf",
+     "{'buffers': [{'uri': 'data:;base64,<AAAA>AAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA',"
+     " 'byteLength': 240}], 'asset': {'version': '2.0'},"
+     " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+     " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'type': 'VEC3', 'count': 3}],"
+     " 'bufferViews': [{'buffer': 0, 'byteOffset': 204, 'byteLength': 36}]}"},
     {"facets.stl", "solid many\n<facet normal 0 0 1\nouter loop\nvertex 0 0 @\nvertex 1 0 @\n"
                    "vertex 0 1 @\nendloop\nendfacet\n>endsolid many\n"},
     {"facet.stl", "solid one\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"

@@ -64,6 +64,7 @@ static const workload workloads[] = {
     {.name = "render tiles.ply strip.ply binary.ply -o out/{name}.pfm --env sky" TINY},
     {.name = "render painted.obj apart.gltf wide.json -o out/{name}.pfm --env sky" TINY},
     {.name = "render inline.gltf facets.stl -o out/{name}.pfm --env sky" TINY},
+    {.name = "info brief.gltf"},
     {.name = "info seeds/off/features.off --env seeds/image/strips.tif"},
     {.name = "info seeds/3mf/parts.3mf --env seeds/image/inks.jpg"},
     {.name = "info facet.stl --env seeds/image/deep.png"},
