@@ -11,6 +11,7 @@ typedef struct image {
     pixel_format format;
     void *pixels;
     bool keeps_alpha; // in a file that can hold it, even if every pixel is opaque
+    bool is_salvaged; // from a file that breaks its format's rules
     // What its file says beside the pixels, in words. Empty for sRGB, and for a whole frame.
     char color_space[80], window[64];
 } image;

@@ -105,6 +105,11 @@ void image_ready_for_rendering(const char *name, image *picture, warning_list *w
         warn(warnings, "%s; infinite values are clamped, and undefined ones are 0", flaw.message);
         clamp_to_finite(picture);
     }
+    if (picture->is_salvaged)
+        warn(warnings,
+             "%s: is not a valid PNG, as with a wrong checksum or in Apple's variant; it is read "
+             "all the same, so look at it and save it again",
+             name);
     if (*picture->window)
         warn(warnings, "%s: holds only %s, which is used as the whole image", name,
              picture->window);

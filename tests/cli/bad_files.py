@@ -203,13 +203,18 @@ def cameras(**keys: Any) -> str:
     return json.dumps({"camera_angle_x": 1, "w": 4, "h": 4, "frames": frames} | keys)
 
 
-def png(width: int, height: int, zeros: int | None = None) -> bytes:
-    """Black, at one bit a pixel. Its data inflates to about `zeros` bytes, if given."""
+def png_of_chunks(*bodies: bytes) -> bytes:
+    """Each is a chunk's type and its data."""
 
     def chunk(body: bytes) -> bytes:
         frame = struct.pack(">I", len(body) - 4), struct.pack(">I", zlib.crc32(body))
         return body.join(frame)
 
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, (*bodies, b"IEND")))
+
+
+def png(width: int, height: int, zeros: int | None = None) -> bytes:
+    """Black, at one bit a pixel. Its data inflates to about `zeros` bytes, if given."""
     if zeros is None:
         data = zlib.compress(bytes(height * ((width + 7) // 8 + 1)))
     else:
@@ -217,8 +222,7 @@ def png(width: int, height: int, zeros: int | None = None) -> bytes:
         block = packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH)
         data = b"\x78\x9c" + block * (zeros >> 20) + packer.flush() + bytes(4)
     header = struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
-    bodies = (b"IHDR" + header, b"IDAT" + data, b"IEND")
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
+    return png_of_chunks(b"IHDR" + header, b"IDAT" + data)
 
 
 def exr_header(width: int, height: int, names: Sequence[str] = "Y") -> bytes:

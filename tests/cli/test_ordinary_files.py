@@ -16,6 +16,7 @@ from bad_files import (
     exr_header,
     gltf,
     png,
+    png_of_chunks,
     positions,
     textured_gltf,
 )
@@ -239,6 +240,37 @@ class Images(FileTest):
             self.render(self.put("a.obj", QUAD), *FRONT, "--strict")
             albedos.append(self.map("albedo").mean())
         self.assertTrue(0 < abs(albedos[0] - albedos[1]) < 0.01)
+
+    def test_invalid_pngs_that_the_first_release_read(self):
+        header = b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 6, 0, 0, 0)
+        red = b"IDAT" + zlib.compress(bytes([0, 255, 0, 0, 255]))
+        swapped = b"IDAT" + zlib.compress(bytes([0, 0, 0, 255, 255]))[2:-4]
+        valid = png_of_chunks(header, red)
+        self.put("a.mtl", "newmtl m\nKd 1 1 1\nmap_Kd red.png")
+        look = {"color": 1, "textures": {"color": "red.png"}}
+        scene = self.write_scene(objects=[{"type": "box", "material": look}])
+        for flaw, data in {
+            "CRC": valid[:-16] + bytes(4) + valid[-12:],
+            "Adler": png_of_chunks(header, red[:-4] + bytes(4)),
+            "interrupted": png_of_chunks(
+                header, red[:7], b"tEXta\0", b"IDAT" + red[7:]
+            ),
+            "Apple": png_of_chunks(b"CgBI\x50\0\x20\6", header, swapped),
+        }.items():
+            self.put("red.png", data)
+            for model in (self.put("a.obj", QUAD), scene):
+                with self.subTest(flaw=flaw, model=model):
+                    self.assertIn(
+                        "red.png: is not a valid PNG", self.render(model, *FRONT)
+                    )
+                    np.testing.assert_allclose(
+                        self.map("albedo")[16, 16], RED, atol=0.05
+                    )
+
+    def test_an_invalid_png_may_not_inflate_without_bound(self):
+        flood = png(1, 1, 100 << 20)
+        self.put("a.png", flood[:29] + bytes(4) + flood[33:])
+        self.assert_fails(INPUT, "CRC error", "compare", "a.png", "a.png")
 
     def test_lossy_codecs_layers_and_parts(self):
         for reference, name, error in [

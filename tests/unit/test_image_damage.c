@@ -39,7 +39,7 @@ static void damage_is_refused(void **state) {
         {"baseline.jpg", BYTES("\xff\xc4"), 17, BYTES("\xff\xff"), "Huffman table"},
         {"baseline.jpg", BYTES("\xff\xda"), 8, BYTES("\xff\xd9"), "premature end"},
         {"progressive.jpg", BYTES("\xff\xda"), 7, BYTES("\x10"), "progression"},
-        {"palette.png", BYTES("PLTE"), 0, BYTES("\x12\x34"), "CRC"},
+        {"palette.png", BYTES("IDAT"), 2, BYTES("\xff\xff"), "damaged"},
         {"lossless.webp", BYTES("VP8L"), 9, BYTES("\xff\xff\xff"), "damaged"},
         {"strips.tif", BYTES("II*"), 5, BYTES("\xff\xff\xff"), "damaged"},
         {"zip.exr", BYTES(LAST_ATTRIBUTE), 40, BYTES("\xff\xff\xff"), "damaged"},

@@ -27,7 +27,9 @@ static void fill_block(layout l, size_t left, size_t top, size_t plane, void *bl
             value_at(left + i / samples % width, l.is_bottom_up && y < HEIGHT ? HEIGHT - 1 - y : y,
                      plane + i % samples);
         value = l.is_inverted ? 1 - value : value;
-        if (l.bits == 32)
+        if (l.bits == 64)
+            ((double *)block)[i] = value;
+        else if (l.bits == 32)
             ((float *)block)[i] = value;
         else if (l.bits == 16)
             ((uint16_t *)block)[i] = (uint16_t)lroundf(value * UINT16_MAX);
@@ -43,7 +45,7 @@ static void write_tiff(const char *path, layout l) {
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, l.bits);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, l.samples);
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
-                 l.bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+                 l.bits >= 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, l.compression);
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG,
                  l.is_planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
@@ -58,7 +60,7 @@ static void write_tiff(const char *path, layout l) {
     TIFFSetField(tiff, l.is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, SIDE);
     if (l.is_tiled)
         TIFFSetField(tiff, TIFFTAG_TILEWIDTH, SIDE);
-    float block[WIDTH * SIDE * 4];
+    double block[WIDTH * SIDE * 4];
     uint16_t planes = l.is_planar ? l.samples : 1;
     for (uint16_t plane = 0; plane < planes; plane++) {
         for (uint32_t top = 0; top < HEIGHT; top += SIDE) {
@@ -82,6 +84,7 @@ static void each_layout_keeps_its_depth(void **state) {
         {16, 3, COMPRESSION_ADOBE_DEFLATE, .is_planar = true, .is_big = true},
         {16, 2, COMPRESSION_NONE, .is_tiled = true, .is_bottom_up = true},
         {32, 4, COMPRESSION_LZW, .is_tiled = true, .is_planar = true},
+        {64, 3, .compression = COMPRESSION_NONE},
     };
     test_path path = scratch_path("a.tif");
     for (const layout *l = layouts; l < layouts + COUNT_OF(layouts); l++) {
@@ -89,7 +92,7 @@ static void each_layout_keeps_its_depth(void **state) {
         image picture;
         failure why;
         assert_ok(image_read(path.text, &picture, &why), why);
-        assert_int_equal(image_byte_count(&picture), WIDTH * HEIGHT * l->bits / 2);
+        assert_int_equal(image_byte_count(&picture), WIDTH * HEIGHT * minu(l->bits, 32) / 2);
         double step = ldexp(1, -l->bits);
         for (size_t i = 0; i < image_pixel_count(&picture); i++) {
             vec4 pixel = image_get_pixel(&picture, i);

@@ -26,3 +26,5 @@ typedef bool image_decoder(image_source file, image *picture, failure *why);
 
 image_decoder decode_png, decode_jpeg, decode_webp, decode_tiff, decode_exr, decode_pfm;
 image_decoder decode_tga, decode_bmp, decode_radiance;
+// Heeds no checksum, and knows Apple's variant. It gives 8 bits, and no colour space.
+image_decoder decode_png_leniently;

@@ -7,6 +7,7 @@
 typedef struct png_reading {
     image_source file;
     size_t position;
+    bool is_invalid;
     failure *why;
 } png_reading;
 
@@ -19,9 +20,10 @@ static void read_bytes(png_structp png, png_bytep out, size_t size) {
 }
 
 static void stop(png_structp png, const char *cause) {
-    failure *why = ((png_reading *)png_get_error_ptr(png))->why;
-    (void)(errno == ENOMEM ? FAIL_OUT_OF_MEMORY(why)
-                           : FAIL(why, STATUS_INPUT, "damaged or cut short (%s)", cause));
+    png_reading *in = png_get_error_ptr(png);
+    in->is_invalid = errno != ENOMEM;
+    (void)(in->is_invalid ? FAIL(in->why, STATUS_INPUT, "damaged or cut short (%s)", cause)
+                          : FAIL_OUT_OF_MEMORY(in->why));
     png_longjmp(png, 1);
 }
 
@@ -70,6 +72,17 @@ static bool read_picture(png_structp png, png_infop info, png_reading *in, image
     return true;
 }
 
+// Stored scenes may use such files, since the first release read them. If this finds damage too,
+// libpng has said it better.
+static bool salvage(image_source file, image *picture, failure *why) {
+    failure second;
+    image_free(picture);
+    picture->is_salvaged = decode_png_leniently(file, picture, &second);
+    if (!picture->is_salvaged && second.kind != FAILURE_PLAIN)
+        *why = second;
+    return picture->is_salvaged;
+}
+
 bool decode_png(image_source file, image *picture, failure *why) {
     png_reading in = {.file = file, .why = why};
     errno = 0;
@@ -77,5 +90,5 @@ bool decode_png(image_source file, image *picture, failure *why) {
     png_infop info = png_create_info_struct(png);
     bool ok = info ? read_picture(png, info, &in, picture) : FAIL_OUT_OF_MEMORY(why);
     png_destroy_read_struct(&png, &info, NULL);
-    return ok;
+    return ok || (in.is_invalid && salvage(file, picture, why));
 }

@@ -1,13 +1,25 @@
-// TGA, BMP and Radiance HDR, which have no library of their own. stb_image is compiled here with
-// just those.
+// TGA, BMP and Radiance HDR, which have no library of their own, and the PNGs that libpng refuses.
+// stb_image is compiled here with just those.
 //
 // Given memory, stb_image reads zeros past the end: a file that is cut short passes as whole, or in
 // HDR's case never ends. So it reads through callbacks that notice.
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "scene/images/decode/decoders.h"
 
+enum {
+    SPARE_BYTES = 1 << 20 // some writers leave a little after the pixels
+};
+
+// stb would inflate all that a PNG holds, however few its pixels. It passes no context.
+static _Thread_local size_t largest_buffer;
+
+#define STBI_MALLOC malloc
+#define STBI_FREE free
+#define STBI_REALLOC(block, size) ((size) <= largest_buffer ? realloc(block, size) : NULL)
+#define STBI_ONLY_PNG
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
 #define STBI_ONLY_HDR
@@ -79,11 +91,25 @@ static bool decode(image_source file, pixel_format format, size_t pixels_per_byt
     if (file.measured)
         return true;
     in = (stream){.file = file};
+    // A PNG's row has a byte for its filter and up to 8 for each pixel, and buffers grow by
+    // doubling.
+    largest_buffer = 2 * (file.size + 9 * (size_t)llabs((int64_t)width * height) + SPARE_BYTES);
     void *pixels = format == PIXELS_RGBA8
                        ? (void *)stbi_load_from_callbacks(&io, &in, &width, &height, &channels, 4)
                        : (void *)stbi_loadf_from_callbacks(&io, &in, &width, &height, &channels, 3);
     *picture = (image){(uint32_t)width, (uint32_t)height, format, .pixels = pixels};
     return (pixels && !in.overran) || fail_stream(&in, why);
+}
+
+static void undo_apples_changes(void) {
+    stbi_convert_iphone_png_to_rgb(true);
+    stbi_set_unpremultiply_on_load(true);
+}
+
+bool decode_png_leniently(image_source file, image *picture, failure *why) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, undo_apples_changes);
+    return decode(file, PIXELS_RGBA8, 8256, picture, why);
 }
 
 bool decode_tga(image_source file, image *picture, failure *why) {

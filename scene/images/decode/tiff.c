@@ -86,7 +86,7 @@ static bool has_plain_samples(const tiff_reading *in) {
     return (in->photometric == PHOTOMETRIC_RGB || in->photometric == PHOTOMETRIC_MINISBLACK) &&
            in->samples >= in->colors &&
            (has_floats(in)
-                ? in->bits == 16 || in->bits == 32
+                ? in->bits == 16 || in->bits == 32 || in->bits == 64
                 : in->sample_format == SAMPLEFORMAT_UINT && (in->bits == 8 || in->bits == 16));
 }
 
@@ -99,6 +99,8 @@ static float half_to_float(uint16_t half) {
 }
 
 static float sample_value(const tiff_reading *in, const void *block, size_t index) {
+    if (in->bits == 64)
+        return (float)((const double *)block)[index];
     if (in->bits == 32)
         return ((const float *)block)[index];
     if (in->bits == 8)
