@@ -132,6 +132,13 @@ static bool check_view(const open_input *input, uint32_t frame, const shot_files
            (!input->ok || !files->maps || check_camera(input, frame, files, why));
 }
 
+static bool has_cameras_on_record(const open_input *input) {
+    shot_files files;
+    failure impossible;
+    return input->p->maps || (plan_list_files(input->p, input->index, 0, &files, &impossible) &&
+                              files.has_transforms && file_size(files.paths[files.count - 1]) > 0);
+}
+
 // Other shards' views count too, since this one's must fit in among them.
 bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
     const plan *p = input->p;
@@ -142,8 +149,12 @@ bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
             (file_looks_whole(files.paths[0]) && !check_view(input, frame, &files, tally, why)))
             return false;
     }
-    return tally->pictures == before ||
-           (p->transforms_pattern ? check_transforms(input, why) : check_last_view(input, why));
+    uint32_t found = tally->pictures - before;
+    if (found == 0)
+        return true;
+    tally->lacks_cameras |=
+        p->overrides.turntable && found < p->frames && !has_cameras_on_record(input);
+    return p->transforms_pattern ? check_transforms(input, why) : check_last_view(input, why);
 }
 
 bool resume_check_tally(const plan *p, const resume_tally *tally, failure *why) {

@@ -6,8 +6,9 @@
 
 // Of the inputs checked so far. Start it zeroed.
 typedef struct resume_tally {
-    uint32_t pictures; // that are there, and whole
-    map_set maps;      // that any of them has
+    uint32_t pictures;  // that are there, and whole
+    map_set maps;       // that any of them has
+    bool lacks_cameras; // for a turntable that is partly done, and so may have been a shorter one
     filled_path first;
 } resume_tally;
 

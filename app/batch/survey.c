@@ -1,9 +1,12 @@
 // Only opening an input tells which files it uses. That takes time, so all are opened only if a
-// file would otherwise be at risk. To resume, those are opened that are most likely to show a
-// fault.
+// file would otherwise be at risk, or another program's picture be kept as finished. Else, to
+// resume, those are opened that are most likely to show a fault.
 #include "app/batch/survey.h"
 
+#include <stdio.h>
+
 #include "app/batch/resume.h"
+#include "app/batch/whole.h"
 #include "scene/open/in_use.h"
 
 enum {
@@ -15,7 +18,7 @@ typedef struct survey {
     uint32_t first, end;  // the inputs of which this process has views
     key_set present;      // its outputs that exist
     key_set folders;      // of the pictures that it keeps
-    bool risks_side_file; // it replaces what could be a texture, a library or a buffer
+    bool risks_side_file; // it replaces, or keeps, what could be a texture, a library or a buffer
     resume_tally tally;
     failure contradiction; // the first
 } survey;
@@ -40,6 +43,7 @@ static bool note_view(survey *v, uint32_t input, uint32_t frame, failure *why) {
     shot_files files;
     bool ok = plan_list_files(v->p, input, frame, &files, why);
     bool is_kept = ok && plan_keeps(v->p, &files);
+    v->risks_side_file |= is_kept && picture_read_shape(files.paths[0]).is_foreign;
     for (uint32_t i = 0; ok && i < files.count; i++)
         ok = note_output(v, files.paths[i], is_kept, why);
     return ok && (!is_kept || key_set_add(&v->folders, key_of_folder(files.paths[0])) != NO_INDEX ||
@@ -115,6 +119,11 @@ bool plan_survey(const plan *p, failure *why) {
     bool needs_inputs = p->skip_existing || p->inputs.count > 1;
     bool ok = note_outputs(&v, why) && check_named_files(&v, why) &&
               (!needs_inputs || check_inputs(&v, why));
+    if (ok && v.tally.lacks_cameras)
+        fprintf(stderr,
+                "raysmith: warning: no camera file shows that the views already there are of "
+                "--turntable %u; if they are not, delete them\n",
+                p->frames);
     key_set_free(&v.present);
     key_set_free(&v.folders);
     return ok;

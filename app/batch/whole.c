@@ -103,15 +103,21 @@ static uint32_t big_endian(const char *bytes, size_t size) {
     return number;
 }
 
+// Ours have one chunk between the header and the end, which is deflated for speed.
 static picture_shape png_shape(const opened_file *file) {
+    bool is_ours = memcmp(file->head + 37, "IDAT\x78\x01", 6) == 0 &&
+                   file->size == 57 + (uint64_t)big_endian(file->head + 33, 4);
     return (picture_shape){big_endian(file->head + 16, 4), big_endian(file->head + 20, 4),
-                           .has_alpha = file->head[25] & 4};
+                           .has_alpha = file->head[25] & 4, .is_foreign = !is_ours};
 }
 
+// Ours have both quantisation tables in one segment, straight after JFIF's.
 static picture_shape jpeg_shape(const opened_file *file) {
+    bool is_ours = memcmp(file->head + 20, "\xff\xdb\0\x84", 4) == 0;
     const char *frame = after(file, "\xff\xc0\0\x11\x08", 5, 4);
-    return frame ? (picture_shape){big_endian(frame + 2, 2), .height = big_endian(frame, 2)}
-                 : (picture_shape){0};
+    return frame ? (picture_shape){big_endian(frame + 2, 2), big_endian(frame, 2),
+                                   .is_foreign = !is_ours}
+                 : (picture_shape){.is_foreign = true};
 }
 
 static picture_shape pfm_shape(const opened_file *file) {
@@ -124,7 +130,8 @@ static picture_shape pfm_shape(const opened_file *file) {
 static picture_shape hdr_shape(const opened_file *file) {
     const char *rows = after(file, "\n-Y ", 4, 0), *columns = after(file, " +X ", 4, 0);
     return rows && columns ? (picture_shape){(uint32_t)strtoul(columns, NULL, 10),
-                                             .height = (uint32_t)strtoul(rows, NULL, 10)}
+                                             (uint32_t)strtoul(rows, NULL, 10),
+                                             .is_foreign = !after(file, "stb_image_write", 15, 0)}
                            : (picture_shape){0};
 }
 

@@ -10,6 +10,7 @@ bool file_looks_whole(const char *path);
 typedef struct picture_shape {
     uint32_t width, height;
     bool has_alpha;
+    bool is_foreign; // a PNG, JPEG or HDR that is not laid out as our encoders do it
     map_set layers;
 } picture_shape;
 

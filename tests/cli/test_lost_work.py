@@ -9,6 +9,7 @@ import time
 import unittest
 from pathlib import Path
 
+from bad_files import png
 from program import CORNELL, PROGRAM, TRIANGLE, USAGE
 from test_batch import QUICK, BatchTest
 
@@ -53,6 +54,16 @@ class FilesInUse(FolderTest):
         words = ("render", self.add_table("table.png"), "-o", "{name}.png", *QUICK)
         for flags in ((), ("--size", "6x6")):
             self.assert_refused("is an input", *words, "--skip-existing", *flags)
+
+    def test_nor_is_one_that_lies_among_finished_pictures(self):
+        names = [f"m1.obj\tcopy{i}" for i in range(20)]
+        self.write("list", "\n".join(names))
+        words = ("render", "--list", "list", "-o", "out/{name}.png", *QUICK)
+        self.call(*words)
+        table = self.add_table("out/table.png", "models")
+        (self.folder / "out/table.png").write_bytes(png(12, 8))
+        self.write("list", "\n".join([*names, table]))
+        self.assert_refused("table.png is an input", *words, "--skip-existing")
 
     def test_every_kind_of_output_and_of_use(self):
         table = self.add_table("wood.png")
@@ -141,6 +152,17 @@ class ChangedFlags(FolderTest):
         self.assert_refused("made with --transparent", *words, "--turntable=3")
         words.append("--transparent")
         self.assert_refused("2.png is past the end", *words, "--turntable=2")
+
+    def test_a_turntable_that_may_have_grown_is_warned_of(self):
+        cameras = ("--write-cameras", "c/transforms.json")
+        for folder, flags in ("a", ()), ("b", ("--aov=depth",)), ("c", cameras):
+            words = ("render", "m0.obj", "-o", folder + "/{frame}.png", *QUICK, *flags)
+            words += ("--turntable=3", "--skip-existing")
+            self.assertNotIn("warning", self.call(*words).stderr)
+            self.assertNotIn("warning", self.call(*words).stderr)
+            (self.folder / folder / "2.png").unlink()
+            said = self.call(*words).stderr
+            self.assertEqual("are of --turntable 3" in said, not flags)
 
 
 class Lists(FolderTest):
