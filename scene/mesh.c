@@ -118,3 +118,10 @@ aabb mesh_find_bounds(const mesh *geometry) {
         bounds = aabb_union(bounds, job.found[i]);
     return bounds;
 }
+
+bool mesh_is_all_black(const mesh *geometry) {
+    for (uint32_t i = 0; geometry->colors && i < geometry->vertex_count; i++)
+        if (v3_largest(v4_xyz(geometry->colors[i])) > 0.0f)
+            return false;
+    return geometry->colors;
+}

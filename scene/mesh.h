@@ -61,6 +61,8 @@ bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t coun
 void mesh_free(mesh *geometry);
 size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);
+// It has vertex colours, and no other than black.
+bool mesh_is_all_black(const mesh *geometry);
 
 // Its triangles, or a cloud's points.
 static inline uint32_t mesh_item_count(const mesh *geometry) {

@@ -109,5 +109,8 @@ blank_advice picture_diagnose(const image *picture, renderer *r, const scene *s,
                stops);
     else if (found == TONE_BLACK)
         explain_darkness(s, view, &advice);
+    else if (s->environment.kind == ENVIRONMENT_STUDIO && !s->settings.clay &&
+             scene_is_all_black(s))
+        ADVISE(&advice, "a silhouette: the materials or vertex colours are all black; try --clay");
     return advice;
 }

@@ -56,20 +56,13 @@ void mend_transforms(const char *path, model *loaded) {
     }
 }
 
-static bool is_all_black(const mesh *geometry) {
-    for (uint32_t i = 0; geometry->colors && i < geometry->vertex_count; i++)
-        if (v3_largest(v4_xyz(geometry->colors[i])) > 0.0f)
-            return false;
-    return geometry->colors;
-}
-
 // Black is meant where the colours are all that a surface has, or where other meshes have real ones
 // and no texture is hidden.
 void mend_black_vertices(const char *path, model *loaded) {
     bool has_real_colors = false;
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         has_real_colors |=
-            loaded->meshes.items[i].colors && !is_all_black(&loaded->meshes.items[i]);
+            loaded->meshes.items[i].colors && !mesh_is_all_black(&loaded->meshes.items[i]);
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         const model_part *part = &loaded->parts.items[i];
         if (part->mesh == NO_INDEX)
@@ -78,7 +71,7 @@ void mend_black_vertices(const char *path, model *loaded) {
         const material *look = &loaded->materials.items[part->material].values;
         bool would_hide = look->textures[TEXTURE_COLOR] != NO_INDEX ||
                           (!has_real_colors && !v3_equal(look->color, v3_all(1.0f)));
-        if (!would_hide || !is_all_black(geometry))
+        if (!would_hide || !mesh_is_all_black(geometry))
             continue;
         free(geometry->colors);
         geometry->colors = NULL;

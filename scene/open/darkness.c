@@ -18,6 +18,28 @@ bool scene_is_unlit(const scene *s) {
     return scene_visit(s, 0, s->objects.count, is_dark, (void *)s);
 }
 
+static bool has_black_material(void *context, const placement *placed) {
+    const scene *s = context;
+    if (placed->kind == PLACED_LIGHT || placed->material == NO_INDEX)
+        return placed->kind == PLACED_LIGHT;
+    const material *m = &s->materials.items[placed->material].values;
+    return v3_largest(m->color) + v3_largest(m->emission) + m->specular + m->clearcoat == 0.0f;
+}
+
+static bool is_dark_mesh(void *context, const placement *placed) {
+    return placed->kind == PLACED_MESH && is_dark(context, placed);
+}
+
+bool scene_is_all_black(const scene *s) {
+    uint32_t black_meshes = 0;
+    while (black_meshes < s->meshes.count && mesh_is_all_black(&s->meshes.items[black_meshes]))
+        black_meshes++;
+    bool is_painted_black = black_meshes > 0 && black_meshes == s->meshes.count;
+    return scene_visit(s, 0, s->objects.count, is_painted_black ? is_dark_mesh : has_black_material,
+                       (void *)s) &&
+           scene_take_census(s).objects > 0;
+}
+
 typedef struct glow {
     const scene *s;
     double power; // radiance times area

@@ -48,6 +48,17 @@ class BlankPictures(ProgramTest):
             self.assert_advised(cause, scene)
             self.assertEqual(self.warnings(scene, "-o", "linear.exr"), [])
 
+    def test_a_model_that_is_all_black(self):
+        self.write("a.mtl", "newmtl m\nKd 0 0 0\nd 0.75\n")
+        painted = "v 0 0 0 0 0 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n"
+        for model in (
+            self.write("a.obj", "usemtl m\n" + TRIANGLE),
+            self.write("b.obj", painted),
+        ):
+            self.assert_advised("a silhouette", model)
+        self.write("a.mtl", "newmtl m\nKd 0 0 0\nKs 0.5 0.5 0.5\n")
+        self.assertEqual(self.warnings("a.obj", "-o", "glossy.png"), [])
+
     def test_nothing_in_view(self):
         scene = self.write_scene(camera=CAMERA, objects=[BALL])
         self.assert_advised("empty", scene, "--transparent", "--target", "0,0,9")

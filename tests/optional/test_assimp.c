@@ -138,6 +138,19 @@ static void black_vertices_and_lost_precision_are_warnings(void **state) {
     model_free(&loaded);
 }
 
+static void a_lost_map_does_not_leave_its_black_behind(void **state) {
+    (void)state;
+    file_contents file;
+    failure why;
+    assert_ok(file_read("tests/optional/inputs/black-vertices.fbx", &file, &why), why);
+    memcpy(strstr(file.bytes, "\"A\",1,1,1"), "\"A\",0,0,0", 9);
+    model loaded = load_model(scratch_bytes("lost.fbx", file.bytes, file.size).text);
+    assert_warned(&loaded, "'red.png' was not found");
+    assert_vec3(first_material(&loaded)->color, 0.7f, 0.7f, 0.7f);
+    model_free(&loaded);
+    file_contents_free(&file);
+}
+
 static void damaged_files(void **state) {
     (void)state;
     assert_model_refused(write_collada("9", PANEL).text, "damaged");
@@ -163,6 +176,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(blenders_roughness_and_metal),
         cmocka_unit_test(transparency_by_a_factor_or_a_colour_map),
         cmocka_unit_test(black_vertices_and_lost_precision_are_warnings),
+        cmocka_unit_test(a_lost_map_does_not_leave_its_black_behind),
         cmocka_unit_test(damaged_files),
     };
     const struct CMUnitTest without[] = {cmocka_unit_test(says_what_to_install)};

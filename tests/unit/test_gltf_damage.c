@@ -90,7 +90,7 @@ static void every_truncation_is_refused(void **state) {
     file_contents_free(&whole);
     assert_model_refused(scratch_text("cut.gltf", "{\n\"asset\": {").text,
                          "line 2, column 10: cut short");
-    assert_model_refused(scratch_text("nan.gltf", "{\"a\": NaN}").text, "not valid JSON");
+    assert_model_refused(scratch_text("nan.gltf", "{\"a\": nan}").text, "not valid JSON");
 }
 
 static void deep_hierarchies_need_no_stack(void **state) {

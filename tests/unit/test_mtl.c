@@ -198,6 +198,7 @@ static void what_is_missing_is_a_warning(void **state) {
     scratch_text("broken.png", "not a picture");
     assert_int_equal(mkfifo(scratch_path("pipe.png").text, 0600), 0);
     twin("map_Kd absent.png\n", "", "'absent.png' was not found");
+    twin("Kd 0 0 0\nmap_Kd absent.png\n", "", "'absent.png' was not found");
     twin("map_Kd pipe.png\n", "", "was not found");
     twin("map_Kd broken.png\n", "", "broken.png");
     twin("disp grey.png\n", "", "'disp' is not supported");

@@ -31,6 +31,32 @@ static void a_vertex_that_is_not_finite_matters_only_if_it_is_used(void **state)
     model_free(&loaded);
 }
 
+#define TRIANGLE_GLTF(node)                                                                        \
+    "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 0, " node "}],"                    \
+    " \"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"                      \
+    " \"accessors\": [{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": 3,"                 \
+    " \"min\": [NaN, -Infinity, 0], \"max\": [NaN, Infinity, 0]}]}"
+
+static void pythons_nan_in_json_matters_only_if_it_is_used(void **state) {
+    (void)state;
+    model loaded = load_model_text("a.gltf", TRIANGLE_GLTF("\"name\": \"\\\"NaN\""));
+    assert_string_equal(loaded.parts.items[0].name, "\"NaN");
+    model_free(&loaded);
+    assert_model_refused(scratch_text("a.gltf", TRIANGLE_GLTF("\"scale\": [1, NaN, 1]")).text,
+                         "other than a finite number");
+}
+
+static void many_unknown_properties_give_few_warnings(void **state) {
+    (void)state;
+    model loaded = load_model_text(
+        "a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
+                 "property float z\nproperty float f0\nproperty float f1\nproperty float f2\n"
+                 "property float f3\nproperty float f4\nend_header\n0 0 0 0 0 0 0 0\n");
+    assert_int_equal(loaded.warnings.count, 3);
+    assert_warned(&loaded, "further vertex properties");
+    model_free(&loaded);
+}
+
 static void opacity_0_hides_a_material_only_among_others(void **state) {
     (void)state;
     const char *faces = "mtllib d.mtl\n" SQUARE "usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n";
@@ -92,6 +118,8 @@ static void case_is_mended_in_a_folder_of_many_files(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vertex_that_is_not_finite_matters_only_if_it_is_used),
+        cmocka_unit_test(pythons_nan_in_json_matters_only_if_it_is_used),
+        cmocka_unit_test(many_unknown_properties_give_few_warnings),
         cmocka_unit_test(opacity_0_hides_a_material_only_among_others),
         cmocka_unit_test(black_vertices_stay_only_where_they_hide_nothing),
         cmocka_unit_test(each_side_of_a_mirrored_seam_has_its_own_tangents),

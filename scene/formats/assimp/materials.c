@@ -154,6 +154,11 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
     const uint32_t *maps = m->textures;
     vec3 white = v3_all(1.0f), black = v3_all(0.0f);
     vec3 diffuse = get_color(c, source, AI_MATKEY_COLOR_DIFFUSE, m->color);
+    // Such a black only made way for the map, which may be lost.
+    if (v3_largest(diffuse) == 0.0f &&
+        c->library->aiGetMaterialString(source, AI_MATKEY_TEXTURE_DIFFUSE(0),
+                                        &(struct aiString){0}) == aiReturn_SUCCESS)
+        diffuse = m->color;
     m->color = v3_min(get_color(c, source, AI_MATKEY_BASE_COLOR, diffuse), white);
     m->emission = get_color(c, source, AI_MATKEY_COLOR_EMISSIVE, black);
     float reflection =

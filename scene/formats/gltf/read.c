@@ -56,6 +56,32 @@ static bool split_glb(byte_span glb, byte_span *text, byte_span *binary, failure
     return text->bytes || FAIL(why, STATUS_INPUT, "the GLB has no JSON chunk");
 }
 
+// Python writes these words into the bounds of an accessor that has one such vertex. They become
+// empty arrays of the same length, which are an error wherever a number is read.
+static void blank_out_non_numbers(char *text) {
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (bool in_string = false; *text; text++) {
+        in_string ^= *text == '"';
+        text += in_string && *text == '\\' && text[1];
+        for (size_t i = 0; !in_string && i < COUNT_OF(words); i++)
+            if (strncmp(text, words[i], strlen(words[i])) == 0)
+                memcpy(text, "[]       ", strlen(words[i]));
+    }
+}
+
+// Like json_parse.
+static bool parse_with_non_numbers(byte_span text, json_t **root, json_error_t *error,
+                                   failure *why) {
+    char *copy = calloc(text.size + 1, 1);
+    if (!copy)
+        return FAIL_OUT_OF_MEMORY(why);
+    blank_out_non_numbers(memcpy(copy, text.bytes, text.size));
+    bool ok = json_check_brackets(copy, text.size, why) &&
+              json_parse(copy, text.size, JSON_ALLOW_NUL, root, error, why);
+    free(copy);
+    return ok;
+}
+
 // Against the specification, some writers start with a byte order mark or pad with zeros.
 static json_t *parse_json(byte_span text, failure *why) {
     if (text.size >= 3 && utf8_mark_size((const char *)text.bytes))
@@ -66,7 +92,7 @@ static json_t *parse_json(byte_span text, failure *why) {
     json_t *root = NULL;
     if (json_check_brackets((const char *)text.bytes, text.size, why) &&
         json_parse((const char *)text.bytes, text.size, JSON_ALLOW_NUL, &root, &error, why) &&
-        !root)
+        !root && parse_with_non_numbers(text, &root, &error, why) && !root)
         failure_set(why, STATUS_INPUT, "line %d, column %d: %s: %s", error.line, error.column,
                     json_error_code(&error) == json_error_premature_end_of_input ? "cut short"
                                                                                  : "not valid JSON",

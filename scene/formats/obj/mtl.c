@@ -108,6 +108,7 @@ static bool read_map(mtl_reader *reader, texture_slot slot, span line) {
     bool ok = texture_files_add(&reader->images, reader->path, name, &map.image, reader->loaded,
                                 reader->why);
     reader->entry->maps[slot] = map;
+    reader->entry->names_color_map |= slot == TEXTURE_COLOR;
     return ok;
 }
 
@@ -255,6 +256,9 @@ static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t inde
         warn(&reader->loaded->warnings,
              "%s: material '%s': 'Tr 1' is read as opaque; 'd 0' would hide it", obj_path,
              excerpt(name).text);
+    // Such a black only made way for the map, which may be lost.
+    if (entry.names_color_map && v3_largest(entry.values[MTL_KD]) == 0.0f)
+        entry.has[MTL_KD] = false;
     for (texture *map = entry.maps; map < entry.maps + TEXTURE_SLOT_COUNT; map++)
         if (map->image < reader->images.files.count)
             map->image = reader->images.files.items[map->image].image;

@@ -36,6 +36,7 @@ typedef enum mtl_key {
 typedef struct mtl_entry {
     bool is_defined;
     bool is_from_blender; // which stores its own parameters under the old keys
+    bool names_color_map; // whether or not it can be read
     bool has[MTL_KEY_COUNT];
     vec3 values[MTL_KEY_COUNT]; // never negative; a single number fills all three
     // `image` is NO_INDEX for no map, and `channel` is MTL_ANY_CHANNEL unless the file picks one.

@@ -4,6 +4,10 @@
 #include "scene/formats/ply/ply.h"
 #include "scene/limits.h"
 
+enum {
+    MOST_NAMED_AS_IGNORED = 2 // of one element's properties; a splat has dozens
+};
+
 typedef struct header_reader {
     const char *path;
     ply_header *header;
@@ -76,6 +80,15 @@ static bool replace_colors(const header_reader *reader) {
                 reader->scalar_names + 1);
 }
 
+static void warn_of_ignored(const header_reader *reader, ply_element *element, span name) {
+    if (element->ignored_count++ < MOST_NAMED_AS_IGNORED)
+        warn(reader->warnings, "%s: %s property '%s' is ignored", reader->path,
+             excerpt(element->name).text, excerpt(name).text);
+    else
+        warn(reader->warnings, "%s: further %s properties are ignored", reader->path,
+             excerpt(element->name).text);
+}
+
 static bool read_property(header_reader *reader, span line) {
     ply_header *header = reader->header;
     if (!header->elements.count)
@@ -99,8 +112,7 @@ static bool read_property(header_reader *reader, span line) {
     bool is_harmless = word_is_any(name, "confidence quality flags nx ny nz");
     if (property.role == ROLE_NONE && element->kind != ELEMENT_OTHER && element->count &&
         !is_harmless)
-        warn(reader->warnings, "%s: %s property '%s' is ignored", reader->path,
-             excerpt(element->name).text, excerpt(name).text);
+        warn_of_ignored(reader, element, name);
     return ARRAY_PUSH(element->properties, property) || FAIL_OUT_OF_MEMORY(reader->why);
 }
 

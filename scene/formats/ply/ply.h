@@ -61,6 +61,7 @@ typedef struct ply_element {
     uint32_t count;
     ARRAY(ply_property) properties;
     bool has[ROLE_NONE + 1];
+    uint32_t ignored_count; // of its properties
     bool has_lists, has_float_colors;
     size_t least_size; // of a binary record: with every list empty
 } ply_element;
