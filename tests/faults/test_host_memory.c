@@ -68,6 +68,7 @@ static const workload workloads[] = {
     {.name = "info seeds/off/features.off --env seeds/image/strips.tif"},
     {.name = "info seeds/3mf/parts.3mf --env seeds/image/inks.jpg"},
     {.name = "info facet.stl --env seeds/image/deep.png"},
+    {.name = "info facet.stl --env seeds/image/apple.png"},
     {.name = "bench facet.stl --size 12x8 --env sky --device cpu --threads 1"},
     {.name = "info parts.obj --json"},
     {.name = "info broken.json", .expected = STATUS_INPUT},
