@@ -1,6 +1,7 @@
 // What a mesh file holds, whatever its format.
 #pragma once
 
+#include "scene/camera.h"
 #include "scene/image.h"
 #include "scene/limits.h"
 #include "scene/mesh.h"
@@ -21,24 +22,6 @@ typedef struct light {
     float angle;       // degrees: a spot's cone from axis to edge, or a sun's diameter
     float inner_angle; // degrees from a spot's axis at which it starts to fade
 } light;
-
-typedef enum projection {
-    PROJECTION_PERSPECTIVE,
-    PROJECTION_ORTHOGRAPHIC
-} projection;
-
-typedef struct camera {
-    projection projection;
-    dvec3 eye, target;
-    dvec3 up;              // zero for the scene's up axis
-    double fov;            // vertical, degrees
-    double height;         // of an orthographic view, in world units
-    double aperture;       // the lens's diameter; 0 is a pinhole
-    double focus_distance; // 0 focuses on the target
-    // Only a calibrated camera, from a file of cameras, has these.
-    double pixel_aspect;     // a pixel's width over its height; 0 is square
-    double shift_x, shift_y; // move the frame right and up; 1 is half its width or height
-} camera;
 
 // One appearance of a mesh or a light. Many parts may share a mesh.
 typedef struct model_part {

@@ -108,6 +108,12 @@ uint32_t scene_assigned_material(const scene *s, uint32_t object) {
     return s->objects.items[object].material;
 }
 
+const char *scene_category(const scene *s, uint32_t object) {
+    while (!s->objects.items[object].category && s->objects.items[object].parent != NO_INDEX)
+        object = s->objects.items[object].parent;
+    return s->objects.items[object].category;
+}
+
 uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t original) {
     for (uint32_t i = object->first_stand_in; i != NO_INDEX;
          i = s->materials.items[i].next_stand_in)

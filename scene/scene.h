@@ -16,8 +16,9 @@ typedef enum object_kind {
 } object_kind;
 
 typedef struct scene_object {
-    const char *name; // from scene_intern; NULL if unnamed
-    uint32_t id;      // 0 until it is in a scene
+    const char *name;     // from scene_intern; NULL if unnamed
+    const char *category; // likewise, for labels; NULL takes its group's
+    uint32_t id;          // 0 until it is in a scene
     object_kind kind;
     uint32_t parent;         // a group, or NO_INDEX
     bool hidden;             // hides its descendants too
@@ -152,6 +153,8 @@ bool scene_material_is_lamp(const scene_material *used);
 
 // The material that the object or its nearest group was given, or NO_INDEX.
 uint32_t scene_assigned_material(const scene *s, uint32_t object);
+// Likewise its category, or NULL.
+const char *scene_category(const scene *s, uint32_t object);
 // The object's stand-in for that material of its model, or else the material itself.
 uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t original);
 // A new one, which is to become the object's `first_stand_in`.

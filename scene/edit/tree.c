@@ -234,6 +234,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
         return FAIL(why, STATUS_USAGE, "only a model of several parts can be split");
     scene_object whole = s->objects.items[object], group = scene_object_default(OBJECT_GROUP);
     group.name = whole.name;
+    group.category = whole.category;
     group.parent = whole.parent;
     group.hidden = whole.hidden;
     group.hidden_from_camera = whole.hidden_from_camera;

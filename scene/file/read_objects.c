@@ -158,6 +158,7 @@ static bool read_object(void *context, json_node node, failure *why) {
     object.parent = r->group;
     if (!read_fields(node, object_fields, minu(type, TYPE_SHAPE), &object, why) ||
         !read_name(r->s, json_member(&node, "name"), &object.name, why) ||
+        !read_name(r->s, json_member(&node, "category"), &object.category, why) ||
         !read_aim(node, &object, why) ||
         !read_quaternion(json_member(&node, "quaternion"), &object.pose, why) ||
         !read_matrix(json_member(&node, "matrix"), &object.pose, why) ||

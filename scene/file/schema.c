@@ -116,6 +116,7 @@ const field texture_fields[] = {
 const field object_fields[] = {
     {SPECIAL("type")},
     {SPECIAL("name")},
+    {SPECIAL("category"), .only_for = ~LIGHTS},
     {SPECIAL("file"), .only_for = BIT(TYPE_MESH)},
     {"part", FIELD_COUNT, AT(part), .max = NO_INDEX - 1, .only_for = BIT(TYPE_MESH)},
     {SPECIAL("color_by"), .only_for = BIT(TYPE_MESH)},

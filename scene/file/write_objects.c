@@ -35,6 +35,8 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
     write_word(&w->json, "type", object_type_names[type]);
     if (object->name)
         write_word(&w->json, "name", object->name);
+    if (object->category && object->kind != OBJECT_LIGHT)
+        write_word(&w->json, "category", object->category);
     if (has_model)
         write_model(w, &w->s->models.items[object->model]);
     if (side_mesh != NO_INDEX)
@@ -134,7 +136,7 @@ bool objects_need_added_keys(const scene *s) {
         bool is_styled = object->kind == OBJECT_MODEL &&
                          !model_style_is_plain(s->models.items[object->model].style);
         if (is_styled || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
-            is_made_in_memory(s, object) || has_material_changes(s, object))
+            object->category || is_made_in_memory(s, object) || has_material_changes(s, object))
             return true;
     }
     return false;
