@@ -28,7 +28,12 @@ static void start_trial(trial *t, uint64_t seed) {
     *t = (trial){open_editor(""), .r = test_renderer(), .model = three_part_model(),
                  .texture = small_texture(), .seed = seed};
     t->d = &t->e->document.draft;
-    t->d->scene.settings = (render_settings){.width = 20, .height = 15, .samples = 2, .bounces = 3};
+    t->d->scene.settings = settings_default();
+    render_settings *settings = &t->d->scene.settings;
+    settings->width = 20;
+    settings->height = 15;
+    settings->samples = 2;
+    settings->bounces = 3;
     failure why;
     assert_ok(scene_mirror_update(&t->mirror, &t->d->scene, &why), why);
     assert_ok(load_afresh(t->r, &t->mirror, &why), why);
