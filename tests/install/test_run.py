@@ -87,7 +87,7 @@ class LeftOut(RunTest):
         messages, _ = self.run_on(
             "desk", PKG_CONFIG_PATH=f"{self.folder}/pc", RAYSMITH_CMAKE_OPTIONS=options
         )
-        for part in ("the viewer is", "3MF are", "Draco-compressed glTF is"):
+        for part in ("the viewer is", "COLLADA are", "Draco-compressed glTF is"):
             self.assertIn(f"{part} left out", messages)
         for text in (messages, self.facts()):
             self.assertIn("Dear ImGui 1.86 or 1.90, not 1.99.0", text)
