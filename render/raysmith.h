@@ -142,7 +142,8 @@ typedef struct raysmith_view {
 } raysmith_view;
 
 // Reads a camera file as `--cameras` does. Gives their number in `count`, and the first `capacity`
-// of them in `views`. The scene supplies any size that the file leaves open.
+// of them in `views`. The scene supplies any size that the file leaves open. Distortion, fisheyes
+// and panoramas need raysmith_calibrations_load.
 raysmith_status raysmith_views_load(const raysmith_scene *scene, const char *path,
                                     raysmith_view *views, size_t capacity, size_t *count,
                                     raysmith_error *error);
@@ -150,6 +151,29 @@ raysmith_status raysmith_views_load(const raysmith_scene *scene, const char *pat
 raysmith_status raysmith_views_save(const raysmith_scene *scene, const char *path,
                                     const raysmith_view *views, const char *const *pictures,
                                     size_t count, raysmith_error *error);
+
+typedef enum raysmith_lens {
+    RAYSMITH_LENS_PERSPECTIVE,    // distortion is OpenCV's k1, k2, p1, p2, k3 to k6, s1 to s4
+    RAYSMITH_LENS_FISHEYE,        // distortion is OpenCV's k1 to k4
+    RAYSMITH_LENS_EQUIRECTANGULAR // the whole sphere; K is not read
+} raysmith_lens;
+
+// A real camera, as a .camera.json has it. raysmith_render_lens_views renders these.
+typedef struct raysmith_calibration {
+    double K[3][3], camera_to_world[4][4];
+    double distortion[12]; // zero past those that the lens has
+    raysmith_lens lens;
+    uint32_t width, height;
+} raysmith_calibration;
+
+// As the two functions above, for any lens, but for no orthographic camera or depth of field.
+raysmith_status raysmith_calibrations_load(const raysmith_scene *scene, const char *path,
+                                           raysmith_calibration *cameras, size_t capacity,
+                                           size_t *count, raysmith_error *error);
+raysmith_status raysmith_calibrations_save(const raysmith_scene *scene, const char *path,
+                                           const raysmith_calibration *cameras,
+                                           const char *const *pictures, size_t count,
+                                           raysmith_error *error);
 
 // What loading had to mend or leave out, or NULL past the last. Lasts as long as the scene.
 const char *raysmith_scene_warning(const raysmith_scene *scene, uint32_t index);
@@ -521,6 +545,11 @@ typedef struct raysmith_views_desc {
 // Each view has the bytes that it would have alone. It returns when all are done.
 raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmith_scene *scene,
                                       const raysmith_views_desc *desc, raysmith_error *error);
+// The same through a real lens. `distortion` is NULL, or (..., N) with the first 4, 5, 8 or 12 of
+// its coefficients. Pixels that no ray lands on are empty.
+raysmith_status raysmith_render_lens_views(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                           const raysmith_views_desc *desc, raysmith_lens lens,
+                                           const raysmith_array *distortion, raysmith_error *error);
 
 // The outputs of each kind. Where nothing is found, distance is infinite and the point is NaN.
 typedef enum raysmith_query_kind {

@@ -49,9 +49,7 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
     const views_desc *desc = now->desc;
     render_settings settings = desc->settings;
     settings.denoise &= wants_colour(desc);
-    view_batch batch = {part.count,
-                        {array_from_row(desc->batch.cameras.intrinsics, now->views_done),
-                         array_from_row(desc->batch.cameras.poses, now->views_done)},
+    view_batch batch = {part.count, cameras_from_row(desc->batch.cameras, now->views_done),
                         part.worlds};
     bool is_short = desc->batch.view_count * settings_path_count(&settings) < SHORT_JOB_PATHS;
     picture_desc picture = {.settings = &settings,
@@ -75,7 +73,8 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
 static bool check_reach(const device *dev, const views_desc *desc, failure *why) {
     const view_batch *batch = &desc->batch;
     const caller_array inputs[] = {batch->cameras.intrinsics, batch->cameras.poses,
-                                   batch->worlds.poses, batch->worlds.colors};
+                                   batch->cameras.distortion, batch->worlds.poses,
+                                   batch->worlds.colors};
     return arrays_check_reach(dev, inputs, COUNT_OF(inputs), why) &&
            arrays_check_reach(dev, desc->into, CHANNEL_COUNT, why);
 }

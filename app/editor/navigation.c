@@ -1,13 +1,15 @@
 #include "app/editor/navigation.h"
 
+#include "scene/file/schema.h"
+
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87
 
 bool cameras_equal(const camera *a, const camera *b) {
-    return a->projection == b->projection && d3_equal(a->eye, b->eye) &&
-           d3_equal(a->target, b->target) && d3_equal(a->up, b->up) && a->fov == b->fov &&
-           a->height == b->height && a->aperture == b->aperture &&
-           a->focus_distance == b->focus_distance;
+    for (const field *row = camera_fields; row->key; row++)
+        if (row->type != FIELD_SPECIAL && field_differs(row, a, b))
+            return false;
+    return true;
 }
 
 dvec3 upright(dvec3 v, up_axis up) {

@@ -117,7 +117,8 @@ bool property_adjust(editor *e, const property *changed) {
         return editor_adjust_material(e, &held.material);
     case SUBJECT_CAMERA:
         // Turning orthographic keeps things at the target as large as they were.
-        if (held.camera.projection != d->scene.camera.projection && held.camera.projection)
+        if (held.camera.projection != d->scene.camera.projection &&
+            held.camera.projection == PROJECTION_ORTHOGRAPHIC)
             held.camera.height =
                 2 * tan(radians(held.camera.fov) / 2) * camera_distance(&held.camera);
         return editor_adjust(e, "Camera", edit_set_camera(d, &held.camera, &e->why));

@@ -110,17 +110,18 @@ typedef struct create_lights_args {
 
 // Each is the first bad row of its array, inverted, so that zero is none.
 typedef struct camera_faults {
-    uint32_t pose, intrinsics;
+    uint32_t pose, intrinsics, distortion;
 } camera_faults;
 
 typedef struct create_cameras_args {
     camera_record camera; // of every view, unless there are arrays
     world_view world;
-    array_view intrinsics, poses;
+    array_view intrinsics, poses, distortion;
     double origin[3]; // of the device's coordinates, in the scene's
     float farthest;   // from there that an eye may be
     uint32_t width, height;
-    uint32_t views_a_world; // 0 if there is just one
+    uint32_t views_a_world;     // 0 if there is just one
+    uint32_t coefficient_count; // in a row of `distortion`
     DEVICE_PTR(camera_faults) faults;
     DEVICE_PTR(camera_record) arena;
     DEVICE_PTR(camera_record *) d_camera;

@@ -5,6 +5,7 @@
 #include "device/data/glass.h"
 #include "device/data/material_library.h"
 #include "device/data/shape_list.h"
+#include "device/math/lens.h"
 #include "device/math/matrix.h"
 
 // ---- Uploaded by the host. No record holds a function table or a host address.
@@ -131,8 +132,9 @@ typedef struct camera_record {
     float shift_x, shift_y;        // of the view's middle from the line of sight, likewise
     float lens_radius, focus_distance;
     uint32_t orthographic;
+    lens_record lens;
 } camera_record;
-static_assert(sizeof(camera_record) == 96, "shared by host and device");
+static_assert(sizeof(camera_record) == 160, "shared by host and device");
 
 // ---- Constructed on the device, in an arena. The host knows their sizes and nothing more.
 

@@ -13,7 +13,7 @@ DEVICE_FN feature_pixel features_of_path(const add_to_features_args *args, uint3
     ray_hit found = args->hits[path];
     feature_pixel seen = {v3_all(0.0f), v3_all(0.0f)};
     if (found.member == NO_INDEX) {
-        if (!args->style.transparent)
+        if (!args->style.transparent && reaches_sky(found))
             seen.albedo =
                 eval_environment(&(*world->d_lights)->environment, r.direction, true).radiance;
     } else {

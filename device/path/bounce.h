@@ -159,8 +159,9 @@ DEVICE_FN bounce_result bounce_path(const shade_args *args, path_traits traits, 
     memset(&result, 0, sizeof result);
     result.lesson.node = result.cell = NO_INDEX;
     if (found.member == NO_INDEX) {
-        result.found =
-            v3_mul(path->throughput, light_of_sky(args, cell, path, r.direction, bounce == 0));
+        if (reaches_sky(found))
+            result.found =
+                v3_mul(path->throughput, light_of_sky(args, cell, path, r.direction, bounce == 0));
         result.next.origin = v3_all(FAR_AWAY);
         if (traits.guided)
             result.lesson.importance = path_importance(&args->guide, &args->wave, path);

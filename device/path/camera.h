@@ -3,6 +3,7 @@
 
 #include "device/kernel_list.h"
 #include "device/light/lights.h"
+#include "device/path/projection.h"
 
 // The random numbers of a path. Those from DIMENSION_CHOICES on repeat for each bounce.
 enum {
@@ -21,19 +22,7 @@ DEVICE_FN sampler path_sampler(const wave_desc *wave, uint32_t path) {
                           wave->first_sample + path % wave->sample_count);
 }
 
-// `point` runs from (0, 0) at the picture's top left to (1, 1); `lens` is within the unit disk.
-DEVICE_FN ray camera_ray(const camera_record *view, vec2 point, vec2 lens) {
-    float x = (2.0f * point.x - 1.0f) * view->half_width + view->shift_x;
-    float y = (1.0f - 2.0f * point.y) * view->half_height + view->shift_y;
-    vec3 across = v3_add_scaled(v3_scale(view->right, x), view->up, y);
-    ray pinhole = view->orthographic ? ray_make(v3_add(view->eye, across), view->forward)
-                                     : ray_make(view->eye, v3_add(view->forward, across));
-    vec3 on_lens =
-        v3_scale(v3_add_scaled(v3_scale(view->right, lens.x), view->up, lens.y), view->lens_radius);
-    vec3 direction = v3_add_scaled(pinhole.direction, on_lens, -1.0f / view->focus_distance);
-    return ray_make(v3_add(pinhole.origin, on_lens), v3_normalize(direction));
-}
-
+// Where the camera has no ray, `t_max` is 0: it then meets nothing, not even the environment.
 DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *wave, uint32_t path,
                                    vec2 point) {
     uint32_t aim = wave->aim;
@@ -48,10 +37,16 @@ DEVICE_FN ray_query path_first_ray(const camera_record *view, const wave_desc *w
         point = v2(((float)pixel.x + within.x) / (float)wave->width,
                    ((float)pixel.y + within.y) / (float)wave->height);
     }
-    ray r = camera_ray(view, point, lens);
-    ray_query query = {r.origin, FAR_AWAY, r.direction,
+    ray r;
+    bool exists = camera_ray(view, point, lens, &r);
+    ray_query query = {r.origin, exists ? FAR_AWAY : 0.0f, r.direction,
                        sample_hash(random, DIMENSION_CAMERA_KEY) | RAY_FROM_CAMERA};
     return query;
+}
+
+// Tells a miss from a ray that the camera does not have.
+DEVICE_FN bool reaches_sky(ray_hit miss) {
+    return miss.t > 0.0f;
 }
 
 DEVICE_FN void start_paths(const start_paths_args *args, uint32_t path) {

@@ -22,7 +22,7 @@ DEVICE_FN bool is_on_wire(const world_view *world, const wave_desc *wave, uint32
     if (width == 0.0f || object->table != &mesh_table)
         return false;
     const camera_record *view = path_camera(world, wave, path);
-    float depth = view->orthographic ? 1.0f : hit.t * v3_dot(r.direction, view->forward);
+    float depth = view->orthographic ? 1.0f : camera_depth(view, r.direction, hit.t);
     float reach = width * depth * view->half_height / (float)wave->height;
     triangle t = leaf_triangle(object, hit.primitive);
     vec3 a = mat3_apply(object->to_world, v3_sub(t.a, ray_at(ray_to_local(object, r), hit.t)));
@@ -80,7 +80,7 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
     const light_list *lights = *args->world.d_lights;
     ray r = query_ray(&args->rays[path]);
     float distance = distance_to_ground(&args->style, r);
-    if (args->hits[path].member != NO_INDEX || distance == 0.0f ||
+    if (args->hits[path].member != NO_INDEX || !reaches_sky(args->hits[path]) || distance == 0.0f ||
         (args->at_lamps && !lights->count))
         return;
     vec3 point = ray_at(r, distance), normal = args->style.ground_normal;

@@ -50,11 +50,11 @@ DEVICE_FN void measure_queue(const measure_args *args, work_queue *queue, bool w
             continue;
         uint32_t place = pixel_place(wave_pixel(wave, item), wave->width, wave->height);
         float distance = hit.member == NO_INDEX ? 0.0f : hit.t;
-        float cosine = v3_dot(query.direction, path_camera(world, wave, item)->forward);
         if (args->distance)
             args->distance[place] = distance;
         if (args->depth)
-            args->depth[place] = distance * cosine;
+            args->depth[place] =
+                camera_depth(path_camera(world, wave, item), query.direction, distance);
         put_identity(args, place, hit);
         if (wants_surface)
             put_surface(args, place, query_ray(&query), hit);

@@ -16,12 +16,28 @@ DEVICE_FN bool take_intrinsics(const create_cameras_args *args, uint32_t index,
     view->shift_x = (float)((half_width - 0.5 - row_number(k, 0, 2)) / fx);
     view->shift_y = (float)((row_number(k, 1, 2) + 0.5 - half_height) / fy);
     float skew = (float)(row_number(k, 0, 1) / fx);
-    view->up = v3_add_scaled(view->up, view->right, skew);
+    if (view->lens.kind == LENS_PINHOLE)
+        view->up = v3_add_scaled(view->up, view->right, skew);
+    else
+        view->lens.skew = skew;
     double stray = fabs(row_number(k, 1, 0)) + fabs(row_number(k, 2, 0)) +
                    fabs(row_number(k, 2, 1)) + fabs(row_number(k, 2, 2) - 1.0);
     float widest = view->half_width + view->half_height + fabsf(view->shift_x) +
                    fabsf(view->shift_y) + fabsf(skew);
     return minf(view->half_width, view->half_height) > 0.0f && widest < 1e9f && stray < 1e-4;
+}
+
+// False unless every coefficient is in range.
+DEVICE_FN bool take_distortion(const create_cameras_args *args, uint32_t index,
+                               camera_record *view) {
+    double listed[MOST_COEFFICIENTS] = {0.0};
+    for (uint32_t i = 0; i < args->coefficient_count; i++) {
+        listed[i] = row_number(row_of(&args->distortion, index), 0, i);
+        if (!(fabs(listed[i]) <= MAX_COEFFICIENT))
+            return false;
+    }
+    view->lens = lens_create(view->lens.kind, listed);
+    return true;
 }
 
 // OpenCV's axes: x right, y down, z forward. False unless they are at right angles.
@@ -39,14 +55,24 @@ DEVICE_FN bool take_camera_pose(const create_cameras_args *args, uint32_t index,
            v3_largest(v3_abs(view->eye)) <= args->farthest;
 }
 
+// Gives the fault to report, or null.
+DEVICE_FN uint32_t *take_camera(const create_cameras_args *args, uint32_t index,
+                                camera_record *view) {
+    if (!take_camera_pose(args, index, view))
+        return &args->faults->pose;
+    if (args->coefficient_count && !take_distortion(args, index, view))
+        return &args->faults->distortion;
+    if (view->lens.kind != LENS_PANORAMA && !take_intrinsics(args, index, view))
+        return &args->faults->intrinsics;
+    return NULL;
+}
+
 DEVICE_FN void create_cameras(const create_cameras_args *args, uint32_t index) {
     camera_record view = args->camera;
-    if (args->poses.data) {
-        bool has_pose = take_camera_pose(args, index, &view);
-        if (!has_pose || !take_intrinsics(args, index, &view)) {
-            atomic_max(has_pose ? &args->faults->intrinsics : &args->faults->pose, ~index);
-            view = args->camera;
-        }
+    uint32_t *fault = args->poses.data ? take_camera(args, index, &view) : NULL;
+    if (fault) {
+        atomic_max(fault, ~index);
+        view = args->camera;
     }
     uint32_t world = args->views_a_world ? index / args->views_a_world : 0;
     view.inside = args->world.closed_solids

@@ -1,9 +1,8 @@
-// Cameras, between the public struct and the scene's, and their files.
+// Cameras, between the public struct and the scene's.
 #include <float.h>
 
 #include "render/api/handles.h"
-#include "scene/file/cameras.h"
-#include "scene/space/placement.h"
+#include "scene/space/view.h"
 
 raysmith_camera camera_to_public(const camera *view) {
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
@@ -70,42 +69,10 @@ bool check_picture_size(uint32_t width, uint32_t height, failure *why) {
                 (unsigned)MAX_IMAGE_SIDE, width, height);
 }
 
-raysmith_status raysmith_views_load(const raysmith_scene *scene, const char *path,
-                                    raysmith_view *views, size_t capacity, size_t *count,
-                                    raysmith_error *error) {
-    failure why;
-    camera_list list = {0};
-    bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && GIVEN(count, &why) &&
-              (!capacity || GIVEN(views, &why)) && cameras_read(path, 0, 0, &list, &why);
-    dvec3 subject = ok ? scene_center(&scene->draft.scene) : d3(0, 0, 0);
-    for (size_t i = 0; ok && i < list.count && i < capacity; i++) {
-        sized_camera shown =
-            listed_camera_resolve(&list.items[i], &scene->draft.scene.settings, subject);
-        views[i] = (raysmith_view){camera_to_public(&shown.view), shown.width, shown.height};
-    }
-    if (count)
-        *count = ok ? list.count : 0;
-    ARRAY_FREE(list);
-    return conclude(ok, &why, error);
-}
-
-raysmith_status raysmith_views_save(const raysmith_scene *scene, const char *path,
-                                    const raysmith_view *views, const char *const *pictures,
-                                    size_t count, raysmith_error *error) {
-    failure why;
-    json_t *transforms = NULL;
-    bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && GIVEN(views, &why) &&
-              GIVEN(pictures, &why) && (count || FAIL(&why, STATUS_USAGE, "count is 0"));
-    for (size_t i = 0; ok && i < count; i++) {
-        sized_camera shown = {.width = views[i].width, .height = views[i].height};
-        ok = GIVEN(pictures[i], &why) && check_picture_size(shown.width, shown.height, &why) &&
-             camera_from_public(&views[i].camera, &shown.view, &why) &&
-             transforms_add_frame(&transforms, path, &shown, scene->draft.scene.up, pictures[i],
-                                  &why);
-    }
-    file_set one = {0};
-    ok = ok && transforms_finish(transforms, &why) &&
-         file_set_finish(&one, cameras_write(&one, path, transforms, &why), &why);
-    json_decref(transforms);
-    return conclude(ok, &why, error);
+bool projection_of_lens(raysmith_lens lens, projection *kind, failure *why) {
+    *kind = lens == RAYSMITH_LENS_FISHEYE           ? PROJECTION_FISHEYE
+            : lens == RAYSMITH_LENS_EQUIRECTANGULAR ? PROJECTION_EQUIRECTANGULAR
+                                                    : PROJECTION_PERSPECTIVE;
+    return (unsigned)lens <= RAYSMITH_LENS_EQUIRECTANGULAR ||
+           FAIL(why, STATUS_USAGE, "lens: %d is no raysmith_lens", (int)lens);
 }

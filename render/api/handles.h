@@ -42,6 +42,7 @@ bool check_record(const char *what, const field *table, uint32_t variant, const 
 
 raysmith_camera camera_to_public(const camera *view);
 bool camera_from_public(const raysmith_camera *given, camera *view, failure *why);
+bool projection_of_lens(raysmith_lens lens, projection *kind, failure *why);
 bool check_picture_size(uint32_t width, uint32_t height, failure *why);
 
 static inline dvec3 d3_from_array(const double values[3]) {

@@ -2,6 +2,7 @@
 #include "render/views.h"
 #include "render/api/batch.h"
 #include "scene/open/overrides.h"
+#include "scene/space/distortion.h"
 
 static const output_rule maps[] = {{{"rgba", FLOATS, .width = 4}, CHANNEL_linear},
                                    {{"display", BYTES, .width = 4}, CHANNEL_display},
@@ -36,19 +37,35 @@ static bool take_settings(const scene *s, const raysmith_views_desc *given,
     return true;
 }
 
+static bool take_lens(const raysmith_views_desc *given, raysmith_lens lens,
+                      const raysmith_array *coefficients, camera_arrays *cameras, failure *why) {
+    if (!projection_of_lens(lens, &cameras->projection, why))
+        return false;
+    if (!given->camera_to_world && (coefficients || lens != RAYSMITH_LENS_PERSPECTIVE))
+        return FAIL(why, STATUS_USAGE, "a lens needs camera_to_world");
+    if (!given->K != !given->camera_to_world && lens != RAYSMITH_LENS_EQUIRECTANGULAR)
+        return FAIL(why, STATUS_USAGE, "give both K and camera_to_world, or neither");
+    size_t count = coefficients ? (size_t)array_last_length(coefficients) : 0;
+    cameras->coefficient_count = (uint32_t)count;
+    return !coefficients ||
+           check_coefficient_count(cameras->projection, count, STATUS_USAGE, why) ||
+           FAIL_IN(why, "distortion");
+}
+
 static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *given,
-                       views_desc *desc, failure *why) {
+                       const raysmith_array *coefficients, views_desc *desc, failure *why) {
     array_rule intrinsics = {"K", .width = 3, .height = 3};
     array_rule poses = pose_rule(given->camera_to_world, "camera_to_world");
     camera_arrays *cameras = &desc->batch.cameras;
+    array_rule lenses = {"distortion", .width = cameras->coefficient_count};
     array_shape rows = {0};
-    if (!given->K != !given->camera_to_world)
-        return FAIL(why, STATUS_USAGE, "give both K and camera_to_world, or neither");
     if (!array_join_shape(given->camera_to_world, poses, &rows, why) ||
         !array_join_shape(given->K, intrinsics, &rows, why) ||
+        !array_join_shape(coefficients, lenses, &rows, why) ||
         !batch_take_worlds(scene, &given->batch, "the cameras", &rows, &desc->batch.worlds, why) ||
         !shape_count_rows("the cameras", rows, &desc->batch.view_count, why) ||
         !array_take_input(given->K, intrinsics, rows, &cameras->intrinsics, why) ||
+        !array_take_input(coefficients, lenses, rows, &cameras->distortion, why) ||
         !array_take_input(given->camera_to_world, poses, rows, &cameras->poses, why))
         return false;
     if (rows.rank + 2 > MOST_ROW_AXES)
@@ -61,6 +78,14 @@ static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *g
 
 raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmith_scene *scene,
                                       const raysmith_views_desc *desc, raysmith_error *error) {
+    return raysmith_render_lens_views(renderer, scene, desc, RAYSMITH_LENS_PERSPECTIVE, NULL,
+                                      error);
+}
+
+raysmith_status raysmith_render_lens_views(raysmith_renderer *renderer, const raysmith_scene *scene,
+                                           const raysmith_views_desc *desc, raysmith_lens lens,
+                                           const raysmith_array *distortion,
+                                           raysmith_error *error) {
     failure why;
     if (!GIVEN(renderer, &why) || !GIVEN(scene, &why) || !GIVEN(desc, &why))
         return conclude(false, &why, error);
@@ -69,7 +94,8 @@ raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmit
                         .context = desc->batch.context};
     bool cancelled = false;
     bool ok = take_settings(&scene->draft.scene, desc, &taken.settings, &why) &&
-              take_views(scene, desc, &taken, &why) &&
+              take_lens(desc, lens, distortion, &taken.batch.cameras, &why) &&
+              take_views(scene, desc, distortion, &taken, &why) &&
               renderer_render_views(renderer, &scene->draft.scene, &taken, &cancelled, &why);
     free((void *)taken.batch.worlds.objects);
     return conclude_or_cancel(ok, cancelled, &why, error);

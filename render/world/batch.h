@@ -2,11 +2,21 @@
 #pragma once
 
 #include "render/arrays/layout.h"
+#include "scene/camera.h"
 
 // A row for each view. With no data, every view is through the one camera that is given beside it.
 typedef struct camera_arrays {
-    caller_array intrinsics, poses;
+    caller_array intrinsics, poses, distortion;
+    uint32_t coefficient_count; // in a row of `distortion`, which may have no data
+    projection projection;      // not orthographic. A panorama needs no intrinsics
 } camera_arrays;
+
+static inline camera_arrays cameras_from_row(camera_arrays all, uint32_t first) {
+    all.intrinsics = array_from_row(all.intrinsics, first);
+    all.poses = array_from_row(all.poses, first);
+    all.distortion = array_from_row(all.distortion, first);
+    return all;
+}
 
 // Copies of a scene, in which some objects have poses and colours of their own.
 typedef struct world_arrays {

@@ -2,6 +2,7 @@
 
 #include "render/arrays/loans.h"
 #include "render/world/world.h"
+#include "scene/space/distortion.h"
 #include "scene/space/view.h"
 
 // Snapped to a coarse grid: most scenes get zero, and a moving camera seldom changes it.
@@ -11,6 +12,14 @@ dvec3 origin_for_camera(const camera *view) {
     double grid = ldexp(64.0, exponent);
     return d3(round(view->target.x / grid) * grid, round(view->target.y / grid) * grid,
               round(view->target.z / grid) * grid);
+}
+
+static lens_record describe_lens(const camera *view) {
+    lens_kind kind = view->projection == PROJECTION_FISHEYE           ? LENS_FISHEYE
+                     : view->projection == PROJECTION_EQUIRECTANGULAR ? LENS_PANORAMA
+                                                                      : LENS_PINHOLE;
+    coefficient_list listed = camera_coefficients(view);
+    return lens_create(kind, listed.values);
 }
 
 static camera_record describe_camera(const camera *view, up_axis up, dvec3 origin, double aspect) {
@@ -28,7 +37,8 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
                            .shift_y = (float)(view->shift_y * window.half_height),
                            .lens_radius = (float)(view->aperture / 2.0),
                            .focus_distance = focus > 0.0 ? (float)focus : 1.0f,
-                           .orthographic = orthographic};
+                           .orthographic = orthographic,
+                           .lens = describe_lens(view)};
 }
 
 static bool check_faults(camera_faults found, const camera_arrays *given, failure *why) {
@@ -37,6 +47,10 @@ static bool check_faults(camera_faults found, const camera_arrays *given, failur
                     "%s of view %u is no rigid pose: it must be finite, with axes at right angles, "
                     "and its position in the last column",
                     given->poses.name, given->poses.layout.first_row + ~found.pose);
+    if (found.distortion)
+        return FAIL(why, STATUS_USAGE, "%s of view %u must be finite, and within %g",
+                    given->distortion.name, given->distortion.layout.first_row + ~found.distortion,
+                    MAX_COEFFICIENT);
     return !found.intrinsics ||
            FAIL(why, STATUS_USAGE,
                 "%s of view %u is not [[fx, skew, cx], [0, fy, cy], [0, 0, 1]], with fx and fy "
@@ -47,22 +61,25 @@ static bool check_faults(camera_faults found, const camera_arrays *given, failur
 bool cameras_create(world *w, device *dev, const camera *view, const view_batch *batch,
                     const render_settings *settings, up_axis up, failure *why) {
     const camera_arrays *given = &batch->cameras;
-    camera_faults found = {0, 0};
+    camera_faults found = {0};
     array_loans loans = {.dev = dev};
     device_buffer faults = device_alloc(dev, given->poses.data ? sizeof found : 0);
     device_resize(dev, &w->camera_arena, batch->view_count * sizeof(camera_record));
-    // Cameras from arrays are pinholes, and this one stands in for any that is bad.
-    const camera pinhole = {.eye = w->origin, .target = w->origin, .fov = DEFAULT_FOV};
-    create_cameras_args args = {describe_camera(given->poses.data ? &pinhole : view, up, w->origin,
+    // Cameras from arrays start as this one, which also stands in for any that is bad.
+    const camera plain = {given->projection, .eye = w->origin, .target = w->origin,
+                          .fov = DEFAULT_FOV};
+    create_cameras_args args = {describe_camera(given->poses.data ? &plain : view, up, w->origin,
                                                 (double)settings->width / settings->height),
                                 world_get_view(w),
                                 loan_input(&loans, &given->intrinsics, batch->view_count),
                                 loan_input(&loans, &given->poses, batch->view_count),
+                                loan_input(&loans, &given->distortion, batch->view_count),
                                 {w->origin.x, w->origin.y, w->origin.z},
                                 (float)MAX_CAMERA_DISTANCE,
                                 settings->width,
                                 settings->height,
                                 share_of_each_world(&batch->worlds, batch->view_count),
+                                given->coefficient_count,
                                 faults.address,
                                 w->camera_arena.address,
                                 world_handle(w, offsetof(world_handles, camera))};

@@ -1,8 +1,11 @@
 #include "scene/file/schema.h"
 
+#include "device/math/lens.h"
+
 #define SHAPE_WORD(name, half_height) #name,
 
-const char *const projection_names[] = {"perspective", "orthographic", NULL};
+const char *const projection_names[] = {"perspective", "orthographic", "fisheye", "equirectangular",
+                                        NULL};
 const char *const environment_names[] = {"none", "constant", "sky", "image", "studio", NULL};
 const char *const material_type_names[] = {"diffuse", "plastic", "metal", "glass", "emitter", NULL};
 const char *const texture_slot_names[] = {
@@ -37,16 +40,31 @@ const field root_fields[] = {
 
 #define AT(member) offsetof(camera, member)
 #define PERSPECTIVE .only_for = BIT(PROJECTION_PERSPECTIVE)
+#define ANY_LENS .only_for = (BIT(PROJECTION_PERSPECTIVE) | BIT(PROJECTION_FISHEYE))
+#define COEFFICIENT(member) FIELD_DOUBLE, AT(distortion.member), -MAX_COEFFICIENT, MAX_COEFFICIENT
 const field camera_fields[] = {
     {"type", FIELD_CHOICE, AT(projection), .words = projection_names},
     {"eye", FIELD_VECTOR, AT(eye), ANY, .always_written = true},
     {"target", FIELD_VECTOR, AT(target), ANY, .always_written = true},
     {"up", FIELD_VECTOR, AT(up), ANY},
     {"fov", FIELD_DOUBLE, AT(fov), .min = MIN_FOV, .max = MAX_FOV, PERSPECTIVE},
+    {"fisheye_fov", FIELD_DOUBLE, AT(fisheye_fov), .max = 360, .only_for = BIT(PROJECTION_FISHEYE)},
     {"height", FIELD_DOUBLE, AT(height), .min = 1e-30, .max = MAX_MAGNITUDE,
      .only_for = BIT(PROJECTION_ORTHOGRAPHIC)},
     {"aperture", FIELD_DOUBLE, AT(aperture), NOT_NEGATIVE},
     {"focus_distance", FIELD_DOUBLE, AT(focus_distance), NOT_NEGATIVE},
+    {"k1", COEFFICIENT(k[0]), ANY_LENS},
+    {"k2", COEFFICIENT(k[1]), ANY_LENS},
+    {"k3", COEFFICIENT(k[2]), ANY_LENS},
+    {"k4", COEFFICIENT(k[3]), ANY_LENS},
+    {"k5", COEFFICIENT(k[4]), PERSPECTIVE},
+    {"k6", COEFFICIENT(k[5]), PERSPECTIVE},
+    {"p1", COEFFICIENT(p[0]), PERSPECTIVE},
+    {"p2", COEFFICIENT(p[1]), PERSPECTIVE},
+    {"s1", COEFFICIENT(s[0]), PERSPECTIVE},
+    {"s2", COEFFICIENT(s[1]), PERSPECTIVE},
+    {"s3", COEFFICIENT(s[2]), PERSPECTIVE},
+    {"s4", COEFFICIENT(s[3]), PERSPECTIVE},
     {0},
 };
 #undef AT

@@ -1,6 +1,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/file/settings_json.h"
 #include "scene/file/writer.h"
+#include "scene/space/distortion.h"
 
 static void write_record(writer *w, const char *key, const field *table, uint32_t variant,
                          const void *record, const void *defaults) {
@@ -39,7 +40,10 @@ static void write_root(writer *w) {
         write_word(&w->json, "$schema", s->schema);
     // The oldest that will do, so that the first release opens whatever it can.
     write_count(&w->json, "version",
-                settings_need_added_keys(&s->settings) || objects_need_added_keys(s) ? 2 : 1);
+                settings_need_added_keys(&s->settings) || objects_need_added_keys(s) ||
+                        camera_bends_rays(&s->camera)
+                    ? 2
+                    : 1);
     write_fields(&w->json, root_fields, 0, s, &defaults);
     settings_write(&w->json, "render", &s->settings);
     write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);

@@ -97,6 +97,7 @@ void overrides_apply_to_view(const scene_overrides *overrides, scene *s) {
     if (overrides->settings.given[SETTING_fov]) {
         s->camera.projection = PROJECTION_PERSPECTIVE;
         s->camera.fov = overrides->fov;
+        s->camera.distortion = (distortion){0};
     }
     if (overrides->settings.given[SETTING_up]) {
         s->up = overrides->up;

@@ -23,11 +23,34 @@ view_axes camera_axes(const camera *view, up_axis up) {
     return (view_axes){right, d3_cross(right, forward), forward};
 }
 
+static double half_height_of(const camera *view) {
+    if (view->projection == PROJECTION_FISHEYE)
+        return radians(view->fisheye_fov > 0 ? view->fisheye_fov : 180) / 2;
+    return view->projection == PROJECTION_ORTHOGRAPHIC ? view->height / 2
+                                                       : tan(radians(view->fov) / 2);
+}
+
 view_window camera_window(const camera *view, double aspect) {
-    bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
-    double half_height = orthographic ? view->height / 2 : tan(radians(view->fov) / 2);
+    if (view->projection == PROJECTION_EQUIRECTANGULAR)
+        return (view_window){radians(180), radians(90)};
+    double half_height = half_height_of(view);
     double stretch = view->pixel_aspect > 0 ? view->pixel_aspect : 1;
     return (view_window){half_height * aspect * stretch, half_height};
+}
+
+calibration camera_calibration(const sized_camera *shown) {
+    view_window window = camera_window(&shown->view, (double)shown->width / shown->height);
+    double x = shown->width / 2.0, y = shown->height / 2.0;
+    double fx = x / window.half_width, fy = y / window.half_height;
+    // Some readers want square pixels to the last digit.
+    return (calibration){fabs(fx / fy - 1) < 1e-14 ? fy : fx, fy, x * (1 - shown->view.shift_x),
+                         y * (1 + shown->view.shift_y)};
+}
+
+affine camera_to_world(const camera *view, up_axis up, axes_convention convention) {
+    view_axes axes = camera_axes(view, up);
+    double flip = convention == AXES_OF_OPENGL ? 1 : -1;
+    return (affine){axes.right, d3_scale(axes.up, flip), d3_scale(axes.forward, -flip), view->eye};
 }
 
 bearing camera_bearing(const camera *view, up_axis up) {

@@ -23,12 +23,26 @@ typedef struct view_axes {
 view_axes camera_axes(const camera *view, up_axis up);
 
 // Half the extent of a picture of this width over height: at distance 1, or everywhere if the
-// camera is orthographic.
+// camera is orthographic, or in radians for a fisheye or a panorama.
 typedef struct view_window {
     double half_width, half_height;
 } view_window;
 
 view_window camera_window(const camera *view, double aspect);
+
+// In pixels, from the picture's top left corner.
+typedef struct calibration {
+    double fx, fy, cx, cy;
+} calibration;
+
+calibration camera_calibration(const sized_camera *shown);
+
+typedef enum axes_convention {
+    AXES_OF_OPENGL, // y up, looking along -z
+    AXES_OF_OPENCV  // y down, looking along z
+} axes_convention;
+
+affine camera_to_world(const camera *view, up_axis up, axes_convention convention);
 
 // Where the eye lies as seen from the target, in degrees. Azimuth 0 is the front (+z, or -y if z is
 // up) and 90 is +x; elevation 90 is straight above.

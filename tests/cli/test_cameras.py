@@ -96,12 +96,13 @@ class CameraFiles(CameraTest):
 
     def test_frames_with_lenses_of_their_own_keep_them(self):
         frames = [{"transform_matrix": AT_Z_5, "fl_x": f} for f in (10, 20)]
-        self.write("t.json", json.dumps({"w": 8, "h": 8, "frames": frames}))
+        self.write("t.json", json.dumps({"w": 8, "h": 8, "fl_y": 5, "frames": frames}))
         for name, ending in (("transforms.json", ".png"), ("transforms_val.json", "")):
             flags = ("--cameras", "t.json", "--write-cameras", f"set/{name}", *CPU)
             self.call("render", CORNELL, "-o", "set/val/{frame}.png", *flags)
             written = self.read_json(f"set/{name}")
             self.assertNotIn("fl_x", written)
+            self.assertAlmostEqual(written["camera_angle_x"], 2 * math.atan(0.4))
             self.assert_near([frame["fl_y"] for frame in written["frames"]], (10, 20))
             self.assertEqual(written["frames"][1]["file_path"], "val/1" + ending)
 
@@ -109,10 +110,13 @@ class CameraFiles(CameraTest):
         render = ("render", CORNELL, "-o", "a.png", "--cameras", "t.json", *CPU)
         mirrored = [[-1, 0, 0, 0], *AT_Z_5[1:]]
         for frame, keys, message in [
-            ({}, LENS | {"k1": 0.1}, "k1: not supported"),
-            ({"p2": -0.01}, LENS, "frames[0].p2: not supported"),
-            ({}, LENS | {"is_fisheye": True}, "is_fisheye"),
-            ({}, LENS | {"camera_model": "OPENCV_FISHEYE"}, "OPENCV_FISHEYE"),
+            ({}, LENS | {"k4": 0.1}, 'add "k5": 0'),
+            ({"p2": -0.01}, LENS | {"is_fisheye": True}, "frames[0].p2: the fisheye"),
+            ({}, LENS | {"distortion": [1, 2]}, "distortion: expected 4, 5, 8 or 12"),
+            ({}, LENS | {"distCoeffs": [1, 0, 0, 0]}, "distCoeffs: not supported"),
+            ({"lens_distortion": {"k1": 1}}, LENS, "lens_distortion: not supported"),
+            ({}, LENS | {"equirectangular": True}, "equal-area"),
+            ({}, LENS | {"camera_model": "FISHEYE624"}, "FISHEYE624"),
             ({}, {"fl_x": 30}, "give w and h, or --size"),
             ({}, {"w": 8, "h": 8}, "needs camera_angle_x or fl_x"),
             ({"transform_matrix": mirrored}, LENS, "not a rotation"),
@@ -125,8 +129,61 @@ class CameraFiles(CameraTest):
         self.assert_fails(INPUT, "would be stretched", *render, "--size", "8x8")
         self.write("t.json", '{"frames": []}')
         self.assert_fails(INPUT, "holds no camera", *render)
-        self.write("t.json", '{"version": 2, "K": []}')
+        self.write("t.json", '{"version": 3, "K": []}')
         self.assert_fails(INPUT, "newer", *render)
+
+    def test_frames_may_differ_in_their_model(self):
+        lenses = [{"is_fisheye": True, "k1": 0.1}, {}, {"k2": 0.2}, {"latlong": True}]
+        frames = [{"transform_matrix": AT_Z_5} | lens for lens in lenses]
+        self.write("0.json", json.dumps(LENS | {"frames": frames}))
+        for i in range(2):
+            flags = ("--cameras", f"{i}.json", "--write-cameras", f"{i + 1}.json", *CPU)
+            self.call("render", CORNELL, "-o", "{frame}.png", "--aov", "depth", *flags)
+            records = [self.read_json(f"{frame}.camera.json") for frame in range(4)]
+            self.assertEqual(
+                [(r["version"], r["projection"], r.get("distortion")) for r in records],
+                [
+                    (2, "fisheye", [0.1, 0, 0, 0]),
+                    (1, "perspective", None),
+                    (2, "perspective", [0, 0.2, 0, 0]),
+                    (2, "equirectangular", None),
+                ],
+            )
+
+    def test_colmap_images_are_taken_by_name_with_or_without_their_points(self):
+        self.write("m/cameras.txt", "1 SIMPLE_PINHOLE 8 8 9 4 4\n")
+        first, second = "1 1 0 0 0 0 0 1 1 c.png\n", "2 1 0 0 0 0 0 2 1 17\n"
+        for points in ("", "\n", "1.5 2 -1\n", "1.5 2 -1 " * 9 + "\n"):
+            self.write("m/images.txt", first + points + second + points)
+            flags = ("--cameras", "m", "--write-cameras", "t.json", *CPU)
+            self.call("render", CORNELL, "-o", "{frame}.png", *flags)
+            frames = self.read_json("t.json")["frames"]
+            self.assertEqual([f["transform_matrix"][2][3] for f in frames], [-2, -1])
+
+    def test_a_bad_colmap_model_is_explained(self):
+        render = ("render", CORNELL, "-o", "a.png", *CPU, "--cameras")
+        self.assert_fails(INPUT, "no cameras.bin or cameras.txt", *render, ".")
+        lens, image = "1 PINHOLE 8 8 9 9 4 4\n", "1 1 0 0 0 0 0 0 1 a.png\n"
+        for cameras, images, message in [
+            (
+                "#\n1 FOV 8 8 9 9 4 4 1",
+                image,
+                "cameras.txt: line 2: camera model 'FOV': not",
+            ),
+            (lens[:-3], image, "line 1: cy: a number is missing"),
+            (lens[:-1] + " 0.1", image, "PINHOLE has 4 parameters"),
+            (lens * 2, image, "camera 1 is listed twice"),
+            ("2" + lens[1:], image, "images.txt: line 1: the model has no camera 1"),
+            (lens, "1 0" + image[3:], "quaternion has a length of 0"),
+            (lens, "# none", "images.txt: holds no image"),
+        ]:
+            self.write("cameras.txt", cameras)
+            self.write("images.txt", images)
+            self.assert_fails(INPUT, message, *render, "cameras.txt")
+        (self.folder / "cameras.bin").write_bytes(struct.pack("<QIIQ", 1, 1, 0, 8))
+        self.assert_fails(
+            INPUT, "record 1 of 1: the height: the file is cut short", *render, "."
+        )
 
 
 class Aiming(CameraTest):

@@ -107,11 +107,12 @@ bool check_image(const char *path) {
     return true;
 }
 
-static bool check_cameras_at(const char *path, uint32_t width, uint32_t height) {
+static bool check_cameras_at(const char *path, const char *blamed, uint32_t width,
+                             uint32_t height) {
     const render_settings settings = {.width = 64, .height = 48};
     camera_list list;
     failure why = {0};
-    bool accepted = require_blame(cameras_read(path, width, height, &list, &why), path, &why);
+    bool accepted = require_blame(cameras_read(path, width, height, &list, &why), blamed, &why);
     for (uint32_t i = 0; accepted && i < list.count; i++) {
         sized_camera shown = listed_camera_resolve(&list.items[i], &settings, d3(0, 0, 0));
         require_sound_camera(&shown.view, UP_Y);
@@ -124,8 +125,29 @@ static bool check_cameras_at(const char *path, uint32_t width, uint32_t height) 
 }
 
 bool check_cameras(const char *path) {
-    check_cameras_at(path, 64, 48);
-    return check_cameras_at(path, 0, 0);
+    check_cameras_at(path, path, 64, 48);
+    return check_cameras_at(path, path, 0, 0);
+}
+
+// The input is both files of a model, with "====" between them.
+static bool check_colmap(const char *path, const char *cameras, const char *images) {
+    file_contents file;
+    failure why = {0};
+    require(file_read(path, &file, &why), why.message);
+    const char *gap = memmem(file.bytes, file.size, "====", 4), *end = file.bytes + file.size;
+    const char *rest = gap ? gap + 4 : end;
+    sandbox_save(cameras, file.bytes, (size_t)((gap ? gap : end) - file.bytes));
+    sandbox_save(images, rest, (size_t)(end - rest));
+    file_contents_free(&file);
+    return check_cameras_at(cameras, strchr(cameras, '.'), 0, 0);
+}
+
+bool check_colmap_text(const char *path) {
+    return check_colmap(path, "cameras.txt", "images.txt");
+}
+
+bool check_colmap_binary(const char *path) {
+    return check_colmap(path, "cameras.bin", "images.bin");
 }
 
 bool check_suite(const char *path) {

@@ -18,6 +18,8 @@ const fuzz_target fuzz_targets[] = {
     {"scene", "input.json", check_scene},
     {"image", "input.image", check_image},
     {"cameras", "input.json", check_cameras},
+    {"colmap_text", "input.txt", check_colmap_text},
+    {"colmap_binary", "input.bin", check_colmap_binary},
     {"suite", "input.json", check_suite},
     {"command_line", "input.txt", check_command_line},
 #ifdef HAS_VIEWER

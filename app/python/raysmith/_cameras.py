@@ -1,4 +1,4 @@
-"""Pinhole cameras, as computer vision describes them."""
+"""Cameras, as computer vision describes them."""
 
 from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_size_t
@@ -14,6 +14,14 @@ from ._frameworks import Array, to_numpy
 from ._library import PathLike, encode
 from ._scene import Scene
 
+MODELS = ("perspective", "fisheye", "equirectangular")  # as in raysmith_lens
+
+
+def lens_number(model: str) -> int:
+    if model not in MODELS:
+        raise UsageError(f"model must be one of {', '.join(MODELS)}, not {model!r}")
+    return MODELS.index(model)
+
 
 @dataclass(eq=False)
 class Cameras:
@@ -22,16 +30,24 @@ class Cameras:
     `K` is (3, 3) or (B, 3, 3), with the centre of the top left pixel at (0, 0). `camera_to_world` is
     (B, 4, 4), with x right, y down and z forward; or (B, 3, 4), or (B, 7) as for `Object.pose`. More
     axes or fewer are broadcast. The arrays are read at each render, so they can be changed in place.
+
+    `model` is "perspective", "fisheye" or "equirectangular". `distortion` is (N,) or (B, N), in
+    OpenCV's order: 4, 5, 8 or 12 of k1, k2, p1, p2, k3 to k6 and s1 to s4, or a fisheye's k1 to k4.
+    A panorama shows the whole sphere, so its `K` may be None.
     """
 
     K: Array
     camera_to_world: Array
     size: tuple[int, int]
+    distortion: Array | None = None
+    model: str = "perspective"
 
     def __post_init__(self) -> None:
         self.K = as_array("K", self.K)
         self.camera_to_world = as_array("camera_to_world", self.camera_to_world)
         self.size = picture_size(self.size)
+        self.distortion = as_array("distortion", self.distortion)
+        lens_number(self.model)
 
     @classmethod
     def look_at(
@@ -53,37 +69,47 @@ class Cameras:
     def load(cls, path: PathLike, scene: Scene) -> "Cameras":
         """Reads a camera file, as `--cameras` does. The scene supplies a size that is left open."""
         count = c_size_t()
-        scene._handle.call("views_load", encode(path), None, 0, byref(count))
-        views = (structs.View * count.value)()
-        scene._handle.call("views_load", encode(path), views, len(views), byref(count))
-        sizes = {(view.width, view.height) for view in views}
-        lenses = [view.camera for view in views]
-        if len(sizes) != 1 or any(
-            lens.orthographic_height or lens.aperture for lens in lenses
-        ):
-            raise UsageError(f"{path}: its cameras must be pinholes, all of one size")
-        poses = [
-            pose_towards(lens.eye[:], lens.target[:], lens.up[:]) for lens in lenses
-        ]
+        scene._handle.call("calibrations_load", encode(path), None, 0, byref(count))
+        views = (structs.Calibration * count.value)()
+        scene._handle.call(
+            "calibrations_load", encode(path), views, len(views), byref(count)
+        )
+        kinds = {(view.width, view.height, view.lens) for view in views}
+        if len(kinds) != 1:
+            raise UsageError(f"{path}: its cameras must be all of one size and model")
+        width, height, lens = kinds.pop()
+        distortion = np.array([view.distortion for view in views])
+        length = next(n for n in (0, 4, 5, 8, 12) if not distortion[:, n:].any())
         return cls(
-            np.array([intrinsics_of(view) for view in views]),
-            np.array(poses),
-            sizes.pop(),
+            np.array([view.K for view in views]),
+            np.array([view.camera_to_world for view in views]),
+            (width, height),
+            distortion[:, :length] if length else None,
+            MODELS[lens],
         )
 
     def save(self, path: PathLike, pictures: Sequence[PathLike], scene: Scene) -> None:
         """Writes a transforms.json, as NeRF reads. `pictures` has each view's file."""
-        K, poses = to_numpy(self.K), to_numpy(self.camera_to_world)
+        poses = to_numpy(self.camera_to_world)
         if poses.shape not in [(len(pictures), rows, 4) for rows in (3, 4)]:
             raise UsageError(
                 f"camera_to_world must be ({len(pictures)}, 4, 4), not {poses.shape}"
             )
-        K = np.broadcast_to(K, (len(poses), 3, 3))
-        views = (structs.View * len(poses))(
-            *(view_of(*each, *self.size) for each in zip(K, poses))
-        )
+        K = np.zeros((3, 3)) if self.K is None else to_numpy(self.K)
+        listed = np.zeros(4) if self.distortion is None else to_numpy(self.distortion)
+        if listed.shape[-1:] not in [(4,), (5,), (8,), (12,)]:
+            raise UsageError(
+                f"distortion must end in 4, 5, 8 or 12, not {listed.shape}"
+            )
+        views = (structs.Calibration * len(poses))()
+        table = np.frombuffer(views, np.dtype(structs.Calibration))
+        table["K"] = K
+        table["camera_to_world"][:, :3] = poses[:, :3]
+        table["distortion"][:, : listed.shape[-1]] = listed
+        table["lens"] = lens_number(self.model)
+        table["width"], table["height"] = self.size
         names = (c_char_p * len(views))(*map(encode, pictures))
-        scene._handle.call("views_save", encode(path), views, names, len(views))
+        scene._handle.call("calibrations_save", encode(path), views, names, len(views))
 
 
 def unit(vectors: Any) -> Any:
@@ -110,26 +136,3 @@ def pose_towards(eye: Any, target: Any, up: Any) -> Any:
     )
     pose[..., 3, 3] = 1
     return pose
-
-
-def intrinsics_of(view: structs.View) -> Any:
-    lens, x, y = view.camera, view.width / 2, view.height / 2
-    fy = y / np.tan(np.radians(lens.fov) / 2)
-    cx, cy = x * (1 - lens.shift[0]) - 0.5, y * (1 + lens.shift[1]) - 0.5
-    return [[fy / (lens.pixel_aspect or 1), 0, cx], [0, fy, cy], [0, 0, 1]]
-
-
-def view_of(K: Any, pose: Any, width: int, height: int) -> structs.View:
-    (fx, skew, cx), (_, fy, cy), _ = K.tolist()
-    if skew:
-        raise UsageError("K has a skew, which a camera file cannot hold")
-    _, down, forward, eye = pose[:3].T.astype(np.float64)
-    lens = structs.Camera(
-        tuple(eye),
-        tuple(eye + forward),
-        tuple(-down),
-        fov=np.degrees(2 * np.arctan(height / 2 / fy)),
-        pixel_aspect=fy / fx,
-        shift=(1 - (2 * cx + 1) / width, (2 * cy + 1) / height - 1),
-    )
-    return structs.View(lens, width, height)

@@ -42,8 +42,8 @@ FALLIBLE = {
     "scene_save": "ps",
     "scene_set_options": "pp",
     "scene_set_environment": "ppffp",
-    "views_load": "pspzp",
-    "views_save": "psppz",
+    "calibrations_load": "pspzp",
+    "calibrations_save": "psppz",
     "material_add": "ppp",
     "material_get_value": "puspp",
     "material_set_value": "puspz",
@@ -74,7 +74,7 @@ FALLIBLE = {
     "poses_set": "pppp",
     "poses_get": "pppp",
     "renderer_create": "pp",
-    "render_views": "ppp",
+    "render_lens_views": "pppup",
     "query": "ppp",
 }
 INFALLIBLE = {

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _structs as structs
 from ._arrays import Loan, check_writable, picture_size
-from ._cameras import Cameras
+from ._cameras import Cameras, lens_number
 from ._errors import UsageError
 from ._frameworks import Array, current_gpu
 from ._handle import LOCK_HOLDERS, refuse_pickling
@@ -139,8 +139,9 @@ class Renderer:
         wanted: Wanted,
         out: Mapping[str, Array] | None,
         results: dict[str, Array],
+        *more: Any,
     ) -> None:
-        """Fills in the batch of `desc`, and then `results`."""
+        """Fills in the batch of `desc`, and then `results`. The function takes `more` after `desc`."""
         if not isinstance(scene, Scene):
             raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
@@ -151,7 +152,7 @@ class Renderer:
                 listed, lent, loan.stream, loan.must_wait, self._watch.address
             )
             try:
-                call(function, self._open_pointer(), pointer, addressof(desc))
+                call(function, self._open_pointer(), pointer, addressof(desc), *more)
             finally:
                 self._watch.check()
             if out is None:
@@ -181,17 +182,22 @@ class Renderer:
         Only the first two are path traced. Options such as `spp=16`, `bounces=1`, `seed=7`,
         `transparent=True` or `denoise=True` hold for this call alone.
         """
-        K = poses = None
+        K = poses = distortion = None
+        lens = 0
         if cameras is not None:
             if not isinstance(cameras, Cameras) or size is not None:
                 raise UsageError("cameras must be a Cameras, which has the size")
             K, poses, size = cameras.K, cameras.camera_to_world, cameras.size
+            distortion, lens = cameras.distortion, lens_number(cameras.model)
         width, height = picture_size(scene.size if size is None else size)
-        loan = loan_for({"camera_to_world": poses, "K": K}, worlds, out)
+        loan = loan_for(
+            {"camera_to_world": poses, "K": K, "distortion": distortion}, worlds, out
+        )
         shape = tuple(loan.shapes.get("camera_to_world", ()))
         shapes = [
             shape[: -1 if shape[-1:] == (7,) else -2],
             loan.shapes.get("K", ())[:-2],
+            loan.shapes.get("distortion", ())[:-1],
         ]
         wanted = (
             "maps",
@@ -206,7 +212,10 @@ class Renderer:
             loan.addresses["camera_to_world"],
         )
         pictures = Pictures()
-        self._run("render_views", desc, scene, worlds, loan, wanted, out, pictures)
+        more = lens, loan.addresses["distortion"]
+        self._run(
+            "render_lens_views", desc, scene, worlds, loan, wanted, out, pictures, *more
+        )
         return pictures
 
     def _query(

@@ -52,8 +52,14 @@ class Camera(Structure):
     ]
 
 
-class View(Structure):
-    _fields_ = [("camera", Camera), *fields(c_uint32, "width height")]
+class Calibration(Structure):
+    _fields_ = [
+        ("K", c_double * 3 * 3),
+        ("camera_to_world", c_double * 4 * 4),
+        ("distortion", c_double * 12),
+        ("lens", c_int),
+        *fields(c_uint32, "width height"),
+    ]
 
 
 class SceneInfo(Structure):

@@ -78,6 +78,7 @@ static void camera_tab(viewer *v) {
     if (ui_section("Lens", true)) {
         property_row(e, SUBJECT_CAMERA, "type", "Projection", 0);
         property_slider(e, SUBJECT_CAMERA, "fov", "Field of view", 1, 120);
+        property_slider(e, SUBJECT_CAMERA, "fisheye_fov", "Field of view", 0, 360);
         property_row(e, SUBJECT_CAMERA, "height", "Height", 0);
         property_row(e, SUBJECT_CAMERA, "aperture", "Aperture", drag_speed(e) / 5);
         ui_tooltip("The lens's diameter. Above 0, what is out of focus blurs.");
