@@ -60,7 +60,8 @@ class LensCase(Case):
         (self.folder / name).write_text(json.dumps(document))
         return self.folder / name
 
-    def command(self, *words):
+    def command(self, flags, *more):
+        words = *flags.split(), *more
         line = [sys.executable, "-m", "raysmith", "render", *words, "--device", DEVICE]
         subprocess.run(line, cwd=self.folder, check=True, capture_output=True)
 
@@ -188,8 +189,8 @@ class Files(LensCase):
                 cameras = rs.Cameras(k, self.pose[None], SIZE, distortion, model)
                 cameras.save(self.folder / "saved.json", ["a.png"], self.room)
                 self.command(
-                    *"room.json -o a.png --spp 1 --aov position".split(),
-                    *"--cameras saved.json --write-cameras again.json".split(),
+                    "room.json -o a.png --spp 1 --aov position"
+                    " --cameras saved.json --write-cameras again.json",
                 )
                 for name in "saved.json", "again.json", "a.camera.json":
                     self.assert_same_cameras(
@@ -305,7 +306,7 @@ class Files(LensCase):
         first = np.linalg.inv(text.camera_to_world[0])
         assert_allclose(first[:3, 3], [6.31523, 0.333285, 1.79851])
         self.command(
-            *"room.json -o {frame}.png --spp 1 --size 177x133 --aov position".split(),
+            "room.json -o {frame}.png --spp 1 --size 177x133 --aov position",
             "--cameras",
             folder,
         )
@@ -328,9 +329,7 @@ class Files(LensCase):
                 scene.save(self.folder / "b.json")
                 saved = json.loads((self.folder / "b.json").read_text())
                 self.assertEqual((saved["version"], saved["camera"]), (2, camera))
-                self.command(
-                    *"b.json -o b.png --spp 1 --size 30x20 --aov position".split()
-                )
+                self.command("b.json -o b.png --spp 1 --size 30x20 --aov position")
                 told = rs.Cameras.load(self.folder / "b.camera.json", scene)
                 self.assertAlmostEqual(told.K[0, 1, 1], fy)
                 positions = np.load(self.folder / "b.position.npy")

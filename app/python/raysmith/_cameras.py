@@ -102,7 +102,7 @@ class Cameras:
                 f"distortion must end in 4, 5, 8 or 12, not {listed.shape}"
             )
         views = (structs.Calibration * len(poses))()
-        table = np.frombuffer(views, np.dtype(structs.Calibration))
+        table = np.frombuffer(memoryview(views), np.dtype(structs.Calibration))
         table["K"] = K
         table["camera_to_world"][:, :3] = poses[:, :3]
         table["distortion"][:, : listed.shape[-1]] = listed
