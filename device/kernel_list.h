@@ -7,6 +7,7 @@
 #include "device/data/copy_args.h"
 #include "device/data/denoise_args.h"
 #include "device/data/figure_args.h"
+#include "device/data/label_args.h"
 #include "device/data/mesh_args.h"
 #include "device/data/query_args.h"
 #include "device/data/trace_args.h"
@@ -77,6 +78,9 @@
     EACH(add_to_figure, 8)                                                                         \
     QUEUE(measure_depths, 8)                                                                       \
     QUEUE(measure_surfaces, 5)                                                                     \
+    EACH(tally_objects, 4)                                                                         \
+    EACH(report_tallies, 8)                                                                        \
+    EACH(report_poses, 4)                                                                          \
     EACH(add_to_features, 4)                                                                       \
     EACH(list_edges, 8)                                                                            \
     EACH(draw_shadow, 8)                                                                           \

@@ -24,6 +24,7 @@
 #include "device/path/finish.h"
 #include "device/path/inspect.h"
 #include "device/path/measure.h"
+#include "device/path/tally.h"
 #include "device/path/wavefront.h"
 #include "device/query/order.h"
 #include "device/query/points.h"

@@ -367,6 +367,18 @@ raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object 
                                          const char *name, raysmith_error *error);
 // The first of that name, or none. A mesh file opens as one object, with the file's name.
 raysmith_object raysmith_object_find(const raysmith_scene *scene, const char *name);
+// Its category, or else its nearest group's, or "". The id is its number in the "category" map, or
+// 0.
+const char *raysmith_object_category(const raysmith_scene *scene, raysmith_object object);
+uint32_t raysmith_object_category_id(const raysmith_scene *scene, raysmith_object object);
+// NULL or "" takes its group's. A category that is new to the scene gets the next number.
+raysmith_status raysmith_object_set_category(raysmith_scene *scene, raysmith_object object,
+                                             const char *category, raysmith_error *error);
+// Numbers the categories afresh: these first, and then any others that objects have. NULL `numbers`
+// count from 1. A scene file does not keep them.
+raysmith_status raysmith_scene_number_categories(raysmith_scene *scene, const char *const *names,
+                                                 const uint32_t *numbers, size_t count,
+                                                 raysmith_error *error);
 // The pose of an object in a group is relative to the group. Any shear that a matrix gave it stays
 // until its rotation or scale is set to another.
 raysmith_status raysmith_object_get(const raysmith_scene *scene, raysmith_object object,
@@ -466,8 +478,9 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
 // These two read the last picture, which lasts until the renderer is given an edit or another
 // scene.
 //
-// A map is "depth" or "distance", a float a pixel; "normal", "albedo" or "position", three; or
-// "id", a uint32_t. `bytes` is the room at `values`.
+// A map is "depth" or "distance", a float a pixel; "uv", two; "normal", "camera_normal", "albedo"
+// or "position", three; or "id", "instance" or "category", a uint32_t. `bytes` is the room at
+// `values`.
 raysmith_status raysmith_read_map(raysmith_renderer *renderer, const char *map, void *values,
                                   size_t bytes, raysmith_error *error);
 // Writes the files of `raysmith render -o PATH --aov MAPS`. `maps` may be NULL.
@@ -530,9 +543,17 @@ typedef struct raysmith_batch {
 //   rgba         4 floats: radiance, multiplied by alpha
 //   display      4 bytes: tone-mapped sRGB, with straight alpha
 //   depth, distance, normal (3), albedo (3), position (3), id    as raysmith_read_map gives them
+//   category, camera_normal (3), uv (2)                          likewise
 //   instance     the raysmith_object's id, or 0
 //   triangle     of that object's mesh, or for a point its vertex; -1 for none
 //   barycentric  3 floats: the weights of that triangle's corners
+//
+// These are (..., N) instead, with a row for each id below N, which is the caller's choice. A row
+// that is no object's is zero. "Whole" is what the object would cover if it were alone.
+//   visible_pixels, whole_pixels       integers
+//   visible_box, whole_box             4 integers: the left, top, width and height of those pixels
+//   visible_share                      visible pixels over whole ones, or 0
+//   object_to_world, object_to_camera  4×4
 typedef struct raysmith_views_desc {
     raysmith_batch batch;
     uint32_t width, height;

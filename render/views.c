@@ -38,9 +38,9 @@ static uint32_t views_at_a_time(const renderer *r, const views_desc *desc) {
     if (wants_colour(desc) && (settings->denoise || settings->noise > 0.0f ||
                                settings->samples > lessons_first_sample(settings, &r->tracer)))
         return 1;
-    uint32_t pixels = !device_describe(r->tracer.dev)->is_gpu ? CPU_PIXELS
-                      : wants_colour(desc)                    ? GPU_FILM_PIXELS
-                                                              : GPU_MAP_PIXELS;
+    uint32_t pixels = !device_describe(r->tracer.dev)->is_gpu            ? CPU_PIXELS
+                      : wants_colour(desc) || desc->objects.object_count ? GPU_FILM_PIXELS
+                                                                         : GPU_MAP_PIXELS;
     return maxu((uint32_t)(pixels / ((uint64_t)settings->width * settings->height)), 1);
 }
 
@@ -60,10 +60,15 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
     caller_array into[CHANNEL_COUNT];
     for (channel c = 0; c < CHANNEL_COUNT; c++)
         into[c] = array_from_row(desc->into[c], now->views_done * settings.width * settings.height);
+    object_arrays objects = desc->objects;
+    for (object_fact fact = 0; fact < FACT_COUNT; fact++)
+        objects.facts[fact] =
+            array_from_row(objects.facts[fact], now->views_done * objects.object_count);
     now->views_under_way = part.count;
     if (!renderer_begin(r, s, &picture, why) ||
         (wants_colour(desc) && !renderer_advance(r, &goal, why)) ||
-        !renderer_read(r, into, NULL, why))
+        (into[CHANNEL_category].data && !renderer_set_categories(r, s, desc->categories, why)) ||
+        !renderer_read_labels(r, s, &part.worlds, into, &objects, NULL, why))
         return false;
     now->views_done += part.count;
     *cancelled = (wants_colour(desc) && r->stopped_short) || !report_progress(now, 0.0);
@@ -76,7 +81,8 @@ static bool check_reach(const device *dev, const views_desc *desc, failure *why)
                                    batch->cameras.distortion, batch->worlds.poses,
                                    batch->worlds.colors};
     return arrays_check_reach(dev, inputs, COUNT_OF(inputs), why) &&
-           arrays_check_reach(dev, desc->into, CHANNEL_COUNT, why);
+           arrays_check_reach(dev, desc->into, CHANNEL_COUNT, why) &&
+           arrays_check_reach(dev, desc->objects.facts, FACT_COUNT, why);
 }
 
 bool renderer_render_views(renderer *r, const scene *s, const views_desc *desc, bool *cancelled,

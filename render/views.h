@@ -1,12 +1,14 @@
 // Renders any number of views, of any number of worlds, into a caller's arrays.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/labels/labels.h"
 
 typedef struct views_desc {
     view_batch batch;
     render_settings settings;
     caller_array into[CHANNEL_COUNT]; // view by view, and row by row
+    object_arrays objects;
+    const category_table *categories; // needed only for that map
     void *stream;
     raysmith_progress *progress; // may be NULL
     void *context;

@@ -54,19 +54,25 @@ static char *bare(char *word) {
     return word + quoted;
 }
 
+// Ends the first word at a tab, and gives what follows.
+static char *split_at_tab(char *text) {
+    char *rest = strchrnul(text + strspn(text, " \t"), '\t');
+    if (*rest)
+        *rest++ = '\0';
+    return rest;
+}
+
 static bool read_line(char *line, list_visitor *visit, void *context, failure *why) {
     line += utf8_mark_size(line); // lists that were joined may have one each
     const char *first = line + strspn(line, " \t");
     if (*first == '\0' || *first == '#')
         return true;
     line += strspn(line, "\t");
-    char *name = line + (strchrnul(first, '\t') - line);
-    if (*name)
-        *name++ = '\0';
+    char *name = split_at_tab(line), *category = split_at_tab(name);
     // A file's name may really end in a space.
     bool is_padded = strchr(" \"", line[0]) || line[strlen(line) - 1] == ' ';
     char *input = is_padded && access(line, F_OK) != 0 ? bare(line) : line;
-    return !*input || visit(context, input, bare(name), why);
+    return !*input || visit(context, &(list_line){input, bare(name), bare(category)}, why);
 }
 
 bool list_read(const char *path, list_visitor *visit, void *context, failure *why) {

@@ -1,5 +1,6 @@
 #include "app/batch/loader.h"
 
+#include "app/batch/categories.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"
@@ -47,7 +48,10 @@ void open_input_read(void *context) {
     const scene *s = &input->s;
     if (p->cameras.count)
         input->center = scene_center(s);
-    input->ok = !plan_has_stats_file(p) || check_spares_scene(p->stats.text, path, s, why);
+    input->ok =
+        (!plan_has_stats_file(p) || check_spares_scene(p->stats.text, path, s, why)) &&
+        (!p->coco.text[0] || check_spares_scene(p->coco.text, path, s, why)) &&
+        (!maps_name_objects(p->maps) || plan_apply_categories(p, input->index, &input->s, why));
     for (uint32_t i = 0; input->ok && i < input->frames.count; i++)
         input->ok = prepare_frame(input, input->frames.items[i], why);
 }

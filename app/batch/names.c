@@ -47,6 +47,7 @@ static bool check_not_output(const key_set *outputs, const char *input, failure 
 bool plan_check_names(const plan *p, failure *why) {
     key_set outputs = {0};
     bool ok = !plan_has_stats_file(p) || add_output(&outputs, p->stats.text, "", why);
+    ok = ok && (!p->coco.text[0] || add_output(&outputs, p->coco.text, "", why));
     for (uint32_t input = 0; ok && input < p->inputs.count; input++)
         for (uint32_t frame = 0; ok && frame < p->frames; frame++)
             ok = add_frame(&outputs, p, input, frame, why);
@@ -55,6 +56,7 @@ bool plan_check_names(const plan *p, failure *why) {
     bool has_panorama = p->args->overrides.env.kind == ENVIRONMENT_IMAGE;
     ok = ok && check_not_output(&outputs, flag_text(p->args, "list"), why) &&
          check_not_output(&outputs, flag_text(p->args, "cameras"), why) &&
+         check_not_output(&outputs, flag_text(p->args, "categories"), why) &&
          check_not_output(&outputs, has_panorama ? p->args->overrides.env.path : NULL, why);
     key_set_free(&outputs);
     return ok;

@@ -2,7 +2,9 @@
 
 #include "app/batch/list.h"
 #include "app/batch/whole.h"
+#include "scene/file/scene_file.h"
 #include "scene/file/schema.h"
+#include "scene/util/encoding.h"
 #include "scene/util/text.h"
 
 enum {
@@ -11,22 +13,27 @@ enum {
 };
 
 // Without a `name`, it is the file's own less its extension.
-static bool add_input(void *context, const char *path, const char *name, failure *why) {
+static bool add_input(void *context, const list_line *line, failure *why) {
     plan *p = context;
+    const char *path = line->input, *name = line->name;
     const char *file = path_file_name(path);
     const char *dot = strrchr(file, '.');
     size_t stem = dot && dot > file ? (size_t)(dot - file) : strlen(file);
-    batch_input input = {strdup(path), *name ? strdup(name) : strndup(file, stem)};
-    if (input.path && input.name && ARRAY_PUSH(p->inputs, input))
+    batch_input input = {strdup(path), .name = *name ? strdup(name) : strndup(file, stem)};
+    const char *category = *line->category ? line->category : flag_text(p->args, "category");
+    category = category || path_is_scene_file(path) ? category : input.name;
+    input.category = category ? utf8_copy(category, STRAY_AS_LATIN1) : NULL;
+    if (input.path && input.name && (input.category || !category) && ARRAY_PUSH(p->inputs, input))
         return true;
     free(input.path);
     free(input.name);
+    free(input.category);
     return FAIL_OUT_OF_MEMORY(why);
 }
 
 static bool read_inputs(plan *p, failure *why) {
     for (char *const *operand = p->args->operands; *operand; operand++)
-        if (!add_input(p, *operand, "", why))
+        if (!add_input(p, &(list_line){*operand, "", ""}, why))
             return false;
     const char *path = flag_text(p->args, "list");
     if (!path)
@@ -67,6 +74,18 @@ static bool read_shot_options(plan *p, failure *why) {
            flag_number(p->args, "time", 0.001, 1e6, &p->seconds, why);
 }
 
+static bool read_labels(plan *p, failure *why) {
+    const char *coco = flag_text(p->args, "coco");
+    if (coco && !pattern_fill(coco, (blanks){0}, &p->coco, why))
+        return FAIL(why, STATUS_USAGE, "--coco: %s must name one file for all pictures and shards",
+                    coco);
+    p->maps |= (map_set)(coco != NULL) << CHANNEL_instance;
+    return maps_name_objects(p->maps) ||
+           !(flag_text(p->args, "category") || flag_text(p->args, "categories")) ||
+           FAIL(why, STATUS_USAGE,
+                "categories show only with --coco, or --aov instance, category or labels");
+}
+
 static bool read_shard(plan *p, failure *why) {
     const char *text = flag_text(p->args, "shard"), *stats = flag_text(p->args, "stats");
     p->share = (shard){.count = 1};
@@ -98,7 +117,7 @@ bool plan_make(const arguments *args, plan *p, failure *why) {
         return FAIL(why, STATUS_USAGE, "render needs a picture to write, as in -o picture.png");
     filled_path first;
     if (!read_views(p, why) || !read_shot_options(p, why) || !read_shard(p, why) ||
-        !fill_picture(p, 0, 0, &first, why))
+        !read_labels(p, why) || !fill_picture(p, 0, 0, &first, why))
         return false;
     if ((uint64_t)p->inputs.count * p->frames > MOST_PICTURES)
         return FAIL(why, STATUS_USAGE, "a batch has at most %d pictures", MOST_PICTURES);
@@ -110,9 +129,11 @@ void plan_free(plan *p) {
     for (uint32_t i = 0; i < p->inputs.count; i++) {
         free(p->inputs.items[i].path);
         free(p->inputs.items[i].name);
+        free(p->inputs.items[i].category);
     }
     ARRAY_FREE(p->inputs);
     ARRAY_FREE(p->cameras);
+    categories_free(&p->categories);
 }
 
 bool plan_has_stats_file(const plan *p) {

@@ -9,6 +9,7 @@
 
 typedef struct batch_input {
     char *path, *name;
+    char *category; // in UTF-8, for its objects that have none; may be NULL
 } batch_input;
 
 typedef struct plan {
@@ -16,11 +17,12 @@ typedef struct plan {
     scene_overrides overrides; // the flags', and what --time and --turntable imply
     double seconds;            // for each picture; 0 is no limit
     map_set maps;
+    category_table categories; // see categories.h
     ARRAY(batch_input) inputs;
     uint32_t frames;     // of each input
     camera_list cameras; // one a frame; if there are none, the scene's own goes round
     const char *picture_pattern, *transforms_pattern; // the second may be NULL
-    filled_path stats;                                // empty if not wanted
+    filled_path stats, coco;                          // empty if not wanted
     shard share;
     bool skip_existing;
     bool lone; // one picture, named in full, that no later run will take for finished

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "app/batch/categories.h"
 #include "app/batch/whole.h"
 
 #define REFUSE(why, format, ...)                                                                   \
@@ -117,6 +118,21 @@ static bool check_maps(const char *path, map_set found, map_set wanted, failure 
     return true;
 }
 
+// A table that is missing or cut short passes, as a camera does.
+static bool check_categories(const plan *p, const char *path, failure *why) {
+    json_document document;
+    bool ok = json_document_read(path, &document, why) || why->kind != FAILURE_NO_MEMORY;
+    const json_t *objects = json_object_get(document.root, "objects");
+    for (size_t i = 0; ok && i < json_array_size(objects); i++) {
+        const char *name = plan_renumbered_category(p, json_array_get(objects, i));
+        ok = !name ||
+             REFUSE(why, "%s has the category \"%s\", which this run %s", path, name,
+                    category_number(&p->categories, name) ? "numbers differently" : "lacks");
+    }
+    json_document_free(&document);
+    return ok;
+}
+
 static bool check_view(const open_input *input, uint32_t frame, const shot_files *files,
                        resume_tally *tally, failure *why) {
     const char *path = files->paths[0];
@@ -147,6 +163,10 @@ bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
         shot_files files;
         if (!plan_list_files(p, input->index, frame, &files, why) ||
             (file_looks_whole(files.paths[0]) && !check_view(input, frame, &files, tally, why)))
+            return false;
+        // An input's pictures all have the same categories, so its first will do.
+        if (files.object_table && tally->pictures == before + 1 &&
+            !check_categories(p, files.paths[files.object_table], why))
             return false;
     }
     uint32_t found = tally->pictures - before;

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "app/batch/blank.h"
+#include "app/batch/categories.h"
+#include "app/batch/coco.h"
 #include "app/batch/job.h"
 #include "app/batch/names.h"
 #include "app/batch/survey.h"
@@ -53,7 +55,7 @@ static bool write_frame(render_job *job, open_input *input, uint32_t index, fail
     shot frame = {0};
     double began = clock_seconds();
     if (!plan_list_files(&job->p, input->index, index, &frame.files, why) ||
-        !shot_read(job->r, &input->s, &frame, why)) {
+        !shot_read(job->r, &input->s, &job->p.categories, &frame, why)) {
         shot_free(&frame);
         return false;
     }
@@ -162,21 +164,27 @@ static bool render_inputs(render_job *job, failure *why) {
     return true;
 }
 
-static bool check_stats_writable(const plan *p, failure *why) {
-    return !plan_has_stats_file(p) || ((p->lone || file_make_folders(p->stats.text, why)) &&
-                                       file_check_writable(p->stats.text, why));
+static bool check_writable(const plan *p, const char *path, failure *why) {
+    return (p->lone || file_make_folders(path, why)) && file_check_writable(path, why);
+}
+
+static bool check_last_files_writable(const plan *p, failure *why) {
+    return (!plan_has_stats_file(p) || check_writable(p, p->stats.text, why)) &&
+           (!p->coco.text[0] || check_writable(p, p->coco.text, why));
 }
 
 static bool run_job(render_job *job, failure *why) {
     loader_init(&job->inputs, &job->p);
     job->share = job->inputs.end - job->inputs.next;
-    bool rendered = check_stats_writable(&job->p, why) && render_inputs(job, why);
+    bool rendered = check_last_files_writable(&job->p, why) && render_inputs(job, why);
     progress_end(&job->bar);
     failure later;
     if (!writer_finish(&job->outputs, rendered ? why : &later) || !rendered ||
         (job->p.stats.text[0] && !job_write_stats(job, why)))
         return false;
     job_report(job);
+    if (job->p.coco.text[0] && !stop_signal() && !coco_gather(&job->p, why))
+        return false;
     // Dying of the signal stops a shell's loop too, and keeps a script from taking this as done.
     if (stop_signal() && fflush(stdout) == 0)
         die_of_stop_signal();
@@ -189,7 +197,8 @@ bool batch_run(const arguments *args, failure *why) {
     shared_image panorama = SHARED_IMAGE_UNREAD;
     bool ok = plan_make(args, &job.p, why);
     job.p.overrides.env.shared = &panorama;
-    ok = ok && plan_check_names(&job.p, why) && plan_survey(&job.p, why) && run_job(&job, why);
+    ok = ok && plan_check_names(&job.p, why) && plan_number_categories(&job.p, why) &&
+         plan_survey(&job.p, why) && run_job(&job, why);
     while (loader_wait(&job.inputs))
         loader_release(&job.inputs);
     renderer_destroy(job.r);

@@ -56,6 +56,7 @@ static bool note_outputs(survey *v, failure *why) {
     v->first = start / p->frames;
     v->end = end > start ? (end - 1) / p->frames + 1 : v->first;
     bool ok = !plan_has_stats_file(p) || note_output(v, p->stats.text, false, why);
+    ok = ok && (!p->coco.text[0] || note_output(v, p->coco.text, false, why));
     for (uint32_t view = start; ok && view < end; view++)
         ok = note_view(v, view / p->frames, view % p->frames, why);
     return ok;
@@ -65,7 +66,8 @@ static bool note_outputs(survey *v, failure *why) {
 static bool check_named_files(const survey *v, failure *why) {
     const plan *p = v->p;
     bool ok = check_file_spared(flag_text(p->args, "list"), &v->present, why) &&
-              check_file_spared(flag_text(p->args, "cameras"), &v->present, why);
+              check_file_spared(flag_text(p->args, "cameras"), &v->present, why) &&
+              check_file_spared(flag_text(p->args, "categories"), &v->present, why);
     for (uint32_t i = 0; ok && v->present.keys.count && i < p->inputs.count; i++)
         ok = check_file_spared(p->inputs.items[i].path, &v->present, why);
     return ok;

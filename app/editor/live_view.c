@@ -115,7 +115,7 @@ static bool trace_outline(live_view *v, failure *why) {
     if (!v->objects.count) {
         if (!ARRAY_RESERVE(v->objects, (size_t)v->width * v->height))
             return FAIL_OUT_OF_MEMORY(why);
-        caller_array into[CHANNEL_COUNT] = {[CHANNEL_object].data = v->objects.items};
+        caller_array into[CHANNEL_COUNT] = {[CHANNEL_instance].data = v->objects.items};
         if (!renderer_read(v->renderer, into, NULL, why))
             return false;
         v->objects.count = v->width * v->height;

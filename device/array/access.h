@@ -34,10 +34,17 @@ DEVICE_FN vec3 array_vector(const array_view *array, uint32_t row) {
     return array_point(array, row, zero);
 }
 
-// These three pass over an array that was left out.
-DEVICE_FN void put_number(const array_view *array, uint32_t row, double value) {
+// These four pass over an array that was left out.
+DEVICE_FN void put_element(const array_view *array, uint32_t row, uint32_t y, uint32_t x,
+                           double value) {
+    const array_layout *layout = &array->layout;
     if (array->data)
-        write_number(array->data + row_offset(&array->layout, row), array->layout.type, value);
+        write_number(array->data + row_offset(layout, row) + y * layout->down + x * layout->across,
+                     layout->type, value);
+}
+
+DEVICE_FN void put_number(const array_view *array, uint32_t row, double value) {
+    put_element(array, row, 0, 0, value);
 }
 
 DEVICE_FN void put_point(const array_view *array, uint32_t row, vec3 point,

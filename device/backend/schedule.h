@@ -34,6 +34,17 @@ DEVICE_FN void atomic_max(uint32_t *largest, uint32_t value) {
     atomicMax(largest, value);
 }
 
+// These two are for a few addresses that many threads want, and that differ from lane to lane.
+DEVICE_FN void atomic_count(uint32_t *counter) {
+    uint32_t peers = __match_any_sync(__activemask(), (unsigned long long)counter);
+    if (threadIdx.x % WARP_LANES == (uint32_t)__ffs(peers) - 1)
+        atomicAdd(counter, (uint32_t)__popc(peers));
+}
+DEVICE_FN void atomic_raise(uint32_t *largest, uint32_t value) {
+    if (__ldcg(largest) < value)
+        atomicMax(largest, value);
+}
+
 DEVICE_FN void atomic_max64(uint64_t *largest, uint64_t value) {
     atomicMax((unsigned long long *)largest, value);
 }
@@ -123,6 +134,11 @@ DEVICE_FN void atomic_add64(int64_t *sum, int64_t amount) {
     }
 DEFINE_ATOMIC_MAX(atomic_max, uint32_t)
 DEFINE_ATOMIC_MAX(atomic_max64, uint64_t)
+DEFINE_ATOMIC_MAX(atomic_raise, uint32_t)
+
+DEVICE_FN void atomic_count(uint32_t *counter) {
+    atomic_add(counter, 1);
+}
 
 DEVICE_FN bool arrives_last(uint32_t *counter, uint32_t count) {
     bool is_last = __atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL) == count;

@@ -55,6 +55,11 @@ typedef struct measure_args {
     DEVICE_PTR(vec3) albedo;
     DEVICE_PTR(vec3) position;
     DEVICE_PTR(vec3) barycentric;
+    DEVICE_PTR(vec3) camera_normal;
+    DEVICE_PTR(vec2) uv;
+    DEVICE_PTR(uint32_t) category;
+    DEVICE_PTR(const uint32_t) categories; // by an object's id
+    uint32_t category_count;
 } measure_args;
 typedef measure_args measure_depths_args, measure_surfaces_args;
 

@@ -16,14 +16,30 @@ DEVICE_FN void put_identity(const measure_args *args, uint32_t place, ray_hit hi
         args->triangle[place] = found.triangle;
 }
 
-DEVICE_FN void put_surface(const measure_args *args, uint32_t place, ray r, ray_hit found) {
+// Right, down and forward. A skewed lens leans the camera's `up`, which is undone here.
+DEVICE_FN mat3 opencv_axes(const camera_record *view) {
+    vec3 down = v3_add_scaled(v3_negate(view->up), view->right, v3_dot(view->up, view->right));
+    mat3 axes = {view->right, down, view->forward};
+    return axes;
+}
+
+DEVICE_FN void put_category(const measure_args *args, uint32_t place, ray_hit hit) {
+    uint32_t object = identify_hit(&args->world, hit).object;
+    args->category[place] = object < args->category_count ? args->categories[object] : 0;
+}
+
+DEVICE_FN void put_surface(const measure_args *args, uint32_t place, const camera_record *view,
+                           ray r, ray_hit found) {
     vec3 normal = v3_all(0.0f), albedo = v3_all(0.0f), position = v3_all(0.0f);
-    if (found.member != NO_INDEX && (args->normal || args->albedo || args->position)) {
+    vec2 uv = v2(0.0f, 0.0f);
+    if (found.member != NO_INDEX &&
+        (args->normal || args->albedo || args->position || args->camera_normal || args->uv)) {
         surface_hit hit = describe_hit(&args->world, r, found, false);
         normal = hit.record.shading_normal;
         if (args->albedo)
             albedo = material_albedo(&args->world.library, hit.look, &hit.record);
         position = v3_add(hit.record.point, args->origin);
+        uv = hit.record.uv[0];
     }
     if (args->normal)
         args->normal[place] = normal;
@@ -33,6 +49,12 @@ DEVICE_FN void put_surface(const measure_args *args, uint32_t place, ray r, ray_
         args->position[place] = position;
     if (args->barycentric)
         args->barycentric[place] = hit_barycentric(&args->world, r, found);
+    if (args->camera_normal)
+        args->camera_normal[place] = mat3_apply_transposed(opencv_axes(view), normal);
+    if (args->uv)
+        args->uv[place] = uv;
+    if (args->category)
+        put_category(args, place, found);
 }
 
 DEVICE_FN void measure_queue(const measure_args *args, work_queue *queue, bool wants_surface) {
@@ -57,7 +79,7 @@ DEVICE_FN void measure_queue(const measure_args *args, work_queue *queue, bool w
                 camera_depth(path_camera(world, wave, item), query.direction, distance);
         put_identity(args, place, hit);
         if (wants_surface)
-            put_surface(args, place, query_ray(&query), hit);
+            put_surface(args, place, path_camera(world, wave, item), query_ray(&query), hit);
     }
 }
 

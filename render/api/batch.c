@@ -35,8 +35,8 @@ bool batch_take_worlds(const raysmith_scene *scene, const raysmith_batch *batch,
                             &worlds->colors, why);
 }
 
-bool batch_take_outputs(const raysmith_batch *batch, const output_rule *rules, array_shape rows,
-                        caller_array *taken, failure *why) {
+bool batch_take_outputs(const raysmith_batch *batch, const output_rule *rules,
+                        const array_shape *rows, caller_array *taken, failure *why) {
     const char *names[MOST_OUTPUT_RULES + 1] = {0};
     for (size_t i = 0; rules[i].rule.name; i++)
         names[i] = rules[i].rule.name;
@@ -44,8 +44,9 @@ bool batch_take_outputs(const raysmith_batch *batch, const output_rule *rules, a
         int found = word_index(names, output->name);
         if (found < 0)
             return fail_unknown_word(why, STATUS_USAGE, "output", output->name, names);
-        if (!array_take_exactly(output->array, rules[found].rule, rows, &taken[rules[found].place],
-                                why))
+        const output_rule *rule = &rules[found];
+        if (!array_take_exactly(output->array, rule->rule, rows[rule->kind_of_rows],
+                                &taken[rule->place], why))
             return FAIL_IN(why, "outputs");
     }
     return true;

@@ -12,11 +12,13 @@ bool batch_take_worlds(const raysmith_scene *scene, const raysmith_batch *batch,
 typedef struct output_rule {
     array_rule rule;
     uint32_t place;
+    uint32_t kind_of_rows; // for a table whose outputs differ in them
 } output_rule;
 
 enum {
-    MOST_OUTPUT_RULES = 15
+    MOST_OUTPUT_RULES = 31
 };
 
-bool batch_take_outputs(const raysmith_batch *batch, const output_rule *rules, array_shape rows,
-                        caller_array *taken, failure *why);
+// `rows` has a shape for each kind in `rules`.
+bool batch_take_outputs(const raysmith_batch *batch, const output_rule *rules,
+                        const array_shape *rows, caller_array *taken, failure *why);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "render/api/arrays.h"
-#include "render/renderer.h"
+#include "render/labels/labels.h"
 #include "scene/edit/history.h"
 
 struct raysmith_scene {
     draft draft; // which keeps no steps
     depot depot;
-    void *names; // that callers gave to objects, in a tree of search.h
+    void *names;               // that callers gave to objects, in a tree of search.h
+    category_table categories; // with every category that an object has
 };
 
 // Ends a public call.

@@ -181,6 +181,34 @@ raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object 
     return conclude_edit(scene, ok, &why, error);
 }
 
+const char *raysmith_object_category(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    const char *name = find_object(scene, object, &index, &why)
+                           ? scene_category(&scene->draft.scene, index)
+                           : NULL;
+    return name ? name : "";
+}
+
+uint32_t raysmith_object_category_id(const raysmith_scene *scene, raysmith_object object) {
+    return scene ? category_number(&scene->categories, raysmith_object_category(scene, object)) : 0;
+}
+
+raysmith_status raysmith_object_set_category(raysmith_scene *scene, raysmith_object object,
+                                             const char *category, raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool ok = copy_object(scene, object, &index, &found, &why) &&
+              (found.kind != OBJECT_LIGHT ||
+               FAIL(&why, STATUS_USAGE, "object %u is a light, which has no category", object.id));
+    found.category = NULL;
+    ok = ok && (!category || !*category || keep_name(scene, category, &found.category, &why)) &&
+         edit_set_object(&scene->draft, index, &found, &why) &&
+         categories_note(&scene->categories, category, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
 bool raysmith_object_is_hidden_from_camera(const raysmith_scene *scene, raysmith_object object) {
     failure why;
     uint32_t index;

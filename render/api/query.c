@@ -3,18 +3,19 @@
 #include "render/api/batch.h"
 
 #define DISTANCE                                                                                   \
-    { {"distance", .numbers = FLOATS}, ANSWER_DISTANCE }
+    { {"distance", .numbers = FLOATS}, .place = ANSWER_DISTANCE }
 #define WHERE                                                                                      \
-    {{"instance", .numbers = IDS}, ANSWER_OBJECT},                                                 \
-        {{"triangle", .numbers = IDS}, ANSWER_TRIANGLE},                                           \
-        {{"barycentric", FLOATS, .width = 3}, ANSWER_BARYCENTRIC}, {                               \
-        {"point", FLOATS, .width = 3}, ANSWER_POINT                                                \
+    {{"instance", .numbers = IDS}, .place = ANSWER_OBJECT},                                        \
+        {{"triangle", .numbers = IDS}, .place = ANSWER_TRIANGLE},                                  \
+        {{"barycentric", FLOATS, .width = 3}, .place = ANSWER_BARYCENTRIC}, {                      \
+        {"point", FLOATS, .width = 3}, .place = ANSWER_POINT                                       \
     }
 
 static const output_rule of_hits[] = {
-    DISTANCE, WHERE, {{"normal", FLOATS, .width = 3}, ANSWER_NORMAL}, {{0}, 0}};
-static const output_rule of_any_hit[] = {{{"occluded", .numbers = BYTES}, ANSWER_IS_HIT}, {{0}, 0}};
-static const output_rule of_points[] = {DISTANCE, WHERE, {{0}, 0}};
+    DISTANCE, WHERE, {{"normal", FLOATS, .width = 3}, .place = ANSWER_NORMAL}, {.place = 0}};
+static const output_rule of_any_hit[] = {{{"occluded", .numbers = BYTES}, .place = ANSWER_IS_HIT},
+                                         {.place = 0}};
+static const output_rule of_points[] = {DISTANCE, WHERE, {.place = 0}};
 
 static bool take_query(const raysmith_scene *scene, const raysmith_query_desc *given,
                        query_desc *desc, failure *why) {
@@ -48,7 +49,7 @@ static bool take_query(const raysmith_scene *scene, const raysmith_query_desc *g
     const output_rule *outputs = !is_rays                      ? of_points
                                  : desc->kind == QUERY_ANY_HIT ? of_any_hit
                                                                : of_hits;
-    return ok && batch_take_outputs(&given->batch, outputs, rows, desc->answers, why);
+    return ok && batch_take_outputs(&given->batch, outputs, &rows, desc->answers, why);
 }
 
 raysmith_status raysmith_query(raysmith_renderer *renderer, const raysmith_scene *scene,

@@ -12,8 +12,9 @@ static bool check_desc(const raysmith_render_desc *desc, failure *why) {
            (desc->seconds >= 0 || FAIL(why, STATUS_USAGE, "seconds is negative or not a number"));
 }
 
-static bool render_view(renderer *r, const scene *s, const raysmith_render_desc *desc,
+static bool render_view(renderer *r, const raysmith_scene *given, const raysmith_render_desc *desc,
                         bool *cancelled, failure *why) {
+    const scene *s = &given->draft.scene;
     camera view = s->camera;
     render_settings settings = s->settings;
     settings.width = desc->width;
@@ -27,6 +28,7 @@ static bool render_view(renderer *r, const scene *s, const raysmith_render_desc 
     bool ok = check_desc(desc, why) &&
               (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
               renderer_begin(r, s, &(picture_desc){&view, .settings = &settings}, why) &&
+              renderer_set_categories(r, s, &given->categories, why) &&
               renderer_advance(r, &goal, why) && renderer_read(r, into, NULL, why);
     *cancelled = ok && renderer_get_stats(r).stopped_short;
     return ok;
@@ -37,14 +39,14 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
     failure why;
     bool cancelled = false;
     bool ok = GIVEN(renderer, &why) && GIVEN(scene, &why) && GIVEN(desc, &why) &&
-              render_view(renderer, &scene->draft.scene, desc, &cancelled, &why);
+              render_view(renderer, scene, desc, &cancelled, &why);
     return conclude_or_cancel(ok, cancelled, &why, error);
 }
 
 static bool read_map(renderer *r, const char *name, void *values, size_t bytes, failure *why) {
     int map = word_index(map_names, name);
     sized_camera shown;
-    if (map == MAP_COUNT)
+    if (map >= MAP_COUNT)
         return FAIL(why, STATUS_USAGE, "read one map at a time");
     if (map < 0)
         return fail_unknown_word(why, STATUS_USAGE, "map", name, map_names);
@@ -77,7 +79,8 @@ raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmi
               map_set_parse(maps, &wanted, &why) &&
               shot_list_files(path, wanted, &taken.files, &why) &&
               shot_check_files(&taken.files, NULL, &scene->draft.scene, &why) &&
-              shot_read(renderer, &scene->draft.scene, &taken, &why) && shot_write(&taken, &why);
+              shot_read(renderer, &scene->draft.scene, &scene->categories, &taken, &why) &&
+              shot_write(&taken, &why);
     parallel_limit(NULL, 0);
     shot_free(&taken);
     return conclude(ok, &why, error);

@@ -16,6 +16,7 @@ void raysmith_scene_destroy(raysmith_scene *scene) {
     draft_free(&scene->draft);
     depot_close(&scene->depot);
     tdestroy(scene->names, free);
+    categories_free(&scene->categories);
     free(scene);
 }
 
@@ -35,7 +36,8 @@ raysmith_status raysmith_scene_load(const char *path, const raysmith_option *opt
     scene_overrides overrides = {0};
     raysmith_scene *made = NULL;
     bool ok = GIVEN(scene, &why) && GIVEN(path, &why) && read_options(options, &overrides, &why) &&
-              make_handle(&made, &why) && scene_open(path, &overrides, &made->draft.scene, &why);
+              make_handle(&made, &why) && scene_open(path, &overrides, &made->draft.scene, &why) &&
+              categories_note_scene(&made->categories, &made->draft.scene, &why);
     if (!ok)
         raysmith_scene_destroy(made);
     if (scene)
@@ -84,6 +86,24 @@ raysmith_scene_info raysmith_scene_describe(const raysmith_scene *scene) {
                                  XYZ(bounds.min),
                                  XYZ(bounds.max),
                                  camera_to_public(&s->camera)};
+}
+
+raysmith_status raysmith_scene_number_categories(raysmith_scene *scene, const char *const *names,
+                                                 const uint32_t *numbers, size_t count,
+                                                 raysmith_error *error) {
+    failure why;
+    category_table table = {0};
+    bool ok = GIVEN(scene, &why) && (!count || GIVEN(names, &why));
+    for (size_t i = 0; ok && i < count; i++)
+        ok = GIVEN(names[i], &why) &&
+             (!numbers || numbers[i] ||
+              FAIL(&why, STATUS_USAGE, "the number of \"%s\" must be at least 1", names[i])) &&
+             categories_add(&table, names[i], numbers ? numbers[i] : 0, &why);
+    ok = ok && categories_note_scene(&table, &scene->draft.scene, &why);
+    categories_free(ok ? &scene->categories : &table);
+    if (ok)
+        scene->categories = table;
+    return conclude(ok, &why, error);
 }
 
 const char *raysmith_scene_warning(const raysmith_scene *scene, uint32_t index) {

@@ -4,18 +4,39 @@
 #include "scene/open/overrides.h"
 #include "scene/space/distortion.h"
 
-static const output_rule maps[] = {{{"rgba", FLOATS, .width = 4}, CHANNEL_linear},
-                                   {{"display", BYTES, .width = 4}, CHANNEL_display},
-                                   {{"depth", .numbers = FLOATS}, CHANNEL_depth},
-                                   {{"distance", .numbers = FLOATS}, CHANNEL_distance},
-                                   {{"normal", FLOATS, .width = 3}, CHANNEL_normal},
-                                   {{"albedo", FLOATS, .width = 3}, CHANNEL_albedo},
-                                   {{"position", FLOATS, .width = 3}, CHANNEL_position},
-                                   {{"id", .numbers = IDS}, CHANNEL_id},
-                                   {{"instance", .numbers = IDS}, CHANNEL_object},
-                                   {{"triangle", .numbers = IDS}, CHANNEL_triangle},
-                                   {{"barycentric", FLOATS, .width = 3}, CHANNEL_barycentric},
-                                   {{0}, 0}};
+enum {
+    OF_PIXELS,
+    OF_OBJECTS
+};
+
+#define MAP(name, channel, ...)                                                                    \
+    { {name, .numbers = __VA_ARGS__}, channel, OF_PIXELS }
+#define FACT(name, ...)                                                                            \
+    { {#name, .numbers = __VA_ARGS__}, CHANNEL_COUNT + FACT_##name, OF_OBJECTS }
+
+static const output_rule outputs[] = {
+    MAP("rgba", CHANNEL_linear, FLOATS, .width = 4),
+    MAP("display", CHANNEL_display, BYTES, .width = 4),
+    MAP("depth", CHANNEL_depth, FLOATS),
+    MAP("distance", CHANNEL_distance, FLOATS),
+    MAP("normal", CHANNEL_normal, FLOATS, .width = 3),
+    MAP("albedo", CHANNEL_albedo, FLOATS, .width = 3),
+    MAP("position", CHANNEL_position, FLOATS, .width = 3),
+    MAP("id", CHANNEL_id, IDS),
+    MAP("instance", CHANNEL_instance, IDS),
+    MAP("category", CHANNEL_category, IDS),
+    MAP("camera_normal", CHANNEL_camera_normal, FLOATS, .width = 3),
+    MAP("uv", CHANNEL_uv, FLOATS, .width = 2),
+    MAP("triangle", CHANNEL_triangle, IDS),
+    MAP("barycentric", CHANNEL_barycentric, FLOATS, .width = 3),
+    FACT(visible_pixels, IDS),
+    FACT(whole_pixels, IDS),
+    FACT(visible_box, IDS, .width = 4),
+    FACT(whole_box, IDS, .width = 4),
+    FACT(visible_share, FLOATS),
+    FACT(object_to_world, FLOATS, .width = 4, .height = 4),
+    FACT(object_to_camera, FLOATS, .width = 4, .height = 4),
+    {.place = 0}};
 
 static bool take_settings(const scene *s, const raysmith_views_desc *given,
                           render_settings *settings, failure *why) {
@@ -52,6 +73,32 @@ static bool take_lens(const raysmith_views_desc *given, raysmith_lens lens,
            FAIL_IN(why, "distortion");
 }
 
+// The first output about objects says how many rows they all have for each view.
+static int64_t count_objects(const raysmith_batch *batch, uint32_t view_axes) {
+    for (const raysmith_output *given = batch->outputs; given && given->name; given++)
+        for (const output_rule *known = outputs; known->rule.name; known++)
+            if (known->kind_of_rows == OF_OBJECTS && strcmp(known->rule.name, given->name) == 0 &&
+                given->array && given->array->shape && given->array->rank > (int32_t)view_axes)
+                return given->array->shape[view_axes];
+    return 0;
+}
+
+static bool take_outputs(const raysmith_views_desc *given, array_shape views, views_desc *desc,
+                         failure *why) {
+    int64_t object_count = count_objects(&given->batch, views.rank);
+    array_shape rows[] = {[OF_PIXELS] = views, [OF_OBJECTS] = views};
+    rows[OF_PIXELS].lengths[rows[OF_PIXELS].rank++] = given->height;
+    rows[OF_PIXELS].lengths[rows[OF_PIXELS].rank++] = given->width;
+    rows[OF_OBJECTS].lengths[rows[OF_OBJECTS].rank++] = object_count;
+    caller_array taken[CHANNEL_COUNT + FACT_COUNT] = {0};
+    if (!batch_take_outputs(&given->batch, outputs, rows, taken, why))
+        return false;
+    memcpy(desc->into, taken, sizeof desc->into);
+    memcpy(desc->objects.facts, taken + CHANNEL_COUNT, sizeof desc->objects.facts);
+    desc->objects.object_count = (uint32_t)object_count;
+    return true;
+}
+
 static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *given,
                        const raysmith_array *coefficients, views_desc *desc, failure *why) {
     array_rule intrinsics = {"K", .width = 3, .height = 3};
@@ -71,9 +118,7 @@ static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *g
     if (rows.rank + 2 > MOST_ROW_AXES)
         return FAIL(why, STATUS_USAGE, "the cameras must be counted by at most %d axes, not %u",
                     MOST_ROW_AXES - 2, rows.rank);
-    rows.lengths[rows.rank++] = given->height;
-    rows.lengths[rows.rank++] = given->width;
-    return batch_take_outputs(&given->batch, maps, rows, desc->into, why);
+    return take_outputs(given, rows, desc, why);
 }
 
 raysmith_status raysmith_render_views(raysmith_renderer *renderer, const raysmith_scene *scene,
@@ -89,7 +134,8 @@ raysmith_status raysmith_render_lens_views(raysmith_renderer *renderer, const ra
     failure why;
     if (!GIVEN(renderer, &why) || !GIVEN(scene, &why) || !GIVEN(desc, &why))
         return conclude(false, &why, error);
-    views_desc taken = {.stream = desc->batch.stream,
+    views_desc taken = {.categories = &scene->categories,
+                        .stream = desc->batch.stream,
                         .progress = desc->batch.progress,
                         .context = desc->batch.context};
     bool cancelled = false;

@@ -5,25 +5,29 @@
 #include "render/arrays/layout.h"
 
 // A map is a fact about the surface that a pixel's centre ray meets, and 0 where it meets nothing.
-// MAP(name, its letters as a layer of an EXR). Each letter is one 32-bit value.
+// MAP(name, its letters as a layer of an EXR, its type of number). Each letter is one 32-bit value.
+// Those from `instance` on are the labels.
 #define MAP_LIST(MAP)                                                                              \
-    MAP(depth, "Z")    /* along the camera's line of sight */                                      \
-    MAP(distance, "Z") /* along the ray */                                                         \
-    MAP(normal, "XYZ") /* interpolated, in the scene's axes, on the camera's side */               \
-    MAP(albedo, "RGB")                                                                             \
-    MAP(position, "XYZ")                                                                           \
-    MAP(id, "X") /* the one integer: 1 + the surface's place in scene_visit's order */
+    MAP(depth, "Z", FLOAT32)    /* along the camera's line of sight */                             \
+    MAP(distance, "Z", FLOAT32) /* along the ray */                                                \
+    MAP(normal, "XYZ", FLOAT32) /* interpolated, in the scene's axes, on the camera's side */      \
+    MAP(albedo, "RGB", FLOAT32)                                                                    \
+    MAP(position, "XYZ", FLOAT32)                                                                  \
+    MAP(id, "X", INT32)                /* 1 + the surface's place in scene_visit's order */        \
+    MAP(instance, "X", INT32)          /* the object's id */                                       \
+    MAP(category, "X", INT32)          /* see labels/labels.h */                                   \
+    MAP(camera_normal, "XYZ", FLOAT32) /* in OpenCV's axes */                                      \
+    MAP(uv, "UV", FLOAT32)
 
-#define MAP_CHANNEL(name, letters) CHANNEL_##name,
+#define MAP_CHANNEL(name, ...) CHANNEL_##name,
 
 // A pixel with no sample yet is black.
 typedef enum channel {
     MAP_LIST(MAP_CHANNEL) MAP_COUNT,
-    CHANNEL_object = MAP_COUNT, // as a map: the object's id
-    CHANNEL_triangle,           // of that object's model; -1 for none
-    CHANNEL_barycentric,        // the weights of that triangle's corners
-    CHANNEL_linear,             // RGBA floats, premultiplied by alpha
-    CHANNEL_display,            // tone-mapped sRGB in four bytes, with straight alpha
+    CHANNEL_triangle = MAP_COUNT, // of the object's model; -1 for none
+    CHANNEL_barycentric,          // the weights of that triangle's corners
+    CHANNEL_linear,               // RGBA floats, premultiplied by alpha
+    CHANNEL_display,              // tone-mapped sRGB in four bytes, with straight alpha
     CHANNEL_COUNT
 } channel;
 
@@ -33,7 +37,7 @@ typedef struct pick {
     float depth;
 } pick;
 
-// The maps' names, then "all", then NULL.
+// The maps' names, then "all" and "labels", then NULL.
 extern const char *const map_names[];
 extern const char *const map_letters[MAP_COUNT];
 

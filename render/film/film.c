@@ -46,6 +46,7 @@ void film_forget_guide(film *f, device *dev) {
 void film_free(film *f, device *dev) {
     device_free(dev, &f->pixels);
     device_free(dev, &f->figure_pixels);
+    device_free(dev, &f->categories);
     convergence_free(&f->convergence, dev);
     film_forget_guide(f, dev);
 }

@@ -68,6 +68,7 @@ typedef struct film {
     lesson_plan lessons;
     figure_style style;
     device_buffer figure_pixels;
+    device_buffer categories; // by an object's id; may be empty
 } film;
 
 static inline uint32_t film_pixel_count(const film *f) {

@@ -3,10 +3,13 @@
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
 
-bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
+bool shot_read(renderer *r, const scene *s, const category_table *categories, shot *taken,
+               failure *why) {
     pixel_format format;
     sized_camera shown;
-    map_set maps = taken->files.maps;
+    bool lists_objects = maps_name_objects(taken->files.maps);
+    // Their masks are made from the instance map.
+    map_set maps = taken->files.maps | (map_set)lists_objects << CHANNEL_instance;
     if (!image_file_pixels(taken->files.paths[0], &format, why) ||
         !renderer_get_view(r, s, &shown, why) ||
         !image_create(&taken->picture, shown.width, shown.height, format, why))
@@ -24,8 +27,12 @@ bool shot_read(renderer *r, const scene *s, shot *taken, failure *why) {
         if (maps >> map & 1)
             into[map].data = taken->maps[map] = taken->map_memory + starts[map];
     taken->camera = maps ? camera_to_json(&shown, s->up) : NULL;
+    object_arrays objects = {0};
     return (!maps || taken->camera || FAIL_OUT_OF_MEMORY(why)) &&
-           renderer_read(r, into, &s->settings, why) &&
+           (!lists_objects ||
+            object_table_start(&taken->objects, s, categories, &shown, &objects, why)) &&
+           (!taken->maps[CHANNEL_category] || renderer_set_categories(r, s, categories, why)) &&
+           renderer_read_labels(r, s, NULL, into, &objects, &s->settings, why) &&
            (!taken->maps[CHANNEL_id] || id_table_encode(s, &taken->id_table, why));
 }
 
@@ -33,6 +40,7 @@ void shot_free(shot *taken) {
     image_free(&taken->picture);
     free(taken->map_memory);
     free(taken->id_table.bytes);
+    object_table_free(&taken->objects);
     json_decref(taken->camera);
     json_decref(taken->transforms);
 }

@@ -1,19 +1,25 @@
 // A finished view, from the renderer to its files: the picture, and any maps with their camera.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/shot/object_table.h"
 #include "scene/file/cameras.h"
 
 // A bit for each channel that is a map.
 typedef unsigned map_set;
 
-// From "depth,id" or "all". NULL is none.
+// From "depth,id", "all" or "labels". NULL is none.
 bool map_set_parse(const char *text, map_set *maps, failure *why);
 
-// The picture's, then those of its maps, their table of ids and their camera.
+// Whether they come with a table of objects.
+static inline bool maps_name_objects(map_set maps) {
+    return maps & (1u << CHANNEL_instance | 1u << CHANNEL_category);
+}
+
+// The picture's, then those of its maps, their tables of ids and of objects, and their camera.
 typedef struct shot_files {
-    char paths[MAP_COUNT + 4][PATH_MAX + 32];
+    char paths[MAP_COUNT + 5][PATH_MAX + 32];
     uint32_t count;
+    uint32_t object_table; // its place among them, or 0
     map_set maps;
     bool has_transforms; // a batch adds that file last
 } shot_files;
@@ -31,13 +37,15 @@ typedef struct shot {
     shot_files files;
     image picture;
     char *map_memory;
-    void *maps[MAP_COUNT]; // within that; NULL where not wanted
+    void *maps[MAP_COUNT]; // within that; NULL where not needed
     encoded_image id_table;
+    object_table objects;
     json_t *camera, *transforms;
 } shot;
 
 // Reads what the renderer has made of `s`.
-bool shot_read(renderer *r, const scene *s, shot *taken, failure *why);
+bool shot_read(renderer *r, const scene *s, const category_table *categories, shot *taken,
+               failure *why);
 // Replaces no file until all are written, and the picture last. Any thread will do, and different
 // shots may be written at once.
 bool shot_write(const shot *taken, failure *why);

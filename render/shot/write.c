@@ -8,6 +8,7 @@
 #include "scene/util/text.h"
 
 bool map_set_parse(const char *text, map_set *maps, failure *why) {
+    const map_set all = (1u << CHANNEL_instance) - 1, labels = (1u << MAP_COUNT) - 1 - all;
     *maps = 0;
     for (const char *at = text; at; at = at[0] ? at + 1 : NULL) {
         char word[64];
@@ -17,7 +18,7 @@ bool map_set_parse(const char *text, map_set *maps, failure *why) {
         int map = word_index(map_names, word);
         if (map < 0)
             return fail_unknown_word(why, STATUS_USAGE, "map", word, map_names);
-        *maps |= map == MAP_COUNT ? (1u << MAP_COUNT) - 1 : 1u << map;
+        *maps |= map < MAP_COUNT ? 1u << map : map == MAP_COUNT ? all : labels;
     }
     return true;
 }
@@ -39,6 +40,9 @@ bool shot_list_files(const char *path, map_set maps, shot_files *files, failure 
             add_file_beside(files, path, map_names[map], "npy");
     if (maps >> CHANNEL_id & 1)
         add_file_beside(files, path, "ids", "json");
+    files->object_table = maps_name_objects(maps) ? files->count : 0;
+    if (files->object_table)
+        add_file_beside(files, path, "objects", "json");
     if (maps)
         add_file_beside(files, path, "camera", "json");
     return image_file_pixels(path, &(pixel_format){0}, why);
@@ -73,14 +77,16 @@ static bool add_files(file_set *set, const shot *taken, failure *why) {
     if ((files->has_transforms &&
          !cameras_write(set, files->paths[--left], taken->transforms, why)) ||
         (taken->camera && !cameras_write(set, files->paths[--left], taken->camera, why)) ||
+        (files->object_table && !object_table_write(set, files->paths[--left], &taken->objects,
+                                                    taken->maps[CHANNEL_instance], why)) ||
         (ids->bytes && !file_set_add(set, files->paths[--left], ids->bytes, ids->size, why)))
         return false;
     pixel_map maps[MAP_COUNT];
     for (channel map = 0; map < MAP_COUNT; map++)
-        if (taken->maps[map])
+        if (files->maps >> map & 1)
             maps[count++] =
                 (pixel_map){map_names[map], map_letters[map], channel_pixel_bytes(map) / 4,
-                            map == CHANNEL_id, taken->maps[map]};
+                            channel_layout(map).type != NUMBER_FLOAT32, taken->maps[map]};
     while (left > 1 && count > 0)
         if (!pixel_map_write(set, files->paths[--left], &maps[--count], picture->width,
                              picture->height, why))

@@ -47,7 +47,7 @@ static follower_record follower_of(const scene *s, const world_arrays *worlds,
                                    const uint32_t *columns, const placement *placed) {
     uint32_t column = columns[placed->object];
     if (column == NO_INDEX || !worlds->poses.data)
-        return (follower_record){.column = NO_INDEX};
+        return (follower_record){AFFINE_ROWS(placed->transform), .column = NO_INDEX};
     affine leader = scene_world_transform(s, worlds->objects[column]), back = affine_identity();
     affine_invert(leader, &back);
     affine within = affine_multiply(back, placed->transform);
@@ -56,6 +56,21 @@ static follower_record follower_of(const scene *s, const world_arrays *worlds,
         AFFINE_ROWS(within),
         {mirror * d3_length(leader.x), d3_length(leader.y), d3_length(leader.z)},
         .column = column};
+}
+
+follower_record *copies_follow_objects(const scene *s, const world_arrays *worlds, uint32_t count,
+                                       failure *why) {
+    uint32_t *columns = find_columns(s, worlds, why);
+    follower_record *followers = columns ? calloc(count, sizeof *followers) : NULL;
+    if (columns && !followers)
+        (void)FAIL_OUT_OF_MEMORY(why);
+    for (uint32_t i = 0; followers && i < s->objects.count; i++) {
+        placement whole = {.object = i, .transform = scene_world_transform(s, i)};
+        if (s->objects.items[i].id < count)
+            followers[s->objects.items[i].id] = follower_of(s, worlds, columns, &whole);
+    }
+    free(columns);
+    return followers;
 }
 
 static void list_followers(const world *w, const scene *s, const world_arrays *worlds,

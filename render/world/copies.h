@@ -15,4 +15,8 @@ uint32_t copies_that_fit(const world *w);
 // Fills the world's `copies`, and replaces the one world's hittable `records` by those of all.
 bool copies_make(world *w, device *dev, const scene *s, const world_arrays *worlds,
                  device_buffer *records, failure *why);
+// How each object with an id below `count` follows the worlds' poses, by id. The rest are zeros.
+// The caller frees them.
+follower_record *copies_follow_objects(const scene *s, const world_arrays *worlds, uint32_t count,
+                                       failure *why);
 void copies_free(world_copies *copies, device *dev);

@@ -190,6 +190,7 @@ bool edit_ungroup(draft *d, uint32_t group, failure *why) {
         scene_object *child = &children.items[i - group - 1];
         child->hidden |= old.hidden;
         child->hidden_from_camera |= old.hidden_from_camera;
+        child->category = child->category ? child->category : old.category;
         if (child->material == NO_INDEX && child->kind != OBJECT_LIGHT)
             child->material = old.material;
         ok = pose_under(s, i, old.parent, &child->pose, why);

@@ -23,7 +23,7 @@ typedef struct delivery {
 } delivery;
 
 enum {
-    MOST_FILES_IN_A_SET = 12
+    MOST_FILES_IN_A_SET = 20
 };
 
 // Files that belong together: none replaces an earlier one until all are written. Start it zeroed.

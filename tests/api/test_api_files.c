@@ -45,6 +45,37 @@ static void the_library_writes_the_command_lines_files(void **state) {
     raysmith_scene_destroy(scene);
 }
 
+static void a_picture_has_its_scenes_categories(void **state) {
+    (void)state;
+    raysmith_scene *scene = dark_scene(), *plain = dark_scene();
+    raysmith_renderer *renderer = new_renderer();
+    raysmith_object square;
+    uint32_t numbers[SIDE][SIDE];
+    MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, &square, &error));
+    MUST(raysmith_object_add_instance(plain, add_square(plain), NULL, NULL, &error));
+    MUST(raysmith_scene_number_categories(scene, (const char *[]){"chair"}, (uint32_t[]){62}, 1,
+                                          &error));
+    MUST(raysmith_object_set_category(scene, square, "sign", &error));
+    assert_string_equal(raysmith_object_category(scene, square), "sign");
+    render_with(renderer, scene);
+    MUST(raysmith_read_map(renderer, "instance", numbers, sizeof numbers, &error));
+    assert_int_equal(numbers[SIDE / 2][SIDE / 2], square.id);
+    MUST(raysmith_read_map(renderer, "category", numbers, sizeof numbers, &error));
+    assert_int_equal(numbers[SIDE / 2][SIDE / 2], 63);
+    assert_int_equal(numbers[0][0], 0);
+    MUST_FAIL(raysmith_read_map(renderer, "labels", numbers, sizeof numbers, &error),
+              RAYSMITH_ERROR_USAGE, "one map at a time");
+    MUST(raysmith_write_picture(renderer, scene, scratch_path("sign.png").text, "labels", &error));
+    run_in_scratch("grep -q 'category_id.: 63' sign.objects.json");
+
+    render_with(renderer, plain);
+    MUST(raysmith_read_map(renderer, "category", numbers, sizeof numbers, &error));
+    assert_int_equal(numbers[SIDE / 2][SIDE / 2], 0);
+    raysmith_renderer_destroy(renderer);
+    raysmith_scene_destroy(scene);
+    raysmith_scene_destroy(plain);
+}
+
 static void maps_are_of_the_last_picture(void **state) {
     (void)state;
     raysmith_scene *scene = dark_scene();
@@ -128,6 +159,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_library_writes_the_command_lines_files),
         cmocka_unit_test(maps_are_of_the_last_picture),
+        cmocka_unit_test(a_picture_has_its_scenes_categories),
         cmocka_unit_test(a_saved_scene_renders_as_it_did_or_is_refused),
     };
     return run_api_tests(tests, argc, argv);

@@ -332,7 +332,7 @@ static void a_great_many_spheres(void **state) {
     image picture = render_loaded(r, &s);
     assert_near(mean_color(&picture).x, 1.0, 0.002);
     uint32_t *objects = test_malloc(s.objects.count * sizeof *objects);
-    caller_array into[CHANNEL_COUNT] = {[CHANNEL_object].data = objects};
+    caller_array into[CHANNEL_COUNT] = {[CHANNEL_instance].data = objects};
     failure why = {0};
     assert_ok(renderer_read(r, into, NULL, &why), why);
     for (uint32_t i = 0; i < s.objects.count; i++)

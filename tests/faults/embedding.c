@@ -74,7 +74,7 @@ static bool edit(host *h) {
 // Moves the file's mesh, and asks two worlds for signed distances.
 static bool move_and_query(host *h) {
     static const float corners[] = {0, 0, 0, 2, 0, 0, 0, 2, 0}, poses[] = {0, 0, 0, 0, 0, 0, 1};
-    float distances[2];
+    float distances[2] = {0};
 #define FLOATS(values, axes, ...)                                                                  \
     (&(raysmith_array){(void *)(values), .rank = (axes), .type = RAYSMITH_FLOAT, .bits = 32,       \
                        .shape = (int64_t[]){__VA_ARGS__}})
@@ -87,6 +87,24 @@ static bool move_and_query(host *h) {
     return TRY(raysmith_mesh_set_vertices, h->scene, mesh, FLOATS(corners, 2, 3, 3), NULL) &&
            TRY(raysmith_query, h->renderer, h->scene, &signs) &&
            printf("%g %g\n", distances[0], distances[1]) > 0;
+}
+
+static bool label(host *h) {
+    uint32_t categories[8 * 8];
+    float shares[4], poses[4 * 16];
+    raysmith_output outputs[] = {
+        {"visible_share", FLOATS(shares, 1, 4)},
+        {"object_to_camera", FLOATS(poses, 3, 4, 4, 4)},
+        {"category", &(raysmith_array){categories, .rank = 2, .type = RAYSMITH_UINT, .bits = 32,
+                                       .shape = (int64_t[]){8, 8}}},
+        {0}};
+    raysmith_views_desc views = {{.outputs = outputs}, .width = 8, .height = 8};
+    return TRY(raysmith_object_set_category, h->scene, h->object, "toy") &&
+           TRY(raysmith_scene_number_categories, h->scene, (const char *[]){"chair"}, NULL, 1) &&
+           TRY(raysmith_render_views, h->renderer, h->scene, &views) &&
+           printf("%llx\n", (unsigned long long)(hash_bytes(categories, sizeof categories) ^
+                                                 hash_bytes(shares, sizeof shares) ^
+                                                 hash_bytes(poses, sizeof poses))) > 0;
 }
 
 static bool start_renderer(host *h) {
@@ -105,7 +123,7 @@ bool embed_the_library(failure *why) {
     host h = {0};
     return finish(&h,
                   build(&h) && start_renderer(&h) && draw(&h) && edit(&h) && move_and_query(&h) &&
-                      draw(&h),
+                      label(&h) && draw(&h),
                   why);
 }
 

@@ -91,7 +91,7 @@ static bool read_everything(renderer *r, scene *s, results *out, failure *why) {
     figure.noise = 0.05f;
     figure.ground = figure.transparent = true;
     caller_array into[CHANNEL_COUNT] = {
-        [CHANNEL_display].data = out->display, [CHANNEL_object].data = out->objects};
+        [CHANNEL_display].data = out->display, [CHANNEL_instance].data = out->objects};
     for (channel map = 0; map < MAP_COUNT; map++)
         into[map].data = out->maps[map];
     pick picked;

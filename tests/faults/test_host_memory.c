@@ -60,6 +60,7 @@ static const workload workloads[] = {
              " --env sky" TINY},
     {.name = "render --list list.txt -o out/{name}/{frame}.png --turntable 2 --env sky"
              " --write-cameras out/{name}/transforms.json --skip-existing" TINY},
+    {.name = "render ball.json -o out/a.png --aov labels --category toy --coco out/coco.json" TINY},
     {.name = "render ball.json -o out/{frame}.png --cameras views.json" TINY},
     {.name = "render tiles.ply strip.ply binary.ply -o out/{name}.pfm --env sky" TINY},
     {.name = "render painted.obj apart.gltf wide.json -o out/{name}.pfm --env sky" TINY},

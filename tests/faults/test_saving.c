@@ -25,7 +25,7 @@
 
 static const workload workloads[] = {
     {.name = "render facet.stl -o out/a.png --aov all --stats out/stats.json" TINY},
-    {.name = "render facet.stl -o out/a.exr --aov id" TINY},
+    {.name = "render facet.stl -o out/a.exr --aov id --coco out/coco.json" TINY},
     {.name = "render --list list.txt -o out/{name}/{frame}.jpg --turntable 2"
              " --write-cameras out/{name}/transforms.json" TINY},
     {.name = "compare picture.png picture.png --diff out/diff.png"},

@@ -24,7 +24,7 @@ WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes
 }
 
 static const workload workloads[] = {
-    {.name = "render grid.obj -o out/a.exr --size 48x32 --spp 2 --aov all --ground" CPU},
+    {.name = "render grid.obj -o out/a.exr --size 48x32 --spp 2 --aov all,labels --ground" CPU},
     {.name = "render crowd.json -o out/a.png --size 48x32 --spp 24 --noise 0.1" CPU},
     {.name = "render parts.obj posed.glb points.ply scene.json -o out/{name}/{frame}.png"
              " --turntable 3 --size 16x16 --spp 1 --env sky" CPU},

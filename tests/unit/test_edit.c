@@ -65,8 +65,12 @@ static void regrouping_keeps_order_and_places(void **state) {
 
     select_named(e, "Group");
     assert_false(editor_reparent(e, object_named(e, "Group")));
+    s->objects.items[object_named(e, "Group")].category = "toy";
+    s->objects.items[object_named(e, "Floor")].category = "floor";
     assert_ok(editor_ungroup(e), e->why);
     assert_int_equal(e->document.draft.selection.count, 3);
+    assert_string_equal(named(e, "Sphere")->category, "toy");
+    assert_string_equal(named(e, "Floor")->category, "floor");
     assert_same_place(placed(e, "Floor"), floor);
     assert_same_place(placed(e, "Sphere"), sphere);
 }

@@ -65,6 +65,20 @@ class Object:
         self._call("object_set_name", encode(name))
 
     @property
+    def category(self) -> str:
+        """What kind of thing it is, for labels. With "" it takes its group's."""
+        return fsdecode(self._call("object_category"))
+
+    @category.setter
+    def category(self, category: str) -> None:
+        self._call("object_set_category", encode(category))
+
+    @property
+    def category_id(self) -> int:
+        """Its number in the "category" map, or 0. See `Scene.number_categories`."""
+        return int(self._call("object_category_id"))
+
+    @property
     def pose(self) -> Array:
         """A 4×4 matrix into its group's space, or the world's.
 

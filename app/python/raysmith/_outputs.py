@@ -11,7 +11,7 @@ from . import _structs as structs
 from ._arrays import DLPACK_TYPES, Loan
 from ._errors import UsageError
 from ._frameworks import DLPACK_CUDA, Array, Framework, Shape, framework_of
-from ._pictures import MAPS
+from ._pictures import MAPS, OBJECT_FACTS
 from ._worlds import Worlds
 
 ANSWERS: dict[str, tuple[str, Shape]] = {
@@ -54,9 +54,9 @@ def check_name(argument: str, name: str, known: Mapping[str, Any]) -> None:
 class Outputs:
     """A list of raysmith_output, for one call at a time."""
 
-    def __init__(self, framework: Framework, wanted: Wanted) -> None:
+    def __init__(self, framework: Framework, wanted: Wanted, id_count: int) -> None:
         argument, names, rows = wanted
-        self.known = known = MAPS if argument == "maps" else ANSWERS
+        self.known = known = MAPS | OBJECT_FACTS if argument == "maps" else ANSWERS
         self.framework = framework
         self.works_ahead = (
             framework.on_gpu
@@ -69,7 +69,8 @@ class Outputs:
         self.entries = []
         for name, output in zip(names, self.listed):
             check_name(argument, name, known)
-            dtype, shape = np.dtype(known[name][0]), rows + known[name][1]
+            own_rows = (*rows[:-2], id_count) if name in OBJECT_FACTS else rows
+            dtype, shape = np.dtype(known[name][0]), own_rows + known[name][1]
             lengths = (c_int64 * len(shape))(*shape)
             described = structs.Array(
                 memory=0 if framework.gpu_index is None else DLPACK_CUDA,

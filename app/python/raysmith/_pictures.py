@@ -24,8 +24,21 @@ MAPS: dict[str, tuple[str, tuple[int, ...]]] = {
     "position": ("float32", (3,)),
     "id": ("int32", ()),
     "instance": ("int32", ()),
+    "category": ("int32", ()),
+    "camera_normal": ("float32", (3,)),
+    "uv": ("float32", (2,)),
     "triangle": ("int32", ()),
     "barycentric": ("float32", (3,)),
+}
+# Likewise for what has a row for each object's id, in place of the pixels.
+OBJECT_FACTS: dict[str, tuple[str, tuple[int, ...]]] = {
+    "visible_pixels": ("int32", ()),
+    "whole_pixels": ("int32", ()),
+    "visible_box": ("int32", (4,)),
+    "whole_box": ("int32", (4,)),
+    "visible_share": ("float32", ()),
+    "object_to_world": ("float32", (4, 4)),
+    "object_to_camera": ("float32", (4, 4)),
 }
 SHEET_VIEWS = 8
 
@@ -42,7 +55,7 @@ class Pictures(dict[str, Array]):
         rows = [
             np.hstack(preview(name, self._views(name, SHEET_VIEWS)))
             for name in self
-            if 0 not in self[name].shape
+            if name in MAPS and 0 not in self[name].shape
         ]
         return encode_png(np.vstack(rows)) if rows else None
 
@@ -85,12 +98,14 @@ def preview(name: str, values: Any) -> Any:
     alpha = values[..., 3:] if name == "rgba" else np.ones((*values.shape[:3], 1))
     if name in ("rgba", "albedo"):
         color = (values[..., :3] / np.maximum(alpha, 1e-6)).clip(0, 1) ** (1 / 2.2)
-    elif name in ("id", "instance", "triangle"):
+    elif name in ("id", "instance", "category", "triangle"):
         color = (
             (values[..., None] + (name == "triangle"))
             * np.array([0.618, 0.414, 0.732])
             % 1
         )
+    elif name == "uv":
+        color = np.concatenate([values % 1, 0 * alpha], axis=-1)
     elif name in ("depth", "distance"):
         seen = values[values > 0] if (values > 0).any() else np.zeros(1)
         nearness = 1 - 0.8 * (values - seen.min()) / (np.ptp(seen) or 1)

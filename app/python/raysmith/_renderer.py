@@ -18,7 +18,7 @@ from ._handle import LOCK_HOLDERS, refuse_pickling
 from ._interrupt import InterruptWatch
 from ._library import call, library, option_list
 from ._outputs import Outputs, Wanted, common_shape, out_name
-from ._pictures import Pictures
+from ._pictures import OBJECT_FACTS, Pictures
 from ._scene import Scene
 from ._worlds import Worlds
 
@@ -145,8 +145,9 @@ class Renderer:
         if not isinstance(scene, Scene):
             raise UsageError(f"scene must be a Scene, not {type(scene).__name__}")
         lent = None if worlds is None else worlds._lend(scene._handle, loan)
+        id_count = 0 if OBJECT_FACTS.keys().isdisjoint(wanted[1]) else scene._id_count()
         with self._lock, scene._handle as pointer:
-            outputs = self._outputs(loan.framework, wanted)
+            outputs = self._outputs(loan.framework, wanted, id_count)
             listed = outputs.make(loan, out, results)
             desc.batch.__init__(
                 listed, lent, loan.stream, loan.must_wait, self._watch.address
@@ -178,8 +179,17 @@ class Renderer:
         - "depth", along the camera's z, and "distance", along the ray; 0 for a miss
         - "normal", "position" and "albedo": 3 floats
         - "instance", "triangle" and "barycentric", as in `Hits`; and "id", which numbers surfaces
+        - "category": the object's `category_id`
+        - "camera_normal": 3 floats, in the camera's axes; and "uv": 2 floats
 
-        Only the first two are path traced. Options such as `spp=16`, `bounces=1`, `seed=7`,
+        These are (B, N) instead, with a row for each object's `id`. "Whole" is what the object
+        would cover if it were alone.
+
+        - "visible_pixels" and "whole_pixels"; and "visible_share", the first over the second
+        - "visible_box" and "whole_box": the left, top, width and height of those pixels
+        - "object_to_world" and "object_to_camera": 4×4
+
+        Only "rgba" and "display" are path traced. Options such as `spp=16`, `bounces=1`, `seed=7`,
         `transparent=True` or `denoise=True` hold for this call alone.
         """
         K = poses = distortion = None

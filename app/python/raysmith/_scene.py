@@ -1,7 +1,8 @@
 """Scenes: making, filling and saving them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
-from ctypes import byref, c_uint32, c_void_p
+from ctypes import byref, c_char_p, c_uint32, c_void_p
 from itertools import count
 from typing import Any
 
@@ -87,6 +88,32 @@ class Scene:
             found.append(Object(self._handle, id))
         return found
 
+    def _id_count(self) -> int:
+        """One more than the highest id that any object has had."""
+
+        def is_unused(id: int) -> bool:
+            return self._handle.call("object_name", id) is None
+
+        end = 2
+        while not is_unused(end):
+            end *= 2
+        return bisect_left(range(end), True, end // 2, key=is_unused)
+
+    def number_categories(self, categories: Iterable[str] | Mapping[str, int]) -> None:
+        """Fixes their numbers in the "category" map: by a dict, or by a list that counts from 1.
+        Any other category gets the next number when an object is first given it.
+        """
+        if isinstance(categories, str):
+            raise UsageError("categories must be a list or a dict, not one string")
+        names = [encode(name) for name in categories]
+        ids = None
+        if isinstance(categories, Mapping):
+            clipped = (min(max(id, 0), 1 << 31) for id in categories.values())
+            ids = (c_uint32 * len(names))(*clipped)
+        self._handle.call(
+            "scene_number_categories", (c_char_p * len(names))(*names), ids, len(names)
+        )
+
     def __getitem__(self, name: str) -> Object:
         """The first object of that name. A mesh file opens as one object, with the file's name."""
         id = self._handle.call("object_find", encode(name))
@@ -110,7 +137,7 @@ class Scene:
             ):
                 if name == "material" and isinstance(value, Mapping):
                     added.set_material(**value)
-                elif not isinstance(getattr(Object, name, None), property):
+                elif not getattr(getattr(Object, name, None), "fset", None):
                     raise UsageError(f"an object has no property {name!r}")
                 elif value is not None:
                     setattr(added, name, value)
