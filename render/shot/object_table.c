@@ -21,8 +21,7 @@ bool object_table_start(object_table *table, const scene *s, const category_tabl
     if (!rows)
         return FAIL_OUT_OF_MEMORY(why);
     *table = (object_table){rows, count, shown->width, shown->height, affine_identity()};
-    affine_invert(camera_to_world(&shown->view, s->up, AXES_OF_OPENCV),
-                  &table->world_to_camera);
+    affine_invert(camera_to_world(&shown->view, s->up, AXES_OF_OPENCV), &table->world_to_camera);
     *arrays = (object_arrays){count,
                               {[FACT_visible_pixels] = column_of_rows(&rows->visible_pixels, 1),
                                [FACT_whole_pixels] = column_of_rows(&rows->whole_pixels, 1),

@@ -87,6 +87,18 @@ class Labels(Case):
             denser["whole_pixels"][:, 10].sum(), usual["whole_pixels"][:, 10].sum()
         )
 
+    def test_any_lens_will_do(self):
+        scene, near = self.crowd(), cameras_around(2, (32, 24), distance=2.5)
+        wide = [[5, 0, 15.5], [0, 5, 11.5], [0, 0, 1]]
+        for K, distortion, model in [
+            (near.K, [0.2, 0, 0.01, 0], "perspective"),
+            (wide, None, "fisheye"),
+            (None, None, "equirectangular"),
+        ]:
+            cameras = rs.Cameras(K, near.camera_to_world, near.size, distortion, model)
+            out = self.assert_tallies(scene, cameras)
+            self.assertGreater(out["whole_pixels"].sum(), out["visible_pixels"].sum())
+
     def test_a_ray_counts_any_number_of_objects(self):
         scene = rs.Scene()
         for depth in self.random.permutation(50):
