@@ -18,6 +18,7 @@
 
 // Nesting
 #define MAX_GROUP_DEPTH 500
+#define MAX_RIG_DEPTH 1000  // of a node tree whose clips play
 #define MAX_JSON_DEPTH 2048 // Jansson's own
 
 // Expansion. Instances, shared data and compression let a small file describe an endless scene, so
@@ -47,6 +48,7 @@
 // The products in a triangle test, and the inverse of a transform, must stay within a float.
 #define MAX_CAMERA_DISTANCE 1e18
 #define MAX_SCALE 1e15
+#define MAX_SECONDS 1e9
 #define MAX_SAMPLES (1u << 24)
 #define MAX_BOUNCES 1024
 #define MAX_EXPOSURE 64.0

@@ -3,12 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/animate/deformer.h"
 #include "scene/util/parallel.h"
 
 static void *copy_array(const void *original, size_t bytes, bool *ok) {
     void *copy = original ? malloc(bytes) : NULL;
     *ok &= copy || !original;
     return copy ? memcpy(copy, original, bytes) : NULL;
+}
+
+// Returns how many there are.
+static size_t list_deformer_arrays(const mesh *geometry, deformer_array *arrays) {
+    if (geometry->deformer)
+        deformer_list_arrays(geometry->deformer, geometry->vertex_count, arrays);
+    return geometry->deformer ? DEFORMER_ARRAY_COUNT : 0;
 }
 
 bool mesh_copy(mesh *copy, const mesh *original) {
@@ -23,6 +31,11 @@ bool mesh_copy(mesh *copy, const mesh *original) {
     copy->uvs[0] = copy_array(copy->uvs[0], count * sizeof(vec2), &ok);
     copy->uvs[1] = copy_array(copy->uvs[1], count * sizeof(vec2), &ok);
     copy->colors = copy_array(copy->colors, count * sizeof(vec4), &ok);
+    copy->deformer = copy_array(copy->deformer, sizeof(deformer), &ok);
+    deformer_array arrays[DEFORMER_ARRAY_COUNT];
+    for (size_t i = list_deformer_arrays(copy, arrays); i-- > 0;)
+        *arrays[i].items =
+            copy_array(*arrays[i].items, arrays[i].bytes_each * arrays[i].count, &ok);
     if (!ok)
         mesh_free(copy);
     return ok;
@@ -57,6 +70,9 @@ bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t coun
     geometry->uvs[0] = gather(geometry->uvs[0], sizeof(vec2), sources, count, &ok);
     geometry->uvs[1] = gather(geometry->uvs[1], sizeof(vec2), sources, count, &ok);
     geometry->colors = gather(geometry->colors, sizeof(vec4), sources, count, &ok);
+    deformer_array arrays[DEFORMER_ARRAY_COUNT];
+    for (size_t i = list_deformer_arrays(geometry, arrays); i-- > FIRST_VERTEX_ARRAY;)
+        *arrays[i].items = gather(*arrays[i].items, arrays[i].bytes_each, sources, count, &ok);
     return ok;
 }
 
@@ -70,6 +86,7 @@ void mesh_free(mesh *geometry) {
     free(geometry->uvs[0]);
     free(geometry->uvs[1]);
     free(geometry->colors);
+    deformer_free(geometry->deformer);
     *geometry = (mesh){0};
 }
 
@@ -77,7 +94,11 @@ size_t mesh_byte_count(const mesh *m) {
     size_t vertex = (m->normals ? 2 : 1) * sizeof(vec3) + (m->uvs[0] ? sizeof(vec2) : 0) +
                     (m->uvs[1] ? sizeof(vec2) : 0) + (m->tangents ? sizeof(vec4) : 0) +
                     (m->colors ? sizeof(vec4) : 0);
-    return sizeof *m + m->vertex_count * vertex + 3 * sizeof(uint32_t) * m->triangle_count;
+    size_t bytes = sizeof *m + m->vertex_count * vertex + 3 * sizeof(uint32_t) * m->triangle_count;
+    deformer_array arrays[DEFORMER_ARRAY_COUNT];
+    for (size_t i = list_deformer_arrays(m, arrays); i-- > 0;)
+        bytes += *arrays[i].items ? arrays[i].bytes_each * arrays[i].count : 0;
+    return bytes;
 }
 
 enum {

@@ -22,8 +22,9 @@ typedef struct mesh {
     // Each of these is NULL or has a value for every vertex.
     vec3 *normals; // a zero one stands for the triangle's own
     vec4 *tangents;
-    vec2 *uvs[2]; // (0, 0) is an image's top left corner
-    vec4 *colors; // linear RGBA
+    vec2 *uvs[2];              // (0, 0) is an image's top left corner
+    vec4 *colors;              // linear RGBA
+    struct deformer *deformer; // NULL unless a clip bends it
     float point_radius;
     aabb bounds; // of the positions that are used, without point_radius
     // In a scene: the revisions at which it was last made anew, and at which its vertices last

@@ -13,6 +13,10 @@ void model_free(model *loaded) {
         image_free(&loaded->images.items[i]);
     for (uint32_t i = 0; i < loaded->side_files.count; i++)
         free(loaded->side_files.items[i]);
+    for (uint32_t i = 0; i < loaded->cameras.count; i++)
+        free(loaded->cameras.items[i].name);
+    free(loaded->cameras.items);
+    rig_free(&loaded->rig);
     free(loaded->side_files.items);
     free(loaded->meshes.items);
     free(loaded->parts.items);

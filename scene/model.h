@@ -1,6 +1,7 @@
 // What a mesh file holds, whatever its format.
 #pragma once
 
+#include "scene/animate/rig.h"
 #include "scene/camera.h"
 #include "scene/image.h"
 #include "scene/limits.h"
@@ -32,6 +33,12 @@ typedef struct model_part {
     affine transform; // into the model's space
 } model_part;
 
+typedef struct model_camera {
+    char *name;   // NULL if the file gives none
+    camera view;  // at rest
+    mount riding; // it looks along -z, with y up
+} model_camera;
+
 typedef struct model_material {
     char *name;
     material values;
@@ -49,8 +56,8 @@ typedef struct model {
     ARRAY(uint32_t) lost_images;
     ARRAY(char *) side_files; // libraries, buffers and textures: to watch, and never to write over
     model_style style;        // that it was read with, which its reader is given
-    bool has_camera;
-    camera camera;
+    ARRAY(model_camera) cameras;
+    rig rig;
     warning_list warnings;
 } model;
 

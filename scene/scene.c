@@ -16,7 +16,19 @@ void scene_init(scene *s) {
     (void)!getentropy(&s->version.identity, sizeof s->version.identity); // never fails for so few
 }
 
+void scene_model_free_rig(scene_model *source) {
+    if (source->rig)
+        rig_free(source->rig);
+    free(source->rig);
+    source->rig = NULL;
+}
+
 void scene_model_free_parts(scene_model *source) {
+    scene_model_free_rig(source);
+    while (source->camera_count)
+        free(source->cameras[--source->camera_count].name);
+    free(source->cameras);
+    source->cameras = NULL;
     while (source->part_count)
         free(source->parts[--source->part_count].name);
     free(source->parts);
@@ -39,6 +51,10 @@ void scene_free(scene *s) {
         scene_model_free_parts(&s->models.items[i]);
     for (uint32_t i = 0; i < s->strings.count; i++)
         free(s->strings.items[i]);
+    for (uint32_t i = 0; i < s->key_blocks.count; i++)
+        free(s->key_blocks.items[i]);
+    ARRAY_FREE(s->key_blocks);
+    ARRAY_FREE(s->cameras);
     ARRAY_FREE(s->object_ids);
     ARRAY_FREE(s->material_ids);
     ARRAY_FREE(s->objects);
@@ -89,6 +105,45 @@ const char *scene_intern(scene *s, const char *text) {
     return scene_keep_string(s, strdup(text));
 }
 
+bool scene_keep_keys(scene *s, key_list *list, keyframes **kept, failure *why) {
+    *kept = NULL;
+    if (!list->count)
+        return true;
+    if (!ARRAY_RESERVE(s->key_blocks, (size_t)s->key_blocks.count + 1))
+        return FAIL_OUT_OF_MEMORY(why);
+    if (!keyframes_make(list, kept, why))
+        return false;
+    s->key_blocks.items[s->key_blocks.count++] = *kept;
+    return true;
+}
+
+static void mark_used(keyframes *keys) {
+    if (keys)
+        keys->is_used = true;
+}
+
+// Only once they have doubled, so that setting the keys of many objects in turn stays quick.
+void scene_release_unused_keys(scene *s) {
+    if (s->key_blocks.count <= 2 * s->swept_key_blocks)
+        return;
+    mark_used(s->camera_motion.keys);
+    for (uint32_t i = 0; i < s->cameras.count; i++)
+        mark_used(s->cameras.items[i].motion.keys);
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        mark_used(s->objects.items[i].keys);
+    s->swept_key_blocks = 0;
+    for (uint32_t i = 0; i < s->key_blocks.count; i++) {
+        keyframes *keys = s->key_blocks.items[i];
+        if (keys->is_used) {
+            keys->is_used = false;
+            s->key_blocks.items[s->swept_key_blocks++] = keys;
+        } else {
+            free(keys);
+        }
+    }
+    s->key_blocks.count = s->swept_key_blocks;
+}
+
 scene_object scene_object_default(object_kind kind) {
     return (scene_object){.kind = kind,
                           .parent = NO_INDEX,
@@ -98,7 +153,8 @@ scene_object scene_object_default(object_kind kind) {
                           .size = {1, 1, 1},
                           .model = NO_INDEX,
                           .part = NO_INDEX,
-                          .light = light_default(LIGHT_POINT)};
+                          .light = light_default(LIGHT_POINT),
+                          .play.speed = 1};
 }
 
 uint32_t scene_assigned_material(const scene *s, uint32_t object) {
@@ -147,11 +203,23 @@ uint32_t scene_subtree_end(const scene *s, uint32_t object) {
     return end;
 }
 
+scene_object scene_object_now(const scene *s, uint32_t object) {
+    scene_object now = s->objects.items[object];
+    if (scene_has_time(s))
+        keyframes_apply(now.keys, s->settings.at, &now);
+    return now;
+}
+
+const rig *scene_object_rig(const scene *s, const scene_object *object) {
+    const rig *r = object->kind == OBJECT_MODEL ? s->models.items[object->model].rig : NULL;
+    return r && object->play.clip < r->clips.count ? r : NULL;
+}
+
 affine scene_world_transform(const scene *s, uint32_t object) {
     if (object == NO_INDEX)
         return affine_identity();
-    const scene_object *own = &s->objects.items[object];
-    return affine_with_pose(scene_world_transform(s, own->parent), own->pose);
+    affine above = scene_world_transform(s, s->objects.items[object].parent);
+    return affine_with_pose(above, scene_object_now(s, object).pose);
 }
 
 bool scene_material_is_lamp(const scene_material *used) {

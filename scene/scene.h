@@ -5,6 +5,7 @@
 #pragma once
 
 #include "device/data/shape_list.h"
+#include "scene/animate/keys.h"
 #include "scene/model.h"
 #include "scene/settings.h"
 
@@ -35,6 +36,8 @@ typedef struct scene_object {
     uint32_t model; // index into `models`
     uint32_t part;  // one part of the model, or NO_INDEX for all
     light light;
+    keyframes *keys; // from scene_keep_keys, for its pose and light; or NULL
+    playback play;   // of its model
 } scene_object;
 
 typedef struct scene_material {
@@ -66,7 +69,23 @@ typedef struct scene_model {
     model_part *parts;
     uint32_t part_count;
     model_style *style; // with which its file was read; NULL once it is removed
+    rig *rig;           // NULL unless it has clips
+    model_camera *cameras;
+    uint32_t camera_count;
 } scene_model;
+
+// What moves a camera once the scene has a time. Zeroed, nothing does.
+typedef struct camera_motion {
+    keyframes *keys;
+    uint32_t carrier; // the id of an object, one of whose model's cameras it follows; or 0
+    uint32_t carried; // which of those
+} camera_motion;
+
+typedef struct named_camera {
+    const char *name;
+    camera view;
+    camera_motion motion;
+} named_camera;
 
 typedef struct environment {
     environment_kind kind;
@@ -115,6 +134,8 @@ typedef struct scene {
     bool has_removed_models;  // whose places among the meshes and materials can be taken again
     bool has_released_images; // likewise, among the images and textures
     camera camera;
+    camera_motion camera_motion;
+    ARRAY(named_camera) cameras; // to choose that from
     environment environment;
     render_settings settings;
     up_axis up;         // for the camera and the environment; geometry is never turned
@@ -122,6 +143,8 @@ typedef struct scene {
     warning_list warnings;
     ARRAY(const char *) files; // every model, image and side file that was read
     struct json_t *imports; // a table from each model's or image's path to its first index; or NULL
+    ARRAY(keyframes *) key_blocks;
+    uint32_t swept_key_blocks; // that were left when unused ones were last freed
     ARRAY(char *) strings;
     void *string_tree; // of the same, so that adding and removing like things takes no more
 } scene;
@@ -132,6 +155,26 @@ typedef struct scene {
 void scene_init(scene *s);
 void scene_free(scene *s);
 void scene_model_free_parts(scene_model *source);
+void scene_model_free_rig(scene_model *source);
+
+// Without a time, everything is at rest: no clip plays, and no key counts.
+static inline bool scene_has_time(const scene *s) {
+    return s->settings.given[SETTING_at];
+}
+
+// These two give shallow copies, which last until the scene is changed and are never freed.
+static inline scene scene_at(const scene *s, double seconds) {
+    scene timed = *s;
+    timed.settings.at = seconds;
+    timed.settings.given[SETTING_at] = true;
+    return timed;
+}
+
+static inline scene scene_at_rest(const scene *s) {
+    scene still = *s;
+    still.settings.given[SETTING_at] = false;
+    return still;
+}
 
 // A shape's "type" in a scene file, and its half height in shape_list.h: 0 for a flat one.
 const char *shape_name(shape_kind shape);
@@ -144,6 +187,11 @@ light light_default(light_kind kind);
 const char *scene_intern(scene *s, const char *text);
 // The same, but takes over `text`, which may be NULL.
 const char *scene_keep_string(scene *s, char *text);
+// Keyframes of the list, which last for as long as anything in the scene has them. NULL if it is
+// empty. Fails as keyframes_make() does.
+bool scene_keep_keys(scene *s, key_list *list, keyframes **kept, failure *why);
+// For a scene that keeps no steps to undo.
+void scene_release_unused_keys(scene *s);
 
 // A visible, unnamed top-level object with an identity pose, no material and a size of 1.
 scene_object scene_object_default(object_kind kind);
@@ -169,4 +217,9 @@ part_range scene_object_parts(const scene *s, const scene_object *object);
 
 // One past the object's last descendant.
 uint32_t scene_subtree_end(const scene *s, uint32_t object);
+// The object as its keys have it at the scene's time.
+scene_object scene_object_now(const scene *s, uint32_t object);
+// The rig of its model, or NULL if it plays no clip.
+const rig *scene_object_rig(const scene *s, const scene_object *object);
+// At the scene's time.
 affine scene_world_transform(const scene *s, uint32_t object);

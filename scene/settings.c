@@ -13,6 +13,7 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 #define ALWAYS(...) .usual = {{__VA_ARGS__}}, .released = {{__VA_ARGS__}}
 #define IMPROVED(today, first) .usual = {{today}}, .released = {{first}}
 #define ADDED(today, first) IMPROVED(today, first), .added = true
+#define FIELD_NAME FIELD_SPECIAL
 #define FIELD_OF(key, type, place, ...)                                                            \
     { #key, FIELD_##type, .offset = (place), __VA_ARGS__ }
 #define STORED_FIELD(key, member, type, usual, effect, value, help, ...)                           \
@@ -58,6 +59,8 @@ setting_effect settings_compare(const render_settings *a, const render_settings 
     for (setting_key key = 0; render_fields[key].key; key++)
         if (field_differs(&render_fields[key], a, b))
             greatest = maxu(greatest, setting_rows[key].effect);
+    if (a->given[SETTING_at] != b->given[SETTING_at])
+        greatest = maxu(greatest, EFFECT_FILM);
     // Noise is judged as it is displayed.
     return a->noise > 0 && a->exposure != b->exposure ? maxu(greatest, EFFECT_FILM) : greatest;
 }

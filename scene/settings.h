@@ -49,11 +49,23 @@
     ROW(solid, solid, FLOAT, ADDED(0.5, 0.5), FILM, "OPACITY",                                     \
         "maps and cast rays stop at this opacity or more", .min = 0.001, .max = 1)                 \
     ROW(wireframe, wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                                    \
-        "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)
+        "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)                          \
+    ROW(at, at, DOUBLE, ADDED(0, 0), FILM, "SECONDS",                                              \
+        "the scene's time; without one, nothing moves", .min = -MAX_SECONDS, .max = MAX_SECONDS)   \
+    ROW(fps, fps, DOUBLE, ADDED(24, 24), FILM, "N",                                                \
+        "frames a second, for films, blur and flow", .min = 0.001, .max = 1e6)                     \
+    ROW(shutter, shutter, DOUBLE, ADDED(0, 0), FILM, "FRACTION",                                   \
+        "blur the motion of this share of a frame", .max = 1)
 
 // These change another part of the scene, such as its camera, and are then forgotten.
 // ROW(key, field_type, value in help, help, range or words)
 #define PASSING_SETTINGS(ROW)                                                                      \
+    ROW(camera, NAME, "NAME|N",                                                                    \
+        "one of the input's cameras", )                                                            \
+    ROW(clip, NAME, "NAME|N",                                                                      \
+        "the animation that mesh files play; by default their first", )                            \
+    ROW(loop, BOOL, NULL,                                                                          \
+        "play it again and again", )                                                               \
     ROW(eye, VECTOR, "X,Y,Z",                                                                      \
         "where the camera is", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                        \
     ROW(target, VECTOR, "X,Y,Z",                                                                   \
@@ -128,6 +140,10 @@ typedef struct environment_choice {
     struct shared_image *shared; // holds that file for many scenes; or NULL
 } environment_choice;
 
+enum {
+    MOST_NAME_BYTES = 256
+};
+
 // NOLINTBEGIN(bugprone-macro-parentheses): declarators take none
 #define MEMBER_BOOL(name) bool name;
 #define MEMBER_COUNT(name) uint32_t name;
@@ -136,6 +152,7 @@ typedef struct environment_choice {
 #define MEMBER_DOUBLE(name) double name;
 #define MEMBER_VECTOR(name) dvec3 name;
 #define MEMBER_SIZE(name) uint32_t name, height;
+#define MEMBER_NAME(name) char name[MOST_NAME_BYTES];
 #define MEMBER_SPECIAL(name) environment_choice name;
 // NOLINTEND(bugprone-macro-parentheses)
 #define STORED_MEMBER(key, member, type, ...) MEMBER_##type(member)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "app/cli/commands.h"
+#include "scene/animate/timeline.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 
@@ -10,19 +11,45 @@ static json_t *vector_json(dvec3 v) {
     return json_pack("[fff]", v.x + 0.0, v.y + 0.0, v.z + 0.0); // the sums turn -0 into 0
 }
 
+static json_t *name_json(const char *name) {
+    return name ? message_json(name) : json_null();
+}
+
+static json_t *clips_json(const scene *s) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < s->models.count; i++) {
+        const scene_model *source = &s->models.items[i];
+        for (uint32_t c = 0; source->rig && c < source->rig->clips.count; c++) {
+            const rig_clip *listed = &source->rig->clips.items[c];
+            json_array_append_new(list,
+                                  json_pack("{so sI so sf}", "file", name_json(source->path),
+                                            "index", (json_int_t)c, "name", name_json(listed->name),
+                                            "seconds", listed->seconds));
+        }
+    }
+    return list;
+}
+
+static void add_camera_name(void *list, const named_camera *listed) {
+    json_array_append_new(list, name_json(listed->name));
+}
+
 static json_t *info_json(const scene *s, scene_census found, dbox bounds) {
-    json_t *warnings = json_array();
+    json_t *warnings = json_array(), *cameras = json_array();
+    camera view = scene_camera_now(s);
+    scene_list_cameras(s, add_camera_name, cameras);
     for (uint32_t i = 0; i < s->warnings.count; i++)
         json_array_append_new(warnings, message_json(s->warnings.items[i]));
     json_t *box = dbox_is_empty(bounds) ? json_null()
                                         : json_pack("{so so}", "min", vector_json(bounds.min),
                                                     "max", vector_json(bounds.max));
-    return json_pack("{sI sI sI sI sI sI so s{so so} so}", "triangles", (json_int_t)found.triangles,
-                     "points", (json_int_t)found.points, "objects", (json_int_t)found.objects,
-                     "lights", (json_int_t)found.lights, "materials",
+    return json_pack("{sI sI sI sI sI sI so s{so so} so so so}", "triangles",
+                     (json_int_t)found.triangles, "points", (json_int_t)found.points, "objects",
+                     (json_int_t)found.objects, "lights", (json_int_t)found.lights, "materials",
                      (json_int_t)s->materials.count, "images", (json_int_t)s->images.count,
-                     "bounds", box, "camera", "eye", vector_json(s->camera.eye), "target",
-                     vector_json(s->camera.target), "warnings", warnings);
+                     "bounds", box, "camera", "eye", vector_json(view.eye), "target",
+                     vector_json(view.target), "cameras", cameras, "clips", clips_json(s),
+                     "warnings", warnings);
 }
 
 // As a flag takes it. Far from the origin, a float's digits would not be enough.
@@ -30,6 +57,24 @@ static void print_vector(const char *before, dvec3 v, const char *after) {
     int digits = d3_length(v) < 1e4 ? 7 : 12;
     printf("%s%.*g,%.*g,%.*g%s", before, digits, v.x + 0.0, digits, v.y + 0.0, digits, v.z + 0.0,
            after);
+}
+
+static void print_camera_name(void *count, const named_camera *listed) {
+    printf("  --camera %u  %s\n", (*(uint32_t *)count)++, listed->name ? listed->name : "");
+}
+
+static void print_clips(const scene *s) {
+    for (uint32_t i = 0; i < s->models.count; i++) {
+        const scene_model *source = &s->models.items[i];
+        if (!source->rig)
+            continue;
+        printf("clips      %u in %s\n", source->rig->clips.count, path_file_name(source->path));
+        for (uint32_t c = 0; c < source->rig->clips.count; c++) {
+            const rig_clip *listed = &source->rig->clips.items[c];
+            printf("  --clip %u  %.4g s  %s\n", c, listed->seconds,
+                   listed->name ? listed->name : "");
+        }
+    }
 }
 
 static void print_info(const scene *s, scene_census found, dbox bounds) {
@@ -43,11 +88,15 @@ static void print_info(const scene *s, scene_census found, dbox bounds) {
         print_vector("bounds     ", bounds.min, "");
         print_vector(" to ", bounds.max, "\n");
     }
-    print_vector("camera     --eye ", s->camera.eye, "");
-    print_vector(" --target ", s->camera.target, "");
-    if (s->camera.projection == PROJECTION_PERSPECTIVE)
-        printf(" --fov %.7g", s->camera.fov);
-    printf("\nwarnings   %u\n", s->warnings.count);
+    camera view = scene_camera_now(s);
+    print_vector("camera     --eye ", view.eye, "");
+    print_vector(" --target ", view.target, "");
+    if (view.projection == PROJECTION_PERSPECTIVE)
+        printf(" --fov %.7g", view.fov);
+    putchar('\n');
+    scene_list_cameras(s, print_camera_name, &(uint32_t){0});
+    print_clips(s);
+    printf("warnings   %u\n", s->warnings.count);
     for (uint32_t i = 0; i < s->warnings.count; i++)
         printf("  %s\n", s->warnings.items[i]);
 }

@@ -116,6 +116,19 @@ static void add_definitions(json_t *definitions) {
             json_object_set_new(definitions, row->key, field_schema(row));
 }
 
+// A keyframe's members are as those of its owner.
+static void complete_key(json_t *schema, const char *owner, const char *const *members) {
+    json_t *properties = member(schema, "properties");
+    json_object_set_new(properties, "time", field_schema(&key_time_field));
+    json_object_set_new(properties, "interpolation", words_schema(interpolation_names, ~0u));
+    for (; *members; members++)
+        json_object_set_new(
+            properties, *members,
+            json_pack("{ss+++}", "$ref", "#/definitions/", owner, "/properties/", *members));
+    json_object_update_new(schema, json_pack("{ss s[s] sb}", "type", "object", "required", "time",
+                                             "additionalProperties", false));
+}
+
 static bool complete_schema(json_t *root) {
     const record records[] = {
         {.fields = root_fields},
@@ -129,6 +142,8 @@ static bool complete_schema(json_t *root) {
     };
     json_t *definitions = member(root, "definitions");
     add_definitions(definitions);
+    complete_key(member(definitions, "object_key"), "object", keyed_object_members);
+    complete_key(member(definitions, "camera_key"), "camera", keyed_camera_members);
     json_object_set_new(member(member(root, "properties"), "version"), "maximum",
                         json_integer(SCENE_FILE_VERSION));
     for (const record *next = records; next < records + COUNT_OF(records); next++)

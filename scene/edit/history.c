@@ -10,6 +10,7 @@ typedef enum record_kind {
     RECORD_TEXTURE,
     RECORD_CAMERA,
     RECORD_LENS,
+    RECORD_CAMERA_MOTION,
     RECORD_ENVIRONMENT,
     RECORD_SETTINGS,
     RECORD_UP_AXIS
@@ -29,6 +30,7 @@ typedef struct edit_record {
         scene_material material;
         texture texture;
         camera camera;
+        camera_motion camera_motion;
         environment environment;
         render_settings settings;
         up_axis up;
@@ -64,7 +66,8 @@ static unsigned changes_between(const scene_object *a, const scene_object *b) {
     bool same_thing = a->kind == b->kind && a->hidden == b->hidden && a->material == b->material &&
                       a->shape == b->shape && a->model == b->model && a->part == b->part &&
                       a->hidden_from_camera == b->hidden_from_camera &&
-                      a->first_stand_in == b->first_stand_in;
+                      a->first_stand_in == b->first_stand_in && a->keys == b->keys &&
+                      playbacks_equal(a->play, b->play);
     return (same_place ? 0u : CHANGED_POSES) | (same_light ? 0u : CHANGED_LIGHTS) |
            (same_thing ? 0u : CHANGED_OBJECTS);
 }
@@ -145,6 +148,9 @@ static void exchange(draft *d, edit_record *record) {
         // fall through
     case RECORD_CAMERA:
         SWAP(camera, s->camera, record->camera);
+        break;
+    case RECORD_CAMERA_MOTION:
+        SWAP(camera_motion, s->camera_motion, record->camera_motion);
         break;
     case RECORD_ENVIRONMENT:
         d->may_have_unused_images = true;
@@ -233,6 +239,7 @@ bool edit_finish(draft *d, bool ok) {
     if (d->may_have_unused_images)
         scene_release_unused_images(&d->scene);
     d->may_have_unused_images = false;
+    scene_release_unused_keys(&d->scene);
     return ok;
 }
 
@@ -321,6 +328,10 @@ bool edit_set_camera(draft *d, const camera *value, failure *why) {
     return apply(d, (edit_record){stays ? RECORD_LENS : RECORD_CAMERA, .camera = *value}, why);
 }
 
+bool edit_set_camera_motion(draft *d, camera_motion value, failure *why) {
+    return apply(d, (edit_record){RECORD_CAMERA_MOTION, .camera_motion = value}, why);
+}
+
 bool edit_set_environment(draft *d, const environment *value, failure *why) {
     return apply(d, (edit_record){RECORD_ENVIRONMENT, .environment = *value}, why);
 }
@@ -334,5 +345,7 @@ bool edit_set_up_axis(draft *d, up_axis value, failure *why) {
 }
 
 void edit_look_through(draft *d, camera view) {
+    if (!d3_equal(view.eye, d->scene.camera.eye) || !d3_equal(view.target, d->scene.camera.target))
+        d->scene.camera_motion.carrier = 0;
     d->scene.camera = view;
 }

@@ -64,9 +64,11 @@ bool edit_set_texture_record(draft *d, uint32_t index, const texture *value, fai
 
 // Undoing a change to the lens alone leaves the camera wherever it has gone since.
 bool edit_set_camera(draft *d, const camera *value, failure *why);
+bool edit_set_camera_motion(draft *d, camera_motion value, failure *why);
 bool edit_set_environment(draft *d, const environment *value, failure *why);
 bool edit_set_settings(draft *d, const render_settings *value, failure *why);
 bool edit_set_up_axis(draft *d, up_axis value, failure *why);
 
-// Looking around is no edit, so this is part of no step, and undo leaves it alone.
+// Looking around is no edit, so this is part of no step, and undo leaves it alone. The camera then
+// follows no model's.
 void edit_look_through(draft *d, camera view);

@@ -1,5 +1,6 @@
 #include "scene/edit/mesh.h"
 
+#include "scene/animate/deformer.h"
 #include "scene/revisions.h"
 #include "scene/util/files.h"
 
@@ -61,7 +62,9 @@ bool edit_forget_file(scene *s, const char *path, failure *why) {
 static void note_meshes(scene *s, uint32_t index, bool have_moved) {
     scene_model *whole = &s->models.items[index];
     whole->path = NULL;
-    scene_note_change(s, CHANGED_MESHES);
+    scene_note_change(s, CHANGED_MESHES | (whole->rig ? CHANGED_OBJECTS : 0));
+    if (have_moved)
+        scene_model_free_rig(whole);
     for (uint32_t i = 0; i < whole->part_count; i++) {
         if (whole->parts[i].mesh == NO_INDEX)
             continue;
@@ -73,6 +76,8 @@ static void note_meshes(scene *s, uint32_t index, bool have_moved) {
             changed->moved_at = s->version.revision;
             free(changed->tangents); // the UVs give them from now on
             changed->tangents = NULL;
+            deformer_free(changed->deformer);
+            changed->deformer = NULL;
         }
     }
 }

@@ -21,6 +21,6 @@ bool edit_unshare_meshes(scene *s, uint32_t index, failure *why);
 bool edit_forget_file(scene *s, const char *path, failure *why);
 
 // Call these once a model's meshes have new positions and normals, or anything else new. The model
-// is then no longer its file's.
+// is then no longer its file's, and once moved it has no clips.
 void edit_note_moved(scene *s, uint32_t index);
 void edit_note_replaced(scene *s, uint32_t index);

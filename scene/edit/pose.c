@@ -31,7 +31,8 @@ static bool world_to_group(const scene *s, uint32_t group, affine *inverse, fail
            FAIL(why, STATUS_USAGE, "the group is scaled to nothing");
 }
 
-bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, failure *why) {
+bool pose_under(const scene *timed, uint32_t object, uint32_t parent, pose *placed, failure *why) {
+    const scene still = scene_at_rest(timed), *s = &still;
     const scene_object *child = &s->objects.items[object];
     affine from = scene_world_transform(s, child->parent), to = scene_world_transform(s, parent),
            inverse;

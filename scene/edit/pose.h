@@ -11,7 +11,7 @@ bool edit_turn(draft *d, dvec3 pivot, dvec3 axis, double degrees, failure *why);
 bool edit_scale(draft *d, dvec3 pivot, dvec3 factors, failure *why);
 
 // The pose that would leave `object` where it is if it were a child of `parent`.
-bool pose_under(const scene *s, uint32_t object, uint32_t parent, pose *placed, failure *why);
+bool pose_under(const scene *timed, uint32_t object, uint32_t parent, pose *placed, failure *why);
 
 // Of the ways to write the rotation, takes the one nearest to what `placed` holds. False if the
 // transform flattens, or shears where `placed` does not.

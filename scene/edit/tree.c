@@ -182,6 +182,8 @@ bool edit_ungroup(draft *d, uint32_t group, failure *why) {
     scene_object old = s->objects.items[group];
     if (old.kind != OBJECT_GROUP)
         return FAIL(why, STATUS_USAGE, "only a group can be ungrouped");
+    if (old.keys)
+        return FAIL(why, STATUS_USAGE, "ungrouping would lose the group's keyframes");
     uint32_t end = scene_subtree_end(s, group);
     object_list children = {0};
     bool ok =
@@ -213,9 +215,11 @@ static scene_object object_for_part(scene *s, uint32_t model_index, uint32_t par
     scene_object child = scene_object_default(OBJECT_MODEL);
     child.model = model_index;
     child.part = part_index;
-    // As an object of its own kind, a light can be edited.
+    // As an object of its own kind, a light can be edited; but no clip would move it.
+    const rig *r = s->models.items[model_index].rig;
+    bool is_carried = r && r->mounts.items[part_index].node != NO_INDEX;
     pose placed = pose_identity();
-    if (part->mesh == NO_INDEX && pose_from_affine(part->transform, &placed)) {
+    if (part->mesh == NO_INDEX && !is_carried && pose_from_affine(part->transform, &placed)) {
         child = scene_object_default(OBJECT_LIGHT);
         child.light = part->light;
         child.pose = placed;
@@ -240,12 +244,14 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     group.hidden = whole.hidden;
     group.hidden_from_camera = whole.hidden_from_camera;
     group.pose = whole.pose;
+    group.keys = whole.keys;
     group.material = whole.material;
     object_list children = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < s->models.items[whole.model].part_count; i++) {
         scene_object child = object_for_part(s, whole.model, i);
         child.parent = object;
+        child.play = child.kind == OBJECT_MODEL ? whole.play : child.play;
         child.first_stand_in = whole.first_stand_in;
         ok = (child.name && ARRAY_PUSH(children, child)) || FAIL_OUT_OF_MEMORY(why);
     }

@@ -2,19 +2,6 @@
 #include "scene/file/scene_file.h"
 #include "scene/file/settings_json.h"
 
-static bool read_camera(json_node node, camera *view, bool *placed, failure *why) {
-    uint32_t type = PROJECTION_PERSPECTIVE;
-    json_node eye = json_member(&node, "eye");
-    if (!json_get_choice(json_member(&node, "type"), projection_names, &type, why) ||
-        !read_fields(node, camera_fields, type, view, why))
-        return false;
-    *placed = eye.value != NULL;
-    if (json_member(&node, "target").value && !json_require(eye, why))
-        return false;
-    return !d3_equal(view->eye, view->target) ||
-           JSON_FAIL(eye, why, "must not be the same point as the target");
-}
-
 // An object or, for short, a type's name or a constant colour.
 static bool read_environment(reader *r, json_node node, failure *why) {
     static const field color = {"", FIELD_COLOR, offsetof(environment, color),
@@ -45,11 +32,11 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
            read_fields(root, root_fields, 0, s, why) &&
            read_name(s, json_member(&root, "$schema"), &s->schema, why) &&
            settings_read(json_member(&root, "render"), &s->settings, why) &&
-           read_camera(json_member(&root, "camera"), &s->camera, &chosen->camera, why) &&
            (!chosen->environment || read_environment(r, surroundings, why)) &&
            read_materials(r, json_member(&root, "materials"), why) &&
            read_objects(r, json_member(&root, "objects"), why) &&
-           check_instances(r, json_member(&root, "objects"), why);
+           check_instances(r, json_member(&root, "objects"), why) &&
+           read_cameras(s, root, &chosen->camera, why);
 }
 
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {

@@ -62,3 +62,13 @@ bool read_name(scene *s, json_node node, const char **name, failure *why) {
         return false;
     return !*name || (*name = scene_intern(s, *name)) || FAIL_OUT_OF_MEMORY(why);
 }
+
+bool read_name_or_number(json_node node, char digits[16], const char **name, failure *why) {
+    uint32_t number = 0;
+    if (!json_is_number(node.value))
+        return json_get_string(node, name, why);
+    bool ok = json_get_count(node, 0, NO_INDEX - 1, &number, why);
+    snprintf(digits, 16, "%u", number);
+    *name = digits;
+    return ok;
+}

@@ -1,11 +1,5 @@
 #include "scene/file/reader.h"
 #include "scene/revisions.h"
-#include "scene/space/decompose.h"
-
-static bool check_not_both(json_node a, json_node b, failure *why) {
-    return !a.value || !b.value ||
-           JSON_FAIL(*a.parent, why, "give \"%s\" or \"%s\", not both", a.key, b.key);
-}
 
 static bool read_size(json_node node, scene_object *shape, failure *why) {
     json_node size = json_member(&node, "size"), radius = json_member(&node, "radius");
@@ -23,64 +17,6 @@ static bool read_size(json_node node, scene_object *shape, failure *why) {
     bool two_sides = flat && json_is_array(size.value) && json_array_size(size.value) != 3;
     return read_field(size, two_sides ? &flat_size_field : &size_field, &shape->size, why) &&
            json_get_double(height, 0, MAX_MAGNITUDE, &shape->size.y, why);
-}
-
-// Turns a light's beam, or a shape's top, towards "target" or along "direction".
-static bool read_aim(json_node node, scene_object *object, failure *why) {
-    static const field vector = {"", FIELD_VECTOR, .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE};
-    json_node target = json_member(&node, "target"), direction = json_member(&node, "direction");
-    json_node given = target.value ? target : direction;
-    if (!given.value)
-        return true;
-    dvec3 aim = {0};
-    if (!check_not_both(target, direction, why) ||
-        !check_not_both(given, json_member(&node, "rotation"), why) ||
-        !read_field(given, &vector, &aim, why))
-        return false;
-    if (target.value)
-        aim = d3_sub(aim, object->pose.position);
-    if (d3_equal(aim, d3(0, 0, 0)))
-        return JSON_FAIL(given, why, "must not be %s", target.value ? "the position" : "zero");
-
-    dvec3 top = object->kind == OBJECT_LIGHT ? d3_scale(aim, -1) : aim;
-    double sideways = hypot(top.x, top.z);
-    object->pose.rotation = d3(atan2(sideways, top.y) / M_PI * 180,
-                               sideways > 0 ? atan2(top.x, top.z) / M_PI * 180 : 0, 0);
-    return true;
-}
-
-// `others` ends with NULL.
-static bool check_alone(json_node given, const char *const *others, failure *why) {
-    for (; *others; others++)
-        if (!check_not_both(given, json_member(given.parent, *others), why))
-            return false;
-    return true;
-}
-
-static bool read_quaternion(json_node node, pose *placed, failure *why) {
-    static const char *const others[] = {"rotation", "target", "direction", NULL};
-    double numbers[4];
-    return !node.value ||
-           (check_alone(node, others, why) &&
-            json_get_doubles(node, -MAX_MAGNITUDE, MAX_MAGNITUDE, numbers, 4, why) &&
-            (pose_turn_to_quaternion(numbers, placed, why) || json_blame(node, why)));
-}
-
-static bool read_matrix(json_node node, pose *placed, failure *why) {
-    static const char *const others[] = {"position",  "rotation", "quaternion", "target",
-                                         "direction", "scale",    "shear",      NULL};
-    size_t rows = json_array_size(node.value);
-    double numbers[16];
-    if (!node.value)
-        return true;
-    if (rows != 3 && rows != 4)
-        return json_fail_type(node, "three or four rows, each of four numbers in [ ]", why);
-    for (size_t row = 0; row < rows; row++)
-        if (!json_get_doubles(json_element(&node, row), -MAX_MAGNITUDE, MAX_MAGNITUDE,
-                              numbers + 4 * row, 4, why))
-            return false;
-    return check_alone(node, others, why) &&
-           (pose_from_rows(numbers, (unsigned)rows, placed, why) || json_blame(node, why));
 }
 
 // Flags reach every mesh that they suit.
@@ -117,6 +53,19 @@ static bool read_mesh(reader *r, json_node node, scene_object *object, failure *
            JSON_FAIL(json_member(&node, "part"), why,
                      "%s has no part %u: it has %u, counted from 0", json_string_value(file.value),
                      object->part, parts);
+}
+
+static bool read_clip(const scene *s, json_node node, scene_object *object, failure *why) {
+    char digits[16];
+    const char *name = NULL;
+    if (json_is_null(node.value))
+        object->play.clip = NO_INDEX;
+    else if (!read_name_or_number(node, digits, &name, why))
+        return false;
+    return !name ||
+           rig_find_clip(s->models.items[object->model].rig, name, &object->play.clip, why) ||
+           FAIL_IN(why, "%s", path_file_name(s->models.items[object->model].path)) ||
+           json_blame(node, why);
 }
 
 static bool is_flattened(const scene_object *object) {
@@ -159,14 +108,14 @@ static bool read_object(void *context, json_node node, failure *why) {
     if (!read_fields(node, object_fields, minu(type, TYPE_SHAPE), &object, why) ||
         !read_name(r->s, json_member(&node, "name"), &object.name, why) ||
         !read_name(r->s, json_member(&node, "category"), &object.category, why) ||
-        !read_aim(node, &object, why) ||
-        !read_quaternion(json_member(&node, "quaternion"), &object.pose, why) ||
+        !read_object_keys(r->s, node, &object, why) || !read_turn(node, &object, why) ||
         !read_matrix(json_member(&node, "matrix"), &object.pose, why) ||
         !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
         (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
-        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)))
+        (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)) ||
+        !read_clip(r->s, json_member(&node, "clip"), &object, why))
         return false;
-    if (is_flattened(&object))
+    if (is_flattened(&object) && !keyframes_have(object.keys, "scale"))
         warn_of_flattened(r, node);
     return scene_add_object(r->s, &object, why) &&
            read_material_changes(r, json_member(&node, "materials"), why) &&

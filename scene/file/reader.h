@@ -26,6 +26,8 @@ bool read_fields(json_node object, const field *table, uint32_t variant, void *r
 bool read_field(json_node node, const field *row, void *record, failure *why);
 // Reads a string, if one is there, and keeps it in the scene. `*name` must start as NULL.
 bool read_name(scene *s, json_node node, const char **name, failure *why);
+// A name or a number, as text that lasts as long as `digits` and the document.
+bool read_name_or_number(json_node node, char digits[16], const char **name, failure *why);
 
 // These load the file that `node` names, unless the scene holds it.
 bool read_model_file(reader *r, json_node node, const model_style *style, uint32_t *index,
@@ -44,5 +46,17 @@ bool read_materials(reader *r, json_node materials, failure *why);
 bool read_material_use(reader *r, json_node node, uint32_t *index, failure *why);
 // A mesh's "materials": changes to those of its file. The object is the scene's last.
 bool read_material_changes(reader *r, json_node changes, failure *why);
+
+bool check_not_both(json_node a, json_node b, failure *why);
+bool read_matrix(json_node node, pose *placed, failure *why);
+// Any of "target", "direction" and "quaternion", into the object's rotation.
+bool read_turn(json_node node, scene_object *object, failure *why);
+// The "keys" of an object whose plain members have been read. Those that it leaves out then take
+// the values with which their keys start.
+bool read_object_keys(scene *s, json_node owner, scene_object *object, failure *why);
+bool read_camera_keys(scene *s, json_node node, named_camera *read, failure *why);
+
+// The root's "camera" and "cameras", once the objects have been read.
+bool read_cameras(scene *s, json_node root, bool *is_placed, failure *why);
 
 bool read_objects(reader *r, json_node objects, failure *why);

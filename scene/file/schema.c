@@ -1,6 +1,7 @@
 #include "scene/file/schema.h"
 
 #include "device/math/lens.h"
+#include "scene/util/text.h"
 
 #define SHAPE_WORD(name, half_height) #name,
 
@@ -27,15 +28,11 @@ static_assert(COUNT_OF(texture_slot_names) == TEXTURE_SLOT_COUNT + 1, "a name fo
 #define BIT(variant) (1u << (variant))
 
 const field root_fields[] = {
-    {SPECIAL("version")},
-    {"up", FIELD_CHOICE, offsetof(scene, up), .words = up_axis_names},
-    {SPECIAL("render")},
-    {SPECIAL("camera")},
-    {SPECIAL("environment")},
-    {SPECIAL("materials")},
-    {SPECIAL("objects")},
-    {SPECIAL("$schema")},
-    {0},
+    {SPECIAL("version")},   {"up", FIELD_CHOICE, offsetof(scene, up), .words = up_axis_names},
+    {SPECIAL("render")},    {SPECIAL("camera")},
+    {SPECIAL("cameras")},   {SPECIAL("environment")},
+    {SPECIAL("materials")}, {SPECIAL("objects")},
+    {SPECIAL("$schema")},   {0},
 };
 
 #define AT(member) offsetof(camera, member)
@@ -65,6 +62,8 @@ const field camera_fields[] = {
     {"s2", COEFFICIENT(s[1]), PERSPECTIVE},
     {"s3", COEFFICIENT(s[2]), PERSPECTIVE},
     {"s4", COEFFICIENT(s[3]), PERSPECTIVE},
+    {SPECIAL("follows")},
+    {SPECIAL("keys")},
     {0},
 };
 #undef AT
@@ -146,7 +145,7 @@ const field object_fields[] = {
     {SPECIAL("height"), .only_for = BIT(TYPE_SHAPE)},
     {"position", FIELD_VECTOR, AT(pose.position), ANY},
     {"rotation", FIELD_VECTOR, AT(pose.rotation), ANY},
-    {SPECIAL("quaternion")},
+    {SPECIAL("quaternion"), .offset = AT(pose)},
     {SPECIAL("target"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
     {SPECIAL("direction"), .only_for = AIMED_LIGHTS | BIT(TYPE_SHAPE)},
     {"scale", FIELD_SCALE, AT(pose.scale), ANY},
@@ -161,11 +160,37 @@ const field object_fields[] = {
     {"hidden_from_camera", FIELD_BOOL, AT(hidden_from_camera), .only_for = ~LIGHTS},
     {SPECIAL("material"), .only_for = ~LIGHTS},
     {SPECIAL("materials"), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("clip"), .only_for = BIT(TYPE_MESH)},
+    {"clip_start", FIELD_DOUBLE, AT(play.start), .min = -MAX_SECONDS, .max = MAX_SECONDS,
+     .only_for = BIT(TYPE_MESH)},
+    {"clip_speed", FIELD_DOUBLE, AT(play.speed), .min = -1e6, .max = 1e6,
+     .only_for = BIT(TYPE_MESH)},
+    {"loop", FIELD_BOOL, AT(play.loops), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("keys")},
     {SPECIAL("objects"), .only_for = BIT(TYPE_GROUP)},
     {0},
 };
 #undef AT
 
+const char *const keyed_object_members[] = {"position", "rotation",    "quaternion",
+                                            "scale",    "color",       "intensity",
+                                            "angle",    "inner_angle", NULL};
+const char *const keyed_camera_members[] = {"eye",      "target",         "up", "fov", "height",
+                                            "aperture", "focus_distance", NULL};
+static_assert(COUNT_OF(keyed_object_members) <= MOST_KEY_TRACKS + 1 &&
+                  COUNT_OF(keyed_camera_members) <= MOST_KEY_TRACKS + 1,
+              "a track for each");
+
+const field *keyed_field(const field *table, uint32_t variant, const char *member) {
+    if (word_index(table == camera_fields ? keyed_camera_members : keyed_object_members, member) <
+        0)
+        return NULL;
+    while (strcmp(table->key, member) != 0)
+        table++;
+    return field_applies(table, variant) ? table : NULL;
+}
+
+const field key_time_field = {"time", FIELD_DOUBLE, .min = -MAX_SECONDS, .max = MAX_SECONDS};
 const field size_field = {"size", FIELD_SCALE, NOT_NEGATIVE};
 const field flat_size_field = {"size", FIELD_DOUBLE_PAIR, NOT_NEGATIVE,
                                .detail = offsetof(dvec3, z)};

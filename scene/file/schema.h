@@ -12,6 +12,12 @@ extern const field texture_fields[];
 extern const field object_fields[]; // by object_type, with TYPE_SHAPE for every shape
 
 extern const field size_field, flat_size_field; // of a dvec3; the second is [x, z]
+extern const field key_time_field;
+
+// Those that can have keyframes. Each ends with NULL.
+extern const char *const keyed_object_members[], *const keyed_camera_members[];
+// The row of `object_fields` or `camera_fields`; NULL unless this variant can have keys for it.
+const field *keyed_field(const field *table, uint32_t variant, const char *member);
 
 // An object's "type": one of these, or TYPE_SHAPE plus a shape_kind.
 enum object_type {

@@ -1,16 +1,43 @@
+#include "scene/animate/timeline.h"
 #include "scene/file/scene_file.h"
 #include "scene/file/settings_json.h"
 #include "scene/file/writer.h"
 #include "scene/space/distortion.h"
 
-static void write_record(writer *w, const char *key, const field *table, uint32_t variant,
-                         const void *record, const void *defaults) {
-    if (!fields_differ(table, variant, record, defaults))
-        return;
+static void write_camera(writer *w, const char *key, const camera *view, camera_motion motion,
+                         const camera *defaults) {
+    scene models_only = *w->s;
+    models_only.cameras.count = 0;
+    uint32_t followed = scene_number_carried_camera(&models_only, motion);
+    camera implied =
+        followed == NO_INDEX ? *defaults : scene_camera_numbered(&models_only, followed).view;
+    keyframes_apply(motion.keys, -INFINITY, &implied);
     write_item(&w->json, key);
     bool outer = write_open(&w->json, '{', false);
-    write_fields(&w->json, table, variant, record, defaults);
+    if (followed != NO_INDEX)
+        write_count(&w->json, "follows", followed);
+    write_fields(&w->json, camera_fields, view->projection, view, &implied);
+    write_keyframes(&w->json, motion.keys);
     write_close(&w->json, '}', outer);
+    if (d3_equal(view->eye, view->target))
+        WRITER_FAIL(&w->json, "the camera's eye and target are the same point");
+}
+
+static void write_cameras(writer *w, const camera *defaults) {
+    const scene *s = w->s;
+    write_camera(w, "camera", &s->camera, s->camera_motion, defaults);
+    if (!s->cameras.count)
+        return;
+    write_item(&w->json, "cameras");
+    bool outer = write_open(&w->json, '{', true);
+    for (const named_camera *next = s->cameras.items; next < s->cameras.items + s->cameras.count;
+         next++)
+        write_camera(w, next->name, &next->view, next->motion, defaults);
+    write_close(&w->json, '}', outer);
+}
+
+static bool cameras_need_added_keys(const scene *s) {
+    return s->cameras.count || s->camera_motion.keys || s->camera_motion.carrier || camera_bends_rays(&s->camera);
 }
 
 // Written even when there is none, or opening the file would add the studio.
@@ -41,14 +68,12 @@ static void write_root(writer *w) {
     // The oldest that will do, so that the first release opens whatever it can.
     write_count(&w->json, "version",
                 settings_need_added_keys(&s->settings) || objects_need_added_keys(s) ||
-                        camera_bends_rays(&s->camera)
+                        cameras_need_added_keys(s)
                     ? 2
                     : 1);
     write_fields(&w->json, root_fields, 0, s, &defaults);
     settings_write(&w->json, "render", &s->settings);
-    write_record(w, "camera", camera_fields, s->camera.projection, &s->camera, &defaults.camera);
-    if (d3_equal(s->camera.eye, s->camera.target))
-        WRITER_FAIL(&w->json, "the camera's eye and target are the same point");
+    write_cameras(w, &defaults.camera);
     write_environment(w);
     write_materials(w);
     write_objects(w);

@@ -27,10 +27,24 @@ static void write_model(writer *w, const scene_model *source) {
     write_fields(&w->json, style_fields, 0, source->style, &(model_style){0});
 }
 
+// By its name, if that finds it.
+static void write_clip(writer *w, const scene_object *object) {
+    const rig *r = scene_object_rig(w->s, object);
+    const char *name = r ? r->clips.items[object->play.clip].name : NULL;
+    uint32_t found;
+    failure unused;
+    if (!r || (name && is_utf8(name) && rig_find_clip(r, name, &found, &unused) &&
+               found == object->play.clip))
+        write_word(&w->json, "clip", name);
+    else
+        write_count(&w->json, "clip", object->play.clip);
+}
+
 // A mesh's file is that of `side_mesh`, unless that is NO_INDEX.
 static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh) {
     uint32_t type = object_type_of(object);
     scene_object defaults = object_of_type(type);
+    keyframes_apply(object->keys, -INFINITY, &defaults);
     bool has_model = object->kind == OBJECT_MODEL && side_mesh == NO_INDEX;
     write_word(&w->json, "type", object_type_names[type]);
     if (object->name)
@@ -48,6 +62,9 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
         write_word(&w->json, "material", w->material_names[object->material]);
     if (has_model)
         write_material_changes(w, object);
+    if (has_model && object->play.clip != 0)
+        write_clip(w, object);
+    write_keyframes(&w->json, object->keys);
 }
 
 static bool open_children(writer *w, uint32_t depth) {
@@ -135,7 +152,8 @@ bool objects_need_added_keys(const scene *s) {
         const scene_object *object = &s->objects.items[i];
         bool is_styled = object->kind == OBJECT_MODEL &&
                          !model_style_is_plain(s->models.items[object->model].style);
-        if (is_styled || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
+        bool moves = object->keys || !playbacks_equal(object->play, (playback){.speed = 1});
+        if (is_styled || moves || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
             object->category || is_made_in_memory(s, object) || has_material_changes(s, object))
             return true;
     }

@@ -26,6 +26,9 @@ void write_materials(writer *w);
 bool has_material_changes(const scene *s, const scene_object *object);
 void write_material_changes(writer *w, const scene_object *object);
 
+// Takes NULL too.
+void write_keyframes(json_writer *w, const keyframes *all);
+
 // Whether they need more than the first release reads.
 bool objects_need_added_keys(const scene *s);
 void write_objects(writer *w);

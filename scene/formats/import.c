@@ -26,14 +26,21 @@ static bool make_room_for_model(scene *s, const model *loaded) {
 }
 
 // Each array moves before the one that it refers to, whose count is then still the offset.
-static void move_model_in(scene *s, const char *path, model *loaded, model_style *style) {
+static void move_model_in(scene *s, const char *path, model *loaded, model_style *style,
+                          rig *moving) {
     scene_note_change(s, CHANGED_MATERIALS);
     uint32_t first_mesh = scene_find_mesh_places(s, loaded->meshes.count);
     uint32_t first_material = scene_find_material_places(s, loaded->materials.count);
     uint32_t first_texture = scene_claim_textures(s, loaded->textures.count);
     uint32_t first_image = scene_claim_images(s, loaded->images.count);
     uint32_t owner = s->models.count++;
-    s->models.items[owner] = (scene_model){path, loaded->parts.items, loaded->parts.count, style};
+    s->models.items[owner] =
+        (scene_model){path,   loaded->parts.items,   loaded->parts.count,  style,
+                      moving, loaded->cameras.items, loaded->cameras.count};
+    if (moving) {
+        *moving = loaded->rig;
+        loaded->rig = (rig){0};
+    }
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         model_part *part = &loaded->parts.items[i];
         part->material =
@@ -67,7 +74,8 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
         s->files.items[s->files.count++] = scene_keep_string(s, loaded->side_files.items[i]);
 
     loaded->parts.items = NULL;
-    loaded->side_files.count = 0;
+    loaded->cameras.items = NULL;
+    loaded->side_files.count = loaded->cameras.count = 0;
     loaded->parts.count = loaded->materials.count = loaded->images.count = loaded->meshes.count = 0;
 }
 
@@ -89,14 +97,17 @@ bool scene_add_model(scene *s, const char *path, model *loaded, uint32_t *index,
     for (uint32_t i = 0; i < loaded->warnings.count; i++)
         warn(&s->warnings, "%s", loaded->warnings.items[i]);
     model_style *style = malloc(sizeof *style);
-    bool ready = style && (!path || (kept_path && note_import(s, kept_path, s->models.count))) &&
+    rig *moving = loaded->rig.clips.count ? malloc(sizeof *moving) : NULL;
+    bool ready = style && (moving || !loaded->rig.clips.count) &&
+                 (!path || (kept_path && note_import(s, kept_path, s->models.count))) &&
                  make_room_for_model(s, loaded);
     if (ready) {
         *index = s->models.count;
         *style = loaded->style;
-        move_model_in(s, kept_path, loaded, style);
+        move_model_in(s, kept_path, loaded, style, moving);
     } else {
         free(style);
+        free(moving);
     }
     model_free(loaded);
     return ready || FAIL_OUT_OF_MEMORY(why);

@@ -1,37 +1,11 @@
 #include "scene/formats/mend.h"
 
-// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
-// can undo. This gives that axis a trace of thickness.
-static affine thicken(affine t) {
-    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
-    int flat = 0;
-    for (int i = 0; i < 3; i++) {
-        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
-        if (d3_length(across) > d3_length(normal)) {
-            normal = across;
-            flat = i;
-        }
-    }
-    if (d3_length(normal) > 0)
-        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
-    return t;
-}
-
-// No less than the most by which it stretches a coordinate.
-static double stretch_of(affine t) {
-    return d3_length(t.x) + d3_length(t.y) + d3_length(t.z);
-}
-
-static bool is_too_thin(affine t) {
-    affine inverse;
-    return !affine_invert(t, &inverse) || !(stretch_of(inverse) <= MAX_SCALE);
-}
-
 // A mesh that is itself too large is no odd part, and is left for the renderer to refuse.
 static bool is_too_large(affine t, const mesh *geometry) {
     double size = v3_largest(v3_max(v3_abs(geometry->bounds.min), v3_abs(geometry->bounds.max)));
-    return stretch_of(t) > MAX_SCALE ||
-           (size < MAX_SCALE && d3_length(t.origin) + stretch_of(t) * size > MAX_CAMERA_DISTANCE);
+    return affine_stretch(t) > MAX_SCALE ||
+           (size < MAX_SCALE &&
+            d3_length(t.origin) + affine_stretch(t) * size > MAX_CAMERA_DISTANCE);
 }
 
 void mend_transforms(const char *path, model *loaded) {
@@ -39,19 +13,21 @@ void mend_transforms(const char *path, model *loaded) {
         model_part *part = &loaded->parts.items[i];
         if (part->mesh == NO_INDEX)
             continue;
-        bool is_thin = is_too_thin(part->transform);
-        if (is_thin)
-            part->transform = thicken(part->transform);
-        if (is_thin && is_too_thin(part->transform)) {
-            warn(&loaded->warnings, "%s: part %u: a scale of 0, or below %g, leaves nothing to see",
-                 path, i, 1 / MAX_SCALE);
-            part->transform = (affine){.origin = part->transform.origin};
+        mount *riding = loaded->rig.mounts.count ? &loaded->rig.mounts.items[i] : NULL;
+        part->transform = affine_thicken(part->transform);
+        if (affine_stretch(part->transform) == 0) {
+            if (!riding || riding->node == NO_INDEX) // a clip may bring it out
+                warn(&loaded->warnings,
+                     "%s: part %u: a scale of 0, or below %g, leaves nothing to see", path, i,
+                     1 / MAX_SCALE);
         } else if (loaded->parts.count > 1 &&
                    is_too_large(part->transform, &loaded->meshes.items[part->mesh])) {
             warn(&loaded->warnings,
                  "%s: part %u is left out: it is scaled by more than %g, or reaches past %g", path,
                  i, MAX_SCALE, MAX_CAMERA_DISTANCE);
             part->transform = (affine){0};
+            if (riding)
+                *riding = (mount){NO_INDEX, part->transform};
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "scene/animate/deformer.h"
+
 // One walk over a model both sends and receives it, so the two cannot disagree. A record travels
 // with its sender's pointers in it, which tell the receiver which blocks follow.
 typedef struct channel {
@@ -43,7 +45,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(camera) - sizeof(model_style) == 136 && sizeof(mesh) == 120,
+static_assert(sizeof(model) - sizeof(model_style) == 224 && sizeof(mesh) == 128,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {
@@ -55,6 +57,22 @@ static void pass_mesh(channel *c, mesh *geometry) {
     PASS(c, geometry->uvs[1], geometry->vertex_count);
     PASS(c, geometry->colors, geometry->vertex_count);
     geometry->on_gpu = NULL;
+    deformer_array arrays[DEFORMER_ARRAY_COUNT];
+    if (!PASS(c, geometry->deformer, (size_t)1))
+        return;
+    deformer_list_arrays(geometry->deformer, geometry->vertex_count, arrays);
+    for (size_t i = 0; i < DEFORMER_ARRAY_COUNT; i++)
+        *arrays[i].items = pass_block(c, *arrays[i].items, arrays[i].bytes_each * arrays[i].count);
+}
+
+static void pass_rig(channel *c, rig *r) {
+    PASS_ARRAY(c, r->nodes);
+    PASS_ARRAY(c, r->tracks);
+    PASS_ARRAY(c, r->numbers);
+    PASS_ARRAY(c, r->clips);
+    PASS_ARRAY(c, r->mounts);
+    for (uint32_t i = 0; i < r->clips.count; i++)
+        r->clips.items[i].name = pass_text(c, r->clips.items[i].name);
 }
 
 static void pass_model(channel *c, model *m) {
@@ -67,6 +85,10 @@ static void pass_model(channel *c, model *m) {
     PASS_ARRAY(c, m->lost_images);
     PASS_ARRAY(c, m->side_files);
     PASS_ARRAY(c, m->warnings);
+    PASS_ARRAY(c, m->cameras);
+    pass_rig(c, &m->rig);
+    for (uint32_t i = 0; i < m->cameras.count; i++)
+        m->cameras.items[i].name = pass_text(c, m->cameras.items[i].name);
     for (uint32_t i = 0; i < m->meshes.count; i++)
         pass_mesh(c, &m->meshes.items[i]);
     for (uint32_t i = 0; i < m->parts.count; i++)

@@ -7,6 +7,7 @@
 #include "scene/formats/mend.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
+#include "scene/formats/rigging.h"
 #include "scene/formats/tangents.h"
 
 typedef struct model_format {
@@ -104,8 +105,11 @@ bool model_read_styled(const char *path, const model_style *style, model *loaded
     bool ok = check_start(path, file, why) && format->read(path, file, loaded, why);
     file_contents_free(&file);
     loaded->style = *style; // a reader in another process replaces the whole model
-    if (ok && measure_meshes(loaded, why) &&
-        (model_add_tangents(loaded) || FAIL_OUT_OF_MEMORY(why))) {
+    if (ok &&
+        ((model_add_tangents(loaded) && model_finish_rig(path, loaded)) ||
+         FAIL_OUT_OF_MEMORY(why)) &&
+        measure_meshes(loaded, why)) {
+        model_place_camera_targets(loaded);
         mend_transforms(path, loaded);
         if (format->read != gltf_read) // whose specification says what black vertices mean
             mend_black_vertices(path, loaded);

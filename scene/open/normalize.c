@@ -8,18 +8,38 @@ static void scale_light(light *source, double factor) {
         source->intensity = (float)(source->intensity * factor * factor);
 }
 
+static void move_camera(camera *view, keyframes *keys, dvec3 center, double factor) {
+    const double offset[] = {-center.x, -center.y, -center.z};
+    view->eye = d3_scale(d3_sub(view->eye, center), factor);
+    view->target = d3_scale(d3_sub(view->target, center), factor);
+    view->height *= factor;
+    view->aperture *= factor;
+    view->focus_distance *= factor;
+    keyframes_rescale(keys, "eye", offset, factor);
+    keyframes_rescale(keys, "target", offset, factor);
+    keyframes_rescale(keys, "height", NULL, factor);
+    keyframes_rescale(keys, "aperture", NULL, factor);
+    keyframes_rescale(keys, "focus_distance", NULL, factor);
+}
+
 void scene_normalize(scene *s) {
-    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    scene still = scene_at_rest(s);
+    dbox bounds = scene_bounds(&still, 0, s->objects.count);
     if (dbox_is_empty(bounds))
         return;
-    scene_leave_out_strays(s, &bounds);
+    scene_leave_out_strays(&still, &bounds);
     dvec3 size = d3_sub(bounds.max, bounds.min), center = d3_add(bounds.min, d3_scale(size, 0.5));
     double longest = fmax(size.x, fmax(size.y, size.z)), factor = longest > 0 ? 1 / longest : 1;
     for (uint32_t i = 0; i < s->objects.count; i++) {
         scene_object *object = &s->objects.items[i];
         scale_light(&object->light, factor);
+        if (object->light.kind != LIGHT_SUN)
+            keyframes_rescale(object->keys, "intensity", NULL, factor * factor);
         if (object->parent != NO_INDEX)
             continue;
+        keyframes_rescale(object->keys, "position", (double[]){-center.x, -center.y, -center.z},
+                          factor);
+        keyframes_rescale(object->keys, "scale", NULL, factor);
         object->pose.position = d3_scale(d3_sub(object->pose.position, center), factor);
         object->pose.scale = d3_scale(object->pose.scale, factor);
     }
@@ -28,10 +48,11 @@ void scene_normalize(scene *s) {
             scale_light(&s->models.items[i].parts[part].light, factor);
     for (uint32_t i = 0; i < s->materials.count; i++)
         s->materials.items[i].values.attenuation_distance *= (float)factor;
-    camera *view = &s->camera;
-    view->eye = d3_scale(d3_sub(view->eye, center), factor);
-    view->target = d3_scale(d3_sub(view->target, center), factor);
-    view->height *= factor;
-    view->aperture *= factor;
-    view->focus_distance *= factor;
+    keyframes *own_keys = s->camera_motion.keys;
+    for (uint32_t i = 0; i < s->cameras.count; i++) {
+        named_camera *named = &s->cameras.items[i];
+        move_camera(&named->view, named->motion.keys, center, factor);
+        own_keys = own_keys == named->motion.keys ? NULL : own_keys;
+    }
+    move_camera(&s->camera, own_keys, center, factor);
 }

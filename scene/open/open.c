@@ -1,10 +1,12 @@
 #include "scene/open/open.h"
 
+#include "scene/animate/timeline.h"
 #include "scene/file/scene_file.h"
 #include "scene/formats/import.h"
 #include "scene/formats/read.h"
 #include "scene/open/darkness.h"
 #include "scene/open/look.h"
+#include "scene/open/motion.h"
 #include "scene/open/normalize.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
@@ -15,14 +17,21 @@ static bool open_model(const char *path, const model_style *style, scene *s, sce
     scene_init(s);
     if (!model_read_styled(path, style, &loaded, why))
         return false;
-    *chosen = (scene_choices){.camera = loaded.has_camera};
-    if (loaded.has_camera)
-        s->camera = loaded.camera;
+    *chosen = (scene_choices){.camera = loaded.cameras.count > 0};
     scene_object object = scene_object_default(OBJECT_MODEL);
     if (!scene_add_model(s, path, &loaded, &object.model, why))
         return false;
     object.name = scene_intern(s, path_file_name(path));
-    return object.name ? scene_add_object(s, &object, why) : FAIL_OUT_OF_MEMORY(why);
+    if (!object.name)
+        return FAIL_OUT_OF_MEMORY(why);
+    named_camera first = {.view = s->camera};
+    if (!scene_add_object(s, &object, why))
+        return false;
+    if (chosen->camera)
+        first = scene_camera_numbered(s, 0);
+    s->camera = first.view;
+    s->camera_motion = first.motion;
+    return true;
 }
 
 static bool frame_scene(scene *s, const scene_overrides *overrides) {
@@ -54,10 +63,14 @@ static bool complete_scene(const char *path, scene *s, scene_choices chosen,
 bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
     static const scene_overrides none;
     overrides = overrides ? overrides : &none;
-    scene_choices chosen;
+    scene_choices chosen = {0};
     bool is_model = !path_is_scene_file(path);
     bool ok = is_model ? open_model(path, &overrides->style, s, &chosen, why)
                        : scene_file_read_styled(path, overrides, s, &chosen, why);
+    ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
+                 overrides_choose_camera(overrides, s, why)) ||
+                FAIL_IN(why, "%s", path));
+    chosen.camera |= overrides->settings.given[SETTING_camera];
     // The tilt of a model's camera belongs to its own line of sight.
     if (is_model &&
         (overrides->settings.given[SETTING_eye] || overrides->settings.given[SETTING_target]))

@@ -4,6 +4,7 @@
 
 #include "scene/file/schema.h"
 #include "scene/formats/import.h"
+#include "scene/open/motion.h"
 #include "scene/space/view.h"
 #include "scene/util/text.h"
 
@@ -35,6 +36,10 @@ static bool parse_environment(const char *text, environment_choice *env, failure
 
 bool overrides_set(scene_overrides *overrides, setting_key key, const char *text, failure *why) {
     overrides->settings.given[key] = true;
+    if (key == SETTING_camera || key == SETTING_clip)
+        return snprintf((char *)overrides + setting_rows[key].field.offset, MOST_NAME_BYTES, "%s",
+                        text) < MOST_NAME_BYTES ||
+               FAIL(why, STATUS_USAGE, "the name is too long; give its number");
     if (key == SETTING_color_by)
         return model_style_color_by(&overrides->style, text, why);
     if (key > SETTING_color_by)
@@ -150,11 +155,15 @@ bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why) {
             return FAIL(why, STATUS_USAGE, "\"%s\" acts only while loading", setting_names[key]);
     scene trial = d->scene; // a shallow copy, whose camera, settings and up axis alone will change
     environment sky = trial.environment;
+    if (!overrides_apply_to_clips(overrides, &d->scene, d, why) ||
+        !overrides_choose_camera(overrides, &trial, why))
+        return FAIL_IN(why, "the scene");
     if (!set_view(overrides, &trial, why) || !make_environment(overrides, &d->scene, &sky, why))
         return false;
     if (!overrides->settings.given[SETTING_spp]) // "noise" raises them only while loading
         trial.settings.samples = d->scene.settings.samples;
-    return edit_set_camera(d, &trial.camera, why) && edit_set_settings(d, &trial.settings, why) &&
-           edit_set_up_axis(d, trial.up, why) &&
+    return edit_set_camera(d, &trial.camera, why) &&
+           edit_set_camera_motion(d, trial.camera_motion, why) &&
+           edit_set_settings(d, &trial.settings, why) && edit_set_up_axis(d, trial.up, why) &&
            (!overrides->settings.given[SETTING_env] || edit_set_environment(d, &sky, why));
 }

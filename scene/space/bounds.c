@@ -1,9 +1,17 @@
 // Measures placed geometry.
 #include "scene/space/placement.h"
 
+#include "scene/animate/deformer.h"
+#include "scene/animate/timeline.h"
+
 // Turned meshes are measured vertex by vertex up to this many in all, and by their boxes beyond.
 enum {
-    EXACT_VERTEX_BUDGET = 1 << 25
+    EXACT_VERTEX_BUDGET = 1 << 25,
+    // Motion is measured at this many times, each with so many vertices at most from a mesh that
+    // bends, and a budget of its own.
+    SWEPT_TIMES = 17,
+    SWEPT_MESH_VERTICES = 2048,
+    SWEPT_VERTEX_BUDGET = 1 << 16
 };
 
 typedef struct measurement {
@@ -11,6 +19,7 @@ typedef struct measurement {
     affine outer;
     dbox bounds;
     uint64_t budget;
+    bool is_sweep;
 } measurement;
 
 static dvec3 d3_abs(dvec3 v) {
@@ -73,10 +82,35 @@ static void measure_mesh(measurement *m, const mesh *geometry, affine t) {
     m->bounds = grow_around(m->bounds, exact, reach);
 }
 
+// False if it is past the budget, or out of memory.
+static bool measure_bent_mesh(measurement *m, const placement *placed, affine t) {
+    const mesh *geometry = &m->s->meshes.items[placed->index];
+    const scene_object *object = &m->s->objects.items[placed->object];
+    const rig *r = scene_object_rig(m->s, object);
+    size_t count =
+        geometry->triangle_count ? 3 * (size_t)geometry->triangle_count : geometry->vertex_count;
+    size_t step = m->is_sweep ? count / SWEPT_MESH_VERTICES | 1 : 1;
+    stance posed = {0};
+    bool ok = count / step <= m->budget &&
+              stance_find(geometry->deformer, r, playback_cue(r, object->play, m->s->settings.at),
+                          &posed);
+    dvec3 reach = d3_scale(round_reach(t.x, t.y, t.z), geometry->point_radius);
+    for (size_t i = 0; ok && i < count; i += step) {
+        uint32_t vertex = geometry->triangle_count ? geometry->indices[i] : (uint32_t)i;
+        dvec3 point = affine_point(t, d3_from_float(deform_vertex(&posed.view, vertex).position));
+        m->bounds = grow_around(m->bounds, (dbox){point, point}, reach);
+    }
+    m->budget -= ok ? count / step : 0;
+    stance_free(&posed);
+    return ok;
+}
+
 static bool measure_placement(void *context, const placement *placed) {
     measurement *m = context;
     affine t = affine_multiply(m->outer, placed->transform);
-    if (placed->kind == PLACED_MESH)
+    if (placed->moves && affine_stretch(placed->transform) == 0)
+        return true;
+    if (placed->kind == PLACED_MESH && !(placed->bends && measure_bent_mesh(m, placed, t)))
         measure_mesh(m, &m->s->meshes.items[placed->index], t);
     if (placed->kind == PLACED_SHAPE)
         m->bounds =
@@ -85,31 +119,39 @@ static bool measure_placement(void *context, const placement *placed) {
 }
 
 dbox scene_bounds(const scene *s, uint32_t first, uint32_t end) {
-    measurement m = {s, affine_identity(), dbox_empty(), EXACT_VERTEX_BUDGET};
+    measurement m = {s, affine_identity(), dbox_empty(), .budget = EXACT_VERTEX_BUDGET};
     scene_visit(s, first, end, measure_placement, &m);
     return m.bounds;
 }
 
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end) {
-    measurement m = {s, affine_identity(), dbox_empty(), 0};
+    measurement m = {s, affine_identity(), dbox_empty(), .budget = 0};
     scene_visit(s, first, end, measure_placement, &m);
     return m.bounds;
 }
 
 dbox placement_rough_bounds(const scene *s, const placement *placed) {
-    measurement m = {s, affine_identity(), dbox_empty(), 0};
+    measurement m = {s, affine_identity(), dbox_empty(), .budget = 0};
     measure_placement(&m, placed);
     return m.bounds;
 }
 
-dbox scene_bounds_after(const scene *s, affine transform) {
-    measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET};
-    scene_visit(s, 0, s->objects.count, measure_placement, &m);
+dbox scene_swept_bounds(const scene *s, affine transform) {
+    double end = scene_has_time(s) ? scene_motion_end(s) : 0;
+    measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET, end > 0};
+    if (!m.is_sweep)
+        scene_visit(s, 0, s->objects.count, measure_placement, &m);
+    for (int i = 0; m.is_sweep && i < SWEPT_TIMES; i++) {
+        scene then = scene_at(s, end * i / (SWEPT_TIMES - 1));
+        m.s = &then;
+        m.budget = SWEPT_VERTEX_BUDGET;
+        scene_visit(&then, 0, s->objects.count, measure_placement, &m);
+    }
     return m.bounds;
 }
 
 dvec3 scene_center(const scene *s) {
-    dbox bounds = scene_bounds(s, 0, s->objects.count);
+    dbox bounds = scene_swept_bounds(s, affine_identity());
     return dbox_is_empty(bounds) ? d3(0, 0, 0) : d3_scale(d3_add(bounds.min, bounds.max), 0.5);
 }
 

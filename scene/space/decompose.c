@@ -21,6 +21,16 @@ dvec3 rotation_angles(affine r) {
     return d3_tidy(d3_scale(angles, 180 / M_PI), 100);
 }
 
+void rotation_quaternion(dvec3 angles, double quaternion[4]) {
+    dvec3 half = d3_scale(angles, M_PI / 360);
+    dvec3 s = d3(sin(half.x), sin(half.y), sin(half.z)),
+          c = d3(cos(half.x), cos(half.y), cos(half.z));
+    quaternion[0] = s.x * c.y * c.z - c.x * s.y * s.z;
+    quaternion[1] = c.x * s.y * c.z + s.x * c.y * s.z;
+    quaternion[2] = c.x * c.y * s.z - s.x * s.y * c.z;
+    quaternion[3] = c.x * c.y * c.z + s.x * s.y * s.z;
+}
+
 bool pose_decompose(affine t, pose *placed) {
     affine axes = {.x = d3_scale(d3_normalize(t.x), affine_determinant(t) < 0 ? -1 : 1)};
     axes.y = d3_normalize(d3_cross(d3_cross(axes.x, t.y), axes.x));
@@ -66,15 +76,12 @@ bool pose_from_rows(const double *m, unsigned row_count, pose *placed, failure *
 }
 
 bool pose_turn_to_quaternion(const double quaternion[4], pose *placed, failure *why) {
-    double x = quaternion[0], y = quaternion[1], z = quaternion[2], w = quaternion[3];
-    double k = 2 / (x * x + y * y + z * z + w * w);
+    pose_matrix matrix = pose_of_parts((double[]){0, 0, 0}, quaternion, (double[]){1, 1, 1});
+    affine turn = affine_of_pose(&matrix);
     if (!check_numbers(quaternion, 4, why))
         return false;
-    if (!isfinite(k))
+    if (!affine_is_finite(turn))
         return FAIL(why, STATUS_USAGE, "a quaternion must not be zero");
-    placed->rotation = rotation_angles(
-        (affine){.x = {1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)},
-                 .y = {k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)},
-                 .z = {k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)}});
+    placed->rotation = rotation_angles(turn);
     return true;
 }

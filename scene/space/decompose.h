@@ -10,6 +10,8 @@ dvec3 d3_tidy(dvec3 v, double magnitude);
 
 // A pose's `rotation`. It gives the same axes back, even at gimbal lock.
 dvec3 rotation_angles(affine rotation);
+// The same turn, as x, y, z, w.
+void rotation_quaternion(dvec3 angles, double quaternion[4]);
 
 // A mirror shows as a negative scale along x. False if the transform flattens space.
 bool pose_decompose(affine transform, pose *placed);

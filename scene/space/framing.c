@@ -46,15 +46,18 @@ static double distance_to_fit(const scene *s, dvec3 target, dvec3 forward, dvec3
     dvec3 b = d3_sub(d3_scale(side, -1 / slope), forward);
     affine needs = {
         {a.x, b.x, 0}, {a.y, b.y, 0}, {a.z, b.z, 0}, {-d3_dot(a, target), -d3_dot(b, target), 0}};
-    dvec3 most = scene_bounds_after(s, needs).max;
+    dvec3 most = scene_swept_bounds(s, needs).max;
     return fmax(most.x, most.y);
 }
 
 void camera_frame_scene(scene *s) {
     camera *view = &s->camera;
     double aspect = (double)s->settings.width / s->settings.height;
-    dbox bounds = scene_bounds(s, 0, s->objects.count);
-    bool has_strays = scene_leave_out_strays(s, &bounds);
+    scene still = scene_at_rest(s);
+    dbox bounds = scene_bounds(&still, 0, s->objects.count);
+    bool has_strays = scene_leave_out_strays(&still, &bounds);
+    if (scene_has_time(s) && !has_strays)
+        bounds = scene_swept_bounds(s, affine_identity());
     camera_frame(view, s->up, bounds, aspect);
     if (has_strays || view->projection != PROJECTION_PERSPECTIVE)
         return;

@@ -4,7 +4,7 @@
 typedef struct inheritance {
     affine transform;
     uint32_t material;
-    bool hidden, hidden_from_camera;
+    bool hidden, hidden_from_camera, moves;
 } inheritance;
 
 typedef struct walk {
@@ -14,18 +14,21 @@ typedef struct walk {
     void *context;
 } walk;
 
-static inheritance inherit(const inheritance *parent, const scene_object *object) {
-    return (inheritance){affine_with_pose(parent->transform, object->pose),
-                         object->material != NO_INDEX ? object->material : parent->material,
-                         parent->hidden || object->hidden,
-                         parent->hidden_from_camera || object->hidden_from_camera};
+static inheritance inherit(const scene *s, const inheritance *parent, uint32_t index) {
+    const scene_object *object = &s->objects.items[index];
+    bool moves = object->keys && scene_has_time(s);
+    return (inheritance){
+        affine_with_pose(parent->transform, moves ? scene_object_now(s, index).pose : object->pose),
+        object->material != NO_INDEX ? object->material : parent->material,
+        parent->hidden || object->hidden, parent->hidden_from_camera || object->hidden_from_camera,
+        parent->moves || moves};
 }
 
 static inheritance inheritance_of(const scene *s, uint32_t object) {
     if (object == NO_INDEX)
         return (inheritance){affine_identity(), .material = NO_INDEX};
     inheritance parent = inheritance_of(s, s->objects.items[object].parent);
-    return inherit(&parent, &s->objects.items[object]);
+    return inherit(s, &parent, object);
 }
 
 // A flat shape's y scales as its longer side does, which keeps the transform well conditioned.
@@ -37,8 +40,25 @@ static affine shape_transform(const scene_object *object, affine world) {
                     d3_scale(world.z, size.z / 2), world.origin};
 }
 
+static bool pass_on(const walk *w, placement *placed) {
+    if (placed->moves && placed->kind != PLACED_LIGHT)
+        placed->transform = affine_thicken(placed->transform);
+    return w->visit(w->context, placed);
+}
+
+static void follow_clip(const scene *s, const rig *r, const inheritance *own, placement *placed) {
+    clip_cue cue = playback_cue(r, s->objects.items[placed->object].play, s->settings.at);
+    mount riding = r->mounts.items[placed->part];
+    placed->node = riding.node;
+    placed->moves |= riding.node != NO_INDEX;
+    placed->bends = placed->kind == PLACED_MESH && s->meshes.items[placed->index].deformer;
+    if (riding.node != NO_INDEX || placed->bends)
+        placed->transform = affine_multiply(own->transform, mount_transform(r, cue, riding));
+}
+
 static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
     const scene_object *object = &w->s->objects.items[index];
+    const rig *playing = scene_has_time(w->s) ? scene_object_rig(w->s, object) : NULL;
     part_range parts = scene_object_parts(w->s, object);
     for (const model_part *part = parts.first; part != parts.end; part++) {
         placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
@@ -50,9 +70,13 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
                                             ? own->material
                                             : scene_stand_in(w->s, object, part->material),
                             .light = part->light,
+                            .node = NO_INDEX,
                             .transform = affine_multiply(own->transform, part->transform),
-                            .hidden_from_camera = own->hidden_from_camera};
-        if (!w->visit(w->context, &placed))
+                            .hidden_from_camera = own->hidden_from_camera,
+                            .moves = own->moves};
+        if (playing)
+            follow_clip(w->s, playing, own, &placed);
+        if (!pass_on(w, &placed))
             return false;
     }
     return true;
@@ -68,15 +92,17 @@ static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
                         0,
                         NO_INDEX,
                         own->material,
-                        object->light,
+                        own->moves ? scene_object_now(w->s, index).light : object->light,
+                        NO_INDEX,
                         own->transform,
-                        own->hidden_from_camera};
+                        own->hidden_from_camera,
+                        .moves = own->moves};
     if (object->kind == OBJECT_SHAPE) {
         placed.kind = PLACED_SHAPE;
         placed.index = object->shape;
         placed.transform = shape_transform(object, own->transform);
     }
-    return w->visit(w->context, &placed);
+    return pass_on(w, &placed);
 }
 
 // Goes on for as long as the objects descend from `group`.
@@ -84,7 +110,7 @@ static bool visit_children(walk *w, uint32_t group, const inheritance *inherited
     while (w->next < w->end && w->s->objects.items[w->next].parent == group) {
         uint32_t index = w->next++;
         const scene_object *object = &w->s->objects.items[index];
-        inheritance own = inherit(inherited, object);
+        inheritance own = inherit(w->s, inherited, index);
         bool go_on = object->kind == OBJECT_GROUP ? visit_children(w, index, &own)
                                                   : own.hidden || visit_leaf(w, index, &own);
         if (!go_on)

@@ -16,14 +16,19 @@ typedef struct placement {
     uint32_t index;    // a shape_kind, or an index into the scene's meshes
     uint32_t material; // inheritance resolved; NO_INDEX is material_default()
     light light;
+    uint32_t node;    // of its model's rig, that carries it; or NO_INDEX
     affine transform; // to world space; for a shape, from the [-1, 1] of shape_list.h
     bool hidden_from_camera;
+    // With time, so both are false in a scene that has none.
+    bool moves; // its transform or its light changes
+    bool bends; // its mesh is in the pose of its object's clip
 } placement;
 
 // Returning false stops the walk.
 typedef bool placement_visitor(void *context, const placement *placed);
 
-// Visits the visible placements of objects [first, end) in order. False if the visitor stopped it.
+// Visits the visible placements of objects [first, end) in order, as they are at the scene's time.
+// False if the visitor stopped it.
 bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
                  void *context);
 
@@ -35,8 +40,9 @@ dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
 // The same from each mesh's box, which is loose once turned, but never visits a vertex.
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
 dbox placement_rough_bounds(const scene *s, const placement *placed);
-// The bounds that the whole scene would have after `transform`, which need not be rigid.
-dbox scene_bounds_after(const scene *s, affine transform);
+// About the bounds that the whole scene would have after `transform`, which need not be rigid. If
+// it has a time, they cover all its motion, and so are the same at any time.
+dbox scene_swept_bounds(const scene *s, affine transform);
 // Narrows the whole scene's `bounds` to leave out a few small items that lie very far from the
 // rest. False if there are none.
 bool scene_leave_out_strays(const scene *s, dbox *bounds);

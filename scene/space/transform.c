@@ -1,10 +1,20 @@
 #include "scene/space/transform.h"
 
+#include "scene/limits.h"
+
 dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees) {
     dvec3 along = d3_scale(unit_axis, d3_dot(v, unit_axis));
     dvec3 across = d3_add(d3_scale(d3_sub(v, along), cos(radians(degrees))),
                           d3_scale(d3_cross(unit_axis, v), sin(radians(degrees))));
     return d3_add(along, across);
+}
+
+affine affine_of_pose(const pose_matrix *matrix) {
+    const double(*m)[4] = matrix->rows;
+    return (affine){{m[0][0], m[1][0], m[2][0]},
+                    {m[0][1], m[1][1], m[2][1]},
+                    {m[0][2], m[1][2], m[2][2]},
+                    {m[0][3], m[1][3], m[2][3]}};
 }
 
 affine affine_identity(void) {
@@ -46,6 +56,32 @@ bool affine_invert(affine transform, affine *inverse) {
     inverse->z = d3(row_x.z, row_y.z, row_z.z);
     inverse->origin = d3_scale(affine_vector(*inverse, transform.origin), -1);
     return true;
+}
+
+double affine_stretch(affine t) {
+    return d3_length(t.x) + d3_length(t.y) + d3_length(t.z);
+}
+
+bool affine_is_too_thin(affine t) {
+    affine inverse;
+    return !affine_invert(t, &inverse) || !(affine_stretch(inverse) <= MAX_SCALE);
+}
+
+affine affine_thicken(affine t) {
+    if (!affine_is_too_thin(t))
+        return t;
+    dvec3 *axes[] = {&t.x, &t.y, &t.z}, normal = d3(0, 0, 0);
+    int flat = 0;
+    for (int i = 0; i < 3; i++) {
+        dvec3 across = d3_cross(*axes[(i + 1) % 3], *axes[(i + 2) % 3]);
+        if (d3_length(across) > d3_length(normal)) {
+            normal = across;
+            flat = i;
+        }
+    }
+    if (d3_length(normal) > 0)
+        *axes[flat] = d3_add(*axes[flat], d3_scale(normal, 1e-4 / sqrt(d3_length(normal))));
+    return affine_is_too_thin(t) ? (affine){.origin = t.origin} : t;
 }
 
 pose pose_identity(void) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/math/aabb.h"
+#include "device/math/pose_matrix.h"
 
 typedef struct dvec3 {
     double x, y, z;
@@ -72,6 +73,7 @@ dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);
         }                                                                                          \
     }
 
+affine affine_of_pose(const pose_matrix *matrix);
 affine affine_identity(void);
 // First `inner`, then `outer`.
 affine affine_multiply(affine outer, affine inner);
@@ -81,6 +83,13 @@ bool affine_is_finite(affine transform);
 double affine_determinant(affine transform);
 // False if the transform flattens space.
 bool affine_invert(affine transform, affine *inverse);
+// Whether it all but flattens space, so that floats could not undo it.
+bool affine_is_too_thin(affine transform);
+// No less than the most by which it stretches a coordinate.
+double affine_stretch(affine transform);
+// A scale of 0 along one axis leaves a flat shape that shows, but rays need a transform that they
+// can undo. This gives such an axis a trace of thickness. What is thinner still is scaled to 0.
+affine affine_thicken(affine transform);
 
 pose pose_identity(void);
 bool poses_equal(const pose *a, const pose *b);

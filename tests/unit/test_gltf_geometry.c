@@ -273,12 +273,12 @@ static void cameras_and_lights(void **state) {
             "{'type':'%s','intensity':5,'color':[1,0.5,0],'spot':{'innerConeAngle':0.25}}",
             orthographic ? "directional" : "spot");
         model loaded = test_gltf_load(&g);
-        assert_true(loaded.has_camera);
-        assert_point(loaded.camera.eye, 0, 0, 8);
-        assert_point(loaded.camera.target, 0, 0, 0);
-        assert_point(loaded.camera.up, 0, 1, 0);
-        assert_near(orthographic ? loaded.camera.height : radians(loaded.camera.fov),
-                    orthographic ? 6 : 0.5, 1e-9);
+        assert_true(loaded.cameras.count > 0);
+        camera view = loaded.cameras.items[0].view;
+        assert_point(view.eye, 0, 0, 8);
+        assert_point(view.target, 0, 0, 0);
+        assert_point(view.up, 0, 1, 0);
+        assert_near(orthographic ? view.height : radians(view.fov), orthographic ? 6 : 0.5, 1e-9);
 
         const model_part *lamp = &loaded.parts.items[1];
         assert_int_equal(lamp->light.kind, orthographic ? LIGHT_SUN : LIGHT_SPOT);

@@ -43,7 +43,8 @@ void gltf_warn(gltf_value place, const char *format, ...) {
 }
 
 bool gltf_allocated(gltf *file, bool succeeded) {
-    return succeeded || GLTF_FAIL(gltf_root(file), "out of memory");
+    failure cause;
+    return succeeded || FAIL_OUT_OF_MEMORY(&cause) || gltf_pass_on(gltf_root(file), &cause);
 }
 
 bool gltf_afford(gltf_value place, double bytes) {

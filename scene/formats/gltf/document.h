@@ -34,6 +34,7 @@ typedef struct gltf {
     byte_span *embedded_images; // as for `buffers`
     uint32_t *materials; // for the default, then each in the file: 1 + its index in `out`, or 0
     affine *world;       // for each node
+    bool *is_morphed;    // likewise: some clip sets its weights
 } gltf;
 
 // Some JSON, or NULL where the file has none, and the top-level item that holds it: nodes[3], say.

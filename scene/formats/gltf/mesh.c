@@ -157,15 +157,20 @@ static void *read_attribute(const gltf_primitive *primitive, gltf_value weights,
     return values;
 }
 
-static void read_vertices(const gltf_primitive *primitive, gltf_value weights, mesh *geometry) {
+static void read_vertices(const gltf_primitive *primitive, gltf_value node, gltf_value weights,
+                          mesh *geometry) {
+    gltf_value lasting = weights;
+    if (gltf_is_morphed(node, primitive->source))
+        lasting.json = NULL;
     geometry->vertex_count = primitive->vertices.count;
-    geometry->positions = read_attribute(primitive, weights, GLTF_POSITION);
-    geometry->normals = read_attribute(primitive, weights, GLTF_NORMAL);
+    geometry->positions = read_attribute(primitive, lasting, GLTF_POSITION);
+    geometry->normals = read_attribute(primitive, lasting, GLTF_NORMAL);
     if (geometry->normals)
-        geometry->tangents = read_attribute(primitive, weights, GLTF_TANGENT);
+        geometry->tangents = read_attribute(primitive, lasting, GLTF_TANGENT);
     geometry->uvs[0] = read_attribute(primitive, weights, GLTF_TEXCOORD_0);
     geometry->uvs[1] = read_attribute(primitive, weights, GLTF_TEXCOORD_1);
     geometry->colors = read_attribute(primitive, weights, GLTF_COLOR_0);
+    gltf_read_deformer(primitive, node, weights, geometry);
 }
 
 bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index, mesh *geometry) {
@@ -191,10 +196,8 @@ bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index
 
     gltf_value weights = gltf_array(node, "weights");
     if (read_topology(&primitive, mode, geometry))
-        read_vertices(&primitive, weights.json ? weights : gltf_array(mesh_source, "weights"),
+        read_vertices(&primitive, node, weights.json ? weights : gltf_array(mesh_source, "weights"),
                       geometry);
-    if (!file->failed && gltf_is_skinned(node, primitive.source))
-        gltf_apply_skin(&primitive, gltf_follow(node, "skin", "skins"), geometry);
     failure why;
     if (!file->failed && !mesh_close_gaps(geometry, file->path, &file->out->warnings, &why))
         gltf_pass_on(primitive.attributes[GLTF_POSITION].source, &why);

@@ -9,7 +9,7 @@ typedef struct gltf_primitive {
     gltf_selection vertices; // the elements of the attributes that the mesh keeps
 } gltf_primitive;
 
-// Reads a primitive of `mesh_source` as `node` poses it. One with nothing to draw leaves `geometry`
+// Reads a primitive of `mesh_source` as `node` shows it. One with nothing to draw leaves `geometry`
 // empty. The caller frees `geometry`, even after a failure.
 bool gltf_read_primitive(gltf_value node, gltf_value mesh_source, uint32_t index, mesh *geometry);
 
@@ -21,12 +21,16 @@ bool gltf_needs_draco(gltf *file);
 // Points the accessors of a Draco-compressed primitive at its decoded data.
 bool gltf_decode_draco(gltf_primitive *primitive, gltf_value draco);
 
-// Adds the morph targets, by `weights`, to one attribute's values.
+// Adds the morph targets, by `weights`, to one attribute's values, once and for all.
 void gltf_apply_morphs(const gltf_primitive *primitive, gltf_value weights, int attribute,
                        float *values);
 // Whether the node's skin moves the primitive, whose mesh then lies in the model's space.
 bool gltf_is_skinned(gltf_value node, gltf_value primitive);
-void gltf_apply_skin(const gltf_primitive *primitive, gltf_value skin, mesh *geometry);
+// Whether some clip moves the primitive's morph targets.
+bool gltf_is_morphed(gltf_value node, gltf_value primitive);
+// Gives the mesh a deformer if either is so.
+void gltf_read_deformer(const gltf_primitive *primitive, gltf_value node, gltf_value weights,
+                        mesh *geometry);
 
 // From a 4x4 matrix in column-major order.
 static inline affine gltf_matrix(const double m[16]) {

@@ -1,4 +1,5 @@
-// Morph targets and skins, frozen in the pose that the file's nodes and weights give.
+// Morph targets and skins.
+#include "scene/animate/deformer.h"
 #include "scene/formats/gltf/mesh.h"
 
 enum {
@@ -35,102 +36,136 @@ bool gltf_is_skinned(gltf_value node, gltf_value primitive) {
            json_object_get(attributes, "WEIGHTS_0");
 }
 
-typedef struct skinning {
-    gltf_value skin;
-    uint32_t joint_count;
-    affine *joint_transforms; // from the mesh as it was bound, to the model's space
-    float *joints[INFLUENCE_SETS], *weights[INFLUENCE_SETS];
-} skinning;
-
-static void find_joint_transforms(skinning *s) {
-    gltf_value joints = gltf_array(s->skin, "joints");
-    s->joint_count = gltf_count(joints);
-    gltf_accessor accessor = gltf_open_accessor(s->skin, "inverseBindMatrices", 16, 16);
-    float *unbind = gltf_read_floats(&accessor, gltf_select_first(s->joint_count), 16);
-    s->joint_transforms = gltf_allocate(s->skin, s->joint_count, sizeof(affine));
-    for (uint32_t j = 0; s->joint_transforms && j < s->joint_count; j++) {
-        gltf_value node = gltf_resolve(gltf_element(joints, j), "nodes");
-        if (!node.json)
-            break;
-        double matrix[16];
-        for (size_t i = 0; i < 16; i++)
-            matrix[i] = unbind ? unbind[16 * (size_t)j + i] : (double)(i % 5 == 0);
-        s->joint_transforms[j] =
-            affine_multiply(s->skin.file->world[node.index], gltf_matrix(matrix));
-    }
-    free(unbind);
-}
-
-static affine add_weighted(affine sum, affine term, double weight) {
-    return (affine){
-        d3_add(sum.x, d3_scale(term.x, weight)), d3_add(sum.y, d3_scale(term.y, weight)),
-        d3_add(sum.z, d3_scale(term.z, weight)), d3_add(sum.origin, d3_scale(term.origin, weight))};
-}
-
-static affine blend_joints(const skinning *s, size_t vertex) {
-    const affine zero = {0};
-    affine sum = zero;
-    double total = 0;
-    for (int set = 0; set < INFLUENCE_SETS && s->joints[set] && s->weights[set]; set++) {
-        for (size_t i = vertex * INFLUENCES_PER_SET; i < (vertex + 1) * INFLUENCES_PER_SET; i++) {
-            double joint = s->joints[set][i], weight = s->weights[set][i];
-            if (weight == 0)
-                continue;
-            if (!(joint >= 0 && joint < s->joint_count)) {
-                gltf_fail(s->skin, "a vertex uses joint %.0f of %u", joint, s->joint_count);
-                return zero;
-            }
-            sum = add_weighted(sum, s->joint_transforms[(uint32_t)joint], weight);
-            total += weight;
+static void read_offsets(const gltf_primitive *primitive, gltf_value source, uint32_t target,
+                         deformer *d) {
+    for (uint32_t kind = 0; kind < d->counts.offsets; kind++) {
+        gltf_accessor accessor = gltf_open_accessor(source, gltf_attribute_types[kind].name, 3, 4);
+        vec4 *offsets = gltf_read_floats(&accessor, primitive->vertices, 4);
+        for (size_t v = 0; v < primitive->vertices.count; v++) {
+            vec3 offset = offsets ? v4_xyz(offsets[v]) : v3_all(0.0f);
+            d->offsets[(v * d->counts.targets + target) * d->counts.offsets + kind] =
+                v3_is_finite(offset) ? offset : v3_all(0.0f);
         }
+        free(offsets);
     }
-    return total == 0 ? affine_identity() : add_weighted(zero, sum, 1 / total);
 }
 
-static vec3 turn_direction(affine transform, vec3 direction) {
-    dvec3 turned = affine_vector(transform, d3_from_float(direction));
-    return v3_normalize_or(d3_to_float(turned), v3_all(0.0f));
+static void read_targets(const gltf_primitive *primitive, gltf_value weights, deformer *d) {
+    gltf_value targets = gltf_array(primitive->source, "targets");
+    d->counts.targets = gltf_count(targets);
+    d->counts.offsets = 1;
+    for (uint32_t t = 0; t < d->counts.targets; t++)
+        for (uint32_t kind = GLTF_NORMAL; kind <= GLTF_TANGENT; kind++)
+            if (json_object_get(gltf_element(targets, t).json, gltf_attribute_types[kind].name))
+                d->counts.offsets = maxu(d->counts.offsets, kind + 1);
+    d->rest_weights = gltf_allocate(targets, d->counts.targets, sizeof(float));
+    d->offsets = gltf_allocate(targets, (size_t)primitive->vertices.count * d->counts.targets,
+                               d->counts.offsets * sizeof(vec3));
+    for (uint32_t t = 0; t < d->counts.targets && gltf_charge(targets, TARGET_COST); t++) {
+        d->rest_weights[t] = (float)json_number_value(gltf_element(weights, t).json);
+        read_offsets(primitive, gltf_element(targets, t), t, d);
+    }
 }
 
-// Returns whether the transform mirrors.
-static bool move_vertex(mesh *geometry, size_t v, affine t) {
-    geometry->positions[v] = d3_to_float(affine_point(t, d3_from_float(geometry->positions[v])));
-    float side = affine_determinant(t) < 0 ? -1.0f : 1.0f;
-    if (geometry->normals) {
-        affine cofactors = {
-            .x = d3_cross(t.y, t.z), .y = d3_cross(t.z, t.x), .z = d3_cross(t.x, t.y)};
-        geometry->normals[v] = turn_direction(cofactors, v3_scale(geometry->normals[v], side));
+static void read_influence_set(const gltf_primitive *primitive, gltf_value skin, size_t set,
+                               deformer *d) {
+    const gltf_accessor *pair = &primitive->attributes[GLTF_JOINTS_0 + 2 * set];
+    float *joints = gltf_read_floats(&pair[0], primitive->vertices, INFLUENCES_PER_SET);
+    float *weights = gltf_read_floats(&pair[1], primitive->vertices, INFLUENCES_PER_SET);
+    uint32_t joint_count = gltf_count(gltf_array(skin, "joints"));
+    size_t count = (size_t)primitive->vertices.count * INFLUENCES_PER_SET;
+    for (size_t i = 0; joints && weights && i < count && !skin.file->failed; i++) {
+        bool is_known = joints[i] >= 0 && joints[i] < (float)joint_count;
+        if (!isfinite(weights[i]))
+            gltf_fail(pair[1].source, "a weight is not finite");
+        else if (weights[i] != 0.0f && !is_known)
+            gltf_fail(skin, "a vertex uses joint %.0f of %u", joints[i], joint_count);
+        d->influences[i / INFLUENCES_PER_SET * d->counts.influences + set * INFLUENCES_PER_SET +
+                      i % INFLUENCES_PER_SET] =
+            (influence){is_known ? (uint32_t)joints[i] : 0, weights[i]};
     }
-    if (geometry->tangents) {
-        vec3 along = turn_direction(t, v4_xyz(geometry->tangents[v]));
-        geometry->tangents[v] = v4(along.x, along.y, along.z, geometry->tangents[v].w * side);
-    }
-    return side < 0;
+    free(joints);
+    free(weights);
 }
 
-void gltf_apply_skin(const gltf_primitive *primitive, gltf_value skin, mesh *geometry) {
-    skinning s = {.skin = skin};
-    find_joint_transforms(&s);
-    for (size_t set = 0; set < INFLUENCE_SETS; set++) {
-        const gltf_accessor *pair = &primitive->attributes[GLTF_JOINTS_0 + 2 * set];
-        s.joints[set] = gltf_read_floats(&pair[0], primitive->vertices, INFLUENCES_PER_SET);
-        s.weights[set] = gltf_read_floats(&pair[1], primitive->vertices, INFLUENCES_PER_SET);
-    }
+static void read_influences(const gltf_primitive *primitive, gltf_value skin, deformer *d) {
+    const gltf_accessor *more = &primitive->attributes[GLTF_JOINTS_1];
+    size_t sets = more[0].source.json && more[1].source.json ? INFLUENCE_SETS : 1;
     if (json_object_get(gltf_object(primitive->source, "attributes").json, "JOINTS_2"))
         gltf_warn(primitive->source, "only the first eight joints of each vertex move it");
+    d->counts.influences = (uint32_t)sets * INFLUENCES_PER_SET;
+    d->influences =
+        gltf_allocate(skin, primitive->vertices.count, d->counts.influences * sizeof(influence));
+    if (!d->influences)
+        return;
+    memset(d->influences, 0,
+           (size_t)primitive->vertices.count * d->counts.influences * sizeof(influence));
+    for (size_t set = 0; set < sets; set++)
+        read_influence_set(primitive, skin, set, d);
+    deformer_balance_weights(d, primitive->vertices.count);
+}
 
-    uint32_t mirrored = 0;
-    for (size_t v = 0; v < geometry->vertex_count && !skin.file->failed; v++)
-        mirrored += move_vertex(geometry, v, blend_joints(&s, v));
-    // The mirror is now in the vertices, where the renderer cannot see it.
-    for (size_t t = 0; mirrored > geometry->vertex_count / 2 && t < geometry->triangle_count; t++) {
-        uint32_t *corners = geometry->indices + 3 * t, first = corners[0];
-        corners[0] = corners[1];
-        corners[1] = first;
+// A model's many meshes each use a few joints of one skin, and only those need be posed. Returns
+// for each of the skin's joints 1 + its new number, or 0.
+static uint32_t *renumber_joints(gltf_value skin, uint32_t vertex_count, deformer *d) {
+    uint32_t count = gltf_count(gltf_array(skin, "joints"));
+    uint32_t *numbers = gltf_allocate(skin, count, sizeof *numbers);
+    if (!numbers)
+        return NULL;
+    memset(numbers, 0, count * sizeof *numbers);
+    for (size_t i = 0; i < (size_t)vertex_count * d->counts.influences; i++) {
+        influence *by = &d->influences[i];
+        if (by->weight != 0.0f && !numbers[by->joint])
+            numbers[by->joint] = ++d->counts.joints;
+        by->joint = by->weight != 0.0f ? numbers[by->joint] - 1 : 0;
     }
-    for (int set = 0; set < INFLUENCE_SETS; set++) {
-        free(s.joints[set]);
-        free(s.weights[set]);
+    return numbers;
+}
+
+static void read_joints(gltf_value skin, const uint32_t *numbers, deformer *d) {
+    gltf_value joints = gltf_array(skin, "joints");
+    gltf_accessor accessor = gltf_open_accessor(skin, "inverseBindMatrices", 16, 16);
+    float *matrices = gltf_read_floats(&accessor, gltf_select_first(gltf_count(joints)), 16);
+    d->joints = gltf_allocate(skin, d->counts.joints, sizeof *d->joints);
+    d->rest_joints = gltf_allocate(skin, d->counts.joints, sizeof *d->rest_joints);
+    for (uint32_t j = 0; j < gltf_count(joints) && !skin.file->failed; j++) {
+        gltf_value node = gltf_resolve(gltf_element(joints, j), "nodes");
+        if (!node.json || !numbers[j])
+            continue;
+        double matrix[16];
+        for (size_t i = 0; i < 16; i++)
+            matrix[i] = matrices ? matrices[16 * (size_t)j + i] : (double)(i % 5 == 0);
+        affine unbind = gltf_matrix(matrix);
+        affine at_rest = affine_multiply(skin.file->world[node.index], unbind);
+        if (!affine_is_finite(at_rest))
+            gltf_fail(skin, "the transform of joint %u is not finite", j);
+        d->joints[numbers[j] - 1] = (rig_joint){{AFFINE_ROWS(unbind)}, .node = node.index};
+        d->rest_joints[numbers[j] - 1] = joint_matrix_of(&(pose_matrix){AFFINE_ROWS(at_rest)});
     }
-    free(s.joint_transforms);
+    free(matrices);
+}
+
+bool gltf_is_morphed(gltf_value node, gltf_value primitive) {
+    return node.file->is_morphed[node.index] && gltf_count(gltf_array(primitive, "targets"));
+}
+
+void gltf_read_deformer(const gltf_primitive *primitive, gltf_value node, gltf_value weights,
+                        mesh *geometry) {
+    bool is_skinned = gltf_is_skinned(node, primitive->source);
+    bool is_morphed = gltf_is_morphed(node, primitive->source);
+    if ((!is_skinned && !is_morphed) ||
+        !(geometry->deformer = gltf_allocate(node, 1, sizeof(deformer))))
+        return;
+    deformer *d = geometry->deformer;
+    *d = (deformer){.counts.node = node.index};
+    if (is_morphed)
+        read_targets(primitive, weights, d);
+    if (!is_skinned)
+        return;
+    gltf_value skin = gltf_follow(node, "skin", "skins");
+    read_influences(primitive, skin, d);
+    uint32_t *numbers = renumber_joints(skin, primitive->vertices.count, d);
+    if (numbers)
+        read_joints(skin, numbers, d);
+    free(numbers);
 }

@@ -17,24 +17,22 @@ typedef struct scene_walk {
 
 typedef void node_visitor(scene_walk *walk, gltf_value node);
 
-static affine compose(dvec3 translation, const double quaternion[4], dvec3 scale) {
-    double x = quaternion[0], y = quaternion[1], z = quaternion[2], w = quaternion[3];
-    double norm = x * x + y * y + z * z + w * w, s = norm > 0 ? 2 / norm : 0;
-    dvec3 right = d3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w));
-    dvec3 up = d3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w));
-    dvec3 back = d3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y));
-    return (affine){d3_scale(right, scale.x), d3_scale(up, scale.y), d3_scale(back, scale.z),
-                    translation};
+static pose_matrix compose(const double move[3], double turn[4], const double scale[3]) {
+    if (turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2] + turn[3] * turn[3] == 0)
+        turn[3] = 1;
+    return pose_of_parts(move, turn, scale);
 }
 
-static affine read_local_transform(gltf_value node) {
-    double matrix[16] = {0}, move[3] = {0}, turn[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
+static rig_node read_node(gltf_value node, uint32_t parent) {
+    double matrix[16] = {0};
     if (gltf_numbers(node, "matrix", 16, matrix))
-        return gltf_matrix(matrix);
-    gltf_numbers(node, "translation", 3, move);
-    gltf_numbers(node, "rotation", 4, turn);
-    gltf_numbers(node, "scale", 3, scale);
-    return compose(d3(move[0], move[1], move[2]), turn, d3(scale[0], scale[1], scale[2]));
+        return rig_node_of(gltf_matrix(matrix), parent);
+    rig_node read = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}, .parent = parent};
+    gltf_numbers(node, "translation", 3, read.translation);
+    gltf_numbers(node, "rotation", 4, read.rotation);
+    gltf_numbers(node, "scale", 3, read.scale);
+    read.rest = compose(read.translation, read.rotation, read.scale);
+    return read;
 }
 
 static void find_parents(scene_walk *walk) {
@@ -75,21 +73,31 @@ static void visit_all_trees(scene_walk *walk, node_visitor *visit) {
 }
 
 static void find_world_transform(scene_walk *walk, gltf_value node) {
-    affine *world = walk->file->world, local = read_local_transform(node);
     uint32_t parent = walk->parents[node.index];
+    rig_node read = read_node(node, parent);
+    rig *r = &walk->file->out->rig;
+    if (r->nodes.count)
+        r->nodes.items[node.index] = read;
+    affine *world = walk->file->world, local = affine_of_pose(&read.rest);
     world[node.index] = parent == NO_INDEX ? local : affine_multiply(world[parent], local);
 }
 
 // Takes its name from the node, or else from what the node shows. The forecast has allowed for the
 // parts of meshes.
-static void add_part(gltf_value node, gltf_value shown, model_part part) {
+static void add_part(gltf_value node, gltf_value shown, model_part part, mount riding) {
+    model *out = node.file->out;
+    part.transform = riding.node == NO_INDEX
+                         ? riding.within
+                         : affine_multiply(node.file->world[riding.node], riding.within);
     if (!affine_is_finite(part.transform))
         gltf_fail(node, "the transform is not finite");
     if (node.file->failed)
         return;
     const char *name = gltf_name(node) ? gltf_name(node) : gltf_name(shown);
     part.name = name ? strdup(name) : NULL;
-    bool added = (part.name || !name) && ARRAY_PUSH(node.file->out->parts, part);
+    bool added = (part.name || !name) &&
+                 (!out->rig.clips.count || ARRAY_PUSH(out->rig.mounts, riding)) &&
+                 ARRAY_PUSH(out->parts, part);
     if (!added)
         free(part.name);
     gltf_allocated(node.file, added);
@@ -97,7 +105,8 @@ static void add_part(gltf_value node, gltf_value shown, model_part part) {
 
 // Then it has a copy of its mesh to itself.
 static bool is_posed(gltf_value node) {
-    return gltf_follow(node, "skin", "skins").json || gltf_array(node, "weights").json;
+    return gltf_follow(node, "skin", "skins").json || gltf_array(node, "weights").json ||
+           node.file->is_morphed[node.index];
 }
 
 // The index in the model of each primitive's mesh, or NO_INDEX where there is nothing to draw.
@@ -150,12 +159,14 @@ static instances read_instances(gltf_value node) {
 
 static affine instance_transform(const instances *all, uint32_t i) {
     vec4 q = all->rotations ? all->rotations[i] : v4(0, 0, 0, 1);
-    return compose(all->translations ? d3_from_float(all->translations[i]) : d3(0, 0, 0),
-                   (double[]){q.x, q.y, q.z, q.w},
-                   all->scales ? d3_from_float(all->scales[i]) : d3(1, 1, 1));
+    vec3 move = all->translations ? all->translations[i] : v3_all(0.0f);
+    vec3 scale = all->scales ? all->scales[i] : v3_all(1.0f);
+    pose_matrix placed = compose((double[]){move.x, move.y, move.z}, (double[]){q.x, q.y, q.z, q.w},
+                                 (double[]){scale.x, scale.y, scale.z});
+    return affine_of_pose(&placed);
 }
 
-static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source, affine world) {
+static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source) {
     gltf *file = walk->file;
     const uint32_t *meshes = find_meshes(walk, node, source);
     gltf_value primitives = gltf_array(source, "primitives");
@@ -165,11 +176,9 @@ static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source, affin
             continue;
         gltf_value primitive = gltf_element(primitives, p);
         model_part part = {.mesh = meshes[p], .material = gltf_find_material(primitive)};
-        affine base = gltf_is_skinned(node, primitive) ? affine_identity() : world;
-        for (uint32_t i = 0; i < copies.count && !file->failed; i++) {
-            part.transform = affine_multiply(base, instance_transform(&copies, i));
-            add_part(node, source, part);
-        }
+        uint32_t carrier = gltf_is_skinned(node, primitive) ? NO_INDEX : node.index;
+        for (uint32_t i = 0; i < copies.count && !file->failed; i++)
+            add_part(node, source, part, (mount){carrier, instance_transform(&copies, i)});
     }
     free(copies.translations);
     free(copies.rotations);
@@ -180,7 +189,7 @@ static float cone_degrees(gltf_value spot, const char *key, double fallback) {
     return clampf((float)(gltf_number(spot, key, fallback) / radians(1)), 0.0f, 90.0f);
 }
 
-static void add_light(gltf_value node, gltf_value source, affine world) {
+static void add_light(gltf_value node, gltf_value source) {
     light lamp = {.color = gltf_color(source, "color", 1.0f),
                   .intensity = maxf((float)gltf_number(source, "intensity", 1), 0.0f)};
     const char *type = gltf_text(source, "type", "");
@@ -200,23 +209,21 @@ static void add_light(gltf_value node, gltf_value source, affine world) {
     if (gltf_name(source))
         gltf_charge(source, (double)strlen(gltf_name(source)));
     // glTF's lights shine along -z, and ours along -y.
-    affine turned = {world.x, world.z, d3_scale(world.y, -1), world.origin};
-    add_part(
-        node, source,
-        (model_part){.mesh = NO_INDEX, .material = NO_INDEX, .light = lamp, .transform = turned});
+    affine turned = {.x = {1, 0, 0}, .y = {0, 0, 1}, .z = {0, -1, 0}};
+    add_part(node, source, (model_part){.mesh = NO_INDEX, .material = NO_INDEX, .light = lamp},
+             (mount){node.index, turned});
 }
 
 static void add_node(scene_walk *walk, gltf_value node) {
-    affine world = walk->file->world[node.index];
     gltf_value shown = gltf_follow(node, "mesh", "meshes");
     if (shown.json)
-        add_mesh(walk, node, shown, world);
+        add_mesh(walk, node, shown);
     shown = gltf_follow(gltf_extension(node, "KHR_lights_punctual"), "light", "lights");
     if (shown.json)
-        add_light(node, shown, world);
+        add_light(node, shown);
     shown = gltf_follow(node, "camera", "cameras");
-    if (shown.json && !walk->file->out->has_camera)
-        gltf_read_camera(shown, world);
+    if (shown.json)
+        gltf_read_camera(node, shown);
 }
 
 static void forecast_node(scene_walk *walk, gltf_value node) {
@@ -232,7 +239,8 @@ static void forecast_node(scene_walk *walk, gltf_value node) {
     size_t name_size = json_string_length(json_object_get(node.json, "name")) +
                        json_string_length(json_object_get(source.json, "name"));
     walk->forecast_parts += parts;
-    walk->forecast_part_bytes += parts * (double)(sizeof(model_part) + name_size);
+    size_t mount_size = walk->file->out->rig.clips.count ? sizeof(mount) : 0;
+    walk->forecast_part_bytes += parts * (double)(sizeof(model_part) + mount_size + name_size);
     walk->forecast_bytes += is_first || is_posed(node) ? *mesh_bytes : 0;
 }
 
@@ -284,6 +292,11 @@ bool gltf_read_scene(gltf *file) {
     walk.shared_meshes = gltf_scratch(file, gltf_list_count(file, "meshes"), sizeof(uint32_t *));
     walk.mesh_forecasts = gltf_scratch(file, gltf_list_count(file, "meshes"), sizeof(double));
     file->world = gltf_scratch(file, walk.node_count, sizeof *file->world);
+    file->is_morphed = gltf_scratch(file, walk.node_count, sizeof *file->is_morphed);
+    rig *r = &file->out->rig;
+    if (gltf_list_count(file, "animations") &&
+        gltf_allocated(file, ARRAY_RESERVE(r->nodes, walk.node_count)))
+        r->nodes.count = walk.node_count;
     if (file->failed)
         return false;
 
@@ -293,10 +306,10 @@ bool gltf_read_scene(gltf *file) {
     for (uint32_t n = 0; n < walk.node_count; n++)
         if (!walk.visited[n])
             return GLTF_FAIL(gltf_item(file, "nodes", n), "its ancestors form a cycle");
+    if (!file->failed)
+        gltf_read_clips(file);
     visit_default_scene(&walk, forecast_node);
     if (check_forecast(&walk))
         visit_default_scene(&walk, add_node);
-    if (!file->failed && file->out->has_camera)
-        gltf_place_camera_target(file->out);
     return !file->failed;
 }

@@ -1,0 +1,26 @@
+// A whole scene through time: how long it moves, and where its cameras are.
+#pragma once
+
+#include "scene/scene.h"
+
+// When the last of its objects has reached its last key, and the end of its clip.
+double scene_motion_end(const scene *s);
+
+// The scene's camera at its time.
+camera scene_camera_now(const scene *s);
+// Whether it has a time, and its camera may change with that.
+bool scene_camera_moves(const scene *s);
+
+// One of the scene's named cameras, or of those that its objects' models bring, by name or number.
+// Fails with STATUS_USAGE and the cause alone.
+bool scene_find_camera(const scene *s, const char *name, named_camera *found, failure *why);
+named_camera scene_camera_numbered(const scene *s, uint32_t number);
+// The number of the camera which `motion` follows; or NO_INDEX if it follows none.
+uint32_t scene_number_carried_camera(const scene *s, camera_motion motion);
+// Calls `visit` for each, in the order of their numbers.
+void scene_list_cameras(const scene *s, void (*visit)(void *context, const named_camera *listed),
+                        void *context);
+
+// The camera that is a share of the way from one to another, moving and turning evenly. The share
+// may be beyond 0 to 1. It has the first one's lens.
+camera camera_between(const camera *from, const camera *to, up_axis up, double share);

@@ -1,0 +1,81 @@
+#include "scene/formats/rigging.h"
+
+#include "scene/animate/deformer.h"
+
+enum {
+    TARGET_SAMPLES = 4096,
+    MOST_PLACED_TARGETS = 1024
+};
+
+static bool settle_mounts(model *loaded) {
+    rig *r = &loaded->rig;
+    bool *is_moved = calloc((size_t)r->nodes.count + 1, sizeof *is_moved);
+    if (!is_moved)
+        return false;
+    for (uint32_t i = 0; i < r->tracks.count; i++) {
+        uint32_t target = r->tracks.items[i].target;
+        is_moved[target / NODE_PART_COUNT] |= target % NODE_PART_COUNT != NODE_WEIGHTS;
+    }
+    for (uint32_t i = 0; i < r->mounts.count; i++)
+        r->mounts.items[i] = rig_settle(r, is_moved, r->mounts.items[i]);
+    for (uint32_t i = 0; i < loaded->cameras.count; i++)
+        loaded->cameras.items[i].riding = rig_settle(r, is_moved, loaded->cameras.items[i].riding);
+    free(is_moved);
+    return true;
+}
+
+bool model_finish_rig(const char *path, model *loaded) {
+    if (loaded->rig.clips.count && rig_depth(&loaded->rig, MAX_RIG_DEPTH) > MAX_RIG_DEPTH) {
+        warn(&loaded->warnings,
+             "%s: its clips are left out: its nodes are nested more than %d deep", path,
+             MAX_RIG_DEPTH);
+        rig_free(&loaded->rig);
+    }
+    bool moves = loaded->rig.clips.count;
+    for (uint32_t i = 0; i < loaded->meshes.count; i++) {
+        mesh *geometry = &loaded->meshes.items[i];
+        if (geometry->deformer && !mesh_bind(geometry))
+            return false;
+        if (!moves) {
+            deformer_free(geometry->deformer);
+            geometry->deformer = NULL;
+        }
+    }
+    if (moves)
+        return settle_mounts(loaded);
+    rig_free(&loaded->rig);
+    return true;
+}
+
+// Quartiles of the vertices in view, unlike the bounds, are not led astray by a vast floor or sky.
+static void place_target(const model *loaded, camera *view) {
+    dvec3 forward = d3_sub(view->target, view->eye);
+    double depths[TARGET_SAMPLES];
+    size_t count = 0;
+    for (size_t i = 0; i < TARGET_SAMPLES && loaded->parts.count; i++) {
+        const model_part *part = &loaded->parts.items[i * loaded->parts.count / TARGET_SAMPLES];
+        if (part->mesh == NO_INDEX)
+            continue;
+        const mesh *geometry = &loaded->meshes.items[part->mesh];
+        if (!geometry->vertex_count)
+            continue;
+        vec3 vertex = geometry->positions[i * 2654435761u % geometry->vertex_count];
+        dvec3 offset = d3_sub(affine_point(part->transform, d3_from_float(vertex)), view->eye);
+        double depth = d3_dot(offset, forward), aside = d3_length(d3_cross(offset, forward));
+        double view_height = view->projection == PROJECTION_ORTHOGRAPHIC
+                                 ? view->height
+                                 : 2 * depth * tan(radians(view->fov) / 2);
+        if (depth > 0 && aside < view_height)
+            depths[count++] = depth;
+    }
+    if (count == 0)
+        return;
+    sort_doubles(depths, count);
+    double distance = (depths[count / 4] + depths[count * 3 / 4]) / 2;
+    view->target = d3_add(view->eye, d3_scale(forward, distance));
+}
+
+void model_place_camera_targets(model *loaded) {
+    for (uint32_t i = 0; i < loaded->cameras.count && i < MOST_PLACED_TARGETS; i++)
+        place_target(loaded, &loaded->cameras.items[i].view);
+}
