@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/data/array.h"
+#include "device/data/bend_args.h"
 #include "device/data/build_args.h"
 #include "device/data/copy_args.h"
 #include "device/data/denoise_args.h"
@@ -41,6 +42,9 @@
     EACH(encode_slots, 8)                                                                          \
     EACH(link_slots, 8)                                                                            \
     EACH(refit_leaves, 8)                                                                          \
+    EACH(pose_joints, 3)                                                                           \
+    EACH(bend_vertices, 6)                                                                         \
+    EACH(seat_members, 8)                                                                          \
     EACH(bound_members, 8)                                                                         \
     EACH(create_world, 8)                                                                          \
     EACH(create_lights, 8)                                                                         \

@@ -29,6 +29,7 @@
 #include "device/query/order.h"
 #include "device/query/points.h"
 #include "device/query/rays.h"
+#include "device/world/bend.h"
 #include "device/world/cameras.h"
 #include "device/world/copy.h"
 #include "device/world/create.h"

@@ -7,6 +7,7 @@
 #include "render/renderer_state.h"
 #include "render/world/cameras.h"
 #include "render/world/centre.h"
+#include "scene/animate/timeline.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"
 
@@ -130,7 +131,7 @@ bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
     unsigned changes = scene_changes_since(s, w->version);
     if (!device_check_process(r->tracer.dev, why))
         return false;
-    if (!changes)
+    if (world_is_current(w, s))
         return true;
     if (changes & CHANGED_SCENE) {
         world_start_over(w, r->tracer.dev);
@@ -172,8 +173,9 @@ bool renderer_end_picture(renderer *r, bool ok, failure *why) {
 
 static const view_batch one_view = {.view_count = 1};
 
-// `s` is needed only for a batch.
-static bool aim(renderer *r, const scene *s, const view_batch *batch, failure *why) {
+// `s` is needed only for a batch, or for several instants.
+static bool aim(renderer *r, const scene *s, const view_batch *batch, camera_path path,
+                failure *why) {
     film *f = &r->film;
     world *w = &r->tracer.world;
     device *dev = r->tracer.dev;
@@ -182,16 +184,42 @@ static bool aim(renderer *r, const scene *s, const view_batch *batch, failure *w
     dvec3 origin = has_cameras ? world_origin_for(w, dev, s, &batch->cameras.poses,
                                                   batch->view_count, &batch->worlds)
                                : origin_for_camera(&f->view);
-    r->is_aimed = world_arrange(w, dev, s, origin, &batch->worlds, why) &&
-                  cameras_create(w, dev, &f->view, batch, &f->settings, f->up, why);
+    r->is_aimed =
+        (f->instants.counts.have_worlds
+             ? world_arrange_instants(w, dev, s, origin, &f->instants, why)
+             : world_arrange(w, dev, s, origin, &batch->worlds, why)) &&
+        cameras_create(w, dev, &f->view, path, &f->instants, batch, &f->settings, f->up, why);
     if (r->is_aimed && has_cameras && batch->view_count == 1) // a guide wants to know how far
         f->view = (camera){.eye = cameras_first_eye(w, dev),
                            .target = d3_scale(d3_add(sketch.bounds.min, sketch.bounds.max), 0.5)};
     return r->is_aimed;
 }
 
-bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why) {
-    const render_settings *settings = desc->settings ? desc->settings : &s->settings;
+static camera scene_camera_later(const void *context, double frames) {
+    const scene *s = context;
+    scene then = scene_at(s, s->settings.at + frames / s->settings.fps);
+    return scene_camera_now(&then);
+}
+
+static camera_path path_of_view(const scene *s, const picture_desc *desc) {
+    if (desc->view)
+        return (camera_path){desc->view_later, desc->context};
+    return (camera_path){scene_camera_moves(s) ? scene_camera_later : NULL, s};
+}
+
+static instant_plan plan_instants(const world *w, const picture_desc *desc, const view_batch *batch,
+                                  render_settings settings, camera_path path) {
+    const camera_arrays *given = &batch->cameras;
+    if (desc->maps_only)
+        settings.shutter = 0;
+    return instants_plan(&w->plan, w->troupes.primitives, &settings,
+                         given->poses.data ? given->next_poses.data != NULL : path.later != NULL,
+                         desc->wants_flow);
+}
+
+bool renderer_begin(renderer *r, const scene *given, const picture_desc *desc, failure *why) {
+    const render_settings *settings = desc->settings ? desc->settings : &given->settings;
+    const scene timed = scene_as_timed_by(given, settings), *s = &timed;
     const view_batch *batch = desc->batch ? desc->batch : &one_view;
     uint64_t pixels = (uint64_t)settings->width * settings->height;
     if (pixels == 0 || pixels > MAX_IMAGE_PIXELS)
@@ -203,14 +231,21 @@ bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failu
         !renderer_sync(r, s, settings_path_count(settings), why))
         return false;
     film *f = &r->film;
-    f->view = desc->view ? *desc->view : s->camera;
+    camera_path path = path_of_view(s, desc);
+    instant_plan instants = plan_instants(&r->tracer.world, desc, batch, *settings, path);
+    if (instants.counts.have_worlds && batch->worlds.count)
+        return FAIL(
+            why, STATUS_USAGE,
+            "a batch of worlds can have no blur or flow while clips or keys move its objects");
+    f->instants = instants;
+    f->view = desc->view ? *desc->view : scene_camera_now(s);
     f->view_count = batch->view_count;
     f->views_a_world = batch->worlds.count > 1 ? batch->view_count / batch->worlds.count : 0;
     f->up = s->up;
     f->settings = *settings;
     f->mode = desc->mode;
     f->progress = (film_progress){0};
-    bool ok = aim(r, s, batch, why);
+    bool ok = aim(r, s, batch, path, why);
     if (ok && !desc->maps_only)
         film_start(f, &r->tracer, s, desc->most_wave_paths);
     return r->begun = renderer_finish(r, ok, why);
@@ -223,7 +258,7 @@ static bool check_begun(const renderer *r, failure *why) {
 
 // A query may have moved the origin.
 static bool aim_again(renderer *r, failure *why) {
-    return r->is_aimed || aim(r, NULL, &one_view, why);
+    return r->is_aimed || aim(r, NULL, &one_view, (camera_path){0}, why);
 }
 
 bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {

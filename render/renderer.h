@@ -49,9 +49,9 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
 void renderer_destroy(renderer *r);
 renderer_stats renderer_get_stats(const renderer *r);
 
-// Redoes only what the scene's revisions say has changed. A new scene is built for about `paths`
-// paths or rays, since many repay a finer BVH. Beginning and querying sync too, so this is only for
-// those who want that work done, or timed, apart.
+// Redoes only what the scene's revisions and its time say has changed. A new scene is built for
+// about `paths` paths or rays, since many repay a finer BVH. Beginning and querying sync too, so
+// this is only for those who want that work done, or timed, apart.
 bool renderer_sync(renderer *r, const scene *s, double paths, failure *why);
 // Frees the world, so that the next sync builds it anew.
 void renderer_forget(renderer *r);
@@ -61,8 +61,9 @@ bool renderer_open_denoiser(renderer *r, failure *why);
 
 // Zeroed, it is the scene's own picture.
 typedef struct picture_desc {
-    const camera *view; // NULL is the scene's
-    // NULL is the scene's. Clay always is. The samples only say how much work to expect.
+    const camera *view; // NULL is the scene's, as it moves
+    // NULL is the scene's. Clay always is. Their time wins over the scene's. The samples only say
+    // how much work to expect.
     const render_settings *settings;
     view_mode mode;
     // NULL is one view. Several learn nothing, and cannot be denoised or stopped by their noise;
@@ -70,10 +71,14 @@ typedef struct picture_desc {
     const view_batch *batch;
     bool maps_only;           // it will get no samples
     uint32_t most_wave_paths; // 0 is as many as pay
+    bool wants_flow;
+    // Where `view` is, up to a frame later; NULL if it stands still. Called only while beginning.
+    camera (*view_later)(const void *context, double frames);
+    const void *context;
 } picture_desc;
 
-// Clears the film.
-bool renderer_begin(renderer *r, const scene *s, const picture_desc *desc, failure *why);
+// Clears the film. A query ends a picture with blur or flow.
+bool renderer_begin(renderer *r, const scene *given, const picture_desc *desc, failure *why);
 
 // Each but `samples` may be zero, for none.
 typedef struct render_goal {

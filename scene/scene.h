@@ -162,11 +162,18 @@ static inline bool scene_has_time(const scene *s) {
     return s->settings.given[SETTING_at];
 }
 
-// These two give shallow copies, which last until the scene is changed and are never freed.
+// These three give shallow copies, which last until the scene is changed and are never freed.
 static inline scene scene_at(const scene *s, double seconds) {
     scene timed = *s;
     timed.settings.at = seconds;
     timed.settings.given[SETTING_at] = true;
+    return timed;
+}
+
+static inline scene scene_as_timed_by(const scene *s, const render_settings *settings) {
+    scene timed = scene_at(s, settings->at);
+    timed.settings.fps = settings->fps;
+    timed.settings.given[SETTING_at] = settings->given[SETTING_at];
     return timed;
 }
 

@@ -1,6 +1,7 @@
 #include "app/batch/loader.h"
 
 #include "app/batch/categories.h"
+#include "scene/animate/timeline.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"
@@ -11,8 +12,9 @@ sized_camera open_input_camera(const open_input *input, uint32_t frame) {
     const scene *s = &input->s;
     if (p->cameras.count)
         return listed_camera_resolve(&p->cameras.items[frame], &s->settings, input->center);
-    return (sized_camera){camera_turned(&s->camera, s->up, 360.0 * frame / p->frames),
-                          s->settings.width, s->settings.height};
+    camera now = scene_camera_now(s);
+    return (sized_camera){camera_turned(&now, s->up, 360.0 * frame / p->frames), s->settings.width,
+                          s->settings.height};
 }
 
 bool open_input_make_transforms(open_input *input, const char *path, failure *why) {

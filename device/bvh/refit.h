@@ -19,7 +19,8 @@ DEVICE_FN aabb refit_leaf(bvh_leaf *leaf, const mesh_source *source) {
     return pair_box(pair);
 }
 
-DEVICE_FN fitted_box refit_node(bvh_node *node, const fitted_box *children, uint32_t count) {
+DEVICE_FN fitted_box refit_node(bvh_node *node, uint32_t links, const fitted_box *children,
+                                uint32_t count) {
     fitted_box sum = {aabb_empty(), 0.0f, 0.0f};
     aabb boxes[BVH_WIDTH];
     UNROLL
@@ -31,20 +32,32 @@ DEVICE_FN fitted_box refit_node(bvh_node *node, const fitted_box *children, uint
         sum.leaf_area += i < count ? child.leaf_area : 0.0f;
     }
     sum.node_area += aabb_half_area(sum.box);
-    *node = encode_node(sum.box, node->children, boxes, count);
+    *node = encode_node(sum.box, links, boxes, count);
     return sum;
 }
 
-DEVICE_FN void refit_leaves(const refit_leaves_args *args, uint32_t slot) {
-    bvh_slot *slots = args->tree.slots;
-    if (!slot_is_leaf(&slots[slot]))
+DEVICE_FN void refit_leaves(const refit_leaves_args *args, uint32_t index) {
+    uint32_t slot = index % args->slot_count, first = index - slot;
+    tree_links tree = args->tree;
+    if (!slot_is_leaf(&tree.slots[slot]))
         return;
-    bvh_leaf *leaf = &slots[slot].leaf;
-    aabb box = args->member_boxes ? args->member_boxes[leaf->identity.primitives[0]].box
-                                  : refit_leaf(leaf, &args->source);
-    fitted_box fitted = {box, 0.0f, aabb_half_area(box)};
-    args->fitted[slot] = fitted;
-    for (climber at = {slot, 0, 0}; climb(&args->tree, &at);)
-        args->fitted[at.slot] =
-            refit_node(&slots[at.slot].node, args->fitted + at.first_child, at.child_count);
+    bvh_slot *slots = args->refitted + first;
+    fitted_box *fitted = args->fitted + first;
+    tree.arrivals += first;
+    bvh_leaf leaf;
+    leaf.identity = tree.slots[slot].leaf.identity;
+    fitted_box own = {aabb_empty(), 0.0f, 0.0f};
+    if (args->member_boxes) {
+        own.box = args->member_boxes[leaf.identity.primitives[0]].box;
+    } else {
+        mesh_source source = args->source;
+        source.positions += (size_t)(index / args->slot_count) * args->vertex_count;
+        own.box = refit_leaf(&leaf, &source);
+        slots[slot].leaf = leaf;
+    }
+    own.leaf_area = aabb_half_area(own.box);
+    fitted[slot] = own;
+    for (climber at = {slot, 0, 0}; climb(&tree, &at);)
+        fitted[at.slot] = refit_node(&slots[at.slot].node, tree.slots[at.slot].node.children,
+                                     fitted + at.first_child, at.child_count);
 }

@@ -3,6 +3,7 @@
 
 #include "device/data/array.h"
 #include "device/data/team.h"
+#include "device/data/wave.h"
 #include "device/data/world.h"
 
 // ---- From triangles and points to the builder's boxes, and back to leaves: bvh/mesh_leaves.h
@@ -110,13 +111,19 @@ typedef struct create_lights_args {
 
 // Each is the first bad row of its array, inverted, so that zero is none.
 typedef struct camera_faults {
-    uint32_t pose, intrinsics, distortion;
+    uint32_t pose, next_pose, intrinsics, distortion;
 } camera_faults;
 
-typedef struct create_cameras_args {
+typedef struct camera_instant {
     camera_record camera; // of every view, unless there are arrays
+    float frames;         // after the picture's own time
+} camera_instant;
+
+typedef struct create_cameras_args {
+    DEVICE_PTR(const camera_instant) cameras;
+    wave_instants instants;
     world_view world;
-    array_view intrinsics, poses, distortion;
+    array_view intrinsics, poses, next_poses, distortion;
     double origin[3]; // of the device's coordinates, in the scene's
     float farthest;   // from there that an eye may be
     uint32_t width, height;

@@ -28,6 +28,9 @@ typedef struct copy_worlds_args {
     uint32_t columns;
     uint32_t member_count, surface_count, emitter_count, tinted_count; // of one world
     uint32_t shared_materials;                                         // which come first
+    // Where worlds are instants, attributes from the first number on are of posed copies, of which
+    // each instant has the second number.
+    uint32_t first_posed, posed_count;
     double origin[3]; // of the device's coordinates, in the scene's
     float farthest, most_scale;
     DEVICE_PTR(const follower_record) followers; // of the members, and then the emitters

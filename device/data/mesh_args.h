@@ -43,8 +43,12 @@ typedef struct ALIGNED(16) fitted_box {
     float node_area, leaf_area;
 } fitted_box;
 
+// Fits one tree or many, all in the shape of `tree`. Each has a stretch of `refitted`, of `fitted`,
+// of the tree's arrivals and of the source's positions.
 typedef struct refit_leaves_args {
     tree_links tree;
+    DEVICE_PTR(bvh_slot) refitted;     // may be the tree's own slots
+    uint32_t slot_count, vertex_count; // of each
     mesh_source source;
     DEVICE_PTR(const bvh_item) member_boxes; // in place of that, for a list
     DEVICE_PTR(fitted_box) fitted;           // of each slot

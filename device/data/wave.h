@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/data/address.h"
+#include "device/math/random.h"
 #include "device/math/vector.h"
 
 #define RAY_FROM_CAMERA 1u
@@ -50,13 +51,23 @@ typedef enum ray_aim {
     AIM_POINT    // through `point` of the picture, from the middle of the lens
 } ray_aim;
 
+// The times that a picture sees: its own; then perhaps that of the next frame, for flow; and last
+// those while its shutter is open. Each view has a camera for each. Zeroed, there is just the
+// first.
+typedef struct wave_instants {
+    uint32_t last;
+    uint32_t blurred;     // how many there are of the shutter's
+    uint32_t have_worlds; // each has a list of its own
+} wave_instants;
+
 // Paths that are traced together: a run of samples for each of a run of pixels. Path i is sample
 // i % sample_count of pixel i / sample_count, so that neighbouring threads start alike.
 typedef struct wave_desc {
     uint32_t width, height;
     uint32_t view_count;
     uint32_t pixels_a_world; // 0 if there is just one
-    uint32_t first_pixel;    // view by view, and in each in the order of pixel_position()
+    wave_instants instants;
+    uint32_t first_pixel; // view by view, and in each in the order of pixel_position()
     uint32_t first_sample, sample_count;
     uint32_t aim; // a ray_aim
     uint32_t seed, bounces;
@@ -124,12 +135,28 @@ DEVICE_FN uint32_t path_view(const wave_desc *wave, uint32_t path) {
     return wave->view_count > 1 ? path_pixel(wave, path) / (wave->width * wave->height) : 0;
 }
 
-DEVICE_FN uint32_t path_world(const wave_desc *wave, uint32_t path) {
-    return wave->pixels_a_world ? path_pixel(wave, path) / wave->pixels_a_world : 0;
-}
-
 // A view's pixels are numbered alike, whatever other views there are.
 DEVICE_FN uint32_t path_pixel_in_view(const wave_desc *wave, uint32_t path) {
     return path_pixel(wave, path) - path_view(wave, path) * wave->width * wave->height;
+}
+
+// A pixel's samples are spread evenly over the shutter's instants, from a random start.
+DEVICE_FN uint32_t path_instant(const wave_desc *wave, uint32_t path) {
+    if (!wave->instants.blurred || wave->aim != AIM_SAMPLED)
+        return 0;
+    uint32_t bits = reverse_bits(wave->first_sample + path % wave->sample_count) +
+                    hash_pair(~wave->seed, path_pixel_in_view(wave, path));
+    return wave->instants.last - (uint32_t)((uint64_t)bits * wave->instants.blurred >> 32);
+}
+
+DEVICE_FN bool wave_has_worlds(const wave_desc *wave) {
+    return wave->pixels_a_world | wave->instants.have_worlds;
+}
+
+DEVICE_FN uint32_t path_world(const wave_desc *wave, uint32_t path) {
+    if (!wave_has_worlds(wave))
+        return 0;
+    return wave->pixels_a_world ? path_pixel(wave, path) / wave->pixels_a_world
+                                : path_instant(wave, path);
 }
 #endif

@@ -189,7 +189,7 @@ typedef struct world_handles {
 typedef struct world_view {
     DEVICE_PTR(hittable_list *const) d_world; // one for each world
     DEVICE_PTR(light_list *const) d_lights;
-    DEVICE_PTR(camera_record *const) d_camera; // one for each view
+    DEVICE_PTR(camera_record *const) d_camera; // one for each instant of each view
     DEVICE_PTR(const surface_record) surfaces;
     DEVICE_PTR(const uint32_t)
     first_primitives; // by a surface's order: those before it in its model

@@ -91,8 +91,8 @@ DEVICE_FN light_sample sample_sky_bin(const guide_view *guide, uint32_t cell,
 }
 
 DEVICE_FN light_sample guide_sample_lights(const world_view *world, const guide_view *guide,
-                                           uint32_t cell, vec3 viewer, uint32_t choice, bits2 u,
-                                           uint32_t *picked_bin) {
+                                           uint32_t list, uint32_t cell, vec3 viewer,
+                                           uint32_t choice, bits2 u, uint32_t *picked_bin) {
     const lamp_row *lamps = &guide->lamps;
     const uint16_t *choices = cell_choices(guide, cell);
     uint32_t bin = *picked_bin = pick_bin(guide, choices, choice);
@@ -107,7 +107,7 @@ DEVICE_FN light_sample guide_sample_lights(const world_view *world, const guide_
     if (place >= lamps->starts[lamps->piece_count])
         return light_sample_none();
     uint32_t piece = piece_at(lamps, place, lamps->bin_firsts[bin], lamps->bin_firsts[bin + 1]);
-    light_pick pick = {lamps->pieces[piece].light, lamps->pieces[piece].triangle,
-                       piece_probability(lamps, choices, piece)};
+    light_pick pick = {list * (*world->d_lights)->count + lamps->pieces[piece].light,
+                       lamps->pieces[piece].triangle, piece_probability(lamps, choices, piece)};
     return sample_lamp(world, pick, viewer, u, false);
 }

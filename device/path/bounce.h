@@ -113,8 +113,8 @@ DEVICE_FN light_sample choose_guided_light(bounce_result *result, const shade_ar
         chance_of_shadow_ray(guide, &guide->cells[result->cell], path, lesson->importance);
     if (!guide->bin_count || bits_to_unit(hash_bits(random->noise)) >= lesson->shadow_survival)
         return light_sample_none();
-    return guide_sample_lights(&args->world, guide, result->cell, record->point, random->choices.x,
-                               random->on_light, &lesson->bin);
+    return guide_sample_lights(&args->world, guide, path_world(&args->wave, path->id), result->cell,
+                               record->point, random->choices.x, random->on_light, &lesson->bin);
 }
 
 // Draws the path's next ray, and plays roulette with it.

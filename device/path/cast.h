@@ -32,7 +32,7 @@ DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item,
 }
 
 DEVICE_FN uint32_t world_of_ray(const cast_args *args, uint32_t item) {
-    if (!args->wave.pixels_a_world)
+    if (!wave_has_worlds(&args->wave))
         return 0;
     return path_world(&args->wave, args->pending ? args->pending[item].path
                                    : args->paths ? args->paths[item].id

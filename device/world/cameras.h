@@ -41,11 +41,11 @@ DEVICE_FN bool take_distortion(const create_cameras_args *args, uint32_t index,
 }
 
 // OpenCV's axes: x right, y down, z forward. False unless they are at right angles.
-DEVICE_FN bool take_camera_pose(const create_cameras_args *args, uint32_t index,
-                                camera_record *view) {
+DEVICE_FN bool take_camera_pose(const create_cameras_args *args, const array_view *poses,
+                                uint32_t index, camera_record *view) {
     const double unscaled[3] = {1.0, 1.0, 1.0};
     pose_matrix pose;
-    bool is_affine = read_pose(&args->poses, index, unscaled, &pose);
+    bool is_affine = read_pose(poses, index, unscaled, &pose);
     view->right = v3_normalize(pose_axis(&pose, 0));
     view->up = v3_negate(v3_normalize(pose_axis(&pose, 1)));
     view->forward = v3_normalize(pose_axis(&pose, 2));
@@ -55,11 +55,41 @@ DEVICE_FN bool take_camera_pose(const create_cameras_args *args, uint32_t index,
            v3_largest(v3_abs(view->eye)) <= args->farthest;
 }
 
+DEVICE_FN vec3 turn_about(vec3 v, vec3 unit_axis, float angle) {
+    vec3 along = v3_scale(unit_axis, v3_dot(v, unit_axis));
+    return v3_add_scaled(v3_add_scaled(along, v3_sub(v, along), cosf(angle)),
+                         v3_cross(unit_axis, v), sinf(angle));
+}
+
+// Moves and turns it evenly, a share of the way to `next`.
+DEVICE_FN void advance_camera(camera_record *view, const camera_record *next, float share) {
+    vec3 twice_sine =
+        v3_add(v3_add(v3_cross(view->right, next->right), v3_cross(view->up, next->up)),
+               v3_cross(view->forward, next->forward));
+    float twice_cosine = v3_dot(view->right, next->right) + v3_dot(view->up, next->up) +
+                         v3_dot(view->forward, next->forward) - 1.0f;
+    float angle = share * atan2f(v3_length(twice_sine), twice_cosine);
+    vec3 axis = v3_normalize_or(twice_sine, view->up);
+    view->right = turn_about(view->right, axis, angle);
+    view->up = turn_about(view->up, axis, angle);
+    view->forward = turn_about(view->forward, axis, angle);
+    view->eye = v3_lerp(view->eye, next->eye, share);
+}
+
 // Gives the fault to report, or null.
-DEVICE_FN uint32_t *take_camera(const create_cameras_args *args, uint32_t index,
+DEVICE_FN uint32_t *take_camera(const create_cameras_args *args, uint32_t index, float frames,
                                 camera_record *view) {
-    if (!take_camera_pose(args, index, view))
+    if (!take_camera_pose(args, &args->poses, index, view))
         return &args->faults->pose;
+    if (args->next_poses.data && frames > 0.0f) {
+        camera_record next = *view;
+        if (!take_camera_pose(args, &args->next_poses, index, &next))
+            return &args->faults->next_pose;
+        if (frames < 1.0f)
+            advance_camera(view, &next, frames);
+        else
+            *view = next;
+    }
     if (args->coefficient_count && !take_distortion(args, index, view))
         return &args->faults->distortion;
     if (view->lens.kind != LENS_PANORAMA && !take_intrinsics(args, index, view))
@@ -67,14 +97,19 @@ DEVICE_FN uint32_t *take_camera(const create_cameras_args *args, uint32_t index,
     return NULL;
 }
 
+// One thread for each instant of each view.
 DEVICE_FN void create_cameras(const create_cameras_args *args, uint32_t index) {
-    camera_record view = args->camera;
-    uint32_t *fault = args->poses.data ? take_camera(args, index, &view) : NULL;
+    uint32_t row = index / (args->instants.last + 1), instant = index % (args->instants.last + 1);
+    const camera_instant *given = &args->cameras[instant];
+    camera_record view = given->camera;
+    uint32_t *fault = args->poses.data ? take_camera(args, row, given->frames, &view) : NULL;
     if (fault) {
-        atomic_max(fault, ~index);
-        view = args->camera;
+        atomic_max(fault, ~row);
+        view = given->camera;
     }
-    uint32_t world = args->views_a_world ? index / args->views_a_world : 0;
+    uint32_t world = args->instants.have_worlds ? instant
+                     : args->views_a_world      ? row / args->views_a_world
+                                                : 0;
     view.inside = args->world.closed_solids
                       ? media_around(&args->world, world, view.eye, view.forward)
                       : media_none();

@@ -68,6 +68,8 @@ DEVICE_FN void copy_surfaces(const copy_worlds_args *args, uint32_t index) {
     surface_record surface = args->surfaces[index % args->surface_count];
     if (surface.light != NO_INDEX)
         surface.light += world * args->emitter_count;
+    if (surface.attributes != NO_INDEX && surface.attributes >= args->first_posed)
+        surface.attributes += world * args->posed_count;
     if (tint.column != NO_INDEX) {
         uint32_t row = row_in_world(args, world, tint.column);
         vec3 color = array_vector(&args->colors, row);

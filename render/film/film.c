@@ -11,6 +11,7 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       .height = f->settings.height,
                       .view_count = f->view_count,
                       .pixels_a_world = f->views_a_world * f->settings.width * f->settings.height,
+                      .instants = f->instants.counts,
                       .first_pixel = first_pixel,
                       .sample_count = 1,
                       .seed = f->settings.seed,

@@ -58,6 +58,7 @@ typedef struct lesson_plan {
 typedef struct film {
     camera view; // if a batch has its own cameras: the first eye, and the middle of the scene
     uint32_t view_count, views_a_world; // the latter is 0 if there is just one world
+    instant_plan instants;
     up_axis up;
     render_settings settings;
     view_mode mode;

@@ -21,17 +21,22 @@ static device_buffer sum_tree(device *dev, device_buffer slots, device_buffer *l
     return moments;
 }
 
-static device_address moments_of(world *w, device *dev, const member *listed) {
+static device_address moments_of(world *w, device *dev, uint32_t index) {
+    const member *listed = &w->plan.members.items[index];
     if (listed->geometry == NO_INDEX || w->geometries.geometries.items[listed->geometry].is_points)
         return (device_address){0};
     geometry_batch *batch =
         batch_of(&w->geometries, &w->geometries.geometries.items[listed->geometry]);
-    if (!batch->moments.bytes)
-        batch->moments = sum_tree(dev, batch->slots, &batch->links,
-                                  (moment_args){.triangle_leaves = batch->triangle_leaves.address},
-                                  KERNEL_weigh_triangles,
-                                  (uint32_t)(batch->triangle_leaves.bytes / sizeof(uint32_t)));
-    return batch->moments.address;
+    uint32_t role_index = role_of_member(&w->troupes, index);
+    role *played = role_index == NO_INDEX ? NULL : &w->troupes.roles.items[role_index];
+    device_buffer *moments = played ? &played->moments : &batch->moments;
+    device_buffer slots = played ? role_slots(&w->troupes, &w->geometries, played) : batch->slots;
+    if (!moments->bytes)
+        *moments = sum_tree(dev, slots, &batch->links,
+                            (moment_args){.triangle_leaves = batch->triangle_leaves.address},
+                            KERNEL_weigh_triangles,
+                            (uint32_t)(batch->triangle_leaves.bytes / sizeof(uint32_t)));
+    return moments->address;
 }
 
 bool moments_prepare(world *w, device *dev, failure *why) {
@@ -42,7 +47,7 @@ bool moments_prepare(world *w, device *dev, failure *why) {
     if (!members)
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < count; i++)
-        members[i].of_slots = moments_of(w, dev, &w->plan.members.items[i]);
+        members[i].of_slots = moments_of(w, dev, i);
     device_store(dev, &w->member_moments, members, count * sizeof *members);
     free(members);
     moment_args args = {.d_world = world_handle(w, offsetof(world_handles, world)),

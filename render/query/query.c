@@ -36,6 +36,7 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
         !renderer_sync_for_arrays(r, s, &desc->worlds, desc->kind >= QUERY_CLOSEST_POINT, why))
         return false;
     r->is_aimed = false;
+    r->begun &= !r->film.instants.counts.last;
     world_sketch sketch = world_get_sketch(w, s);
     device_join_stream(dev, desc->stream);
     dvec3 origin =

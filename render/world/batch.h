@@ -7,6 +7,7 @@
 // A row for each view. With no data, every view is through the one camera that is given beside it.
 typedef struct camera_arrays {
     caller_array intrinsics, poses, distortion;
+    caller_array next_poses;    // a frame later; with no data, they stand still
     uint32_t coefficient_count; // in a row of `distortion`, which may have no data
     projection projection;      // not orthographic. A panorama needs no intrinsics
 } camera_arrays;
@@ -14,6 +15,7 @@ typedef struct camera_arrays {
 static inline camera_arrays cameras_from_row(camera_arrays all, uint32_t first) {
     all.intrinsics = array_from_row(all.intrinsics, first);
     all.poses = array_from_row(all.poses, first);
+    all.next_poses = array_from_row(all.next_poses, first);
     all.distortion = array_from_row(all.distortion, first);
     return all;
 }
@@ -24,6 +26,9 @@ typedef struct world_arrays {
     const uint32_t *objects; // indices
     uint32_t object_count;
     caller_array poses, colors; // `object_count` rows for each world. Either may have no data
+    // Unless this is NULL, the rows are those of placements, not of `objects`: it has the column of
+    // each, or NO_INDEX.
+    const uint32_t *placement_columns;
 } world_arrays;
 
 // Each world has the same number of views, which follow each other.

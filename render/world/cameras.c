@@ -42,11 +42,13 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
 }
 
 static bool check_faults(camera_faults found, const camera_arrays *given, failure *why) {
-    if (found.pose)
+    const caller_array *poses = found.pose ? &given->poses : &given->next_poses;
+    if (found.pose || found.next_pose)
         return FAIL(why, STATUS_USAGE,
                     "%s of view %u is no rigid pose: it must be finite, with axes at right angles, "
                     "and its position in the last column",
-                    given->poses.name, given->poses.layout.first_row + ~found.pose);
+                    poses->name,
+                    poses->layout.first_row + ~(found.pose ? found.pose : found.next_pose));
     if (found.distortion)
         return FAIL(why, STATUS_USAGE, "%s of view %u must be finite, and within %g",
                     given->distortion.name, given->distortion.layout.first_row + ~found.distortion,
@@ -58,21 +60,35 @@ static bool check_faults(camera_faults found, const camera_arrays *given, failur
                 given->intrinsics.name, given->intrinsics.layout.first_row + ~found.intrinsics);
 }
 
-bool cameras_create(world *w, device *dev, const camera *view, const view_batch *batch,
+bool cameras_create(world *w, device *dev, const camera *view, camera_path path,
+                    const instant_plan *instants, const view_batch *batch,
                     const render_settings *settings, up_axis up, failure *why) {
     const camera_arrays *given = &batch->cameras;
-    camera_faults found = {0};
-    array_loans loans = {.dev = dev};
-    device_buffer faults = device_alloc(dev, given->poses.data ? sizeof found : 0);
-    device_resize(dev, &w->camera_arena, batch->view_count * sizeof(camera_record));
     // Cameras from arrays start as this one, which also stands in for any that is bad.
     const camera plain = {given->projection, .eye = w->origin, .target = w->origin,
                           .fov = DEFAULT_FOV};
-    create_cameras_args args = {describe_camera(given->poses.data ? &plain : view, up, w->origin,
-                                                (double)settings->width / settings->height),
+    camera_instant described[MOST_INSTANTS];
+    uint32_t count = instants->counts.last + 1;
+    for (uint32_t i = 0; i < count; i++) {
+        double frames = instant_frames(instants, i);
+        camera then = given->poses.data ? plain
+                      : i && path.later ? path.later(path.context, frames)
+                                        : *view;
+        described[i] = (camera_instant){
+            describe_camera(&then, up, w->origin, (double)settings->width / settings->height),
+            (float)frames};
+    }
+    camera_faults found = {0};
+    array_loans loans = {.dev = dev};
+    device_buffer faults = device_alloc(dev, given->poses.data ? sizeof found : 0), cameras = {0};
+    device_store(dev, &cameras, described, count * sizeof *described);
+    device_resize(dev, &w->camera_arena, sizeof(camera_record) * batch->view_count * count);
+    create_cameras_args args = {cameras.address,
+                                instants->counts,
                                 world_get_view(w),
                                 loan_input(&loans, &given->intrinsics, batch->view_count),
                                 loan_input(&loans, &given->poses, batch->view_count),
+                                loan_input(&loans, &given->next_poses, batch->view_count),
                                 loan_input(&loans, &given->distortion, batch->view_count),
                                 {w->origin.x, w->origin.y, w->origin.z},
                                 (float)MAX_CAMERA_DISTANCE,
@@ -84,10 +100,11 @@ bool cameras_create(world *w, device *dev, const camera *view, const view_batch 
                                 w->camera_arena.address,
                                 world_handle(w, offsetof(world_handles, camera))};
     device_fill(dev, faults, 0);
-    launch_create_cameras(dev, work_exactly(batch->view_count), &args);
+    launch_create_cameras(dev, work_exactly(batch->view_count * count), &args);
     loans_return(&loans);
     device_download(dev, &found, faults, faults.bytes);
     device_free(dev, &faults);
+    device_free(dev, &cameras);
     return check_faults(found, given, why);
 }
 

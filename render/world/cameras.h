@@ -7,8 +7,16 @@
 // Near what the camera looks at, so that floats are finest there.
 dvec3 origin_for_camera(const camera *view);
 
-// Creates a camera for each view: `view`, unless the batch has its own. The origin is set already.
-bool cameras_create(world *w, device *dev, const camera *view, const view_batch *batch,
+// Where a camera is, some frames after the picture's time.
+typedef struct camera_path {
+    camera (*later)(const void *context, double frames); // NULL if it stands still
+    const void *context;
+} camera_path;
+
+// Creates a camera for each instant of each view: `view` on its path, unless the batch has its own.
+// The origin is set already.
+bool cameras_create(world *w, device *dev, const camera *view, camera_path path,
+                    const instant_plan *instants, const view_batch *batch,
                     const render_settings *settings, up_axis up, failure *why);
 
 // Where the first camera is, in the scene's coordinates. Waits.

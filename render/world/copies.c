@@ -12,7 +12,7 @@ static uint32_t *find_columns(const scene *s, const world_arrays *worlds, failur
     bool ok = columns || FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; ok && i < s->objects.count; i++)
         columns[i] = NO_INDEX;
-    for (uint32_t column = 0; ok && column < worlds->object_count; column++) {
+    for (uint32_t column = 0; ok && worlds->objects && column < worlds->object_count; column++) {
         uint32_t object = worlds->objects[column];
         ok = columns[object] == NO_INDEX ||
              FAIL(why, STATUS_USAGE, "objects lists object %u twice", s->objects.items[object].id);
@@ -43,8 +43,12 @@ uint32_t copies_that_fit(const world *w) {
 }
 
 // An object that is scaled to nothing has no placements that can be hit.
-static follower_record follower_of(const scene *s, const world_arrays *worlds,
-                                   const uint32_t *columns, const placement *placed) {
+static follower_record follower_of(const world *w, const scene *s, const world_arrays *worlds,
+                                   const uint32_t *columns, uint32_t index) {
+    if (worlds->placement_columns)
+        return (follower_record){AFFINE_ROWS(affine_identity()),
+                                 .column = worlds->placement_columns[index]};
+    const placement *placed = &w->plan.placements.items[index];
     uint32_t column = columns[placed->object];
     if (column == NO_INDEX || !worlds->poses.data)
         return (follower_record){AFFINE_ROWS(placed->transform), .column = NO_INDEX};
@@ -75,14 +79,13 @@ follower_record *copies_follow_objects(const scene *s, const world_arrays *world
 
 static void list_followers(const world *w, const scene *s, const world_arrays *worlds,
                            const uint32_t *columns, follower_record *followers) {
-    const placement *placements = w->plan.placements.items;
     for (uint32_t i = 0; i < w->plan.members.count; i++)
-        *followers++ =
-            follower_of(s, worlds, columns, &placements[w->plan.members.items[i].placement]);
+        *followers++ = follower_of(w, s, worlds, columns, w->plan.members.items[i].placement);
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
-        const placement *placed = &placements[w->lights.placements.items[i]];
-        *followers++ = placed->kind == PLACED_LIGHT ? follower_of(s, worlds, columns, placed)
-                                                    : (follower_record){.column = NO_INDEX};
+        uint32_t index = w->lights.placements.items[i];
+        *followers++ = w->plan.placements.items[index].kind == PLACED_LIGHT
+                           ? follower_of(w, s, worlds, columns, index)
+                           : (follower_record){.column = NO_INDEX};
     }
     *followers = (follower_record){.column = NO_INDEX}; // the environment
 }
@@ -165,6 +168,8 @@ bool copies_make(world *w, device *dev, const scene *s, const world_arrays *worl
                              .surface_count = w->surfaces.count,
                              .emitter_count =
                                  (uint32_t)(w->lights.emitters.bytes / sizeof(emitter)),
+                             .first_posed = w->geometries.parts.count,
+                             .posed_count = worlds->placement_columns ? w->troupes.roles.count : 0,
                              .origin = {w->origin.x, w->origin.y, w->origin.z},
                              .farthest = (float)MAX_CAMERA_DISTANCE,
                              .most_scale = (float)MAX_SCALE,
@@ -194,4 +199,5 @@ void copies_free(world_copies *copies, device *dev) {
     device_free(dev, &copies->emitters);
     device_free(dev, &copies->materials);
     copies->count = 0;
+    copies->instants = (instant_plan){0};
 }

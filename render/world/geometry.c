@@ -43,7 +43,7 @@ bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes,
         const mesh *source = &s->meshes.items[meshes[part]];
         added.bounds = aabb_union(added.bounds, mesh_reach(source));
         added.is_points = !source->triangle_count;
-        added.is_dynamic = source->moved_at != 0;
+        added.is_dynamic = mesh_is_dynamic(store, source);
         primitive_count += mesh_item_count(source);
         geometry_part listed = {meshes[part], .primitive_count = mesh_item_count(source)};
         if (!ARRAY_PUSH(store->parts, listed))
@@ -108,6 +108,13 @@ static void free_wasteful_batches(geometry_store *store, device *dev) {
     store->geometries.count = store->built_count = geometries;
     store->parts.count = parts;
     device_free(dev, &store->attribute_buffer);
+}
+
+void geometry_admit_bending(geometry_store *store, const scene *s) {
+    for (uint32_t i = 0; !store->admits_bending && i < store->meshes.count; i++)
+        if (s->meshes.items[i].deformer)
+            store->meshes.items[i].placed_at = ~s->meshes.items[i].placed_at;
+    store->admits_bending = true;
 }
 
 void mesh_entry_unmeasure(mesh_entry *entry, device *dev) {

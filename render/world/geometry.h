@@ -54,6 +54,7 @@ typedef struct geometry_store {
     ARRAY(geometry_batch) batches;
     uint32_t built_count;           // geometries from here on wait for geometry_build_new()
     device_buffer attribute_buffer; // of each part
+    bool admits_bending;            // since the scene first had a time
     bool refine;                    // whether new BVHs get the slow, optional stage
     uint64_t meshes_built;
     double bvh_ms; // spent on these and the list's, since world_follow last began
@@ -62,6 +63,11 @@ typedef struct geometry_store {
 static inline bool mesh_has_attributes(const mesh *source) {
     return source->normals || source->tangents || source->uvs[0] || source->uvs[1] ||
            source->colors;
+}
+
+// Such a mesh has a tree of its own, with no split triangles, which can be refitted.
+static inline bool mesh_is_dynamic(const geometry_store *store, const mesh *source) {
+    return source->moved_at || (store->admits_bending && source->deformer);
 }
 
 static inline geometry_batch *batch_of(const geometry_store *store, const geometry *built) {
@@ -77,6 +83,9 @@ bool geometry_follow_scene(geometry_store *store, const scene *s, failure *why);
 // Declares a geometry of these meshes: their own if there is one, else one that they share.
 bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes, uint32_t count,
                   failure *why);
+
+// Marks the meshes that can bend as replaced, so that they get dynamic trees.
+void geometry_admit_bending(geometry_store *store, const scene *s);
 
 // Forgets what was measured of a mesh's vertices.
 void mesh_entry_unmeasure(mesh_entry *entry, device *dev);

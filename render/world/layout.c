@@ -17,6 +17,10 @@ static bool can_be_hit(const placement *placed) {
 
 static bool collect(void *context, const placement *placed) {
     layout *plan = context;
+    if (placed->moves || placed->bends)
+        plan->moving = (object_range){minu(plan->moving.first, placed->object), placed->object + 1};
+    plan->has_moving_lights |= placed->moves && placed->kind == PLACED_LIGHT;
+    plan->has_bent_meshes |= placed->bends;
     return ARRAY_PUSH(plan->placements, *placed) &&
            ARRAY_PUSH(plan->homes, ((placement_home){NO_INDEX, 0}));
 }
@@ -36,7 +40,7 @@ static int compare_transforms(const placement *a, const placement *b) {
 
 static uint32_t apart_key(const layout *plan, const placement *placed) {
     uint32_t id = placed->object_id;
-    return id < plan->apart.count && plan->apart.items[id] ? id : 0;
+    return placed->moves || (id < plan->apart.count && plan->apart.items[id]) ? id : 0;
 }
 
 static int compare_sharing(const planner *p, const placement *a, const placement *b) {
@@ -47,6 +51,8 @@ static int compare_sharing(const planner *p, const placement *a, const placement
     uint32_t a_key = apart_key(p->plan, a), b_key = apart_key(p->plan, b);
     if (a_key != b_key)
         return a_key < b_key ? -1 : 1;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
     return compare_transforms(a, b);
 }
 
@@ -97,7 +103,7 @@ static bool share_new_meshes(planner *p) {
         const mesh_entry *entry = entry_of(p, placed);
         if (entry->own_geometry == NO_INDEX && entry->shared_geometry == NO_INDEX &&
             p->s->meshes.items[placed->index].triangle_count &&
-            !p->s->meshes.items[placed->index].moved_at)
+            !mesh_is_dynamic(p->store, &p->s->meshes.items[placed->index]))
             ok = ARRAY_PUSH(p->candidates, i);
     }
     free(seen);
@@ -172,6 +178,8 @@ static bool place_the_rest(planner *p) {
 
 bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why) {
     plan->placements.count = plan->homes.count = plan->members.count = plan->surface_count = 0;
+    plan->moving = (object_range){NO_INDEX, 0};
+    plan->has_moving_lights = plan->has_bent_meshes = false;
     if (!scene_visit(s, 0, s->objects.count, collect, plan))
         return FAIL_OUT_OF_MEMORY(why);
     planner p = {.plan = plan, .store = store, .s = s, .why = why};
@@ -216,7 +224,8 @@ static bool follow_placement(void *context, const placement *placed) {
         return !moved || !can_be_hit(placed);
     news->first_member = minu(news->first_member, home);
     news->end_member = maxu(news->end_member, home + 1);
-    return plan->members.items[home].placement_count == 1 && can_be_hit(placed);
+    // Placements that move with time share a member only with those that go along.
+    return (plan->members.items[home].placement_count == 1 || placed->moves) && can_be_hit(placed);
 }
 
 static uint32_t first_placement_from(const layout *plan, uint32_t object) {

@@ -26,6 +26,8 @@ typedef struct layout {
     ARRAY(placement_home) homes; // of each placement
     ARRAY(member) members;
     uint32_t surface_count;
+    object_range moving; // covers all that moves or bends with time; ends at 0 if nothing does
+    bool has_moving_lights, has_bent_meshes;
     ARRAY(bool) apart;      // by id: objects that share a hittable with no other
     bool keeps_trees_whole; // a shared tree is used only if all its meshes are there
 } layout;

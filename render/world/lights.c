@@ -31,7 +31,8 @@ bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *w
     store->placements.count = 0;
     for (uint32_t i = 0; i < w->plan.placements.count; i++) {
         const placement *placed = &w->plan.placements.items[i];
-        if (!(brightness_of(w, placed) > 0.0) ||
+        // The areas of a mesh that bends are not known, so only scattered rays find its glow.
+        if (!(brightness_of(w, placed) > 0.0) || placed->bends ||
             (placed->kind != PLACED_LIGHT && w->plan.homes.items[i].member == NO_INDEX))
             continue;
         if (placed->kind == PLACED_MESH) {

@@ -2,6 +2,7 @@
 
 #include "render/arrays/staged_mesh.h"
 #include "render/world/bvh_build.h"
+#include "render/world/packer.h"
 #include "render/world/refit.h"
 
 enum {
@@ -11,13 +12,6 @@ enum {
     PAIRING_ROUNDS = 3
 };
 
-// Lays arrays end to end in one buffer. A first pass, with no buffer, only finds the size.
-typedef struct packer {
-    device *dev;
-    device_buffer buffer;
-    size_t used;
-} packer;
-
 typedef struct batch {
     geometry_store *store;
     const scene *s;
@@ -26,22 +20,12 @@ typedef struct batch {
     uint32_t source_count, primitive_count;
 } batch;
 
-static device_address pack(packer *p, const void *array, size_t bytes) {
-    if (!array)
-        return (device_address){0};
-    device_buffer place = buffer_slice(p->buffer, p->used, bytes);
-    if (p->buffer.bytes)
-        device_upload(p->dev, place, array, bytes);
-    p->used += (bytes + 15) & ~(size_t)15;
-    return place.address;
-}
-
 static device_address pack_indices(packer *p, const mesh *source) {
     return pack(p, source->triangle_count ? source->indices : NULL,
                 3 * sizeof(uint32_t) * source->triangle_count);
 }
 
-static mesh_attributes pack_attributes(packer *p, const mesh *source) {
+static mesh_attributes pack_attributes(packer *p, const mesh *source, bool is_dynamic) {
     mesh_attributes packed = {0};
     size_t count = source->vertex_count;
     packed.normals = pack(p, source->normals, count * sizeof(vec3));
@@ -49,7 +33,7 @@ static mesh_attributes pack_attributes(packer *p, const mesh *source) {
     packed.uvs[0] = pack(p, source->uvs[0], count * sizeof(vec2));
     packed.uvs[1] = pack(p, source->uvs[1], count * sizeof(vec2));
     packed.colors = pack(p, source->colors, count * sizeof(vec4));
-    if (mesh_has_attributes(source) || source->moved_at)
+    if (mesh_has_attributes(source) || is_dynamic)
         packed.indices = pack_indices(p, source);
     return packed;
 }
@@ -63,7 +47,7 @@ static void pack_meshes(batch *b, packer *lasting, packer *passing) {
         for (uint32_t part = 0; part < whole->part_count; part++) {
             geometry_part *listed = &b->store->parts.items[whole->first_part + part];
             mesh source = mesh_for_device(&b->s->meshes.items[listed->mesh], lasting->dev);
-            listed->attributes = pack_attributes(lasting, &source);
+            listed->attributes = pack_attributes(lasting, &source, whole->is_dynamic);
             if (b->s->settings.clay)
                 listed->attributes.colors = (device_address){0};
             mesh_source *packed = &b->sources[b->source_count++];

@@ -15,6 +15,8 @@ static uint32_t attributes_of(const world *w, const scene *s, uint32_t placement
     if (placed->kind != PLACED_MESH || !mesh_has_attributes(&s->meshes.items[placed->index]))
         return NO_INDEX;
     placement_home home = w->plan.homes.items[placement_index];
+    if (placed->bends)
+        return w->geometries.parts.count + role_of_member(&w->troupes, home.member);
     uint32_t geometry_index = w->plan.members.items[home.member].geometry;
     return w->geometries.geometries.items[geometry_index].first_part + home.part;
 }

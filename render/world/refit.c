@@ -25,6 +25,9 @@ static float refit(geometry_store *store, device *dev, const scene *s, geometry 
     caller_array positions = host_array(source.positions, dense_layout(NUMBER_FLOAT32, 3));
     positions.on_gpu = source.on_gpu != NULL;
     refit_leaves_args args = {tree_link(dev, batch->slots, &batch->links),
+                              batch->slots.address,
+                              slot_count(batch->slots),
+                              source.vertex_count,
                               {loan_input(&loans, &positions, source.vertex_count).data,
                                part->attributes.indices, .point_radius = source.point_radius},
                               .fitted = batch->fitted.address};
@@ -42,8 +45,8 @@ void refit_start(geometry_store *store, device *dev, const scene *s, geometry *b
 void refit_list(device *dev, device_buffer slots, device_buffer *links,
                 device_buffer member_boxes) {
     device_buffer fitted = device_alloc(dev, slot_count(slots) * sizeof(fitted_box));
-    refit_leaves_args args = {tree_link(dev, slots, links), .member_boxes = member_boxes.address,
-                              .fitted = fitted.address};
+    refit_leaves_args args = {tree_link(dev, slots, links), slots.address, slot_count(slots),
+                              .member_boxes = member_boxes.address, .fitted = fitted.address};
     launch_refit_leaves(dev, work_exactly(slot_count(slots)), &args);
     device_free(dev, &fitted);
 }

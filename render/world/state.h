@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/world/environment.h"
-#include "render/world/layout.h"
+#include "render/world/troupes.h"
 
 typedef struct light_store {
     ARRAY(uint32_t) placements; // of each emitter; the environment's, if any, comes after these
@@ -25,17 +25,21 @@ typedef struct world_sketch {
 
 // In a batch, these stand in for the one world's.
 typedef struct world_copies {
-    uint32_t count; // 0 while the device has just the one
+    uint32_t count;        // 0 while the device has just the one
+    instant_plan instants; // that they are at; zeroed if they are a caller's
     device_buffer surfaces, emitters, materials;
 } world_copies;
 
 // A zeroed one is empty.
 typedef struct world {
     scene_version version; // of the scene that it shows
+    bool has_time;         // likewise
+    double time;
     material_store materials;
     environment_store sky;
     geometry_store geometries;
     layout plan;
+    troupe_store troupes;
     light_store lights;
     ARRAY(surface_record) surfaces;
     glass_census glass;

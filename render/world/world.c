@@ -45,6 +45,7 @@ static bool construct(world *w, device *dev, uint32_t first, device_buffer recor
                               .arena = w->arena.address,
                               .lists = w->list_arena.address,
                               .d_world = world_handle(w, offsetof(world_handles, world))};
+    troupes_seat(&w->troupes, dev, &args, w->copies.instants.counts.have_worlds);
     launch_bound_members(dev, work_exactly(args.record_count), &args);
     if (refits)
         refit_list(dev, w->list_slots, &w->list_links, w->member_boxes);
@@ -86,11 +87,17 @@ static bool find_lights(world *w, device *dev, const scene *s, bool new_surfaces
            (!new_surfaces || records_upload_surfaces(w, dev, s, why));
 }
 
+static bool pose_troupes(world *w, device *dev, const scene *s, failure *why) {
+    return troupes_pose(&w->troupes, dev, &w->geometries, s, &(instant_plan){0}, why);
+}
+
 static bool lay_out(world *w, device *dev, const scene *s, failure *why) {
     w->layouts++;
     copies_free(&w->copies, dev);
     return layout_plan(&w->plan, &w->geometries, s, why) &&
-           geometry_build_new(&w->geometries, dev, s, why) && find_lights(w, dev, s, true, why) &&
+           geometry_build_new(&w->geometries, dev, s, why) &&
+           troupes_cast(&w->troupes, dev, &w->plan, s, why) && pose_troupes(w, dev, s, why) &&
+           find_lights(w, dev, s, true, why) &&
            create_members(w, dev, 0, w->plan.members.count, false, why) &&
            create_light_list(w, dev, why);
 }
@@ -132,11 +139,42 @@ static bool update(world *w, device *dev, const scene *s, unsigned changes, layo
            (!relight || create_light_list(w, dev, why));
 }
 
+static unsigned changes_with_time(const world *w, const scene *s) {
+    if (w->has_time != scene_has_time(s))
+        return CHANGED_OBJECTS | CHANGED_MESHES;
+    if (!w->has_time || w->time == s->settings.at || !w->plan.moving.end)
+        return 0;
+    return CHANGED_POSES | (w->plan.has_moving_lights ? CHANGED_LIGHTS : 0);
+}
+
+bool world_is_current(const world *w, const scene *s) {
+    return !scene_changes_since(s, w->version) && !changes_with_time(w, s);
+}
+
+static bool follow_layout(world *w, const scene *s, scene_version seen, bool has_time_passed,
+                          layout_news *news) {
+    object_range changed = scene_objects_changed_since(s, seen);
+    if (has_time_passed)
+        changed = (object_range){minu(changed.first, w->plan.moving.first),
+                                 maxu(changed.end, w->plan.moving.end)};
+    if (!layout_follow(&w->plan, s, changed, news))
+        return false;
+    if (has_time_passed && w->plan.has_bent_meshes) {
+        news->first_member = 0;
+        news->end_member = w->plan.members.count;
+    }
+    return true;
+}
+
 bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     scene_version seen = w->version;
-    unsigned changes = scene_changes_since(s, seen);
+    unsigned edits = scene_changes_since(s, seen), with_time = changes_with_time(w, s);
+    unsigned changes = edits | with_time;
+    w->knows_bounds &= !edits && !(with_time & CHANGED_OBJECTS);
+    w->has_sketch = false;
     w->version = s->version;
-    w->knows_bounds = w->has_sketch = false;
+    w->has_time = scene_has_time(s);
+    w->time = s->settings.at;
     w->geometries.bvh_ms = 0.0;
     device_resize(dev, &w->handles, sizeof(world_handles));
     if (((changes & CHANGED_MATERIALS) &&
@@ -145,18 +183,19 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
          !environment_upload(&w->sky, dev, &w->materials, s, why)))
         return false;
     bool has_moved = (changes & CHANGED_MESHES) && refit_moved(&w->geometries, dev, s);
+    if (w->has_time)
+        geometry_admit_bending(&w->geometries, s);
     if ((changes & CHANGED_MESHES) && geometry_drop_replaced(&w->geometries, dev, s))
         changes |= CHANGED_OBJECTS;
     layout_news news = {.first_member = NO_INDEX};
-    if ((changes & CHANGED_OBJECTS) ||
-        ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
-         !layout_follow(&w->plan, s, scene_objects_changed_since(s, seen), &news)))
+    if ((changes & CHANGED_OBJECTS) || ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
+                                        !follow_layout(w, s, seen, with_time, &news)))
         return lay_out(w, dev, s, why);
     if (has_moved) {
         layout_follow_vertices(&w->plan, s, seen.revision, &news);
         changes |= any_may_emit(w, &news) ? CHANGED_LIGHTS : 0;
     }
-    return update(w, dev, s, changes, news, why);
+    return (!with_time || pose_troupes(w, dev, s, why)) && update(w, dev, s, changes, news, why);
 }
 
 bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *worlds,
@@ -168,11 +207,9 @@ bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *
            (!must_lay_out || lay_out(w, dev, s, why));
 }
 
-bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const world_arrays *worlds,
-                   failure *why) {
+static bool arrange(world *w, device *dev, const scene *s, dvec3 origin, const world_arrays *worlds,
+                    failure *why) {
     bool is_moved = !d3_equal(origin, w->origin);
-    if (!is_moved && !worlds->count && !w->copies.count)
-        return true;
     w->origin = origin;
     device_buffer records = {0};
     uint32_t count = w->plan.members.count;
@@ -188,9 +225,29 @@ bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const wo
     return ok;
 }
 
+bool world_arrange(world *w, device *dev, const scene *s, dvec3 origin, const world_arrays *worlds,
+                   failure *why) {
+    w->copies.instants = (instant_plan){0};
+    return (d3_equal(origin, w->origin) && !worlds->count && !w->copies.count) ||
+           arrange(w, dev, s, origin, worlds, why);
+}
+
+bool world_arrange_instants(world *w, device *dev, const scene *s, dvec3 origin,
+                            const instant_plan *instants, failure *why) {
+    if (d3_equal(origin, w->origin) && instants_equal(instants, &w->copies.instants))
+        return true;
+    w->copies.instants = *instants;
+    world_arrays worlds;
+    bool ok = instants_find_poses(instants, &w->plan, s, &worlds, why) &&
+              troupes_pose(&w->troupes, dev, &w->geometries, s, instants, why) &&
+              arrange(w, dev, s, origin, &worlds, why);
+    instants_free_poses(&worlds);
+    return ok;
+}
+
 dbox world_bounds(world *w, const scene *s) {
     if (!w->knows_bounds)
-        w->bounds = scene_bounds(s, 0, s->objects.count);
+        w->bounds = scene_swept_bounds(s, affine_identity());
     w->knows_bounds = true;
     return w->bounds;
 }
@@ -210,7 +267,9 @@ world_view world_get_view(const world *w) {
         .d_camera = world_handle(w, offsetof(world_handles, camera)),
         .surfaces = (is_batch ? w->copies.surfaces : w->surface_buffer).address,
         .first_primitives = w->first_primitives.address,
-        .attributes = w->geometries.attribute_buffer.address,
+        .attributes =
+            (w->troupes.roles.count ? w->troupes.attributes : w->geometries.attribute_buffer)
+                .address,
         .library = {(is_batch ? w->copies.materials : looks->material_buffer).address,
                     looks->texture_buffer.address, looks->image_buffer.address,
                     looks->albedo_table.address},
@@ -223,6 +282,7 @@ void world_free(world *w, device *dev) {
     environment_store_free(&w->sky, dev);
     geometry_store_free(&w->geometries, dev);
     layout_free(&w->plan);
+    troupe_store_free(&w->troupes, dev);
     light_store_free(&w->lights, dev);
     ARRAY_FREE(w->surfaces);
     device_free(dev, &w->handles);
