@@ -414,6 +414,36 @@ raysmith_status raysmith_object_materials(const raysmith_scene *scene, raysmith_
 raysmith_status raysmith_object_own_materials(raysmith_scene *scene, raysmith_object object,
                                               raysmith_error *error);
 
+// ---- Motion. Nothing moves until the option "at" gives the scene a time, in seconds.
+
+typedef struct raysmith_clip {
+    const char
+        *name; // "" if it has none, and NULL past the last. Lasts as long as the mesh's clips
+    double seconds;
+} raysmith_clip;
+
+// Of a mesh file, counted from 0. Moving its vertices takes them all away.
+raysmith_clip raysmith_mesh_clip(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t index);
+
+// The clip's own time is (the scene's - start) * speed.
+typedef struct raysmith_playback {
+    const char *clip;    // its name or its number; NULL is the first
+    double start, speed; // a speed of 0 is 1
+    bool loop;           // else it holds its first pose before, and its last after
+} raysmith_playback;
+
+// An object starts out playing its first clip once. With NULL it plays none.
+raysmith_status raysmith_object_play(raysmith_scene *scene, raysmith_object object,
+                                     const raysmith_playback *playback, raysmith_error *error);
+
+// Replaces the keyframes of one member, as a scene file names it: "position", "quaternion" and so
+// on; or with no object, the camera's "eye", "target" or "fov". `times` is (N), and NULL leaves no
+// keys. `values` is broadcast to (N), (N, 3) or (N, 4). `interpolation` is "smooth", which NULL
+// stands for, "linear" or "step".
+raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object, const char *member,
+                                  const raysmith_array *times, const raysmith_array *values,
+                                  const char *interpolation, void *stream, raysmith_error *error);
+
 // ---- Renderers. One keeps the last scene that it was given on its device, and follows the edits.
 
 typedef struct raysmith_renderer raysmith_renderer;

@@ -15,7 +15,7 @@ static bool check_desc(const raysmith_render_desc *desc, failure *why) {
 static bool render_view(renderer *r, const raysmith_scene *given, const raysmith_render_desc *desc,
                         bool *cancelled, failure *why) {
     const scene *s = &given->draft.scene;
-    camera view = s->camera;
+    camera view;
     render_settings settings = s->settings;
     settings.width = desc->width;
     settings.height = desc->height;
@@ -27,7 +27,7 @@ static bool render_view(renderer *r, const raysmith_scene *given, const raysmith
         [CHANNEL_linear].data = desc->linear, [CHANNEL_display].data = desc->display};
     bool ok = check_desc(desc, why) &&
               (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
-              renderer_begin(r, s, &(picture_desc){&view, .settings = &settings}, why) &&
+              renderer_begin(r, s, &(picture_desc){desc->camera ? &view : NULL, &settings, .wants_flow = true}, why) &&
               renderer_set_categories(r, s, &given->categories, why) &&
               renderer_advance(r, &goal, why) && renderer_read(r, into, NULL, why);
     *cancelled = ok && renderer_get_stats(r).stopped_short;

@@ -57,12 +57,8 @@ bool instants_find_poses(const instant_plan *instants, const layout *plan, const
     for (uint32_t i = 0; columns && i < plan->placements.count; i++)
         columns[i] = plan->placements.items[i].moves ? movers++ : NO_INDEX;
     pose_matrix *poses = calloc((size_t)worlds->count * movers + 1, sizeof *poses);
-    array_layout rows = dense_layout(NUMBER_FLOAT64, 12);
-    rows.height = 3;
-    rows.width = 4;
-    rows.down = 4 * rows.across;
     worlds->object_count = movers;
-    worlds->poses = host_array(poses, rows);
+    worlds->poses = host_array(poses, dense_matrices(NUMBER_FLOAT64, 3, 4));
     worlds->poses.name = "the scene's motion";
     if (!columns || !poses)
         return FAIL_OUT_OF_MEMORY(why);

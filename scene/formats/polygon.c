@@ -21,7 +21,7 @@ void polygon_free(polygon *face) {
 }
 
 // Sets x and y so that the polygon runs counter-clockwise.
-static void flatten(polygon_corner *corners, uint32_t count) {
+static void lay_flat(polygon_corner *corners, uint32_t count) {
     dvec3 first = d3_from_float(corners[0].position), normal = {0}, previous = {0};
     for (uint32_t i = 1; i < count; i++) {
         dvec3 spoke = d3_sub(d3_from_float(corners[i].position), first);
@@ -89,7 +89,7 @@ bool polygon_triangulate(polygon *face) {
     face->triangles.count = face->reflex.count = 0;
     if (!ARRAY_RESERVE(face->triangles, 3 * (size_t)left) || !ARRAY_RESERVE(face->reflex, left))
         return false;
-    flatten(corners, left);
+    lay_flat(corners, left);
     for (uint32_t i = 0; i < left; i++) {
         corners[i].is_reflex = turn_at(corners, i) <= 0;
         if (corners[i].is_reflex)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from ctypes import byref, c_size_t, c_uint32
+from itertools import count, takewhile
 from os import fsdecode
 from typing import Any
 
@@ -250,6 +251,62 @@ class Object:
         """
         pointer, loan = lend("colors", colors)
         self._scene.call("mesh_set_colors", self._mesh(), pointer, loan.stream)
+
+    @property
+    def clips(self) -> list[tuple[str, float]]:
+        """The name and the seconds of each of its file's animations."""
+        listed = (
+            self._scene.call("mesh_clip", self._mesh(), index) for index in count()
+        )
+        return [
+            (fsdecode(clip.name), clip.seconds)
+            for clip in takewhile(lambda clip: clip.name is not None, listed)
+        ]
+
+    def play(
+        self,
+        clip: str | int | None = 0,
+        *,
+        start: float = 0.0,
+        speed: float = 1.0,
+        loop: bool = False,
+    ) -> None:
+        """Chooses one of its `clips`, or with None to stay at rest. Once the scene has a time, `at`,
+        the clip's own is (at - start) * speed.
+        """
+        if speed == 0:
+            raise UsageError("speed must not be 0")
+        playback = structs.Playback(
+            encode(str(clip)),
+            *numbers("start", start, 1),
+            *numbers("speed", speed, 1),
+            bool(loop),
+        )
+        self._call("object_play", None if clip is None else byref(playback))
+
+    def set_keys(
+        self, times: Array, *, interpolation: str = "smooth", **members: Array | None
+    ) -> None:
+        """Gives keyframes at N times to any of `position`, `rotation`, `quaternion` and `scale`, or a
+        light's `color`, `intensity` and `angle`: (N, 3), (N, 4) or (N,). None takes a member's away.
+        `interpolation` is "smooth", "linear" or "step".
+        """
+        set_keys(self._scene, self.id, times, interpolation, members)
+
+
+def set_keys(
+    scene: SceneHandle,
+    id: int,
+    times: Array,
+    interpolation: str,
+    members: Mapping[str, Array | None],
+) -> None:
+    for name, values in members.items():
+        loan = Loan(**{"times": None if values is None else times, name: values})
+        arrays = loan.addresses.get("times"), loan.addresses.get(name)
+        scene.call(
+            "keys_set", id, encode(name), *arrays, encode(interpolation), loan.stream
+        )
 
 
 def vector(values: Any) -> Vector:

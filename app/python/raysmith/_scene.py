@@ -16,7 +16,7 @@ from ._frameworks import Array
 from ._handle import SceneHandle
 from ._library import PathLike, call, encode, option_list
 from ._material import Material
-from ._object import Object, id_in, set_poses
+from ._object import Object, id_in, set_keys, set_poses
 
 LIGHTS = ["point", "spot", "sun"]  # as raysmith_light_type numbers them
 
@@ -290,6 +290,12 @@ class Scene:
         (N, 7). A scene keeps its poses on the host; `Worlds` reads them where they are.
         """
         set_poses(self._handle, objects, poses)
+
+    def set_camera_keys(
+        self, times: Array, *, interpolation: str = "smooth", **members: Array | None
+    ) -> None:
+        """As `Object.set_keys`, for its camera's `eye`, `target`, `up`, `fov` and so on."""
+        set_keys(self._handle, 0, times, interpolation, members)
 
     def save(self, path: PathLike) -> None:
         """Writes a scene file. For "room.json", what was made of arrays goes into "room.files"."""

@@ -137,6 +137,14 @@ class Batch(Structure):
     ]
 
 
+class Clip(Structure):
+    _fields_ = [("name", c_char_p), ("seconds", c_double)]
+
+
+class Playback(Structure):
+    _fields_ = [("clip", c_char_p), *fields(c_double, "start speed"), ("loop", c_bool)]
+
+
 class ViewsDesc(Structure):
     _fields_ = [
         ("batch", Batch),

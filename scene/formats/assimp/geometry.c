@@ -106,14 +106,13 @@ static bool convert_meshes(const conversion *c, uint32_t *kept) {
     return true;
 }
 
-static affine to_affine(struct aiMatrix4x4 m) {
-    return (affine){d3(m.a1, m.b1, m.c1), d3(m.a2, m.b2, m.c2), d3(m.a3, m.b3, m.c3),
-                    d3(m.a4, m.b4, m.c4)};
-}
-
-static bool add_node(const conversion *c, const uint32_t *kept, const struct aiNode *node,
-                     affine parent) {
-    affine world = affine_multiply(parent, to_affine(node->mTransformation));
+static bool add_node(conversion *c, const uint32_t *kept, const struct aiNode *node, affine parent,
+                     uint32_t parent_index) {
+    affine local = to_affine(node->mTransformation), world = affine_multiply(parent, local);
+    rig *r = &c->out->rig;
+    mount riding = {r->nodes.count, affine_identity()};
+    if (c->source->mNumAnimations && !convert_node(c, node, local, parent_index))
+        return FAIL_OUT_OF_MEMORY(c->why);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         unsigned index = node->mMeshes[i];
         if (index >= c->source->mNumMeshes || kept[index] == NO_INDEX)
@@ -126,13 +125,14 @@ static bool add_node(const conversion *c, const uint32_t *kept, const struct aiN
                         "node \"%.100s\": its transform is not finite, or its material is missing",
                         node->mName.data);
         if ((node->mName.length && !(part.name = strdup(node->mName.data))) ||
+            (c->source->mNumAnimations && !ARRAY_PUSH(r->mounts, riding)) ||
             !ARRAY_PUSH(c->out->parts, part)) {
             free(part.name);
             return FAIL_OUT_OF_MEMORY(c->why);
         }
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (!add_node(c, kept, node->mChildren[i], world))
+        if (!add_node(c, kept, node->mChildren[i], world, riding.node))
             return false;
     return true;
 }
@@ -179,8 +179,15 @@ bool convert_geometry(conversion *c) {
     uint32_t *kept = calloc(c->source->mNumMeshes + 1, sizeof *kept);
     if (!kept)
         return FAIL_OUT_OF_MEMORY(c->why);
-    bool ok =
-        convert_meshes(c, kept) && add_node(c, kept, c->source->mRootNode, find_convention(c));
+    affine convention = find_convention(c);
+    bool moves = c->source->mNumAnimations;
+    bool ok = convert_meshes(c, kept) &&
+              (!moves || ARRAY_PUSH(c->out->rig.nodes, rig_node_of(convention, NO_INDEX)) ||
+               FAIL_OUT_OF_MEMORY(c->why)) &&
+              add_node(c, kept, c->source->mRootNode, convention, 0) &&
+              (!moves || convert_motion(c, kept) || FAIL_OUT_OF_MEMORY(c->why));
+    key_set_free(&c->node_names);
+    ARRAY_FREE(c->named_nodes);
     free(kept);
     return ok;
 }
