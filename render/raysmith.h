@@ -508,9 +508,9 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
 // These two read the last picture, which lasts until the renderer is given an edit or another
 // scene.
 //
-// A map is "depth" or "distance", a float a pixel; "uv", two; "normal", "camera_normal", "albedo"
-// or "position", three; or "id", "instance" or "category", a uint32_t. `bytes` is the room at
-// `values`.
+// A map is "depth" or "distance", a float a pixel; "uv" or "flow", two; "normal", "camera_normal",
+// "albedo" or "position", three; or "id", "instance" or "category", a uint32_t. `bytes` is the room
+// at `values`.
 raysmith_status raysmith_read_map(raysmith_renderer *renderer, const char *map, void *values,
                                   size_t bytes, raysmith_error *error);
 // Writes the files of `raysmith render -o PATH --aov MAPS`. `maps` may be NULL.
@@ -573,7 +573,7 @@ typedef struct raysmith_batch {
 //   rgba         4 floats: radiance, multiplied by alpha
 //   display      4 bytes: tone-mapped sRGB, with straight alpha
 //   depth, distance, normal (3), albedo (3), position (3), id    as raysmith_read_map gives them
-//   category, camera_normal (3), uv (2)                          likewise
+//   category, camera_normal (3), uv (2), flow (2)                likewise
 //   instance     the raysmith_object's id, or 0
 //   triangle     of that object's mesh, or for a point its vertex; -1 for none
 //   barycentric  3 floats: the weights of that triangle's corners
@@ -591,6 +591,8 @@ typedef struct raysmith_views_desc {
     // NULL it is the scene's camera.
     const raysmith_array *K, *camera_to_world;
     const raysmith_option *options; // for this call alone, such as {"spp", "16"}; may be NULL
+    // Where those cameras are a frame later, for flow and blur. With NULL they stand still.
+    const raysmith_array *next_camera_to_world;
 } raysmith_views_desc;
 
 // Each view has the bytes that it would have alone. It returns when all are done.

@@ -11,6 +11,7 @@ enum {
     GPU_FILM_PIXELS = 1 << 22,
     GPU_MAP_PIXELS = 1 << 26,
     CPU_PIXELS = 1 << 18,
+    MOST_BLURRED_VIEWS = 1 << 10, // each has hundreds of cameras
     SHORT_JOB_PATHS = 1 << 28,
     SHORT_JOB_WAVE_PATHS = 1 << 22
 };
@@ -41,7 +42,8 @@ static uint32_t views_at_a_time(const renderer *r, const views_desc *desc) {
     uint32_t pixels = !device_describe(r->tracer.dev)->is_gpu            ? CPU_PIXELS
                       : wants_colour(desc) || desc->objects.object_count ? GPU_FILM_PIXELS
                                                                          : GPU_MAP_PIXELS;
-    return maxu((uint32_t)(pixels / ((uint64_t)settings->width * settings->height)), 1);
+    uint32_t most = settings->shutter > 0 ? MOST_BLURRED_VIEWS : UINT32_MAX;
+    return minu(most, maxu((uint32_t)(pixels / ((uint64_t)settings->width * settings->height)), 1));
 }
 
 static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_part part,
@@ -55,7 +57,8 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
     picture_desc picture = {.settings = &settings,
                             .batch = &batch,
                             .maps_only = !wants_colour(desc),
-                            .most_wave_paths = is_short ? SHORT_JOB_WAVE_PATHS : 0};
+                            .most_wave_paths = is_short ? SHORT_JOB_WAVE_PATHS : 0,
+                            .wants_flow = desc->into[CHANNEL_flow].data != NULL};
     render_goal goal = {settings.samples, .progress = report_progress, .context = now};
     caller_array into[CHANNEL_COUNT];
     for (channel c = 0; c < CHANNEL_COUNT; c++)
@@ -78,15 +81,16 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
 static bool check_reach(const device *dev, const views_desc *desc, failure *why) {
     const view_batch *batch = &desc->batch;
     const caller_array inputs[] = {batch->cameras.intrinsics, batch->cameras.poses,
-                                   batch->cameras.distortion, batch->worlds.poses,
-                                   batch->worlds.colors};
+                                   batch->cameras.next_poses, batch->cameras.distortion,
+                                   batch->worlds.poses,       batch->worlds.colors};
     return arrays_check_reach(dev, inputs, COUNT_OF(inputs), why) &&
            arrays_check_reach(dev, desc->into, CHANNEL_COUNT, why) &&
            arrays_check_reach(dev, desc->objects.facts, FACT_COUNT, why);
 }
 
-bool renderer_render_views(renderer *r, const scene *s, const views_desc *desc, bool *cancelled,
+bool renderer_render_views(renderer *r, const scene *given, const views_desc *desc, bool *cancelled,
                            failure *why) {
+    const scene timed = scene_as_timed_by(given, &desc->settings), *s = &timed;
     const view_batch *batch = &desc->batch;
     *cancelled = false;
     if (!check_reach(r->tracer.dev, desc, why) ||

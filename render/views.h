@@ -16,5 +16,5 @@ typedef struct views_desc {
 
 // Takes as many views at a time as the device and the sampler allow. Afterwards the renderer holds
 // no picture, and little memory but the world's. `cancelled` says whether `progress` stopped it.
-bool renderer_render_views(renderer *r, const scene *s, const views_desc *desc, bool *cancelled,
+bool renderer_render_views(renderer *r, const scene *given, const views_desc *desc, bool *cancelled,
                            failure *why);

@@ -83,9 +83,10 @@ static bool render_frame(render_job *job, open_input *input, uint32_t index, fai
     job->shot_began = clock_seconds();
     render_goal goal = {job->wanted.samples, job->p.seconds, .progress = watch_shot,
                         .context = job};
-    if (!renderer_begin(job->r, &input->s, &(picture_desc){&shown.view, .settings = &job->wanted},
-                        why) ||
-        !renderer_advance(job->r, &goal, why))
+    bool is_own_view = !job->p.cameras.count && !job->p.overrides.turntable;
+    picture_desc picture = {is_own_view ? NULL : &shown.view, &job->wanted,
+                            .wants_flow = job->p.maps >> CHANNEL_flow & 1};
+    if (!renderer_begin(job->r, &input->s, &picture, why) || !renderer_advance(job->r, &goal, why))
         return false;
     // --skip-existing would take a picture that is short of samples for a finished one.
     return (!job->p.lone && renderer_get_stats(job->r).stopped_short) ||

@@ -57,6 +57,7 @@ typedef struct measure_args {
     DEVICE_PTR(vec3) barycentric;
     DEVICE_PTR(vec3) camera_normal;
     DEVICE_PTR(vec2) uv;
+    DEVICE_PTR(vec2) flow;
     DEVICE_PTR(uint32_t) category;
     DEVICE_PTR(const uint32_t) categories; // by an object's id
     uint32_t category_count;

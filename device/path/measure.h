@@ -4,6 +4,7 @@
 
 #include "device/path/camera.h"
 #include "device/path/cast.h"
+#include "device/path/flow.h"
 #include "device/world/identify.h"
 
 DEVICE_FN void put_identity(const measure_args *args, uint32_t place, ray_hit hit) {
@@ -53,6 +54,8 @@ DEVICE_FN void put_surface(const measure_args *args, uint32_t place, const camer
         args->camera_normal[place] = mat3_apply_transposed(opencv_axes(view), normal);
     if (args->uv)
         args->uv[place] = uv;
+    if (args->flow)
+        args->flow[place] = flow_of_hit(&args->world, &args->wave, view, r, found);
     if (args->category)
         put_category(args, place, found);
 }

@@ -27,6 +27,7 @@ static const output_rule outputs[] = {
     MAP("category", CHANNEL_category, IDS),
     MAP("camera_normal", CHANNEL_camera_normal, FLOATS, .width = 3),
     MAP("uv", CHANNEL_uv, FLOATS, .width = 2),
+    MAP("flow", CHANNEL_flow, FLOATS, .width = 2),
     MAP("triangle", CHANNEL_triangle, IDS),
     MAP("barycentric", CHANNEL_barycentric, FLOATS, .width = 3),
     FACT(visible_pixels, IDS),
@@ -64,6 +65,8 @@ static bool take_lens(const raysmith_views_desc *given, raysmith_lens lens,
         return false;
     if (!given->camera_to_world && (coefficients || lens != RAYSMITH_LENS_PERSPECTIVE))
         return FAIL(why, STATUS_USAGE, "a lens needs camera_to_world");
+    if (!given->camera_to_world && given->next_camera_to_world)
+        return FAIL(why, STATUS_USAGE, "next_camera_to_world needs camera_to_world");
     if (!given->K != !given->camera_to_world && lens != RAYSMITH_LENS_EQUIRECTANGULAR)
         return FAIL(why, STATUS_USAGE, "give both K and camera_to_world, or neither");
     size_t count = coefficients ? (size_t)array_last_length(coefficients) : 0;
@@ -103,6 +106,7 @@ static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *g
                        const raysmith_array *coefficients, views_desc *desc, failure *why) {
     array_rule intrinsics = {"K", .width = 3, .height = 3};
     array_rule poses = pose_rule(given->camera_to_world, "camera_to_world");
+    array_rule next_poses = pose_rule(given->next_camera_to_world, "next_camera_to_world");
     camera_arrays *cameras = &desc->batch.cameras;
     array_rule lenses = {"distortion", .width = cameras->coefficient_count};
     array_shape rows = {0};
@@ -112,6 +116,8 @@ static bool take_views(const raysmith_scene *scene, const raysmith_views_desc *g
         !batch_take_worlds(scene, &given->batch, "the cameras", &rows, &desc->batch.worlds, why) ||
         !shape_count_rows("the cameras", rows, &desc->batch.view_count, why) ||
         !array_take_input(given->K, intrinsics, rows, &cameras->intrinsics, why) ||
+        !array_take_input(given->next_camera_to_world, next_poses, rows, &cameras->next_poses,
+                          why) ||
         !array_take_input(coefficients, lenses, rows, &cameras->distortion, why) ||
         !array_take_input(given->camera_to_world, poses, rows, &cameras->poses, why))
         return false;

@@ -6,7 +6,7 @@
 
 // A map is a fact about the surface that a pixel's centre ray meets, and 0 where it meets nothing.
 // MAP(name, its letters as a layer of an EXR, its type of number). Each letter is one 32-bit value.
-// Those from `instance` on are the labels.
+// Those from `instance` to `uv` are the labels.
 #define MAP_LIST(MAP)                                                                              \
     MAP(depth, "Z", FLOAT32)    /* along the camera's line of sight */                             \
     MAP(distance, "Z", FLOAT32) /* along the ray */                                                \
@@ -17,7 +17,8 @@
     MAP(instance, "X", INT32)          /* the object's id */                                       \
     MAP(category, "X", INT32)          /* see labels/labels.h */                                   \
     MAP(camera_normal, "XYZ", FLOAT32) /* in OpenCV's axes */                                      \
-    MAP(uv, "UV", FLOAT32)
+    MAP(uv, "UV", FLOAT32)                                                                         \
+    MAP(flow, "XY", FLOAT32) /* of a picture that was begun with `wants_flow` */
 
 #define MAP_CHANNEL(name, ...) CHANNEL_##name,
 

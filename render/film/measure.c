@@ -26,11 +26,12 @@ static void measure(const film *f, const tracer *t, uint32_t pixels, ray_aim aim
                          .barycentric = results[CHANNEL_barycentric].address,
                          .camera_normal = results[CHANNEL_camera_normal].address,
                          .uv = results[CHANNEL_uv].address,
+                         .flow = results[CHANNEL_flow].address,
                          .category = results[CHANNEL_category].address,
                          .categories = f->categories.address,
                          .category_count = (uint32_t)(f->categories.bytes / sizeof(uint32_t))};
     if (args.normal.bits || args.albedo.bits || args.position.bits || args.barycentric.bits ||
-        args.camera_normal.bits || args.uv.bits || args.category.bits)
+        args.camera_normal.bits || args.uv.bits || args.flow.bits || args.category.bits)
         launch_measure_surfaces(t->dev, work_exactly(pixels), &args);
     else
         launch_measure_depths(t->dev, work_exactly(pixels), &args);

@@ -8,7 +8,7 @@
 #include "scene/util/text.h"
 
 bool map_set_parse(const char *text, map_set *maps, failure *why) {
-    const map_set all = (1u << CHANNEL_instance) - 1, labels = (1u << MAP_COUNT) - 1 - all;
+    const map_set all = (1u << CHANNEL_instance) - 1, labels = (1u << CHANNEL_flow) - 1 - all;
     *maps = 0;
     for (const char *at = text; at; at = at[0] ? at + 1 : NULL) {
         char word[64];

@@ -43,12 +43,8 @@ uint32_t copies_that_fit(const world *w) {
 }
 
 // An object that is scaled to nothing has no placements that can be hit.
-static follower_record follower_of(const world *w, const scene *s, const world_arrays *worlds,
-                                   const uint32_t *columns, uint32_t index) {
-    if (worlds->placement_columns)
-        return (follower_record){AFFINE_ROWS(affine_identity()),
-                                 .column = worlds->placement_columns[index]};
-    const placement *placed = &w->plan.placements.items[index];
+static follower_record follower_of(const scene *s, const world_arrays *worlds,
+                                   const uint32_t *columns, const placement *placed) {
     uint32_t column = columns[placed->object];
     if (column == NO_INDEX || !worlds->poses.data)
         return (follower_record){AFFINE_ROWS(placed->transform), .column = NO_INDEX};
@@ -77,14 +73,22 @@ follower_record *copies_follow_objects(const scene *s, const world_arrays *world
     return followers;
 }
 
+static follower_record follower_at(const world *w, const scene *s, const world_arrays *worlds,
+                                   const uint32_t *columns, uint32_t index) {
+    if (!worlds->placement_columns)
+        return follower_of(s, worlds, columns, &w->plan.placements.items[index]);
+    return (follower_record){AFFINE_ROWS(affine_identity()),
+                             .column = worlds->placement_columns[index]};
+}
+
 static void list_followers(const world *w, const scene *s, const world_arrays *worlds,
                            const uint32_t *columns, follower_record *followers) {
     for (uint32_t i = 0; i < w->plan.members.count; i++)
-        *followers++ = follower_of(w, s, worlds, columns, w->plan.members.items[i].placement);
+        *followers++ = follower_at(w, s, worlds, columns, w->plan.members.items[i].placement);
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         uint32_t index = w->lights.placements.items[i];
         *followers++ = w->plan.placements.items[index].kind == PLACED_LIGHT
-                           ? follower_of(w, s, worlds, columns, index)
+                           ? follower_at(w, s, worlds, columns, index)
                            : (follower_record){.column = NO_INDEX};
     }
     *followers = (follower_record){.column = NO_INDEX}; // the environment

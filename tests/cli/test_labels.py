@@ -101,7 +101,8 @@ class LabelTest(ProgramTest):
         said = self.render("pair.obj -o c/{name}.exr --aov all --skip-existing", USAGE)
         self.assertIn("made with --aov instance", said)
         self.assertIn(
-            "uv, all or labels", self.render("pair.obj -o a.png --aov masks", USAGE)
+            "uv, flow, all or labels",
+            self.render("pair.obj -o a.png --aov masks", USAGE),
         )
 
     def test_annotations_are_the_instance_maps(self):

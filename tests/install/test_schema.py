@@ -111,8 +111,8 @@ class Schema(InstalledTest):
         ]:
             tried = []
             for key, schema in self.definitions[name]["properties"].items():
-                # These two must also be there in the file, which no schema knows.
-                if key not in ("file", "image"):
+                # These must also be there in the file, which no schema knows.
+                if key not in ("file", "image", "follows"):
                     forms = [] if schema in tried else WRONG_KINDS + OTHER_FORMS
                     tried.append(schema)
                     for value in forms + edges(schema):
@@ -127,6 +127,9 @@ class Schema(InstalledTest):
             **{f"{letter}{n}": 0.1 for letter in "kps" for n in range(1, 7)},
             "fisheye_fov": 200,
             "part": 0,
+            **dict.fromkeys(["clip_start", "clip_speed"], 1),
+            "clip": None,
+            "loop": True,
             "color_by": "x",
             "category": "x",
             "color_map": "grey",
@@ -175,9 +178,17 @@ class Schema(InstalledTest):
             in_materials({"textures": {"colour": "a.pfm"}}),
             in_textures({}),
             {"camera": {"target": up}},
+            {"camera": {"eye": up, "keys": [{"eye": up}]}},
+            {"camera": {"eye": up, "keys": [{"time": 0, "fov": 0}]}},
+            in_objects({"type": "box", "keys": [{"time": 0, "size": 1}]}),
+            in_objects({"type": "box", "keys": [{"time": 0, "interpolation": "x"}]}),
         ]:
             self.assertFalse(self.verdict(keys), keys)
         self.assertTrue(self.verdict({"version": 2, "render": {"integrator": "plain"}}))
+        key = {"time": 1, "interpolation": "step"}
+        moving = in_objects({"type": "box", "keys": [key | {"target": up, "scale": 2}]})
+        cameras = {"top": {"keys": [key | {"eye": up, "fov": 20}]}}
+        self.assertTrue(self.verdict({**moving, "camera": "top", "cameras": cameras}))
         for surroundings in ("sky", "#2060c0", 1, up):
             self.assertTrue(self.verdict({"environment": surroundings}))
 

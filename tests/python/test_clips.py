@@ -67,7 +67,7 @@ class Clips(Case):
         "RAYSMITH_TEST_DATA" in os.environ, "RAYSMITH_TEST_DATA is not set"
     )
     def test_the_sample_models(self):
-        paths = Path(os.environ["RAYSMITH_TEST_DATA"]).glob("gltf*/*/*.gl[bt]*")
+        paths = Path(os.environ["RAYSMITH_TEST_DATA"]).glob("gltf*/**/*.gl[bt]*")
         animated = [path for path in paths if Model(path).clips]
         self.assertGreaterEqual(len(animated), 4)
         for path in animated:

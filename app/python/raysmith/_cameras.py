@@ -34,6 +34,8 @@ class Cameras:
     `model` is "perspective", "fisheye" or "equirectangular". `distortion` is (N,) or (B, N), in
     OpenCV's order: 4, 5, 8 or 12 of k1, k2, p1, p2, k3 to k6 and s1 to s4, or a fisheye's k1 to k4.
     A panorama shows the whole sphere, so its `K` may be None.
+
+    `next_camera_to_world` is where they are a frame later, for flow and motion blur.
     """
 
     K: Array
@@ -41,12 +43,16 @@ class Cameras:
     size: tuple[int, int]
     distortion: Array | None = None
     model: str = "perspective"
+    next_camera_to_world: Array | None = None
 
     def __post_init__(self) -> None:
         self.K = as_array("K", self.K)
         self.camera_to_world = as_array("camera_to_world", self.camera_to_world)
         self.size = picture_size(self.size)
         self.distortion = as_array("distortion", self.distortion)
+        self.next_camera_to_world = as_array(
+            "next_camera_to_world", self.next_camera_to_world
+        )
         lens_number(self.model)
 
     @classmethod

@@ -27,6 +27,7 @@ MAPS: dict[str, tuple[str, tuple[int, ...]]] = {
     "category": ("int32", ()),
     "camera_normal": ("float32", (3,)),
     "uv": ("float32", (2,)),
+    "flow": ("float32", (2,)),
     "triangle": ("int32", ()),
     "barycentric": ("float32", (3,)),
 }
@@ -106,6 +107,10 @@ def preview(name: str, values: Any) -> Any:
         )
     elif name == "uv":
         color = np.concatenate([values % 1, 0 * alpha], axis=-1)
+    elif name == "flow":  # white at rest, with a hue for each direction
+        x, y = np.moveaxis(np.nan_to_num(values), -1, 0)[..., None]
+        hue = np.cos(np.arctan2(y, x) - np.radians([0, 120, 240]))
+        color = 1 - np.hypot(x, y) / (np.hypot(x, y).max() or 1) * (1 - hue) / 2
     elif name in ("depth", "distance"):
         seen = values[values > 0] if (values > 0).any() else np.zeros(1)
         nearness = 1 - 0.8 * (values - seen.min()) / (np.ptp(seen) or 1)

@@ -181,6 +181,7 @@ class Renderer:
         - "instance", "triangle" and "barycentric", as in `Hits`; and "id", which numbers surfaces
         - "category": the object's `category_id`
         - "camera_normal": 3 floats, in the camera's axes; and "uv": 2 floats
+        - "flow": the pixels right and down to where the point is a frame later
 
         These are (B, N) instead, with a row for each object's `id`. "Whole" is what the object
         would cover if it were alone.
@@ -190,19 +191,19 @@ class Renderer:
         - "object_to_world" and "object_to_camera": 4×4
 
         Only "rgba" and "display" are path traced. Options such as `spp=16`, `bounces=1`, `seed=7`,
-        `transparent=True` or `denoise=True` hold for this call alone.
+        `at=0.5` or `denoise=True` hold for this call alone.
         """
-        K = poses = distortion = None
+        K = poses = next_poses = distortion = None
         lens = 0
         if cameras is not None:
             if not isinstance(cameras, Cameras) or size is not None:
                 raise UsageError("cameras must be a Cameras, which has the size")
             K, poses, size = cameras.K, cameras.camera_to_world, cameras.size
             distortion, lens = cameras.distortion, lens_number(cameras.model)
+            next_poses = cameras.next_camera_to_world
         width, height = picture_size(scene.size if size is None else size)
-        loan = loan_for(
-            {"camera_to_world": poses, "K": K, "distortion": distortion}, worlds, out
-        )
+        given = {"camera_to_world": poses, "K": K, "distortion": distortion}
+        loan = loan_for(given | {"next_camera_to_world": next_poses}, worlds, out)
         shape = tuple(loan.shapes.get("camera_to_world", ()))
         shapes = [
             shape[: -1 if shape[-1:] == (7,) else -2],
@@ -221,6 +222,7 @@ class Renderer:
             loan.addresses["K"],
             loan.addresses["camera_to_world"],
         )
+        desc.next_camera_to_world = loan.addresses["next_camera_to_world"]
         pictures = Pictures()
         more = lens, loan.addresses["distortion"]
         self._run(

@@ -151,6 +151,7 @@ class ViewsDesc(Structure):
         *fields(c_uint32, "width height"),
         *fields(c_void_p, "K camera_to_world"),
         ("options", POINTER(Option)),
+        ("next_camera_to_world", c_void_p),
     ]
 
 
