@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 import growth
+import motion
 import noise
 import peers
 import rows
@@ -45,6 +46,7 @@ ROWS = {
         rows.batch,
         growth.growth,
         rows.denoise,
+        motion.foxes,
         tensors.tensor_rays,
         tensors.tensor_views,
         tensors.tensor_worlds,

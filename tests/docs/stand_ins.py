@@ -13,7 +13,7 @@ CORNERS = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)
 
 
 def glb() -> bytes:
-    """A triangle with three images."""
+    """A triangle with three images, and a clip that moves it."""
     corners = {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}
     picture = base64.b64encode(contents("a.png")).decode()
     maps = [{"index": index} for index in range(3)]
@@ -42,6 +42,16 @@ def glb() -> bytes:
         "accessors": [
             {**corners, "min": [0, 0, 0], "max": [1, 1, 0]},
             {**corners, "type": "VEC2"},
+            {**corners, "type": "SCALAR", "byteOffset": 4},
+        ],
+        "animations": [
+            {
+                "name": "Run",
+                "samplers": [{"input": 2, "output": 0}],
+                "channels": [
+                    {"sampler": 0, "target": {"node": 0, "path": "translation"}}
+                ],
+            }
         ],
         "bufferViews": [{"buffer": 0, "byteLength": len(CORNERS)}],
         "buffers": [{"byteLength": len(CORNERS)}],
@@ -73,7 +83,7 @@ def contents(name: str) -> bytes:
 
 
 NAMES = """
-    bunny.obj chair.glb dragon.ply mesh.ply model.glb models/chair.glb new.png park.hdr reference.png room.json
+    bunny.obj chair.glb dragon.ply fox.glb mesh.ply model.glb models/chair.glb new.png park.hdr reference.png room.json
     scan.ply scene.json shapes/a/model.obj sponza.ply tests/room.json transforms_test.json
 """
 

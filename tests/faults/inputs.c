@@ -176,6 +176,11 @@ static void make_gltf(void) {
     test_gltf_accessor(&g, PRIMITIVE "attributes/JOINTS_0", "VEC4", GLTF_UINT8, REPEATS, joints);
     test_gltf_accessor(&g, PRIMITIVE "targets/0/POSITION", "VEC3", GLTF_FLOAT, REPEATS, corners);
     test_gltf_set(&g, PRIMITIVE "material", "0");
+    test_gltf_accessor(&g, "animations/0/samplers/0/input", "SCALAR", GLTF_FLOAT, REPEATS,
+                       (float[REPEATS]){0});
+    test_gltf_accessor(&g, "animations/0/samplers/0/output", "SCALAR", GLTF_FLOAT, REPEATS, fours);
+    test_gltf_set(&g, "animations/0/channels",
+                  "[{'sampler': 0, 'target': {'node': 0, 'path': 'weights'}}]");
     test_gltf_set(&g, "skins", "[{'joints': [0]}]");
     test_gltf_set(&g, "nodes",
                   "[{'name': 'copies', 'mesh': 0, 'children': [1], 'extensions':"

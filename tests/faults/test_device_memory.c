@@ -10,6 +10,7 @@
 #include "scene/edit/material.h"
 #include "scene/edit/mesh.h"
 #include "scene/formats/import.h"
+#include "scene/open/open.h"
 #include "tests/faults/wrap.h"
 #include "tests/support/render.h"
 #include "tests/support/render_scenes.h"
@@ -142,7 +143,7 @@ static bool batch_of_worlds(renderer *r, scene *s, results *out, failure *why) {
     caller_array colors = host_array(grey, dense_layout(NUMBER_FLOAT32, 3));
     colors.layout.steps[0] = 0;
     world_arrays worlds = {2, &everything, 1, host_array(poses, dense_layout(NUMBER_FLOAT32, 7)),
-                           colors};
+                           .colors = colors};
     views_desc views = {
         {2, .worlds = worlds}, s->settings, .into[CHANNEL_linear].data = out->linear};
     query_desc signs = {QUERY_SIGNED_DISTANCE, 2, .asked[ASKED_POINT] = colors, .worlds = worlds,
@@ -154,6 +155,26 @@ static bool batch_of_worlds(renderer *r, scene *s, results *out, failure *why) {
     edit_note_moved(s, 0);
     return ok && renderer_render_views(r, s, &views, &cancelled, why) &&
            renderer_query(r, s, &signs, &cancelled, why);
+}
+
+// With blur and flow, and then signed distances to the pose.
+static bool film_a_clip(renderer *r, scene *s, results *out, failure *why) {
+    scene puppet;
+    if (!scene_open("tests/fuzz/seeds/gltf/clips.gltf", NULL, &puppet, why))
+        return false;
+    scene timed = scene_at(&puppet, 0.5);
+    views_desc views = {{.view_count = 1}, s->settings, .into[CHANNEL_linear].data = out->linear};
+    views.into[CHANNEL_flow].data = out->maps[CHANNEL_flow];
+    views.settings.given[SETTING_at] = true;
+    views.settings.fps = views.settings.shutter = 1;
+    caller_array point = host_array((float[]){0, 0, 1}, dense_layout(NUMBER_FLOAT32, 3));
+    query_desc signs = {QUERY_SIGNED_DISTANCE, 1, .asked[ASKED_POINT] = point,
+                        .answers[ANSWER_DISTANCE] =
+                            host_array(out->maps, dense_layout(NUMBER_FLOAT32, 1))};
+    bool cancelled, ok = renderer_render_views(r, &timed, &views, &cancelled, why) &&
+                         renderer_query(r, &timed, &signs, &cancelled, why);
+    scene_free(&puppet);
+    return ok;
 }
 
 static bool run_the_benchmark(renderer *r, scene *s, results *out, failure *why) {
@@ -215,7 +236,8 @@ int main(int argc, char **argv) {
     }
     const struct CMUnitTest tests[] = {TEST(build_a_refined_world), TEST(read_everything),
                                        TEST(learn_a_guide),         TEST(update_the_world),
-                                       TEST(batch_of_worlds),       TEST(run_the_benchmark)};
+                                       TEST(batch_of_worlds),       TEST(film_a_clip),
+                                       TEST(run_the_benchmark)};
     int failures = run_device_tests(tests, argc, argv);
     real_device_close(shared);
     return failures;

@@ -55,6 +55,7 @@ static const workload workloads[] = {
     {.name = "render points.ply -o out/a.hdr --env picture.jpg" TINY},
     {.name = "render binary.stl -o out/a.pfm --env picture.exr" TINY " --size 40x40"},
     {.name = "render posed.glb -o out/a.pfm --env none" TINY},
+    {.name = "render posed.glb -o out/a.exr --at 0 --shutter 1 --aov flow" TINY},
     {.name = "render scene.json -o out/a.exr --aov all --stats out/stats.json" TINY},
     {.name = "render facet.stl -o out/a.png --aov all --transparent --ground --wireframe 1 --clay"
              " --env sky" TINY},

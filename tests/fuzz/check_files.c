@@ -3,16 +3,29 @@
 
 #include "app/batch/whole.h"
 #include "app/suite/suite.h"
+#include "scene/animate/timeline.h"
 #include "scene/file/cameras.h"
 #include "scene/file/scene_file.h"
+#include "scene/formats/import.h"
 #include "scene/formats/read.h"
 #include "scene/images/read.h"
 #include "scene/open/open.h"
+#include "scene/revisions.h"
+#include "scene/space/placement.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/model_promises.h"
 #include "tests/support/scene_text.h"
 #include "tests/support/zip_file.h"
+
+// Evaluates every track, joint and key, for the sanitizers to watch.
+static void play_scene(const scene *s) {
+    for (int step = 0; step < 3; step++) {
+        scene then = scene_at(s, 0.4 * step * scene_motion_end(s));
+        scene_bounds(&then, 0, s->objects.count);
+        scene_camera_now(&then);
+    }
+}
 
 static bool check_styled_model(const char *path, const model_style *style) {
     model loaded;
@@ -21,7 +34,13 @@ static bool check_styled_model(const char *path, const model_style *style) {
         return false;
     const char *broken = model_broken_promise(&loaded);
     require(!broken, broken);
-    model_free(&loaded);
+    scene s;
+    scene_init(&s);
+    scene_object object = scene_object_default(OBJECT_MODEL);
+    if (scene_add_model(&s, NULL, &loaded, &object.model, &why) &&
+        scene_add_object(&s, &object, &why))
+        play_scene(&s);
+    scene_free(&s);
     return true;
 }
 
@@ -65,6 +84,7 @@ static char *resave(const char *path, failure *why) {
     if (!scene_file_read(path, &s, &chosen, why))
         return NULL;
     require(scene_file_text(&s, path, &text, why), why->message);
+    play_scene(&s);
     scene_free(&s);
     return text;
 }

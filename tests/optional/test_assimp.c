@@ -2,6 +2,9 @@
 #include <stb_image_write.h>
 #include <stdio.h>
 
+#include "scene/animate/timeline.h"
+#include "scene/open/open.h"
+#include "scene/space/placement.h"
 #include "tests/support/gltf_file.h"
 
 static void assert_square(const model *loaded, uint32_t part) {
@@ -22,8 +25,9 @@ static const material *first_material(const model *loaded) {
     return &loaded->materials.items[loaded->parts.items[0].material].values;
 }
 
-static test_path write_collada(const char *last_index, const char *nodes) {
-    char text[4096];
+static test_path write_collada_with(const char *last_index, const char *libraries,
+                                    const char *nodes) {
+    char text[8192];
     snprintf(
         text, sizeof text,
         "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset>"
@@ -43,10 +47,14 @@ static test_path write_collada(const char *last_index, const char *nodes) {
         "<library_nodes><node id='n' name='panel'><instance_geometry url='#g'><bind_material>"
         "<technique_common><instance_material symbol='s' target='#m'/></technique_common>"
         "</bind_material></instance_geometry></node></library_nodes>"
-        "<library_visual_scenes><visual_scene id='s'>%s</visual_scene></library_visual_scenes>"
+        "%s<library_visual_scenes><visual_scene id='s'>%s</visual_scene></library_visual_scenes>"
         "<scene><instance_visual_scene url='#s'/></scene></COLLADA>",
-        last_index, nodes);
+        last_index, libraries, nodes);
     return scratch_text("square.dae", text);
+}
+
+static test_path write_collada(const char *last_index, const char *nodes) {
+    return write_collada_with(last_index, "", nodes);
 }
 
 #define PANEL "<node><instance_node url='#n'/></node>"
@@ -162,6 +170,52 @@ static void damaged_files(void **state) {
     assert_model_refused("tests/optional/inputs/frame.dae", "triangulated");
 }
 
+#define SOURCE(id, kind, count, values, items, stride, type)                                       \
+    "<source id='" id "'><" kind "_array id='" id "a' count='" count "'>" values "</" kind         \
+    "_array><technique_common><accessor source='#" id "a' count='" items "' stride='" stride       \
+    "'><param type='" type "'/></accessor></technique_common></source>"
+
+// A bone holds the square's top edge, and moves 4 along x in two seconds.
+static void bones_play(void **state) {
+    (void)state;
+    test_path path = write_collada_with(
+        "3",
+        "<library_controllers><controller id='c'><skin source='#g'>" SOURCE(
+            "j", "Name", "1", "bone", "1", "1", "name") SOURCE("b", "float", "16",
+                                                               "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1",
+                                                               "1", "16", "float4x4")
+            SOURCE(
+                "w", "float", "1", "1", "1", "1",
+                "float") "<joints><input semantic='JOINT' source='#j'/>"
+                         "<input semantic='INV_BIND_MATRIX' source='#b'/></joints><vertex_weights "
+                         "count='4'>"
+                         "<input semantic='JOINT' source='#j' offset='0'/>"
+                         "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>0 0 1 "
+                         "1</vcount><v>0 0 0 0</v>"
+                         "</vertex_weights></skin></controller></"
+                         "library_controllers><library_animations><animation>" SOURCE(
+                             "t", "float", "2", "0 2", "2", "1", "float")
+                             SOURCE(
+                                 "x", "float", "2", "0 4", "2", "1",
+                                 "float") "<sampler id='k'><input semantic='INPUT' "
+                                          "source='#t'/><input semantic='OUTPUT' source='#x'/>"
+                                          "</sampler><channel source='#k' "
+                                          "target='bone/move.X'/></animation></library_animations>",
+        "<node id='bone' sid='bone' name='bone' type='JOINT'><translate sid='move'>0 0 "
+        "0</translate>"
+        "</node><node id='skin'><instance_controller url='#c'/></node>");
+    scene s;
+    failure why;
+    assert_ok(scene_open(path.text, NULL, &s, &why), why);
+    assert_near(scene_motion_end(&s), 2, 1e-6);
+    scene later = scene_at(&s, 1.5);
+    dbox at_rest = scene_bounds(&s, 0, 1), posed = scene_bounds(&later, 0, 1);
+    assert_near(d3_length(d3_sub(at_rest.max, d3(1, 1, 0))), 0, 1e-5);
+    assert_near(d3_length(d3_sub(posed.max, d3(4, 1, 0))), 0, 1e-5);
+    assert_near(d3_length(posed.min), 0, 1e-5);
+    scene_free(&s);
+}
+
 static void says_what_to_install(void **state) {
     (void)state;
     assert_model_refused(write_collada("3", PANEL).text, "install it (libassimp");
@@ -173,6 +227,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest with[] = {
         cmocka_unit_test(collada),
         cmocka_unit_test(fbx),
+        cmocka_unit_test(bones_play),
         cmocka_unit_test(blenders_roughness_and_metal),
         cmocka_unit_test(transparency_by_a_factor_or_a_colour_map),
         cmocka_unit_test(black_vertices_and_lost_precision_are_warnings),

@@ -17,7 +17,7 @@ enum {
 };
 
 static const char usage[] =
-    "usage: bench_scenes render|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
+    "usage: bench_scenes render|frames|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
     "  SCENE is a file or, with --count N: triangles, points, instances, spheres or shapes.\n"
     "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
     "  --bake 1, which makes one mesh of the scene, and --queues 0, which traces whole paths\n"
@@ -123,6 +123,20 @@ static bool measure_render(renderer *r, const scene *s, const options *o, failur
     return !o->output || save_picture(r, o->output, why);
 }
 
+// The wall time of bringing the world to each frame in turn.
+static bool measure_frames(renderer *r, const scene *s, const options *o, failure *why) {
+    printf("\"frame_ms\": [");
+    for (uint32_t frame = 0; frame < o->runs; frame++) {
+        scene then = scene_at(s, frame / s->settings.fps);
+        double start = clock_seconds();
+        if (!renderer_sync(r, &then, 0, why))
+            return false;
+        printf("%s%.4f", frame ? ", " : "", (clock_seconds() - start) * 1e3);
+    }
+    printf("]");
+    return true;
+}
+
 static bool time_reading(renderer *r, const scene *s, bool denoise, image *picture, double *ms,
                          failure *why) {
     render_settings finish = s->settings;
@@ -189,6 +203,7 @@ static const struct {
     bool (*measure)(renderer *r, const scene *s, const options *o, failure *why);
 } tasks[] = {{"render", measure_render},
              {"denoise", measure_denoise},
+             {"frames", measure_frames},
              {"rays", measure_rays},
              {"memory", measure_memory}};
 
