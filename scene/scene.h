@@ -95,6 +95,12 @@ typedef struct environment {
     float rotation;  // degrees, counter-clockwise about the up axis
 } environment;
 
+// A point p of the input now lies at scale * p + offset.
+typedef struct normalization {
+    double scale; // 0 if the input is as it came
+    dvec3 offset;
+} normalization;
+
 enum scene_change {
     CHANGED_POSES = 1,        // the pose or size of objects
     CHANGED_LIGHTS = 2,       // the colour, strength or cone of lights
@@ -140,6 +146,7 @@ typedef struct scene {
     render_settings settings;
     up_axis up;         // for the camera and the environment; geometry is never turned
     const char *schema; // its file's "$schema", which a save keeps; or NULL
+    normalization normalized;
     warning_list warnings;
     ARRAY(const char *) files; // every model, image and side file that was read
     struct json_t *imports; // a table from each model's or image's path to its first index; or NULL

@@ -4,6 +4,7 @@
 #include "scene/util/array.h"
 
 const char *const integrator_names[] = {"auto", "plain", NULL};
+const char *const lights_names[] = {"file", "none", NULL};
 const char *const look_names[] = {"auto", "plain", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
 const char *const up_axis_names[] = {"y", "z", NULL};
@@ -21,8 +22,9 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 #define STORED_ROW(key, member, type, defaults, redone, shown, text, ...)                          \
     {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__), defaults,                \
      .effect = EFFECT_##redone, .value = (shown), .help = (text)},
-#define PASSING_ROW(key, type, shown, text, ...)                                                   \
-    {FIELD_OF(key, type, offsetof(scene_overrides, key), __VA_ARGS__), .value = (shown),           \
+#define PASSING_ROW(member, flag, type, shown, text, ...)                                          \
+    {{flag, FIELD_##type, .offset = offsetof(scene_overrides, member), __VA_ARGS__},               \
+     .value = (shown),                                                                             \
      .help = (text)},
 #define STYLE_FIELD(member, flag, type, shown, text, ...)                                          \
     FIELD_OF(member, type, offsetof(model_style, member), __VA_ARGS__),
@@ -35,7 +37,7 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 
 const setting setting_rows[] = {STORED_SETTINGS(STORED_ROW) PASSING_SETTINGS(PASSING_ROW)
                                     STYLE_SETTINGS(STYLE_ROW)};
-const char *const setting_names[] = {STORED_SETTINGS(NAME) PASSING_SETTINGS(NAME)
+const char *const setting_names[] = {STORED_SETTINGS(NAME) PASSING_SETTINGS(FLAG)
                                          STYLE_SETTINGS(FLAG) NULL};
 const field render_fields[] = {STORED_SETTINGS(STORED_FIELD){0}};
 const field style_fields[] = {STYLE_SETTINGS(STYLE_FIELD){0}};

@@ -36,6 +36,8 @@
         "the curve for display", .words = tonemap_names)                                           \
     ROW(look, look, CHOICE, ADDED(LOOK_AUTO, LOOK_PLAIN), NONE, "NAME",                            \
         "fit a mesh file's exposure, tone map and studio to it", .words = look_names)              \
+    ROW(lights, lights, CHOICE, ADDED(LIGHTS_FILE, LIGHTS_FILE), WORLD, "NAME",                    \
+        "keep or drop the lights that mesh files bring", .words = lights_names)                    \
     ROW(noise, noise, FLOAT, ALWAYS(0), FILM, "X",                                                 \
         "stop pixels once this clean, such as 0.01; 0 is off", .max = 1)                           \
     ROW(denoise, denoise, BOOL, ALWAYS(false), FINISH, NULL,                                       \
@@ -49,7 +51,7 @@
     ROW(solid, solid, FLOAT, ADDED(0.5, 0.5), FILM, "OPACITY",                                     \
         "maps and cast rays stop at this opacity or more", .min = 0.001, .max = 1)                 \
     ROW(wireframe, wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                                    \
-        "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)                          \
+        "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)                                  \
     ROW(at, at, DOUBLE, ADDED(0, 0), FILM, "SECONDS",                                              \
         "the scene's time; without one, nothing moves", .min = -MAX_SECONDS, .max = MAX_SECONDS)   \
     ROW(fps, fps, DOUBLE, ADDED(24, 24), FILM, "N",                                                \
@@ -58,29 +60,33 @@
         "blur the motion of this share of a frame", .max = 1)
 
 // These change another part of the scene, such as its camera, and are then forgotten.
-// ROW(key, field_type, value in help, help, range or words)
+// ROW(member, flag, field_type, value in help, help, range or words)
 #define PASSING_SETTINGS(ROW)                                                                      \
-    ROW(camera, NAME, "NAME|N",                                                                    \
+    ROW(camera, "camera", NAME, "NAME|N",                                                          \
         "one of the input's cameras", )                                                            \
-    ROW(clip, NAME, "NAME|N",                                                                      \
+    ROW(clip, "clip", NAME, "NAME|N",                                                              \
         "the animation that mesh files play; by default their first", )                            \
-    ROW(loop, BOOL, NULL,                                                                          \
+    ROW(loop, "loop", BOOL, NULL,                                                                  \
         "play it again and again", )                                                               \
-    ROW(eye, VECTOR, "X,Y,Z",                                                                      \
+    ROW(eye, "eye", VECTOR, "X,Y,Z",                                                               \
         "where the camera is", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                        \
-    ROW(target, VECTOR, "X,Y,Z",                                                                   \
+    ROW(target, "target", VECTOR, "X,Y,Z",                                                         \
         "what it looks at", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                           \
-    ROW(fov, DOUBLE, "DEGREES",                                                                    \
+    ROW(fov, "fov", DOUBLE, "DEGREES",                                                             \
         "its vertical field of view", .min = MIN_FOV, .max = MAX_FOV)                              \
-    ROW(azimuth, DOUBLE, "DEGREES",                                                                \
+    ROW(azimuth, "azimuth", DOUBLE, "DEGREES",                                                     \
         "round the target: 0 is the front, 90 is +x", .min = -360, .max = 360)                     \
-    ROW(elevation, DOUBLE, "DEGREES",                                                              \
+    ROW(elevation, "elevation", DOUBLE, "DEGREES",                                                 \
         "above the target: from -90 to 90", .min = -90, .max = 90)                                 \
-    ROW(normalize, BOOL, NULL,                                                                     \
+    ROW(normalize, "normalize", BOOL, NULL,                                                        \
         "centre the input, with a longest side of 1", )                                            \
-    ROW(up, CHOICE, "y|z",                                                                         \
+    ROW(up, "up", CHOICE, "y|z",                                                                   \
         "the scene's up axis", .words = up_axis_names)                                             \
-    ROW(env, SPECIAL, "NAME|R,G,B|FILE",                                                           \
+    ROW(model_up, "model-up", CHOICE, "y|z",                                                       \
+        "a mesh file's own up axis, which is turned to the scene's", .words = up_axis_names)       \
+    ROW(two_sided, "two-sided", BOOL, NULL,                                                        \
+        "show the backs of single-sided materials too", )                                          \
+    ROW(env, "env", SPECIAL, "NAME|R,G,B|FILE",                                                    \
         "a colour, a panorama, or by name", .words = plain_environment_names)
 
 // These make up a model_style. As keys of a scene file's mesh they have their members' names.
@@ -120,6 +126,11 @@ typedef enum look_rule {
     LOOK_PLAIN // any light switches the studio off, and nothing else depends on the file
 } look_rule;
 
+typedef enum lights_rule {
+    LIGHTS_FILE,
+    LIGHTS_NONE // a scene file's own lights stay, and so does whatever glows
+} lights_rule;
+
 typedef enum up_axis {
     UP_Y,
     UP_Z
@@ -156,7 +167,7 @@ enum {
 #define MEMBER_SPECIAL(name) environment_choice name;
 // NOLINTEND(bugprone-macro-parentheses)
 #define STORED_MEMBER(key, member, type, ...) MEMBER_##type(member)
-#define PASSING_MEMBER(key, type, ...) MEMBER_##type(key)
+#define PASSING_MEMBER(member, flag, type, ...) MEMBER_##type(member)
 #define SETTING_KEY(key, ...) SETTING_##key,
 
 typedef enum setting_key {
@@ -176,6 +187,8 @@ typedef struct scene_overrides {
     // For what neither these nor the input give. NULL stands for today's defaults.
     const render_settings *defaults;
     bool turntable; // an input that is framed must fit from every azimuth
+    bool any_view;  // with that: from every elevation too, and a mesh file's camera is left out
+    bool has_time;  // 0, unless these or the input give one
 } scene_overrides;
 
 typedef struct setting {
@@ -195,6 +208,7 @@ extern const field render_fields[];
 extern const field style_fields[];
 
 extern const char *const integrator_names[];
+extern const char *const lights_names[];
 extern const char *const look_names[];
 extern const char *const tonemap_names[];
 extern const char *const up_axis_names[];

@@ -8,17 +8,21 @@
 #include "scene/open/look.h"
 #include "scene/open/motion.h"
 #include "scene/open/normalize.h"
+#include "scene/open/prepare.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
 
-static bool open_model(const char *path, const model_style *style, scene *s, scene_choices *chosen,
-                       failure *why) {
+static bool open_model(const char *path, const scene_overrides *overrides, scene *s,
+                       scene_choices *chosen, failure *why) {
     model loaded = {0};
     scene_init(s);
-    if (!model_read_styled(path, style, &loaded, why))
+    if (!model_read_styled(path, &overrides->style, &loaded, why))
         return false;
-    *chosen = (scene_choices){.camera = loaded.cameras.count > 0};
+    *chosen = (scene_choices){.camera = loaded.cameras.count > 0 && !overrides->any_view};
     scene_object object = scene_object_default(OBJECT_MODEL);
+    overrides_stand_up(overrides, &object);
+    if (object.pose.rotation.x != 0)
+        s->up = overrides->up;
     if (!scene_add_model(s, path, &loaded, &object.model, why))
         return false;
     object.name = scene_intern(s, path_file_name(path));
@@ -37,11 +41,22 @@ static bool open_model(const char *path, const model_style *style, scene *s, sce
 static bool frame_scene(scene *s, const scene_overrides *overrides) {
     camera_look_from_corner(&s->camera, s->up);
     overrides_apply_to_bearing(overrides, s);
-    if (overrides->turntable)
+    if (overrides->any_view)
+        camera_frame_all_round(s);
+    else if (overrides->turntable)
         camera_frame_turntable(s);
     else
         camera_frame_scene(s);
     return camera_distance(&s->camera) > 0;
+}
+
+// A mesh file says where its camera looks, but not at what point, so once flags move that camera
+// the origin is the better one to go round.
+static bool turns_about_origin(const char *path, const scene_overrides *overrides) {
+    const bool *given = overrides->settings.given;
+    return overrides->normalize && !path_is_scene_file(path) &&
+           (overrides->turntable || given[SETTING_eye] || given[SETTING_azimuth] ||
+            given[SETTING_elevation]);
 }
 
 static bool complete_scene(const char *path, scene *s, scene_choices chosen,
@@ -50,6 +65,8 @@ static bool complete_scene(const char *path, scene *s, scene_choices chosen,
         s->environment.kind = ENVIRONMENT_STUDIO;
     if (overrides->normalize)
         scene_normalize(s);
+    if (chosen.camera && turns_about_origin(path, overrides) && d3_length(s->camera.eye) > 0)
+        s->camera.target = s->camera.up = d3(0, 0, 0);
     // Framing depends on the size, field of view and up axis; --eye and --target then win over it.
     overrides_apply_to_view(overrides, s);
     bool aimed =
@@ -65,8 +82,16 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     overrides = overrides ? overrides : &none;
     scene_choices chosen = {0};
     bool is_model = !path_is_scene_file(path);
-    bool ok = is_model ? open_model(path, &overrides->style, s, &chosen, why)
+    if (!is_model && overrides->settings.given[SETTING_model_up]) {
+        scene_init(s);
+        return FAIL(why, STATUS_USAGE,
+                    "%s: --model-up turns a mesh file; in a scene file, give the object a rotation",
+                    path);
+    }
+    bool ok = is_model ? open_model(path, overrides, s, &chosen, why)
                        : scene_file_read_styled(path, overrides, s, &chosen, why);
+    if (ok)
+        overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
                  overrides_choose_camera(overrides, s, why)) ||
                 FAIL_IN(why, "%s", path));

@@ -150,6 +150,8 @@ bool overrides_apply(const scene_overrides *overrides, scene *s, failure *why) {
 bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why) {
     if (overrides->normalize || overrides->turntable)
         return FAIL(why, STATUS_USAGE, "\"normalize\" and \"turntable\" act only while loading");
+    if (overrides->two_sided || overrides->settings.given[SETTING_model_up])
+        return FAIL(why, STATUS_USAGE, "\"two-sided\" and \"model-up\" act only while loading");
     for (setting_key key = SETTING_color_by; key < SETTING_COUNT; key++)
         if (overrides->settings.given[key])
             return FAIL(why, STATUS_USAGE, "\"%s\" acts only while loading", setting_names[key]);

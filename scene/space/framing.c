@@ -6,6 +6,7 @@
 // The picture is this much wider or taller than what is framed.
 #define FRAME_MARGIN 1.08
 #define OUTLINE_MARGIN 1.18
+#define BALL_MARGIN 1.02
 
 void camera_look_from_corner(camera *view, up_axis up) {
     view->eye = up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
@@ -50,14 +51,21 @@ static double distance_to_fit(const scene *s, dvec3 target, dvec3 forward, dvec3
     return fmax(most.x, most.y);
 }
 
+// The box to frame. Tells whether it leaves out strays.
+static bool find_subject(const scene *s, dbox *bounds) {
+    scene still = scene_at_rest(s);
+    *bounds = scene_bounds(&still, 0, s->objects.count);
+    bool has_strays = scene_leave_out_strays(&still, bounds);
+    if (scene_has_time(s) && !has_strays)
+        *bounds = scene_swept_bounds(s, affine_identity());
+    return has_strays;
+}
+
 void camera_frame_scene(scene *s) {
     camera *view = &s->camera;
     double aspect = (double)s->settings.width / s->settings.height;
-    scene still = scene_at_rest(s);
-    dbox bounds = scene_bounds(&still, 0, s->objects.count);
-    bool has_strays = scene_leave_out_strays(&still, &bounds);
-    if (scene_has_time(s) && !has_strays)
-        bounds = scene_swept_bounds(s, affine_identity());
+    dbox bounds;
+    bool has_strays = find_subject(s, &bounds);
     camera_frame(view, s->up, bounds, aspect);
     if (has_strays || view->projection != PROJECTION_PERSPECTIVE)
         return;
@@ -84,4 +92,21 @@ void camera_frame_turntable(scene *s) {
         d3_sub(s->camera.target, d3_scale(camera_axes(&first, s->up).forward, distance));
     s->camera.up = first.up;
     s->camera.height = height;
+}
+
+// Fits the ball around the box.
+void camera_frame_all_round(scene *s) {
+    camera *view = &s->camera;
+    double aspect = (double)s->settings.width / s->settings.height, narrow = fmin(aspect, 1);
+    dbox bounds;
+    find_subject(s, &bounds);
+    camera_frame(view, s->up, bounds, aspect);
+    double radius =
+        dbox_is_empty(bounds) ? 0 : BALL_MARGIN * d3_length(d3_sub(bounds.max, view->target));
+    if (radius == 0)
+        return;
+    double distance = radius / sin(atan(narrow * tan(radians(view->fov) / 2)));
+    view->eye = d3_sub(view->target, d3_scale(camera_axes(view, s->up).forward, distance));
+    if (view->projection == PROJECTION_ORTHOGRAPHIC)
+        view->height = 2 * radius / narrow;
 }

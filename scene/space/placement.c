@@ -61,6 +61,8 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
     const rig *playing = scene_has_time(w->s) ? scene_object_rig(w->s, object) : NULL;
     part_range parts = scene_object_parts(w->s, object);
     for (const model_part *part = parts.first; part != parts.end; part++) {
+        if (part->mesh == NO_INDEX && w->s->settings.lights == LIGHTS_NONE)
+            continue;
         placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
                             .object = index,
                             .object_id = object->id,

@@ -68,3 +68,5 @@ void camera_frame(camera *view, up_axis up, dbox bounds, double aspect);
 void camera_frame_scene(scene *s);
 // The same, but far enough away that the scene fits however the camera is then turned.
 void camera_frame_turntable(scene *s);
+// Likewise from above and below.
+void camera_frame_all_round(scene *s);
