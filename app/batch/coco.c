@@ -23,7 +23,8 @@ typedef struct coco_annotation {
 } coco_annotation;
 
 static bool list_view(const plan *p, uint32_t view, shot_files *files, failure *why) {
-    return plan_list_files(p, view / p->frames, view % p->frames, files, why);
+    uint32_t input = plan_find_input(p, view);
+    return plan_list_files(p, input, view - p->inputs.items[input].first, files, why);
 }
 
 // A picture gets its name after the files beside it.
@@ -110,7 +111,7 @@ static bool write_annotations(coco_file *coco, failure *why) {
     const plan *p = coco->p;
     write_item(&coco->writer, "annotations");
     write_open(&coco->writer, '[', true);
-    for (uint32_t view = 0; view < p->inputs.count * p->frames; view++) {
+    for (uint32_t view = 0; view < p->pictures; view++) {
         shot_files files;
         if (!list_view(p, view, &files, why) ||
             (is_written(&files) && !add_picture(coco, view, files.paths[files.object_table], why)))
@@ -174,7 +175,7 @@ static bool write_document(coco_file *coco, failure *why) {
 }
 
 static bool is_left_to_others(const plan *p) {
-    for (uint32_t view = 0; p->share.count > 1 && view < p->inputs.count * p->frames; view++) {
+    for (uint32_t view = 0; p->share.count > 1 && view < p->pictures; view++) {
         shot_files files;
         failure impossible;
         if (list_view(p, view, &files, &impossible) && !is_written(&files)) {

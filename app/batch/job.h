@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/batch/loader.h"
+#include "app/batch/video.h"
 #include "app/batch/writer.h"
 #include "app/console/progress.h"
 
@@ -9,6 +10,7 @@ typedef struct render_job {
     plan p;
     loader inputs;
     writer outputs;
+    video film;  // that is being made
     renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
     failure no_renderer;
     progress bar;
@@ -18,6 +20,7 @@ typedef struct render_job {
     uint32_t share, pictures, given_up; // in frames
     uint32_t bad_inputs;
     bool device_failed_last; // on the input before this one
+    bool warned_of_size, warned_of_stillness;
     double load_ms, build_ms, render_ms, read_ms;
     uint64_t rays, non_finite_paths;
 } render_job;

@@ -31,10 +31,10 @@ static size_t next_piece(const char *text, blanks values, char scratch[16], cons
         *piece = values.name;
         return 6;
     }
-    bool is_frame = text[1] == 'f';
-    const uint32_t *number = is_frame ? values.frame : values.shard;
+    const char *key = text[1] == 'f' ? "frame" : text[1] == 'v' ? "view" : "shard";
+    const uint32_t *number = *key == 'f' ? values.frame : *key == 'v' ? values.view : values.shard;
     int digits = 1;
-    size_t length = number ? match_number(text, is_frame ? "frame" : "shard", &digits) : 0;
+    size_t length = number ? match_number(text, key, &digits) : 0;
     if (length)
         snprintf(scratch, 16, "%0*u", digits % 10, *number);
     return length;
@@ -49,10 +49,11 @@ bool pattern_fill(const char *pattern, blanks values, filled_path *path, failure
         const char *piece;
         size_t length = next_piece(at, values, scratch, &piece);
         if (length == 0)
-            return FAIL(why, STATUS_USAGE, "%s: this takes %s%s%sand {{ for a brace, but not %.*s",
-                        pattern, values.name ? "{name}, " : "",
-                        values.frame ? "{frame}, {frame:DIGITS}, " : "",
-                        values.shard ? "{shard}, " : "", (int)strcspn(at, "}") + 1, at);
+            return FAIL(
+                why, STATUS_USAGE, "%s: this takes %s%s%s%sand {{ for a brace, but not %.*s",
+                pattern, values.name ? "{name}, " : "",
+                values.frame ? "{frame}, {frame:DIGITS}, " : "", values.view ? "{view}, " : "",
+                values.shard ? "{shard}, " : "", (int)strcspn(at, "}") + 1, at);
         size_t size = strlen(piece) + 1;
         if (used + size > sizeof path->text)
             return FAIL(why, STATUS_USAGE, "a file's name is too long: %s", pattern);
@@ -62,4 +63,11 @@ bool pattern_fill(const char *pattern, blanks values, filled_path *path, failure
         at += length;
     }
     return true;
+}
+
+bool pattern_has(const char *pattern, const char *start) {
+    for (const char *at = pattern; (at = strchr(at, '{')); at += at[1] == '{' ? 2 : 1)
+        if (strncmp(at, start, strlen(start)) == 0)
+            return true;
+    return false;
 }

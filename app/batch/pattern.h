@@ -9,7 +9,7 @@
 // A blank with no value here is an error.
 typedef struct blanks {
     const char *name;
-    const uint32_t *frame, *shard;
+    const uint32_t *frame, *view, *shard;
 } blanks;
 
 typedef struct filled_path {
@@ -19,3 +19,5 @@ typedef struct filled_path {
 
 // Fails with STATUS_USAGE.
 bool pattern_fill(const char *pattern, blanks values, filled_path *path, failure *why);
+// Whether a blank starts so, as with "{frame".
+bool pattern_has(const char *pattern, const char *start);

@@ -8,7 +8,6 @@
 #include "scene/util/text.h"
 
 enum {
-    MOST_TURNTABLE_FRAMES = 1000000,
     MOST_PICTURES = 1 << 28
 };
 
@@ -44,23 +43,80 @@ static bool read_inputs(plan *p, failure *why) {
            (p->inputs.count || FAIL(why, STATUS_INPUT, "%s: lists no input", path));
 }
 
+// A camera file that is bad is reported in its input's turn, which needs a picture to come.
+static bool count_listed_views(const plan *p, batch_input *input, failure *why) {
+    camera_list cameras;
+    bool ok = views_read_camera_file(&p->views, p->args, input->name, &cameras, why);
+    input->views = ok ? cameras.count : 1;
+    ARRAY_FREE(cameras);
+    return ok || (why->status == STATUS_INPUT && why->kind != FAILURE_NO_MEMORY);
+}
+
 static bool read_views(plan *p, failure *why) {
-    static const setting_key aiming[] = {SETTING_eye, SETTING_target, SETTING_fov, SETTING_azimuth,
-                                         SETTING_elevation};
-    const char *path = flag_text(p->args, "cameras");
-    p->frames = 1;
-    const char *rival = flag_text(p->args, "turntable") ? "turntable" : NULL;
-    p->overrides.turntable = rival != NULL;
-    if (!path)
-        return flag_count(p->args, "turntable", 1, MOST_TURNTABLE_FRAMES, &p->frames, why);
-    for (size_t i = 0; i < COUNT_OF(aiming); i++)
-        rival = p->args->overrides.settings.given[aiming[i]] ? setting_names[aiming[i]] : rival;
-    if (rival)
-        return FAIL(why, STATUS_USAGE, "--cameras and --%s both set the camera", rival);
-    const render_settings *given = &p->args->overrides.settings;
-    bool ok = cameras_read(path, given->width, given->height, &p->cameras, why);
-    p->frames = p->cameras.count;
-    return ok;
+    const view_plan *views = &p->views;
+    if (!views_read(p->args, p->picture_pattern, &p->views, why))
+        return false;
+    p->overrides.any_view = views->source == VIEWS_RANDOM;
+    p->overrides.turntable = views->source == VIEWS_TURNTABLE || p->overrides.any_view;
+    p->overrides.has_time = views->frames > 0;
+    for (batch_input *input = p->inputs.items; input < p->inputs.items + p->inputs.count; input++) {
+        uint64_t pictures;
+        input->views = views->count;
+        if (!views->count && !count_listed_views(p, input, why))
+            return false;
+        if (!views_count_pictures(views, input->views, &pictures, why))
+            return !views->count && FAIL_IN(why, "%s", input->path);
+        if (p->pictures + pictures > MOST_PICTURES)
+            return FAIL(why, STATUS_USAGE, "a batch has at most %d pictures", MOST_PICTURES);
+        input->first = p->pictures;
+        input->pictures = (uint32_t)pictures;
+        p->pictures += input->pictures;
+    }
+    return true;
+}
+
+static bool check_environment(const char *text, failure *why) {
+    scene_overrides trial = {0};
+    return overrides_set(&trial, SETTING_env, text, why) &&
+           (trial.env.kind != ENVIRONMENT_IMAGE || file_is_regular(text) ||
+            FAIL(why, STATUS_INPUT, "there is no such file"));
+}
+
+static bool add_environment(void *context, const list_line *line, failure *why) {
+    plan *p = context;
+    if (!check_environment(line->input, why)) {
+        why->status = STATUS_INPUT;
+        return FAIL_IN(why, "%s: %s", flag_text(p->args, "env-list"), line->input);
+    }
+    char *copy = strdup(line->input);
+    if (copy && ARRAY_PUSH(p->environments, copy))
+        return true;
+    free(copy);
+    return FAIL_OUT_OF_MEMORY(why);
+}
+
+static bool read_environments(plan *p, failure *why) {
+    const char *path = flag_text(p->args, "env-list");
+    if (path && p->overrides.settings.given[SETTING_env])
+        return FAIL(why, STATUS_USAGE, "--env-list and --env both set the environment");
+    return !path ||
+           (list_read(path, add_environment, p, why) &&
+            (p->environments.count || FAIL(why, STATUS_INPUT, "%s: lists no environment", path)));
+}
+
+static bool check_video(const plan *p, failure *why) {
+    static const char *const needing_pictures[] = {"aov", "coco", "write-cameras"};
+    for (size_t i = 0; i < COUNT_OF(needing_pictures); i++)
+        if (flag_text(p->args, needing_pictures[i]))
+            return FAIL(why, STATUS_USAGE,
+                        "--%s goes with pictures, not with an .mp4; use a name such as -o "
+                        "film/{frame:4}.png",
+                        needing_pictures[i]);
+    return p->share.count == 1 || p->pictures > plan_pictures_a_file(p, 0) ||
+           FAIL(why, STATUS_USAGE,
+                "%s: shards cannot share one .mp4; give them -o film/{frame:4}.png, and then run "
+                "ffmpeg -framerate 24 -i film/%%04d.png -pix_fmt yuv420p film.mp4",
+                p->picture_pattern);
 }
 
 static bool read_shot_options(plan *p, failure *why) {
@@ -99,9 +155,11 @@ static bool read_shard(plan *p, failure *why) {
                            "%s: every shard would write it; put {shard} in the name", stats);
 }
 
-static bool fill_picture(const plan *p, uint32_t input, uint32_t frame, filled_path *path,
+static bool fill_picture(const plan *p, uint32_t input, uint32_t picture, filled_path *path,
                          failure *why) {
-    blanks values = {.name = p->inputs.items[input].name, .frame = &frame};
+    const batch_input *of = &p->inputs.items[input];
+    picture_place place = views_place_picture(&p->views, of->views, picture);
+    blanks values = {of->name, p->is_video ? NULL : &place.frame, .view = &place.view};
     return pattern_fill(p->picture_pattern, values, path, why);
 }
 
@@ -116,12 +174,12 @@ bool plan_make(const arguments *args, plan *p, failure *why) {
     if (!p->picture_pattern)
         return FAIL(why, STATUS_USAGE, "render needs a picture to write, as in -o picture.png");
     filled_path first;
+    p->is_video = path_has_extension(p->picture_pattern, ".mp4");
     if (!read_views(p, why) || !read_shot_options(p, why) || !read_shard(p, why) ||
+        !read_environments(p, why) || (p->is_video && !check_video(p, why)) ||
         !read_labels(p, why) || !fill_picture(p, 0, 0, &first, why))
         return false;
-    if ((uint64_t)p->inputs.count * p->frames > MOST_PICTURES)
-        return FAIL(why, STATUS_USAGE, "a batch has at most %d pictures", MOST_PICTURES);
-    p->lone = !first.had_blanks && !p->skip_existing && !flag_text(args, "shard");
+    p->lone = !first.had_blanks && !p->is_video && !p->skip_existing && !flag_text(args, "shard");
     return true;
 }
 
@@ -132,21 +190,67 @@ void plan_free(plan *p) {
         free(p->inputs.items[i].category);
     }
     ARRAY_FREE(p->inputs);
-    ARRAY_FREE(p->cameras);
+    ARRAY_FREE(p->views.cameras);
+    for (uint32_t i = 0; i < p->environments.count; i++)
+        free(p->environments.items[i]);
+    ARRAY_FREE(p->environments);
     categories_free(&p->categories);
+}
+
+uint32_t plan_find_input(const plan *p, uint32_t picture) {
+    uint32_t low = 0;
+    for (uint32_t high = p->inputs.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (p->inputs.items[middle].first <= picture)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t plan_pictures_a_file(const plan *p, uint32_t input) {
+    const batch_input *of = &p->inputs.items[input];
+    return !p->is_video                    ? 1
+           : p->views.each_sees_all_frames ? of->pictures / of->views
+                                           : of->pictures;
+}
+
+static uint32_t start_of_share(const plan *p, uint32_t index) {
+    uint32_t start = shard_start(index, p->share.count, p->pictures);
+    uint32_t input = plan_find_input(p, start);
+    return start - (start - p->inputs.items[input].first) % plan_pictures_a_file(p, input);
+}
+
+uint32_t plan_share_start(const plan *p) {
+    return start_of_share(p, p->share.index);
+}
+
+uint32_t plan_share_end(const plan *p) {
+    return start_of_share(p, p->share.index + 1);
 }
 
 bool plan_has_stats_file(const plan *p) {
     return p->stats.text[0] && strcmp(p->stats.text, "-") != 0;
 }
 
-bool plan_list_files(const plan *p, uint32_t input, uint32_t frame, shot_files *files,
+static void list_video(const char *path, shot_files *files) {
+    snprintf(files->paths[0], sizeof *files->paths, "%s", path);
+    files->count = 1;
+    files->maps = files->object_table = 0;
+    files->has_transforms = false;
+}
+
+bool plan_list_files(const plan *p, uint32_t input, uint32_t picture, shot_files *files,
                      failure *why) {
     filled_path path;
-    if (!fill_picture(p, input, frame, &path, why) ||
-        !shot_list_files(path.text, p->maps, files, why))
+    if (!fill_picture(p, input, picture, &path, why))
         return false;
-    if (frame > 0 || !p->transforms_pattern)
+    if (p->is_video)
+        list_video(path.text, files);
+    else if (!shot_list_files(path.text, p->maps, files, why))
+        return false;
+    if (picture > 0 || !p->transforms_pattern)
         return true;
     bool ok = pattern_fill(p->transforms_pattern, (blanks){.name = p->inputs.items[input].name},
                            &path, why);

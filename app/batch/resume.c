@@ -4,19 +4,29 @@
 
 #include "app/batch/categories.h"
 #include "app/batch/whole.h"
+#include "scene/util/text.h"
 
 #define REFUSE(why, format, ...)                                                                   \
     FAIL(why, STATUS_USAGE,                                                                        \
          format "; to use --skip-existing, give the flags that made it, or another folder in -o",  \
          __VA_ARGS__)
 
-// Numbers may differ by rounding, and `found` may have more keys.
+// The first release could leave these out.
+static const char *const newer_keys[] = {"normalization", "camera_angle_x", NULL};
+// Pictures that were made with these are not those that would be made without.
+static const char *const telling_keys[] = {"time", "environment", "normalization", "k1", NULL};
+
+// Numbers may differ by rounding, and `found` may have other keys.
 static bool json_holds(const json_t *found, json_t *wanted) {
+    for (const char *const *key = telling_keys; *key; key++)
+        if (json_object_get(found, *key) && !json_object_get(wanted, *key))
+            return false;
     const char *key;
     size_t index;
     json_t *item;
     json_object_foreach (wanted, key, item) {
-        if (!json_holds(json_object_get(found, key), item))
+        const json_t *held = json_object_get(found, key);
+        if (held ? !json_holds(held, item) : word_index(newer_keys, key) < 0)
             return false;
     }
     json_array_foreach (wanted, index, item) {
@@ -39,7 +49,7 @@ static bool check_camera_file(const char *path, json_t *wanted, uint32_t frames,
         ok = (listed == frames ||
               REFUSE(why, "%s lists %zu views, but this run has %u", path, listed, frames)) &&
              (!wanted || json_holds(document.root, wanted) ||
-              REFUSE(why, "%s does not match this run's cameras", path));
+              REFUSE(why, "%s does not match this run's cameras, times or environment", path));
     } else {
         ok = why->kind != FAILURE_NO_MEMORY;
     }
@@ -54,15 +64,18 @@ static bool check_transforms(open_input *input, failure *why) {
     const char *path = files.paths[files.count - 1];
     // If they cannot be made, the input is reported in its turn.
     bool known = input->ok && open_input_make_transforms(input, path, &input->why);
-    return check_camera_file(path, known ? input->transforms : NULL, input->p->frames, why);
+    return check_camera_file(path, known ? input->transforms : NULL,
+                             input->p->inputs.items[input->index].pictures, why);
 }
 
-static bool check_camera(const open_input *input, uint32_t frame, const shot_files *files,
+static bool check_camera(const open_input *input, uint32_t picture, const shot_files *files,
                          failure *why) {
-    sized_camera shown = open_input_camera(input, frame);
+    sized_camera shown = open_input_camera(input, picture);
     json_t *wanted = camera_to_json(&shown, input->s.up);
     const char *path = files->paths[files->count - 1 - files->has_transforms];
-    bool ok = wanted ? check_camera_file(path, wanted, 0, why) : FAIL_OUT_OF_MEMORY(why);
+    bool ok = (wanted || FAIL_OUT_OF_MEMORY(why)) &&
+              open_input_annotate(input, picture, wanted, why) &&
+              check_camera_file(path, wanted, 0, why);
     json_decref(wanted);
     return ok;
 }
@@ -71,27 +84,29 @@ static bool check_camera(const open_input *input, uint32_t frame, const shot_fil
 static bool check_last_view(const open_input *input, failure *why) {
     const plan *p = input->p;
     shot_files files;
-    if (!p->overrides.turntable || !strstr(p->picture_pattern, "{frame"))
+    if (p->views.source != VIEWS_TURNTABLE ||
+        !(p->views.each_sees_all_frames || pattern_has(p->picture_pattern, "{frame")))
         return true;
-    return plan_list_files(p, input->index, p->frames, &files, why) &&
+    return plan_list_files(p, input->index, p->inputs.items[input->index].pictures, &files, why) &&
            (!file_looks_whole(files.paths[0]) ||
-            REFUSE(why, "%s is past the end of --turntable %u", files.paths[0], p->frames));
+            REFUSE(why, "%s is past the end of --turntable %u", files.paths[0], p->views.count));
 }
 
 // 0 by 0 if that is up to an input that is not open.
-static sized_camera wanted_size(const open_input *input, uint32_t frame) {
+static sized_camera wanted_size(const open_input *input, uint32_t picture) {
     const plan *p = input->p;
     if (input->ok)
-        return open_input_camera(input, frame);
-    if (p->cameras.count)
-        return p->cameras.items[frame].known;
+        return open_input_camera(input, picture);
+    if (p->views.cameras.count)
+        return p->views.cameras.items[views_place_picture(&p->views, p->views.count, picture).view]
+            .known;
     return (sized_camera){.width = p->overrides.settings.width,
                           .height = p->overrides.settings.height};
 }
 
-static bool check_shape(const open_input *input, uint32_t frame, const char *path,
+static bool check_shape(const open_input *input, uint32_t picture, const char *path,
                         picture_shape found, failure *why) {
-    sized_camera wanted = wanted_size(input, frame);
+    sized_camera wanted = wanted_size(input, picture);
     if (wanted.width && (found.width != wanted.width || found.height != wanted.height))
         return REFUSE(why, "%s is %ux%u, but this run's --size is %ux%u", path, found.width,
                       found.height, wanted.width, wanted.height);
@@ -133,7 +148,7 @@ static bool check_categories(const plan *p, const char *path, failure *why) {
     return ok;
 }
 
-static bool check_view(const open_input *input, uint32_t frame, const shot_files *files,
+static bool check_view(const open_input *input, uint32_t picture, const shot_files *files,
                        resume_tally *tally, failure *why) {
     const char *path = files->paths[0];
     picture_shape shape = picture_read_shape(path);
@@ -143,9 +158,9 @@ static bool check_view(const open_input *input, uint32_t frame, const shot_files
         snprintf(tally->first.text, sizeof tally->first.text, "%.*s", PATH_MAX - 1, path);
     tally->maps |= found;
     // A map's own file may have been deleted, to have its view rendered again.
-    return check_shape(input, frame, path, shape, why) &&
+    return check_shape(input, picture, path, shape, why) &&
            check_maps(path, has_layers ? found : found | files->maps, files->maps, why) &&
-           (!input->ok || !files->maps || check_camera(input, frame, files, why));
+           (!input->ok || !files->maps || check_camera(input, picture, files, why));
 }
 
 static bool has_cameras_on_record(const open_input *input) {
@@ -158,11 +173,11 @@ static bool has_cameras_on_record(const open_input *input) {
 // Other shards' views count too, since this one's must fit in among them.
 bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
     const plan *p = input->p;
-    uint32_t before = tally->pictures;
-    for (uint32_t frame = 0; frame < p->frames; frame++) {
+    uint32_t before = tally->pictures, wanted = p->inputs.items[input->index].pictures;
+    for (uint32_t picture = 0; !p->is_video && picture < wanted; picture++) {
         shot_files files;
-        if (!plan_list_files(p, input->index, frame, &files, why) ||
-            (file_looks_whole(files.paths[0]) && !check_view(input, frame, &files, tally, why)))
+        if (!plan_list_files(p, input->index, picture, &files, why) ||
+            (file_looks_whole(files.paths[0]) && !check_view(input, picture, &files, tally, why)))
             return false;
         // An input's pictures all have the same categories, so its first will do.
         if (files.object_table && tally->pictures == before + 1 &&
@@ -173,7 +188,7 @@ bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
     if (found == 0)
         return true;
     tally->lacks_cameras |=
-        p->overrides.turntable && found < p->frames && !has_cameras_on_record(input);
+        p->views.source == VIEWS_TURNTABLE && found < wanted && !has_cameras_on_record(input);
     return p->transforms_pattern ? check_transforms(input, why) : check_last_view(input, why);
 }
 

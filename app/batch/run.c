@@ -51,11 +51,34 @@ static void warn_if_blank(render_job *job, open_input *input, uint32_t index, co
     fprintf(stderr, "raysmith: warning: %s is %s\n", frame->files.paths[0], advice.text);
 }
 
-static bool write_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
+static bool read_frame(render_job *job, const open_input *input, const scene *s, uint32_t index,
+                       shot *frame, failure *why) {
+    if (job->p.is_video)
+        return renderer_read_image(job->r, PIXELS_RGBA8, &s->settings, &frame->picture, why);
+    return shot_read(job->r, s, &job->p.categories, frame, why) &&
+           (!frame->camera || open_input_annotate(input, index, frame->camera, why));
+}
+
+static bool add_to_video(render_job *job, const open_input *input, uint32_t index, shot *frame,
+                         failure *why) {
+    uint32_t length = plan_pictures_a_file(&job->p, input->index);
+    if (!video_add(&job->film, &frame->picture, why))
+        return false;
+    if ((index + 1) % length)
+        return true;
+    progress_end(&job->bar);
+    if (!video_finish(&job->film, why))
+        return false;
+    fprintf(stderr, "Wrote %s (%u frames)\n", frame->files.paths[0], length);
+    return true;
+}
+
+static bool write_frame(render_job *job, open_input *input, const scene *s, uint32_t index,
+                        failure *why) {
     shot frame = {0};
     double began = clock_seconds();
     if (!plan_list_files(&job->p, input->index, index, &frame.files, why) ||
-        !shot_read(job->r, &input->s, &job->p.categories, &frame, why)) {
+        !read_frame(job, input, s, index, &frame, why)) {
         shot_free(&frame);
         return false;
     }
@@ -72,25 +95,48 @@ static bool write_frame(render_job *job, open_input *input, uint32_t index, fail
         warn_of_non_finite_paths(job, input);
     warn_if_blank(job, input, index, &frame);
     job->pictures++;
-    return writer_add(&job->outputs, &frame, !job->p.lone, why);
+    return job->p.is_video ? add_to_video(job, input, index, &frame, why)
+                           : writer_add(&job->outputs, &frame, !job->p.lone, why);
+}
+
+// Before its first frame is rendered, so that a missing ffmpeg costs no wait.
+static bool start_video(render_job *job, const open_input *input, uint32_t index, failure *why) {
+    shot_files files;
+    return plan_list_files(&job->p, input->index, index, &files, why) &&
+           video_open(&job->film, files.paths[0], job->wanted.width, job->wanted.height,
+                      job->wanted.fps, why);
+}
+
+typedef struct path_start {
+    const open_input *input;
+    uint32_t index;
+} path_start;
+
+static camera follow_path(const void *context, double frames) {
+    const path_start *start = context;
+    return open_input_camera_later(start->input, start->index, frames);
 }
 
 static bool render_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
     sized_camera shown = open_input_camera(input, index);
-    job->wanted = input->s.settings;
+    scene s = open_input_scene(input, index);
+    job->wanted = s.settings;
     job->wanted.width = shown.width;
     job->wanted.height = shown.height;
     job->shot_began = clock_seconds();
     render_goal goal = {job->wanted.samples, job->p.seconds, .progress = watch_shot,
                         .context = job};
-    bool is_own_view = !job->p.cameras.count && !job->p.overrides.turntable;
-    picture_desc picture = {is_own_view ? NULL : &shown.view, &job->wanted,
-                            .wants_flow = job->p.maps >> CHANNEL_flow & 1};
-    if (!renderer_begin(job->r, &input->s, &picture, why) || !renderer_advance(job->r, &goal, why))
+    picture_desc desc = {job->p.views.source == VIEWS_OWN ? NULL : &shown.view,
+                         .settings = &job->wanted,
+                         .wants_flow = job->p.maps >> CHANNEL_flow & 1,
+                         .view_later = open_input_has_camera_path(input) ? follow_path : NULL,
+                         .context = &(path_start){input, index}};
+    if ((job->p.is_video && !job->film.encoder && !start_video(job, input, index, why)) ||
+        !renderer_begin(job->r, &s, &desc, why) || !renderer_advance(job->r, &goal, why))
         return false;
     // --skip-existing would take a picture that is short of samples for a finished one.
     return (!job->p.lone && renderer_get_stats(job->r).stopped_short) ||
-           write_frame(job, input, index, why);
+           write_frame(job, input, &s, index, why);
 }
 
 // Reports an input that cannot be rendered, and says whether to go on. One input may be too large
@@ -103,9 +149,39 @@ static bool pass_over(render_job *job, const open_input *input, const failure *w
     bool named = strncmp(why->message, path, strlen(path)) == 0;
     fprintf(stderr, "raysmith: %s%s%s\n", named ? "" : path, named ? "" : ": ", why->message);
     job->device_failed_last |= is_device;
-    job->given_up += input->frames.count;
+    job->given_up += input->pictures.count;
     job->bad_inputs++;
     return true;
+}
+
+static void warn_of_open_size(render_job *job, const open_input *input) {
+    const camera_list *listed = open_input_listed_cameras(input);
+    for (uint32_t i = 0; i < listed->count && !job->warned_of_size; i++) {
+        path_text path;
+        failure impossible;
+        job->warned_of_size = !listed->items[i].known.width;
+        if (job->warned_of_size &&
+            views_name_camera_file(&job->p.views, job->p.inputs.items[input->index].name, &path,
+                                   &impossible))
+            fprintf(stderr,
+                    "raysmith: warning: %s gives no size, so its pictures are %ux%u; choose one "
+                    "with --size\n",
+                    path.text, input->s.settings.width, input->s.settings.height);
+    }
+}
+
+// Flow that only comes along with a set of maps is not worth a warning.
+static void warn_of_stillness(render_job *job, const open_input *input) {
+    const char *maps = flag_text(job->p.args, "aov");
+    const char *idle = input->s.settings.shutter > 0  ? "--shutter"
+                       : maps && strstr(maps, "flow") ? "--aov flow"
+                                                      : NULL;
+    if (!idle || scene_has_time(&input->s) || job->warned_of_stillness)
+        return;
+    job->warned_of_stillness = true;
+    fprintf(stderr,
+            "raysmith: warning: %s shows nothing, since nothing moves without --at or --frames\n",
+            idle);
 }
 
 static bool load_input(render_job *job, const open_input *input, failure *why) {
@@ -116,6 +192,8 @@ static bool load_input(render_job *job, const open_input *input, failure *why) {
         *why = input->ok ? job->no_renderer : input->why;
         return false;
     }
+    warn_of_open_size(job, input);
+    warn_of_stillness(job, input);
     if (job->pictures == 0)
         report_device(job->p.args, job->r);
     if (!renderer_sync(job->r, &input->s, settings_path_count(&input->s.settings), why))
@@ -133,8 +211,8 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
         catch_stop_signals();
         job->bar = progress_start(!job->p.lone ? "pictures" : job->p.seconds > 0 ? "s" : "spp");
     }
-    for (uint32_t i = 0; i < input->frames.count && (i == 0 || !stop_signal()); i++)
-        if (!render_frame(job, input, input->frames.items[i], why))
+    for (uint32_t i = 0; i < input->pictures.count && (i == 0 || !stop_signal()); i++)
+        if (!render_frame(job, input, input->pictures.items[i], why))
             return false;
     // A log gets a line for each input instead of the bar.
     if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
@@ -179,6 +257,7 @@ static bool run_job(render_job *job, failure *why) {
     job->share = job->inputs.end - job->inputs.next;
     bool rendered = check_last_files_writable(&job->p, why) && render_inputs(job, why);
     progress_end(&job->bar);
+    video_discard(&job->film); // --skip-existing would take a part of one for the whole
     failure later;
     if (!writer_finish(&job->outputs, rendered ? why : &later) || !rendered ||
         (job->p.stats.text[0] && !job_write_stats(job, why)))

@@ -39,9 +39,9 @@ static set_key key_of_folder(const char *file) {
     return key_of_name(span_of(path_beside(path_absolute(file).text, "").text));
 }
 
-static bool note_view(survey *v, uint32_t input, uint32_t frame, failure *why) {
+static bool note_view(survey *v, uint32_t input, uint32_t picture, failure *why) {
     shot_files files;
-    bool ok = plan_list_files(v->p, input, frame, &files, why);
+    bool ok = plan_list_files(v->p, input, picture, &files, why);
     bool is_kept = ok && plan_keeps(v->p, &files);
     v->risks_side_file |= is_kept && picture_read_shape(files.paths[0]).is_foreign;
     for (uint32_t i = 0; ok && i < files.count; i++)
@@ -53,12 +53,15 @@ static bool note_view(survey *v, uint32_t input, uint32_t frame, failure *why) {
 static bool note_outputs(survey *v, failure *why) {
     const plan *p = v->p;
     uint32_t start = plan_share_start(p), end = plan_share_end(p);
-    v->first = start / p->frames;
-    v->end = end > start ? (end - 1) / p->frames + 1 : v->first;
+    v->first = plan_find_input(p, start);
+    v->end = end > start ? plan_find_input(p, end - 1) + 1 : v->first;
     bool ok = !plan_has_stats_file(p) || note_output(v, p->stats.text, false, why);
     ok = ok && (!p->coco.text[0] || note_output(v, p->coco.text, false, why));
-    for (uint32_t view = start; ok && view < end; view++)
-        ok = note_view(v, view / p->frames, view % p->frames, why);
+    for (uint32_t next = start; ok && next < end;) {
+        uint32_t input = plan_find_input(p, next);
+        ok = note_view(v, input, next - p->inputs.items[input].first, why);
+        next += plan_pictures_a_file(p, input);
+    }
     return ok;
 }
 
@@ -66,6 +69,7 @@ static bool note_outputs(survey *v, failure *why) {
 static bool check_named_files(const survey *v, failure *why) {
     const plan *p = v->p;
     bool ok = check_file_spared(flag_text(p->args, "list"), &v->present, why) &&
+              check_file_spared(flag_text(p->args, "env-list"), &v->present, why) &&
               check_file_spared(flag_text(p->args, "cameras"), &v->present, why) &&
               check_file_spared(flag_text(p->args, "categories"), &v->present, why);
     for (uint32_t i = 0; ok && v->present.keys.count && i < p->inputs.count; i++)
@@ -77,14 +81,14 @@ static bool check_named_files(const survey *v, failure *why) {
 // picture among the models may well be a texture.
 static bool is_doubtful(const survey *v, uint32_t input) {
     const plan *p = v->p;
-    uint32_t pictures = 0;
-    for (uint32_t frame = 0; frame < p->frames; frame++) {
+    uint32_t pictures = 0, wanted = p->inputs.items[input].pictures;
+    for (uint32_t picture = 0; picture < wanted; picture++) {
         shot_files files;
         failure impossible;
-        pictures +=
-            plan_list_files(p, input, frame, &files, &impossible) && file_size(files.paths[0]) > 0;
+        pictures += plan_list_files(p, input, picture, &files, &impossible) &&
+                    file_size(files.paths[0]) > 0;
     }
-    return (pictures > 0 && (pictures < p->frames || v->tally.pictures == 0)) ||
+    return (pictures > 0 && (pictures < wanted || v->tally.pictures == 0)) ||
            (v->folders.keys.count && input < v->first + SAMPLED_INPUTS) ||
            key_set_find(&v->folders, key_of_folder(p->inputs.items[input].path)) != NO_INDEX;
 }
@@ -125,7 +129,7 @@ bool plan_survey(const plan *p, failure *why) {
         fprintf(stderr,
                 "raysmith: warning: no camera file shows that the views already there are of "
                 "--turntable %u; if they are not, delete them\n",
-                p->frames);
+                p->views.count);
     key_set_free(&v.present);
     key_set_free(&v.folders);
     return ok;

@@ -153,6 +153,25 @@ static picture_shape exr_shape(const opened_file *file) {
     return shape;
 }
 
+// A row of boxes, each of which starts with its size. A size of 1 stands for a longer one.
+static bool mp4_is_whole(const opened_file *file) {
+    uint64_t at = 0;
+    bool has_index = false;
+    for (unsigned char head[16] = {0}; at < file->size;) {
+        if (pread(file->descriptor, head, sizeof head, (off_t)at) < 8)
+            return false;
+        uint64_t size = 0;
+        bool is_long = memcmp(head, "\0\0\0\1", 4) == 0;
+        for (int i = is_long ? 8 : 0; i < (is_long ? 16 : 4); i++)
+            size = size << 8 | head[i];
+        if (size < 8 || size > file->size - at)
+            return false;
+        has_index |= memcmp(head + 4, "moov", 4) == 0;
+        at += size;
+    }
+    return has_index;
+}
+
 typedef struct format {
     const char *extension;
     bool (*is_whole)(const opened_file *file);
@@ -160,11 +179,15 @@ typedef struct format {
 } format;
 
 static const format *format_of(const char *path) {
-    static const format formats[] = {
-        {".png", png_is_whole, png_shape},    {".jpg", jpeg_is_whole, jpeg_shape},
-        {".jpeg", jpeg_is_whole, jpeg_shape}, {".pfm", pfm_is_whole, pfm_shape},
-        {".exr", exr_is_whole, exr_shape},    {".hdr", hdr_is_whole, hdr_shape},
-        {".npy", npy_is_whole, NULL},         {"", json_is_whole, NULL}};
+    static const format formats[] = {{".png", png_is_whole, png_shape},
+                                     {".jpg", jpeg_is_whole, jpeg_shape},
+                                     {".jpeg", jpeg_is_whole, jpeg_shape},
+                                     {".pfm", pfm_is_whole, pfm_shape},
+                                     {".exr", exr_is_whole, exr_shape},
+                                     {".hdr", hdr_is_whole, hdr_shape},
+                                     {".npy", npy_is_whole, NULL},
+                                     {".mp4", mp4_is_whole, NULL},
+                                     {"", json_is_whole, NULL}};
     const format *found = formats;
     while (!path_has_extension(path, found->extension))
         found++;

@@ -5,7 +5,7 @@
 static const char *const shard_words[] = {"auto", NULL};
 
 static const flag render_flags[] = {
-    {"output", "FILE", ".png, .jpg, or linear .exr, .hdr, .pfm; takes {name}, {frame:3}",
+    {"output", "FILE", ".png, .jpg, .mp4; linear .exr, .hdr, .pfm; takes {name}, {frame:3}, {view}",
      .letter = 'o'},
     {"aov", "NAME,...", "also write these maps", .words = map_names},
     {"coco", "FILE", .help = "write COCO annotations of all the pictures; adds --aov instance"},
@@ -14,8 +14,13 @@ static const flag render_flags[] = {
      .help = "fix their numbers: a category a line, or with a tab and a number"},
     {"time", "SECONDS", .help = "stop each picture after about this long"},
     {"turntable", "N", .help = "views, evenly round the input"},
-    {"cameras", "FILE", .help = "a view for each camera of a JSON file or a COLMAP model"},
+    {"random-views", "N", .help = "views from all round, drawn by --seed and the input's name"},
+    {"elevations", "LOW,HIGH", .help = "in degrees, that those lie between"},
+    {"cameras", "FILE",
+     .help = "a view for each camera of a JSON file or COLMAP model; takes {name}"},
     {"write-cameras", "FILE", .help = "write the views as a NeRF transforms.json; takes {name}"},
+    {"frames", "N", .help = "a film: pictures from --at on, 1/fps apart"},
+    {"env-list", "FILE", .help = "environments, one a line; each input gets one at random"},
     {"list", "FILE", .help = "more inputs, one a line; - is standard input"},
     {"skip-existing", NULL, .help = "resume: keep the pictures whose files are all there"},
     {"shard", "K/N|auto", "render share K, from 0, of N; auto asks the launcher",

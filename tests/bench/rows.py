@@ -1,6 +1,8 @@
 """The rows that need nothing but raysmith. Each one's docstring is its method."""
 
+import json
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -15,6 +17,7 @@ from harness import (
     Harness,
     Result,
     RowError,
+    as_flags,
     at_least,
     at_most,
     note,
@@ -275,6 +278,41 @@ def batch(bench: Harness) -> Iterator[Result]:
             yield at_least(f"Batch: {what}", float(measured), "", 40)
         else:
             yield Result(f"Batch: {what}", measured)
+
+
+def recipe(bench: Harness) -> Iterator[Result]:
+    """The data set of docs/batch.md: 24 random views of each glTF sample, at 512x512 and 64 samples,
+    with depth, all labels, cameras and COCO annotations. From the process's start to its exit."""
+    found = (bench.options.data.resolve() / "gltf").rglob("*")
+    models = sorted(path for path in found if path.suffix in (".gltf", ".glb"))
+    listing = bench.scratch / "models.txt"
+    listing.write_text("".join(f"{path}\t{i}\n" for i, path in enumerate(models)))
+    with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+        flags = {
+            "list": listing,
+            "output": f"{folder}/{{name}}/{{frame:3}}.png",
+            "random-views": bench.scaled(24, 2),
+            "lights": "none",
+            "env": "studio",
+            "look": "plain",
+            "size": bench.scaled("512x512", "16x16"),
+            "spp": bench.scaled(64, 1),
+            "aov": "depth,labels",
+            "write-cameras": f"{folder}/{{name}}/transforms.json",
+            "coco": f"{folder}/coco.json",
+            "device": bench.options.device,
+            "stats": "-",
+        }
+        words = ["render", "--normalize", "--two-sided", *as_flags(flags)]
+        start = time.perf_counter()
+        stats = json.loads(bench.run(bench.program("raysmith"), *words))
+        seconds = time.perf_counter() - start
+    parts = ("load", "build", "render", "write")
+    note(
+        "Seconds, summed over threads: "
+        + ", ".join(f"{part} {stats[part + '_ms'] / 1e3:.2f}" for part in parts)
+    )
+    yield at_least("Recipe: pictures a second", stats["pictures"] / seconds, "", 200)
 
 
 def denoise(bench: Harness) -> Iterator[Result]:

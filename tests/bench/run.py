@@ -44,6 +44,7 @@ ROWS = {
         rows.load,
         rows.viewer,
         rows.batch,
+        rows.recipe,
         growth.growth,
         rows.denoise,
         motion.foxes,

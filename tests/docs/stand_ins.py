@@ -84,7 +84,7 @@ def contents(name: str) -> bytes:
 
 NAMES = """
     bunny.obj chair.glb dragon.ply fox.glb mesh.ply model.glb models/chair.glb new.png park.hdr reference.png room.json
-    scan.ply scene.json shapes/a/model.obj sponza.ply tests/room.json transforms_test.json
+    scan.ply scene.json shapes/a/model.obj skies/park.hdr sponza.ply tests/room.json transforms_test.json
 """
 
 

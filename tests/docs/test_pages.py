@@ -23,7 +23,6 @@ RUN_BY_FULL_CI = [block for way in INSTALLING for block in installing(way)]
 NOT_RUN = {
     r"\./run test$|\.ci/(run|full|wheel)\b": "runs this test",
     r"srun ": "needs a Slurm cluster",
-    r"ffmpeg ": "not our program, and too large to install for one line",
     r"python3 tests/bench/|cmake .*--target benchmarks": "minutes of measuring on a GPU",
     r"tests/fuzz/run ": "a whole further build, with Clang",
 }
@@ -59,6 +58,8 @@ class Pages(InstalledTest):
             self.need_viewer()
         if "mpirun" in text:
             self.need("mpirun")
+        if ".mp4" in text:
+            self.need("ffmpeg")
         self.shell("\n".join(kept))
 
     def run_viewer(self, text):

@@ -15,15 +15,19 @@ enum {
 };
 
 static bool plan_render(const arguments *args, failure *why) {
-    uint32_t frames = 0;
-    if (flag_count(args, "turntable", 0, 1000000, &frames, why) && frames > MOST_FRAMES)
-        return true;
+    static const char *const counting[] = {"turntable", "random-views", "frames"};
+    uint32_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(counting); i++)
+        if (flag_count(args, counting[i], 0, 1000000, &count, why) && count > MOST_FRAMES)
+            return true;
     plan p;
     scene s;
     bool ok = plan_make(args, &p, why) && plan_check_names(&p, why) && plan_survey(&p, why) &&
-              scene_open(p.inputs.items[0].path, &args->overrides, &s, why);
+              scene_open(p.inputs.items[0].path, &p.overrides, &s, why);
     if (ok) {
-        require(p.frames > 0 && p.share.index < p.share.count, "a plan has no share of frames");
+        require(p.pictures > 0 && p.share.index < p.share.count, "a plan has no share of pictures");
+        require(plan_share_start(&p) <= plan_share_end(&p) && plan_share_end(&p) <= p.pictures,
+                "a share is not within its plan");
         require(isfinite(d3_length(s.camera.eye) + d3_length(s.camera.target)),
                 "a camera is not finite");
         scene_free(&s);
