@@ -1,6 +1,7 @@
 """--frames, and .mp4 files."""
 
 import json
+import math
 import os
 import shutil
 import signal
@@ -109,6 +110,31 @@ class Frames(FilmTest):
             USAGE,
             "put {frame:3} in -o",
             "s.json -o {view}.png --frames 2 --turntable 3",
+        )
+
+    def test_views_that_advance_are_a_moving_camera(self):
+        """Its blur is that of a camera whose keys take it the same way."""
+        box, flags = {"type": "box"}, "--frames 2 --fps 1 --shutter 1 --env sky"
+        lens = {"eye": [0, 0, 5], "target": [0, 0, 0]}
+        keys = linear_keys("eye", [0, 0, 5], [2, 0, 5]) + linear_keys(
+            "target", [0, 0, 0], [2, 0, 0]
+        )
+        self.write_scene(
+            "keyed.json", version=2, objects=[box], camera=lens | {"keys": keys}
+        )
+        self.write_scene("still.json", objects=[box], camera=lens)
+        self.render(f"keyed.json -o keyed{{frame}}.pfm {flags} --write-cameras t.json")
+        self.render(f"still.json -o path{{frame}}.pfm {flags} --cameras t.json")
+        self.render(f"still.json -o rig{{view}}{{frame}}.pfm {flags} --cameras t.json")
+        for frame in range(2):
+            path = self.read_pfm(f"path{frame}.pfm")
+            self.assert_near(path, self.read_pfm(f"keyed{frame}.pfm"), 1e-3)
+            self.assertGreater(
+                math.dist(path, self.read_pfm(f"rig{frame}{frame}.pfm")), 0.1
+            )
+        self.render(f"still.json -o turn{{frame}}.pfm {flags} --turntable 2")
+        self.assertGreater(
+            math.dist(self.read_pfm("turn0.pfm"), self.read_pfm("rig00.pfm")), 0.1
         )
 
     def test_blur_and_flow_without_a_time_are_warned_of(self):

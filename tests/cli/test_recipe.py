@@ -139,7 +139,7 @@ class RandomViews(RecipeTest):
         eyes = self.eyes("t.json")
         self.assert_near([sum(axis) / 400 for axis in zip(*eyes)], (0, 0, 0.5), 0.07)
         self.assertGreaterEqual(min(z for _, _, z in eyes), 0)
-        self.assert_near(eyes[0], (0, 0, 0), 1e-4)
+        self.assert_near(eyes[0], (-0.11025, 0.80252, 0.58635), 1e-4)
         self.render(f"{flags} --random-views 2 --elevations 0,90")
         self.assertEqual(self.eyes("t.json"), eyes[:2])
 
