@@ -76,6 +76,31 @@ static void a_picture_has_its_scenes_categories(void **state) {
     raysmith_scene_destroy(plain);
 }
 
+static void a_lens_is_never_dropped_on_loading(void **state) {
+    (void)state;
+    raysmith_scene *scene = dark_scene();
+    test_path path = scratch_path("fisheye.json");
+    raysmith_calibration loaded, saved = {.K = {{9, 0, 4}, {0, 9, 4}, {0, 0, 1}},
+                                          .camera_to_world = {{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}},
+                                          .distortion = {0.1, 0, 0, 0, 0.5},
+                                          .lens = RAYSMITH_LENS_FISHEYE,
+                                          .width = 8,
+                                          .height = 8};
+    const char *picture = "a.png";
+    size_t count;
+    MUST_FAIL(raysmith_calibrations_save(scene, path.text, &saved, &picture, 1, &error),
+              RAYSMITH_ERROR_USAGE, "distortion[4]");
+    saved.distortion[4] = 0;
+    MUST(raysmith_calibrations_save(scene, path.text, &saved, &picture, 1, &error));
+    MUST_FAIL(raysmith_views_load(scene, path.text, NULL, 0, &count, &error), RAYSMITH_ERROR_INPUT,
+              "use raysmith_calibrations_load");
+    MUST(raysmith_calibrations_load(scene, path.text, &loaded, 1, &count, &error));
+    assert_int_equal(loaded.lens, RAYSMITH_LENS_FISHEYE);
+    assert_near(loaded.distortion[0], 0.1, 0);
+    assert_near(loaded.K[0][0], 9, 1e-9);
+    raysmith_scene_destroy(scene);
+}
+
 static void maps_are_of_the_last_picture(void **state) {
     (void)state;
     raysmith_scene *scene = dark_scene();
@@ -158,6 +183,7 @@ static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_library_writes_the_command_lines_files),
+        cmocka_unit_test(a_lens_is_never_dropped_on_loading),
         cmocka_unit_test(maps_are_of_the_last_picture),
         cmocka_unit_test(a_picture_has_its_scenes_categories),
         cmocka_unit_test(a_saved_scene_renders_as_it_did_or_is_refused),

@@ -62,7 +62,7 @@ static void patterns_are_filled_piece_by_piece(void **state) {
     static const char *const pieces[][2] = {
         {"{name}", "{frame}"}, {"{frame}", "42"}, {"{frame:1}", "42"}, {"{frame:04}", "0042"},
         {"{shard:3}", "007"},  {"{{", "{"},       {"}}", "}"},         {"%s/", "%s/"}};
-    blanks values = {"{frame}", &(uint32_t){42}, &(uint32_t){7}};
+    blanks values = {"{frame}", &(uint32_t){42}, .shard = &(uint32_t){7}};
     uint64_t seed = 1;
     for (int round = 0; round < 500; round++) {
         char pattern[128], expected[128], *ends[] = {pattern, expected};
