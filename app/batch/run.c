@@ -127,8 +127,7 @@ static bool render_frame(render_job *job, open_input *input, uint32_t index, fai
     render_goal goal = {job->wanted.samples, job->p.seconds, .progress = watch_shot,
                         .context = job};
     picture_desc desc = {job->p.views.source == VIEWS_OWN ? NULL : &shown.view,
-                         .settings = &job->wanted,
-                         .wants_flow = job->p.maps >> CHANNEL_flow & 1,
+                         .settings = &job->wanted, .wants_flow = job->p.maps >> CHANNEL_flow & 1,
                          .view_later = open_input_has_camera_path(input) ? follow_path : NULL,
                          .context = &(path_start){input, index}};
     if ((job->p.is_video && !job->film.encoder && !start_video(job, input, index, why)) ||

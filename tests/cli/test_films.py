@@ -137,10 +137,32 @@ class Frames(FilmTest):
             math.dist(self.read_pfm("turn0.pfm"), self.read_pfm("rig00.pfm")), 0.1
         )
 
-    def test_blur_and_flow_without_a_time_are_warned_of(self):
-        self.assertIn(
-            "nothing moves without", self.render("s.json -o a.png --shutter 0.5").stderr
+    def test_flow_leads_to_the_next_view(self):
+        box = self.write_scene(objects=[{"type": "box"}], camera={"eye": [0, 1, 3]})
+        self.render(
+            f"{box} -o {{frame}}.png --frames 9 --turntable 9 --aov flow,position"
         )
+        for frame in (0, 8):
+            after = self.read_json(f"{(frame + 1) % 9}.camera.json")
+            flow, points = (
+                self.read_npy(f"{frame}.{name}.npy") for name in ("flow", "position")
+            )
+            seen = [i for i in range(24 * 16) if any(points[3 * i : 3 * i + 3])]
+            self.assertGreater(len(seen), 20)
+            for i in seen:
+                x, y, z = transform(
+                    after["K"],
+                    transform(after["world_to_camera"], points[3 * i : 3 * i + 3]),
+                )
+                self.assert_near(
+                    flow[2 * i : 2 * i + 2], (x / z - i % 24, y / z - i // 24), 0.01
+                )
+
+    def test_blur_and_flow_without_a_time_are_warned_of(self):
+        for flags in ("--shutter 0.5", "--aov depth,flow"):
+            self.assertIn(
+                "nothing moves without", self.render(f"s.json -o a.png {flags}").stderr
+            )
         for flags in ("--shutter 0.5 --at 0", "--shutter 0.5 --frames 1", ""):
             self.assertNotIn("warning", self.render(f"s.json -o a.png {flags}").stderr)
 
