@@ -98,6 +98,19 @@ static void add_influences(deformer *d, const struct aiBone *bone, uint32_t join
     }
 }
 
+// Assimp 5.2 gives zeros for a COLLADA skin that leaves its bind shape matrix out. The mesh is then
+// taken to be bound where the nodes are at rest.
+static affine find_unbind(const rig *r, const struct aiBone *bone, uint32_t bone_node,
+                          uint32_t mesh_node) {
+    affine given = to_affine(bone->mOffsetMatrix), to_bone = affine_identity();
+    if (affine_stretch(given) > 0)
+        return given;
+    affine_invert(mount_transform(r, (clip_cue){0}, (mount){bone_node, affine_identity()}),
+                  &to_bone);
+    return affine_multiply(
+        to_bone, mount_transform(r, (clip_cue){0}, (mount){mesh_node, affine_identity()}));
+}
+
 // Joint 0 is the mesh's own node, for the vertices that no bone holds.
 static bool add_bones(const conversion *c, const struct aiMesh *source, uint32_t node,
                       mesh *geometry) {
@@ -111,7 +124,8 @@ static bool add_bones(const conversion *c, const struct aiMesh *source, uint32_t
     for (uint32_t i = 0; i < count; i++) {
         const struct aiBone *bone = i ? source->mBones[i - 1] : NULL;
         uint32_t found = bone ? find_node(c, &bone->mName) : NO_INDEX;
-        affine unbind = found == NO_INDEX ? affine_identity() : to_affine(bone->mOffsetMatrix);
+        affine unbind =
+            found == NO_INDEX ? affine_identity() : find_unbind(&c->out->rig, bone, found, node);
         d->joints[i] = (rig_joint){{AFFINE_ROWS(unbind)}, .node = found == NO_INDEX ? node : found};
         d->rest_joints[i].axes = mat3_identity();
         if (bone)
