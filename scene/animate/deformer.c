@@ -37,46 +37,15 @@ void deformer_balance_weights(deformer *d, uint32_t vertex_count) {
     }
 }
 
-static deform_view view_at_rest(const deformer *d) {
+deform_view deformer_at_rest(const deformer *d) {
     return (deform_view){d->counts,     d->positions, d->normals,     d->tangents,
                          d->influences, d->offsets,   d->rest_joints, d->rest_weights};
 }
 
-bool mesh_bind(mesh *geometry) {
-    deformer *d = geometry->deformer;
-    size_t count = geometry->vertex_count;
-    d->positions = geometry->positions;
-    d->normals = geometry->normals;
-    d->tangents = geometry->tangents;
-    geometry->positions = calloc(count + 1, sizeof(vec3));
-    geometry->normals = d->normals ? calloc(count + 1, sizeof(vec3)) : NULL;
-    geometry->tangents = d->tangents ? calloc(count + 1, sizeof(vec4)) : NULL;
-    if (!geometry->positions || (d->normals && !geometry->normals) ||
-        (d->tangents && !geometry->tangents))
-        return false;
-    deform_view view = view_at_rest(d);
-    size_t mirrored = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        deformed_vertex moved = deform_vertex(&view, i);
-        geometry->positions[i] = moved.position;
-        if (geometry->normals)
-            geometry->normals[i] = moved.normal;
-        if (geometry->tangents)
-            geometry->tangents[i] = moved.tangent;
-        mirrored += moved.is_mirrored;
-    }
-    // The mirror is now in the vertices, where the renderer cannot see it.
-    for (size_t t = 0; mirrored > count / 2 && t < geometry->triangle_count; t++) {
-        uint32_t *corners = geometry->indices + 3 * t, first = corners[0];
-        corners[0] = corners[1];
-        corners[1] = first;
-    }
-    return true;
-}
-
 bool stance_find(const deformer *d, const rig *r, clip_cue cue, stance *found) {
-    *found = (stance){view_at_rest(d), calloc((size_t)d->counts.joints + 1, sizeof(joint_matrix)),
-                      calloc((size_t)d->counts.targets + 1, sizeof(float))};
+    *found =
+        (stance){deformer_at_rest(d), calloc((size_t)d->counts.joints + 1, sizeof(joint_matrix)),
+                 calloc((size_t)d->counts.targets + 1, sizeof(float))};
     if (!found->joints || !found->weights)
         return false;
     rig_view view = rig_get_view(r);

@@ -3,7 +3,6 @@
 
 #include "device/math/deform.h"
 #include "scene/animate/rig.h"
-#include "scene/mesh.h"
 
 // It owns its arrays, which are those of a deform_view. Those that it has no use for are NULL.
 typedef struct deformer {
@@ -13,7 +12,7 @@ typedef struct deformer {
     float *rest_weights;
     influence *influences;
     vec3 *offsets;
-    vec3 *positions, *normals; // as they were bound; see mesh_bind()
+    vec3 *positions, *normals; // as they were bound
     vec4 *tangents;
 } deformer;
 
@@ -35,9 +34,7 @@ void deformer_free(deformer *d);
 // Makes each vertex's weights add up to 1.
 void deformer_balance_weights(deformer *d, uint32_t vertex_count);
 
-// Keeps the mesh's vertices as those that were bound, and puts its pose at rest in their place.
-// False when out of memory.
-bool mesh_bind(mesh *geometry);
+deform_view deformer_at_rest(const deformer *d);
 
 // One pose of a mesh, for deform_vertex().
 typedef struct stance {

@@ -7,6 +7,39 @@ enum {
     MOST_PLACED_TARGETS = 1024
 };
 
+// Keeps the mesh's vertices as those that were bound, and puts its pose at rest in their place.
+static bool bind_mesh(mesh *geometry) {
+    deformer *d = geometry->deformer;
+    size_t count = geometry->vertex_count;
+    d->positions = geometry->positions;
+    d->normals = geometry->normals;
+    d->tangents = geometry->tangents;
+    geometry->positions = calloc(count + 1, sizeof(vec3));
+    geometry->normals = d->normals ? calloc(count + 1, sizeof(vec3)) : NULL;
+    geometry->tangents = d->tangents ? calloc(count + 1, sizeof(vec4)) : NULL;
+    if (!geometry->positions || (d->normals && !geometry->normals) ||
+        (d->tangents && !geometry->tangents))
+        return false;
+    deform_view view = deformer_at_rest(d);
+    size_t mirrored = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        deformed_vertex moved = deform_vertex(&view, i);
+        geometry->positions[i] = moved.position;
+        if (geometry->normals)
+            geometry->normals[i] = moved.normal;
+        if (geometry->tangents)
+            geometry->tangents[i] = moved.tangent;
+        mirrored += moved.is_mirrored;
+    }
+    // The mirror is now in the vertices, where the renderer cannot see it.
+    for (size_t t = 0; mirrored > count / 2 && t < geometry->triangle_count; t++) {
+        uint32_t *corners = geometry->indices + 3 * t, first = corners[0];
+        corners[0] = corners[1];
+        corners[1] = first;
+    }
+    return true;
+}
+
 static bool settle_mounts(model *loaded) {
     rig *r = &loaded->rig;
     bool *is_moved = calloc((size_t)r->nodes.count + 1, sizeof *is_moved);
@@ -34,7 +67,7 @@ bool model_finish_rig(const char *path, model *loaded) {
     bool moves = loaded->rig.clips.count;
     for (uint32_t i = 0; i < loaded->meshes.count; i++) {
         mesh *geometry = &loaded->meshes.items[i];
-        if (geometry->deformer && !mesh_bind(geometry))
+        if (geometry->deformer && !bind_mesh(geometry))
             return false;
         if (!moves) {
             deformer_free(geometry->deformer);
