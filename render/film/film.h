@@ -41,6 +41,7 @@ typedef struct trial {
 typedef enum learning_stage {
     STAGE_SETTLED,
     STAGE_UNGUIDED_TRIAL,
+    STAGE_WAITING,
     STAGE_LESSON,
     STAGE_GUIDED_TRIAL
 } learning_stage;

@@ -9,9 +9,12 @@ enum {
     FEWEST_LESSONS = 8,
     // A picture of few samples is done before learning would pay.
     LEAST_TRIAL_SAMPLES = 16,
+    // Likewise, up to this many times the trial's samples, for one that is quiet from the start.
+    QUIET_WAIT = 8,
     MOST_RECORDED_PATHS = 1 << 22, // in a wave
 };
 
+#define QUIET_VARIANCE 0.25f
 #define MOST_SAMPLE_WEIGHT 64.0f
 // The angle of a near miss in the first lesson, and how much of it each leaves to the next.
 #define FIRST_NEAR_MISS 0.4f
@@ -134,6 +137,11 @@ static learning_stage end_stage(film *f, tracer *t) {
     float rays_a_path = (float)(f->progress.rays - plan->rays_before) / (float)plan->paths;
     if (plan->stage == STAGE_UNGUIDED_TRIAL) {
         plan->unguided.rays_a_path = rays_a_path;
+        guide_measure_levels(&f->guide, t->dev, f->pixels, film_pixel_count(f));
+        if (trial_variance(f, t, &plan->unguided) < QUIET_VARIANCE)
+            return STAGE_WAITING;
+    }
+    if (plan->stage == STAGE_UNGUIDED_TRIAL || plan->stage == STAGE_WAITING) {
         plant(f, t);
         return STAGE_LESSON;
     }
@@ -151,6 +159,10 @@ void lessons_catch_up(film *f, tracer *t) {
     plan->stage = end_stage(f, t);
     plan->rays_before = f->progress.rays;
     plan->paths = 0;
+    if (plan->stage == STAGE_WAITING) {
+        plan->end_sample *= QUIET_WAIT;
+        return;
+    }
     guide_measure_levels(&f->guide, t->dev, f->pixels, film_pixel_count(f));
     if (plan->stage == STAGE_LESSON) {
         begin_lesson(f);

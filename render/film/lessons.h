@@ -1,7 +1,7 @@
 // When a film's guide learns. The samples come in stages: a trial with no guide, lessons that each
 // use one guide and teach the next, a trial of the last guide, and then all the rest, by the way
-// that did better. Where each stage begins depends on the picture's size alone, so how the work is
-// cut into calls changes no pixel.
+// that did better. A picture that is quiet in its first trial waits before its lessons. Where each
+// stage begins depends on the picture alone, so how the work is cut into calls changes no pixel.
 #pragma once
 
 #include "render/film/film.h"

@@ -66,7 +66,6 @@ void guide_plant(film_guide *guide, device *dev, const world *w, vec3 eye, float
     view->unit = reach * UNIT_OF_REACH;
     view->lamps = lamp_row_make(&guide->lamps, dev, w, reach);
     view->bin_count = view->lamps.bin_count + (sky_gives_light(&w->sky) ? SKY_BINS : 0);
-    guide->tallies = alloc_zeroed(dev, TALLY_COUNT * sizeof(tally));
     growth_args args = {0};
     take_tree(guide, tree_make(dev, GUIDE_ROOTS, 1, view->bin_count), &args);
     launch_plant_guide(dev, work_exactly(GUIDE_ROOTS), &args);
@@ -87,6 +86,8 @@ tally_mean guide_take_tally(const film_guide *guide, device *dev) {
 
 void guide_measure_levels(film_guide *guide, device *dev, device_buffer film,
                           uint32_t pixel_count) {
+    if (!guide->tallies.bytes)
+        guide->tallies = alloc_zeroed(dev, TALLY_COUNT * sizeof(tally));
     device_resize(dev, &guide->levels, pixel_count * sizeof(pixel_level));
     guide->view.levels = guide->levels.address;
     measure_levels_args args = {film.address, pixel_count, guide->levels.address,
