@@ -33,7 +33,7 @@ typedef struct report_tallies_args {
 typedef struct report_poses_args {
     DEVICE_PTR(camera_record *const) d_camera;
     DEVICE_PTR(const follower_record) followers; // by id; all zeros for an id that is no object's
-    uint32_t object_count;
+    uint32_t object_count, cameras_a_view;
     uint32_t views_a_world; // 0 if there is just one
     uint32_t columns;
     double origin[3]; // of the device's coordinates, in the scene's
