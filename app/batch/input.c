@@ -85,7 +85,13 @@ static bool note_time(const open_input *input, uint32_t picture, json_t *record,
 // Instant NGP would act on a "scale" or an "offset" at the top. Adding 0 turns -0 into 0.
 static bool note_input(const open_input *input, json_t *record, failure *why) {
     normalization n = input->s.normalized;
-    return (n.scale == 0 || note(record, "normalization",
+    const scene_overrides *flags = &input->p->overrides;
+    double shutter = input->s.settings.shutter;
+    return (!flags->settings.given[SETTING_clip] ||
+            note(record, "clip", message_json(flags->clip), why)) &&
+           (!flags->loop || note(record, "loop", json_true(), why)) &&
+           (shutter == 0 || note(record, "shutter", json_real(shutter), why)) &&
+           (n.scale == 0 || note(record, "normalization",
                                  json_pack("{sf s[fff]}", "scale", n.scale, "offset",
                                            n.offset.x + 0.0, n.offset.y + 0.0, n.offset.z + 0.0),
                                  why)) &&

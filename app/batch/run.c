@@ -169,12 +169,11 @@ static void warn_of_open_size(render_job *job, const open_input *input) {
     }
 }
 
-// Flow that only comes along with a set of maps is not worth a warning.
 static void warn_of_stillness(render_job *job, const open_input *input) {
-    const char *maps = flag_text(job->p.args, "aov");
-    const char *idle = input->s.settings.shutter > 0  ? "--shutter"
-                       : maps && strstr(maps, "flow") ? "--aov flow"
-                                                      : NULL;
+    const char *idle = input->s.settings.shutter > 0                   ? "--shutter"
+                       : job->p.maps >> CHANNEL_flow & 1               ? "--aov flow"
+                       : job->p.overrides.settings.given[SETTING_clip] ? "--clip"
+                                                                       : NULL;
     if (!idle || scene_has_time(&input->s) || job->warned_of_stillness)
         return;
     job->warned_of_stillness = true;

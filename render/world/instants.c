@@ -7,9 +7,6 @@ enum {
     FEWEST_BLURRED_INSTANTS = 4
 };
 
-// A member cannot be missing from one world, so what has shrunk to nothing is this large.
-#define SPECK 1e-12
-
 instant_plan instants_plan(const layout *plan, uint64_t bent_primitives,
                            const render_settings *settings, bool cameras_move, bool wants_flow) {
     bool has_worlds = plan->moving.end > 0;
@@ -45,7 +42,7 @@ static bool note_pose(void *context, const placement *placed) {
     if (!placed->moves)
         return true;
     if (affine_is_too_thin(t))
-        t = (affine){{SPECK, 0, 0}, {0, SPECK, 0}, {0, 0, SPECK}, t.origin};
+        t = speck_at(t.origin);
     *(*next)++ = (pose_matrix){AFFINE_ROWS(t)};
     return true;
 }

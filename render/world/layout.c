@@ -21,7 +21,12 @@ static bool collect(void *context, const placement *placed) {
         plan->moving = (object_range){minu(plan->moving.first, placed->object), placed->object + 1};
     plan->has_moving_lights |= placed->moves && placed->kind == PLACED_LIGHT;
     plan->has_bent_meshes |= placed->bends;
-    return ARRAY_PUSH(plan->placements, *placed) &&
+    placement kept = *placed;
+    if (placed->moves && placed->kind != PLACED_LIGHT && !can_be_hit(placed)) {
+        plan->has_vanished = true;
+        kept.transform = plan->keeps_specks ? speck_at(kept.transform.origin) : kept.transform;
+    }
+    return ARRAY_PUSH(plan->placements, kept) &&
            ARRAY_PUSH(plan->homes, ((placement_home){NO_INDEX, 0}));
 }
 
@@ -179,7 +184,7 @@ static bool place_the_rest(planner *p) {
 bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why) {
     plan->placements.count = plan->homes.count = plan->members.count = plan->surface_count = 0;
     plan->moving = (object_range){NO_INDEX, 0};
-    plan->has_moving_lights = plan->has_bent_meshes = false;
+    plan->has_moving_lights = plan->has_bent_meshes = plan->has_vanished = false;
     if (!scene_visit(s, 0, s->objects.count, collect, plan))
         return FAIL_OUT_OF_MEMORY(why);
     planner p = {.plan = plan, .store = store, .s = s, .why = why};

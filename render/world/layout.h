@@ -28,9 +28,18 @@ typedef struct layout {
     uint32_t surface_count;
     object_range moving; // covers all that moves or bends with time; ends at 0 if nothing does
     bool has_moving_lights, has_bent_meshes;
-    ARRAY(bool) apart;      // by id: objects that share a hittable with no other
+    bool has_vanished; // something that moves is scaled to nothing just now
+    bool keeps_specks; // which then has a member all the same, since it may grow within an exposure
+    ARRAY(bool) apart; // by id: objects that share a hittable with no other
     bool keeps_trees_whole; // a shared tree is used only if all its meshes are there
 } layout;
+
+// Stands for a scale of 0 where a member must have a transform. It is a little aside, so that a ray
+// which is aimed exactly at the point misses it.
+static inline affine speck_at(dvec3 point) {
+    const double size = 1e-12;
+    return (affine){{size, 0, 0}, {0, size, 0}, {0, 0, size}, d3_add(point, d3(3e-9, 5e-9, 7e-9))};
+}
 
 // These two ask for more of later plans. Each says whether the present one falls short; the first
 // in `is_news`, since it is false when out of memory.

@@ -140,7 +140,7 @@ static bool update(world *w, device *dev, const scene *s, unsigned changes, layo
 }
 
 static unsigned changes_with_time(const world *w, const scene *s) {
-    if (w->has_time != scene_has_time(s))
+    if (w->has_time != scene_has_time(s) || w->plan.keeps_specks)
         return CHANGED_OBJECTS | CHANGED_MESHES;
     if (!w->has_time || w->time == s->settings.at || !w->plan.moving.end)
         return 0;
@@ -175,6 +175,7 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     w->version = s->version;
     w->has_time = scene_has_time(s);
     w->time = s->settings.at;
+    w->plan.keeps_specks = false;
     w->geometries.bvh_ms = 0.0;
     device_resize(dev, &w->handles, sizeof(world_handles));
     if (((changes & CHANGED_MATERIALS) &&
@@ -236,6 +237,9 @@ bool world_arrange_instants(world *w, device *dev, const scene *s, dvec3 origin,
                             const instant_plan *instants, failure *why) {
     if (d3_equal(origin, w->origin) && instants_equal(instants, &w->copies.instants))
         return true;
+    w->plan.keeps_specks = instants->counts.blurred && w->plan.has_vanished;
+    if (w->plan.keeps_specks && !lay_out(w, dev, s, why))
+        return false;
     w->copies.instants = *instants;
     world_arrays worlds;
     bool ok = instants_find_poses(instants, &w->plan, s, &worlds, why) &&

@@ -114,13 +114,6 @@ bool keyframes_have(const keyframes *all, const char *member) {
     return false;
 }
 
-double keyframes_end(const keyframes *all) {
-    double end = 0;
-    for (uint32_t track = 0; all && track < all->track_count; track++)
-        end = fmax(end, all->keys[all->starts[track + 1] - 1].time);
-    return end;
-}
-
 void keyframes_rescale(keyframes *all, const char *member, const double offset[3], double factor) {
     for (uint32_t i = 0; all && i < all->starts[all->track_count]; i++) {
         keyframe *key = &all->keys[i];

@@ -37,7 +37,5 @@ bool keyframes_make(key_list *list, keyframes **made, failure *why);
 // Sets the members that have keys. Before its first and after its last, a member holds that value.
 void keyframes_apply(const keyframes *all, double seconds, void *record);
 bool keyframes_have(const keyframes *all, const char *member);
-// The time of the last key, or 0.
-double keyframes_end(const keyframes *all);
 // Makes each of a member's values into (value + offset) * factor.
 void keyframes_rescale(keyframes *all, const char *member, const double offset[3], double factor);

@@ -82,10 +82,6 @@ clip_cue playback_cue(const rig *r, playback play, double seconds) {
     return (clip_cue){played->first_track, played->track_count, own};
 }
 
-double playback_end(const rig *r, playback play) {
-    return play.speed > 0 ? play.start + r->clips.items[play.clip].seconds / play.speed : 0;
-}
-
 affine mount_transform(const rig *r, clip_cue cue, mount riding) {
     rig_view view = rig_get_view(r);
     pose_matrix carried =

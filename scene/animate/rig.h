@@ -58,7 +58,5 @@ static inline rig_view rig_get_view(const rig *r) {
 }
 
 clip_cue playback_cue(const rig *r, playback play, double seconds);
-// When it reaches the end of its clip for the first time.
-double playback_end(const rig *r, playback play);
 // Into the model's space.
 affine mount_transform(const rig *r, clip_cue cue, mount riding);

@@ -1,10 +1,11 @@
-// A whole scene through time: how long it moves, and where its cameras are.
+// A whole scene through time: when it moves, and where its cameras are.
 #pragma once
 
 #include "scene/scene.h"
 
-// When the last of its objects has reached its last key, and the end of its clip.
-double scene_motion_end(const scene *s);
+typedef void time_visitor(void *context, double seconds);
+// Visits some dozens of times that stand for all of an object's motion. False if it has none.
+bool scene_sample_motion(const scene *s, uint32_t object, time_visitor *visit, void *context);
 
 // The scene's camera at its time.
 camera scene_camera_now(const scene *s);

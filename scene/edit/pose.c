@@ -40,6 +40,11 @@ bool pose_under(const scene *timed, uint32_t object, uint32_t parent, pose *plac
     if (d3_equal(from.x, to.x) && d3_equal(from.y, to.y) && d3_equal(from.z, to.z) &&
         d3_equal(from.origin, to.origin))
         return true;
+    if (keyframes_have(child->keys, "position") || keyframes_have(child->keys, "rotation") ||
+        keyframes_have(child->keys, "quaternion") || keyframes_have(child->keys, "scale"))
+        return FAIL(why, STATUS_USAGE,
+                    "%s would move, since its keyframes are in its group's space",
+                    child->name ? child->name : "an object");
     if (!world_to_group(s, parent, &inverse, why))
         return false;
     return pose_from_affine(affine_multiply(inverse, scene_world_transform(s, object)), placed) ||

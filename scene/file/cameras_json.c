@@ -113,10 +113,23 @@ static bool is_whole_sphere(side s, double degrees) {
 }
 
 static bool read_record(const reader *r, json_node node, failure *why) {
-    static const char *const keys[] = {
-        "version",    "width",           "height",          "projection", "K",
-        "distortion", "camera_to_world", "world_to_camera", "aperture",   "focus_distance",
-        "time",       "normalization",   "environment",     NULL};
+    static const char *const keys[] = {"version",
+                                       "width",
+                                       "height",
+                                       "projection",
+                                       "K",
+                                       "distortion",
+                                       "camera_to_world",
+                                       "world_to_camera",
+                                       "aperture",
+                                       "focus_distance",
+                                       "time",
+                                       "normalization",
+                                       "environment",
+                                       "clip",
+                                       "loop",
+                                       "shutter",
+                                       NULL};
     intrinsics in = {0};
     uint32_t kind = PROJECTION_PERSPECTIVE;
     json_node k = json_member(&node, "K");

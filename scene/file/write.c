@@ -37,7 +37,8 @@ static void write_cameras(writer *w, const camera *defaults) {
 }
 
 static bool cameras_need_added_keys(const scene *s) {
-    return s->cameras.count || s->camera_motion.keys || s->camera_motion.carrier || camera_bends_rays(&s->camera);
+    return s->cameras.count || s->camera_motion.keys || s->camera_motion.carrier ||
+           camera_bends_rays(&s->camera);
 }
 
 // Written even when there is none, or opening the file would add the studio.

@@ -105,6 +105,10 @@ static void write_model_from_memory(writer *w, uint32_t index, uint32_t depth) {
     scene_object whole = w->s->objects.items[index];
     part_range parts = scene_object_parts(w->s, &whole);
     whole.part = NO_INDEX;
+    if (scene_object_rig(w->s, &whole))
+        WRITER_FAIL(
+            &w->json,
+            "its clip would be lost, since its mesh is no longer its file's; have it play none");
     if (is_one_plain_mesh(parts)) {
         if (whole.material == NO_INDEX)
             whole.material = material_of_part(w->s, index, parts.first);

@@ -25,9 +25,13 @@ static void move_camera(camera *view, keyframes *keys, dvec3 center, double fact
 void scene_normalize(scene *s) {
     scene still = scene_at_rest(s);
     dbox bounds = scene_bounds(&still, 0, s->objects.count);
+    scene timed = scene_at(s, 0);
+    if (d3_equal(bounds.min, bounds.max)) // it may grow from nothing
+        bounds = scene_swept_bounds(&timed, affine_identity());
+    else if (!dbox_is_empty(bounds))
+        scene_leave_out_strays(&still, &bounds);
     if (dbox_is_empty(bounds))
         return;
-    scene_leave_out_strays(&still, &bounds);
     dvec3 size = d3_sub(bounds.max, bounds.min), center = d3_add(bounds.min, d3_scale(size, 0.5));
     double longest = fmax(size.x, fmax(size.y, size.z)), factor = longest > 0 ? 1 / longest : 1;
     s->normalized = (normalization){factor, d3_scale(center, -factor)};

@@ -7,11 +7,10 @@
 // Turned meshes are measured vertex by vertex up to this many in all, and by their boxes beyond.
 enum {
     EXACT_VERTEX_BUDGET = 1 << 25,
-    // Motion is measured at this many times, each with so many vertices at most from a mesh that
-    // bends, and a budget of its own.
-    SWEPT_TIMES = 17,
+    // What moves is measured many times, so it takes only so many vertices of a mesh that bends,
+    // and has a smaller budget.
     SWEPT_MESH_VERTICES = 2048,
-    SWEPT_VERTEX_BUDGET = 1 << 16
+    SWEPT_VERTEX_BUDGET = 1 << 20
 };
 
 typedef struct measurement {
@@ -136,18 +135,32 @@ dbox placement_rough_bounds(const scene *s, const placement *placed) {
     return m.bounds;
 }
 
+typedef struct sweep {
+    measurement moving;
+    const scene *s;
+    uint32_t object;
+} sweep;
+
+static void measure_at(void *context, double seconds) {
+    sweep *w = context;
+    scene then = scene_at(w->s, seconds);
+    w->moving.s = &then;
+    scene_visit(&then, w->object, w->object + 1, measure_placement, &w->moving);
+    w->moving.s = NULL;
+}
+
 dbox scene_swept_bounds(const scene *s, affine transform) {
-    double end = scene_has_time(s) ? scene_motion_end(s) : 0;
-    measurement m = {s, transform, dbox_empty(), EXACT_VERTEX_BUDGET, end > 0};
-    if (!m.is_sweep)
-        scene_visit(s, 0, s->objects.count, measure_placement, &m);
-    for (int i = 0; m.is_sweep && i < SWEPT_TIMES; i++) {
-        scene then = scene_at(s, end * i / (SWEPT_TIMES - 1));
-        m.s = &then;
-        m.budget = SWEPT_VERTEX_BUDGET;
-        scene_visit(&then, 0, s->objects.count, measure_placement, &m);
-    }
-    return m.bounds;
+    measurement still = {s, transform, dbox_empty(), .budget = EXACT_VERTEX_BUDGET};
+    sweep w = {{NULL, transform, dbox_empty(), SWEPT_VERTEX_BUDGET, true}, s, 0};
+    if (!scene_has_time(s))
+        scene_visit(s, 0, s->objects.count, measure_placement, &still);
+    for (; scene_has_time(s) && w.object < s->objects.count; w.object++)
+        if (s->objects.items[w.object].kind != OBJECT_GROUP &&
+            !scene_sample_motion(s, w.object, measure_at, &w))
+            scene_visit(s, w.object, w.object + 1, measure_placement, &still);
+    dbox swept = w.moving.bounds;
+    return dbox_is_empty(swept) ? still.bounds
+                                : dbox_grow(dbox_grow(still.bounds, swept.min), swept.max);
 }
 
 dvec3 scene_center(const scene *s) {

@@ -99,6 +99,13 @@ class Frames(FilmTest):
         self.render("s.json -o a.png --at 1 --aov depth")
         self.refuses(USAGE, "times", "s.json -o a.png --aov depth --skip-existing")
 
+    def test_resuming_notices_other_blur_or_looping(self):
+        flags = "s.json -o a.png --at 1 --aov depth --skip-existing"
+        self.render(f"{flags} --shutter 0.5")
+        self.render(f"{flags} --shutter 0.5")
+        for change in ("", "--shutter 1", "--shutter 0.5 --loop"):
+            self.refuses(USAGE, "a.camera.json", f"{flags} {change}")
+
     def test_without_a_view_in_the_name_views_advance_with_frames(self):
         self.render("s.json -o {frame}.png --frames 4 --turntable 4 --aov depth")
         self.assert_near(self.eye("1.camera.json"), (4, 0, 0))

@@ -20,11 +20,9 @@
 
 // Evaluates every track, joint and key, for the sanitizers to watch.
 static void play_scene(const scene *s) {
-    for (int step = 0; step < 3; step++) {
-        scene then = scene_at(s, 0.4 * step * scene_motion_end(s));
-        scene_bounds(&then, 0, s->objects.count);
-        scene_camera_now(&then);
-    }
+    scene then = scene_at(s, 0.5);
+    scene_swept_bounds(&then, affine_identity());
+    scene_camera_now(&then);
 }
 
 static bool check_styled_model(const char *path, const model_style *style) {

@@ -2,7 +2,6 @@
 #include <stb_image_write.h>
 #include <stdio.h>
 
-#include "scene/animate/timeline.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "tests/support/gltf_file.h"
@@ -207,7 +206,7 @@ static void bones_play(void **state) {
     scene s;
     failure why;
     assert_ok(scene_open(path.text, NULL, &s, &why), why);
-    assert_near(scene_motion_end(&s), 2, 1e-6);
+    assert_near(s.models.items[0].rig->clips.items[0].seconds, 2, 1e-6);
     scene later = scene_at(&s, 1.5);
     dbox at_rest = scene_bounds(&s, 0, 1), posed = scene_bounds(&later, 0, 1);
     assert_near(d3_length(d3_sub(at_rest.max, d3(1, 1, 0))), 0, 1e-5);

@@ -192,6 +192,8 @@ class Clips(Case):
         self.renderer.render(scene, maps=["depth"], size=(8, 8))
         scene.objects[0].set_colors(abs(scene.objects[0].vertices) / 9)
         self.assert_posed(scene, self.puppet.corners(1, 1))
+        with self.assertRaisesRegex(rs.OutputError, "its clip would be lost"):
+            scene.save(self.folder / "saved.json")
 
     def test_a_wrong_clip_is_told_the_right_ones(self):
         known = 'no clip "run"; it has 0 "step", 1 "linear", 2 "cubic"'

@@ -113,6 +113,22 @@ class Keys(Case):
         )
         self.assertLess(abs(found - expected).mean(), 0.002 * expected[..., :3].mean())
 
+    def test_keys_are_not_left_in_another_groups_space(self):
+        scene = self.keyed_scene()
+        with self.assertRaisesRegex(rs.UsageError, "lamp would move"):
+            scene["lamp"].parent = scene.add_group(position=(1, 0, 0))
+
+    def test_framing_takes_in_a_short_jump(self):
+        scene = rs.Scene(at=0)
+        ball = scene.add_shape("sphere")
+        ball.set_keys([0, 0.5, 1, 20], position=np.outer([0, 9, 0, 0], [0, 1, 0]))
+        scene.frame((32, 32))
+        for at in (0, 0.25, 0.5):
+            self.assertIn(
+                ball.id,
+                self.renderer.render(scene, at=at, maps=["instance"])["instance"],
+            )
+
     def test_wrong_keys_are_refused(self):
         box = rs.Scene().add_shape("box")
         for message, times, members in [
@@ -244,6 +260,20 @@ class Blur(Case):
             lamp.set_keys([0, 1], position=[(-5, 4, 0), (3, 4, 1)])
         self.assert_is_average(scene)
 
+    def test_what_grows_from_nothing(self):
+        scene = rs.Scene(env="sky", at=0.5, eye=(0, 2, 5), target=(0, 0, 0))
+        floor = scene.add_shape("quad", position=(0, -1.5, 0), scale=20)
+        ball = scene.add_shape("sphere")
+        ball.material = scene.add_material(color=(0, 0, 0))
+        ball.set_keys([0.5, 1], scale=[(0, 0, 0), (3, 3, 3)])
+        self.assert_is_average(scene)
+        floor.hidden = True
+        seen = self.renderer.render(
+            scene, size=(5, 5), shutter=1, maps=["rgba", "instance"]
+        )
+        self.assertFalse(seen["instance"].any())
+        self.assertEqual(self.renderer.closest_point(scene, (0, 1, 0)).distance, np.inf)
+
     def test_deformation_under_the_files_camera(self):
         path = write_puppet(self.folder / "puppet.gltf", *torus())
         self.assert_is_average(
@@ -276,11 +306,14 @@ class Blur(Case):
         sharp = self.renderer.render(scene, cameras, spp=2)
         self.assert_same(self.renderer.render(scene, cameras, spp=2, shutter=1), sharp)
         ring.set_keys([0, 1], position=[(0, 0, 0), (9, 0, 0)])
+        maps.append("object_to_camera")
         blurred = self.renderer.render(
             scene, cameras, spp=2, shutter=1, maps=["rgba", *maps]
         )
         del blurred["rgba"]
         self.assert_same(blurred, self.renderer.render(scene, cameras, maps=maps))
+        poses = self.renderer.render(scene, cameras, maps=maps[-1:])
+        self.assert_same({maps[-1]: blurred[maps[-1]]}, poses)
 
     def test_worlds_that_move_are_refused(self):
         scene = rs.Scene(at=0, shutter=0.5)
