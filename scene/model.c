@@ -1,7 +1,5 @@
 #include "scene/model.h"
 
-#include <string.h>
-
 void model_free(model *loaded) {
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         mesh_free(&loaded->meshes.items[i]);
@@ -11,8 +9,10 @@ void model_free(model *loaded) {
         free(loaded->materials.items[i].name);
     for (uint32_t i = 0; i < loaded->images.count; i++)
         image_free(&loaded->images.items[i]);
-    for (uint32_t i = 0; i < loaded->side_files.count; i++)
-        free(loaded->side_files.items[i]);
+    for (uint32_t i = 0; i < loaded->side_files.count; i++) {
+        free(loaded->side_files.items[i].path);
+        free(loaded->side_files.items[i].place);
+    }
     for (uint32_t i = 0; i < loaded->cameras.count; i++)
         free(loaded->cameras.items[i].name);
     free(loaded->cameras.items);
@@ -26,14 +26,6 @@ void model_free(model *loaded) {
     free(loaded->lost_images.items);
     warnings_free(&loaded->warnings);
     *loaded = (model){0};
-}
-
-bool model_note_side_file(model *loaded, const char *path) {
-    char *copy = strdup(path);
-    if (copy && ARRAY_PUSH(loaded->side_files, copy))
-        return true;
-    free(copy);
-    return false;
 }
 
 material material_default(void) {

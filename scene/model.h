@@ -44,6 +44,15 @@ typedef struct model_material {
     material values;
 } model_material;
 
+// A library, buffer or texture that a model names.
+typedef struct side_file {
+    char *path; // absolute; if it was not found, where it was expected
+    // Where a copy of the model would find a copy of it, from the model's folder; NULL if it was
+    // not found.
+    char *place;
+    bool is_missing; // it was not found, and the model is the worse for that
+} side_file;
+
 // Indices refer to the model's own arrays. Scene files name parts and images by index, so a reader
 // must always list them in the same order.
 typedef struct model {
@@ -54,16 +63,14 @@ typedef struct model {
     ARRAY(image) images;
     // The places in `images` that those which could not be read would have had, ascending.
     ARRAY(uint32_t) lost_images;
-    ARRAY(char *) side_files; // libraries, buffers and textures: to watch, and never to write over
-    model_style style;        // that it was read with, which its reader is given
+    ARRAY(side_file) side_files; // to watch, to pack, and never to write over
+    model_style style;           // that it was read with, which its reader is given
     ARRAY(model_camera) cameras;
     rig rig;
     warning_list warnings;
 } model;
 
 void model_free(model *loaded);
-// False when out of memory.
-bool model_note_side_file(model *loaded, const char *path);
 
 // Opaque Lambertian 0.7 with no textures; for when they are turned on, ior 1.5 and roughness 0.5.
 material material_default(void);

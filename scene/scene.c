@@ -33,8 +33,22 @@ void scene_model_free_parts(scene_model *source) {
         free(source->parts[--source->part_count].name);
     free(source->parts);
     free(source->style);
+    free(source->side_files);
+    if (source->missing)
+        json_decref(source->missing->keys);
+    free(source->missing);
+    source->missing = NULL;
+    source->side_files = NULL;
+    source->side_file_count = 0;
     source->parts = NULL;
     source->style = NULL;
+}
+
+bool scene_model_lacks_files(const scene_model *source) {
+    bool lacks = source->missing;
+    for (uint32_t i = 0; i < source->side_file_count; i++)
+        lacks |= source->side_files[i].is_missing;
+    return lacks;
 }
 
 static void leave_alone(void *text) {
@@ -53,6 +67,11 @@ void scene_free(scene *s) {
         free(s->strings.items[i]);
     for (uint32_t i = 0; i < s->key_blocks.count; i++)
         free(s->key_blocks.items[i]);
+    while (s->last_awaited) {
+        awaited_camera *freed = s->last_awaited;
+        s->last_awaited = freed->earlier;
+        free(freed);
+    }
     ARRAY_FREE(s->key_blocks);
     ARRAY_FREE(s->cameras);
     ARRAY_FREE(s->object_ids);
@@ -193,6 +212,13 @@ part_range scene_object_parts(const scene *s, const scene_object *object) {
     return object->part == NO_INDEX
                ? (part_range){source->parts, source->parts + source->part_count}
                : (part_range){source->parts + object->part, source->parts + object->part + 1};
+}
+
+bool scene_shows_missing_model(const scene *s) {
+    for (uint32_t i = 0; i < s->objects.count; i++)
+        if (scene_object_is_missing(s, &s->objects.items[i]))
+            return true;
+    return false;
 }
 
 uint32_t scene_subtree_end(const scene *s, uint32_t object) {

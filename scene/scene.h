@@ -59,7 +59,14 @@ typedef struct scene_image {
     image image;                    // with no pixels in a vacant place
     uint64_t revision;              // when its place was last filled or vacated
     uint64_t lender; // the identity of the shared_image that owns its pixels; 0 if the scene does
+    bool is_missing; // its pixels are a placeholder's
 } scene_image;
+
+// What a save needs of a mesh file that is not there.
+typedef struct missing_model {
+    const char *cause;   // if the file is there, but its buffer is not; else NULL
+    struct json_t *keys; // those of its objects that only the file could give a meaning
+} missing_model;
 
 // A loaded mesh file. Its meshes, materials, textures and images have moved into the scene's
 // arrays, and its parts refer to them there. Its id is its index plus 1; once removed, it has no
@@ -71,14 +78,25 @@ typedef struct scene_model {
     model_style *style; // with which its file was read; NULL once it is removed
     rig *rig;           // NULL unless it has clips
     model_camera *cameras;
-    uint32_t camera_count;
+    uint32_t camera_count, side_file_count;
+    side_file *side_files;  // whose strings the scene keeps
+    missing_model *missing; // NULL unless its one part is a placeholder
 } scene_model;
+
+// A camera as its file gave it, where the one that it follows may be in a missing mesh file.
+typedef struct awaited_camera {
+    const char *follows; // a name or a number
+    uint32_t given;      // a bit for each row of camera_fields
+    camera view;         // as it was opened, so that a save can tell what has changed
+    struct awaited_camera *earlier;
+} awaited_camera;
 
 // What moves a camera once the scene has a time. Zeroed, nothing does.
 typedef struct camera_motion {
     keyframes *keys;
     uint32_t carrier; // the id of an object, one of whose model's cameras it follows; or 0
     uint32_t carried; // which of those
+    const awaited_camera *awaited; // or NULL
 } camera_motion;
 
 typedef struct named_camera {
@@ -141,7 +159,8 @@ typedef struct scene {
     bool has_released_images; // likewise, among the images and textures
     camera camera;
     camera_motion camera_motion;
-    ARRAY(named_camera) cameras; // to choose that from
+    ARRAY(named_camera) cameras;  // to choose that from
+    awaited_camera *last_awaited; // of all that were read, which it owns
     environment environment;
     render_settings settings;
     up_axis up;         // for the camera and the environment; geometry is never turned
@@ -163,6 +182,8 @@ void scene_init(scene *s);
 void scene_free(scene *s);
 void scene_model_free_parts(scene_model *source);
 void scene_model_free_rig(scene_model *source);
+// Its own file is missing, or one that it names.
+bool scene_model_lacks_files(const scene_model *source);
 
 // Without a time, everything is at rest: no clip plays, and no key counts.
 static inline bool scene_has_time(const scene *s) {
@@ -228,6 +249,12 @@ typedef struct part_range {
 } part_range;
 
 part_range scene_object_parts(const scene *s, const scene_object *object);
+
+// Whether it is a placeholder for a mesh file; and whether any object is.
+static inline bool scene_object_is_missing(const scene *s, const scene_object *object) {
+    return object->kind == OBJECT_MODEL && s->models.items[object->model].missing;
+}
+bool scene_shows_missing_model(const scene *s);
 
 // One past the object's last descendant.
 uint32_t scene_subtree_end(const scene *s, uint32_t object);

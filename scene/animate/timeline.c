@@ -109,7 +109,8 @@ void scene_list_cameras(const scene *s, void (*visit)(void *context, const named
         const scene_model *source = &s->models.items[object->model];
         for (uint32_t c = 0; c < source->camera_count; c++) {
             const model_camera *carried = &source->cameras[c];
-            camera_motion motion = {NULL, can_move(s, i, carried) ? object->id : 0, c};
+            camera_motion motion = {.carrier = can_move(s, i, carried) ? object->id : 0,
+                                    .carried = c};
             visit(context, &(named_camera){carried->name, carry(&still, i, carried), motion});
         }
     }

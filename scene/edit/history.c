@@ -346,6 +346,6 @@ bool edit_set_up_axis(draft *d, up_axis value, failure *why) {
 
 void edit_look_through(draft *d, camera view) {
     if (!d3_equal(view.eye, d->scene.camera.eye) || !d3_equal(view.target, d->scene.camera.target))
-        d->scene.camera_motion.carrier = 0;
+        d->scene.camera_motion = (camera_motion){.keys = d->scene.camera_motion.keys};
     d->scene.camera = view;
 }

@@ -28,28 +28,32 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
     json_node surroundings = json_member(&root, "environment");
     chosen->environment = surroundings.value != NULL;
     r->input_bytes = (double)root.document->contents.size;
-    return json_check_version(root, SCENE_FILE_VERSION, why) &&
-           read_fields(root, root_fields, 0, s, why) &&
-           read_name(s, json_member(&root, "$schema"), &s->schema, why) &&
-           settings_read(json_member(&root, "render"), &s->settings, why) &&
-           (!chosen->environment || read_environment(r, surroundings, why)) &&
-           read_materials(r, json_member(&root, "materials"), why) &&
-           read_objects(r, json_member(&root, "objects"), why) &&
-           check_instances(r, json_member(&root, "objects"), why) &&
-           read_cameras(s, root, &chosen->camera, why);
+    bool ok = json_check_version(root, SCENE_FILE_VERSION, why) &&
+              read_fields(root, root_fields, 0, s, why) &&
+              read_name(s, json_member(&root, "$schema"), &s->schema, why) &&
+              settings_read(json_member(&root, "render"), &s->settings, why) &&
+              (!chosen->environment || read_environment(r, surroundings, why)) &&
+              read_materials(r, json_member(&root, "materials"), why) &&
+              read_objects(r, json_member(&root, "objects"), why) &&
+              check_instances(r, json_member(&root, "objects"), why) &&
+              read_cameras(s, root, &chosen->camera, why);
+    if (ok && r->placeholders)
+        size_placeholders(s, chosen->camera);
+    return ok;
 }
 
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {
     static const scene_overrides none;
-    return scene_file_read_styled(path, &none, s, chosen, why);
+    return scene_file_read_styled(path, &none, false, s, chosen, why);
 }
 
-bool scene_file_read_styled(const char *path, const scene_overrides *overrides, scene *s,
-                            scene_choices *chosen, failure *why) {
+bool scene_file_read_styled(const char *path, const scene_overrides *overrides, bool is_lenient,
+                            scene *s, scene_choices *chosen, failure *why) {
     scene_init(s);
     *chosen = (scene_choices){0};
     reader r = {.s = s,
                 .overrides = overrides,
+                .is_lenient = is_lenient,
                 .material_indices = json_object(),
                 .model_indices = json_object(),
                 .group = NO_INDEX};
@@ -60,6 +64,7 @@ bool scene_file_read_styled(const char *path, const scene_overrides *overrides, 
     json_document_free(&document);
     json_decref(r.material_indices);
     json_decref(r.model_indices);
+    json_decref(r.placeholders);
     key_set_free(&r.files);
     key_set_free(&r.model_images);
     if (!ok)

@@ -67,6 +67,8 @@ static bool fail_to_choose(const scene *s, const scene_model *source, json_node 
 // Once for each material, however many parts show it.
 static bool change_chosen(reader *r, json_node node, failure *why) {
     scene_model source = r->s->models.items[r->s->objects.items[r->s->objects.count - 1].model];
+    if (source.missing) // whose placeholder keeps the change, so it is only checked
+        return read_change(r, node, &(scene_material){.values = material_default()}, why);
     key_set done = {0};
     bool ok = true, any = false;
     for (uint32_t i = 0; ok && i < source.part_count; i++) {

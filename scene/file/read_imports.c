@@ -58,6 +58,14 @@ bool check_instances(const reader *r, json_node objects, failure *why) {
                                           instances, most);
 }
 
+bool read_lost_image(reader *r, uint32_t owner, uint32_t number, uint32_t *index, failure *why) {
+    scene before = *r->s;
+    if (!scene_add_missing_image(r->s, NULL, owner, number, index, why))
+        return false;
+    count_additions(r, &before);
+    return index_new_images(r, why) && check_totals(r, why);
+}
+
 // A model, or with no style an image.
 static bool import_file(reader *r, json_node node, const model_style *style, uint32_t *index,
                         failure *why) {
@@ -67,6 +75,8 @@ static bool import_file(reader *r, json_node node, const model_style *style, uin
     scene before = *r->s;
     bool ok = style ? scene_import_styled_model(r->s, path, style, index, why)
                     : scene_import_image(r->s, path, index, why);
+    if (!ok && r->is_lenient)
+        ok = read_placeholder(r, node, path, style, index, why);
     if (ok) {
         count_additions(r, &before);
         ok = index_new_images(r, why);
@@ -88,6 +98,7 @@ bool read_model_file(reader *r, json_node node, const model_style *style, uint32
         return true;
     }
     return import_file(r, node, style, index, why) &&
-           (json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
+           (r->s->models.items[*index].missing ||
+            json_object_set_new(r->model_indices, name, json_integer(*index)) == 0 ||
             FAIL_OUT_OF_MEMORY(why));
 }

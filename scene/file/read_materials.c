@@ -14,6 +14,8 @@ static bool read_image_of_model(reader *r, json_node file, json_node number, uin
     *index = key_set_find(&r->model_images, (set_key){owner, wanted, 0});
     if (*index != NO_INDEX)
         return true;
+    if (r->is_lenient && scene_model_lacks_files(&r->s->models.items[owner]))
+        return read_lost_image(r, owner, wanted, index, why) || json_blame(number, why);
     for (uint32_t i = 0; i < r->s->images.count; i++)
         held += r->s->images.items[i].model == owner;
     return JSON_FAIL(number, why, "%s has no image %u: %u could be read, and numbers start at 0",

@@ -48,6 +48,8 @@ static bool read_mesh(reader *r, json_node node, scene_object *object, failure *
     override_style(r->overrides, json_string_value(file.value), &style);
     if (!read_model_file(r, file, &style, &object->model, why))
         return false;
+    if (r->s->models.items[object->model].missing)
+        object->part = NO_INDEX; // the placeholder keeps it
     uint32_t parts = r->s->models.items[object->model].part_count;
     return object->part == NO_INDEX || object->part < parts ||
            JSON_FAIL(json_member(&node, "part"), why,
@@ -62,7 +64,7 @@ static bool read_clip(const scene *s, json_node node, scene_object *object, fail
         object->play.clip = NO_INDEX;
     else if (!read_name_or_number(node, digits, &name, why))
         return false;
-    return !name ||
+    return !name || s->models.items[object->model].missing ||
            rig_find_clip(s->models.items[object->model].rig, name, &object->play.clip, why) ||
            FAIL_IN(why, "%s", path_file_name(s->models.items[object->model].path)) ||
            json_blame(node, why);

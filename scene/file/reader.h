@@ -8,6 +8,8 @@
 typedef struct reader {
     scene *s;
     const scene_overrides *overrides;
+    bool is_lenient;
+    json_t *placeholders;     // the indices of missing models and images, by what was asked of them
     json_t *material_indices; // by name
     json_t *model_indices;    // by "file" as written, which spares most instances a search
     key_set model_images;     // numbers the scene's images, by their model and index in it
@@ -33,10 +35,19 @@ bool read_name_or_number(json_node node, char digits[16], const char **name, fai
 bool read_model_file(reader *r, json_node node, const model_style *style, uint32_t *index,
                      failure *why);
 bool read_image_file(reader *r, json_node node, uint32_t *index, failure *why);
+// A placeholder for an image that a model would have, if none of its files were missing.
+bool read_lost_image(reader *r, uint32_t owner, uint32_t number, uint32_t *index, failure *why);
 // Fails if what has been made of the files so far is past a limit.
 bool check_totals(const reader *r, failure *why);
 // Fails if the objects, with their models' parts, are past a limit.
 bool check_instances(const reader *r, json_node objects, failure *why);
+
+// For a lenient reader, which has failed with `why` to load the file at `path` that `node` names: a
+// model, or with no style an image. If that is for want of a file, gives a placeholder instead.
+bool read_placeholder(reader *r, json_node node, const char *path, const model_style *style,
+                      uint32_t *index, failure *why);
+// Once all is read, makes them easy to see.
+void size_placeholders(scene *s, bool has_camera);
 
 // These lay what is there over what is given. A null clears a texture's slot.
 bool read_material_values(json_node object, material *values, failure *why);

@@ -20,10 +20,19 @@ static inline bool path_is_scene_file(const char *path) {
 
 // Initialises `s`, and leaves it empty on failure.
 bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why);
-// The same, but any of a model_style's settings that `overrides` gives win over the meshes' own.
-bool scene_file_read_styled(const char *path, const scene_overrides *overrides, scene *s,
-                            scene_choices *chosen, failure *why);
+// The same, but any of a model_style's settings that `overrides` gives win over the meshes' own. If
+// `is_lenient`, placeholders stand for the meshes and images that are missing.
+bool scene_file_read_styled(const char *path, const scene_overrides *overrides, bool is_lenient,
+                            scene *s, scene_choices *chosen, failure *why);
 
 // Takes only a scene file's name, and so never overwrites a mesh. Meshes and images that have no
 // file get one, in a folder beside it.
 bool scene_file_write(const scene *s, const char *path, failure *why);
+
+// Is told once of each file that a scene file names, with its model unless it is an image. It may
+// change `path`, which is absolute, to another that is to be written.
+typedef bool file_visitor(void *context, const scene_model *source, path_text *path, failure *why);
+
+// With no `path` this writes nothing, and so tells which files the scene uses.
+bool scene_file_write_visiting(const scene *s, const char *path, file_visitor *visit, void *context,
+                               failure *why);

@@ -14,9 +14,13 @@ static void write_camera(writer *w, const char *key, const camera *view, camera_
     keyframes_apply(motion.keys, -INFINITY, &implied);
     write_item(&w->json, key);
     bool outer = write_open(&w->json, '{', false);
-    if (followed != NO_INDEX)
-        write_count(&w->json, "follows", followed);
-    write_fields(&w->json, camera_fields, view->projection, view, &implied);
+    if (motion.awaited && scene_shows_missing_model(w->s)) {
+        write_awaited_camera(w, view, motion.awaited);
+    } else {
+        if (followed != NO_INDEX)
+            write_count(&w->json, "follows", followed);
+        write_fields(&w->json, camera_fields, view->projection, view, &implied);
+    }
     write_keyframes(&w->json, motion.keys);
     write_close(&w->json, '}', outer);
     if (d3_equal(view->eye, view->target))
@@ -38,7 +42,7 @@ static void write_cameras(writer *w, const camera *defaults) {
 
 static bool cameras_need_added_keys(const scene *s) {
     return s->cameras.count || s->camera_motion.keys || s->camera_motion.carrier ||
-           camera_bends_rays(&s->camera);
+           s->camera_motion.awaited || camera_bends_rays(&s->camera);
 }
 
 // Written even when there is none, or opening the file would add the studio.
@@ -82,25 +86,46 @@ static void write_root(writer *w) {
     write_text(&w->json, "\n");
 }
 
-bool scene_file_write(const scene *s, const char *path, failure *why) {
-    if (!path_is_scene_file(path))
-        return FAIL(why, STATUS_USAGE, "%s: a scene file's name must end in .json", path);
-    file_set one = {0};
-    writer w = {{file_set_open(&one, path, why), .why = why},
-                s,
-                path,
-                json_object(),
-                json_object(),
-                calloc((size_t)s->materials.count + 1, sizeof(char *))};
-    if (w.json.stream && w.material_names)
+static bool write_to(FILE *stream, writer w, failure *why) {
+    w.json = (json_writer){stream, .why = why};
+    w.relative_paths = json_object();
+    w.side_files = json_object();
+    w.material_names = calloc((size_t)w.s->materials.count + 1, sizeof(char *));
+    if (stream && w.material_names)
         write_root(&w);
-    else if (w.json.stream)
+    else
         WRITER_FAIL(&w.json, "out of memory");
-    for (uint32_t i = 0; w.material_names && i < s->materials.count; i++)
+    for (uint32_t i = 0; w.material_names && i < w.s->materials.count; i++)
         free(w.material_names[i]);
     free(w.material_names);
     json_decref(w.relative_paths);
     json_decref(w.side_files);
-    bool ok = w.json.stream && (!w.json.failed || FAIL_IN(why, "%s: cannot write", path));
+    return !w.json.failed;
+}
+
+static ssize_t discard(void *cookie, const char *bytes, size_t size) {
+    (void)cookie, (void)bytes;
+    return (ssize_t)size;
+}
+
+bool scene_file_write_visiting(const scene *s, const char *path, file_visitor *visit, void *context,
+                               failure *why) {
+    writer w = {.s = s, .path = path, .visit = visit, .context = context};
+    if (!path) {
+        FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){.write = discard});
+        bool ok = write_to(nowhere, w, why);
+        if (nowhere)
+            fclose(nowhere);
+        return ok;
+    }
+    if (!path_is_scene_file(path))
+        return FAIL(why, STATUS_USAGE, "%s: a scene file's name must end in .json", path);
+    file_set one = {0};
+    FILE *stream = file_set_open(&one, path, why);
+    bool ok = stream && (write_to(stream, w, why) || FAIL_IN(why, "%s: cannot write", path));
     return file_set_finish(&one, ok, why);
+}
+
+bool scene_file_write(const scene *s, const char *path, failure *why) {
+    return scene_file_write_visiting(s, path, NULL, NULL, why);
 }

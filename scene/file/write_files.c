@@ -9,11 +9,14 @@
 #include "scene/formats/ply/exact.h"
 #include "scene/images/write.h"
 
-void write_file_name(writer *w, const char *key, const char *absolute) {
+static void note_name(writer *w, const char *absolute, const char *written) {
+    json_object_set_new_nocheck(
+        w->relative_paths, absolute,
+        json_string_nocheck(w->path ? path_relative(w->path, written).text : ""));
+}
+
+static void write_noted_name(writer *w, const char *key, const char *absolute) {
     write_item(&w->json, key);
-    if (!json_object_get(w->relative_paths, absolute))
-        json_object_set_new_nocheck(w->relative_paths, absolute,
-                                    json_string_nocheck(path_relative(w->path, absolute).text));
     const char *relative = json_string_value(json_object_get(w->relative_paths, absolute));
     if (!relative)
         WRITER_FAIL(&w->json, "out of memory");
@@ -21,6 +24,15 @@ void write_file_name(writer *w, const char *key, const char *absolute) {
         WRITER_FAIL(&w->json, "JSON cannot hold the name of %s, which is not UTF-8", absolute);
     else
         write_string(&w->json, relative);
+}
+
+void write_file_name(writer *w, const char *key, const char *absolute, const scene_model *source) {
+    if (!w->json.failed && !json_object_get(w->relative_paths, absolute)) {
+        path_text written = path_beside("", absolute);
+        w->json.failed = w->visit && !w->visit(w->context, source, &written, w->json.why);
+        note_name(w, absolute, written.text);
+    }
+    write_noted_name(w, key, absolute);
 }
 
 static bool file_holds(const char *path, encoded_image content) {
@@ -66,17 +78,21 @@ static bool make_side_file(const char *scene_path, const void *held, const char 
 
 static void write_side_file_name(writer *w, const char *key, const void *held,
                                  const char *extension) {
+    if (!w->path)
+        return;
     char identity[32];
     snprintf(identity, sizeof identity, "%p", held);
     path_text stored;
     if (!w->json.failed && !json_object_get(w->side_files, identity)) {
         w->json.failed = !make_side_file(w->path, held, extension, &stored, w->json.why);
-        if (!w->json.failed)
+        if (!w->json.failed) {
             json_object_set_new(w->side_files, identity, json_string_nocheck(stored.text));
+            note_name(w, stored.text, stored.text);
+        }
     }
     const char *absolute = json_string_value(json_object_get(w->side_files, identity));
     if (absolute)
-        write_file_name(w, key, absolute);
+        write_noted_name(w, key, absolute);
     else
         WRITER_FAIL(&w->json, "out of memory");
 }
@@ -84,7 +100,7 @@ static void write_side_file_name(writer *w, const char *key, const void *held,
 void write_image_name(writer *w, const char *key, uint32_t index) {
     const scene_image *source = &w->s->images.items[index];
     if (source->path)
-        write_file_name(w, key, source->path);
+        write_file_name(w, key, source->path, NULL);
     else
         write_side_file_name(w, key, &source->image,
                              source->image.format == PIXELS_RGBA8 ? ".png" : ".exr");

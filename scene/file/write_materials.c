@@ -12,7 +12,7 @@ static void write_texture(writer *w, texture_slot slot, const texture *map) {
     write_item(&w->json, key);
     bool outer = write_open(&w->json, '{', false);
     if (holder) {
-        write_file_name(w, "file", holder);
+        write_file_name(w, "file", holder, &w->s->models.items[source->model]);
         write_count(&w->json, "image", source->index_in_model);
     } else {
         write_image_name(w, "file", map->image);
@@ -130,6 +130,8 @@ static const scene_material *changed_material(const scene *s, const scene_object
 }
 
 bool has_material_changes(const scene *s, const scene_object *object) {
+    if (scene_object_is_missing(s, object))
+        return false; // its file has no material like the placeholder's
     part_range parts = scene_object_parts(s, object);
     while (parts.first != parts.end && !changed_material(s, object, parts.first))
         parts.first++;

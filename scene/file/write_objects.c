@@ -21,7 +21,7 @@ static void write_size(writer *w, const scene_object *shape) {
 }
 
 static void write_model(writer *w, const scene_model *source) {
-    write_file_name(w, "file", source->path);
+    write_file_name(w, "file", source->path, source);
     if (source->style->color_by[0])
         write_word(&w->json, "color_by", source->style->color_by);
     write_fields(&w->json, style_fields, 0, source->style, &(model_style){0});
@@ -46,6 +46,9 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
     scene_object defaults = object_of_type(type);
     keyframes_apply(object->keys, -INFINITY, &defaults);
     bool has_model = object->kind == OBJECT_MODEL && side_mesh == NO_INDEX;
+    const missing_model *missing = has_model ? w->s->models.items[object->model].missing : NULL;
+    if (missing) // whose own part and clip are among the keys that it has kept
+        defaults.part = object->part;
     write_word(&w->json, "type", object_type_names[type]);
     if (object->name)
         write_word(&w->json, "name", object->name);
@@ -62,7 +65,9 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
         write_word(&w->json, "material", w->material_names[object->material]);
     if (has_model)
         write_material_changes(w, object);
-    if (has_model && object->play.clip != 0)
+    if (missing)
+        write_unresolved_keys(w, missing);
+    if (has_model && object->play.clip != 0 && !(missing && json_object_get(missing->keys, "clip")))
         write_clip(w, object);
     write_keyframes(&w->json, object->keys);
 }
@@ -151,6 +156,12 @@ void write_objects(writer *w) {
     write_children(w, NO_INDEX, 0, 0);
 }
 
+static bool has_kept_added_keys(const scene *s, const scene_object *object) {
+    const json_t *keys =
+        scene_object_is_missing(s, object) ? s->models.items[object->model].missing->keys : NULL;
+    return json_object_get(keys, "materials") || json_object_get(keys, "clip");
+}
+
 bool objects_need_added_keys(const scene *s) {
     for (uint32_t i = 0; i < s->objects.count; i++) {
         const scene_object *object = &s->objects.items[i];
@@ -158,7 +169,8 @@ bool objects_need_added_keys(const scene *s) {
                          !model_style_is_plain(s->models.items[object->model].style);
         bool moves = object->keys || !playbacks_equal(object->play, (playback){.speed = 1});
         if (is_styled || moves || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
-            object->category || is_made_in_memory(s, object) || has_material_changes(s, object))
+            object->category || is_made_in_memory(s, object) || has_material_changes(s, object) ||
+            has_kept_added_keys(s, object))
             return true;
     }
     return false;

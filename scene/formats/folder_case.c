@@ -109,7 +109,7 @@ static void keep(listing *list) {
     pthread_mutex_unlock(&kept.lock);
 }
 
-bool folder_match_case(side_search *search, const char *folder, char *name) {
+bool folder_match_case(case_search *search, const char *folder, char *name) {
     struct stat status;
     if (stat(folder, &status) != 0)
         return false;

@@ -3,6 +3,7 @@
 #include <jansson.h>
 
 #include "scene/formats/read.h"
+#include "scene/formats/shape_mesh.h"
 #include "scene/image_places.h"
 #include "scene/images/read.h"
 #include "scene/revisions.h"
@@ -19,7 +20,8 @@ static bool make_room_for_model(scene *s, const model *loaded) {
     return RESERVE_MORE(s->models, 1) && RESERVE_MORE(s->meshes, loaded->meshes.count) &&
            RESERVE_MORE(s->materials, loaded->materials.count) &&
            RESERVE_MORE(s->material_ids, loaded->materials.count) &&
-           RESERVE_MORE(s->strings, (size_t)loaded->materials.count + loaded->side_files.count) &&
+           RESERVE_MORE(s->strings,
+                        loaded->materials.count + 2 * (size_t)loaded->side_files.count) &&
            RESERVE_MORE(s->files, (size_t)loaded->side_files.count + 1) &&
            RESERVE_MORE(s->textures, loaded->textures.count) &&
            RESERVE_MORE(s->images, loaded->images.count);
@@ -34,9 +36,15 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
     uint32_t first_texture = scene_claim_textures(s, loaded->textures.count);
     uint32_t first_image = scene_claim_images(s, loaded->images.count);
     uint32_t owner = s->models.count++;
-    s->models.items[owner] =
-        (scene_model){path,   loaded->parts.items,   loaded->parts.count,  style,
-                      moving, loaded->cameras.items, loaded->cameras.count};
+    s->models.items[owner] = (scene_model){path,
+                                           loaded->parts.items,
+                                           loaded->parts.count,
+                                           style,
+                                           moving,
+                                           loaded->cameras.items,
+                                           loaded->cameras.count,
+                                           .side_files = loaded->side_files.items,
+                                           .side_file_count = loaded->side_files.count};
     if (moving) {
         *moving = loaded->rig;
         loaded->rig = (rig){0};
@@ -70,9 +78,14 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
         scene_place_mesh(s, first_mesh + i, &loaded->meshes.items[i]);
     if (path)
         s->files.items[s->files.count++] = path;
-    for (uint32_t i = 0; i < loaded->side_files.count; i++)
-        s->files.items[s->files.count++] = scene_keep_string(s, loaded->side_files.items[i]);
+    for (uint32_t i = 0; i < loaded->side_files.count; i++) {
+        side_file *named = &loaded->side_files.items[i];
+        named->path = (char *)scene_keep_string(s, named->path);
+        named->place = (char *)scene_keep_string(s, named->place);
+        s->files.items[s->files.count++] = named->path;
+    }
 
+    loaded->side_files.items = NULL;
     loaded->parts.items = NULL;
     loaded->cameras.items = NULL;
     loaded->side_files.count = loaded->cameras.count = 0;
@@ -125,7 +138,7 @@ bool scene_import_styled_model(scene *s, const char *path, const model_style *st
                                uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
     for (*index = first_import(s, absolute.text); *index < s->models.count; ++*index)
-        if (s->models.items[*index].part_count &&
+        if (s->models.items[*index].part_count && !s->models.items[*index].missing &&
             same_text(s->models.items[*index].path, absolute.text) &&
             model_styles_equal(s->models.items[*index].style, style))
             return true;
@@ -143,14 +156,16 @@ static bool make_room_for_image(scene *s, const char *path, scene_image *added, 
 static uint32_t add_image_file(scene *s, scene_image added) {
     uint32_t index = scene_claim_images(s, 1);
     scene_put_image(s, index, added);
-    s->files.items[s->files.count++] = added.path;
+    if (added.path)
+        s->files.items[s->files.count++] = added.path;
     return index;
 }
 
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
     path_text absolute = path_absolute(path);
     for (*index = first_import(s, absolute.text); *index < s->images.count; ++*index)
-        if (same_text(s->images.items[*index].path, absolute.text))
+        if (same_text(s->images.items[*index].path, absolute.text) &&
+            !s->images.items[*index].is_missing)
             return true;
     scene_image added = {.model = NO_INDEX};
     if (!make_room_for_image(s, absolute.text, &added, why) || !image_read(path, &added.image, why))
@@ -171,5 +186,55 @@ bool scene_borrow_image(scene *s, shared_image *shared, const char *path, uint32
     added.image = shared->picture;
     added.lender = shared->identity;
     *index = add_image_file(s, added);
+    return true;
+}
+
+// A pink chequer, which is bright in every channel that a mask might read.
+static bool make_chequer(image *picture, failure *why) {
+    enum {
+        SIDE = 64,
+        SQUARE = 8
+    };
+    if (!image_create(picture, SIDE, SIDE, PIXELS_RGBA8, why))
+        return false;
+    for (size_t i = 0; i < image_pixel_count(picture); i++) {
+        bool is_pale = (i % SIDE / SQUARE + i / SIDE / SQUARE) % 2;
+        image_set_pixel(picture, i, v4(1.0f, is_pale ? 0.75f : 0.0f, 1.0f, 1.0f));
+    }
+    return true;
+}
+
+bool scene_add_missing_image(scene *s, const char *path, uint32_t owner, uint32_t index_in_model,
+                             uint32_t *index, failure *why) {
+    scene_image added = {NULL, owner, index_in_model, .is_missing = true};
+    bool has_room = path ? make_room_for_image(s, path_absolute(path).text, &added, why)
+                         : RESERVE_MORE(s->images, 1) || FAIL_OUT_OF_MEMORY(why);
+    if (!has_room || !make_chequer(&added.image, why))
+        return false;
+    *index = add_image_file(s, added);
+    return true;
+}
+
+bool scene_add_missing_model(scene *s, const char *path, const model_style *style,
+                             const missing_model *missing, uint32_t *index, failure *why) {
+    model box = {.style = *style};
+    model_material pink = {strdup("missing"), material_default()};
+    pink.values.color = v3(1.0f, 0.0f, 1.0f);
+    bool ok = pink.name && ARRAY_PUSH(box.materials, pink);
+    if (!ok)
+        free(pink.name);
+    ok = ok && ARRAY_PUSH(box.parts, (model_part){.transform = affine_identity()}) &&
+         ARRAY_PUSH(box.meshes, (mesh){0}) && shape_mesh_make(SHAPE_box, box.meshes.items);
+    missing_model *kept = ok ? malloc(sizeof *kept) : NULL;
+    if (!kept) {
+        model_free(&box);
+        return FAIL_OUT_OF_MEMORY(why);
+    }
+    if (!scene_add_model(s, path, &box, index, why)) {
+        free(kept);
+        return false;
+    }
+    *kept = (missing_model){missing->cause, json_incref(missing->keys)};
+    s->models.items[*index].missing = kept;
     return true;
 }

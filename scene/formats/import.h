@@ -17,3 +17,10 @@ bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *wh
 // images.
 bool scene_borrow_image(scene *s, shared_image *shared, const char *path, uint32_t *index,
                         failure *why);
+
+// Placeholders for files that are not there: a box from -1 to 1, and a chequer. An image has either
+// a `path`, or the model that should have held it as `owner`.
+bool scene_add_missing_model(scene *s, const char *path, const model_style *style,
+                             const missing_model *missing, uint32_t *index, failure *why);
+bool scene_add_missing_image(scene *s, const char *path, uint32_t owner, uint32_t index_in_model,
+                             uint32_t *index, failure *why);

@@ -99,8 +99,11 @@ static void pass_model(channel *c, model *m) {
         image *picture = &m->images.items[i];
         picture->pixels = pass_block(c, picture->pixels, image_byte_count(picture));
     }
-    for (uint32_t i = 0; i < m->side_files.count; i++)
-        m->side_files.items[i] = pass_text(c, m->side_files.items[i]);
+    for (uint32_t i = 0; i < m->side_files.count; i++) {
+        side_file *named = &m->side_files.items[i];
+        named->path = pass_text(c, named->path);
+        named->place = pass_text(c, named->place);
+    }
     for (uint32_t i = 0; i < m->warnings.count; i++)
         m->warnings.items[i] = pass_text(c, m->warnings.items[i]);
 }

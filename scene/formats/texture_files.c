@@ -23,7 +23,7 @@ bool texture_files_add(texture_files *set, const char *referrer, span name, uint
                        model *loaded, failure *why) {
     char path[PATH_MAX];
     *index = NO_INDEX;
-    if (!side_file_find(&set->search, referrer, name, path))
+    if (!side_file_find(&set->search, loaded, referrer, name, path))
         return FAIL_OUT_OF_MEMORY(why);
     if (path[0]) {
         *index = texture_files_insert(set, (texture_file){.path = path});
@@ -31,7 +31,7 @@ bool texture_files_add(texture_files *set, const char *referrer, span name, uint
     }
     warn(&loaded->warnings, "%s: texture '%s' " SIDE_FILE_MISSING, referrer, excerpt(name).text);
     texture_file missing = {.path = span_copy(name), .is_missing = true};
-    bool ok = missing.path && side_file_note_missing(loaded, referrer, name) &&
+    bool ok = missing.path && side_file_note_absent(&set->search, loaded, referrer, name, true) &&
               texture_files_insert(set, missing) != NO_INDEX;
     free(missing.path);
     return ok || FAIL_OUT_OF_MEMORY(why);
@@ -44,20 +44,17 @@ typedef struct decoding {
     failure why;
 } decoding;
 
-// Notes the files that are to be read, and adds up their sizes. One file counts once.
-static bool note_files(const texture_files *set, model *loaded, double *input_bytes) {
+// Of the files that are to be read. One file counts once.
+static double add_up_sizes(const texture_files *set) {
     key_set seen = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < set->files.count; i++) {
+    double bytes = 0;
+    for (uint32_t i = 0; i < set->files.count; i++) {
         const texture_file *file = &set->files.items[i];
-        if (file->bytes || file->is_missing)
-            continue;
-        ok = model_note_side_file(loaded, file->path);
-        if (key_set_is_new(&seen, key_of_file(file->path)))
-            *input_bytes += (double)file_size(file->path);
+        if (!file->bytes && !file->is_missing && key_set_is_new(&seen, key_of_file(file->path)))
+            bytes += (double)file_size(file->path);
     }
     key_set_free(&seen);
-    return ok;
+    return bytes;
 }
 
 // Gets the image's bytes, and gives the memory that it will take.
@@ -77,10 +74,8 @@ static size_t prepare(decoding *job) {
 }
 
 // All headers are judged before any image is decoded.
-static bool prepare_all(const texture_files *set, decoding *jobs, model *loaded, failure *why) {
-    double input = (double)set->embedding_bytes, made = 0;
-    if (!note_files(set, loaded, &input))
-        return FAIL_OUT_OF_MEMORY(why);
+static bool prepare_all(const texture_files *set, decoding *jobs, failure *why) {
+    double input = (double)set->embedding_bytes + add_up_sizes(set), made = 0;
     for (uint32_t i = 0; i < set->files.count; i++) {
         jobs[i].file = set->files.items[i];
         made += (double)prepare(&jobs[i]);
@@ -136,7 +131,7 @@ bool texture_files_load(texture_files *set, model *loaded, failure *why) {
         free(jobs);
         return FAIL_OUT_OF_MEMORY(why);
     }
-    bool ok = prepare_all(set, jobs, loaded, why) && decode_all(set, jobs, loaded, why);
+    bool ok = prepare_all(set, jobs, why) && decode_all(set, jobs, loaded, why);
     for (size_t i = 0; i < count; i++)
         file_contents_free(&jobs[i].contents);
     free(jobs);
@@ -171,4 +166,5 @@ void texture_files_free(texture_files *set) {
         free(set->files.items[i].path);
     ARRAY_FREE(set->files);
     key_set_free(&set->keys);
+    key_set_free(&set->search.noted);
 }

@@ -77,7 +77,8 @@ static bool complete_scene(const char *path, scene *s, scene_choices chosen,
     return overrides_apply(overrides, s, why);
 }
 
-bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
+static bool open_input(const char *path, const scene_overrides *overrides, bool is_lenient,
+                       scene *s, failure *why) {
     static const scene_overrides none;
     overrides = overrides ? overrides : &none;
     scene_choices chosen = {0};
@@ -89,7 +90,7 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
                     path);
     }
     bool ok = is_model ? open_model(path, overrides, s, &chosen, why)
-                       : scene_file_read_styled(path, overrides, s, &chosen, why);
+                       : scene_file_read_styled(path, overrides, is_lenient, s, &chosen, why);
     if (ok)
         overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
@@ -112,4 +113,13 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
     if (!ok)
         scene_free(s);
     return ok;
+}
+
+bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
+    return open_input(path, overrides, false, s, why);
+}
+
+bool scene_open_leniently(const char *path, const scene_overrides *overrides, scene *s,
+                          failure *why) {
+    return open_input(path, overrides, true, s, why);
 }

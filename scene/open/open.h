@@ -8,3 +8,7 @@
 // three-quarter view, and with no light, emitter or environment it gets the studio.
 // Initialises `s`, and leaves it empty on failure.
 bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why);
+// The same, but a pink box stands for each missing mesh that a scene file names, and a pink chequer
+// for each missing image. A save writes back all that the file said of them. See missing.h.
+bool scene_open_leniently(const char *path, const scene_overrides *overrides, scene *s,
+                          failure *why);

@@ -66,12 +66,13 @@ const char *gltf_find_file(gltf *file, const char *uri, char path[PATH_MAX]) {
     if (is_url(uri))
         return "is a URL, and only local files are read";
     decode_percents(uri, name);
-    bool ok = side_file_find(&file->images.search, file->path, span_of(name), path);
+    side_search *search = &file->images.search;
+    bool ok = side_file_find(search, file->out, file->path, span_of(name), path);
     // Not every exporter encodes a % that is part of the name.
     if (ok && !path[0] && strcmp(name, uri) != 0)
-        ok = side_file_find(&file->images.search, file->path, span_of(uri), path);
-    gltf_allocated(file,
-                   ok && (path[0] || side_file_note_missing(file->out, file->path, span_of(name))));
+        ok = side_file_find(search, file->out, file->path, span_of(uri), path);
+    gltf_allocated(file, ok && (path[0] || side_file_note_absent(search, file->out, file->path,
+                                                                 span_of(name), true)));
     return path[0] ? NULL : SIDE_FILE_MISSING;
 }
 
@@ -81,8 +82,7 @@ static bool add_side_file(gltf_value buffer, const char *path) {
     failure why;
     if (!file_read(path, &contents, &why))
         return GLTF_FAIL(buffer, "%s", why.message);
-    if (!gltf_allocated(file, model_note_side_file(file->out, path) &&
-                                  ARRAY_PUSH(file->side_files, contents))) {
+    if (!gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
         file_contents_free(&contents);
         return false;
     }

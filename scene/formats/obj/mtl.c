@@ -187,19 +187,22 @@ static bool read_file(mtl_reader *reader, const char *path) {
     } else {
         text_file text;
         reader->path = path;
-        ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all) &&
-             (model_note_side_file(reader->loaded, path) || FAIL_OUT_OF_MEMORY(reader->why));
+        reader->images.search.referrer_place = reader->images.search.last_place;
+        ok = text_open(file, true, &text, reader->why) && read_text(reader, text.all);
         reader->path = NULL;
+        reader->images.search.referrer_place.text[0] = '\0';
         text_close(&text);
     }
     file_contents_free(&file);
     return ok;
 }
 
-static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool *found) {
+static bool read_library(mtl_reader *reader, const char *obj_path, span name, bool is_needed,
+                         bool *found) {
     char path[PATH_MAX];
-    if (!side_file_find(&reader->images.search, obj_path, name, path) ||
-        (!path[0] && !side_file_note_missing(reader->loaded, obj_path, name)))
+    side_search *search = &reader->images.search;
+    if (!side_file_find(search, reader->loaded, obj_path, name, path) ||
+        (!path[0] && !side_file_note_absent(search, reader->loaded, obj_path, name, is_needed)))
         return FAIL_OUT_OF_MEMORY(reader->why);
     *found = path[0];
     return !*found || !key_set_is_new(&reader->libraries, key_of_file(path)) ||
@@ -209,7 +212,7 @@ static bool read_library(mtl_reader *reader, const char *obj_path, span name, bo
 // `names` is one name with spaces in it, or several names.
 static bool read_libraries(mtl_reader *reader, const char *obj_path, span names) {
     bool found = !span_length(names) || !key_set_is_new(&reader->libraries, key_of_name(names));
-    if (!found && !read_library(reader, obj_path, names, &found))
+    if (!found && !read_library(reader, obj_path, names, false, &found))
         return false;
     for (span rest = names, name = {NULL, NULL}; !found && has_more(&rest);) {
         span word = take_word(&rest);
@@ -220,7 +223,7 @@ static bool read_libraries(mtl_reader *reader, const char *obj_path, span names)
             continue;
         bool found_one;
         name = take_name(&name);
-        if (!read_library(reader, obj_path, name, &found_one))
+        if (!read_library(reader, obj_path, name, true, &found_one))
             return false;
         if (!found_one)
             warn(&reader->loaded->warnings, "%s: material library '%s' " SIDE_FILE_MISSING,
@@ -243,7 +246,7 @@ static bool read_all_libraries(mtl_reader *reader, const char *obj_path) {
     char twin[NAME_MAX + 1];
     snprintf(twin, sizeof twin, "%.*s.mtl", (int)path_stem_length(base), base);
     bool found;
-    return read_library(reader, obj_path, span_of(twin), &found);
+    return read_library(reader, obj_path, span_of(twin), false, &found);
 }
 
 static bool add_material(mtl_reader *reader, const char *obj_path, uint32_t index, model *loaded) {
