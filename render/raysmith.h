@@ -333,7 +333,8 @@ typedef struct raysmith_light_desc {
 raysmith_status raysmith_object_add_instance(raysmith_scene *scene, raysmith_mesh mesh,
                                              const raysmith_object_desc *desc,
                                              raysmith_object *object, raysmith_error *error);
-// "sphere", "box", "cylinder", "quad" or "disk": 1 across, and centred. Flat ones face up.
+// "sphere", "box", "cylinder", "quad", "disk" or "backdrop": 1 across, and centred. Flat ones face
+// up.
 raysmith_status raysmith_object_add_shape(raysmith_scene *scene, const char *shape,
                                           const raysmith_object_desc *desc, raysmith_object *object,
                                           raysmith_error *error);
@@ -358,6 +359,10 @@ raysmith_status raysmith_light_get(const raysmith_scene *scene, raysmith_object 
                                    raysmith_light_desc *desc, raysmith_error *error);
 raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object,
                                    const raysmith_light_desc *desc, raysmith_error *error);
+// Above 0, a point or a spot is a ball that cameras do not see, and its shadows are soft.
+raysmith_status raysmith_light_set_radius(raysmith_scene *scene, raysmith_object object,
+                                          float radius, raysmith_error *error);
+float raysmith_light_radius(const raysmith_scene *scene, raysmith_object object);
 
 // "" if it has none or was removed, and NULL past the last id. Ids count up from 1, so this lists
 // them.
@@ -402,6 +407,10 @@ raysmith_status raysmith_poses_get(raysmith_scene *scene, const raysmith_array *
 raysmith_status raysmith_object_hide_from_camera(raysmith_scene *scene, raysmith_object object,
                                                  bool hidden, raysmith_error *error);
 bool raysmith_object_is_hidden_from_camera(const raysmith_scene *scene, raysmith_object object);
+// In a catcher's place, cameras see the background, with the shadows and reflections on it.
+raysmith_status raysmith_object_set_catcher(raysmith_scene *scene, raysmith_object object,
+                                            bool catcher, raysmith_error *error);
+bool raysmith_object_is_catcher(const raysmith_scene *scene, raysmith_object object);
 
 // The materials that it shows, or that a group's contents do, each once. Gives their number in
 // `count`, and the first `capacity` of them. A shape that is matte by default has none.

@@ -1,8 +1,10 @@
 #include "scene/field.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "device/math/vector.h"
 #include "scene/util/text.h"
 
 const field *field_named(const field *table, const char *key) {
@@ -34,6 +36,10 @@ bool field_holds_counts(const field *row) {
 
 bool field_is_switch(const field *row) {
     return row->type == FIELD_BOOL || row->type == FIELD_FLAG;
+}
+
+bool field_is_unset(const field *row, field_value value) {
+    return row->unset && value.numbers[0] == FIELD_UNSET;
 }
 
 static bool holds_doubles(const field *row) {
@@ -94,6 +100,20 @@ bool field_differs(const field *row, const void *a, const void *b) {
            x.numbers[2] != y.numbers[2];
 }
 
+bool field_read_word(const field *row, const char *text, field_value *value) {
+    if (row->unset && strcmp(text, row->unset) == 0) {
+        *value = (field_value){{FIELD_UNSET, FIELD_UNSET, FIELD_UNSET}};
+        return true;
+    }
+    if (row->type != FIELD_COLOR || strlen(text) != 7 || text[0] != '#' ||
+        strspn(text + 1, "0123456789abcdefABCDEF") != 6)
+        return false;
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        value->numbers[i] = minf(srgb_to_linear((float)(bits >> (16 - 8 * i) & 255) / 255), 1);
+    return true;
+}
+
 bool field_check(const field *row, field_value value, failure *why) {
     for (size_t i = 0; !row->words && !field_is_switch(row) && i < field_width(row); i++) {
         double number = value.numbers[i];
@@ -116,6 +136,8 @@ static bool parse_value(const field *row, const char *text, field_value *value, 
         numbers[0] = words == truths && !*text ? 1 : word_index(words, text);
         return numbers[0] >= 0 || fail_unknown_word(why, STATUS_USAGE, "value", text, words);
     }
+    if (field_read_word(row, text, value))
+        return true;
     if (row->type == FIELD_SIZE) {
         if (!parse_numbers(text, 'x', numbers, 2) && !parse_numbers(text, 'X', numbers, 2) &&
             !parse_numbers(text, ',', numbers, 2))

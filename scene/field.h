@@ -39,7 +39,10 @@ typedef struct field {
     size_t detail;
     unsigned only_for; // a bit for each variant of the record that has this key; 0 is all
     bool always_written;
+    const char *unset; // the word for no value, if it may have none; it then holds FIELD_UNSET
 } field;
+
+#define FIELD_UNSET (-1.0f)
 
 enum {
     MOST_KEYS = 32 // of one variant of a record
@@ -53,9 +56,13 @@ size_t field_width(const field *row);
 bool field_holds_floats(const field *row);
 bool field_holds_counts(const field *row);
 bool field_is_switch(const field *row);
+bool field_is_unset(const field *row, field_value value);
 field_value field_get(const field *row, const void *record);
 void field_set(const field *row, void *record, field_value value);
 bool field_differs(const field *row, const void *a, const void *b);
+
+// Reads the row's word for no value, or a colour's "#rrggbb". False for any other text.
+bool field_read_word(const field *row, const char *text, field_value *value);
 
 // These fail with STATUS_USAGE and the cause alone.
 bool field_check(const field *row, field_value value, failure *why);

@@ -52,6 +52,7 @@
 #define MAX_SAMPLES (1u << 24)
 #define MAX_BOUNCES 1024
 #define MAX_EXPOSURE 64.0
+#define MAX_BACKGROUND_BLUR 45.0 // degrees
 #define MAX_WIRE_WIDTH 100.0
 #define MIN_FOV 0.001
 #define MAX_FOV 179.999

@@ -22,6 +22,7 @@ typedef struct light {
     float intensity;   // radiant intensity; for a sun, irradiance
     float angle;       // degrees: a spot's cone from axis to edge, or a sun's diameter
     float inner_angle; // degrees from a spot's axis at which it starts to fade
+    float radius;      // of a point's or a spot's ball, in the world's units whatever its scale
 } light;
 
 // One appearance of a mesh or a light. Many parts may share a mesh.

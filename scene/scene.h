@@ -24,6 +24,7 @@ typedef struct scene_object {
     uint32_t parent;         // a group, or NO_INDEX
     bool hidden;             // hides its descendants too
     bool hidden_from_camera; // likewise, from camera rays alone
+    bool catcher;            // likewise shows the background, with shadows and reflections on it
     bool folded;             // an outliner lists none of its descendants; not saved
     pose pose;               // relative to the parent
     // Replaces a model's own materials. NO_INDEX takes the nearest group's, if any has one; failing

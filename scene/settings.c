@@ -14,14 +14,18 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
 #define ALWAYS(...) .usual = {{__VA_ARGS__}}, .released = {{__VA_ARGS__}}
 #define IMPROVED(today, first) .usual = {{today}}, .released = {{first}}
 #define ADDED(today, first) IMPROVED(today, first), .added = true
+#define ADDED_UNSET ALWAYS(FIELD_UNSET, FIELD_UNSET, FIELD_UNSET), .added = true
 #define FIELD_NAME FIELD_SPECIAL
 #define FIELD_OF(key, type, place, ...)                                                            \
     { #key, FIELD_##type, .offset = (place), __VA_ARGS__ }
-#define STORED_FIELD(key, member, type, usual, effect, value, help, ...)                           \
+#define STORED_FIELD(key, flag, member, type, usual, effect, value, help, ...)                     \
     FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__),
-#define STORED_ROW(key, member, type, defaults, redone, shown, text, ...)                          \
-    {FIELD_OF(key, type, offsetof(render_settings, member), __VA_ARGS__), defaults,                \
-     .effect = EFFECT_##redone, .value = (shown), .help = (text)},
+#define STORED_ROW(key, flag, member, type, defaults, redone, shown, text, ...)                    \
+    {{flag, FIELD_##type, .offset = offsetof(render_settings, member), __VA_ARGS__},               \
+     defaults,                                                                                     \
+     .effect = EFFECT_##redone,                                                                    \
+     .value = (shown),                                                                             \
+     .help = (text)},
 #define PASSING_ROW(member, flag, type, shown, text, ...)                                          \
     {{flag, FIELD_##type, .offset = offsetof(scene_overrides, member), __VA_ARGS__},               \
      .value = (shown),                                                                             \
@@ -32,12 +36,11 @@ static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
     {{flag, FIELD_##type, .offset = offsetof(model_style, member), __VA_ARGS__},                   \
      .value = (shown),                                                                             \
      .help = (text)},
-#define NAME(key, ...) #key,
 #define FLAG(member, flag, ...) flag,
 
 const setting setting_rows[] = {STORED_SETTINGS(STORED_ROW) PASSING_SETTINGS(PASSING_ROW)
                                     STYLE_SETTINGS(STYLE_ROW)};
-const char *const setting_names[] = {STORED_SETTINGS(NAME) PASSING_SETTINGS(FLAG)
+const char *const setting_names[] = {STORED_SETTINGS(FLAG) PASSING_SETTINGS(FLAG)
                                          STYLE_SETTINGS(FLAG) NULL};
 const field render_fields[] = {STORED_SETTINGS(STORED_FIELD){0}};
 const field style_fields[] = {STYLE_SETTINGS(STYLE_FIELD){0}};

@@ -11,52 +11,57 @@
 #include "scene/space/transform.h"
 
 // A scene stores these, in its render_settings.
-// ROW(key, member, field_type, default, setting_effect, value in help, help, range or words)
+// ROW(key, flag, member, field_type, default, setting_effect, value in help, help, range or words)
 // The default is one of these. Suites rely on the released one, so it never changes.
 //   ALWAYS(value)              the same as in the first release
 //   IMPROVED(today, released)
 //   ADDED(today, released)     a new key, and the value that acts as the first release did
+//   ADDED_UNSET                a new key that has no value; see `unset` in field.h
 // clang-format off
 #define STORED_SETTINGS(ROW)                                                                       \
-    ROW(size, width, SIZE, ALWAYS(1280, 720), FILM, "WxH",                                         \
+    ROW(size, "size", width, SIZE, ALWAYS(1280, 720), FILM, "WxH",                                 \
         "the picture's size in pixels", .min = 1, .max = MAX_IMAGE_SIDE)                           \
-    ROW(spp, samples, COUNT, ALWAYS(128), FINISH, "N",                                             \
+    ROW(spp, "spp", samples, COUNT, ALWAYS(128), FINISH, "N",                                      \
         "samples per pixel", .min = 1, .max = MAX_SAMPLES)                                         \
-    ROW(bounces, bounces, COUNT, IMPROVED(512, 12), FILM, "N",                                     \
+    ROW(bounces, "bounces", bounces, COUNT, IMPROVED(512, 12), FILM, "N",                          \
         "0 shows only emitters; 1 adds direct light", .max = MAX_BOUNCES)                          \
-    ROW(integrator, integrator, CHOICE, ADDED(INTEGRATOR_AUTO, INTEGRATOR_PLAIN), FILM, "NAME",    \
-        "how light is looked for", .words = integrator_names)                                      \
-    ROW(seed, seed, COUNT, ALWAYS(0), FILM, "N",                                                   \
+    ROW(integrator, "integrator", integrator, CHOICE, ADDED(INTEGRATOR_AUTO, INTEGRATOR_PLAIN),    \
+        FILM, "NAME", "how light is looked for", .words = integrator_names)                        \
+    ROW(seed, "seed", seed, COUNT, ALWAYS(0), FILM, "N",                                           \
         "picks another pattern of noise", .max = UINT32_MAX)                                       \
-    ROW(clamp, clamp, FLOAT, ALWAYS(0), FILM, "X",                                                 \
+    ROW(clamp, "clamp", clamp, FLOAT, ALWAYS(0), FILM, "X",                                        \
         "the most that one path may add; 0 is off", .max = MAX_MAGNITUDE)                          \
-    ROW(exposure, exposure, FLOAT, ALWAYS(0), FINISH, "STOPS",                                     \
+    ROW(exposure, "exposure", exposure, FLOAT, ALWAYS(0), FINISH, "STOPS",                         \
         "brightens or darkens before the tone map", .min = -MAX_EXPOSURE, .max = MAX_EXPOSURE)     \
-    ROW(tonemap, tonemap, CHOICE, ALWAYS(TONEMAP_NEUTRAL), FINISH, "NAME",                         \
+    ROW(tonemap, "tonemap", tonemap, CHOICE, ALWAYS(TONEMAP_NEUTRAL), FINISH, "NAME",              \
         "the curve for display", .words = tonemap_names)                                           \
-    ROW(look, look, CHOICE, ADDED(LOOK_AUTO, LOOK_PLAIN), NONE, "NAME",                            \
+    ROW(look, "look", look, CHOICE, ADDED(LOOK_AUTO, LOOK_PLAIN), NONE, "NAME",                    \
         "fit a mesh file's exposure, tone map and studio to it", .words = look_names)              \
-    ROW(lights, lights, CHOICE, ADDED(LIGHTS_FILE, LIGHTS_FILE), WORLD, "NAME",                    \
+    ROW(lights, "lights", lights, CHOICE, ADDED(LIGHTS_FILE, LIGHTS_FILE), WORLD, "NAME",          \
         "keep or drop the lights that mesh files bring", .words = lights_names)                    \
-    ROW(noise, noise, FLOAT, ALWAYS(0), FILM, "X",                                                 \
+    ROW(noise, "noise", noise, FLOAT, ALWAYS(0), FILM, "X",                                        \
         "stop pixels once this clean, such as 0.01; 0 is off", .max = 1)                           \
-    ROW(denoise, denoise, BOOL, ALWAYS(false), FINISH, NULL,                                       \
+    ROW(denoise, "denoise", denoise, BOOL, ALWAYS(false), FINISH, NULL,                            \
         "filter with Open Image Denoise", )                                                        \
-    ROW(transparent, transparent, BOOL, ALWAYS(false), FILM, NULL,                                 \
+    ROW(transparent, "transparent", transparent, BOOL, ALWAYS(false), FILM, NULL,                  \
         "leave the background out, in .png or .exr", )                                             \
-    ROW(ground, ground, BOOL, ALWAYS(false), FILM, NULL,                                           \
+    ROW(background, "background", background, COLOR, ADDED_UNSET, FILM, "R,G,B|#RRGGBB",           \
+        "show this colour, not the environment", .max = 1, .unset = "environment")                 \
+    ROW(background_blur, "background-blur", background_blur, FLOAT, ADDED(0, 0), FILM, "DEGREES",  \
+        "blur the panorama that the camera sees", .max = MAX_BACKGROUND_BLUR)                      \
+    ROW(ground, "ground", ground, BOOL, ALWAYS(false), FILM, NULL,                                 \
         "catch shadows on an unseen floor", )                                                      \
-    ROW(clay, clay, BOOL, ALWAYS(false), WORLD, NULL,                                              \
+    ROW(clay, "clay", clay, BOOL, ALWAYS(false), WORLD, NULL,                                      \
         "one matte material on everything but lamps", )                                            \
-    ROW(solid, solid, FLOAT, ADDED(0.5, 0.5), FILM, "OPACITY",                                     \
+    ROW(solid, "solid", solid, FLOAT, ADDED(0.5, 0.5), FILM, "OPACITY",                            \
         "maps and cast rays stop at this opacity or more", .min = 0.001, .max = 1)                 \
-    ROW(wireframe, wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                                    \
+    ROW(wireframe, "wireframe", wireframe, FLOAT, ALWAYS(0), FILM, "PIXELS",                       \
         "draw triangles' edges this wide", .max = MAX_WIRE_WIDTH)                                  \
-    ROW(at, at, DOUBLE, ADDED(0, 0), FILM, "SECONDS",                                              \
+    ROW(at, "at", at, DOUBLE, ADDED(0, 0), FILM, "SECONDS",                                        \
         "the scene's time; without one, nothing moves", .min = -MAX_SECONDS, .max = MAX_SECONDS)   \
-    ROW(fps, fps, DOUBLE, ADDED(24, 24), FILM, "N",                                                \
+    ROW(fps, "fps", fps, DOUBLE, ADDED(24, 24), FILM, "N",                                         \
         "frames a second, for films, blur and flow", .min = 0.001, .max = 1e6)                     \
-    ROW(shutter, shutter, DOUBLE, ADDED(0, 0), FILM, "FRACTION",                                   \
+    ROW(shutter, "shutter", shutter, DOUBLE, ADDED(0, 0), FILM, "FRACTION",                        \
         "blur the motion of this share of a frame", .max = 1)
 
 // These change another part of the scene, such as its camera, and are then forgotten.
@@ -162,11 +167,12 @@ enum {
 #define MEMBER_FLOAT(name) float name;
 #define MEMBER_DOUBLE(name) double name;
 #define MEMBER_VECTOR(name) dvec3 name;
+#define MEMBER_COLOR(name) vec3 name;
 #define MEMBER_SIZE(name) uint32_t name, height;
 #define MEMBER_NAME(name) char name[MOST_NAME_BYTES];
 #define MEMBER_SPECIAL(name) environment_choice name;
 // NOLINTEND(bugprone-macro-parentheses)
-#define STORED_MEMBER(key, member, type, ...) MEMBER_##type(member)
+#define STORED_MEMBER(key, flag, member, type, ...) MEMBER_##type(member)
 #define PASSING_MEMBER(member, flag, type, ...) MEMBER_##type(member)
 #define SETTING_KEY(key, ...) SETTING_##key,
 
@@ -217,6 +223,11 @@ render_settings settings_default(void);
 render_settings settings_released(void);
 // The greatest effect among the settings that differ.
 setting_effect settings_compare(const render_settings *a, const render_settings *b);
+
+// A transparent picture has none.
+static inline bool settings_have_background_color(const render_settings *settings) {
+    return settings->background.x != FIELD_UNSET && !settings->transparent;
+}
 
 static inline double settings_path_count(const render_settings *settings) {
     return (double)settings->width * settings->height * settings->samples;

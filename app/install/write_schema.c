@@ -41,6 +41,8 @@ static json_t *field_schema(const field *row) {
     if (type == FIELD_COLOR)
         json_array_append_new(
             forms, json_pack("{ss ss}", "type", "string", "pattern", "^#[0-9a-fA-F]{6}$"));
+    if (row->unset)
+        json_array_append_new(forms, json_pack("{ss}", "const", row->unset));
     return json_pack("{so}", "anyOf", forms);
 }
 
@@ -67,17 +69,33 @@ static json_t *dependency(const record *owner, unsigned types) {
     return rule;
 }
 
+// A key has two rows where it means one thing to some types and another to others. Gives the last,
+// and the types of both.
+static const field *gather_rows(const field *table, const char *key, unsigned *types) {
+    const field *last = NULL;
+    *types = 0;
+    for (const field *row = table; row->key; row++)
+        if (strcmp(row->key, key) == 0) {
+            last = row;
+            *types |= row->only_for;
+        }
+    return last;
+}
+
 static bool complete_record(json_t *schema, const record *owner) {
     json_t *properties = member(schema, "properties");
     size_t count = 0;
-    for (const field *row = owner->fields; row->key; row++, count++) {
+    for (const field *row = owner->fields; row->key; row++) {
+        unsigned types;
+        if (row != gather_rows(owner->fields, row->key, &types))
+            continue;
+        count++;
         if (row->type != FIELD_SPECIAL)
             json_object_set_new(properties, row->key, field_schema(row));
         if (!json_object_get(properties, row->key))
             return fprintf(stderr, "the schema's template lacks \"%s\"\n", row->key), false;
-        if (owner->types && row->only_for)
-            json_object_set_new(member(schema, "dependencies"), row->key,
-                                dependency(owner, row->only_for));
+        if (owner->types && types)
+            json_object_set_new(member(schema, "dependencies"), row->key, dependency(owner, types));
     }
     json_object_set_new(schema, "type", json_string("object"));
     json_object_set_new(schema, "additionalProperties", json_false());

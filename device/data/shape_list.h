@@ -17,7 +17,11 @@
     SHAPE(cylinder, 1.0f)                                                                          \
     SHAPE(quad, 0.0f)                                                                              \
     SHAPE(disk, 0.0f)                                                                              \
+    SHAPE(backdrop, 1.0f)                                                                          \
     EXTRA_SHAPES(SHAPE)
+
+// The radius of the curve between a backdrop's floor and its wall.
+#define BACKDROP_BEND 0.625f
 
 #define SHAPE_ENUMERATOR(name, half_height) SHAPE_##name,
 typedef enum shape_kind {

@@ -107,10 +107,12 @@ typedef struct emitter {
     // A point or a sun:
     vec3 position, direction, intensity;
     float cone_height, full_height; // 1 - cosine of the cone's edge, and of where it starts to fade
+    float radius;                   // of a point
     // A guide chooses among pieces: a mesh's triangles, or else the whole emitter.
     uint32_t first_piece, piece_count;
+    uint32_t unused;
 } emitter;
-static_assert(sizeof(emitter) == 88, "shared by host and device");
+static_assert(sizeof(emitter) == 96, "shared by host and device");
 
 typedef struct environment_record {
     mat3 to_map;        // from the world into the map's Y-up space

@@ -61,9 +61,10 @@ DEVICE_FN float turn_from_course(const straight_course *course, vec3 direction) 
 }
 
 // Once out of the glass, the ray is aimed afresh. False if it was turned too far for that.
-DEVICE_FN bool keep_course(straight_course *course, const media *inside, ray_query *next) {
+DEVICE_FN bool keep_course(straight_course *course, const media *inside, vec3 target,
+                           ray_query *next) {
     bool is_point = course->source->kind == EMITTER_POINT;
-    vec3 to_light = v3_sub(course->source->position, next->origin);
+    vec3 to_light = v3_sub(target, next->origin);
     if (inside->solids[0] == course->medium) {
         if (!(turn_from_course(course, next->direction) < PANE_TURN + SHELL_TURN * course->slant))
             return false;
@@ -99,7 +100,7 @@ DEVICE_FN vec3 light_at_end(const world_view *world, const glass_shadow *shadow)
     float gain = 1.0f / square(maxf(course->first_ior / media_ior(world, &shadow->inside), 1.0f));
     if (course->source->kind == EMITTER_SUN)
         return v3_all(gain);
-    float length = v3_length(shadow->straight.direction);
+    float length = v3_length(shadow->straight.direction) + course->source->radius;
     float seeming_length = maxf(length - course->shortening, 0.25f * length);
     return v3_scale(transmittance(world, media_material(world, &shadow->inside), last->t_max),
                     gain * square(length / seeming_length));
@@ -134,6 +135,12 @@ DEVICE_FN glass_shadow glass_shadow_begin(const world_view *world, const ray_que
     return begun;
 }
 
+// A point's own place, or that on its ball which the ray set out for.
+DEVICE_FN vec3 target_of(const glass_shadow *shadow) {
+    const emitter *source = shadow->course.source;
+    return source->radius > 0.0f ? ray_at(shadow->straight, 1.0f) : source->position;
+}
+
 // False if no light gets through.
 DEVICE_FN bool pass_through_glass(const world_view *world, glass_shadow *shadow, surface_hit *hit,
                                   float t) {
@@ -152,7 +159,7 @@ DEVICE_FN bool pass_through_glass(const world_view *world, glass_shadow *shadow,
     leg->direction = passed.incoming;
     leg->key = hash_bits(leg->key) << 1;
     return v3_largest(shadow->carried) > 0.0f &&
-           (!course->source || keep_course(course, &shadow->inside, leg));
+           (!course->source || keep_course(course, &shadow->inside, target_of(shadow), leg));
 }
 
 // Takes the closest hit of its leg. True if it has another to cast; if not, `carried` is what its

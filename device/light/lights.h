@@ -4,6 +4,9 @@
 #include "device/light/environment.h"
 #include "device/light/solid_angle.h"
 
+// From within its ball, a light seems to be just outside, and gets no brighter.
+#define WIDEST_BALL_SINE 0.999f
+
 typedef struct light_pick {
     uint32_t light;
     uint32_t triangle; // of a mesh; NO_INDEX leaves the choice to its table
@@ -76,16 +79,31 @@ DEVICE_FN void sample_surface_light(const world_view *world, const emitter *sour
                      material_opacity(&world->library, hit.look, record) / sample->pdf);
 }
 
+// Aims evenly at the near side of a glowing ball. Returns the light that it gives from there, for
+// an intensity of 1, times the square of the distance.
+DEVICE_FN float aim_at_ball(float radius, vec3 viewer, float distance, bits2 u,
+                            light_sample *sample) {
+    float sine = minf(radius / distance, WIDEST_BALL_SINE), cosine = sqrtf(1.0f - square(sine));
+    vec3 local = sample_cone(bits2_to_unit(u), square(sine) / (1.0f + cosine));
+    float half_chord = safe_sqrt(square(sine) - square(local.x) - square(local.y));
+    sample->direction = frame_to_world(frame_around(sample->direction), local);
+    sample->target = v3_add_scaled(viewer, sample->direction, distance * (local.z - half_chord));
+    return 2.0f / (1.0f + cosine) * square(minf(distance / radius, 1.0f));
+}
+
 // A spot fades as glTF suggests: with the square of the way across its soft edge.
-DEVICE_FN void sample_point_light(const emitter *source, float probability, vec3 viewer,
+DEVICE_FN void sample_point_light(const emitter *source, float probability, vec3 viewer, bits2 u,
                                   light_sample *sample) {
     vec3 to_light = v3_sub(source->position, viewer);
     sample->direction = v3_normalize(to_light);
     sample->target = source->position;
+    float gain = source->radius > 0.0f
+                     ? aim_at_ball(source->radius, viewer, v3_length(to_light), u, sample)
+                     : 1.0f;
     float height = 1.0f + v3_dot(sample->direction, source->direction);
     float fade =
         (source->cone_height - height) / maxf(source->cone_height - source->full_height, 1e-6f);
-    sample->weight = v3_scale(source->intensity, square(clampf(fade, 0.0f, 1.0f)) /
+    sample->weight = v3_scale(source->intensity, gain * square(clampf(fade, 0.0f, 1.0f)) /
                                                      (v3_dot(to_light, to_light) * probability));
 }
 
@@ -116,7 +134,7 @@ DEVICE_FN light_sample sample_lamp(const world_view *world, light_pick pick, vec
     if (source->kind == EMITTER_SURFACE)
         sample_surface_light(world, source, pick, viewer, u, by_area, &sample);
     else if (source->kind == EMITTER_POINT)
-        sample_point_light(source, pick.probability, viewer, &sample);
+        sample_point_light(source, pick.probability, viewer, u, &sample);
     else
         sample_sun(source, pick.probability, u, &sample);
     return sample;

@@ -89,10 +89,11 @@ static bool make_light(const raysmith_light_desc *desc, light *made, failure *wh
                         MAX_MAGNITUDE, desc->intensity[i]);
     if (!(desc->angle >= 0 && desc->angle <= 180))
         return FAIL(why, STATUS_USAGE, "light: angle must be from 0 to 180, not %g", desc->angle);
-    float inner_angle = made->inner_angle;
+    light held = *made;
     *made = light_default((light_kind)desc->type);
     made->color = v3_from_array(desc->intensity);
-    made->inner_angle = inner_angle;
+    made->inner_angle = held.inner_angle;
+    made->radius = made->kind == LIGHT_SUN ? 0 : held.radius;
     if (desc->type != RAYSMITH_LIGHT_POINT && desc->angle != 0)
         made->angle = desc->angle;
     return true;
@@ -144,6 +145,27 @@ raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object
     bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
               check_is_light(&found, &why) && make_light(desc, &found.light, &why) &&
               edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
+float raysmith_light_radius(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    return copy_object(scene, object, &index, &found, &why) ? found.light.radius : 0;
+}
+
+raysmith_status raysmith_light_set_radius(raysmith_scene *scene, raysmith_object object,
+                                          float radius, raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool ok = copy_object(scene, object, &index, &found, &why) && check_is_light(&found, &why) &&
+              (found.light.kind != LIGHT_SUN ||
+               FAIL(&why, STATUS_USAGE, "object %u is a sun, whose size is its angle", object.id));
+    found.light.radius = radius;
+    ok = ok && check_record("light", object_fields, object_type_of(&found), &found, &why) &&
+         edit_set_object(&scene->draft, index, &found, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 
@@ -223,6 +245,26 @@ raysmith_status raysmith_object_hide_from_camera(raysmith_scene *scene, raysmith
     scene_object found;
     bool ok = copy_object(scene, object, &index, &found, &why);
     found.hidden_from_camera = hidden;
+    ok = ok && edit_set_object(&scene->draft, index, &found, &why);
+    return conclude_edit(scene, ok, &why, error);
+}
+
+bool raysmith_object_is_catcher(const raysmith_scene *scene, raysmith_object object) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    return copy_object(scene, object, &index, &found, &why) && found.catcher;
+}
+
+raysmith_status raysmith_object_set_catcher(raysmith_scene *scene, raysmith_object object,
+                                            bool catcher, raysmith_error *error) {
+    failure why;
+    uint32_t index;
+    scene_object found;
+    bool ok = copy_object(scene, object, &index, &found, &why) &&
+              (found.kind != OBJECT_LIGHT ||
+               FAIL(&why, STATUS_USAGE, "object %u is a light, which catches nothing", object.id));
+    found.catcher = catcher;
     ok = ok && edit_set_object(&scene->draft, index, &found, &why);
     return conclude_edit(scene, ok, &why, error);
 }

@@ -65,7 +65,8 @@ static double describe_light(const placement *placed, dvec3 origin, emitter *des
         .direction = v3_normalize_or(v3_negate(d3_to_float(placed->transform.y)), v3(0, -1, 0)),
         .intensity = v3_scale(source->color, source->intensity),
         .cone_height = 4.0f, // every direction is well inside this
-        .full_height = 3.0f};
+        .full_height = 3.0f,
+        .radius = source->radius};
     if (source->kind == LIGHT_SUN) {
         described->cone_height = cone_height(source->angle / 2.0);
         return v3_mean(described->intensity);

@@ -31,6 +31,8 @@ static double enclosed_volume(const mesh *source) {
 
 // A shape that is not named here is taken to fill its box.
 static double shape_volume(shape_kind shape) {
+    if (shape == SHAPE_backdrop)
+        return 0.0;
     double filled = shape == SHAPE_sphere ? M_PI / 6.0 : shape == SHAPE_cylinder ? M_PI_4 : 1.0;
     return 8.0 * shape_half_height(shape) * filled;
 }

@@ -15,7 +15,7 @@ typedef struct keyframe {
 typedef ARRAY(keyframe) key_list;
 
 enum {
-    MOST_KEY_TRACKS = 8
+    MOST_KEY_TRACKS = 9
 };
 
 // One block, which nothing changes once its scene is open. A track is the keys of one member, in

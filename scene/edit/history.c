@@ -65,7 +65,7 @@ static unsigned changes_between(const scene_object *a, const scene_object *b) {
     bool same_light = memcmp(&a->light, &b->light, sizeof a->light) == 0;
     bool same_thing = a->kind == b->kind && a->hidden == b->hidden && a->material == b->material &&
                       a->shape == b->shape && a->model == b->model && a->part == b->part &&
-                      a->hidden_from_camera == b->hidden_from_camera &&
+                      a->hidden_from_camera == b->hidden_from_camera && a->catcher == b->catcher &&
                       a->first_stand_in == b->first_stand_in && a->keys == b->keys &&
                       playbacks_equal(a->play, b->play);
     return (same_place ? 0u : CHANGED_POSES) | (same_light ? 0u : CHANGED_LIGHTS) |

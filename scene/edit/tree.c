@@ -192,6 +192,7 @@ bool edit_ungroup(draft *d, uint32_t group, failure *why) {
         scene_object *child = &children.items[i - group - 1];
         child->hidden |= old.hidden;
         child->hidden_from_camera |= old.hidden_from_camera;
+        child->catcher |= old.catcher;
         child->category = child->category ? child->category : old.category;
         if (child->material == NO_INDEX && child->kind != OBJECT_LIGHT)
             child->material = old.material;
@@ -243,6 +244,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     group.parent = whole.parent;
     group.hidden = whole.hidden;
     group.hidden_from_camera = whole.hidden_from_camera;
+    group.catcher = whole.catcher;
     group.pose = whole.pose;
     group.keys = whole.keys;
     group.material = whole.material;

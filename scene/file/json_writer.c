@@ -89,6 +89,10 @@ void write_field(json_writer *w, const field *row, field_value value) {
     const double *numbers = value.numbers;
     bool uniform = numbers[0] == numbers[1] && numbers[0] == numbers[2];
     failure cause;
+    if (field_is_unset(row, value)) {
+        write_word(w, row->key, row->unset);
+        return;
+    }
     if (!field_check(row, value, &cause))
         WRITER_FAIL(w, "\"%s\" %s", row->key, cause.message);
     write_item(w, row->key);

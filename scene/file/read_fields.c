@@ -1,15 +1,5 @@
 #include "scene/file/reader.h"
 
-static bool read_hex_color(json_node node, double *rgb, failure *why) {
-    const char *text = json_string_value(node.value);
-    if (strlen(text) != 7 || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6)
-        return json_fail_type(node, "a colour: [r, g, b], one number or \"#rrggbb\"", why);
-    unsigned long bits = strtoul(text + 1, NULL, 16);
-    for (int i = 0; i < 3; i++)
-        rgb[i] = minf(srgb_to_linear((float)(bits >> (16 - 8 * i) & 255) / 255), 1);
-    return true;
-}
-
 static bool read_numbers(json_node node, const field *row, double *numbers, failure *why) {
     bool ok, on = false;
     uint32_t choice = 0;
@@ -20,7 +10,7 @@ static bool read_numbers(json_node node, const field *row, double *numbers, fail
         return ok;
     }
     if (row->type == FIELD_COLOR && json_is_string(node.value))
-        return read_hex_color(node, numbers, why);
+        return json_fail_type(node, "a colour: [r, g, b], one number or \"#rrggbb\"", why);
     if (field_width(row) > 1 &&
         (row->type == FIELD_VECTOR || row->type == FIELD_SIZE || !json_is_number(node.value)))
         return json_get_doubles(node, row->min, row->max, numbers, field_width(row), why);
@@ -33,10 +23,13 @@ bool read_field(json_node node, const field *row, void *record, failure *why) {
     field_value value = {{0}};
     if (!node.value)
         return true;
-    if (!read_numbers(node, row, value.numbers, why))
-        return false;
-    if (!field_check(row, value, why))
-        return json_blame(node, why);
+    const char *word = json_string_value(node.value);
+    if (!word || !field_read_word(row, word, &value)) {
+        if (!read_numbers(node, row, value.numbers, why))
+            return false;
+        if (!field_check(row, value, why))
+            return json_blame(node, why);
+    }
     field_set(row, record, value);
     return true;
 }

@@ -129,6 +129,7 @@ const field texture_fields[] = {
 
 #define AT(member) offsetof(scene_object, member)
 #define AIMED_LIGHTS (BIT(TYPE_SPOT_LIGHT) | BIT(TYPE_SUN_LIGHT))
+#define NEAR_LIGHTS (BIT(TYPE_POINT_LIGHT) | BIT(TYPE_SPOT_LIGHT))
 #define LIGHTS (BIT(TYPE_POINT_LIGHT) | AIMED_LIGHTS)
 const field object_fields[] = {
     {SPECIAL("type")},
@@ -141,6 +142,7 @@ const field object_fields[] = {
     {SPECIAL("color_range"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("point_radius"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("size"), .only_for = BIT(TYPE_SHAPE)},
+    {"radius", FIELD_FLOAT, AT(light.radius), .max = MAX_MAGNITUDE / 2, .only_for = NEAR_LIGHTS},
     {SPECIAL("radius"), .only_for = BIT(TYPE_SHAPE)},
     {SPECIAL("height"), .only_for = BIT(TYPE_SHAPE)},
     {"position", FIELD_VECTOR, AT(pose.position), ANY},
@@ -158,6 +160,7 @@ const field object_fields[] = {
      .only_for = BIT(TYPE_SPOT_LIGHT)},
     {"hidden", FIELD_BOOL, .offset = AT(hidden)},
     {"hidden_from_camera", FIELD_BOOL, AT(hidden_from_camera), .only_for = ~LIGHTS},
+    {"catcher", FIELD_BOOL, AT(catcher), .only_for = ~LIGHTS},
     {SPECIAL("material"), .only_for = ~LIGHTS},
     {SPECIAL("materials"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("clip"), .only_for = BIT(TYPE_MESH)},
@@ -172,9 +175,9 @@ const field object_fields[] = {
 };
 #undef AT
 
-const char *const keyed_object_members[] = {"position", "rotation",    "quaternion",
-                                            "scale",    "color",       "intensity",
-                                            "angle",    "inner_angle", NULL};
+const char *const keyed_object_members[] = {"position", "rotation",  "quaternion", "scale",
+                                            "color",    "intensity", "angle",      "inner_angle",
+                                            "radius",   NULL};
 const char *const keyed_camera_members[] = {"eye",      "target",         "up", "fov", "height",
                                             "aperture", "focus_distance", NULL};
 static_assert(COUNT_OF(keyed_object_members) <= MOST_KEY_TRACKS + 1 &&

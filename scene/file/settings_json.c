@@ -4,7 +4,7 @@
 
 bool settings_read(json_node object, render_settings *settings, failure *why) {
     for (setting_key key = 0; render_fields[key].key; key++)
-        settings->given[key] = json_member(&object, setting_names[key]).value != NULL;
+        settings->given[key] = json_member(&object, render_fields[key].key).value != NULL;
     return read_fields(object, render_fields, 0, settings, why) &&
            json_check_pixels(json_member(&object, "size"), settings->width, settings->height, why);
 }

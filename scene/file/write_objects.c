@@ -5,7 +5,8 @@ static void write_size(writer *w, const scene_object *shape) {
     static const field radius = {"radius", FIELD_DOUBLE, .max = MAX_MAGNITUDE / 2};
     static const field height = {"height", FIELD_DOUBLE, .max = MAX_MAGNITUDE};
     bool flat = shape_half_height(shape->shape) == 0;
-    bool is_round = shape->shape != SHAPE_box && shape->shape != SHAPE_quad;
+    bool is_round = shape->shape == SHAPE_sphere || shape->shape == SHAPE_cylinder ||
+                    shape->shape == SHAPE_disk;
     dvec3 size = d3(shape->size.x, flat ? shape->size.x : shape->size.y, shape->size.z);
     if (d3_equal(size, d3(1, 1, 1)))
         return;
@@ -168,9 +169,11 @@ bool objects_need_added_keys(const scene *s) {
         bool is_styled = object->kind == OBJECT_MODEL &&
                          !model_style_is_plain(s->models.items[object->model].style);
         bool moves = object->keys || !playbacks_equal(object->play, (playback){.speed = 1});
-        if (is_styled || moves || pose_is_sheared(&object->pose) || object->hidden_from_camera ||
-            object->category || is_made_in_memory(s, object) || has_material_changes(s, object) ||
-            has_kept_added_keys(s, object))
+        bool is_for_studio = object->catcher || object->light.radius > 0 ||
+                             object_type_of(object) == TYPE_SHAPE + SHAPE_backdrop;
+        if (is_styled || moves || is_for_studio || pose_is_sheared(&object->pose) ||
+            object->hidden_from_camera || object->category || is_made_in_memory(s, object) ||
+            has_material_changes(s, object) || has_kept_added_keys(s, object))
             return true;
     }
     return false;

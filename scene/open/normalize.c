@@ -6,6 +6,7 @@
 static void scale_light(light *source, double factor) {
     if (source->kind != LIGHT_SUN)
         source->intensity = (float)(source->intensity * factor * factor);
+    source->radius = (float)(source->radius * factor);
 }
 
 static void move_camera(camera *view, keyframes *keys, dvec3 center, double factor) {
@@ -40,6 +41,7 @@ void scene_normalize(scene *s) {
         scale_light(&object->light, factor);
         if (object->light.kind != LIGHT_SUN)
             keyframes_rescale(object->keys, "intensity", NULL, factor * factor);
+        keyframes_rescale(object->keys, "radius", NULL, factor);
         if (object->parent != NO_INDEX)
             continue;
         keyframes_rescale(object->keys, "position", (double[]){-center.x, -center.y, -center.z},

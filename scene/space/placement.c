@@ -4,7 +4,7 @@
 typedef struct inheritance {
     affine transform;
     uint32_t material;
-    bool hidden, hidden_from_camera, moves;
+    bool hidden, hidden_from_camera, catcher, moves;
 } inheritance;
 
 typedef struct walk {
@@ -20,7 +20,9 @@ static inheritance inherit(const scene *s, const inheritance *parent, uint32_t i
     return (inheritance){
         affine_with_pose(parent->transform, moves ? scene_object_now(s, index).pose : object->pose),
         object->material != NO_INDEX ? object->material : parent->material,
-        parent->hidden || object->hidden, parent->hidden_from_camera || object->hidden_from_camera,
+        parent->hidden || object->hidden,
+        parent->hidden_from_camera || object->hidden_from_camera,
+        parent->catcher || object->catcher,
         parent->moves || moves};
 }
 
@@ -75,6 +77,7 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
                             .node = NO_INDEX,
                             .transform = affine_multiply(own->transform, part->transform),
                             .hidden_from_camera = own->hidden_from_camera,
+                            .catcher = own->catcher,
                             .moves = own->moves};
         if (playing)
             follow_clip(w->s, playing, own, &placed);
@@ -98,6 +101,7 @@ static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
                         NO_INDEX,
                         own->transform,
                         own->hidden_from_camera,
+                        own->catcher,
                         .moves = own->moves};
     if (object->kind == OBJECT_SHAPE) {
         placed.kind = PLACED_SHAPE;

@@ -18,7 +18,7 @@ typedef struct placement {
     light light;
     uint32_t node;    // of its model's rig, that carries it; or NO_INDEX
     affine transform; // to world space; for a shape, from the [-1, 1] of shape_list.h
-    bool hidden_from_camera;
+    bool hidden_from_camera, catcher;
     // With time, so both are false in a scene that has none.
     bool moves; // its transform or its light changes
     bool bends; // its mesh is in the pose of its object's clip

@@ -136,6 +136,7 @@ class Schema(InstalledTest):
             "color_range": [0, 1],
             "point_radius": 1,
             "hidden_from_camera": True,
+            "catcher": True,
             "materials": {"*": {"color": 1, "textures": {"normal": None}}},
             "material": "x",
             "objects": [],

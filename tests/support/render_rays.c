@@ -56,10 +56,28 @@ static double first_crossing(span inside) {
     return inside.enter > 0 ? inside.enter : inside.leave;
 }
 
+// Its three pieces, one by one.
+static double backdrop_distance(exact_ray r, double reach) {
+    const double axis = BACKDROP_BEND - 1.0;
+    dvec3 o = d3_scale(r.origin, 1 / reach), d = d3_scale(r.direction, 1 / reach);
+    span tube = within_ball(d3(0, o.y - axis, o.z - axis), d3(0, d.y, d.z), BACKDROP_BEND);
+    const double crossings[] = {(-1 - o.y) / d.y, (-1 - o.z) / d.z, tube.enter, tube.leave};
+    double nearest = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(crossings); i++) {
+        dvec3 p = d3_add(o, d3_scale(d, crossings[i]));
+        bool is_on_piece = i == 0 ? p.z >= axis : i == 1 ? p.y >= axis : p.y <= axis && p.z <= axis;
+        if (crossings[i] > 0 && is_on_piece && fabs(p.x) <= 1 && p.y <= 1 && p.z <= 1)
+            nearest = fmin(nearest, crossings[i]);
+    }
+    return nearest;
+}
+
 static double shape_distance(shape_kind shape, exact_ray r, double reach) {
     dvec3 o = r.origin, d = r.direction;
     if (shape == SHAPE_sphere)
         return first_crossing(within_ball(o, d, reach));
+    if (shape == SHAPE_backdrop)
+        return backdrop_distance(r, reach);
     if (shape != SHAPE_box && shape != SHAPE_quad && shape != SHAPE_cylinder && shape != SHAPE_disk)
         fail_msg("shape_distance() has no formula for a %s yet", shape_name(shape));
     span outline = shape == SHAPE_box || shape == SHAPE_quad

@@ -143,6 +143,15 @@ class Object:
         self._call("object_hide_from_camera", bool(hidden))
 
     @property
+    def catcher(self) -> bool:
+        """Whether cameras see the background in its place, with its shadows and reflections."""
+        return bool(self._call("object_is_catcher"))
+
+    @catcher.setter
+    def catcher(self, catcher: bool) -> None:
+        self._call("object_set_catcher", bool(catcher))
+
+    @property
     def parent(self) -> "Object | None":
         """The group that holds it. Setting that leaves it where it is in the world."""
         group = self._call("object_parent")
@@ -204,6 +213,16 @@ class Object:
         light = self._describe_light()
         light.intensity = tuple(numbers("intensity", intensity, 3))
         self._call("light_set", byref(light))
+
+    @property
+    def radius(self) -> float:
+        """Of a point or a spot. Above 0, its shadows are soft."""
+        self._describe_light()  # which says so if it is no light
+        return float(self._call("light_radius"))
+
+    @radius.setter
+    def radius(self, radius: float) -> None:
+        self._call("light_set_radius", *numbers("radius", radius, 1))
 
     def _mesh(self) -> int:
         mesh = int(self._call("object_mesh"))
@@ -288,8 +307,8 @@ class Object:
         self, times: Array, *, interpolation: str = "smooth", **members: Array | None
     ) -> None:
         """Gives keyframes at N times to any of `position`, `rotation`, `quaternion` and `scale`, or a
-        light's `color`, `intensity` and `angle`: (N, 3), (N, 4) or (N,). None takes a member's away.
-        `interpolation` is "smooth", "linear" or "step".
+        light's `color`, `intensity`, `angle` and `radius`: (N, 3), (N, 4) or (N,). None takes a
+        member's away. `interpolation` is "smooth", "linear" or "step".
         """
         set_keys(self._scene, self.id, times, interpolation, members)
 

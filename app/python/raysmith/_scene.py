@@ -215,7 +215,9 @@ class Scene:
         return self._add("object_add_instance", [original._mesh()], properties)
 
     def add_shape(self, shape: str, **properties: Any) -> Object:
-        """A "sphere", "box", "cylinder", "quad" or "disk": 1 across, and centred. Flat ones face up."""
+        """A "sphere", "box", "cylinder", "quad", "disk" or "backdrop": 1 across, and centred. Flat
+        ones face up.
+        """
         return self._add("object_add_shape", [encode(shape)], properties)
 
     def add_group(self, **properties: Any) -> Object:
@@ -233,9 +235,9 @@ class Scene:
         """A "point", "spot", "sun" or "area" light. Unturned, the last three shine straight down.
 
         `intensity` is one number or three: radiant intensity, or a sun's irradiance, or an area's
-        radiance. `angle` is a spot's from axis to edge, or a sun's diameter. An area light is a
-        group that holds a square, 1 across. Cameras do not see it, but queries do.
-        `set_material(emission=...)` changes it.
+        radiance. `angle` is a spot's from axis to edge, or a sun's diameter. A `radius` softens
+        the shadows of a point or a spot. An area light is a group that holds a square, 1 across.
+        Cameras do not see it, but queries do. `set_material(emission=...)` changes it.
         """
         color = tuple(numbers("intensity", intensity, 3))
         if kind == "area":
