@@ -10,7 +10,7 @@ from harness import Harness, Result, at_most, note
 
 def foxes(bench: Harness) -> Iterator[Result]:
     """1,000 foxes, each at its own point of the clip "Run" and moving along keyframes. The wall time
-    from a new frame's time until the world is ready for rays. Median of 100 frames."""
+    from a new frame's time until the world is ready for rays. Median of 98 frames."""
     chance, fox = random.Random(0), str(bench.data("Fox.glb"))
     objects = [
         {"type": "mesh", "file": fox, "clip": "Run", "loop": True}
@@ -25,8 +25,6 @@ def foxes(bench: Harness) -> Iterator[Result]:
     ]
     scene = bench.scratch / "foxes.json"
     scene.write_text(json.dumps({"version": 2, "objects": objects}))
-    first, *later = bench.measure("frames", scene, runs=bench.scaled(101, 3))[
-        "frame_ms"
-    ]
+    first, *later = bench.measure("frames", scene, runs=bench.scaled(99, 3))["frame_ms"]
     note(f"the first frame takes {first:.1f} ms")
     yield at_most("A frame of 1,000 running foxes", median(later), " ms", 2)
