@@ -85,6 +85,7 @@ renderer_stats renderer_get_stats(const renderer *r) {
                             .stopped_short = r->stopped_short,
                             .device_bytes = info->allocated_bytes,
                             .peak_device_bytes = info->peak_bytes,
+                            .gpu_memory = info->is_gpu ? info->memory : 0,
                             .meshes_built = r->tracer.world.geometries.meshes_built,
                             .layouts = r->tracer.world.layouts,
                             .render_ms = progress->seconds * 1e3,

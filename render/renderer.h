@@ -30,6 +30,7 @@ typedef struct renderer_stats {
     double build_ms;         // of the last sync that had work to do, uploads included
     uint32_t threads;        // as asked for
     uint64_t device_bytes, peak_device_bytes;
+    uint64_t gpu_memory;  // that was free at the start; 0 on the CPU
     bool denoises_on_gpu; // known once the denoiser is open
     double denoise_ms;    // of the last view that was denoised, less setting up for its size
     // Since the scene was first synced:

@@ -48,6 +48,14 @@ sized_camera open_input_camera(const open_input *input, uint32_t picture) {
     return shown;
 }
 
+render_settings open_input_settings(const open_input *input, uint32_t picture) {
+    render_settings settings = open_input_scene(input, picture).settings;
+    sized_camera shown = open_input_camera(input, picture);
+    settings.width = shown.width;
+    settings.height = shown.height;
+    return settings;
+}
+
 // Random views are cuts, not a path.
 bool open_input_has_camera_path(const open_input *input) {
     const view_plan *views = &input->p->views;

@@ -29,6 +29,8 @@ const camera_list *open_input_listed_cameras(const open_input *input);
 // A shallow copy of its scene, at the picture's time.
 scene open_input_scene(const open_input *input, uint32_t picture);
 sized_camera open_input_camera(const open_input *input, uint32_t picture);
+// That scene's, with that camera's size.
+render_settings open_input_settings(const open_input *input, uint32_t picture);
 // Whether its views, one a frame, are the path of one camera.
 bool open_input_has_camera_path(const open_input *input);
 // Where that camera is, up to a frame after the picture.

@@ -1,6 +1,7 @@
 // A run of the render command: where it stands, and what it says of itself at the end.
 #pragma once
 
+#include "app/batch/lane.h"
 #include "app/batch/loader.h"
 #include "app/batch/video.h"
 #include "app/batch/writer.h"
@@ -10,8 +11,10 @@ typedef struct render_job {
     plan p;
     loader inputs;
     writer outputs;
-    video film;  // that is being made
-    renderer *r; // NULL if `no_renderer` says why, or if there is nothing to render
+    video film; // that is being made
+    raysmith_renderer_desc device;
+    // The first has no renderer if `no_renderer` says why, or if there is nothing to render.
+    lane lanes[MOST_LANES];
     failure no_renderer;
     progress bar;
     double began, shot_began;
@@ -19,6 +22,7 @@ typedef struct render_job {
     renderer_stats latest;
     uint32_t share, pictures, given_up; // in frames
     uint32_t bad_inputs;
+    bool was_cut_short;      // a picture was, by a signal
     bool device_failed_last; // on the input before this one
     bool warned_of_size, warned_of_stillness;
     double load_ms, build_ms, render_ms, read_ms;

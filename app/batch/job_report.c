@@ -6,17 +6,21 @@
 #include "scene/util/clock.h"
 
 bool job_write_stats(const render_job *job, failure *why) {
-    renderer_stats now = job->r ? renderer_get_stats(job->r) : (renderer_stats){0};
+    renderer_stats now = {0};
+    uint64_t peak_bytes = 0;
+    for (const lane *l = job->lanes; l < job->lanes + MOST_LANES && l->r; l++) {
+        now = renderer_get_stats(l->r);
+        peak_bytes += now.peak_device_bytes;
+    }
     json_t *result = json_pack(
         "{ss? ss? sf sf sf sf sI sI sI sI sI sI sI sf}", "device", now.device, "device_name",
         now.device_name, "load_ms", thousandths(job->load_ms), "build_ms",
         thousandths(job->build_ms), "render_ms", thousandths(job->render_ms), "write_ms",
         thousandths(job->read_ms + job->outputs.write_ms), "samples",
         (json_int_t)job->latest.samples, "rays", (json_int_t)job->rays, "non_finite_paths",
-        (json_int_t)job->non_finite_paths, "device_bytes", (json_int_t)now.peak_device_bytes,
-        "pictures", (json_int_t)job->pictures, "skipped", (json_int_t)job->inputs.skipped,
-        "bad_inputs", (json_int_t)job->bad_inputs, "total_ms",
-        thousandths((clock_seconds() - job->began) * 1e3));
+        (json_int_t)job->non_finite_paths, "device_bytes", (json_int_t)peak_bytes, "pictures",
+        (json_int_t)job->pictures, "skipped", (json_int_t)job->inputs.skipped, "bad_inputs",
+        (json_int_t)job->bad_inputs, "total_ms", thousandths((clock_seconds() - job->began) * 1e3));
     if (!plan_has_stats_file(&job->p))
         return print_json(result, why);
     file_set one = {.can_be_remade = true};

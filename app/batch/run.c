@@ -1,4 +1,5 @@
-// This thread only renders. Others read the inputs ahead of it, and write its pictures behind it.
+// This thread sees to the rendering. Others read the inputs ahead of it, and write its pictures
+// behind it.
 #include "app/batch/run.h"
 
 #include <inttypes.h>
@@ -39,30 +40,31 @@ static void warn_of_non_finite_paths(render_job *job, const open_input *input) {
 }
 
 // Once for each input.
-static void warn_if_blank(render_job *job, open_input *input, uint32_t index, const shot *frame) {
-    if (input->came_out_blank || job->latest.stopped_short)
+static void warn_if_blank(render_job *job, const lane *done, open_input *input) {
+    if (input->came_out_blank || done->stats.stopped_short)
         return;
-    camera view = open_input_camera(input, index).view;
-    blank_advice advice = picture_diagnose(&frame->picture, job->r, &input->s, &view);
+    camera view = open_input_camera(input, done->picture).view;
+    blank_advice advice = picture_diagnose(&done->frame.picture, done->r, &input->s, &view);
     input->came_out_blank = advice.text[0];
     if (!input->came_out_blank)
         return;
     progress_end(&job->bar);
-    fprintf(stderr, "raysmith: warning: %s is %s\n", frame->files.paths[0], advice.text);
+    fprintf(stderr, "raysmith: warning: %s is %s\n", done->frame.files.paths[0], advice.text);
 }
 
-static bool read_frame(render_job *job, const open_input *input, const scene *s, uint32_t index,
-                       shot *frame, failure *why) {
-    if (job->p.is_video)
-        return renderer_read_image(job->r, PIXELS_RGBA8, &s->settings, &frame->picture, why);
-    return shot_read(job->r, s, &job->p.categories, frame, why) &&
-           (!frame->camera || open_input_annotate(input, index, frame->camera, why));
+// Before its first frame is rendered if it can be, so that a missing ffmpeg costs no wait.
+static bool start_video(render_job *job, const open_input *input, uint32_t index, failure *why) {
+    shot_files files;
+    render_settings wanted = open_input_settings(input, index);
+    return !job->p.is_video || job->film.encoder ||
+           (plan_list_files(&job->p, input->index, index, &files, why) &&
+            video_open(&job->film, files.paths[0], wanted.width, wanted.height, wanted.fps, why));
 }
 
 static bool add_to_video(render_job *job, const open_input *input, uint32_t index, shot *frame,
                          failure *why) {
     uint32_t length = plan_pictures_a_file(&job->p, input->index);
-    if (!video_add(&job->film, &frame->picture, why))
+    if (!start_video(job, input, index, why) || !video_add(&job->film, &frame->picture, why))
         return false;
     if ((index + 1) % length)
         return true;
@@ -73,76 +75,95 @@ static bool add_to_video(render_job *job, const open_input *input, uint32_t inde
     return true;
 }
 
-static bool write_frame(render_job *job, open_input *input, const scene *s, uint32_t index,
-                        failure *why) {
-    shot frame = {0};
-    double began = clock_seconds();
-    if (!plan_list_files(&job->p, input->index, index, &frame.files, why) ||
-        !read_frame(job, input, s, index, &frame, why)) {
-        shot_free(&frame);
-        return false;
-    }
-    if (frame.files.has_transforms) {
-        frame.transforms = input->transforms;
+static bool write_frame(render_job *job, lane *done, open_input *input, failure *why) {
+    shot *frame = &done->frame;
+    if (frame->files.has_transforms) {
+        frame->transforms = input->transforms;
         input->transforms = NULL;
     }
-    job->read_ms += (clock_seconds() - began) * 1e3;
-    job->latest = renderer_get_stats(job->r);
+    job->latest = done->stats;
+    job->read_ms += done->read_ms;
     job->render_ms += job->latest.render_ms;
     job->rays += job->latest.rays;
     job->non_finite_paths += job->latest.non_finite_paths;
     if (job->latest.non_finite_paths)
         warn_of_non_finite_paths(job, input);
-    warn_if_blank(job, input, index, &frame);
+    warn_if_blank(job, done, input);
     job->pictures++;
-    return job->p.is_video ? add_to_video(job, input, index, &frame, why)
-                           : writer_add(&job->outputs, &frame, !job->p.lone, why);
+    if (job->p.is_video)
+        return add_to_video(job, input, done->picture, frame, why);
+    bool ok = writer_add(&job->outputs, frame, !job->p.lone, why);
+    *frame = (shot){0};
+    return ok;
 }
 
-// Before its first frame is rendered, so that a missing ffmpeg costs no wait.
-static bool start_video(render_job *job, const open_input *input, uint32_t index, failure *why) {
-    shot_files files;
-    return plan_list_files(&job->p, input->index, index, &files, why) &&
-           video_open(&job->film, files.paths[0], job->wanted.width, job->wanted.height,
-                      job->wanted.fps, why);
-}
-
-typedef struct path_start {
-    const open_input *input;
-    uint32_t index;
-} path_start;
-
-static camera follow_path(const void *context, double frames) {
-    const path_start *start = context;
-    return open_input_camera_later(start->input, start->index, frames);
-}
-
-static bool render_frame(render_job *job, open_input *input, uint32_t index, failure *why) {
-    sized_camera shown = open_input_camera(input, index);
-    scene s = open_input_scene(input, index);
-    job->wanted = s.settings;
-    job->wanted.width = shown.width;
-    job->wanted.height = shown.height;
-    job->shot_began = clock_seconds();
-    render_goal goal = {job->wanted.samples, job->p.seconds, .progress = watch_shot,
-                        .context = job};
-    picture_desc desc = {job->p.views.source == VIEWS_OWN ? NULL : &shown.view,
-                         .settings = &job->wanted, .wants_flow = job->p.maps >> CHANNEL_flow & 1,
-                         .view_later = open_input_has_camera_path(input) ? follow_path : NULL,
-                         .context = &(path_start){input, index}};
-    if ((job->p.is_video && !job->film.encoder && !start_video(job, input, index, why)) ||
-        !renderer_begin(job->r, &s, &desc, why) || !renderer_advance(job->r, &goal, why))
-        return false;
+// Frees the lane, if it is busy. Its picture is written only if all has been `ok` so far.
+static bool collect(render_job *job, lane *l, bool ok, failure *why) {
+    open_input *input = l->input;
+    if (!input)
+        return ok;
+    task_wait(&l->working);
+    l->input = NULL;
+    if (ok && !l->ok)
+        *why = l->why;
     // --skip-existing would take a picture that is short of samples for a finished one.
-    return (!job->p.lone && renderer_get_stats(job->r).stopped_short) ||
-           write_frame(job, input, &s, index, why);
+    job->was_cut_short |= !job->p.lone && l->stats.stopped_short;
+    ok = ok && l->ok && (job->was_cut_short || write_frame(job, l, input, why));
+    shot_free(&l->frame);
+    return ok;
+}
+
+static bool heed_signals(void *context, double samples) {
+    (void)context, (void)samples;
+    return !stop_signal();
+}
+
+static void start_picture(render_job *job, lane *l, open_input *input, uint32_t index,
+                          bool is_alone) {
+    job->wanted = open_input_settings(input, index);
+    job->shot_began = clock_seconds();
+    l->input = input;
+    l->picture = index;
+    l->progress = is_alone ? watch_shot : heed_signals;
+    l->context = job;
+    if (is_alone) {
+        lane_render(l);
+    } else {
+        task_start(&l->working, lane_render, l);
+        watch_shot(job, 0);
+    }
+}
+
+// Makes do with as many as can be had.
+static uint32_t open_lanes(render_job *job, const open_input *input) {
+    uint32_t wanted = lanes_that_pay(job->lanes->r, input, job->share), count = 1;
+    failure unneeded;
+    while (count < wanted &&
+           (job->lanes[count].r || renderer_create(&job->device, &job->lanes[count].r, &unneeded)))
+        count++;
+    return count;
+}
+
+// The lanes take turns, so pictures are written in their order.
+static bool render_pictures(render_job *job, open_input *input, failure *why) {
+    uint32_t count = open_lanes(job, input), next = 0;
+    bool ok = start_video(job, input, input->pictures.items[0], why);
+    for (; ok && next < input->pictures.count && (next == 0 || !stop_signal()); next++) {
+        lane *l = &job->lanes[next % count];
+        ok = collect(job, l, ok, why);
+        if (ok)
+            start_picture(job, l, input, input->pictures.items[next], count == 1);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        ok = collect(job, &job->lanes[(next + i) % count], ok, why);
+    return ok;
 }
 
 // Reports an input that cannot be rendered, and says whether to go on. One input may be too large
 // for the device, but after two in a row the fault is the device's.
 static bool pass_over(render_job *job, const open_input *input, const failure *why) {
     bool is_device = why->status == STATUS_DEVICE;
-    if (job->p.inputs.count == 1 || (is_device && (job->device_failed_last || !job->r)))
+    if (job->p.inputs.count == 1 || (is_device && (job->device_failed_last || !job->lanes->r)))
         return false;
     const char *path = job->p.inputs.items[input->index].path;
     bool named = strncmp(why->message, path, strlen(path)) == 0;
@@ -186,17 +207,17 @@ static bool load_input(render_job *job, const open_input *input, failure *why) {
     job->load_ms += input->load_ms;
     if (!report_warnings(job->p.args, &input->s, why))
         return false;
-    if (!input->ok || !job->r) {
+    if (!input->ok || !job->lanes->r) {
         *why = input->ok ? job->no_renderer : input->why;
         return false;
     }
     warn_of_open_size(job, input);
     warn_of_stillness(job, input);
     if (job->pictures == 0)
-        report_device(job->p.args, job->r);
-    if (!renderer_sync(job->r, &input->s, settings_path_count(&input->s.settings), why))
+        report_device(job->p.args, job->lanes->r);
+    if (!renderer_sync(job->lanes->r, &input->s, settings_path_count(&input->s.settings), why))
         return FAIL_IN(why, "%s", job->p.inputs.items[input->index].path);
-    job->build_ms += renderer_get_stats(job->r).build_ms;
+    job->build_ms += renderer_get_stats(job->lanes->r).build_ms;
     job->device_failed_last = false;
     return true;
 }
@@ -209,9 +230,8 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
         catch_stop_signals();
         job->bar = progress_start(!job->p.lone ? "pictures" : job->p.seconds > 0 ? "s" : "spp");
     }
-    for (uint32_t i = 0; i < input->pictures.count && (i == 0 || !stop_signal()); i++)
-        if (!render_frame(job, input, input->pictures.items[i], why))
-            return false;
+    if (!render_pictures(job, input, why))
+        return false;
     // A log gets a line for each input instead of the bar.
     if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
         fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
@@ -220,11 +240,11 @@ static bool render_input(render_job *job, open_input *input, failure *why) {
 }
 
 static void start_device(render_job *job) {
-    raysmith_renderer_desc desc = job->p.args->device;
+    job->device = job->p.args->device;
     uint32_t rank = job->p.share.local_rank;
-    if (rank > 0 && desc.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
-        desc.gpu_index = rank % maxu(device_survey_cuda().gpu_count, 1);
-    renderer_create(&desc, &job->r, &job->no_renderer);
+    if (rank > 0 && job->device.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
+        job->device.gpu_index = rank % maxu(device_survey_cuda().gpu_count, 1);
+    renderer_create(&job->device, &job->lanes->r, &job->no_renderer);
 }
 
 static bool render_inputs(render_job *job, failure *why) {
@@ -279,7 +299,8 @@ bool batch_run(const arguments *args, failure *why) {
          plan_survey(&job.p, why) && run_job(&job, why);
     while (loader_wait(&job.inputs))
         loader_release(&job.inputs);
-    renderer_destroy(job.r);
+    for (uint32_t i = 0; i < MOST_LANES; i++)
+        renderer_destroy(job.lanes[i].r);
     shared_image_free(&panorama);
     plan_free(&job.p);
     return ok;

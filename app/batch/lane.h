@@ -1,0 +1,30 @@
+// A renderer, and the one picture of a batch that it is making.
+#pragma once
+
+#include "app/batch/input.h"
+
+typedef struct lane {
+    renderer *r;
+    task working;
+    // What to make. The input is NULL while the lane is free.
+    open_input *input;
+    uint32_t picture;
+    raysmith_progress *progress;
+    void *context;
+    // What came of it.
+    shot frame;
+    renderer_stats stats;
+    double read_ms;
+    bool ok;
+    failure why;
+} lane;
+
+enum {
+    MOST_LANES = 3
+};
+
+// Takes a lane. Only a lone picture is read if it was stopped short.
+void lane_render(void *context);
+
+// How many should work at once on this input, of a run of so many pictures. `first` holds it.
+uint32_t lanes_that_pay(const renderer *first, const open_input *input, uint32_t pictures);
