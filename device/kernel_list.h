@@ -77,6 +77,8 @@
     EACH(inspect_rays, 4)                                                                          \
     EACH(add_to_film, 8)                                                                           \
     EACH(develop_film, 8)                                                                          \
+    EACH(blur_sky, 8)                                                                              \
+    EACH(mirror_paths, 4)                                                                          \
     EACH(mark_paths, 4)                                                                            \
     EACH(aim_from_ground, 4)                                                                       \
     EACH(add_to_figure, 8)                                                                         \

@@ -17,6 +17,7 @@
 #include "device/guide/learn.h"
 #include "device/guide/levels.h"
 #include "device/guide/pieces.h"
+#include "device/light/blur_sky.h"
 #include "device/path/bench_rays.h"
 #include "device/path/converge.h"
 #include "device/path/figure.h"

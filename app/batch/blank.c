@@ -96,6 +96,8 @@ static void explain_darkness(const scene *s, const camera *view, blank_advice *a
 blank_advice picture_diagnose(const image *picture, renderer *r, const scene *s,
                               const camera *view) {
     blank_advice advice = {""};
+    if (settings_have_background_color(&s->settings)) // which may well be white or black
+        return advice;
     tone found = tone_of_picture(picture);
     double stops = found == TONE_BLACK || found == TONE_WHITE ? find_exposure(r) : NAN;
     dvec3 center = found == TONE_CLEAR ? scene_center(s) : d3(0, 0, 0);

@@ -33,6 +33,7 @@ typedef struct list_edges_args {
 // The filter neither reads nor writes a pixel's fourth channel. All are in the picture's rows.
 typedef struct develop_denoised_args {
     develop_film_args develop;
+    uint32_t has_catchers;
     DEVICE_PTR(const vec4) noisy;
     DEVICE_PTR(const vec4) clean;
     // Null unless there is a shadow on a transparent ground.

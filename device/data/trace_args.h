@@ -76,6 +76,8 @@ typedef struct develop_film_args {
     uint32_t curve;          // a tonemap
     float gain;
     film_view film;
+    vec3 background; // under a transparent film, as it is to be shown
+    uint32_t has_background;
     DEVICE_PTR(vec4) linear; // either of these two may be null
     DEVICE_PTR(uint32_t) display;
 } develop_film_args;

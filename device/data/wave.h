@@ -89,18 +89,28 @@ typedef struct ALIGNED(16) film_pixel {
 #define MARK_BACKGROUND 0.0f
 #define MARK_GROUND 1.0f
 #define MARK_OBJECT 2.0f
+#define MARK_CATCHER 3.0f
+
+// What a figure keeps besides for a path whose camera ray met a catcher.
+typedef struct ALIGNED(16) caught_path {
+    vec3 reflectance; // for the light of the thing that it mirrors; zero if there is none
+    float mirrored;   // the share of the background that this covers
+    vec3 behind;      // the background's radiance
+    float shaded;     // the share of it that shadows darken
+} caught_path;
 
 // A second film, for figures: sums over a pixel's samples.
 typedef struct ALIGNED(16) figure_pixel {
-    double objects, ground;  // how many saw each
+    double objects, ground;  // how many saw each; a catcher counts as ground
+    double mirrored;         // and as this, as far as it mirrors something
     double reached, offered; // the light on the ground, as in a mark
     double behind_ground[3]; // the radiance that its shadow darkens
 } figure_pixel;
 
 typedef struct film_view {
     DEVICE_PTR(const film_pixel) pixels;
-    DEVICE_PTR(const figure_pixel) figure; // null unless there is a ground, or transparency
-    uint32_t transparent;
+    DEVICE_PTR(const figure_pixel) figure; // null unless there are shadows to catch, or alpha
+    uint32_t transparent; // as it is until developing, if it has a background colour
 } film_view;
 
 typedef struct pixel_xy {

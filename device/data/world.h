@@ -37,7 +37,11 @@ enum surface_gap {
     GAP_CUTOUTS = 1,
     GAP_ABSENT = 2, // a mesh that shares a hittable's tree has been moved, hidden or deleted
     GAP_BACK = 4,   // for camera rays
-    GAP_UNSEEN = 8  // likewise, from either side
+    GAP_UNSEEN = 8, // likewise, from either side
+    // For the shadow rays of catchers, which show nothing of the studio itself.
+    GAP_CATCHER = 16,
+    GAP_UNSEEN_LAMP = 32,
+    GAP_STUDIO = GAP_CATCHER | GAP_UNSEEN_LAMP
 };
 
 // The identity and look of one shape, or of one of the meshes in a hittable.
@@ -46,13 +50,22 @@ typedef struct ALIGNED(16) surface_record {
     uint32_t attributes; // index of mesh_attributes, or NO_INDEX
     uint32_t light;      // or NO_INDEX, if light sampling does not aim at it
     uint16_t gaps;
-    uint16_t clear;  // smooth glass, which light sampling may aim through
+    uint8_t clear;   // smooth glass, which light sampling may aim through
+    uint8_t boxed;   // it has textures and no UVs, and so a box_mapping
     uint32_t order;  // in the flattened scene: settles equal distances and seeds cut-outs
     uint32_t object; // its id in the host's scene
     uint32_t part;   // of that object's model
     float volume;    // that it encloses, if it is solid glass and closed; else 0
 } surface_record;
 static_assert(sizeof(surface_record) == 32, "shared by host and device");
+
+// Between a mesh's own space and a cube of side 1, centred on the origin, that just holds its
+// model.
+typedef struct box_mapping {
+    mat3 to_box, from_box;
+    vec3 centre; // of the cube, in the mesh's space
+} box_mapping;
+static_assert(sizeof(box_mapping) == 84, "shared by host and device");
 
 // Kinds of hittable beyond the shapes of shape_list.h, which come first.
 enum {
@@ -196,10 +209,12 @@ typedef struct world_view {
     DEVICE_PTR(const uint32_t)
     first_primitives; // by a surface's order: those before it in its model
     DEVICE_PTR(const mesh_attributes) attributes;
+    DEVICE_PTR(const box_mapping) box_mappings; // by a surface's order; null if none has one
     material_library library;
     uint32_t surface_count; // of each world
     uint32_t closed_solids; // surfaces that have a volume
     // Above 0, rays stop at this opacity or more, and pass through the rest. At 0 they stop by
     // chance.
     float solid_opacity;
+    uint32_t studio_gaps; // GAP_STUDIO if rays pass through those, or else 0
 } world_view;

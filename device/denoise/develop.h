@@ -4,10 +4,13 @@
 // as a second picture, of black objects on a pale floor.
 #pragma once
 
-#include "device/kernel_list.h"
-#include "device/path/tonemap.h"
+#include "device/path/film.h"
 
 #define FLOOR_PALENESS 0.5f
+
+enum {
+    SHADOW_SPREAD = 4 // pixels, beyond the samples that found it
+};
 
 // The share of a transparent picture's pixel that objects cover.
 DEVICE_FN float object_coverage(const develop_film_args *develop, uint32_t index) {
@@ -25,19 +28,32 @@ DEVICE_FN void draw_shadow(const draw_shadow_args *args, uint32_t index) {
     args->shadow_features[place] = features;
 }
 
+DEVICE_FN float greatest_alpha_near(const develop_denoised_args *args, uint32_t place) {
+    uint32_t width = args->develop.width, x = place % width, y = place / width;
+    uint32_t right = minu(x + SHADOW_SPREAD + 1, width);
+    uint32_t bottom = minu(y + SHADOW_SPREAD + 1, args->develop.height);
+    float greatest = 0.0f;
+    for (uint32_t row = y - minu(y, SHADOW_SPREAD); row < bottom; row++)
+        for (uint32_t column = x - minu(x, SHADOW_SPREAD); column < right; column++)
+            greatest = maxf(greatest, args->noisy[row * width + column].w);
+    return greatest;
+}
+
 DEVICE_FN void develop_denoised(const develop_denoised_args *args, uint32_t index) {
     const develop_film_args *develop = &args->develop;
     uint32_t place = pixel_place(index, develop->width, develop->height);
     float coverage = develop->film.transparent ? object_coverage(develop, index) : 1.0f;
-    // The filter's faint glow around an object would show once alpha is divided out.
-    vec4 pixel = coverage > 0.0f ? args->clean[place] : args->noisy[place];
-    pixel.w = args->noisy[place].w;
+    float alpha = args->noisy[place].w;
     if (args->clean_shadow && coverage < 1.0f) {
         float lit = v3_mean(v4_xyz(args->clean_shadow[place]));
-        pixel.w = clampf(1.0f - lit / FLOOR_PALENESS, coverage, 1.0f);
+        alpha = clampf(1.0f - lit / FLOOR_PALENESS, coverage, 1.0f);
+        // The filter leaves a faint stain on bare floor, which would show on a plain colour.
+        if (args->has_catchers || develop->has_background)
+            alpha = minf(alpha, greatest_alpha_near(args, place));
     }
-    if (develop->linear)
-        develop->linear[place] = pixel;
-    if (develop->display)
-        develop->display[place] = display_pixel(pixel, develop->gain, develop->curve);
+    // The filter's faint glow around an object would show once alpha is divided out.
+    bool has_color = coverage > 0.0f || (args->has_catchers && alpha > 0.0f);
+    vec4 pixel = has_color ? args->clean[place] : args->noisy[place];
+    pixel.w = alpha;
+    develop_pixel(develop, place, pixel);
 }

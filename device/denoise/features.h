@@ -12,10 +12,9 @@ DEVICE_FN feature_pixel features_of_path(const add_to_features_args *args, uint3
     ray r = query_ray(&args->rays[path]);
     ray_hit found = args->hits[path];
     feature_pixel seen = {v3_all(0.0f), v3_all(0.0f)};
-    if (found.member == NO_INDEX) {
-        if (!args->style.transparent && reaches_sky(found))
-            seen.albedo =
-                eval_environment(&(*world->d_lights)->environment, r.direction, true).radiance;
+    if (found.member == NO_INDEX || is_catcher(world, found)) {
+        if (reaches_sky(found))
+            seen.albedo = background_radiance(world, &args->style, r.direction);
     } else {
         surface_hit hit = describe_hit(world, r, found, true);
         vec3 normal =

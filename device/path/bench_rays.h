@@ -47,7 +47,7 @@ DEVICE_FN void cast_brute_force(const cast_brute_force_args *args, uint32_t thre
     for (uint32_t member = 0; member < list->member_count; member++) {
         const hittable *object = &list->members[member];
         member_primitives all = args->members[member];
-        uint32_t gaps = gaps_for_ray(object->gaps, &query);
+        uint32_t gaps = gaps_for_ray(&args->world, object->gaps, &query);
         uint32_t first = (share + member) % args->threads_per_ray;
         for (uint32_t i = first; i < all.count; i += args->threads_per_ray) {
             ray_hit hit = {0.0f, member, all.leaves ? all.leaves[i] : 0, 0};

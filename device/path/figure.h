@@ -1,11 +1,12 @@
-// What a figure adds to traced paths: transparency, wires, and shadows on a ground. These kernels
-// look again at each path's first hit, so the tracing kernels need know nothing of them.
+// What a figure adds to traced paths: its background, wires, and shadows on a ground or a catcher.
+// These kernels look again at each path's first hit, so the tracing kernels need know nothing of
+// them.
 //
-// The ground is not in the world, and changes no light. Where the camera sees it, it measures what
-// share of the light that would fall there is blocked.
+// The ground is not in the world, and changes no light. Where the camera sees it, or a catcher, it
+// measures what share of the light that would fall there is blocked.
 #pragma once
 
-#include "device/path/bounce.h"
+#include "device/path/catcher.h"
 
 #define WIRE_RADIANCE 0.02f
 
@@ -39,16 +40,38 @@ DEVICE_FN float distance_to_ground(const figure_style *style, ray r) {
     return height > 0.0f && descent > 1e-6f ? height / descent : 0.0f;
 }
 
+// What a camera ray shows if it meets nothing, or a catcher.
+DEVICE_FN vec3 background_radiance(const world_view *world, const figure_style *style,
+                                   vec3 direction) {
+    if (style->transparent)
+        return v3_all(0.0f);
+    environment_record sky = (*world->d_lights)->environment;
+    if (style->blurred_sky.width)
+        sky.image = style->blurred_sky;
+    return eval_environment(&sky, direction, true).radiance;
+}
+
+DEVICE_FN void set_radiance(const figure_args *args, uint32_t path, vec3 radiance) {
+    args->radiance[path] = v4(radiance.x, radiance.y, radiance.z, 0.0f);
+}
+
 DEVICE_FN void mark_paths(const mark_paths_args *args, uint32_t path) {
+    const figure_style *style = &args->style;
     ray r = query_ray(&args->rays[path]);
     ray_hit hit = args->hits[path];
     vec4 mark = v4(0.0f, 0.0f, MARK_BACKGROUND, 0.0f);
-    if (hit.member != NO_INDEX) {
+    if (args->caught && is_catcher(&args->world, hit)) {
+        mark.z = MARK_CATCHER;
+        caught_path *caught = &args->caught[path];
+        caught->behind = background_radiance(&args->world, style, r.direction);
+        vec3 reflected = v3_mul(caught->reflectance, v4_xyz(args->radiance[path]));
+        set_radiance(args, path, v3_add_scaled(reflected, caught->behind, 1.0f - caught->mirrored));
+    } else if (hit.member != NO_INDEX) {
         mark.z = MARK_OBJECT;
-        if (is_on_wire(&args->world, &args->wave, path, args->style.wire_width, r, hit))
-            args->radiance[path] = v4(WIRE_RADIANCE, WIRE_RADIANCE, WIRE_RADIANCE, 0.0f);
-    } else if (args->style.transparent) {
-        args->radiance[path] = v4(0.0f, 0.0f, 0.0f, 0.0f);
+        if (is_on_wire(&args->world, &args->wave, path, style->wire_width, r, hit))
+            set_radiance(args, path, v3_all(WIRE_RADIANCE));
+    } else if (reaches_sky(hit) && (style->transparent || style->blurred_sky.width)) {
+        set_radiance(args, path, background_radiance(&args->world, style, r.direction));
     }
     args->marks[path] = mark;
 }
@@ -76,21 +99,36 @@ DEVICE_FN light_sample sample_for_floor(const world_view *world, uint32_t list, 
     return sample;
 }
 
+// Where a camera ray meets a catcher, or else the ground. False if it does neither.
+DEVICE_FN bool find_floor(const figure_args *args, uint32_t path, vec3 *point, vec3 *normal) {
+    ray r = query_ray(&args->rays[path]);
+    ray_hit hit = args->hits[path];
+    if (args->marks[path].z == MARK_CATCHER) {
+        hit_record record = describe_hit(&args->world, r, hit, false).record;
+        *point = leave_surface(&record, record.normal);
+        *normal = record.shading_normal;
+        return true;
+    }
+    float distance = distance_to_ground(&args->style, r);
+    if (hit.member != NO_INDEX || !reaches_sky(hit) || distance == 0.0f)
+        return false;
+    *point = ray_at(r, distance);
+    *normal = args->style.ground_normal;
+    args->marks[path].z = MARK_GROUND;
+    return true;
+}
+
 DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) {
     const light_list *lights = *args->world.d_lights;
-    ray r = query_ray(&args->rays[path]);
-    float distance = distance_to_ground(&args->style, r);
-    if (args->hits[path].member != NO_INDEX || !reaches_sky(args->hits[path]) || distance == 0.0f ||
-        (args->at_lamps && !lights->count))
+    vec3 point, normal;
+    if ((args->at_lamps && !lights->count) || !find_floor(args, path, &point, &normal))
         return;
-    vec3 point = ray_at(r, distance), normal = args->style.ground_normal;
     sampler random = path_sampler(&args->wave, path);
     light_sample light =
         args->at_lamps
             ? sample_for_floor(&args->world, path_world(&args->wave, path), point, normal, random)
             : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
     float strength = v3_mean(light.weight);
-    args->marks[path].z = MARK_GROUND;
     if (!(strength > 0.0f && strength < FAR_AWAY))
         return;
     args->marks[path].y += strength;

@@ -5,8 +5,8 @@
 #include "device/kernel_list.h"
 #include "device/path/tonemap.h"
 
-DEVICE_FN void add_sample(double *sum, vec4 stored, float clamp, double weight) {
-    vec3 radiance = v3_is_finite(v4_xyz(stored)) ? v4_xyz(stored) : v3_all(0.0f);
+DEVICE_FN void add_sample(double *sum, vec3 stored, float clamp, double weight) {
+    vec3 radiance = v3_is_finite(stored) ? stored : v3_all(0.0f);
     if (clamp > 0.0f && v3_largest(radiance) > clamp)
         radiance = v3_scale(radiance, clamp / v3_largest(radiance));
     sum[0] += weight * radiance.x;
@@ -23,7 +23,7 @@ DEVICE_FN void add_to_film(const add_to_film_args *args, uint32_t index) {
     float swing = args->swings ? args->swings[wave_pixel(wave, index)] : 0.0f;
     for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
         vec4 radiance = args->radiance[index * wave->sample_count + sample];
-        add_sample(pixel.sum, radiance, args->clamp, wave->weight);
+        add_sample(pixel.sum, v4_xyz(radiance), args->clamp, wave->weight);
         if (!v3_is_finite(v4_xyz(radiance)))
             atomic_add(args->non_finite_count, 1);
         else
@@ -38,19 +38,23 @@ DEVICE_FN void add_to_film(const add_to_film_args *args, uint32_t index) {
 
 DEVICE_FN void add_to_figure(const add_to_figure_args *args, uint32_t index) {
     const wave_desc *wave = &args->wave;
-    figure_pixel pixel = {0.0, 0.0, 0.0, 0.0, {0.0, 0.0, 0.0}};
+    figure_pixel pixel = {0.0, 0.0, 0.0, 0.0, 0.0, {0.0, 0.0, 0.0}};
     if (wave->first_sample)
         pixel = args->figure[wave_pixel(wave, index)];
     for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
         uint32_t path = index * wave->sample_count + sample;
         vec4 mark = args->marks[path];
         pixel.objects += mark.z == MARK_OBJECT ? wave->weight : 0.0f;
-        if (mark.z != MARK_GROUND)
+        if (mark.z != MARK_GROUND && mark.z != MARK_CATCHER)
             continue;
-        pixel.ground += wave->weight;
+        caught_path floor = {v3_all(0.0f), 0.0f, v4_xyz(args->radiance[path]), 1.0f};
+        if (mark.z == MARK_CATCHER)
+            floor = args->caught[path];
+        pixel.ground += wave->weight * floor.shaded;
+        pixel.mirrored += wave->weight * floor.mirrored;
         pixel.reached += mark.x;
         pixel.offered += mark.y;
-        add_sample(pixel.behind_ground, args->radiance[path], args->clamp, wave->weight);
+        add_sample(pixel.behind_ground, floor.behind, args->clamp, wave->weight * floor.shaded);
     }
     args->figure[wave_pixel(wave, index)] = pixel;
 }
@@ -66,19 +70,34 @@ DEVICE_FN vec4 film_mean(const film_view *film, uint32_t index) {
             pixel.sum[channel] =
                 fmax(pixel.sum[channel] - shadow * figure.behind_ground[channel], 0.0);
         if (film->transparent)
-            alpha = (figure.objects + shadow * figure.ground) / pixel.samples;
+            alpha = (figure.objects + figure.mirrored + shadow * figure.ground) / pixel.samples;
     }
     return v4((float)(pixel.sum[0] * share), (float)(pixel.sum[1] * share),
               (float)(pixel.sum[2] * share), (float)alpha);
+}
+
+// `color` is premultiplied.
+DEVICE_FN vec4 laid_over(vec3 color, float alpha, vec3 background) {
+    vec3 both = v3_add_scaled(color, background, 1.0f - alpha);
+    return v4(both.x, both.y, both.z, 1.0f);
+}
+
+// A background colour goes under the picture after the tone map, which would change it.
+DEVICE_FN void develop_pixel(const develop_film_args *args, uint32_t place, vec4 mean) {
+    if (args->linear)
+        args->linear[place] =
+            args->has_background ? laid_over(v4_xyz(mean), mean.w, args->background) : mean;
+    if (!args->display)
+        return;
+    vec3 color = display_color(mean, args->gain, args->curve);
+    args->display[place] = display_bytes(
+        args->has_background ? laid_over(v3_scale(color, mean.w), mean.w, args->background)
+                             : v4(color.x, color.y, color.z, mean.w));
 }
 
 DEVICE_FN void develop_film(const develop_film_args *args, uint32_t index) {
     vec4 mean = index < args->exposed_pixels
                     ? film_mean(&args->film, index)
                     : v4(0.0f, 0.0f, 0.0f, args->film.transparent ? 0.0f : 1.0f);
-    uint32_t place = pixel_place(index, args->width, args->height);
-    if (args->linear)
-        args->linear[place] = mean;
-    if (args->display)
-        args->display[place] = display_pixel(mean, args->gain, args->curve);
+    develop_pixel(args, pixel_place(index, args->width, args->height), mean);
 }

@@ -38,15 +38,19 @@ DEVICE_FN vec3 apply_tonemap(vec3 color, uint32_t curve) {
     return color;
 }
 
+// From premultiplied radiance to a linear colour of 0 to 1. Alpha is divided out before the curve,
+// so that an edge keeps the colour of its object.
+DEVICE_FN vec3 display_color(vec4 mean, float gain, uint32_t curve) {
+    float scale = mean.w == 1.0f ? gain : mean.w > 0.0f ? gain / mean.w : 0.0f;
+    return v3_min(apply_tonemap(v3_scale(v4_xyz(mean), scale), curve), v3_all(1.0f));
+}
+
 DEVICE_FN uint32_t display_byte(float value) {
     return (uint32_t)(linear_to_srgb(clampf(value, 0.0f, 1.0f)) * 255.0f + 0.5f);
 }
 
-// From premultiplied radiance to sRGB bytes with straight alpha. Alpha is divided out before the
-// curve, so that an edge keeps the colour of its object.
-DEVICE_FN uint32_t display_pixel(vec4 mean, float gain, uint32_t curve) {
-    float scale = mean.w == 1.0f ? gain : mean.w > 0.0f ? gain / mean.w : 0.0f;
-    vec3 shown = apply_tonemap(v3_scale(v4_xyz(mean), scale), curve);
+// In sRGB, with straight alpha.
+DEVICE_FN uint32_t display_bytes(vec4 shown) {
     return display_byte(shown.x) | display_byte(shown.y) << 8 | display_byte(shown.z) << 16 |
-           (uint32_t)(mean.w * 255.0f + 0.5f) << 24;
+           (uint32_t)(shown.w * 255.0f + 0.5f) << 24;
 }

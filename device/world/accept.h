@@ -17,8 +17,9 @@ DEVICE_FN bool wins_tie(const world_view *world, uint32_t member, uint32_t primi
                                           scene_order(world, &members[best_member], best_primitive);
 }
 
-DEVICE_FN uint32_t gaps_for_ray(uint32_t gaps, const ray_query *query) {
-    return query->key & RAY_FROM_CAMERA ? gaps : gaps & ~(uint32_t)(GAP_BACK | GAP_UNSEEN);
+DEVICE_FN uint32_t gaps_for_ray(const world_view *world, uint32_t gaps, const ray_query *query) {
+    uint32_t for_any = GAP_CUTOUTS | GAP_ABSENT | world->studio_gaps;
+    return gaps & (query->key & RAY_FROM_CAMERA ? for_any | GAP_BACK | GAP_UNSEEN : for_any);
 }
 
 DEVICE_FN const surface_record *surface_at(const world_view *world, ray_hit hit) {
@@ -28,7 +29,7 @@ DEVICE_FN const surface_record *surface_at(const world_view *world, ray_hit hit)
 
 // `gaps` are those that this ray may pass through.
 DEVICE_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, uint32_t gaps) {
-    if (gaps & (GAP_ABSENT | GAP_UNSEEN))
+    if (gaps & (GAP_ABSENT | GAP_UNSEEN | GAP_STUDIO))
         return false;
     const hittable *object = &(*world->d_world)->members[hit.member];
     surface_hit surface = describe_hit(world, query_ray(&query), hit, false);

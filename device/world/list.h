@@ -123,7 +123,7 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
     hittable head;
     load_constant(&head, object, offsetof(hittable, slots));
     ray local = ray_to_local(&head, query_ray(query));
-    uint32_t gaps = gaps_for_ray(head.gaps, query);
+    uint32_t gaps = gaps_for_ray(world, head.gaps, query);
 
     if (head.table == &mesh_table) {
         if (head.root == BVH_NO_LINK)

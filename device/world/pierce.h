@@ -26,7 +26,8 @@ DEVICE_COLD_FN void note_pierced(pierced_objects *found, const world_view *world
     if (id <= found->after || place == MOST_PIERCED ||
         (place < found->count && found->ids[place] == id))
         return;
-    uint32_t gaps = gaps_for_ray(surface->gaps, &query) & ~(uint32_t)(known_front ? GAP_BACK : 0);
+    uint32_t gaps =
+        gaps_for_ray(world, surface->gaps, &query) & ~(uint32_t)(known_front ? GAP_BACK : 0);
     if (gaps && !is_solid(world, query, hit, gaps))
         return;
     found->count = minu(found->count + 1, MOST_PIERCED);

@@ -3,6 +3,7 @@
 
 #include "device/data/wave.h"
 #include "device/material/material.h"
+#include "device/world/box_mapping.h"
 #include "device/world/tables.h"
 
 typedef struct surface_hit {
@@ -60,6 +61,8 @@ DEVICE_FN surface_hit describe_surface(const world_view *world, const hittable *
         at, surface.attributes == NO_INDEX ? NULL : &world->attributes[surface.attributes],
         for_shading ? material_tangent_uv_set(&world->library, hit.look) : NO_INDEX};
     local_surface local = dispatch_surface(object, query);
+    if (surface.boxed)
+        map_from_box(&local, &world->box_mappings[surface.order]);
     hit.local_point = local.point;
 
     hit_record *record = &hit.record;

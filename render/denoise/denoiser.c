@@ -15,7 +15,7 @@ enum {
 struct denoiser {
     noise_filter filter;
     filter_images color;
-    filter_images shadow; // empty unless there is a transparent ground
+    filter_images shadow; // empty unless there are shadows in the alpha
     double last_seconds;
 };
 
@@ -58,6 +58,7 @@ static bool filter_color(denoiser *d, const film *f, const tracer *t, develop_fi
                          failure *why) {
     develop.linear = d->color.noisy.address;
     develop.display = (device_address){0};
+    develop.has_background = false;
     launch_develop_film(t->dev, work_exactly(film_pixel_count(f)), &develop);
     film_find_features(f, t, d->filter.is_on_gpu ? GPU_FEATURE_PATHS : SIZE_MAX, d->color.features);
     return filter_run(&d->filter, &d->color, why);
@@ -72,7 +73,7 @@ static bool filter_shadow(denoiser *d, const film *f, const draw_shadow_args *ar
 bool denoiser_develop(denoiser *d, const film *f, const tracer *t, const develop_film_args *develop,
                       failure *why) {
     uint32_t pixels = film_pixel_count(f);
-    bool has_shadow = develop->film.transparent && f->settings.ground;
+    bool has_shadow = develop->film.transparent && (f->settings.ground || t->world.has_catchers);
     resize_images(&d->color, t->dev, pixels);
     resize_images(&d->shadow, t->dev, has_shadow ? pixels : 0);
     if (!device_finish(t->dev, why) ||
@@ -81,6 +82,7 @@ bool denoiser_develop(denoiser *d, const film *f, const tracer *t, const develop
 
     double start = clock_seconds();
     develop_denoised_args args = {.develop = *develop,
+                                  .has_catchers = t->world.has_catchers,
                                   .noisy = d->color.noisy.address,
                                   .clean = d->color.clean.address,
                                   .noisy_shadow = d->shadow.noisy.address,

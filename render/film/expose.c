@@ -68,6 +68,7 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
     lessons_guide_job(f, &job);
 
     wave_start(&t->waves, t->dev, &job);
+    progress->rays += figure_mirror_wave(f, t, &job);
     if (f->mode == VIEW_SHADED)
         wave_trace(&t->waves, t->dev, &job);
     else

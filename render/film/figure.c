@@ -1,15 +1,23 @@
 #include "render/film/figure.h"
 
-static bool has_alpha_or_shadow(const film *f) {
-    return f->mode == VIEW_SHADED && (f->settings.transparent || f->settings.ground);
+static bool catches_shadows(const film *f, const tracer *t) {
+    return f->mode == VIEW_SHADED && (f->settings.ground || t->world.has_catchers);
+}
+
+static bool has_alpha_or_shadow(const film *f, const tracer *t) {
+    return film_has_alpha(f) || catches_shadows(f, t);
 }
 
 void figure_start(film *f, tracer *t, const scene *s) {
     size_t pixels = film_pixel_count(f);
     device_resize(t->dev, &f->figure_pixels,
-                  has_alpha_or_shadow(f) ? pixels * sizeof(figure_pixel) : 0);
+                  has_alpha_or_shadow(f, t) ? pixels * sizeof(figure_pixel) : 0);
     f->style =
-        (figure_style){.wire_width = f->settings.wireframe, .transparent = f->settings.transparent};
+        (figure_style){.wire_width = f->settings.wireframe, .transparent = film_has_alpha(f)};
+    if (f->settings.background_blur > 0 && !f->style.transparent)
+        f->style.blurred_sky = environment_blur(&t->world.sky, t->dev, f->settings.background_blur);
+    if (t->world.has_catchers)
+        wave_buffers_admit_catchers(&t->waves, t->dev);
     if (!f->settings.ground)
         return;
     dbox bounds = world_bounds(&t->world, s);
@@ -22,33 +30,53 @@ void figure_start(film *f, tracer *t, const scene *s) {
     f->style.ground_level = (float)(d3_dot(d3_sub(bounds.min, t->world.origin), up) - gap);
 }
 
+static figure_args args_for_wave(const film *f, const tracer *t, const wave_job *job) {
+    const wave_buffers *waves = &t->waves;
+    return (figure_args){.world = job->world,
+                         .wave = job->desc,
+                         .style = f->style,
+                         .rays = waves->rays[0].address,
+                         .hits = waves->hits.address,
+                         .radiance = waves->radiance.address,
+                         .caught =
+                             t->world.has_catchers ? waves->caught.address : (device_address){0},
+                         .shadow_rays = waves->shadow_rays.address,
+                         .pending = waves->pending.address};
+}
+
+uint64_t figure_mirror_wave(const film *f, const tracer *t, const wave_job *job) {
+    if (f->mode != VIEW_SHADED || !t->world.has_catchers)
+        return 0;
+    uint32_t paths = job->pixel_count * job->desc.sample_count;
+    figure_args args = args_for_wave(f, t, job);
+    wave_cast_first(&t->waves, t->dev, job);
+    launch_mirror_paths(t->dev, work_exactly(paths), &args);
+    return paths;
+}
+
 uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) {
-    if (f->mode != VIEW_SHADED || !(has_alpha_or_shadow(f) || f->settings.wireframe > 0.0f))
+    if (f->mode != VIEW_SHADED ||
+        !(has_alpha_or_shadow(f, t) || f->style.wire_width > 0.0f || f->style.blurred_sky.width))
         return 0;
     const wave_buffers *waves = &t->waves;
     uint32_t paths = job->pixel_count * job->desc.sample_count;
     device_buffer marks = waves->paths[0]; // idle, now that the paths have ended
-    figure_args args = {.world = job->world,
-                        .wave = job->desc,
-                        .style = f->style,
-                        .rays = waves->rays[0].address,
-                        .hits = waves->hits.address,
-                        .radiance = waves->radiance.address,
-                        .marks = marks.address,
-                        .shadow_rays = waves->shadow_rays.address,
-                        .pending = waves->pending.address};
+    figure_args args = args_for_wave(f, t, job);
+    args.marks = marks.address;
     uint64_t rays = paths + wave_read_counts(waves, t->dev).rays;
     wave_first_hits(waves, t->dev, job);
     launch_mark_paths(t->dev, work_exactly(paths), &args);
     device_fill(t->dev, waves->counts, 0);
-    for (; f->settings.ground && args.at_lamps < 2; args.at_lamps++) {
+    wave_job shadows = *job;
+    shadows.world.studio_gaps = t->world.has_catchers ? GAP_STUDIO : 0;
+    for (; catches_shadows(f, t) && args.at_lamps < 2; args.at_lamps++) {
         args.shadow_count = wave_shadow_count(waves, args.at_lamps).address;
         launch_aim_from_ground(t->dev, work_exactly(paths), &args);
-        wave_cast_shadows(waves, t->dev, job, args.at_lamps, marks);
+        wave_cast_shadows(waves, t->dev, &shadows, args.at_lamps, marks);
     }
-    if (has_alpha_or_shadow(f)) {
-        add_to_figure_args sums = {job->desc, f->settings.clamp, waves->radiance.address,
-                                   marks.address, f->figure_pixels.address};
+    if (has_alpha_or_shadow(f, t)) {
+        add_to_figure_args sums = {job->desc,     f->settings.clamp, waves->radiance.address,
+                                   marks.address, args.caught,       f->figure_pixels.address};
         launch_add_to_figure(t->dev, work_exactly(job->pixel_count), &sums);
     }
     return rays;

@@ -28,8 +28,7 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
 }
 
 film_view film_get_view(const film *f) {
-    return (film_view){f->pixels.address, f->figure_pixels.address,
-                       f->settings.transparent && f->mode == VIEW_SHADED};
+    return (film_view){f->pixels.address, f->figure_pixels.address, film_has_alpha(f)};
 }
 
 void convergence_free(convergence *state, device *dev) {

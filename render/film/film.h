@@ -77,6 +77,12 @@ static inline uint32_t film_pixel_count(const film *f) {
     return f->view_count * f->settings.width * f->settings.height;
 }
 
+// A background colour is laid under the film as that is developed.
+static inline bool film_has_alpha(const film *f) {
+    return f->mode == VIEW_SHADED &&
+           (f->settings.transparent || settings_have_background_color(&f->settings));
+}
+
 // Counting a pass that is under way.
 double film_mean_samples(const film *f);
 

@@ -26,6 +26,7 @@ void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) 
         device_free(dev, &buffers->trails);
         device_free(dev, &buffers->aims);
         device_free(dev, &buffers->glass_items);
+        device_free(dev, &buffers->caught);
         device_free(dev, &buffers->cells[0]);
         device_free(dev, &buffers->cells[1]);
     }
@@ -46,6 +47,10 @@ void wave_buffers_admit_glass(wave_buffers *buffers, device *dev) {
     device_resize(dev, &buffers->trails, buffers->capacity * sizeof(glass_trail));
     device_resize(dev, &buffers->aims, buffers->capacity * sizeof(shadow_aim));
     device_resize(dev, &buffers->glass_items, buffers->capacity * sizeof(uint32_t));
+}
+
+void wave_buffers_admit_catchers(wave_buffers *buffers, device *dev) {
+    device_resize(dev, &buffers->caught, buffers->capacity * sizeof(caught_path));
 }
 
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev) {
@@ -121,9 +126,13 @@ static void cast_paths(const wave_buffers *buffers, device *dev, const wave_job 
     launch_cast_rays(dev, alive, &args);
 }
 
+void wave_cast_first(const wave_buffers *buffers, device *dev, const wave_job *job) {
+    cast_paths(buffers, dev, job, 0, work_exactly(path_count(job)));
+}
+
 void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job) {
     wave_start(buffers, dev, job);
-    cast_paths(buffers, dev, job, 0, work_exactly(path_count(job)));
+    wave_cast_first(buffers, dev, job);
 }
 
 static cast_args shadow_args(const wave_buffers *buffers, const wave_job *job, device_buffer sums) {

@@ -9,6 +9,10 @@ enum {
     MOST_ROWS = 512
 };
 
+// So many rows to each deviation of a blur hide the seams of bilinear filtering.
+#define ROWS_PER_DEVIATION 3.0
+#define MOST_BLURRED_ROWS 1024.0
+
 static float texel_brightness(const image *map, size_t index) {
     if (map->format == PIXELS_RGBA8) {
         const uint8_t *bytes = (const uint8_t *)map->pixels + 4 * index;
@@ -160,7 +164,35 @@ bool environment_upload(environment_store *store, device *dev, const material_st
     return true;
 }
 
+static device_image blur_one_way(device *dev, blur_sky_args args, device_buffer *result) {
+    device_resize(dev, result, (size_t)args.width * args.height * sizeof(vec4));
+    args.result = result->address;
+    launch_blur_sky(dev, work_exactly(args.width * args.height), &args);
+    return (device_image){result->address, args.width, args.height, PIXELS_RGBA32F, 0};
+}
+
+device_image environment_blur(environment_store *store, device *dev, float degrees) {
+    device_image sharp = store->record.image;
+    if (!sharp.width || store->record.backdrop)
+        return (device_image){0};
+    if (store->blur == degrees)
+        return store->blurred_image;
+    uint32_t wanted = (uint32_t)fmin(ceil(ROWS_PER_DEVIATION * 180 / degrees), MOST_BLURRED_ROWS);
+    blur_sky_args args = {sharp, sharp.width, minu(wanted, sharp.height),
+                          .deviation = (float)radians(degrees)};
+    // Rows go last, so that all the columns agree at a pole.
+    device_buffer half_done = {0};
+    args.source = blur_one_way(dev, args, &half_done);
+    args.width = minu(2 * wanted, sharp.width);
+    args.along_rows = true;
+    store->blurred_image = blur_one_way(dev, args, &store->blurred);
+    store->blur = degrees;
+    device_free(dev, &half_done);
+    return store->blurred_image;
+}
+
 void environment_store_free(environment_store *store, device *dev) {
+    device_free(dev, &store->blurred);
     device_free(dev, &store->pixels);
     device_free(dev, &store->cells);
     device_free(dev, &store->cell_densities);

@@ -28,6 +28,13 @@ static bool upload_images(material_store *store, device *dev, const scene *s, fa
     return true;
 }
 
+static bool has_textures(const material *m) {
+    for (texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        if (m->textures[slot] != NO_INDEX)
+            return true;
+    return false;
+}
+
 static material_traits traits_of(const material *m) {
     float sides = m->flags & MATERIAL_EMITS_BOTH_SIDES ? 2.0f : 1.0f;
     float brightness = m->flags & MATERIAL_UNLIT ? 0.0f : sides * v3_mean(m->emission);
@@ -37,11 +44,13 @@ static material_traits traits_of(const material *m) {
                                      (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0),
                              .is_solid_glass = material_is_solid_glass(m),
                              .is_clear = m->transmission > 0.0f && may_be_smooth,
+                             .is_textured = has_textures(m),
                              .brightness = brightness};
 }
 
 static bool surfaces_differ(material_traits a, material_traits b) {
-    return a.gaps != b.gaps || a.is_solid_glass != b.is_solid_glass || a.is_clear != b.is_clear;
+    return a.gaps != b.gaps || a.is_solid_glass != b.is_solid_glass || a.is_clear != b.is_clear ||
+           a.is_textured != b.is_textured;
 }
 
 // The table's later parts take a CPU tens of milliseconds, and few scenes read them.

@@ -1,5 +1,6 @@
 #include "render/world/records.h"
 
+#include "render/world/box_mappings.h"
 #include "render/world/solids.h"
 #include "scene/edit/mesh.h"
 
@@ -43,10 +44,18 @@ static bool upload_first_primitives(world *w, device *dev, const scene *s, failu
     return true;
 }
 
+static uint16_t gaps_of(const placement *placed, material_traits traits) {
+    uint32_t gaps = traits.gaps | (placed->catcher ? GAP_CATCHER : 0);
+    if (placed->hidden_from_camera)
+        gaps |= GAP_UNSEEN | (traits.brightness > 0.0f ? GAP_UNSEEN_LAMP : 0);
+    return (uint16_t)gaps;
+}
+
 bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why) {
     if (!ARRAY_RESERVE(w->surfaces, w->plan.surface_count))
         return FAIL_OUT_OF_MEMORY(why);
     w->glass = (glass_census){0};
+    w->has_catchers = false;
     w->surfaces.count = w->plan.surface_count;
     for (uint32_t i = 0; i < w->surfaces.count; i++)
         w->surfaces.items[i] = (surface_record){.gaps = GAP_ABSENT};
@@ -57,16 +66,17 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
             continue;
         uint32_t look = material_to_device(placed->material);
         material_traits traits = w->materials.traits.items[look];
-        *surface =
-            (surface_record){.material = look,
-                             .attributes = attributes_of(w, s, i),
-                             .light = NO_INDEX,
-                             .gaps = traits.gaps | (placed->hidden_from_camera ? GAP_UNSEEN : 0),
-                             .clear = traits.is_clear,
-                             .order = i,
-                             .object = placed->object_id,
-                             .part = placed->part,
-                             .volume = solid_volume(w, s, placed)};
+        *surface = (surface_record){.material = look,
+                                    .attributes = attributes_of(w, s, i),
+                                    .light = NO_INDEX,
+                                    .gaps = gaps_of(placed, traits),
+                                    .clear = traits.is_clear,
+                                    .boxed = needs_box_mapping(w, s, placed),
+                                    .order = i,
+                                    .object = placed->object_id,
+                                    .part = placed->part,
+                                    .volume = solid_volume(w, s, placed)};
+        w->has_catchers |= placed->catcher;
         w->glass.solid += traits.is_solid_glass;
         w->glass.closed += surface->volume > 0.0f;
         w->glass.clear += traits.is_clear;
@@ -78,7 +88,7 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
     }
     device_store(dev, &w->surface_buffer, w->surfaces.items,
                  w->surfaces.count * sizeof(surface_record));
-    return upload_first_primitives(w, dev, s, why);
+    return upload_first_primitives(w, dev, s, why) && box_mappings_upload(w, dev, s, why);
 }
 
 bool records_volumes_differ(world *w, const scene *s, uint32_t first, uint32_t end) {
@@ -92,10 +102,6 @@ bool records_volumes_differ(world *w, const scene *s, uint32_t first, uint32_t e
     return false;
 }
 
-static mat3 linear_part(affine transform) {
-    return (mat3){d3_to_float(transform.x), d3_to_float(transform.y), d3_to_float(transform.z)};
-}
-
 static hittable_record describe_member(const world *w, uint32_t index) {
     const member *described = &w->plan.members.items[index];
     const placement *placed = &w->plan.placements.items[described->placement];
@@ -103,8 +109,8 @@ static hittable_record describe_member(const world *w, uint32_t index) {
     affine_invert(placed->transform, &inverse);
     hittable_record record = {.first_surface = described->first_surface,
                               .gaps = w->surfaces.items[described->first_surface].gaps,
-                              .to_world = linear_part(placed->transform),
-                              .to_local = linear_part(inverse),
+                              .to_world = affine_axes(placed->transform),
+                              .to_local = affine_axes(inverse),
                               .position = d3_to_float(d3_sub(placed->transform.origin, w->origin))};
     if (described->geometry == NO_INDEX) {
         vec3 corner = v3(1.0f, (float)shape_half_height((shape_kind)placed->index), 1.0f);

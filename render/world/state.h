@@ -43,10 +43,11 @@ typedef struct world {
     light_store lights;
     ARRAY(surface_record) surfaces;
     glass_census glass;
+    bool has_catchers;
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
     device_buffer handles, arena, list_arena, camera_arena;
-    device_buffer surface_buffer, first_primitives, member_boxes;
+    device_buffer surface_buffer, first_primitives, box_mappings, member_boxes;
     device_buffer list_slots, list_roots, list_links;
     uint32_t list_refits;                       // of members, since it was built
     device_buffer list_moments, member_moments; // once a signed distance has been asked for

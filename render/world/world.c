@@ -1,5 +1,6 @@
 #include "render/world/world.h"
 
+#include "render/world/box_mappings.h"
 #include "render/world/bvh_build.h"
 #include "render/world/copies.h"
 #include "render/world/lights.h"
@@ -188,6 +189,8 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
         geometry_admit_bending(&w->geometries, s);
     if ((changes & CHANGED_MESHES) && geometry_drop_replaced(&w->geometries, dev, s))
         changes |= CHANGED_OBJECTS;
+    if (w->has_catchers && (edits & CHANGED_MATERIALS) && (changes & CHANGED_LIGHTS))
+        changes |= CHANGED_OBJECTS; // for GAP_UNSEEN_LAMP
     layout_news news = {.first_member = NO_INDEX};
     if ((changes & CHANGED_OBJECTS) || ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
                                         !follow_layout(w, s, seen, with_time, &news)))
@@ -195,6 +198,8 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     if (has_moved) {
         layout_follow_vertices(&w->plan, s, seen.revision, &news);
         changes |= any_may_emit(w, &news) ? CHANGED_LIGHTS : 0;
+        if (w->box_mappings.bytes && !box_mappings_upload(w, dev, s, why))
+            return false;
     }
     return (!with_time || pose_troupes(w, dev, s, why)) && update(w, dev, s, changes, news, why);
 }
@@ -274,6 +279,7 @@ world_view world_get_view(const world *w) {
         .attributes =
             (w->troupes.roles.count ? w->troupes.attributes : w->geometries.attribute_buffer)
                 .address,
+        .box_mappings = w->box_mappings.address,
         .library = {(is_batch ? w->copies.materials : looks->material_buffer).address,
                     looks->texture_buffer.address, looks->image_buffer.address,
                     looks->albedo_table.address},
@@ -295,6 +301,7 @@ void world_free(world *w, device *dev) {
     device_free(dev, &w->camera_arena);
     device_free(dev, &w->surface_buffer);
     device_free(dev, &w->first_primitives);
+    device_free(dev, &w->box_mappings);
     device_free(dev, &w->list_moments);
     device_free(dev, &w->member_moments);
     copies_free(&w->copies, dev);

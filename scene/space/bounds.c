@@ -149,6 +149,14 @@ static void measure_at(void *context, double seconds) {
     w->moving.s = NULL;
 }
 
+dbox model_rough_bounds(const scene *s, const scene_model *source) {
+    measurement m = {s, affine_identity(), dbox_empty(), .budget = 0};
+    for (const model_part *part = source->parts; part < source->parts + source->part_count; part++)
+        if (part->mesh != NO_INDEX)
+            measure_mesh(&m, &s->meshes.items[part->mesh], part->transform);
+    return m.bounds;
+}
+
 dbox scene_swept_bounds(const scene *s, affine transform) {
     measurement still = {s, transform, dbox_empty(), .budget = EXACT_VERTEX_BUDGET};
     sweep w = {{NULL, transform, dbox_empty(), SWEPT_VERTEX_BUDGET, true}, s, 0};

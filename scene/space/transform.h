@@ -73,6 +73,10 @@ dvec3 d3_turn(dvec3 v, dvec3 unit_axis, double degrees);
         }                                                                                          \
     }
 
+static inline mat3 affine_axes(affine transform) {
+    return (mat3){d3_to_float(transform.x), d3_to_float(transform.y), d3_to_float(transform.z)};
+}
+
 affine affine_of_pose(const pose_matrix *matrix);
 affine affine_identity(void);
 // First `inner`, then `outer`.

@@ -140,6 +140,14 @@ static void converged_pixels_cost_nothing(void **state) {
     scene_free(&s);
 }
 
+static uint32_t add_polished_metal(scene *s) {
+    scene_material metal = {"polished", NO_INDEX, .values = material_default()};
+    metal.values.metallic = 1;
+    metal.values.roughness = 0.2f;
+    assert_true(ARRAY_PUSH(s->materials, metal));
+    return s->materials.count - 1;
+}
+
 static scene busy_figure(void) {
     scene s = busy_scene();
     s.settings.width = testing_gpu() ? 1001 : 41;
@@ -147,6 +155,9 @@ static scene busy_figure(void) {
     s.settings.samples = 70;
     s.settings.transparent = s.settings.ground = true;
     s.settings.wireframe = 0.5f;
+    scene_object *mirror = add_shape(&s, SHAPE_box, d3(0, 0.2, 1.5), 1);
+    mirror->catcher = true;
+    mirror->material = add_polished_metal(&s);
     return s;
 }
 

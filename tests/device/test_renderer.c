@@ -15,8 +15,13 @@ typedef struct channels {
 
 static scene small_scene(void) {
     scene s = busy_scene();
-    s.settings = (render_settings){WIDTH,        HEIGHT,         .samples = 20,
-                                   .bounces = 3, .noise = 0.05f, .ground = true};
+    s.settings = (render_settings){WIDTH,
+                                   HEIGHT,
+                                   .samples = 20,
+                                   .bounces = 3,
+                                   .noise = 0.05f,
+                                   .ground = true,
+                                   .background = v3_all(FIELD_UNSET)};
     return s;
 }
 
@@ -76,7 +81,8 @@ static void a_picture_outlasts_a_query_from_far_away(void **state) {
 static void a_time_limit_leaves_all_pixels_even(void **state) {
     (void)state;
     scene s = busy_scene();
-    s.settings = (render_settings){testing_gpu() ? 2000 : 100, 300, .samples = MAX_SAMPLES};
+    s.settings = (render_settings){testing_gpu() ? 2000 : 100, 300, .samples = MAX_SAMPLES,
+                                   .background = v3_all(FIELD_UNSET)};
     renderer *r = test_renderer();
     failure why = {0};
     assert_ok(renderer_begin(r, &s, &(picture_desc){0}, &why) &&

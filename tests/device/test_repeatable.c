@@ -182,7 +182,11 @@ static void the_gpu_agrees_with_the_cpu(void **state) {
     if (!testing_gpu())
         skip();
     scene s = busy_scene();
-    s.settings = (render_settings){.width = 160, .height = 96, .samples = 64, .bounces = 20};
+    s.settings = (render_settings){.width = 160,
+                                   .height = 96,
+                                   .samples = 64,
+                                   .bounces = 20,
+                                   .background = v3_all(FIELD_UNSET)};
     renderer *cpu = cpu_renderer_with(&s, 0);
     renderer *gpu = renderer_with(&s);
     gpu->tracer.trial_paths = cpu->tracer.trial_paths;

@@ -172,7 +172,8 @@ static void whichever_call_fails_the_caller_hears_and_nothing_leaks(void **state
     (void)state;
     scene s = busy_scene();
     s.environment.kind = ENVIRONMENT_CONSTANT;
-    s.settings = (render_settings){.width = 8, .height = 8, .samples = 1, .bounces = 3};
+    s.settings = (render_settings){
+        .width = 8, .height = 8, .samples = 1, .bounces = 3, .background = v3_all(FIELD_UNSET)};
     image expected = render_scene(&s), picture = {0};
     renderer *r = test_renderer();
     faulty_backend faulty;

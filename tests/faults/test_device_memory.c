@@ -187,7 +187,13 @@ static bool run_the_benchmark(renderer *r, scene *s, results *out, failure *why)
 // The busy scene, with a texture and a small environment map in place of the studio.
 static scene small_scene(void) {
     scene s = busy_scene();
-    s.settings = (render_settings){.width = SIDE, .height = SIDE, .samples = 1, .bounces = 3};
+    s.settings = (render_settings){.width = SIDE,
+                                   .height = SIDE,
+                                   .samples = 1,
+                                   .bounces = 3,
+                                   .background = v3_all(FIELD_UNSET),
+                                   .background_blur = 30};
+    add_shape(&s, SHAPE_backdrop, d3(0, 0, 0), 9)->catcher = true;
     s.environment.kind = ENVIRONMENT_IMAGE;
     failure why;
     assert_ok(scene_import_image(&s, "tests/images/inputs/chequer.png", &s.environment.image, &why),

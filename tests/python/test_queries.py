@@ -266,7 +266,13 @@ def shape_samples(shape):
     disk = np.stack([ring[0] * (v + 0.5), 0 * u, ring[1] * (v + 0.5)], -1)
     quad, lift = np.stack([u, 0 * u, v], -1), np.array([0, 0.5, 0])
     width = np.cos(np.pi * v)
+    angle = np.pi / 2 * (v + 0.5)
+    curve = np.stack([u, -0.3125 * np.sin(angle), -0.3125 * np.cos(angle)], -1)
+    floor = np.stack([u, 0 * u - 0.5, 0.5 - 0.6875 * (v + 0.5)], -1)
     return {
+        "backdrop": np.concatenate(
+            [floor, curve - [0, 0.1875, 0.1875], floor[:, [0, 2, 1]]]
+        ),
         "quad": quad,
         "disk": disk,
         "sphere": np.stack(
@@ -287,6 +293,7 @@ HOLDS = {
     "cylinder": lambda p: (np.hypot(p[:, 0], p[:, 2]) < 0.5) & (abs(p[:, 1]) < 0.5),
     "quad": lambda p: np.zeros(len(p), bool),
     "disk": lambda p: np.zeros(len(p), bool),
+    "backdrop": lambda p: np.zeros(len(p), bool),
 }
 
 

@@ -109,6 +109,31 @@ static void a_removed_models_images_leave_their_places_to_the_next(void **state)
     draft_free(&d);
 }
 
+static void a_studio_is_saved_in_version_2(void **state) {
+    (void)state;
+    const char *const parts[][2] = {
+        {"\"render\": {%s}", "\"background\": [1, 0.5, 0]"},
+        {"\"render\": {%s}", "\"background\": \"environment\", \"background_blur\": 2.5"},
+        {"\"objects\": [{%s}]", "\"type\": \"backdrop\", \"size\": [4, 2, 4]"},
+        {"\"objects\": [{%s}]", "\"type\": \"quad\", \"catcher\": true"},
+        {"\"objects\": [{%s}]", "\"type\": \"spot_light\", \"radius\": 0.25"}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        char member[128], text[256];
+        snprintf(member, sizeof member, parts[i][0], parts[i][1]);
+        snprintf(text, sizeof text, "{\"version\": 2, %s}", member);
+        test_path path = scratch_text("studio.json", text);
+        scene s;
+        failure why;
+        file_contents saved = {0};
+        assert_ok(scene_open(path.text, NULL, &s, &why), why);
+        assert_ok(scene_file_write(&s, path.text, &why) && file_read(path.text, &saved, &why), why);
+        assert_contains(saved.bytes, parts[i][1]);
+        assert_contains(saved.bytes, "\"version\": 2");
+        file_contents_free(&saved);
+        scene_free(&s);
+    }
+}
+
 static void new_keys_are_saved_in_version_2(void **state) {
     (void)state;
     scratch_text("cloud.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
@@ -141,6 +166,7 @@ int main(void) {
         cmocka_unit_test(a_mesh_reads_back_bit_for_bit),
         cmocka_unit_test(a_model_of_several_parts_becomes_a_group),
         cmocka_unit_test(a_removed_models_images_leave_their_places_to_the_next),
+        cmocka_unit_test(a_studio_is_saved_in_version_2),
         cmocka_unit_test(new_keys_are_saved_in_version_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

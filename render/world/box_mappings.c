@@ -1,0 +1,51 @@
+#include "render/world/box_mappings.h"
+
+bool needs_box_mapping(const world *w, const scene *s, const placement *placed) {
+    if (placed->kind != PLACED_MESH ||
+        !w->materials.traits.items[material_to_device(placed->material)].is_textured)
+        return false;
+    const mesh *source = &s->meshes.items[placed->index];
+    return source->triangle_count && !source->uvs[0] && !source->uvs[1];
+}
+
+// All of a model's parts share one cube, so that a texture runs on from each to the next.
+static affine cube_around(const scene *s, const scene_model *source) {
+    dbox bounds = model_rough_bounds(s, source);
+    dvec3 size = d3_sub(bounds.max, bounds.min);
+    double side = fmax(size.x, fmax(size.y, size.z));
+    return (affine){
+        {side, 0, 0}, {0, side, 0}, {0, 0, side}, d3_add(bounds.min, d3_scale(size, 0.5))};
+}
+
+static box_mapping mapping_for(const model_part *part, affine cube) {
+    affine to_mesh = affine_identity(), to_box = affine_identity();
+    affine_invert(affine_thicken(part->transform), &to_mesh);
+    affine from_box = affine_multiply(to_mesh, cube);
+    affine_invert(from_box, &to_box);
+    return (box_mapping){affine_axes(to_box), affine_axes(from_box), d3_to_float(from_box.origin)};
+}
+
+bool box_mappings_upload(world *w, device *dev, const scene *s, failure *why) {
+    uint32_t count = w->plan.placements.count;
+    while (count && !needs_box_mapping(w, s, &w->plan.placements.items[count - 1]))
+        count--;
+    box_mapping *mappings = calloc(count + 1, sizeof *mappings);
+    if (!mappings)
+        return FAIL_OUT_OF_MEMORY(why);
+    uint32_t measured = NO_INDEX;
+    affine cube = affine_identity();
+    for (uint32_t i = 0; i < count; i++) {
+        const placement *placed = &w->plan.placements.items[i];
+        if (!needs_box_mapping(w, s, placed))
+            continue;
+        uint32_t model_index = s->objects.items[placed->object].model;
+        const scene_model *source = &s->models.items[model_index];
+        if (model_index != measured)
+            cube = cube_around(s, source);
+        measured = model_index;
+        mappings[i] = mapping_for(&source->parts[placed->part], cube);
+    }
+    device_store(dev, &w->box_mappings, mappings, count * sizeof *mappings);
+    free(mappings);
+    return true;
+}
