@@ -9,6 +9,8 @@ enum {
     FEWEST_LESSONS = 8,
     // A picture of few samples is done before learning would pay.
     LEAST_TRIAL_SAMPLES = 16,
+    // A small one's lessons are mostly launches, so it goes on for longer.
+    LEAST_SMALL_TRIAL_SAMPLES = 64,
     // Likewise, up to this many times the trial's samples, for one that is quiet from the start.
     QUIET_WAIT = 8,
     MOST_RECORDED_PATHS = 1 << 22, // in a wave
@@ -32,8 +34,10 @@ static uint32_t samples_for(const film *f, uint32_t paths) {
 
 // A power of two, so that each half is stratified.
 static uint32_t trial_samples(const render_settings *settings, const tracer *t) {
-    uint32_t samples = LEAST_TRIAL_SAMPLES;
-    while ((uint64_t)samples * settings->width * settings->height < t->trial_paths)
+    uint64_t pixels = (uint64_t)settings->width * settings->height;
+    bool is_small = pixels * LEAST_TRIAL_SAMPLES <= t->trial_paths;
+    uint32_t samples = is_small ? LEAST_SMALL_TRIAL_SAMPLES : LEAST_TRIAL_SAMPLES;
+    while (samples * pixels < t->trial_paths)
         samples *= 2;
     return samples;
 }
