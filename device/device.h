@@ -58,6 +58,9 @@ void device_free(device *dev, device_buffer *buffer);
 // Frees and allocates, unless the buffer has this size already.
 void device_resize(device *dev, device_buffer *buffer, size_t bytes);
 
+// So many, this one included, will work on the same GPU at once; it leaves room for the others.
+void device_share(device *dev, uint32_t ways);
+
 // Gives freed memory back to the driver, but for this much.
 void device_trim(device *dev, size_t spare_bytes);
 

@@ -100,6 +100,10 @@ renderer_stats renderer_get_stats(const renderer *r) {
     return stats;
 }
 
+void renderer_share_device(renderer *r, uint32_t ways) {
+    device_share(r->tracer.dev, ways);
+}
+
 void renderer_forget(renderer *r) {
     world_free(&r->tracer.world, r->tracer.dev);
     r->tracer.paths_per_second = 0.0;

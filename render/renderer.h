@@ -49,6 +49,8 @@ typedef struct renderer_stats {
 bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, failure *why);
 void renderer_destroy(renderer *r);
 renderer_stats renderer_get_stats(const renderer *r);
+// Says that so many renderers, this one included, will work on its device at once.
+void renderer_share_device(renderer *r, uint32_t ways);
 
 // Redoes only what the scene's revisions and its time say has changed. A new scene is built for
 // about `paths` paths or rays, since many repay a finer BVH. Beginning and querying sync too, so

@@ -15,6 +15,9 @@ typedef struct render_job {
     raysmith_renderer_desc device;
     // The first has no renderer if `no_renderer` says why, or if there is nothing to render.
     lane lanes[MOST_LANES];
+    uint32_t lane_count; // in use
+    uint32_t turn;       // how many pictures have been started
+    uint64_t gpu_memory;
     failure no_renderer;
     progress bar;
     double began, shot_began;

@@ -45,16 +45,16 @@ void lane_render(void *context) {
 
 // A small picture leaves a large GPU idle for much of its time: through its last bounces, and while
 // it is copied out. Other lanes fill those gaps, at the price of their own queues and world.
-uint32_t lanes_that_pay(const renderer *first, const open_input *input, uint32_t pictures) {
+uint32_t lanes_that_pay(const open_input *input, uint32_t pictures, uint64_t gpu_memory) {
     const double most_paths = 1 << 26, most_items = 4e6;
     const uint64_t least_memory = (uint64_t)32 << 30;
     const uint32_t fewest_pictures = 32;
     const render_settings *settings = &input->s.settings;
+    if (!input->ok || gpu_memory < least_memory || pictures < fewest_pictures ||
+        input->p->seconds > 0 || settings->denoise)
+        return 1;
     scene_census census = scene_take_census(&input->s);
     bool is_small = settings_path_count(settings) <= most_paths &&
                     (double)(census.triangles + census.points + 100 * census.objects) <= most_items;
-    bool pays = is_small && pictures >= fewest_pictures && input->pictures.count > 1 &&
-                input->p->seconds == 0 && !settings->denoise &&
-                renderer_get_stats(first).gpu_memory >= least_memory;
-    return pays ? MOST_LANES : 1;
+    return is_small ? minu(MOST_LANES, input->pictures.count) : 1;
 }

@@ -20,11 +20,12 @@ typedef struct lane {
 } lane;
 
 enum {
-    MOST_LANES = 3
+    MOST_LANES = 4
 };
 
 // Takes a lane. Only a lone picture is read if it was stopped short.
 void lane_render(void *context);
 
-// How many should work at once on this input, of a run of so many pictures. `first` holds it.
-uint32_t lanes_that_pay(const renderer *first, const open_input *input, uint32_t pictures);
+// How many should work at once on this input, in a run of so many pictures. Never more than the
+// input has pictures.
+uint32_t lanes_that_pay(const open_input *input, uint32_t pictures, uint64_t gpu_memory);

@@ -44,14 +44,15 @@ bool loader_fill(loader *l, failure *why) {
     return true;
 }
 
-open_input *loader_wait(loader *l) {
-    if (l->released == l->started)
+open_input *loader_take(loader *l) {
+    if (l->taken == l->started)
         return NULL;
-    open_input *input = &l->queue[l->released % MOST_OPEN_INPUTS];
+    open_input *input = &l->queue[l->taken++ % MOST_OPEN_INPUTS];
     task_wait(&input->reading);
     return input;
 }
 
-void loader_release(loader *l) {
-    open_input_free(&l->queue[l->released++ % MOST_OPEN_INPUTS]);
+void loader_release(loader *l, uint32_t kept) {
+    while (l->released + kept < l->taken)
+        open_input_free(&l->queue[l->released++ % MOST_OPEN_INPUTS]);
 }

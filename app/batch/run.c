@@ -97,6 +97,13 @@ static bool write_frame(render_job *job, lane *done, open_input *input, failure 
     return ok;
 }
 
+// A log gets a line for each input instead of the bar.
+static void log_input(const render_job *job, const open_input *input) {
+    if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
+        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
+                job->pictures, job->share);
+}
+
 // Frees the lane, if it is busy. Its picture is written only if all has been `ok` so far.
 static bool collect(render_job *job, lane *l, bool ok, failure *why) {
     open_input *input = l->input;
@@ -110,6 +117,19 @@ static bool collect(render_job *job, lane *l, bool ok, failure *why) {
     job->was_cut_short |= !job->p.lone && l->stats.stopped_short;
     ok = ok && l->ok && (job->was_cut_short || write_frame(job, l, input, why));
     shot_free(&l->frame);
+    if (ok && l->picture == input->pictures.items[input->pictures.count - 1])
+        log_input(job, input);
+    return ok;
+}
+
+// The lanes take turns, so pictures are written in their order.
+static lane *lane_in_turn(render_job *job, uint32_t later) {
+    return &job->lanes[(job->turn + later) % job->lane_count];
+}
+
+static bool collect_all(render_job *job, bool ok, failure *why) {
+    for (uint32_t i = 0; i < job->lane_count; i++)
+        ok = collect(job, lane_in_turn(job, i), ok, why);
     return ok;
 }
 
@@ -118,8 +138,12 @@ static bool heed_signals(void *context, double samples) {
     return !stop_signal();
 }
 
-static void start_picture(render_job *job, lane *l, open_input *input, uint32_t index,
-                          bool is_alone) {
+static bool start_picture(render_job *job, open_input *input, uint32_t index, failure *why) {
+    lane *l = lane_in_turn(job, 0);
+    if (!collect(job, l, true, why))
+        return false;
+    bool is_alone = job->lane_count == 1;
+    job->turn++;
     job->wanted = open_input_settings(input, index);
     job->shot_began = clock_seconds();
     l->input = input;
@@ -128,34 +152,27 @@ static void start_picture(render_job *job, lane *l, open_input *input, uint32_t 
     l->context = job;
     if (is_alone) {
         lane_render(l);
-    } else {
-        task_start(&l->working, lane_render, l);
-        watch_shot(job, 0);
+        return collect(job, l, true, why);
     }
+    task_start(&l->working, lane_render, l);
+    watch_shot(job, 0);
+    return true;
 }
 
-// Makes do with as many as can be had.
-static uint32_t open_lanes(render_job *job, const open_input *input) {
-    uint32_t wanted = lanes_that_pay(job->lanes->r, input, job->share), count = 1;
+// Makes do with as many as can be had. The one in turn is left free.
+static bool open_lanes(render_job *job, const open_input *input, failure *why) {
+    lane *lanes = job->lanes;
+    uint32_t count = 1, wanted = lanes_that_pay(input, job->share, job->gpu_memory);
     failure unneeded;
     while (count < wanted &&
-           (job->lanes[count].r || renderer_create(&job->device, &job->lanes[count].r, &unneeded)))
+           (lanes[count].r || renderer_create(&job->device, &lanes[count].r, &unneeded)))
         count++;
-    return count;
-}
-
-// The lanes take turns, so pictures are written in their order.
-static bool render_pictures(render_job *job, open_input *input, failure *why) {
-    uint32_t count = open_lanes(job, input), next = 0;
-    bool ok = start_video(job, input, input->pictures.items[0], why);
-    for (; ok && next < input->pictures.count && (next == 0 || !stop_signal()); next++) {
-        lane *l = &job->lanes[next % count];
-        ok = collect(job, l, ok, why);
-        if (ok)
-            start_picture(job, l, input, input->pictures.items[next], count == 1);
-    }
+    if (count == job->lane_count)
+        return collect(job, lane_in_turn(job, 0), true, why);
+    bool ok = collect_all(job, true, why);
+    job->lane_count = count;
     for (uint32_t i = 0; i < count; i++)
-        ok = collect(job, &job->lanes[(next + i) % count], ok, why);
+        renderer_share_device(lanes[i].r, count);
     return ok;
 }
 
@@ -204,39 +221,40 @@ static void warn_of_stillness(render_job *job, const open_input *input) {
 }
 
 static bool load_input(render_job *job, const open_input *input, failure *why) {
+    renderer *r = lane_in_turn(job, 0)->r;
     job->load_ms += input->load_ms;
     if (!report_warnings(job->p.args, &input->s, why))
         return false;
-    if (!input->ok || !job->lanes->r) {
+    if (!input->ok || !r) {
         *why = input->ok ? job->no_renderer : input->why;
         return false;
     }
     warn_of_open_size(job, input);
     warn_of_stillness(job, input);
-    if (job->pictures == 0)
-        report_device(job->p.args, job->lanes->r);
-    if (!renderer_sync(job->lanes->r, &input->s, settings_path_count(&input->s.settings), why))
+    if (job->turn == 0)
+        report_device(job->p.args, r);
+    if (!renderer_sync(r, &input->s, settings_path_count(&input->s.settings), why))
         return FAIL_IN(why, "%s", job->p.inputs.items[input->index].path);
-    job->build_ms += renderer_get_stats(job->lanes->r).build_ms;
+    job->build_ms += renderer_get_stats(r).build_ms;
     job->device_failed_last = false;
     return true;
 }
 
+// May leave the lanes at work on this input, but on no earlier one.
 static bool render_input(render_job *job, open_input *input, failure *why) {
+    if (!open_lanes(job, input, why))
+        return false;
     progress_end(&job->bar);
     if (!load_input(job, input, why))
-        return pass_over(job, input, why);
-    if (job->pictures == 0) { // until now there was nothing to save
+        return collect_all(job, true, why) && pass_over(job, input, why);
+    if (job->turn == 0) { // until now there was nothing to save
         catch_stop_signals();
         job->bar = progress_start(!job->p.lone ? "pictures" : job->p.seconds > 0 ? "s" : "spp");
     }
-    if (!render_pictures(job, input, why))
-        return false;
-    // A log gets a line for each input instead of the bar.
-    if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
-        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
-                job->pictures, job->share);
-    return true;
+    bool ok = start_video(job, input, input->pictures.items[0], why);
+    for (uint32_t i = 0; ok && i < input->pictures.count && (i == 0 || !stop_signal()); i++)
+        ok = start_picture(job, input, input->pictures.items[i], why);
+    return ok && (!stop_signal() || collect_all(job, true, why));
 }
 
 static void start_device(render_job *job) {
@@ -244,7 +262,8 @@ static void start_device(render_job *job) {
     uint32_t rank = job->p.share.local_rank;
     if (rank > 0 && job->device.device != RAYSMITH_DEVICE_CPU && !job->p.args->gpu_named)
         job->device.gpu_index = rank % maxu(device_survey_cuda().gpu_count, 1);
-    renderer_create(&job->device, &job->lanes->r, &job->no_renderer);
+    if (renderer_create(&job->device, &job->lanes->r, &job->no_renderer))
+        job->gpu_memory = renderer_get_stats(job->lanes->r).gpu_memory;
 }
 
 static bool render_inputs(render_job *job, failure *why) {
@@ -252,13 +271,13 @@ static bool render_inputs(render_job *job, failure *why) {
         return false;
     if (job->inputs.started) // while the first inputs are being read
         start_device(job);
-    for (open_input *input; !stop_signal() && (input = loader_wait(&job->inputs));) {
-        bool ok = render_input(job, input, why);
-        loader_release(&job->inputs);
-        if (!ok || (!stop_signal() && !loader_fill(&job->inputs, why)))
-            return false;
+    bool ok = true;
+    for (open_input *input; ok && !stop_signal() && (input = loader_take(&job->inputs));) {
+        ok = render_input(job, input, why) || collect_all(job, false, why);
+        loader_release(&job->inputs, job->lanes->input ? 1 : 0);
+        ok = ok && (stop_signal() || loader_fill(&job->inputs, why));
     }
-    return true;
+    return collect_all(job, ok, why);
 }
 
 static bool check_writable(const plan *p, const char *path, failure *why) {
@@ -291,14 +310,15 @@ static bool run_job(render_job *job, failure *why) {
 }
 
 bool batch_run(const arguments *args, failure *why) {
-    render_job job = {.began = clock_seconds()};
+    render_job job = {.began = clock_seconds(), .lane_count = 1};
     shared_image panorama = SHARED_IMAGE_UNREAD;
     bool ok = plan_make(args, &job.p, why);
     job.p.overrides.env.shared = &panorama;
     ok = ok && plan_check_names(&job.p, why) && plan_number_categories(&job.p, why) &&
          plan_survey(&job.p, why) && run_job(&job, why);
-    while (loader_wait(&job.inputs))
-        loader_release(&job.inputs);
+    while (loader_take(&job.inputs)) {
+    }
+    loader_release(&job.inputs, 0);
     for (uint32_t i = 0; i < MOST_LANES; i++)
         renderer_destroy(job.lanes[i].r);
     shared_image_free(&panorama);

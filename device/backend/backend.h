@@ -26,6 +26,8 @@ typedef struct backend {
     void (*join_stream)(device *dev, void *stream);
     void (*leave_stream)(device *dev);
     void (*step_aside)(device *dev);
+    // In place of `copy`, on a device that is shared.
+    void (*download_apart)(device *dev, void *to, const void *from, size_t bytes);
 } backend;
 
 // Each back end's own state starts with this.
@@ -34,6 +36,7 @@ struct device {
     device_info info;
     failure first_failure; // STATUS_OK while there is none
     pid_t process;         // that opened it
+    uint32_t neighbours;   // that share its GPU
 };
 
 static inline void *address_pointer(device_address address) {

@@ -1,6 +1,7 @@
 // The CUDA back end: one stream, and a memory pool so that a build's many buffers cost no waits.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/backend/backend.h"
 #include "device/backend/cuda_binding.h"
@@ -9,7 +10,8 @@
 
 enum {
     QUEUE_COUNTERS = 1024, // zeroed together, then used one a launch
-    OLDEST_COMPUTE_CAPABILITY = 75
+    OLDEST_COMPUTE_CAPABILITY = 75,
+    STAGING_BYTES = 1 << 22
 };
 
 typedef struct cuda_device {
@@ -20,6 +22,7 @@ typedef struct cuda_device {
     unsigned long long joined_id; // of the last that we joined
     cudaMemPool_t pool;           // null where the driver has none
     cudaEvent_t timer_start, timer_stop, left_stream;
+    void *staging; // pinned, once it is needed
     uint32_t *queue_counters;
     uint32_t queue_counters_used;
     uint32_t resident_blocks[KERNEL_COUNT]; // 0 until the kernel's first launch
@@ -91,6 +94,19 @@ static void cuda_copy(device *dev, void *to, const void *from, size_t bytes) {
     check(gpu, "copying", cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu->stream));
 }
 
+// A copy to pageable memory holds up the launches of other threads while it waits for its turn.
+static void cuda_download_apart(device *dev, void *to, const void *from, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    if (!gpu->staging)
+        check(gpu, "allocating", cudaMallocHost(&gpu->staging, STAGING_BYTES));
+    for (size_t done = 0; done < bytes && !device_failed(dev); done += STAGING_BYTES) {
+        size_t part = bytes - done < STAGING_BYTES ? bytes - done : STAGING_BYTES;
+        cuda_copy(dev, gpu->staging, (const char *)from + done, part);
+        cuda_finish(dev);
+        memcpy((char *)to + done, gpu->staging, part);
+    }
+}
+
 static void cuda_trim(device *dev, size_t kept_bytes) {
     cuda_device *gpu = enter(dev);
     cuda_finish(dev); // or the latest frees would not count
@@ -145,6 +161,9 @@ static void cuda_launch(device *dev, kernel_id id, work_size size, const void *a
     cuda_kernel kernel = cuda_kernel_find(id);
     // Threads loop over items, so an overestimated size costs no more than a few idle blocks.
     uint32_t enough = resident_blocks(gpu, id, kernel) * (kernel.takes_queue ? 1 : GRID_TURNS);
+    // Even a short queue is spread over all its blocks, which would shut the neighbours out.
+    if (kernel.takes_queue || size.count.bits)
+        enough = (enough + dev->neighbours) / (dev->neighbours + 1);
     dim3 grid = {minu((size.most - 1) / kernel.block_items + 1, enough), 1, 1};
     dim3 block = {kernel.block_threads, 1, 1};
     uint32_t *next = kernel.takes_queue ? take_queue_counter(gpu) : NULL;
@@ -211,14 +230,16 @@ static void cuda_close(device *dev) {
     if (gpu->pool)
         cudaMemPoolDestroy(gpu->pool);
     cudaFree(gpu->queue_counters);
+    cudaFreeHost(gpu->staging);
     cuda_unbind(&gpu->binding);
     free(gpu);
 }
 
 static const backend cuda_backend = {
-    cuda_allocate,   cuda_release,      cuda_copy,        cuda_fill,          cuda_launch,
-    cuda_sort_pairs, cuda_scan_numbers, cuda_start_timer, cuda_stop_timer_ms, cuda_finish,
-    cuda_close,      cuda_trim,         cuda_join_stream, cuda_leave_stream,  cuda_step_aside};
+    cuda_allocate,      cuda_release,      cuda_copy,         cuda_fill,
+    cuda_launch,        cuda_sort_pairs,   cuda_scan_numbers, cuda_start_timer,
+    cuda_stop_timer_ms, cuda_finish,       cuda_close,        cuda_trim,
+    cuda_join_stream,   cuda_leave_stream, cuda_step_aside,   cuda_download_apart};
 
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,

@@ -81,6 +81,10 @@ void device_follow_stream(device *dev, void *stream) {
         dev->calls->leave_stream(dev);
 }
 
+void device_share(device *dev, uint32_t ways) {
+    dev->neighbours = ways - 1;
+}
+
 void device_trim(device *dev, size_t spare_bytes) {
     if (dev->calls->trim && !device_failed(dev))
         dev->calls->trim(dev, dev->info.allocated_bytes + spare_bytes);
@@ -142,7 +146,9 @@ void device_upload(device *dev, device_buffer to, const void *from, size_t bytes
 
 void device_download(device *dev, void *to, device_buffer from, size_t bytes) {
     if (may_touch(dev, "a download", from, bytes)) {
-        dev->calls->copy(dev, to, buffer_pointer(from), bytes);
+        bool is_apart = dev->neighbours && dev->calls->download_apart;
+        (is_apart ? dev->calls->download_apart : dev->calls->copy)(dev, to, buffer_pointer(from),
+                                                                   bytes);
         device_wait(dev);
     }
     if (bytes && device_failed(dev))

@@ -165,7 +165,7 @@ def write_puppet(path: Path, vertices: Any, faces: Any) -> Path:
 
     def track(part: str, way: str) -> dict[str, Any]:
         width = {"rotation": 4, "weights": 2}.get(part, 3)
-        middle = {"rotation": [0, 0, 0, 1], "scale": 1}.get(part, 0)
+        middle: Any = {"rotation": [0, 0, 0, 1], "scale": 1}.get(part, 0)
         values = random.normal(middle, 0.1 if part == "scale" else 0.2, (4, width))
         if part == "rotation":
             values /= np.linalg.norm(values, axis=1, keepdims=True)
