@@ -32,6 +32,7 @@ bool image_create(image *picture, uint32_t width, uint32_t height, pixel_format 
 
 void image_free(image *picture) {
     free(picture->pixels);
+    free(picture->jpeg.bytes);
     *picture = (image){0};
 }
 

@@ -4,6 +4,12 @@
 #include "device/data/failure.h"
 #include "device/data/material.h"
 
+// A picture's file, in memory.
+typedef struct encoded_image {
+    char *bytes; // the caller frees them
+    size_t size;
+} encoded_image;
+
 // RGBA with straight alpha, top row first. Whole numbers are as the file had them; floats are
 // linear.
 typedef struct image {
@@ -14,6 +20,7 @@ typedef struct image {
     bool is_salvaged; // from a file that breaks its format's rules
     // What its file says beside the pixels, in words. Empty for sRGB, and for a whole frame.
     char color_space[80], window[64];
+    encoded_image jpeg; // its file, if that was a JPEG, which an export could not make again
 } image;
 
 bool image_check_limits(int64_t width, int64_t height, failure *why);
@@ -29,12 +36,6 @@ size_t image_byte_count(const image *picture);
 vec4 image_get_pixel(const image *picture, size_t index);
 void image_set_pixel(image *picture, size_t index, vec4 value);
 bool image_is_opaque(const image *picture);
-
-// A picture's file, in memory.
-typedef struct encoded_image {
-    char *bytes; // the caller frees them
-    size_t size;
-} encoded_image;
 
 // Data beside a picture: 32-bit values, pixel by pixel from the top left.
 typedef struct pixel_map {

@@ -160,7 +160,8 @@ typedef struct scene {
     bool has_released_images; // likewise, among the images and textures
     camera camera;
     camera_motion camera_motion;
-    ARRAY(named_camera) cameras;  // to choose that from
+    bool awaits_framing;         // so its camera's eye and target mean nothing, and are not written
+    ARRAY(named_camera) cameras; // to choose that from
     awaited_camera *last_awaited; // of all that were read, which it owns
     environment environment;
     render_settings settings;

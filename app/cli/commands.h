@@ -9,6 +9,8 @@
     COMMAND(render)                                                                                \
     COMMAND(view)                                                                                  \
     COMMAND(info)                                                                                  \
+    COMMAND(pack)                                                                                  \
+    COMMAND(export)                                                                                \
     COMMAND(compare)                                                                               \
     COMMAND(test)                                                                                  \
     COMMAND(bench)                                                                                 \

@@ -4,10 +4,14 @@
 
 #include "scene/util/encoding.h"
 
+void print_warnings(const warning_list *warnings) {
+    for (uint32_t i = 0; i < warnings->count; i++)
+        fprintf(stderr, "raysmith: warning: %s\n", warnings->items[i]);
+}
+
 bool report_warnings(const arguments *args, const scene *s, failure *why) {
     uint32_t count = s->warnings.count;
-    for (uint32_t i = 0; i < count; i++)
-        fprintf(stderr, "raysmith: warning: %s\n", s->warnings.items[i]);
+    print_warnings(&s->warnings);
     return !flag_text(args, "strict") || count == 0 ||
            FAIL(why, STATUS_INPUT, "%u warning%s, and --strict allows none", count,
                 count == 1 ? "" : "s");

@@ -3,6 +3,7 @@
 
 #include "app/console/flags.h"
 
+void print_warnings(const warning_list *warnings);
 // Prints the scene's warnings. Under --strict, any is a failure.
 bool report_warnings(const arguments *args, const scene *s, failure *why);
 

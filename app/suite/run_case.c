@@ -54,16 +54,6 @@ static bool save(const char *path, const encoded_image *file, failure *why) {
     return file_make_folders(path, why) && file_write(path, file->bytes, file->size, why);
 }
 
-static bool file_holds(const char *path, const encoded_image *file) {
-    file_contents contents;
-    failure unreadable;
-    if (!file_read(path, &contents, &unreadable))
-        return false;
-    bool same = contents.size == file->size && memcmp(contents.bytes, file->bytes, file->size) == 0;
-    file_contents_free(&contents);
-    return same;
-}
-
 static bool check_reference(const suite_case *test, case_pictures *pictures, comparison *compared,
                             failure *why) {
     if (access(test->reference_path, F_OK) != 0 && errno == ENOENT)
@@ -99,7 +89,7 @@ static bool try_case(renderer *r, const suite_case *test, bool update, case_pict
         warn(&result->warnings,
              "%s is all one colour, and so tests little; look at the case's camera and lights",
              test->reference_path);
-    if (update && !file_holds(test->reference_path, &pictures->file)) {
+    if (update && !file_holds(test->reference_path, pictures->file.bytes, pictures->file.size)) {
         result->outcome = CASE_UPDATED;
         return save(test->reference_path, &pictures->file, why);
     }

@@ -4,6 +4,13 @@
 #include "scene/file/writer.h"
 #include "scene/space/distortion.h"
 
+static void write_lens(writer *w, const camera *view, const camera *defaults) {
+    for (const field *row = camera_fields; row->key; row++)
+        if (row->type != FIELD_SPECIAL && !row->always_written &&
+            field_applies(row, view->projection) && field_differs(row, view, defaults))
+            write_field(&w->json, row, field_get(row, view));
+}
+
 static void write_camera(writer *w, const char *key, const camera *view, camera_motion motion,
                          const camera *defaults) {
     scene models_only = *w->s;
@@ -16,6 +23,8 @@ static void write_camera(writer *w, const char *key, const camera *view, camera_
     bool outer = write_open(&w->json, '{', false);
     if (motion.awaited && scene_shows_missing_model(w->s)) {
         write_awaited_camera(w, view, motion.awaited);
+    } else if (view == &w->s->camera && w->s->awaits_framing) {
+        write_lens(w, view, &implied);
     } else {
         if (followed != NO_INDEX)
             write_count(&w->json, "follows", followed);

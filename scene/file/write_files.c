@@ -35,16 +35,6 @@ void write_file_name(writer *w, const char *key, const char *absolute, const sce
     write_noted_name(w, key, absolute);
 }
 
-static bool file_holds(const char *path, encoded_image content) {
-    file_contents file;
-    failure ignored; // one that cannot be read is as good as another's
-    if (file_size(path) != content.size || !file_read(path, &file, &ignored))
-        return false;
-    bool same = file.size == content.size && memcmp(file.bytes, content.bytes, file.size) == 0;
-    file_contents_free(&file);
-    return same;
-}
-
 // A file that has the name but other bytes, as after someone has edited it, is passed over.
 static bool store(const char *scene_path, const char *extension, encoded_image content,
                   path_text *stored, failure *why) {
@@ -57,7 +47,7 @@ static bool store(const char *scene_path, const char *extension, encoded_image c
         if (access(stored->text, F_OK) != 0)
             return file_make_folders(stored->text, why) &&
                    file_write(stored->text, content.bytes, content.size, why);
-        if (file_holds(stored->text, content))
+        if (file_holds(stored->text, content.bytes, content.size))
             return true;
     }
 }

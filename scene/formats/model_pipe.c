@@ -98,6 +98,7 @@ static void pass_model(channel *c, model *m) {
     for (uint32_t i = 0; i < m->images.count; i++) {
         image *picture = &m->images.items[i];
         picture->pixels = pass_block(c, picture->pixels, image_byte_count(picture));
+        PASS(c, picture->jpeg.bytes, picture->jpeg.size);
     }
     for (uint32_t i = 0; i < m->side_files.count; i++) {
         side_file *named = &m->side_files.items[i];

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 enum {
-    STEPS_ROUND = 128 // so a facet sags by 0.03% of the radius
+    STEPS_ROUND = 128, // so a facet sags by 0.03% of the radius
+    BACKDROP_ROWS = STEPS_ROUND / 4 + 2
 };
 
 typedef struct patch_point {
@@ -26,7 +27,9 @@ static vec3 round_y(float u) {
     return v3((float)-sin(angle), 0.0f, (float)-cos(angle));
 }
 
-static patch_point on_sphere(float u, float v, vec3 axis) {
+// Rings crowd towards the poles, so that a vast sphere is still true where things stand on it.
+static patch_point on_sphere(float u, float even_v, vec3 axis) {
+    float v = (float)(1 - cos(M_PI * even_v)) / 2;
     float ring = v < 1.0f ? (float)sin(M_PI * v) : 0.0f;
     vec3 point = v3_add_scaled(v3_scale(round_y(u), ring), axis, (float)cos(M_PI * v));
     return (patch_point){point, point, v2(u, v)};
@@ -52,8 +55,20 @@ static patch_point on_square(float u, float v, vec3 axis) {
     return (patch_point){v3_add_scaled(across, down, 2.0f * v - 1.0f), normal, v2(u, v)};
 }
 
+// The first row of facets is the wall, the last is the floor, and the others are the curve.
+static patch_point on_backdrop(float u, float v, vec3 axis) {
+    float row = rintf(v * BACKDROP_ROWS), flat = 2.0f - BACKDROP_BEND;
+    float angle = 0.5f * PI * clampf((row - 1.0f) / (BACKDROP_ROWS - 2), 0.0f, 1.0f);
+    float above = row == 0 ? flat : 0.0f, before = row == BACKDROP_ROWS ? flat : 0.0f;
+    vec3 normal = v3(0.0f, sinf(angle), cosf(angle));
+    vec3 pivot = v3_add(axis, v3(2.0f * u - 1.0f, above, before));
+    float along = flat - above + BACKDROP_BEND * angle + before;
+    return (patch_point){v3_add_scaled(pivot, normal, -BACKDROP_BEND), normal,
+                         v2(u, along / (2.0f * flat + 0.5f * PI * BACKDROP_BEND))};
+}
+
 static const patch patches[SHAPE_COUNT][7] = {
-    [SHAPE_sphere] = {{on_sphere, STEPS_ROUND, STEPS_ROUND / 2, {0, 1, 0}}},
+    [SHAPE_sphere] = {{on_sphere, STEPS_ROUND, STEPS_ROUND * 3 / 4, {0, 1, 0}}},
     [SHAPE_box] = {{on_square, 1, 1, {1, 0, 0}},
                    {on_square, 1, 1, {-1, 0, 0}},
                    {on_square, 1, 1, {0, 1, 0}},
@@ -65,6 +80,7 @@ static const patch patches[SHAPE_COUNT][7] = {
                         {on_disk, STEPS_ROUND, 1, {0, -1, 0}}},
     [SHAPE_quad] = {{on_square, 1, 1, {0, 0, 0}}},
     [SHAPE_disk] = {{on_disk, STEPS_ROUND, 1, {0, 0, 0}}},
+    [SHAPE_backdrop] = {{on_backdrop, 1, BACKDROP_ROWS, {0, BACKDROP_BEND - 1, BACKDROP_BEND - 1}}},
 };
 
 // At a pole, two corners meet and leave nothing.

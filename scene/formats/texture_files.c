@@ -93,7 +93,11 @@ static void decode(void *context, size_t index) {
     bool ok =
         file->bytes && image_decode(file->path, file->bytes, file->size, &job->picture, &job->why);
     file_contents_free(&job->contents);
-    for (size_t i = 0; ok && file->glossiness > 0.0f && i < image_pixel_count(&job->picture); i++) {
+    if (!ok || file->glossiness == 0.0f)
+        return;
+    free(job->picture.jpeg.bytes); // which the pixels are about to differ from
+    job->picture.jpeg = (encoded_image){0};
+    for (size_t i = 0; i < image_pixel_count(&job->picture); i++) {
         vec4 pixel = image_get_pixel(&job->picture, i);
         pixel.w = 1.0f - pixel.w * file->glossiness;
         image_set_pixel(&job->picture, i, pixel);

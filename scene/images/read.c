@@ -1,6 +1,7 @@
 #include "scene/images/read.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene/images/decode/decoders.h"
 #include "scene/util/array.h"
@@ -72,7 +73,17 @@ static bool decode(const char *name, image_source file, image *picture, failure 
 }
 
 bool image_decode(const char *name, const void *bytes, size_t size, image *picture, failure *why) {
-    return decode(name, (image_source){.bytes = bytes, .size = size}, picture, why);
+    if (!decode(name, (image_source){.bytes = bytes, .size = size}, picture, why))
+        return false;
+    if (find_format(bytes, size)->decode != decode_jpeg)
+        return true;
+    picture->jpeg = (encoded_image){malloc(size), size};
+    if (!picture->jpeg.bytes) {
+        image_free(picture);
+        return FAIL_OUT_OF_MEMORY(why) || FAIL_IN(why, "%s", name);
+    }
+    memcpy(picture->jpeg.bytes, bytes, size);
+    return true;
 }
 
 bool image_check_finite(const char *name, const image *picture, failure *why) {

@@ -23,6 +23,12 @@ bool overrides_apply_to_clips(const scene_overrides *overrides, scene *s, draft 
     return is_played;
 }
 
+bool overrides_move_camera(const scene_overrides *overrides) {
+    const bool *given = overrides->settings.given;
+    return given[SETTING_eye] || given[SETTING_target] || given[SETTING_azimuth] ||
+           given[SETTING_elevation];
+}
+
 bool overrides_choose_camera(const scene_overrides *overrides, scene *s, failure *why) {
     const bool *given = overrides->settings.given;
     named_camera chosen = {NULL, s->camera, s->camera_motion};
@@ -30,8 +36,7 @@ bool overrides_choose_camera(const scene_overrides *overrides, scene *s, failure
         return false;
     s->camera = chosen.view;
     s->camera_motion = chosen.motion;
-    if (given[SETTING_eye] || given[SETTING_target] || given[SETTING_azimuth] ||
-        given[SETTING_elevation] || overrides->turntable ||
+    if (overrides_move_camera(overrides) || overrides->turntable ||
         (given[SETTING_fov] && keyframes_have(chosen.motion.keys, "fov"))) {
         scene timed = given[SETTING_at] ? scene_at(s, overrides->settings.at) : *s;
         s->camera = scene_camera_now(&timed);

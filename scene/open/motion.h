@@ -7,6 +7,9 @@
 // are edits.
 bool overrides_apply_to_clips(const scene_overrides *overrides, scene *s, draft *d, failure *why);
 
+// Whether they give its eye, its target or its bearing.
+bool overrides_move_camera(const scene_overrides *overrides);
+
 // --camera. A camera that other flags are about to move, or to change where its keys would, then
 // stays as it is at the scene's time.
 bool overrides_choose_camera(const scene_overrides *overrides, scene *s, failure *why);

@@ -12,6 +12,12 @@
 #include "scene/revisions.h"
 #include "scene/space/view.h"
 
+typedef enum opening {
+    OPEN_WHOLE,
+    OPEN_LENIENTLY,
+    OPEN_UNFRAMED
+} opening;
+
 static bool open_model(const char *path, const scene_overrides *overrides, scene *s,
                        scene_choices *chosen, failure *why) {
     model loaded = {0};
@@ -59,7 +65,7 @@ static bool turns_about_origin(const char *path, const scene_overrides *override
             given[SETTING_elevation]);
 }
 
-static bool complete_scene(const char *path, scene *s, scene_choices chosen,
+static bool complete_scene(const char *path, scene *s, scene_choices chosen, opening how,
                            const scene_overrides *overrides, failure *why) {
     if (!chosen.environment && scene_is_unlit(s))
         s->environment.kind = ENVIRONMENT_STUDIO;
@@ -71,14 +77,15 @@ static bool complete_scene(const char *path, scene *s, scene_choices chosen,
     overrides_apply_to_view(overrides, s);
     bool aimed =
         overrides->settings.given[SETTING_eye] && overrides->settings.given[SETTING_target];
-    if (!chosen.camera && !aimed && !frame_scene(s, overrides))
+    s->awaits_framing = !chosen.camera && how == OPEN_UNFRAMED && !overrides_move_camera(overrides);
+    if (!chosen.camera && !aimed && !s->awaits_framing && !frame_scene(s, overrides))
         return FAIL(why, STATUS_INPUT,
                     "%s: lies too far from the origin, for its size, to be framed", path);
     return overrides_apply(overrides, s, why);
 }
 
-static bool open_input(const char *path, const scene_overrides *overrides, bool is_lenient,
-                       scene *s, failure *why) {
+static bool open_input(const char *path, const scene_overrides *overrides, opening how, scene *s,
+                       failure *why) {
     static const scene_overrides none;
     overrides = overrides ? overrides : &none;
     scene_choices chosen = {0};
@@ -89,8 +96,9 @@ static bool open_input(const char *path, const scene_overrides *overrides, bool 
                     "%s: --model-up turns a mesh file; in a scene file, give the object a rotation",
                     path);
     }
-    bool ok = is_model ? open_model(path, overrides, s, &chosen, why)
-                       : scene_file_read_styled(path, overrides, is_lenient, s, &chosen, why);
+    bool ok = is_model
+                  ? open_model(path, overrides, s, &chosen, why)
+                  : scene_file_read_styled(path, overrides, how == OPEN_LENIENTLY, s, &chosen, why);
     if (ok)
         overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
@@ -109,17 +117,22 @@ static bool open_input(const char *path, const scene_overrides *overrides, bool 
         defaults = scene_choose_look(s, chosen.camera, rule, defaults);
         suited.defaults = &defaults;
     }
-    ok = ok && complete_scene(path, s, chosen, &suited, why);
+    ok = ok && complete_scene(path, s, chosen, how, &suited, why);
     if (!ok)
         scene_free(s);
     return ok;
 }
 
 bool scene_open(const char *path, const scene_overrides *overrides, scene *s, failure *why) {
-    return open_input(path, overrides, false, s, why);
+    return open_input(path, overrides, OPEN_WHOLE, s, why);
 }
 
 bool scene_open_leniently(const char *path, const scene_overrides *overrides, scene *s,
                           failure *why) {
-    return open_input(path, overrides, true, s, why);
+    return open_input(path, overrides, OPEN_LENIENTLY, s, why);
+}
+
+bool scene_open_unframed(const char *path, const scene_overrides *overrides, scene *s,
+                         failure *why) {
+    return open_input(path, overrides, OPEN_UNFRAMED, s, why);
 }

@@ -12,3 +12,7 @@ bool scene_open(const char *path, const scene_overrides *overrides, scene *s, fa
 // for each missing image. A save writes back all that the file said of them. See missing.h.
 bool scene_open_leniently(const char *path, const scene_overrides *overrides, scene *s,
                           failure *why);
+// For a scene that is only to be written again. Framing depends on a picture's size and time, so if
+// neither the input nor `overrides` places the camera, this sets `awaits_framing` instead.
+bool scene_open_unframed(const char *path, const scene_overrides *overrides, scene *s,
+                         failure *why);

@@ -34,12 +34,17 @@ static inheritance inheritance_of(const scene *s, uint32_t object) {
 }
 
 // A flat shape's y scales as its longer side does, which keeps the transform well conditioned.
-static affine shape_transform(const scene_object *object, affine world) {
+dvec3 shape_stretch(const scene_object *object) {
     dvec3 size = object->size;
     double half_height = shape_half_height(object->shape);
     size.y = half_height > 0 ? size.y / half_height : fmax(fabs(size.x), fabs(size.z));
-    return (affine){d3_scale(world.x, size.x / 2), d3_scale(world.y, size.y / 2),
-                    d3_scale(world.z, size.z / 2), world.origin};
+    return d3_scale(size, 0.5);
+}
+
+static affine shape_transform(const scene_object *object, affine world) {
+    dvec3 by = shape_stretch(object);
+    return (affine){d3_scale(world.x, by.x), d3_scale(world.y, by.y), d3_scale(world.z, by.z),
+                    world.origin};
 }
 
 static bool pass_on(const walk *w, placement *placed) {

@@ -32,6 +32,9 @@ typedef bool placement_visitor(void *context, const placement *placed);
 bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
                  void *context);
 
+// What takes a shape from the [-1, 1] of shape_list.h to its size.
+dvec3 shape_stretch(const scene_object *object);
+
 // Of one of a mesh's triangles, after `transform`. The mesh must be on the host.
 double triangle_area(const mesh *geometry, uint32_t triangle, affine transform);
 

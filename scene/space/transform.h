@@ -43,6 +43,9 @@ static inline dvec3 d3_sub(dvec3 a, dvec3 b) {
 static inline dvec3 d3_scale(dvec3 v, double factor) {
     return d3(v.x * factor, v.y * factor, v.z * factor);
 }
+static inline dvec3 d3_mul(dvec3 a, dvec3 b) {
+    return d3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
 static inline double d3_dot(dvec3 a, dvec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

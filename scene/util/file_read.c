@@ -107,6 +107,16 @@ void file_contents_free(file_contents *contents) {
     *contents = (file_contents){0};
 }
 
+bool file_holds(const char *path, const void *bytes, size_t size) {
+    file_contents file;
+    failure ignored; // one that cannot be read is as good as another's
+    if (file_size(path) != size || !file_read(path, &file, &ignored))
+        return false;
+    bool same = file.size == size && memcmp(file.bytes, bytes, size) == 0;
+    file_contents_free(&file);
+    return same;
+}
+
 static bool starts_with(const char *text, const char *start) {
     return strncasecmp(text, start, strlen(start)) == 0;
 }

@@ -19,6 +19,8 @@ void file_contents_free(file_contents *contents);
 bool file_is_regular(const char *path);
 // 0 if it is missing.
 size_t file_size(const char *path);
+// Whether it has just these bytes.
+bool file_holds(const char *path, const void *bytes, size_t size);
 
 // Refuses what a failed download or checkout leaves under a file's name. Gives the cause alone.
 bool file_check_not_impostor(file_contents file, failure *why);

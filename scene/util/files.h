@@ -76,6 +76,9 @@ typedef struct path_text {
 // `name` as seen from the folder that holds `file`.
 path_text path_beside(const char *file, const char *name);
 
+// `name`, which is relative, inside `folder`.
+path_text path_within(const char *folder, const char *name);
+
 // `path` from the root, with no "." or ".." and with its links kept.
 path_text path_absolute(const char *path);
 
@@ -84,3 +87,5 @@ path_text path_relative(const char *file, const char *target);
 
 // Whether both exist and are one file, under whatever names.
 bool path_same_file(const char *a, const char *b);
+// Nothing has that name, not even a broken link, and no file stands where a folder is needed.
+bool path_is_vacant(const char *path);

@@ -1,5 +1,6 @@
 #include "scene/util/files.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,6 +21,14 @@ path_text path_beside(const char *file, const char *name) {
     path_text path = {""};
     if (name[0] != '/')
         append(&path, file, (size_t)(path_file_name(file) - file));
+    append(&path, name, strlen(name));
+    return path;
+}
+
+path_text path_within(const char *folder, const char *name) {
+    path_text path = path_beside("", folder);
+    if (*path_file_name(folder))
+        append(&path, "/", 1);
     append(&path, name, strlen(name));
     return path;
 }
@@ -86,4 +95,10 @@ bool path_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+// One that cannot be looked at counts, so that writing it says what is wrong.
+bool path_is_vacant(const char *path) {
+    struct stat info;
+    return lstat(path, &info) != 0 && errno != ENOTDIR;
 }

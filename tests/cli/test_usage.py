@@ -15,7 +15,7 @@ class Usage(ProgramTest):
 
     def test_every_flag_is_in_the_manual(self):
         manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
-        for command in ("render", "info", "bench", "devices"):
+        for command in ("render", "info", "pack", "export", "bench", "devices"):
             for flag in re.findall(r"--[a-z]+", self.call(command, "--help").stdout):
                 self.assertIn(flag, manual)
 

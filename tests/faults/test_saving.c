@@ -31,6 +31,7 @@ static const workload workloads[] = {
     {.name = "compare picture.png picture.png --diff out/diff.png"},
     {.name = "test new-suite.json --update --device cpu --threads 1"},
     {.name = "test suite.json --report out/report --device cpu --threads 1"},
+    {.name = "export facet.stl -o out/a.glb"},
     {"the editor saves scenes", edit_undo_and_save, STATUS_OK},
     {"the editor saves its view", edit_while_rendering, STATUS_OK},
     {"the editor autosaves", leave_an_autosave, STATUS_OK},

@@ -11,6 +11,7 @@
 #include "scene/images/read.h"
 #include "scene/open/open.h"
 #include "scene/revisions.h"
+#include "scene/share/export.h"
 #include "scene/space/placement.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
@@ -23,6 +24,15 @@ static void play_scene(const scene *s) {
     scene then = scene_at(s, 0.5);
     scene_swept_bounds(&then, affine_identity());
     scene_camera_now(&then);
+}
+
+// Only its size may stop an export.
+static void export_scene(const scene *s) {
+    warning_list warnings = {0};
+    failure why = {0};
+    require(scene_export(s, "export.glb", false, &warnings, &why) || why.status == STATUS_OUTPUT,
+            why.message);
+    warnings_free(&warnings);
 }
 
 static bool check_styled_model(const char *path, const model_style *style) {
@@ -75,11 +85,12 @@ static void require_sound_camera(const camera *view, up_axis up) {
 }
 
 // The text that the scene in `path` is saved as, or NULL if it does not load.
-static char *resave(const char *path, failure *why) {
+static char *resave(const char *path, bool is_lenient, failure *why) {
+    static const scene_overrides none;
     scene s;
     scene_choices chosen;
     char *text = NULL;
-    if (!scene_file_read(path, &s, &chosen, why))
+    if (!scene_file_read_styled(path, &none, is_lenient, &s, &chosen, why))
         return NULL;
     require(scene_file_text(&s, path, &text, why), why->message);
     play_scene(&s);
@@ -87,23 +98,32 @@ static char *resave(const char *path, failure *why) {
     return text;
 }
 
-// Whatever loads can be saved, and then loads and saves as the same text.
-bool check_scene(const char *path) {
+// Whatever loads can be saved, and then loads and saves as the same text. Takes over `text`.
+static void require_lasting(const char *path, bool is_lenient, char *text) {
     failure why = {0};
-    char *text = resave(path, &why);
-    if (!require_blame(text, path, &why))
-        return false;
-    scene s;
-    if (require_blame(scene_open(path, NULL, &s, &why), path, &why)) {
-        require_sound_camera(&s.camera, s.up);
-        scene_free(&s);
-    }
     sandbox_save(path, text, strlen(text));
-    char *again = resave(path, &why);
+    char *again = resave(path, is_lenient, &why);
     require(again, why.message);
     require(again && strcmp(text, again) == 0, "a saved scene changes when it is saved again");
     free(text);
     free(again);
+}
+
+bool check_scene(const char *path) {
+    failure why = {0};
+    char *text = resave(path, false, &why);
+    if (!require_blame(text, path, &why)) {
+        if ((text = resave(path, true, &why)))
+            require_lasting(path, true, text);
+        return false;
+    }
+    scene s;
+    if (require_blame(scene_open(path, NULL, &s, &why), path, &why)) {
+        require_sound_camera(&s.camera, s.up);
+        export_scene(&s);
+        scene_free(&s);
+    }
+    require_lasting(path, false, text);
     return true;
 }
 

@@ -1,3 +1,4 @@
+#include "scene/formats/gltf/extras.h"
 #include "scene/formats/gltf/scene.h"
 
 void gltf_read_camera(gltf_value node, gltf_value source) {
@@ -13,6 +14,8 @@ void gltf_read_camera(gltf_value node, gltf_value source) {
         view.fov = gltf_number(gltf_object(source, "perspective"), "yfov", 0) / radians(1);
         usable &= view.fov > 0 && view.fov < 180;
     }
+    view.aperture = gltf_own_size(source.json, "aperture", MAX_MAGNITUDE);
+    view.focus_distance = gltf_own_size(source.json, "focus_distance", MAX_MAGNITUDE);
     if (!usable) {
         gltf_warn(source, "is left out: its field of view or its transform is unusable");
         return;

@@ -1,6 +1,7 @@
 #include "scene/formats/gltf/material.h"
 
 #include "scene/formats/gltf/accessor.h"
+#include "scene/formats/gltf/extras.h"
 
 static const texture_use color_map = {.srgb = true}, vector_map = {0};
 static const texture_use red = {.channel = 0}, green = {.channel = 1}, blue = {.channel = 2},
@@ -121,9 +122,12 @@ static material read_material(gltf_value source) {
         read_transmission(source, &m);
         read_clearcoat(source, &m);
     }
-    if (gltf_flag(source, "doubleSided"))
+    bool is_double_sided = gltf_flag(source, "doubleSided");
+    const json_t *single_sided = gltf_own_extra(source.json, "single_sided");
+    if (is_double_sided)
         m.flags |= MATERIAL_EMITS_BOTH_SIDES;
-    else if (m.transmission == 0.0f)
+    if (json_is_boolean(single_sided) ? json_is_true(single_sided)
+                                      : !is_double_sided && m.transmission == 0.0f)
         m.flags |= MATERIAL_SINGLE_SIDED;
     return m;
 }

@@ -3,6 +3,14 @@
 
 #include "scene/formats/gltf/document.h"
 
+enum sampler_code {
+    SAMPLER_NEAREST = 9728,
+    SAMPLER_LINEAR = 9729,
+    SAMPLER_REPEAT = 10497,
+    SAMPLER_CLAMP = 33071,
+    SAMPLER_MIRROR = 33648
+};
+
 // The index in the model of the primitive's material.
 uint32_t gltf_find_material(gltf_value primitive);
 

@@ -1,6 +1,7 @@
 #include "scene/formats/gltf/scene.h"
 
 #include "scene/expansion.h"
+#include "scene/formats/gltf/extras.h"
 #include "scene/formats/gltf/material.h"
 #include "scene/formats/gltf/mesh.h"
 
@@ -195,6 +196,7 @@ static void add_light(gltf_value node, gltf_value source) {
     const char *type = gltf_text(source, "type", "");
     if (strcmp(type, "directional") == 0) {
         lamp.kind = LIGHT_SUN;
+        lamp.angle = (float)gltf_own_size(source.json, "angle", 180);
     } else if (strcmp(type, "spot") == 0) {
         gltf_value spot = gltf_object(source, "spot");
         lamp.kind = LIGHT_SPOT;
@@ -204,6 +206,8 @@ static void add_light(gltf_value node, gltf_value source) {
         gltf_warn(source, "a light of the unknown type \"%.40s\" is left out", type);
         return;
     }
+    if (lamp.kind != LIGHT_SUN)
+        lamp.radius = (float)gltf_own_size(source.json, "radius", MAX_MAGNITUDE);
     if (lamp.kind != LIGHT_SUN && gltf_number(source, "range", 0) > 0)
         gltf_warn(source, "\"range\" is ignored: light fades with the square of distance alone");
     if (gltf_name(source))

@@ -1,12 +1,6 @@
 #include "scene/formats/gltf/buffer.h"
 #include "scene/formats/gltf/material.h"
 
-enum sampler_code {
-    SAMPLER_NEAREST = 9728,
-    SAMPLER_CLAMP = 33071,
-    SAMPLER_MIRROR = 33648
-};
-
 static bool find_embedded_bytes(gltf_value source, const char *uri, byte_span *bytes) {
     *bytes = source.file->embedded_images[source.index];
     if (bytes->bytes)
