@@ -2,6 +2,7 @@
 
 #include "app/batch/categories.h"
 #include "render/shot/masks.h"
+#include "scene/util/parallel.h"
 #include "scene/util/text.h"
 
 typedef struct coco_image {
@@ -14,6 +15,20 @@ typedef struct coco_file {
     ARRAY(coco_image) images;
     uint32_t annotations;
 } coco_file;
+
+// Each file costs a wait, so they are read many at a time.
+enum {
+    TABLES_AT_ONCE = 128
+};
+
+typedef struct table_reading {
+    const plan *p;
+    uint32_t view;
+    char path[PATH_MAX + 32];
+    json_document document;
+    bool ok, is_there;
+    failure why;
+} table_reading;
 
 // What an annotation takes from a row of a table of objects.
 typedef struct coco_annotation {
@@ -99,26 +114,45 @@ static bool add_table(coco_file *coco, uint32_t view, json_node root, failure *w
            json_require(objects, why) && json_for_each(objects, add_object, coco, why);
 }
 
-static bool add_picture(coco_file *coco, uint32_t view, const char *table, failure *why) {
-    json_document document;
-    bool ok = json_document_read(table, &document, why) &&
-              add_table(coco, view, json_root(&document), why);
-    json_document_free(&document);
+static void read_table(void *context, size_t index) {
+    table_reading *reading = (table_reading *)context + index;
+    shot_files files;
+    reading->ok = list_view(reading->p, reading->view, &files, &reading->why);
+    reading->is_there = reading->ok && is_written(&files);
+    if (!reading->is_there)
+        return;
+    // The document keeps a pointer to its name.
+    snprintf(reading->path, sizeof reading->path, "%s", files.paths[files.object_table]);
+    reading->ok = json_document_read(reading->path, &reading->document, &reading->why);
+}
+
+static bool add_pictures(coco_file *coco, uint32_t first, table_reading *readings, failure *why) {
+    uint32_t count = minu(TABLES_AT_ONCE, coco->p->pictures - first);
+    for (uint32_t i = 0; i < count; i++)
+        readings[i] = (table_reading){coco->p, .view = first + i};
+    parallel_for(count, read_table, readings);
+    bool ok = true;
+    for (table_reading *next = readings; next < readings + count; next++) {
+        if (ok && !next->ok)
+            *why = next->why;
+        ok = ok && next->ok &&
+             (!next->is_there || add_table(coco, next->view, json_root(&next->document), why));
+        if (next->is_there)
+            json_document_free(&next->document);
+    }
     return ok;
 }
 
 static bool write_annotations(coco_file *coco, failure *why) {
-    const plan *p = coco->p;
+    table_reading *readings = calloc(TABLES_AT_ONCE, sizeof *readings);
+    bool ok = readings || FAIL_OUT_OF_MEMORY(why);
     write_item(&coco->writer, "annotations");
     write_open(&coco->writer, '[', true);
-    for (uint32_t view = 0; view < p->pictures; view++) {
-        shot_files files;
-        if (!list_view(p, view, &files, why) ||
-            (is_written(&files) && !add_picture(coco, view, files.paths[files.object_table], why)))
-            return false;
-    }
+    for (uint32_t first = 0; ok && first < coco->p->pictures; first += TABLES_AT_ONCE)
+        ok = add_pictures(coco, first, readings, why);
     write_close(&coco->writer, ']', true);
-    return true;
+    free(readings);
+    return ok;
 }
 
 static bool write_images(coco_file *coco, failure *why) {
