@@ -177,7 +177,6 @@ static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
     picture after = render_afresh(reopened);
     assert_true(same_pictures(&before, &after));
     raysmith_scene_destroy(reopened);
-    raysmith_scene_destroy(scene);
 }
 
 int main(int argc, char **argv) {

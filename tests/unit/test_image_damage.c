@@ -27,7 +27,9 @@ static bool decode_changed(change c, image *picture, failure *why) {
     assert_ok(file_read(path, &file, why), *why);
     char *landmark = memmem(file.bytes, file.size, c.landmark, c.landmark_size);
     assert_non_null(landmark);
-    memcpy(landmark + c.landmark_size + c.distance, c.bytes, c.size);
+    char *changed = landmark + c.landmark_size + c.distance;
+    assert_true(changed + c.size <= (char *)file.bytes + file.size);
+    memcpy(changed, c.bytes, c.size);
     bool ok = image_decode(c.seed, file.bytes, file.size, picture, why);
     file_contents_free(&file);
     return ok;
@@ -42,7 +44,7 @@ static void damage_is_refused(void **state) {
         {"palette.png", BYTES("IDAT"), 2, BYTES("\xff\xff"), "damaged"},
         {"lossless.webp", BYTES("VP8L"), 9, BYTES("\xff\xff\xff"), "damaged"},
         {"strips.tif", BYTES("II*"), 5, BYTES("\xff\xff\xff"), "damaged"},
-        {"zip.exr", BYTES(LAST_ATTRIBUTE), 40, BYTES("\xff\xff\xff"), "damaged"},
+        {"zip.exr", BYTES(LAST_ATTRIBUTE), 38, BYTES("\xff\xff\xff"), "damaged"},
         {"piz.exr", BYTES(LAST_ATTRIBUTE), 34, BYTES("\0\0\xff\x1f"), "damaged"},
     };
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
