@@ -106,6 +106,8 @@ typedef struct named_camera {
     camera_motion motion;
 } named_camera;
 
+typedef ARRAY(named_camera) named_camera_list;
+
 typedef struct environment {
     environment_kind kind;
     vec3 color, nadir;
@@ -160,8 +162,8 @@ typedef struct scene {
     bool has_released_images; // likewise, among the images and textures
     camera camera;
     camera_motion camera_motion;
-    bool awaits_framing;         // so its camera's eye and target mean nothing, and are not written
-    ARRAY(named_camera) cameras; // to choose that from
+    bool awaits_framing;       // so its camera's eye and target mean nothing, and are not written
+    named_camera_list cameras; // to choose that from
     awaited_camera *last_awaited; // of all that were read, which it owns
     environment environment;
     render_settings settings;

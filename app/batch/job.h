@@ -3,9 +3,9 @@
 
 #include "app/batch/lane.h"
 #include "app/batch/loader.h"
-#include "app/batch/video.h"
 #include "app/batch/writer.h"
 #include "app/console/progress.h"
+#include "scene/images/video.h"
 
 typedef struct render_job {
     plan p;

@@ -1,24 +1,12 @@
 #include "app/editor/actions.h"
 
-#include <ctype.h>
-#include <stdio.h>
-
-#include "app/editor/material_actions.h"
-#include "app/editor/stage.h"
+#include "app/editor/names.h"
 #include "scene/edit/tree.h"
-#include "scene/formats/import.h"
 #include "scene/space/placement.h"
 
 enum {
-    MAX_RENAMED_COPIES = 16, // finding a free name takes a walk over the scene
     MAX_UNFOLDED_PARTS = 24
 };
-
-static bool need_selection(editor *e) {
-    editor_settle(e);
-    return e->document.draft.selection.count ||
-           editor_check(e, FAIL(&e->why, STATUS_USAGE, "Select something first"));
-}
 
 void editor_select_range(editor *e, uint32_t first, uint32_t end) {
     editor_settle(e);
@@ -40,30 +28,8 @@ void editor_select(editor *e, uint32_t object, bool toggle) {
 
 void editor_fold(editor *e, uint32_t group, bool folded) {
     scene_object *object = &e->document.draft.scene.objects.items[group];
-    e->rows_are_stale |= object->folded != folded;
+    e->summary.rows_are_stale |= object->folded != folded;
     object->folded = folded;
-}
-
-// "Box", or if that is taken "Box 2", and so on. NULL when out of memory.
-static const char *unused_name(scene *s, const char *wanted) {
-    size_t stem = strlen(wanted);
-    const char *space = strrchr(wanted, ' ');
-    if (space && space[1] && !space[1 + strspn(space + 1, "0123456789")])
-        stem = (size_t)(space - wanted);
-    unsigned long highest = 0;
-    for (uint32_t i = 0; i < s->objects.count; i++) {
-        const char *name = s->objects.items[i].name;
-        if (!name || strncmp(name, wanted, stem) != 0)
-            continue;
-        unsigned long number = name[stem] ? strtoul(name + stem, NULL, 10) : 1;
-        highest = number > highest ? number : highest;
-    }
-    char *numbered;
-    if (!highest)
-        return scene_intern(s, wanted);
-    if (asprintf(&numbered, "%.*s %lu", (int)stem, wanted, highest + 1) < 0)
-        return NULL;
-    return scene_keep_string(s, numbered);
 }
 
 // Takes NULL for a name that there was no memory for.
@@ -74,94 +40,28 @@ static bool set_name(editor *e, uint32_t object, const char *name) {
                 : FAIL_OUT_OF_MEMORY(&e->why);
 }
 
-static bool add_named(editor *e, scene_object object, const char *name) {
+bool duplicate_selection(editor *e, bool renames) {
     draft *d = &e->document.draft;
-    editor_settle(e);
-    object.name = unused_name(&d->scene, name);
-    return object.name ? edit_add(d, &object, &e->why) : FAIL_OUT_OF_MEMORY(&e->why);
-}
-
-short_name capitalised(const char *word) {
-    short_name name;
-    snprintf(name.text, sizeof name.text, "%s", strcmp(word, "aces") == 0 ? "ACES" : word);
-    name.text[0] = (char)toupper(name.text[0]);
-    return name;
-}
-
-short_name addition_name(uint32_t addition) {
-    static const char *const lights[] = {"Point light", "Spot light", "Sun", "Area light"};
-    return capitalised(addition < SHAPE_COUNT ? shape_name(addition)
-                                              : lights[addition - SHAPE_COUNT]);
-}
-
-bool editor_add(editor *e, uint32_t addition) {
-    static const vec3 palette[] = {{0.7f, 0.16f, 0.1f},
-                                   {0.1f, 0.3f, 0.62f},
-                                   {0.8f, 0.55f, 0.1f},
-                                   {0.14f, 0.48f, 0.28f},
-                                   {0.75f, 0.75f, 0.75f}};
-    const scene *s = &e->document.draft.scene;
-    bool is_lamp = addition == ADD_AREA_LIGHT;
-    scene_object object = addition < SHAPE_COUNT ? stage_shape(s, addition)
-                          : is_lamp              ? stage_lamp(s)
-                                                 : stage_light(s, addition - ADD_POINT_LIGHT);
-    material finish = material_default();
-    finish.color = palette[(s->objects.count + 3) % COUNT_OF(palette)];
-    finish = material_preset(is_lamp ? MATERIAL_TYPE_EMITTER : MATERIAL_TYPE_PLASTIC, &finish);
-    return editor_conclude(e, "Add",
-                           add_named(e, object, addition_name(addition).text) &&
-                               (object.kind != OBJECT_SHAPE || give_new_material(e, &finish)));
-}
-
-bool editor_import(editor *e, const char *path) {
-    scene *s = &e->document.draft.scene;
-    uint32_t known_warnings = s->warnings.count;
-    scene_object object = scene_object_default(OBJECT_MODEL);
-    if (!editor_check(e, scene_import_model(s, path, &object.model, &e->why)))
-        return false;
-    scene alone = *s;
-    alone.objects.items = &object;
-    alone.objects.count = 1;
-    object.pose = stage_fit(s, scene_bounds(&alone, 0, 1));
-    if (!editor_conclude(e, "Import", add_named(e, object, path_file_name(path))))
-        return false;
-    if (object.pose.scale.x == 1)
-        editor_notify(e, "Imported %s", path_file_name(path));
-    else
-        editor_notify(e, "Imported %s, scaled by %g to suit the view", path_file_name(path),
-                      object.pose.scale.x);
-    editor_show_warnings(e, known_warnings);
-    return true;
-}
-
-bool editor_choose_environment(editor *e, const char *path) {
-    draft *d = &e->document.draft;
-    editor_settle(e);
-    environment chosen = d->scene.environment;
-    chosen.kind = ENVIRONMENT_IMAGE;
-    return editor_conclude(e, "Environment",
-                           scene_import_image(&d->scene, path, &chosen.image, &e->why) &&
-                               edit_set_environment(d, &chosen, &e->why));
+    bool ok = edit_duplicate(d, &e->why);
+    for (uint32_t i = 0; ok && renames && i < d->selection.count; i++) {
+        uint32_t copy = d->selection.items[i];
+        const char *name = d->scene.objects.items[copy].name;
+        ok = !name || set_name(e, copy, unused_object_name(&d->scene, name));
+    }
+    return ok;
 }
 
 bool editor_duplicate(editor *e) {
-    draft *d = &e->document.draft;
-    if (!need_selection(e))
+    if (!editor_need_selection(e))
         return false;
-    bool ok = edit_duplicate(d, &e->why);
-    for (uint32_t i = 0; ok && d->selection.count <= MAX_RENAMED_COPIES && i < d->selection.count;
-         i++) {
-        uint32_t copy = d->selection.items[i];
-        const char *name = d->scene.objects.items[copy].name;
-        ok = !name || set_name(e, copy, unused_name(&d->scene, name));
-    }
+    bool ok = duplicate_selection(e, e->document.draft.selection.count <= MAX_RENAMED_COPIES);
     if (ok)
         editor_notify(e, "Duplicated in place; drag the copy away");
     return editor_conclude(e, "Duplicate", ok);
 }
 
 bool editor_delete(editor *e) {
-    return need_selection(e) &&
+    return editor_need_selection(e) &&
            editor_conclude(e, "Delete", edit_delete(&e->document.draft, &e->why));
 }
 
@@ -169,7 +69,7 @@ bool editor_adjust_name(editor *e, const char *name) {
     scene *s = &e->document.draft.scene;
     uint32_t object = editor_active_object(e);
     if (object == NO_INDEX)
-        return need_selection(e);
+        return editor_need_selection(e);
     return !name[0] || editor_adjust(e, "Rename", set_name(e, object, scene_intern(s, name)));
 }
 
@@ -188,7 +88,7 @@ bool editor_set_hidden(editor *e, uint32_t object, bool hidden) {
 
 bool editor_hide(editor *e) {
     const draft *d = &e->document.draft;
-    if (!need_selection(e))
+    if (!editor_need_selection(e))
         return false;
     bool ok = true, hidden = !d->scene.objects.items[editor_active_object(e)].hidden;
     for (uint32_t i = 0; ok && i < d->selection.count; i++)
@@ -206,28 +106,28 @@ bool editor_show_all(editor *e) {
 
 bool editor_group(editor *e) {
     draft *d = &e->document.draft;
-    if (!need_selection(e))
+    if (!editor_need_selection(e))
         return false;
-    const char *name = unused_name(&d->scene, "Group");
+    const char *name = unused_object_name(&d->scene, "Group");
     return editor_conclude(e, "Group",
                            name ? edit_group(d, name, &e->why) : FAIL_OUT_OF_MEMORY(&e->why));
 }
 
 bool editor_ungroup(editor *e) {
-    return need_selection(e) &&
+    return editor_need_selection(e) &&
            editor_conclude(e, "Ungroup",
                            edit_ungroup(&e->document.draft, editor_active_object(e), &e->why));
 }
 
 bool editor_reparent(editor *e, uint32_t parent) {
-    return need_selection(e) &&
+    return editor_need_selection(e) &&
            editor_conclude(e, "Regroup", edit_reparent(&e->document.draft, parent, &e->why));
 }
 
 bool editor_split(editor *e) {
     draft *d = &e->document.draft;
     uint32_t object = editor_active_object(e);
-    if (!need_selection(e))
+    if (!editor_need_selection(e))
         return false;
     // As a group it could no longer be known by its file.
     const char *name = object_label(&d->scene, object);
@@ -239,24 +139,31 @@ bool editor_split(editor *e) {
     return true;
 }
 
+bool editor_select_thing(editor *e, listed_thing thing, bool toggle) {
+    bool is_part =
+        thing.part != NO_INDEX && object_can_split(&e->document.draft.scene, thing.object);
+    editor_select(e, thing.object, toggle && !is_part);
+    if (is_part && !editor_split(e))
+        return false;
+    if (is_part)
+        editor_select(e, thing.object + 1 + thing.part, false);
+    return true;
+}
+
 bool editor_frame(editor *e) {
-    draft *d = &e->document.draft;
-    scene *s = &d->scene;
-    dbox box = d->selection.count ? dbox_empty() : scene_bounds(s, 0, s->objects.count);
-    for (uint32_t i = 0; i < d->selection.count; i++) {
-        dbox own =
-            scene_bounds(s, d->selection.items[i], scene_subtree_end(s, d->selection.items[i]));
-        if (!dbox_is_empty(own))
-            box = dbox_grow(dbox_grow(box, own.min), own.max);
-    }
-    camera framed = s->camera;
-    if (dbox_is_empty(box)) { // a light has no size, so the distance stays
+    const draft *d = &e->document.draft;
+    scene now = draft_now(d);
+    dbox box =
+        d->selection.count ? editor_selection_bounds(e) : scene_bounds(&now, 0, now.objects.count);
+    camera framed = now.camera;
+    if (dbox_is_empty(box) ||
+        d3_equal(box.min, box.max)) { // a light has no size, so the distance stays
         framed.target = editor_summary(e)->pivot;
-        framed.eye = d3_add(framed.eye, d3_sub(framed.target, s->camera.target));
+        framed.eye = d3_add(framed.eye, d3_sub(framed.target, now.camera.target));
     } else {
-        camera_frame(&framed, s->up, box, (double)e->width / e->height);
+        camera_frame(&framed, now.up, box, (double)e->width / e->height);
     }
-    edit_look_through(d, framed);
+    editor_look(e, framed);
     return true;
 }
 
@@ -264,6 +171,7 @@ static bool travel(editor *e, const char *(*step)(draft *), const char *done, co
     editor_settle(e);
     const char *label = step(&e->document.draft);
     e->selection_number++;
+    editor_follow_camera(e);
     if (label)
         editor_notify(e, "%s %s", done, label);
     return label || editor_check(e, FAIL(&e->why, STATUS_USAGE, "Nothing to %s", verb));

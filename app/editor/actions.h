@@ -6,27 +6,9 @@
 // NO_INDEX selects nothing. Unfolds the groups around the object.
 void editor_select(editor *e, uint32_t object, bool toggle);
 void editor_select_range(editor *e, uint32_t first, uint32_t end);
+// A part of a whole model is first made an object of its own, by splitting the model.
+bool editor_select_thing(editor *e, listed_thing thing, bool toggle);
 void editor_fold(editor *e, uint32_t group, bool folded);
-
-// What can be added: each shape of shape_list.h, and then these.
-enum {
-    ADD_POINT_LIGHT = SHAPE_COUNT,
-    ADD_SPOT_LIGHT,
-    ADD_SUN,
-    ADD_AREA_LIGHT,
-    ADDITION_COUNT
-};
-
-typedef struct short_name {
-    char text[96];
-} short_name;
-
-// A word of the scene file, as a menu shows it.
-short_name capitalised(const char *word);
-short_name addition_name(uint32_t addition);
-bool editor_add(editor *e, uint32_t addition);
-bool editor_import(editor *e, const char *path);
-bool editor_choose_environment(editor *e, const char *path);
 
 // These act on the selection.
 bool editor_duplicate(editor *e);
@@ -44,3 +26,10 @@ bool editor_set_hidden(editor *e, uint32_t object, bool hidden);
 bool editor_show_all(editor *e);
 bool editor_undo(editor *e);
 bool editor_redo(editor *e);
+
+enum {
+    MAX_RENAMED_COPIES = 256 // finding a free name takes a walk over the scene
+};
+
+// Adds editor_duplicate's changes to the pending step.
+bool duplicate_selection(editor *e, bool renames);

@@ -42,17 +42,18 @@ static void write_mirror(void *context) {
     scene_mirror_free(&a->mirror);
 }
 
-void autosave_start(autosave *a, const scene *s, const char *document_path) {
+void autosave_start(autosave *a, const document *doc) {
+    scene output = document_output(doc);
     failure earlier;
     autosave_finish(a, &earlier);
     autosave_place place;
-    if (!find_place(document_path, &place)) {
+    if (!find_place(doc->path, &place)) {
         failure_set(&a->error, STATUS_OUTPUT, "set HOME or XDG_STATE_HOME to a folder");
         return;
     }
     snprintf(a->path, sizeof a->path, "%s/%s%d.json", place.folder, place.prefix, (int)getpid());
     if (!file_make_private_folders(a->path, &a->error) ||
-        !scene_mirror_update(&a->mirror, s, &a->error)) {
+        !scene_mirror_update(&a->mirror, &output, &a->error)) {
         scene_mirror_free(&a->mirror);
         return;
     }

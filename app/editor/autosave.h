@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "scene/scene.h"
+#include "app/editor/document.h"
 #include "scene/util/parallel.h"
 
 // Zeroed, it is ready for use.
@@ -16,8 +16,8 @@ typedef struct autosave {
     failure error;
 } autosave;
 
-// Starts to write in the background; a large scene takes a while. Finish before freeing `s`.
-void autosave_start(autosave *a, const scene *s, const char *document_path);
+// Starts to write in the background; a large scene takes a while. Finish before freeing `doc`.
+void autosave_start(autosave *a, const document *doc);
 // Waits for the write, if there is one, and says how it went.
 bool autosave_finish(autosave *a, failure *why);
 // Finishes, and removes the file.

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "app/editor/stage.h"
+#include "scene/animate/timeline.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
 
@@ -43,8 +44,28 @@ static bool set_path(char path[PATH_MAX], const char *given, failure *why) {
     return fits || FAIL(why, STATUS_USAGE, "the file's name is too long");
 }
 
-static bool open_as(document *doc, const char *path, const char *source,
-                    const scene_overrides *overrides, failure *why) {
+// The scene's camera becomes the working view, so one that was composed needs a place of its own.
+static bool set_camera_aside(document *doc, bool is_composed, failure *why) {
+    draft *d = &doc->draft;
+    scene *s = &d->scene;
+    named_camera own = {NULL, s->camera, s->camera_motion};
+    doc->file_camera = s->camera;
+    doc->in_camera = is_composed;
+    d->has_playhead = scene_has_time(s);
+    d->playhead = s->settings.at;
+    d->output_camera = scene_named_camera_in_use(s);
+    if (is_composed && d->output_camera == NO_INDEX &&
+        !edit_finish(d, edit_splice_cameras(d, 0, 0, &own, 0, why))) {
+        draft_free(d);
+        return false;
+    }
+    s->camera = scene_camera_now(s);
+    s->camera_motion = (camera_motion){0};
+    return true;
+}
+
+bool document_open(document *doc, const char *path, const scene_overrides *overrides,
+                   failure *why) {
     *doc = (document){0};
     if (overrides)
         doc->overrides = *overrides;
@@ -53,25 +74,41 @@ static bool open_as(document *doc, const char *path, const char *source,
     // Taken before reading, so that a write which lands meanwhile is noticed.
     doc->stamp = stamp_files(doc);
     scene *s = &doc->draft.scene;
-    if (source[0] ? !scene_open(source, &doc->overrides, s, why)
-                  : !stage_create(s, &doc->overrides, why))
+    if (path[0] ? !scene_open_leniently(path, &doc->overrides, s, why)
+                : !stage_create(s, &doc->overrides, why))
         return false;
     if (stamp_files(doc) == doc->stamp)
         restamp(doc);
-    doc->file_camera = s->camera;
-    return true;
+    bool brings_camera = s->models.count && s->models.items[0].camera_count;
+    return set_camera_aside(doc, path_is_scene_file(path) || brings_camera, why);
 }
 
-bool document_open(document *doc, const char *path, const scene_overrides *overrides,
-                   failure *why) {
-    return open_as(doc, path, path, overrides, why);
+bool document_adopt(document *doc, const char *path, scene *s, failure *why) {
+    *doc = (document){.draft.scene = *s, .saved_state = UINT64_MAX};
+    *s = (scene){0};
+    snprintf(doc->path, sizeof doc->path, "%s", path);
+    restamp(doc);
+    return set_camera_aside(doc, true, why);
 }
 
-bool document_recover(document *doc, const char *path, const char *autosave, failure *why) {
-    if (!open_as(doc, path, autosave, NULL, why))
-        return false;
-    doc->saved_state = UINT64_MAX;
-    return true;
+const named_camera *document_camera(const document *doc) {
+    const draft *d = &doc->draft;
+    return d->output_camera < d->scene.cameras.count ? &d->scene.cameras.items[d->output_camera]
+                                                     : NULL;
+}
+
+scene document_output(const document *doc) {
+    scene output = doc->draft.scene;
+    const named_camera *chosen = document_camera(doc);
+    if (!chosen)
+        return output;
+    output.camera = chosen->view;
+    output.camera_motion = chosen->motion;
+    if (!output.cameras.items[0].name) {
+        output.cameras.items++;
+        output.cameras.count--;
+    }
+    return output;
 }
 
 bool document_is_modified(const document *doc) {
@@ -88,12 +125,13 @@ bool document_has_scene_file(const document *doc) {
 
 bool document_save(document *doc, const char *path, failure *why) {
     char absolute[PATH_MAX];
-    if (!set_path(absolute, path, why) || !scene_file_write(&doc->draft.scene, absolute, why))
+    scene output = document_output(doc);
+    if (!set_path(absolute, path, why) || !scene_file_write(&output, absolute, why))
         return false;
     memcpy(doc->path, absolute, strlen(absolute) + 1);
     doc->overrides = (scene_overrides){0};
     doc->saved_state = draft_state(&doc->draft);
-    doc->file_camera = doc->draft.scene.camera;
+    doc->file_camera = output.camera;
     restamp(doc);
     return true;
 }

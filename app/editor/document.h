@@ -11,6 +11,7 @@ typedef struct document {
     scene_overrides overrides; // applied at each reload, until a save takes them into the file
     uint64_t saved_state;
     camera file_camera;
+    bool in_camera; // the view is that of the output camera, and follows it
     uint64_t stamp; // of the files as last seen: its own, and so many of those that it uses
     uint32_t stamped_files;
 } document;
@@ -18,10 +19,16 @@ typedef struct document {
 // A path of "" gives the lit, empty stage. `overrides` may be NULL. On failure there is nothing to
 // free; otherwise free the draft.
 bool document_open(document *doc, const char *path, const scene_overrides *overrides, failure *why);
-// Opens an autosave as unsaved work on `path`.
-bool document_recover(document *doc, const char *path, const char *autosave, failure *why);
+// Takes over `s`, even on failure, as unsaved work on `path`.
+bool document_adopt(document *doc, const char *path, scene *s, failure *why);
 
-// Moving the camera about is no edit, though a save keeps the view.
+// The camera that makes the scene's pictures, or NULL while they follow the working view. A file's
+// own `camera` has no name, and is then the first of the draft's cameras.
+const named_camera *document_camera(const document *doc);
+// A shallow copy of the scene as it is saved, rendered and handed over: with that camera.
+scene document_output(const document *doc);
+
+// Moving the view about is no edit.
 bool document_is_modified(const document *doc);
 const char *document_name(const document *doc);
 // False for a new scene, and for one that was opened from a mesh file.

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "scene/space/placement.h"
 #include "scene/util/clock.h"
 
 static void announce(editor *e, bool is_error) {
@@ -32,17 +31,15 @@ uint32_t editor_active_object(const editor *e) {
     return selection->count ? selection->items[0] : NO_INDEX;
 }
 
-const char *object_label(const scene *s, uint32_t object) {
-    const scene_object *own = &s->objects.items[object];
-    if (own->name)
-        return own->name;
-    if (own->kind == OBJECT_MODEL && s->models.items[own->model].path)
-        return path_file_name(s->models.items[own->model].path);
-    static const char *const kinds[] = {"group", "shape", "model", "light"};
-    return own->kind == OBJECT_SHAPE ? shape_name(own->shape) : kinds[own->kind];
+bool editor_need_selection(editor *e) {
+    editor_settle(e);
+    return e->document.draft.selection.count ||
+           editor_check(e, FAIL(&e->why, STATUS_USAGE, "Select something first"));
 }
 
 bool editor_check(editor *e, bool ok) {
+    ok &= !e->probe_failed;
+    e->probe_failed = false;
     if (!ok) {
         snprintf(e->notice.text, sizeof e->notice.text, "%s", e->why.message);
         announce(e, true);
@@ -51,10 +48,18 @@ bool editor_check(editor *e, bool ok) {
 }
 
 bool editor_adjust(editor *e, const char *label, bool ok) {
+    ok = editor_check(e, ok);
     e->adjusting = ok ? label : NULL;
     if (!ok)
         edit_roll_back(&e->document.draft);
-    return editor_check(e, ok);
+    editor_follow_camera(e);
+    return ok;
+}
+
+void editor_withdraw(editor *e) {
+    edit_roll_back(&e->document.draft);
+    e->adjusting = NULL;
+    editor_follow_camera(e);
 }
 
 void editor_settle(editor *e) {
@@ -64,7 +69,7 @@ void editor_settle(editor *e) {
 }
 
 bool editor_conclude(editor *e, const char *label, bool ok) {
-    editor_adjust(e, label, ok);
+    ok = editor_adjust(e, label, ok);
     editor_settle(e);
     return ok;
 }
@@ -74,48 +79,27 @@ viewport editor_viewport(const editor *e) {
     return (viewport){s->camera, s->up, camera_axes(&s->camera, s->up), e->width, e->height};
 }
 
-// Out of memory, the lists come up short; nothing but the panels depends on them.
-static void list_objects(const scene *s, scene_summary *summary) {
-    summary->rows.count = summary->lights.count = 0;
-    uint32_t folded_end = 0, hidden_end = 0;
-    for (uint32_t i = 0; i < s->objects.count; i++) {
-        const scene_object *object = &s->objects.items[i];
-        if (i >= hidden_end && object->hidden)
-            hidden_end = scene_subtree_end(s, i);
-        if (i >= hidden_end && object->kind == OBJECT_LIGHT && !ARRAY_PUSH(summary->lights, i))
-            return;
-        if (i >= folded_end && !ARRAY_PUSH(summary->rows, i))
-            return;
-        if (i >= folded_end && object->folded)
-            folded_end = scene_subtree_end(s, i);
-    }
+void editor_look(editor *e, camera view) {
+    e->document.in_camera = false;
+    edit_look_through(&e->document.draft, view);
 }
 
-// The middle of what there is to see: a part's own origin may be far from it.
-static dvec3 find_pivot(const draft *d) {
-    dbox box = dbox_empty();
-    for (uint32_t i = 0; i < d->selection.count; i++) {
-        uint32_t object = d->selection.items[i];
-        dbox own = dbox_empty();
-        if (d->scene.objects.items[object].kind != OBJECT_SHAPE)
-            own = scene_rough_bounds(&d->scene, object, scene_subtree_end(&d->scene, object));
-        if (dbox_is_empty(own))
-            own.min = own.max = scene_world_transform(&d->scene, object).origin;
-        box = dbox_grow(dbox_grow(box, own.min), own.max);
-    }
-    return d->selection.count ? d3_scale(d3_add(box.min, box.max), 0.5) : d3(0, 0, 0);
+void editor_follow_camera(editor *e) {
+    document *doc = &e->document;
+    doc->in_camera &= document_camera(doc) != NULL;
+    if (!doc->in_camera)
+        return;
+    scene output = document_output(doc);
+    output.settings = draft_now(&doc->draft).settings;
+    edit_look_through(&doc->draft, scene_camera_now(&output));
 }
 
 const scene_summary *editor_summary(editor *e) {
-    const draft *d = &e->document.draft;
-    scene_summary *summary = &e->summary;
-    unsigned changes = scene_changes_since(&d->scene, summary->version);
-    if (e->rows_are_stale || (changes & CHANGED_OBJECTS))
-        list_objects(&d->scene, summary);
-    if (changes || summary->selection_number != e->selection_number)
-        summary->pivot = find_pivot(d);
-    summary->version = d->scene.version;
-    summary->selection_number = e->selection_number;
-    e->rows_are_stale = false;
-    return summary;
+    summary_update(&e->summary, &e->document.draft, e->selection_number);
+    return &e->summary;
+}
+
+dbox editor_selection_bounds(editor *e) {
+    editor_summary(e);
+    return summary_bounds(&e->summary, &e->document.draft);
 }

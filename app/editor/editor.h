@@ -3,8 +3,10 @@
 
 #include "app/editor/autosave.h"
 #include "app/editor/document.h"
+#include "app/editor/job.h"
 #include "app/editor/pointer_state.h"
 #include "app/editor/render_thread.h"
+#include "app/editor/summary.h"
 
 typedef struct editor_hooks {
     void (*wake)(void); // from another thread: editor_update has something to take
@@ -17,21 +19,13 @@ typedef struct notice {
     double time;
 } notice;
 
-// What panels need each frame, and would take a walk over the scene to find.
-typedef struct scene_summary {
-    scene_version version; // that it describes
-    uint64_t selection_number;
-    index_list rows;   // the objects that are in no folded group
-    index_list lights; // that are visible
-    dvec3 pivot;       // of the selection
-} scene_summary;
-
 // With nothing but `document` filled in, it can take actions; rendering needs editor_start.
 typedef struct editor {
     document document;
     editor_hooks hooks;
     failure why; // for actions to fail into
     notice notice;
+    bool probe_failed;     // during the edit under way; see surfaces.h
     const char *adjusting; // the label of the pending step, while a slider is held
 
     uint32_t width, height; // of the view, in pixels
@@ -40,8 +34,14 @@ typedef struct editor {
     bool paused;
     pointer pointer;
     scene_summary summary;
-    bool rows_are_stale;
-    uint64_t selection_number; // rises with each change to the selection alone
+    uint64_t selection_number;            // rises with each change to the selection alone
+    uint32_t chosen_material, chosen_for; // ids: one to edit, of the several that an object shows
+
+    bool is_playing;
+    double played_from, played_at; // a playhead, and the clock's time then
+
+    job *job, *abandoned_jobs;
+    bool job_failed; // the last that ended; `why` has its cause
 
     render_thread *thread;
     view_request posted;
@@ -58,11 +58,17 @@ typedef struct editor {
 
 // The first of the selection, which the inspector shows; NO_INDEX if there is none.
 uint32_t editor_active_object(const editor *e);
-// Its name, or for want of one its kind or file.
-const char *object_label(const scene *s, uint32_t object);
+// Ends any open step. If nothing is selected, shows that as an error.
+bool editor_need_selection(editor *e);
 
 viewport editor_viewport(const editor *e);
+// Looking around is no edit, and leaves the scene's cameras where they are.
+void editor_look(editor *e, camera view);
+// Keeps the view on the output camera, if it is there, after that or the time has changed.
+void editor_follow_camera(editor *e);
+
 const scene_summary *editor_summary(editor *e);
+dbox editor_selection_bounds(editor *e);
 
 __attribute__((format(printf, 2, 3))) void editor_notify(editor *e, const char *format, ...);
 // The scene's, from the one at `first` on.
@@ -75,3 +81,5 @@ bool editor_conclude(editor *e, const char *label, bool ok);
 // Likewise, but the step stays open for more of the same until editor_settle.
 bool editor_adjust(editor *e, const char *label, bool ok);
 void editor_settle(editor *e);
+// Takes an open step back.
+void editor_withdraw(editor *e);

@@ -3,108 +3,34 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "app/editor/pointer.h"
-#include "scene/formats/read.h"
+#include "app/editor/open_actions.h"
 #include "scene/images/write.h"
-#include "scene/space/placement.h"
 
 #define AUTOSAVE_SECONDS 3.0
 #define WATCH_SECONDS 0.5
 
-static void mark_in_step_with_disk(editor *e) {
+void editor_mark_in_step_with_disk(editor *e) {
     e->autosaved_state = draft_state(&e->document.draft);
     e->changed_on_disk = false;
     e->reload_error.status = STATUS_OK;
     autosave_discard(&e->autosave);
 }
 
-static void replace_document(editor *e, const document *opened) {
-    pointer_cancel(e);
-    e->pointer.pick_purpose = PICK_NOTHING;
-    e->adjusting = NULL;
-    if (e->thread)
-        render_thread_release_scene(e->thread);
-    autosave_discard(&e->autosave);
-    draft_free(&e->document.draft);
-    e->document = *opened;
-    mark_in_step_with_disk(e);
-    editor_show_warnings(e, 0);
-}
-
-bool editor_open(editor *e, const char *path) {
-    document opened;
-    if (!editor_check(e, document_open(&opened, path, NULL, &e->why)))
-        return false;
-    replace_document(e, &opened);
-    editor_take_up_document(e);
-    return true;
-}
-
-bool editor_reload(editor *e) {
-    const document *old = &e->document;
-    document opened;
-    if (!editor_check(e, document_open(&opened, old->path, &old->overrides, &e->why))) {
-        e->reload_error = e->why;
-        e->changed_on_disk = false;
-        return false;
-    }
-    if (cameras_equal(&opened.file_camera, &old->file_camera)) {
-        camera view = opened.draft.scene.camera;
-        view.eye = old->draft.scene.camera.eye;
-        view.target = old->draft.scene.camera.target;
-        view.up = old->draft.scene.camera.up;
-        view.height = old->draft.scene.camera.height;
-        edit_look_through(&opened.draft, view);
-    }
-    replace_document(e, &opened);
-    editor_notify(e, "Reloaded %s", document_name(&e->document));
-    return true;
-}
-
 bool editor_save(editor *e, const char *path) {
     editor_settle(e);
     if (!editor_check(e, document_save(&e->document, path, &e->why)))
         return false;
-    mark_in_step_with_disk(e);
+    editor_mark_in_step_with_disk(e);
     editor_notify(e, "Saved %s", document_name(&e->document));
     return true;
 }
 
-// A mesh file was framed for the output's shape, which may be wider than the view.
-static void fit_framing(editor *e) {
-    const scene *s = &e->document.draft.scene;
-    double aspect = (double)e->width / e->height,
-           output = (double)s->settings.width / s->settings.height;
-    if (!path_is_model(e->document.path) || aspect >= output)
-        return;
-    dbox bounds = scene_bounds(s, 0, s->objects.count);
-    camera framed = s->camera, fitted = s->camera;
-    camera_frame(&framed, s->up, bounds, output);
-    if (d3_length(d3_sub(framed.eye, s->camera.eye)) < 1e-6 * camera_distance(&framed))
-        camera_frame(&fitted, s->up, bounds, aspect);
-    edit_look_through(&e->document.draft, fitted);
-}
-
-void editor_take_up_document(editor *e) {
-    fit_framing(e);
-    if (autosave_find_abandoned(e->document.path, e->recoverable))
-        editor_notify(e, "Found unsaved work on %s", document_name(&e->document));
-}
-
-bool editor_recover(editor *e) {
-    document opened;
-    if (!editor_check(e, document_recover(&opened, e->document.path, e->recoverable, &e->why))) {
-        e->recoverable[0] = '\0';
-        return false;
-    }
-    replace_document(e, &opened);
-    // The old file goes only once this process has its own.
-    autosave_start(&e->autosave, &e->document.draft.scene, e->document.path);
-    if (editor_check(e, autosave_finish(&e->autosave, &e->why)))
-        editor_discard_recoverable(e);
-    e->recoverable[0] = '\0';
-    editor_notify(e, "Recovered unsaved work");
-    return true;
+bool editor_save_with_view(editor *e, const char *path) {
+    scene *s = &e->document.draft.scene;
+    const named_camera *own = document_camera(&e->document);
+    if (own && !own->name && !e->document.in_camera)
+        s->cameras.items[0] = (named_camera){NULL, s->camera, .motion.keys = own->motion.keys};
+    return editor_save(e, path);
 }
 
 void editor_discard_recoverable(editor *e) {
@@ -126,7 +52,7 @@ static void tend_autosave(editor *e, double now) {
     e->autosaved_state = draft_state(d);
     e->autosaved_at = now;
     if (document_is_modified(&e->document))
-        autosave_start(&e->autosave, &d->scene, e->document.path);
+        autosave_start(&e->autosave, &e->document);
     else
         autosave_discard(&e->autosave);
 }

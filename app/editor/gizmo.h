@@ -7,7 +7,8 @@
 typedef enum gizmo_tool {
     TOOL_MOVE,
     TOOL_ROTATE,
-    TOOL_SCALE
+    TOOL_SCALE,
+    TOOL_SLIDE // along surfaces; see slide.h
 } gizmo_tool;
 
 // Earlier ones win where they overlap.
@@ -25,6 +26,7 @@ typedef enum gizmo_handle {
 typedef struct gizmo {
     gizmo_tool tool;
     dvec3 pivot;
+    dvec3 origin;  // of the first of the selection, which is what goes on the grid
     dvec3 axes[3]; // unit
     double size;   // an axis's length on the screen, in pixels
 } gizmo;
@@ -46,10 +48,12 @@ gizmo_handle gizmo_handle_at(const gizmo *g, const viewport *v, vec2 pixel);
 // What snapping rounds to. Zero leaves a drag smooth.
 typedef struct snap_steps {
     double distance, degrees, factor;
+    bool on_grid; // a move ends at multiples of the distance, and is not itself one
 } snap_steps;
 
 typedef struct gizmo_drag {
     gizmo start;
+    dbox bounds;         // of the selection at the start of a slide
     gizmo_handle handle; // may change along the way, to lock another axis
     vec2 from;
     double swept; // degrees about the pivot on the screen, whole turns included

@@ -20,16 +20,8 @@ static bool frees_axis(gizmo_handle handle, uint32_t axis) {
     return handle == HANDLE_FREE || (axis == axis_of(handle)) == is_one_axis(handle);
 }
 
-// False above the plane's horizon.
-static bool meet_plane(sight_line ray, dvec3 point, dvec3 normal, dvec3 *met) {
-    double depth = d3_dot(d3_sub(point, ray.origin), normal) / d3_dot(ray.direction, normal);
-    double own_depth = d3_length(d3_sub(point, ray.origin));
-    *met = d3_add(ray.origin, d3_scale(ray.direction, depth));
-    return depth > 0 && depth < 1000 * own_depth;
-}
-
 // The point that was grabbed stays under the mouse.
-static bool drag_move(gizmo_drag *drag, const viewport *v, dvec3 sight, vec2 pixel, double step,
+static bool drag_move(gizmo_drag *drag, const viewport *v, dvec3 sight, vec2 pixel, snap_steps snap,
                       draft *d, failure *why) {
     const gizmo *g = &drag->start;
     dvec3 normal = drag->handle == HANDLE_FREE ? v->axes.forward : g->axes[axis_of(drag->handle)];
@@ -40,7 +32,9 @@ static bool drag_move(gizmo_drag *drag, const viewport *v, dvec3 sight, vec2 pix
         meet_plane(viewport_ray(v, pixel), g->pivot, normal, &to)) {
         drag->offset = d3(0, 0, 0);
         for (uint32_t axis = 0; axis < 3; axis++) {
-            double along = snapped(d3_dot(d3_sub(to, from), g->axes[axis]), step);
+            double start = snap.on_grid ? d3_dot(g->origin, g->axes[axis]) : 0;
+            double along =
+                snapped(start + d3_dot(d3_sub(to, from), g->axes[axis]), snap.distance) - start;
             if (frees_axis(drag->handle, axis))
                 drag->offset = d3_add(drag->offset, d3_scale(g->axes[axis], along));
         }
@@ -101,7 +95,7 @@ bool gizmo_drag_to(gizmo_drag *drag, const viewport *v, vec2 pixel, snap_steps s
     dvec3 sight = d3_normalize(viewport_ray(v, center).direction);
     edit_roll_back(d);
     if (drag->start.tool == TOOL_MOVE)
-        return drag_move(drag, v, sight, pixel, snap.distance, d, why);
+        return drag_move(drag, v, sight, pixel, snap, d, why);
     if (drag->start.tool == TOOL_ROTATE)
         return drag_turn(drag, v, sight, center, pixel, snap.degrees, d, why);
     return drag_scale(drag, v, pixel, snap.factor, d, why);

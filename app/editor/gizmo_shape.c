@@ -68,6 +68,8 @@ handle_shape gizmo_shape(const gizmo *g, const viewport *v, gizmo_handle handle)
                         COUNT_OF(shape.patch));
         return shape;
     }
+    if (g->tool == TOOL_SLIDE)
+        return shape;
     uint32_t axis = (handle - HANDLE_X) % 3;
     double facing = fabs(d3_dot(g->axes[axis], sight));
     if (handle >= HANDLE_NOT_X) {

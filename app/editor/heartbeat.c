@@ -2,6 +2,7 @@
 
 #include "app/editor/file_actions.h"
 #include "app/editor/pointer.h"
+#include "app/editor/time_actions.h"
 #include "scene/util/clock.h"
 
 static view_request wanted_view(const editor *e) {
@@ -10,7 +11,7 @@ static view_request wanted_view(const editor *e) {
                             .version = s->version,
                             .selection_number = e->selection_number,
                             .camera = s->camera,
-                            .settings = s->settings,
+                            .settings = draft_now(&e->document.draft).settings,
                             .mode = e->mode,
                             .paused = e->paused || e->picture_path[0],
                             .pick_number = e->pointer.pick_number,
@@ -29,7 +30,8 @@ bool editor_has_posted(const editor *e) {
 
 static void post_changes(editor *e) {
     view_request request = wanted_view(e);
-    if (!editor_has_posted(e) && render_thread_post(e->thread, &e->document.draft, &request))
+    if (!e->job && !editor_has_posted(e) &&
+        render_thread_post(e->thread, &e->document.draft, &request))
         e->posted = request;
 }
 
@@ -38,7 +40,7 @@ static bool picture_is_current(const editor *e) {
 }
 
 bool editor_is_current(const editor *e) {
-    return picture_is_current(e) && !e->pointer.pick_purpose && !e->picture_path[0];
+    return !e->job && picture_is_current(e) && !e->pointer.pick_purpose && !e->picture_path[0];
 }
 
 bool editor_has_failed(const editor *e) {
@@ -46,6 +48,9 @@ bool editor_has_failed(const editor *e) {
 }
 
 bool editor_update(editor *e, double seconds) {
+    double noticed = e->notice.time;
+    editor_tend_job(e);
+    editor_keep_playing(e, clock_seconds());
     post_changes(e);
     bool had_failed = e->shown.status.error.status;
     bool news = render_thread_take(e->thread, &e->shown, seconds);
@@ -59,12 +64,12 @@ bool editor_update(editor *e, double seconds) {
         editor_check(e, false);
         e->autosaved_at = -INFINITY;
     }
-    if (e->pointer.pick_purpose && status->pick_number == e->pointer.pick_number)
+    if (!e->job && e->pointer.pick_purpose && status->pick_number == e->pointer.pick_number)
         pointer_take_pick(e, &status->picked);
     if (e->picture_path[0] && status->finished && picture_is_current(e))
         editor_write_picture(e);
-    double noticed = e->notice.time;
-    editor_tend_files(e, clock_seconds());
+    if (!e->job)
+        editor_tend_files(e, clock_seconds());
     post_changes(e);
     return news || e->notice.time != noticed;
 }
@@ -81,16 +86,16 @@ bool editor_start(editor *e, renderer *r, failure *why) {
 }
 
 void editor_free(editor *e, bool keep_unsaved) {
+    editor_end_jobs(e);
     render_thread_stop(e->thread);
     if (keep_unsaved && document_is_modified(&e->document)) {
-        autosave_start(&e->autosave, &e->document.draft.scene, e->document.path);
+        autosave_start(&e->autosave, &e->document);
         if (editor_check(e, autosave_finish(&e->autosave, &e->why)))
             editor_notify(e, "Unsaved work is kept in %s", e->autosave.path);
     } else {
         autosave_discard(&e->autosave);
     }
     view_frame_free(&e->shown);
-    ARRAY_FREE(e->summary.rows);
-    ARRAY_FREE(e->summary.lights);
+    summary_free(&e->summary);
     draft_free(&e->document.draft);
 }

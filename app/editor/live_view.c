@@ -18,6 +18,7 @@ enum {
 
 static bool needs_restart(const view_request *a, const view_request *b) {
     return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode ||
+           a->settings.given[SETTING_at] != b->settings.given[SETTING_at] ||
            settings_compare(&a->settings, &b->settings) >= EFFECT_FILM;
 }
 
@@ -90,7 +91,8 @@ static bool take_request(live_view *v, const scene *s, const index_list *selecti
     v->frame.status.finished = false;
     if (v->just_moved)
         v->moving_divisor = choose_moving_divisor(v);
-    return renderer_sync(v->renderer, s, settings_path_count(&s->settings), why) &&
+    scene timed = scene_as_timed_by(s, &request->settings);
+    return renderer_sync(v->renderer, &timed, settings_path_count(&s->settings), why) &&
            (!v->just_reselected || note_selection(v, s, selection, why)) &&
            (!v->just_moved || start_film(v, s, v->moving_divisor, why));
 }

@@ -1,16 +1,7 @@
 #include "app/editor/navigation.h"
 
-#include "scene/file/schema.h"
-
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87
-
-bool cameras_equal(const camera *a, const camera *b) {
-    for (const field *row = camera_fields; row->key; row++)
-        if (row->type != FIELD_SPECIAL && field_differs(row, a, b))
-            return false;
-    return true;
-}
 
 dvec3 upright(dvec3 v, up_axis up) {
     return up == UP_Z ? d3(v.x, 0 - v.z, v.y) : v;
@@ -48,6 +39,25 @@ sight_line viewport_ray(const viewport *v, vec2 pixel) {
     dvec3 offset = across_view(v, pixel.x - v->width / 2, pixel.y - v->height / 2, size);
     return is_orthographic(v) ? (sight_line){d3_add(v->camera.eye, offset), v->axes.forward}
                               : (sight_line){v->camera.eye, d3_add(v->axes.forward, offset)};
+}
+
+bool meet_plane(sight_line ray, dvec3 point, dvec3 normal, dvec3 *met) {
+    double depth = d3_dot(d3_sub(point, ray.origin), normal) / d3_dot(ray.direction, normal);
+    double own_depth = d3_length(d3_sub(point, ray.origin));
+    *met = d3_add(ray.origin, d3_scale(ray.direction, depth));
+    return depth > 0 && depth < 1000 * own_depth;
+}
+
+bool viewport_cover(const viewport *v, dbox box, pixel_box *covered) {
+    *covered = (pixel_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (unsigned corner = 0; corner < 8; corner++) {
+        vec2 at;
+        if (!viewport_project(v, dbox_corner(box, corner), &at))
+            return false;
+        *covered = (pixel_box){v2(minf(covered->low.x, at.x), minf(covered->low.y, at.y)),
+                               v2(maxf(covered->high.x, at.x), maxf(covered->high.y, at.y))};
+    }
+    return true;
 }
 
 // The line from eye to target after turning. Stops short of the poles, so the horizon stays level.

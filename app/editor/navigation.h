@@ -1,6 +1,7 @@
 // The camera as the mouse sees it: between pixels and the world, and the ways to move about.
 #pragma once
 
+#include "scene/animate/timeline.h"
 #include "scene/space/view.h"
 
 // A camera and the size of its picture. Pixels count from the top left.
@@ -21,6 +22,20 @@ sight_line viewport_ray(const viewport *v, vec2 pixel);
 // In world units, at the depth of `point`.
 double viewport_pixel_size(const viewport *v, dvec3 point);
 
+// False above the plane's horizon.
+bool meet_plane(sight_line ray, dvec3 point, dvec3 normal, dvec3 *met);
+
+typedef struct pixel_box {
+    vec2 low, high;
+} pixel_box;
+
+static inline bool pixel_box_holds(pixel_box box, vec2 at) {
+    return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
+}
+
+// False unless all of the box is in front of the camera.
+bool viewport_cover(const viewport *v, dbox box, pixel_box *covered);
+
 // Each gives the camera after the move.
 camera navigate_orbit(const viewport *v, double right_degrees, double up_degrees);
 camera navigate_look(const viewport *v, double right_degrees, double up_degrees);
@@ -32,6 +47,5 @@ camera navigate_fly(const viewport *v, dvec3 way);
 // From the right, from above or from the front, for axes 0, 1 and 2.
 camera navigate_side(const viewport *v, int axis);
 
-bool cameras_equal(const camera *a, const camera *b);
 // A direction given for a world with y up, in one that may have z up.
 dvec3 upright(dvec3 v, up_axis up);

@@ -17,7 +17,8 @@ void pointer_lock_axis(editor *e, uint32_t axis);
 bool pointer_gizmo(editor *e, gizmo *g);
 snap_steps pointer_snap_steps(const editor *e);
 
-// Rays pass through lights, so these many are drawn and clicked as icons of this radius.
+// Rays pass through lights and hidden lamps, so these many are drawn and clicked as icons of this
+// radius.
 enum {
     MAX_LIGHT_ICONS = 256,
     LIGHT_ICON_RADIUS = 11

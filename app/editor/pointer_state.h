@@ -20,7 +20,8 @@ typedef enum gesture {
     GESTURE_ORBIT,
     GESTURE_PAN,
     GESTURE_FLY,
-    GESTURE_GIZMO
+    GESTURE_GIZMO,
+    GESTURE_BOX
 } gesture;
 
 typedef enum pick_purpose {
@@ -28,14 +29,23 @@ typedef enum pick_purpose {
     PICK_SELECT,
     PICK_TOGGLE,
     PICK_PART, // splits a whole model first
-    PICK_FOCUS
+    PICK_FOCUS,
+    PICK_AIM
 } pick_purpose;
+
+// What the next click or drag is for, in place of what it usually does.
+typedef enum errand {
+    ERRAND_NONE,
+    ERRAND_FOCUS,
+    ERRAND_AIM,
+    ERRAND_BOX
+} errand;
 
 typedef struct pointer {
     gizmo_tool tool;
     bool snapping;    // Ctrl turns it the other way
     snap_steps steps; // zeroes suit the view's scale
-    bool focusing;    // the next click sets the focus
+    errand errand;
 
     vec2 at, pressed_at;
     gesture gesture;

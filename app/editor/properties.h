@@ -6,9 +6,9 @@
 #include "scene/file/schema.h"
 
 typedef enum subject {
-    SUBJECT_OBJECT,   // the active one
-    SUBJECT_MATERIAL, // that it shows
-    SUBJECT_CAMERA,
+    SUBJECT_OBJECT,   // read from the first of the selection, and set on all of it
+    SUBJECT_MATERIAL, // that those show
+    SUBJECT_CAMERA,   // the output camera while it is looked through, and else the working view
     SUBJECT_ENVIRONMENT,
     SUBJECT_RENDER,
     SUBJECT_SCENE,
@@ -22,6 +22,10 @@ typedef struct property {
     subject subject;
     const field *field;
     field_value value;
+    // For objects: a bit for each of the value's numbers that is to stay as each has it, and
+    // whether the rest change by as much as the first's do, as in a drag.
+    unsigned kept;
+    bool is_relative;
 } property;
 
 // False if there is no such subject now, or the key does not apply to it.

@@ -12,7 +12,7 @@ struct render_thread {
     pthread_mutex_t lock; // guards this group, and is never held for long
     pthread_cond_t changed;
     view_request inbox; // the last one posted
-    bool has_mail, has_news, quitting;
+    bool has_mail, has_news, quitting, working;
     bool has_scene, reading_scene; // the next two are written only while nobody reads them
     scene scene;
     index_list selection;
@@ -75,6 +75,8 @@ static void *run(void *context) {
     view_status *status = &t->view.frame.status;
     for (;;) {
         pthread_mutex_lock(&t->lock);
+        t->working = false;
+        pthread_cond_broadcast(&t->changed);
         while (!t->quitting && !t->has_mail &&
                (!t->has_scene || status->finished || status->error.status))
             pthread_cond_wait(&t->changed, &t->lock);
@@ -82,7 +84,7 @@ static void *run(void *context) {
         bool has_mail = t->has_mail, quitting = t->quitting;
         bool edited = has_mail && scene_changes_since(&t->scene, t->view.request.version);
         t->has_mail = false;
-        t->reading_scene = true;
+        t->reading_scene = t->working = true;
         pthread_mutex_unlock(&t->lock);
         if (quitting)
             return NULL;
@@ -169,6 +171,21 @@ void render_thread_release_scene(render_thread *t) {
     t->has_scene = t->has_mail = false;
     while (t->reading_scene)
         pthread_cond_wait(&t->changed, &t->lock);
+    pthread_mutex_unlock(&t->lock);
+}
+
+renderer *render_thread_borrow(render_thread *t) {
+    pthread_mutex_lock(&t->lock);
+    t->has_scene = t->has_mail = false;
+    while (t->working)
+        pthread_cond_wait(&t->changed, &t->lock);
+    pthread_mutex_unlock(&t->lock);
+    return t->view.renderer;
+}
+
+void render_thread_return(render_thread *t) {
+    pthread_mutex_lock(&t->lock);
+    t->view.request.version = (scene_version){0};
     pthread_mutex_unlock(&t->lock);
 }
 

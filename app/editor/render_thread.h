@@ -18,5 +18,10 @@ bool render_thread_post(render_thread *t, const draft *d, const view_request *re
 // Returns once the thread has let go of the scene, which may then be freed.
 void render_thread_release_scene(render_thread *t);
 
+// Lends the renderer to any thread, once its turn is over. When it is returned, the view stays as
+// it is until the next post, and then starts again.
+renderer *render_thread_borrow(render_thread *t);
+void render_thread_return(render_thread *t);
+
 // Brings `shown` up to date, waiting up to `seconds` for news. False if there was none.
 bool render_thread_take(render_thread *t, view_frame *shown, double seconds);

@@ -22,6 +22,7 @@ bool scene_mirror_update(scene *mirror, const scene *s, failure *why) {
         ok = ok && MIRROR(materials, 0, NO_INDEX) && MIRROR(textures, 0, NO_INDEX) &&
              MIRROR(images, 0, NO_INDEX) && MIRROR(meshes, 0, NO_INDEX) &&
              MIRROR(models, 0, NO_INDEX);
+    ok = ok && MIRROR(cameras, 0, NO_INDEX);
     mirror->version = ok ? s->version : (scene_version){0};
     if (!ok)
         return FAIL_OUT_OF_MEMORY(why);
@@ -48,4 +49,5 @@ void scene_mirror_free(scene *mirror) {
     ARRAY_FREE(mirror->images);
     ARRAY_FREE(mirror->meshes);
     ARRAY_FREE(mirror->models);
+    ARRAY_FREE(mirror->cameras);
 }

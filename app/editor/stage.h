@@ -1,4 +1,4 @@
-// The empty stage, and where new things go on it.
+// The empty stage, and the things that can be put on it.
 #pragma once
 
 #include "scene/open/overrides.h"
@@ -6,13 +6,17 @@
 // A floor and a sun under a sky. Initialises `s`, and leaves it empty on failure.
 bool stage_create(scene *s, const scene_overrides *overrides, failure *why);
 
-// These suit the scale of the present view, and stand in a free spot near its target.
-scene_object stage_shape(const scene *s, shape_kind shape);
-scene_object stage_light(const scene *s, light_kind kind);
-// A quad that faces down, for an emitting material.
-scene_object stage_lamp(const scene *s);
-// For a model with these bounds. Scales, by a round factor, only one too large or small to see.
-pose stage_fit(const scene *s, dbox bounds);
+// Both stand upright at the origin. The light suits things that are `unit` across.
+scene_object stage_shape(const scene *s, shape_kind shape, dvec3 size);
+scene_object stage_light(const scene *s, light_kind kind, double unit);
+// Shapes and lights are made for y up. `tilt` and `turn` are degrees about x and about the up axis.
+dvec3 upright_rotation(const scene *s, double tilt, double turn);
 
-// A round length of which a few fill the view.
+// The largest of 1, 2 and 5 times a power of ten that is no more than `value`.
+double round_down(double value);
+// The nearest multiple of `step`, with no dust in its last digits.
+double round_to(double value, double step);
+dvec3 round_each(dvec3 v, double step);
+// A round length of which a few fill the view: at that distance, and at its target.
+double view_unit(const camera *view, double distance);
 double stage_unit(const scene *s);

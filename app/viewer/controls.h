@@ -10,7 +10,10 @@ typedef enum control_need {
     NEEDS_WHOLE_MODEL,
     NEEDS_UNDO,
     NEEDS_REDO,
-    NEEDS_FILE
+    NEEDS_FILE,
+    NEEDS_CAMERA,
+    NEEDS_MISSING_FILES,
+    NEEDS_SEVERAL
 } control_need;
 
 typedef struct control {
@@ -19,10 +22,10 @@ typedef struct control {
     const char *keys; // "Ctrl+Shift+Z", or ""
     // Either an action of the editor, or one of the viewer with its argument.
     bool (*edit)(editor *e);
-    void (*act)(viewer *v, int argument);
+    bool (*act)(viewer *v, int argument);
     int argument;
     control_need need;
-    bool starts_group;
+    bool starts_group, has_button;
 } control;
 
 extern const control controls[];

@@ -1,10 +1,12 @@
 // Opening, saving and quitting, with the questions that come first.
 #include <stdio.h>
 
-#include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
+#include "app/editor/open_actions.h"
 #include "app/editor/pointer.h"
+#include "app/editor/time_actions.h"
 #include "app/viewer/viewer.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
@@ -21,6 +23,7 @@ void viewer_carry_out_intent(viewer *v) {
 
 void viewer_ask(viewer *v, intent wanted, const char *path) {
     pointer_cancel(&v->editor);
+    editor_cancel_job(&v->editor);
     v->intent = wanted;
     snprintf(v->intent_path, sizeof v->intent_path, "%s", path);
     if (document_is_modified(&v->editor.document))
@@ -44,18 +47,51 @@ void viewer_save(viewer *v, bool choose_name) {
         v->intent = INTENT_NONE;
 }
 
-void viewer_take_file(viewer *v, const char *path) {
+void viewer_render(viewer *v, bool is_film) {
+    v->order = (render_order){.is_film = is_film,
+                              .last_frame = is_film ? editor_last_frame(&v->editor) : 0};
+    viewer_browse(v, is_film ? FILE_FILM : FILE_PICTURE, 0);
+}
+
+static void take_file(viewer *v, dropped_file file) {
     editor *e = &v->editor;
-    uint32_t active = editor_active_object(e);
+    uint32_t shown;
     pointer_cancel(e);
-    bool is_sky = path_has_extension(path, ".hdr") || path_has_extension(path, ".exr");
-    if (path_is_scene_file(path))
-        viewer_ask(v, INTENT_OPEN, path);
-    else if (!file_suits(FILE_TEXTURE, path))
-        editor_import(e, path);
-    else if (!is_sky && active != NO_INDEX &&
-             object_has_one_material(&e->document.draft.scene, active))
-        editor_choose_texture(e, TEXTURE_COLOR, path);
+    bool is_sky = path_has_extension(file.path, ".hdr") || path_has_extension(file.path, ".exr");
+    if (path_is_scene_file(file.path))
+        viewer_ask(v, INTENT_OPEN, file.path);
+    else if (!file_suits(FILE_TEXTURE, file.path))
+        editor_import_at(e, file.path, file.is_in_view ? &file.at : NULL);
+    else if (!is_sky && editor_shown_material(e, &shown))
+        editor_choose_texture(e, TEXTURE_COLOR, file.path);
     else
-        editor_choose_environment(e, path);
+        editor_choose_environment(e, file.path);
+}
+
+void viewer_take_dropped_files(viewer *v) {
+    while (v->dropped.count && !v->editor.job) {
+        dropped_file first = v->dropped.items[0];
+        memmove(v->dropped.items, v->dropped.items + 1, --v->dropped.count * sizeof first);
+        take_file(v, first);
+        free(first.path);
+    }
+}
+
+void viewer_drop_file(viewer *v, const char *path, ui_point at) {
+    vec2 pixel = v2(at.x - v->view.x, at.y - v->view.y);
+    pixel_box view = {{0, 0}, {v->view.width, v->view.height}};
+    dropped_file file = {strdup(path), pixel_box_holds(view, pixel), pixel};
+    if (!file.path || !ARRAY_PUSH(v->dropped, file)) {
+        free(file.path);
+        editor_check(&v->editor, FAIL_OUT_OF_MEMORY(&v->editor.why));
+    }
+    viewer_take_dropped_files(v);
+}
+
+void viewer_free_panels(viewer *v) {
+    while (v->dropped.count)
+        free(v->dropped.items[--v->dropped.count].path);
+    ARRAY_FREE(v->dropped);
+    ARRAY_FREE(v->browser.entries);
+    swatches_free(&v->swatches);
 }

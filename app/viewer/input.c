@@ -42,9 +42,18 @@ static void take_key(viewer *v, const SDL_Event *event) {
         if (key.sym == SDLK_TAB) // on to another field, and so to another step
             editor_settle(e);
         ui_feed(event);
-    } else {
+    } else if (!e->job) {
         controls_take_key(v, key, event->key.repeat);
     }
+}
+
+// While something is dragged in from another program, the window gets no motion.
+static ui_point mouse_during_drop(const viewer *v) {
+    SDL_Point mouse, window;
+    SDL_GetGlobalMouseState(&mouse.x, &mouse.y);
+    SDL_GetWindowPosition(v->window, &window.x, &window.y);
+    return (ui_point){(float)(mouse.x - window.x) * v->density.x,
+                      (float)(mouse.y - window.y) * v->density.y};
 }
 
 static void take_event(viewer *v, const SDL_Event *event) {
@@ -74,7 +83,7 @@ static void take_event(viewer *v, const SDL_Event *event) {
         ui_feed(event);
         break;
     case SDL_DROPFILE:
-        viewer_take_file(v, event->drop.file);
+        viewer_drop_file(v, event->drop.file, mouse_during_drop(v));
         SDL_free(event->drop.file);
         break;
     case SDL_WINDOWEVENT:
@@ -131,8 +140,7 @@ static void fly(viewer *v, double seconds) {
         d3(!!(keys & 1) - !!(keys & 2), !!(keys & 4) - !!(keys & 8), !!(keys & 16) - !!(keys & 32));
     double speed = FLY_SPEED * (v->input.modifiers & KMOD_SHIFT ? 4 : 1);
     viewport view = editor_viewport(&v->editor);
-    edit_look_through(&v->editor.document.draft,
-                      navigate_fly(&view, d3_scale(way, speed * fmin(seconds, 0.1))));
+    editor_look(&v->editor, navigate_fly(&view, d3_scale(way, speed * fmin(seconds, 0.1))));
 }
 
 void input_apply(viewer *v, double seconds) {
@@ -142,7 +150,7 @@ void input_apply(viewer *v, double seconds) {
     pointer_move(e, at,
                  (in->modifiers & KMOD_SHIFT ? WITH_SHIFT : 0u) |
                      (in->modifiers & KMOD_CTRL ? WITH_CTRL : 0u));
-    bool in_view = !ui_wants_mouse() && at.x >= 0 && at.y >= 0 && at.x < v->view.width &&
+    bool in_view = !e->job && !ui_wants_mouse() && at.x >= 0 && at.y >= 0 && at.x < v->view.width &&
                    at.y < v->view.height;
     const SDL_MouseButtonEvent *click = &in->press.button;
     mouse_button button = click->button == SDL_BUTTON_LEFT    ? BUTTON_LEFT

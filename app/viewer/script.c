@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/editor/arithmetic.h"
 #include "scene/util/clock.h"
-#include "scene/util/text.h"
 
 bool script_open(script *s, const char *path, failure *why) {
     if (!path)
@@ -29,7 +29,7 @@ bool script_numbers(const char *const *words, unsigned count, double *numbers, f
     for (unsigned i = 0; i < count; i++) {
         if (!words[i])
             return FAIL(why, STATUS_USAGE, "needs %u numbers", count);
-        if (!parse_numbers(words[i], ',', &numbers[i], 1))
+        if (!arithmetic_evaluate(words[i], &numbers[i]))
             return FAIL(why, STATUS_USAGE, "\"%s\" is not a number", words[i]);
     }
     return true;

@@ -1,4 +1,4 @@
-// What a script can say. docs/viewer.md lists the commands.
+// What a script can say. docs/viewer-scripts.md lists the commands.
 #pragma once
 
 #include "app/viewer/viewer.h"
@@ -11,6 +11,7 @@ typedef struct script_command {
     // an action that fails has already filled it.
     bool (*run)(viewer *v, const char *const *words, failure *why);
     bool (*take_file)(editor *e, const char *path); // in place of `run`
+    bool leaves_scene_alone;                        // and so need not wait for a job
 } script_command;
 
 extern const script_command input_commands[], editor_commands[];

@@ -3,9 +3,13 @@
 #include <strings.h>
 
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
+#include "app/editor/camera_actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/heartbeat.h"
+#include "app/editor/open_actions.h"
 #include "app/editor/properties.h"
+#include "app/editor/time_actions.h"
 #include "app/viewer/controls.h"
 #include "app/viewer/script_commands.h"
 #include "scene/util/clock.h"
@@ -52,6 +56,8 @@ static bool read_value(const char *const *words, property *p, failure *why) {
         return numbers[0] >= 0 ||
                FAIL(why, STATUS_USAGE, "%s cannot be \"%s\"", p->field->key, words[0]);
     }
+    if (!words[1] && field_read_word(p->field, words[0], &p->value))
+        return true;
     if (!script_numbers(words, words[1] ? width : 1, numbers, why))
         return false;
     if (!words[1])
@@ -88,7 +94,7 @@ static bool orbit(viewer *v, const char *const *words, failure *why) {
         s->waiting = elapsed < seconds;
     }
     viewport view = editor_viewport(&v->editor);
-    edit_look_through(&v->editor.document.draft, navigate_orbit(&view, degrees, 0));
+    editor_look(&v->editor, navigate_orbit(&view, degrees, 0));
     return true;
 }
 
@@ -134,28 +140,35 @@ static json_t *text_or_null(const char *text) {
 
 static bool print_status(viewer *v, const char *const *words, failure *why) {
     (void)words;
-    static const char *const dialogs[] = {NULL, "file", "unsaved", "help", "recover", "failure"};
-    const editor *e = &v->editor;
+    static const char *const dialogs[] = {NULL,      "file",    "unsaved", "help",
+                                          "recover", "failure", "job",     "array"};
+    editor *e = &v->editor;
     const draft *d = &e->document.draft;
     const view_status *status = &e->shown.status;
     const failure *error = status->error.status ? &status->error : &e->reload_error;
+    const named_camera *output = document_camera(&e->document);
     json_t *selected = json_array();
     for (uint32_t i = 0; i < minu(d->selection.count, MAX_LISTED_NAMES); i++)
         json_array_append_new(selected,
                               text_or_null(object_label(&d->scene, d->selection.items[i])));
     json_t *result = json_pack(
-        "{so sb sb so so sI so sI s[ii] sI sb ss sf sI sI sI sI sf}", "name",
+        "{so sb sb so so sI so sI s[ii] sI sb ss sf sI sI sI sI sf so sb sI sI}", "name",
         text_or_null(document_name(&e->document)), "modified", document_is_modified(&e->document),
         "changed_on_disk", e->changed_on_disk, "error",
         text_or_null(error->status ? error->message : NULL), "dialog",
-        text_or_null(dialogs[e->recoverable[0] ? DIALOG_RECOVER : v->dialog]), "objects",
-        (json_int_t)d->scene.objects.count, "selected", selected, "undo_steps",
+        text_or_null(dialogs[e->job              ? DIALOG_JOB
+                             : e->recoverable[0] ? DIALOG_RECOVER
+                                                 : v->dialog]),
+        "objects", (json_int_t)d->scene.objects.count, "selected", selected, "undo_steps",
         (json_int_t)d->applied, "size", (int)e->width, (int)e->height, "samples",
         (json_int_t)status->stats.samples, "finished", editor_is_current(e) && status->finished,
         "device", status->stats.device, "build_ms", status->stats.build_ms, "device_bytes",
         (json_int_t)status->stats.device_bytes, "meshes_built",
         (json_int_t)status->stats.meshes_built, "full_frames", (json_int_t)v->full_views,
-        "reduced_frames", (json_int_t)v->reduced_views, "seconds", clock_seconds());
+        "reduced_frames", (json_int_t)v->reduced_views, "seconds", clock_seconds(), "camera",
+        text_or_null(output ? camera_label(output) : NULL), "in_camera", e->document.in_camera,
+        "frame", (json_int_t)editor_frame_now(e), "missing",
+        (json_int_t)editor_summary(e)->missing.count);
     bool ok = result && json_dumpf(result, stdout, 0) == 0 && puts("") >= 0 && fflush(stdout) == 0;
     json_decref(result);
     return ok || FAIL(why, STATUS_OUTPUT, "cannot write to standard output");
@@ -171,13 +184,13 @@ const script_command editor_commands[] = {
     {"add", "KIND", 1, 1, .run = add},
     {"open", "FILE", 1, 1, .take_file = editor_open},
     {"import", "FILE", 1, 1, .take_file = editor_import},
-    {"save", "FILE", 1, 1, .take_file = editor_save},
+    {"save", "FILE", 1, 1, .take_file = editor_save_with_view},
     {"picture", "FILE", 1, 1, .run = picture},
     {"select", "NAME...", 1, MAX_SCRIPT_WORDS, .run = select_named},
     {"set", "SUBJECT KEY VALUE...", 3, 5, .run = set},
     {"orbit", "DEGREES [SECONDS]", 1, 2, .run = orbit},
-    {"wait", "[finished | SECONDS]", 0, 1, .run = wait},
-    {"status", "", 0, 0, .run = print_status},
-    {"exit", "", 0, 0, .run = leave},
+    {"wait", "[finished | SECONDS]", 0, 1, .run = wait, .leaves_scene_alone = true},
+    {"status", "", 0, 0, .run = print_status, .leaves_scene_alone = true},
+    {"exit", "", 0, 0, .run = leave, .leaves_scene_alone = true},
     {0},
 };

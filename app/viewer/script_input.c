@@ -154,7 +154,7 @@ static bool wheel(viewer *v, const char *const *words, failure *why) {
 
 static bool drop(viewer *v, const char *const *words, failure *why) {
     (void)why;
-    viewer_take_file(v, words[0]);
+    viewer_drop_file(v, words[0], v->input.mouse);
     return true;
 }
 

@@ -4,27 +4,51 @@
 
 #define TURN_SECONDS 0.05 // of commands, before the window gets a frame
 
+static const script_command *find_command(const char *name, bool *is_input) {
+    const script_command *tables[] = {input_commands, editor_commands};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        *is_input = tables[i] == input_commands;
+        for (const script_command *c = tables[i]; c->name; c++)
+            if (strcmp(c->name, name) == 0)
+                return c;
+    }
+    return NULL;
+}
+
 static bool run_command(viewer *v, failure *why) {
     script *s = &v->script;
-    const script_command *tables[] = {input_commands, editor_commands, NULL};
-    for (size_t i = 0; tables[i]; i++) {
-        for (const script_command *c = tables[i]; c->name; c++) {
-            if (strcmp(c->name, s->words[0]) != 0)
-                continue;
-            if (s->word_count - 1 < c->min_words || s->word_count - 1 > c->max_words)
-                return FAIL(why, STATUS_USAGE, "usage: %s %s", c->name, c->usage);
-            return c->run ? c->run(v, s->words + 1, why) : c->take_file(&v->editor, s->words[1]);
-        }
-    }
-    return FAIL(why, STATUS_USAGE, "unknown command \"%s\"", s->words[0]);
+    editor *e = &v->editor;
+    bool is_input;
+    const script_command *c = find_command(s->words[0], &is_input);
+    if (!c)
+        return FAIL(why, STATUS_USAGE, "unknown command \"%s\"", s->words[0]);
+    if (s->word_count - 1 < c->min_words || s->word_count - 1 > c->max_words)
+        return FAIL(why, STATUS_USAGE, "usage: %s %s", c->name, c->usage);
+    bool edits = !is_input && !c->leaves_scene_alone;
+    s->waiting = edits && e->job;
+    if (s->waiting)
+        return true;
+    bool ok = c->run ? c->run(v, s->words + 1, why) : c->take_file(e, s->words[1]);
+    s->awaits_job = edits && e->job;
+    s->calls++;
+    return ok;
+}
+
+// What follows a click or the reading of a file must see its result. A render can be watched.
+static bool must_wait(const viewer *v) {
+    const editor *e = &v->editor;
+    return input_is_waiting(v) || e->pointer.pick_purpose || v->dropped.count ||
+           (e->job && (v->script.awaits_job || !e->job->kind->can_stop)) ||
+           (!e->job && v->dialog == DIALOG_JOB);
 }
 
 static bool take_turn(viewer *v, bool *ran, failure *why) {
     script *s = &v->script;
     double start = clock_seconds();
-    // What follows a click must see its result.
-    while (!v->done && !input_is_waiting(v) && !v->editor.pointer.pick_purpose &&
-           clock_seconds() - start < TURN_SECONDS) {
+    while (!v->done && !must_wait(v) && clock_seconds() - start < TURN_SECONDS) {
+        if (s->awaits_job && v->editor.job_failed)
+            return false;
+        s->awaits_job = false;
         bool has_line = s->waiting;
         if (!has_line && !script_read_line(s, &has_line, why))
             return false;
@@ -34,7 +58,6 @@ static bool take_turn(viewer *v, bool *ran, failure *why) {
         *ran |= !s->calls;
         if (s->word_count && !run_command(v, why))
             return false;
-        s->calls++;
         if (s->waiting)
             break;
     }

@@ -1,7 +1,8 @@
 // The window around an editor, and the state of its panels.
 #pragma once
 
-#include "app/editor/editor.h"
+#include "app/editor/output_actions.h"
+#include "app/editor/swatches.h"
 #include "app/viewer/panels/file_browser.h"
 #include "app/viewer/script.h"
 #include "app/viewer/ui/ui.h"
@@ -9,6 +10,7 @@
 #define OUTLINER_EMS 14.5f
 #define INSPECTOR_EMS 21.5f
 #define STATUS_EMS 1.7f
+#define TIMELINE_EMS 7.3f
 
 #define SDL_FAILED(why, what) FAIL(why, STATUS_DEVICE, "%s: %s", what, SDL_GetError())
 
@@ -18,7 +20,9 @@ typedef enum dialog {
     DIALOG_UNSAVED,
     DIALOG_HELP,
     DIALOG_RECOVER,
-    DIALOG_FAILURE
+    DIALOG_FAILURE,
+    DIALOG_JOB,
+    DIALOG_ARRAY
 } dialog;
 
 // What would lose unsaved work, and so waits for an answer.
@@ -39,6 +43,12 @@ typedef struct input {
     bool close_was_asked;
 } input;
 
+typedef struct dropped_file {
+    char *path;
+    bool is_in_view;
+    vec2 at;
+} dropped_file;
+
 typedef struct viewer {
     editor editor;
     raysmith_renderer_desc device;
@@ -52,18 +62,26 @@ typedef struct viewer {
     ui_point density;   // pixels to each of the system's units
     ui_rect area, view; // between the panels, and the picture's part of that
     float zoom;         // of the interface, as the user has set it
-    bool zoom_changed, panels_hidden, output_shape;
+    float outliner_ems;
+    bool zoom_changed, panels_hidden, output_shape, timeline_shown;
     uint64_t shown_starts, full_views, reduced_views; // new views drawn, at full size and not
 
     input input;
     script script;
+    ARRAY(dropped_file) dropped; // that wait for their turn
 
     dialog dialog;
     intent intent;
     char intent_path[PATH_MAX];
     file_browser browser;
     bool dismissing; // Escape was pressed in the dialog
-    bool failure_dismissed;
+    bool failure_dismissed, missing_dismissed;
+    render_order order;   // as the dialog has it
+    SDL_Texture *preview; // of the job, or NULL
+    double array_counts[3], array_spacing[3];
+    double timeline_span, grabbed_frame;
+    swatches swatches;
+    SDL_Texture *swatch_textures[LIBRARY_SIZE];
     uint32_t tab, inspected;
     unsigned open_textures; // a bit for each slot whose settings show
     bool renaming;
@@ -77,8 +95,14 @@ void viewer_carry_out_intent(viewer *v);
 // Saves, by way of the file browser if need be, and then carries out any intent.
 void viewer_save(viewer *v, bool choose_name);
 void viewer_browse(viewer *v, file_purpose purpose, texture_slot slot);
-// Does the natural thing with a dropped file.
-void viewer_take_file(viewer *v, const char *path);
+// Asks where to render a picture, or a film.
+void viewer_render(viewer *v, bool is_film);
+// Does the natural thing with a file that was dropped at that point of the window, once the editor
+// is free.
+void viewer_drop_file(viewer *v, const char *path, ui_point at);
+void viewer_take_dropped_files(viewer *v);
+// Frees what the panels hold, but not the editor, the script or the window.
+void viewer_free_panels(viewer *v);
 
 // window.c
 bool window_open(viewer *v, failure *why);

@@ -56,6 +56,7 @@ bool window_open(viewer *v, failure *why) {
         return SDL_FAILED(why, "cannot draw in the window");
     ui_start(v->screen);
     v->zoom = 1;
+    v->outliner_ems = OUTLINER_EMS;
     v->input.mouse = (ui_point){-1, -1};
     return window_lay_out(v, why);
 }
@@ -79,9 +80,9 @@ void window_close(viewer *v) {
 // What the panels take of the window: x and y before the view, and width and height in all.
 static ui_rect margins(const viewer *v) {
     float sides = v->panels_hidden ? 0 : 1, top = ui_ems(UI_MENU_BAR_EMS);
-    return (ui_rect){sides * ui_ems(OUTLINER_EMS), top,
-                     sides * (ui_ems(OUTLINER_EMS) + ui_ems(INSPECTOR_EMS)),
-                     top + ui_ems(STATUS_EMS)};
+    return (ui_rect){sides * ui_ems(v->outliner_ems), top,
+                     sides * (ui_ems(v->outliner_ems) + ui_ems(INSPECTOR_EMS)),
+                     top + ui_ems(STATUS_EMS) + (v->timeline_shown ? ui_ems(TIMELINE_EMS) : 0)};
 }
 
 void window_fit_view(viewer *v, uint32_t width, uint32_t height) {

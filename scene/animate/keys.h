@@ -34,6 +34,10 @@ extern const char *const interpolation_names[];
 bool keyframes_make(key_list *list, keyframes **made, failure *why);
 
 // These take NULL for no keys.
+static inline uint32_t keyframes_count(const keyframes *all) {
+    return all ? all->starts[all->track_count] : 0;
+}
+
 // Sets the members that have keys. Before its first and after its last, a member holds that value.
 void keyframes_apply(const keyframes *all, double seconds, void *record);
 bool keyframes_have(const keyframes *all, const char *member);

@@ -1,5 +1,6 @@
 #include "scene/animate/timeline.h"
 
+#include "scene/file/schema.h"
 #include "scene/revisions.h"
 #include "scene/space/decompose.h"
 #include "scene/space/view.h"
@@ -145,6 +146,25 @@ bool scene_find_camera(const scene *s, const char *name, named_camera *found, fa
         return false;
     *found = scene_camera_numbered(s, number);
     return true;
+}
+
+bool cameras_equal(const camera *a, const camera *b) {
+    for (const field *row = camera_fields; row->key; row++)
+        if (row->type != FIELD_SPECIAL && field_differs(row, a, b))
+            return false;
+    return true;
+}
+
+uint32_t scene_named_camera_in_use(const scene *s) {
+    camera_motion own = s->camera_motion;
+    for (uint32_t i = 0; i < s->cameras.count; i++) {
+        camera_motion motion = s->cameras.items[i].motion;
+        if (cameras_equal(&s->cameras.items[i].view, &s->camera) && motion.keys == own.keys &&
+            motion.carrier == own.carrier && motion.carried == own.carried &&
+            motion.awaited == own.awaited)
+            return i;
+    }
+    return NO_INDEX;
 }
 
 static void choose_by_motion(void *context, const named_camera *listed) {

@@ -11,6 +11,7 @@ typedef enum record_kind {
     RECORD_CAMERA,
     RECORD_LENS,
     RECORD_CAMERA_MOTION,
+    RECORD_NAMED_CAMERAS,
     RECORD_ENVIRONMENT,
     RECORD_SETTINGS,
     RECORD_UP_AXIS
@@ -31,6 +32,10 @@ typedef struct edit_record {
         texture texture;
         camera camera;
         camera_motion camera_motion;
+        struct {
+            named_camera_list list; // owned
+            uint32_t output;
+        } cameras;
         environment environment;
         render_settings settings;
         up_axis up;
@@ -152,6 +157,10 @@ static void exchange(draft *d, edit_record *record) {
     case RECORD_CAMERA_MOTION:
         SWAP(camera_motion, s->camera_motion, record->camera_motion);
         break;
+    case RECORD_NAMED_CAMERAS:
+        SWAP(named_camera_list, s->cameras, record->cameras.list);
+        SWAP(uint32_t, d->output_camera, record->cameras.output);
+        break;
     case RECORD_ENVIRONMENT:
         d->may_have_unused_images = true;
         SWAP(environment, s->environment, record->environment);
@@ -170,10 +179,16 @@ static void exchange(draft *d, edit_record *record) {
     scene_note_change(s, changes);
 }
 
+static void record_free(edit_record *record) {
+    if (record->kind == RECORD_SUBTREES)
+        free(record->subtrees.objects);
+    if (record->kind == RECORD_NAMED_CAMERAS)
+        ARRAY_FREE(record->cameras.list);
+}
+
 static void step_free(edit_step *step) {
     for (uint32_t i = 0; i < step->records.count; i++)
-        if (step->records.items[i].kind == RECORD_SUBTREES)
-            free(step->records.items[i].subtrees.objects);
+        record_free(&step->records.items[i]);
     ARRAY_FREE(step->records);
     ARRAY_FREE(step->selection);
 }
@@ -196,6 +211,7 @@ static bool apply(draft *d, edit_record change, failure *why) {
     if (count && records[count - 1].kind == change.kind &&
         records[count - 1].index == change.index && change.kind != RECORD_SUBTREES) {
         exchange(d, &change);
+        record_free(&change);
         return true;
     }
     if ((!count && !start_step(d)) || !ARRAY_PUSH(d->pending.records, change))
@@ -330,6 +346,22 @@ bool edit_set_camera(draft *d, const camera *value, failure *why) {
 
 bool edit_set_camera_motion(draft *d, camera_motion value, failure *why) {
     return apply(d, (edit_record){RECORD_CAMERA_MOTION, .camera_motion = value}, why);
+}
+
+bool edit_splice_cameras(draft *d, uint32_t first, uint32_t removed, const named_camera *added,
+                         uint32_t output_camera, failure *why) {
+    const named_camera_list *old = &d->scene.cameras;
+    named_camera_list list = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i <= old->count; i++) {
+        ok = i != first || !added || ARRAY_PUSH(list, *added);
+        if (i < old->count && (i < first || i >= first + removed))
+            ok = ok && ARRAY_PUSH(list, old->items[i]);
+    }
+    if (ok && apply(d, (edit_record){RECORD_NAMED_CAMERAS, .cameras = {list, output_camera}}, why))
+        return true;
+    ARRAY_FREE(list);
+    return FAIL_OUT_OF_MEMORY(why);
 }
 
 bool edit_set_environment(draft *d, const environment *value, failure *why) {

@@ -25,7 +25,18 @@ typedef struct draft {
     ARRAY(edit_step) steps;
     uint32_t applied; // steps from here on have been undone
     edit_step pending;
+    // For an editor, whose scene's `camera` is only a working view: which of the `cameras` makes
+    // the pictures, if there are any.
+    uint32_t output_camera;
+    // The time at which it is shown. Then, a change to what has keys sets a key. Not saved.
+    bool has_playhead;
+    double playhead;
 } draft;
+
+// A shallow copy of its scene, at the playhead if it has one.
+static inline scene draft_now(const draft *d) {
+    return d->has_playhead ? scene_at(&d->scene, d->playhead) : d->scene;
+}
 
 // Frees the scene too.
 void draft_free(draft *d);
@@ -65,6 +76,9 @@ bool edit_set_texture_record(draft *d, uint32_t index, const texture *value, fai
 // Undoing a change to the lens alone leaves the camera wherever it has gone since.
 bool edit_set_camera(draft *d, const camera *value, failure *why);
 bool edit_set_camera_motion(draft *d, camera_motion value, failure *why);
+// Puts `added`, which may be NULL, in the place of so many named cameras from `first` on.
+bool edit_splice_cameras(draft *d, uint32_t first, uint32_t removed, const named_camera *added,
+                         uint32_t output_camera, failure *why);
 bool edit_set_environment(draft *d, const environment *value, failure *why);
 bool edit_set_settings(draft *d, const render_settings *value, failure *why);
 bool edit_set_up_axis(draft *d, up_axis value, failure *why);

@@ -1,5 +1,6 @@
 #include "scene/edit/pose.h"
 
+#include "scene/edit/keys.h"
 #include "scene/space/decompose.h"
 
 static dvec3 wrap_angles(dvec3 degrees) {
@@ -60,24 +61,6 @@ typedef struct motion {
 // `to_group` takes the world into the space in which the pose is written.
 typedef pose pose_mover(pose p, affine to_group, const motion *by);
 
-static bool move_selection(draft *d, pose_mover *mover, motion by, failure *why) {
-    for (uint32_t i = 0; i < d->selection.count; i++) {
-        const scene_object *object = &d->scene.objects.items[d->selection.items[i]];
-        affine to_group;
-        if (!world_to_group(&d->scene, object->parent, &to_group, why))
-            return false;
-        pose moved = mover(object->pose, to_group, &by);
-        double reach = d3_length(moved.position) + d3_length(moved.scale);
-        if (!(reach < 1e30) || moved.scale.x * moved.scale.y * moved.scale.z == 0)
-            return FAIL(why, STATUS_USAGE, "that would leave an object out of range, or no size");
-        moved.position =
-            d3_tidy(moved.position, d3_length(moved.position) + d3_length(object->pose.position));
-        if (!edit_set_pose(d, d->selection.items[i], moved, why))
-            return false;
-    }
-    return true;
-}
-
 static pose moved(pose p, affine to_group, const motion *by) {
     p.position = d3_add(p.position, affine_vector(to_group, by->vector));
     return p;
@@ -108,6 +91,42 @@ static pose scaled(pose p, affine to_group, const motion *by) {
     p.scale = d3(p.scale.x * factors.x, p.scale.y * factors.y, p.scale.z * factors.z);
     p.scale = d3_tidy(p.scale, fmin(fabs(p.scale.x), fmin(fabs(p.scale.y), fabs(p.scale.z))));
     return p;
+}
+
+static bool move_object(draft *d, uint32_t index, pose_mover *mover, motion by, failure *why) {
+    scene now = draft_now(d);
+    scene_object object = draft_object_now(d, index);
+    pose was = object.pose, *after = &object.pose;
+    affine to_group;
+    if (!world_to_group(&now, object.parent, &to_group, why))
+        return false;
+    *after = mover(was, to_group, &by);
+    double reach = d3_length(after->position) + d3_length(after->scale);
+    if (!(reach < 1e30) || after->scale.x * after->scale.y * after->scale.z == 0)
+        return FAIL(why, STATUS_USAGE, "that would leave an object out of range, or no size");
+    after->position =
+        d3_tidy(after->position, d3_length(after->position) + d3_length(was.position));
+    // Keys blend each angle, so one that jumped from 170 to -170 would spin the long way round.
+    if (object.keys && mover == turned)
+        after->rotation =
+            d3_tidy(d3_add(was.rotation, wrap_angles(d3_sub(after->rotation, was.rotation))), 1000);
+    return edit_set_object_now(d, index, &object, why);
+}
+
+static bool move_selection(draft *d, pose_mover *mover, motion by, failure *why) {
+    for (uint32_t i = 0; i < d->selection.count; i++)
+        if (!move_object(d, d->selection.items[i], mover, by, why))
+            return false;
+    return true;
+}
+
+bool edit_move_object(draft *d, uint32_t object, dvec3 offset, failure *why) {
+    return move_object(d, object, moved, (motion){.vector = offset}, why);
+}
+
+bool edit_turn_object(draft *d, uint32_t object, dvec3 pivot, dvec3 axis, double degrees,
+                      failure *why) {
+    return move_object(d, object, turned, (motion){pivot, axis, degrees}, why);
 }
 
 bool edit_move(draft *d, dvec3 offset, failure *why) {

@@ -38,7 +38,11 @@ static void write_camera(writer *w, const char *key, const camera *view, camera_
 
 static void write_cameras(writer *w, const camera *defaults) {
     const scene *s = w->s;
-    write_camera(w, "camera", &s->camera, s->camera_motion, defaults);
+    uint32_t in_use = scene_named_camera_in_use(s);
+    if (in_use == NO_INDEX)
+        write_camera(w, "camera", &s->camera, s->camera_motion, defaults);
+    else
+        write_word(&w->json, "camera", s->cameras.items[in_use].name);
     if (!s->cameras.count)
         return;
     write_item(&w->json, "cameras");

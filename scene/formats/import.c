@@ -134,17 +134,23 @@ bool scene_import_model(scene *s, const char *path, uint32_t *index, failure *wh
     return scene_import_styled_model(s, path, &(model_style){0}, index, why);
 }
 
+uint32_t scene_find_model_file(const scene *s, const char *path, const model_style *style) {
+    path_text absolute = path_absolute(path);
+    for (uint32_t i = first_import(s, absolute.text); i < s->models.count; i++) {
+        const scene_model *held = &s->models.items[i];
+        if (held->part_count && !held->missing && same_text(held->path, absolute.text) &&
+            model_styles_equal(held->style, style))
+            return i;
+    }
+    return NO_INDEX;
+}
+
 bool scene_import_styled_model(scene *s, const char *path, const model_style *style,
                                uint32_t *index, failure *why) {
-    path_text absolute = path_absolute(path);
-    for (*index = first_import(s, absolute.text); *index < s->models.count; ++*index)
-        if (s->models.items[*index].part_count && !s->models.items[*index].missing &&
-            same_text(s->models.items[*index].path, absolute.text) &&
-            model_styles_equal(s->models.items[*index].style, style))
-            return true;
     model loaded = {0};
-    return model_read_styled(path, style, &loaded, why) &&
-           scene_add_model(s, path, &loaded, index, why);
+    *index = scene_find_model_file(s, path, style);
+    return *index != NO_INDEX || (model_read_styled(path, style, &loaded, why) &&
+                                  scene_add_model(s, path, &loaded, index, why));
 }
 
 static bool make_room_for_image(scene *s, const char *path, scene_image *added, failure *why) {
@@ -161,18 +167,32 @@ static uint32_t add_image_file(scene *s, scene_image added) {
     return index;
 }
 
-bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
+uint32_t scene_find_image_file(const scene *s, const char *path) {
     path_text absolute = path_absolute(path);
-    for (*index = first_import(s, absolute.text); *index < s->images.count; ++*index)
-        if (same_text(s->images.items[*index].path, absolute.text) &&
-            !s->images.items[*index].is_missing)
-            return true;
-    scene_image added = {.model = NO_INDEX};
-    if (!make_room_for_image(s, absolute.text, &added, why) || !image_read(path, &added.image, why))
+    for (uint32_t i = first_import(s, absolute.text); i < s->images.count; i++)
+        if (same_text(s->images.items[i].path, absolute.text) && !s->images.items[i].is_missing)
+            return i;
+    return NO_INDEX;
+}
+
+bool scene_add_image_file(scene *s, const char *path, image *pixels, uint32_t *index,
+                          failure *why) {
+    scene_image added = {.model = NO_INDEX, .image = *pixels};
+    if (!make_room_for_image(s, path_absolute(path).text, &added, why))
         return false;
+    *pixels = (image){0};
     image_ready_for_rendering(path, &added.image, &s->warnings);
     *index = add_image_file(s, added);
     return note_import(s, added.path, *index) || FAIL_OUT_OF_MEMORY(why);
+}
+
+bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why) {
+    image pixels = {0};
+    *index = scene_find_image_file(s, path);
+    bool ok = *index != NO_INDEX || (image_read(path, &pixels, why) &&
+                                     scene_add_image_file(s, path, &pixels, index, why));
+    image_free(&pixels);
+    return ok;
 }
 
 bool scene_borrow_image(scene *s, shared_image *shared, const char *path, uint32_t *index,

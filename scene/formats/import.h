@@ -13,6 +13,12 @@ bool scene_import_styled_model(scene *s, const char *path, const model_style *st
                                uint32_t *index, failure *why);
 bool scene_import_image(scene *s, const char *path, uint32_t *index, failure *why);
 
+// The same in two steps, for those who read the file elsewhere. The first two give NO_INDEX for
+// one that is not held. After the last, free the pixels, which it may have taken over.
+uint32_t scene_find_model_file(const scene *s, const char *path, const model_style *style);
+uint32_t scene_find_image_file(const scene *s, const char *path);
+bool scene_add_image_file(scene *s, const char *path, image *pixels, uint32_t *index, failure *why);
+
 // For an environment, and never for a texture: a renderer keeps it apart from the scene's own
 // images.
 bool scene_borrow_image(scene *s, shared_image *shared, const char *path, uint32_t *index,

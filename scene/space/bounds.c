@@ -21,10 +21,6 @@ typedef struct measurement {
     bool is_sweep;
 } measurement;
 
-static dvec3 d3_abs(dvec3 v) {
-    return d3(fabs(v.x), fabs(v.y), fabs(v.z));
-}
-
 // How far along each axis the ellipsoid with these three half axes reaches.
 static dvec3 round_reach(dvec3 a, dvec3 b, dvec3 c) {
     return d3(d3_length(d3(a.x, b.x, c.x)), d3_length(d3(a.y, b.y, c.y)),
@@ -166,9 +162,7 @@ dbox scene_swept_bounds(const scene *s, affine transform) {
         if (s->objects.items[w.object].kind != OBJECT_GROUP &&
             !scene_sample_motion(s, w.object, measure_at, &w))
             scene_visit(s, w.object, w.object + 1, measure_placement, &still);
-    dbox swept = w.moving.bounds;
-    return dbox_is_empty(swept) ? still.bounds
-                                : dbox_grow(dbox_grow(still.bounds, swept.min), swept.max);
+    return dbox_join(still.bounds, w.moving.bounds);
 }
 
 dvec3 scene_center(const scene *s) {

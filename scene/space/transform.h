@@ -61,6 +61,12 @@ static inline dvec3 d3_normalize(dvec3 v) {
 static inline bool d3_equal(dvec3 a, dvec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
+static inline dvec3 d3_abs(dvec3 v) {
+    return d3(fabs(v.x), fabs(v.y), fabs(v.z));
+}
+static inline double d3_largest(dvec3 v) {
+    return fmax(v.x, fmax(v.y, v.z));
+}
 static inline double radians(double degrees) {
     return degrees * (M_PI / 180.0);
 }
@@ -108,6 +114,20 @@ affine affine_with_pose(affine parent, pose p);
 dbox dbox_empty(void);
 bool dbox_is_empty(dbox box);
 dbox dbox_grow(dbox box, dvec3 point);
+
+static inline dbox dbox_join(dbox a, dbox b) {
+    return dbox_is_empty(b) ? a : dbox_grow(dbox_grow(a, b.min), b.max);
+}
+static inline dvec3 dbox_center(dbox box) {
+    return d3_scale(d3_add(box.min, box.max), 0.5);
+}
+static inline dvec3 dbox_extent(dbox box) {
+    return d3_sub(box.max, box.min);
+}
+static inline dvec3 dbox_corner(dbox box, unsigned bits) {
+    return d3((bits & 1 ? box.max : box.min).x, (bits & 2 ? box.max : box.min).y,
+              (bits & 4 ? box.max : box.min).z);
+}
 
 static inline affine affine_z_up_to_y_up(void) {
     return (affine){.x = {1, 0, 0}, .y = {0, 0, -1}, .z = {0, 1, 0}};

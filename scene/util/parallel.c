@@ -25,22 +25,28 @@ static void *run_task(void *argument) {
     own_budget = t->budget;
     uselocale(t->locale); // Jansson is not safe among threads whose locales differ
     t->work(t->context);
-    if (t->budget)
+    if (t->is_counted)
         t->budget->spare++;
     return NULL;
 }
 
-static bool start_thread(task *t, void (*work)(void *context), void *context) {
+static bool start_thread(task *t, void (*work)(void *context), void *context, bool counts) {
     *t = (task){.work = work, .context = context, .budget = own_budget, .locale = uselocale(NULL)};
-    t->threaded = (!own_budget || own_budget->spare-- > 0) &&
+    t->is_counted = counts && own_budget;
+    t->threaded = (!t->is_counted || own_budget->spare-- > 0) &&
                   pthread_create(&t->thread, NULL, run_task, t) == 0;
-    if (!t->threaded && own_budget)
+    if (!t->threaded && t->is_counted)
         own_budget->spare++;
     return t->threaded;
 }
 
 void task_start(task *t, void (*work)(void *context), void *context) {
-    if (!start_thread(t, work, context))
+    if (!start_thread(t, work, context, true))
+        work(context);
+}
+
+void task_start_aside(task *t, void (*work)(void *context), void *context) {
+    if (!start_thread(t, work, context, false))
         work(context);
 }
 
@@ -73,7 +79,7 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
     task helpers[MAX_THREADS];
     size_t cores = parallel_core_count(), started = 0;
     while (started + 1 < count && started + 1 < cores && started < MAX_THREADS &&
-           start_thread(&helpers[started], drain_queue, &queue))
+           start_thread(&helpers[started], drain_queue, &queue, true))
         started++;
     drain_queue(&queue);
     while (started > 0)

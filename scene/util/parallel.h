@@ -22,7 +22,7 @@ void parallel_limit(thread_budget *budget, unsigned threads);
 // Work on a thread of its own or, where none can be had, on the caller's. A zeroed one is done.
 typedef struct task {
     pthread_t thread;
-    bool threaded;
+    bool threaded, is_counted;
     void (*work)(void *context);
     void *context;
     thread_budget *budget;
@@ -31,6 +31,9 @@ typedef struct task {
 
 // `t` must stay where it is until it is done.
 void task_start(task *t, void (*work)(void *context), void *context);
+// For work that must not hold its caller up: its thread is outside the limit, though its tasks are
+// not.
+void task_start_aside(task *t, void (*work)(void *context), void *context);
 void task_wait(task *t);
 // Does not wait.
 bool task_is_done(task *t);

@@ -1,5 +1,6 @@
 // The editor with its render thread.
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/heartbeat.h"
 #include "app/editor/pointer.h"

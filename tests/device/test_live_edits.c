@@ -1,5 +1,8 @@
 // Seeded random edits of every kind, against a world that is only ever updated.
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
+#include "app/editor/arrange.h"
+#include "app/editor/library.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
 #include "app/editor/scene_mirror.h"
@@ -114,6 +117,8 @@ static void edit_at_random(trial *t) {
                                               editor_split,
                                               editor_undo,
                                               editor_redo,
+                                              editor_select_by_material,
+                                              editor_drop_to_floor,
                                               editor_remove_unused_materials};
     editor *e = t->e;
     const scene *s = &t->d->scene;
@@ -124,7 +129,7 @@ static void edit_at_random(trial *t) {
         any_object == NO_INDEX ? NO_INDEX : s->objects.items[any_object].material;
     material values = material_values(s, any_material);
     texture_slot slot = below(t, TEXTURE_SLOT_COUNT);
-    switch (below(t, 24)) {
+    switch (below(t, 29)) {
     case 0:
     case 1:
         editor_add(e, below(t, ADDITION_COUNT));
@@ -175,6 +180,16 @@ static void edit_at_random(trial *t) {
         set_random_property(t, SUBJECT_CAMERA, camera_fields);
         set_random_property(t, SUBJECT_RENDER, render_fields);
         set_random_property(t, SUBJECT_SCENE, root_fields);
+        break;
+    case 17:
+        editor_adjust_material_type(e, below(t, MATERIAL_TYPE_EMITTER + 1));
+        break;
+    case 18:
+        editor_use_library(e, below(t, LIBRARY_SIZE));
+        break;
+    case 19:
+        editor_make_array(e, (uint32_t[]){2, 1, 1}, between(t, -1, 1));
+        editor_align(e, below(t, 3), 0.5);
         break;
     default:
         plain[below(t, COUNT_OF(plain))](e);

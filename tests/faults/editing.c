@@ -3,9 +3,13 @@
 #include <stdio.h>
 
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
+#include "app/editor/arrange.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/heartbeat.h"
+#include "app/editor/library.h"
 #include "app/editor/material_actions.h"
+#include "app/editor/time_actions.h"
 #include "scene/edit/pose.h"
 
 #define TRY(action) ((action) || (strstr(e->why.message, "out of memory") && (action)))
@@ -33,12 +37,20 @@ static bool edit_materials(editor *e) {
     return TRY(editor_add(e, SHAPE_box)) && TRY(editor_new_material(e, &plain)) &&
            TRY(select_objects(e, 3, 4)) &&
            TRY(editor_choose_texture(e, TEXTURE_COLOR, "picture.png")) &&
-           TRY(editor_adjust_material_name(e, "Floor")) && TRY(editor_remove_unused_materials(e)) &&
+           TRY(editor_use_library(e, 0)) && TRY(editor_adjust_material_name(e, "Floor")) &&
+           TRY(editor_remove_unused_materials(e)) &&
            TRY(editor_choose_environment(e, "picture.pfm"));
 }
 
+static bool arrange_and_key(editor *e) {
+    return TRY(editor_make_array(e, (uint32_t[]){3, 1, 1}, d3(2, 0, 0))) &&
+           TRY(editor_align(e, 1, 0)) && TRY(editor_drop_to_floor(e)) &&
+           TRY(editor_set_key(e, KEYS_OF_SELECTION)) && TRY(move_selection(e)) &&
+           TRY(editor_set_key(e, KEYS_OF_CAMERA));
+}
+
 static bool edit_and_travel(editor *e) {
-    if (!edit_objects(e) || !edit_materials(e))
+    if (!edit_objects(e) || !edit_materials(e) || !arrange_and_key(e))
         return false;
     while (editor_undo(e))
         ;

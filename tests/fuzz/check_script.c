@@ -39,6 +39,7 @@ static viewer blank_viewer(void) {
         unsetenv("XDG_STATE_HOME"); // with these gone, there are no autosaves to find
         unsetenv("HOME");
         require(window_open(&blank, &why), why.message);
+        blank.swatches.is_started = true;
         blank.editor.shown.status = (view_status){.finished = true, .stats.device = "none"};
     }
     return blank;
@@ -76,7 +77,7 @@ bool check_script(const char *path) {
     require(accepted || (why.status != STATUS_OK && strstr(why.message, "input.txt: line ")),
             why.message);
     editor_free(&v.editor, false);
-    ARRAY_FREE(v.browser.entries);
+    viewer_free_panels(&v);
     script_close(&v.script);
     return accepted;
 }

@@ -1,6 +1,7 @@
 #include "tests/support/edited.h"
 
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
 #include "app/editor/heartbeat.h"
 #include "app/editor/properties.h"
 #include "scene/file/scene_file.h"

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/properties.h"
 #include "scene/edit/material.h"
@@ -215,23 +216,6 @@ static void owning_materials_again_changes_nothing_for_a_renderer(void **state) 
     assert_int_equal(scene_changes_since(&d->scene, seen), CHANGED_MATERIALS);
 }
 
-static void changing_a_parts_material_makes_a_copy_for_it_alone(void **state) {
-    editor *e = *state;
-    const scene *s = &e->document.draft.scene;
-    assert_true(editor_import(e, three_part_model().text) && editor_split(e));
-    uint32_t red = object_material(s, object_named(e, "right"));
-    select_named(e, "left");
-    assert_int_equal(object_material(s, editor_active_object(e)), red);
-    set_property(e, SUBJECT_MATERIAL, "metallic", 1, 0, 0);
-    const scene_material *copy = &s->materials.items[named(e, "left")->material];
-    assert_true(copy->model == NO_INDEX && copy->values.metallic == 1 &&
-                copy->values.color.x == 0.8f);
-    assert_true(s->materials.items[red].values.metallic == 0);
-    select_named(e, "right");
-    set_property(e, SUBJECT_MATERIAL, "metallic", 0.5, 0, 0);
-    assert_string_equal(s->materials.items[named(e, "right")->material].name, "red 2");
-}
-
 static void a_shared_texture_changes_for_one_material_alone(void **state) {
     editor *e = *state;
     const scene *s = &e->document.draft.scene;
@@ -284,7 +268,6 @@ int main(void) {
         TEST(a_part_turns_about_a_pivot_that_stays_put),
         cmocka_unit_test(any_pose_can_be_found_from_its_transform),
         TEST(owning_materials_again_changes_nothing_for_a_renderer),
-        TEST(changing_a_parts_material_makes_a_copy_for_it_alone),
         TEST(a_shared_texture_changes_for_one_material_alone),
         TEST(undoing_a_lens_change_leaves_the_view),
         TEST(a_killed_autosave_leaves_nothing_for_long),

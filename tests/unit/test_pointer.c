@@ -1,5 +1,6 @@
 // The mouse in the view: navigation and the gizmo.
 #include "app/editor/actions.h"
+#include "app/editor/add_actions.h"
 #include "app/editor/pointer.h"
 #include "app/editor/properties.h"
 #include "tests/support/edited.h"

@@ -1,42 +1,11 @@
 // What asks for an answer before anything else can go on. Each dialog gives true when it has one.
+#include "app/editor/arrange.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/heartbeat.h"
-#include "app/editor/material_actions.h"
+#include "app/editor/open_actions.h"
 #include "app/viewer/panels/panels.h"
 
-static bool take_chosen_file(viewer *v, const char *path) {
-    editor *e = &v->editor;
-    switch (v->browser.purpose) {
-    case FILE_OPEN:
-        viewer_ask(v, INTENT_OPEN, path);
-        return true;
-    case FILE_IMPORT:
-        return editor_import(e, path);
-    case FILE_SAVE:
-        if (!editor_save(e, path))
-            return false;
-        viewer_carry_out_intent(v);
-        return true;
-    case FILE_TEXTURE:
-        return editor_choose_texture(e, v->browser.slot, path);
-    default:
-        return editor_choose_environment(e, path);
-    }
-}
-
-static bool file_dialog(viewer *v) {
-    char path[PATH_MAX];
-    browser_answer answer = v->dismissing ? BROWSER_CANCELLED : file_browser_run(&v->browser, path);
-    if (answer == BROWSER_CANCELLED)
-        v->intent = INTENT_NONE;
-    if (answer != BROWSER_CHOSE || take_chosen_file(v, path))
-        return answer != BROWSER_BROWSING;
-    v->browser.problem = v->editor.why;
-    return false;
-}
-
-// Draws a row of buttons, the usual answer first and Escape's last. Gives the one pressed, or -1.
-static int answers(const viewer *v, const char *const *labels) {
+int dialog_answers(const viewer *v, const char *const *labels) {
     int pressed = -1;
     ui_gap();
     for (int i = 0; labels[i]; i++) {
@@ -53,7 +22,7 @@ static bool unsaved_dialog(viewer *v) {
     bool reloading = v->intent == INTENT_RELOAD;
     ui_paragraph(UI_TEXT, 0, "%s has changes that are not saved.",
                  document_name(&v->editor.document));
-    int answer = answers(
+    int answer = dialog_answers(
         v, (const char *[]){reloading ? "Save a copy..." : "Save", "Don't save", "Cancel", NULL});
     if (answer == 2 || (reloading && answer == 0))
         v->intent = INTENT_NONE;
@@ -69,7 +38,7 @@ static bool recover_dialog(viewer *v) {
     ui_paragraph(UI_TEXT, 0,
                  "The viewer last ended with unsaved work on %s. It was kept in an autosave.",
                  document_name(&e->document));
-    int answer = answers(v, (const char *[]){"Recover", "Discard", "Not now", NULL});
+    int answer = dialog_answers(v, (const char *[]){"Recover", "Discard", "Not now", NULL});
     if (answer == 0)
         editor_recover(e);
     if (answer == 1)
@@ -85,7 +54,7 @@ static bool failure_dialog(viewer *v) {
     ui_paragraph(
         UI_TEXT, 0,
         "Your work is whole, and is in an autosave too. You can still edit it, undo and save.");
-    int answer = answers(v, (const char *[]){"Try again", "Use the CPU", "Close", NULL});
+    int answer = dialog_answers(v, (const char *[]){"Try again", "Use the CPU", "Close", NULL});
     if (answer == 1)
         v->device.device = RAYSMITH_DEVICE_CPU;
     renderer *r;
@@ -94,6 +63,20 @@ static bool failure_dialog(viewer *v) {
         return !e->shown.status.error.status;
     }
     return v->failure_dismissed = answer == 2;
+}
+
+static bool array_dialog(viewer *v) {
+    ui_numbers("Count", v->array_counts, 3, 0.05, 1, MOST_ARRAY_OBJECTS, "%.0f");
+    ui_numbers("Spacing", v->array_spacing, 3, drag_speed(&v->editor), -MAX_MAGNITUDE,
+               MAX_MAGNITUDE, "%.4g");
+    ui_paragraph(UI_DIM, 0, "Along x, y and z. The counts include the original.");
+    uint32_t counts[3];
+    for (int axis = 0; axis < 3; axis++)
+        counts[axis] = (uint32_t)fmin(fmax(round(v->array_counts[axis]), 1), MOST_ARRAY_OBJECTS);
+    int answer = dialog_answers(v, (const char *[]){"Make", "Cancel", NULL});
+    const double *apart = v->array_spacing;
+    return answer == 1 ||
+           (answer == 0 && editor_make_array(&v->editor, counts, d3(apart[0], apart[1], apart[2])));
 }
 
 static void help_row(const char *keys, const char *meaning, float left_ems, float keys_ems) {
@@ -105,29 +88,29 @@ static void help_row(const char *keys, const char *meaning, float left_ems, floa
 }
 
 static bool help_dialog(viewer *v) {
-    static const char *const mouse[][2] = {
-        {"Drag", "Orbit"},
-        {"Click", "Select; with Shift, select more"},
-        {"Shift+drag", "Pan; so does a middle drag"},
-        {"Double-click", "Select one part of a model"},
-        {"Wheel", "Zoom towards the mouse"},
-        {"Middle click", "Focus there, and orbit about it"},
-        {"Right drag", "Look; fly with W A S D, Q and E"},
-        {"Drag a handle", "X Y Z lock, Ctrl snaps, Esc cancels"}};
+    static const char *const mouse[][2] = {{"Drag", "Orbit"},
+                                           {"Click", "Select; with Shift, select more"},
+                                           {"Shift+drag", "Pan; so does a middle drag"},
+                                           {"Double-click", "Select one part of a model"},
+                                           {"Wheel", "Zoom towards the mouse"},
+                                           {"Middle click", "Focus there, and orbit about it"},
+                                           {"Right drag", "Look; fly with W A S D, Q and E"},
+                                           {"Drag a handle", "X Y Z lock, Ctrl snaps, Esc cancels"},
+                                           {"Ctrl+drag", "Select by box"}};
     for (size_t i = 0; i < COUNT_OF(mouse); i++)
         help_row(mouse[i][0], mouse[i][1], i % 2 ? 25 : 0, 7);
     ui_gap();
     ui_rule();
     ui_gap();
-    control keyed[64];
+    control keyed[96];
     size_t count = 0;
     for (const control *c = controls; c->menu && count < COUNT_OF(keyed); c++)
         if (c->keys[0])
             keyed[count++] = *c;
     for (size_t rows = (count + 2) / 3, row = 0; row < rows; row++)
         for (size_t i = row, column = 0; i < count; i += rows, column++)
-            help_row(keyed[i].keys, keyed[i].label, (float)column * 18, column < 2 ? 7 : 4);
-    return answers(v, (const char *[]){"Close", NULL}) == 0;
+            help_row(keyed[i].keys, keyed[i].label, (float)column * 18.5f, 7);
+    return dialog_answers(v, (const char *[]){"Close", NULL}) == 0;
 }
 
 void dialogs(viewer *v) {
@@ -137,11 +120,15 @@ void dialogs(viewer *v) {
         bool (*run)(viewer *v);
     } kinds[] = {[DIALOG_FILE] = {NULL, 42, file_dialog},
                  [DIALOG_UNSAVED] = {"Unsaved changes", 28.3f, unsaved_dialog},
-                 [DIALOG_HELP] = {"Controls", 51, help_dialog},
+                 [DIALOG_HELP] = {"Controls", 56, help_dialog},
                  [DIALOG_RECOVER] = {"Recover unsaved work", 28.3f, recover_dialog},
-                 [DIALOG_FAILURE] = {"Rendering has stopped", 28.3f, failure_dialog}};
+                 [DIALOG_FAILURE] = {"Rendering has stopped", 28.3f, failure_dialog},
+                 [DIALOG_JOB] = {"Working", 34, job_dialog},
+                 [DIALOG_ARRAY] = {"Array", 26, array_dialog}};
     const editor *e = &v->editor;
     v->failure_dismissed &= e->shown.status.error.status != STATUS_OK;
+    if (!v->dialog && e->job)
+        v->dialog = DIALOG_JOB;
     if (!v->dialog && !e->pointer.gesture && e->recoverable[0])
         v->dialog = DIALOG_RECOVER;
     if (!v->dialog && !e->pointer.gesture && e->shown.status.error.status && !v->failure_dismissed)

@@ -5,23 +5,54 @@
 #include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "app/editor/output_actions.h"
 #include "app/viewer/ui/ui.h"
 #include "scene/file/scene_file.h"
 #include "scene/formats/read.h"
-#include "scene/open/open.h"
+#include "scene/share/pack.h"
 #include "scene/util/files.h"
 
+typedef struct purpose_row {
+    const char *title, *verb;
+    bool writes, wants_folder;
+    const char *extensions[12]; // the first is added to a name that is to be written
+    const char *formats[5];     // the names of the first extensions, if there is a choice
+} purpose_row;
+
+#define IMAGES                                                                                     \
+    { ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".tga", ".bmp", ".hdr", ".exr", ".pfm" }
+
+static const purpose_row purposes[] = {
+    [FILE_OPEN] = {"Open a scene or a mesh", "Open", .extensions = {".json"}},
+    [FILE_IMPORT] = {"Import a mesh", .verb = "Import"},
+    [FILE_SAVE] = {"Save the scene", "Save", true, .extensions = {".json"}},
+    [FILE_TEXTURE] = {"Choose a texture", "Choose", .extensions = IMAGES},
+    [FILE_ENVIRONMENT] = {"Choose an environment", "Choose", .extensions = IMAGES},
+    [FILE_PICTURE] = {"Render a picture", "Render", true,
+                      .extensions = {".png", ".jpg", ".exr", ".hdr", ".jpeg", ".pfm"},
+                      .formats = {"PNG", "JPEG", "EXR", "HDR"}},
+    [FILE_FILM] = {"Render a film", "Render", true, .extensions = {".mp4", ".png", ".jpg", ".exr"},
+                   .formats = {"MP4", "PNG frames", "JPEG frames", "EXR frames"}},
+    [FILE_EXPORT] = {"Export as glTF", "Export", true, .extensions = {".glb"}},
+    [FILE_PACK] = {"Pack the scene and its files into a folder", "Pack", true,
+                   .wants_folder = true},
+    [FILE_SEARCH] = {"Look for missing files in a folder, and below it", "Look here",
+                     .wants_folder = true},
+};
+
+static uint32_t find_extension(file_purpose purpose, const char *path) {
+    const char *const *extensions = purposes[purpose].extensions;
+    for (uint32_t i = 0; extensions[i]; i++)
+        if (path_has_extension(path, extensions[i]))
+            return i;
+    return NO_INDEX;
+}
+
 bool file_suits(file_purpose purpose, const char *path) {
-    static const char *const images[] = {".png", ".jpg", ".jpeg", ".tga",
-                                         ".bmp", ".hdr", ".exr",  ".pfm"};
-    if (purpose <= FILE_SAVE)
-        return (purpose != FILE_SAVE && path_is_model(path)) ||
-               (purpose != FILE_IMPORT && path_is_scene_file(path));
-    for (size_t i = 0; i < COUNT_OF(images); i++)
-        if (path_has_extension(path, images[i]))
-            return true;
-    return false;
+    return find_extension(purpose, path) != NO_INDEX ||
+           (purpose <= FILE_IMPORT && path_is_model(path));
 }
 
 static int folders_first(const void *first, const void *second) {
@@ -67,21 +98,21 @@ void file_browser_open(file_browser *b, file_purpose purpose, texture_slot slot,
                        const char *document_path) {
     b->purpose = purpose;
     b->slot = slot;
+    b->format = b->first_frame = 0;
     b->name[0] = '\0';
+    const purpose_row *row = &purposes[purpose];
     const char *name = document_path[0] ? path_file_name(document_path) : "untitled.json";
-    if (purpose == FILE_SAVE)
-        snprintf(b->name, sizeof b->name, "%.*s.json", (int)path_stem_length(name), name);
-    if (document_path[0] && (purpose == FILE_SAVE || !b->folder[0]))
+    if (row->writes)
+        snprintf(b->name, sizeof b->name, "%.*s%s", (int)path_stem_length(name), name,
+                 row->wants_folder ? "-packed" : row->extensions[0]);
+    if (document_path[0] && (row->writes || !b->folder[0]))
         snprintf(b->folder, sizeof b->folder, "%.*s", (int)(name - document_path), document_path);
     if (!b->folder[0] || !go_to(b, b->folder))
         go_to(b, ".");
 }
 
 const char *file_browser_title(const file_browser *b) {
-    static const char *const titles[] = {"Open a scene or a mesh", "Import a mesh",
-                                         "Save the scene", "Choose a texture",
-                                         "Choose an environment"};
-    return titles[b->purpose];
+    return purposes[b->purpose].title;
 }
 
 static bool resolve(file_browser *b, const char *name, const char *suffix, char path[PATH_MAX]) {
@@ -93,25 +124,36 @@ static bool resolve(file_browser *b, const char *name, const char *suffix, char 
     return length < PATH_MAX || FAIL(&b->problem, STATUS_USAGE, "That name is too long.");
 }
 
-// A folder is entered. True for a file that will do.
-static bool accept(file_browser *b, const char *name, char path[PATH_MAX]) {
+static bool may_write(file_browser *b, const char *path) {
+    path_text first;
+    if (b->purpose == FILE_FILM && !path_has_extension(path, ".mp4"))
+        first = film_frame_path(path, b->first_frame);
+    else
+        snprintf(first.text, sizeof first.text, "%s%s", path,
+                 b->purpose == FILE_PACK ? "/" PACKED_SCENE_NAME : "");
+    if (b->replace_is_confirmed || access(first.text, F_OK) != 0)
+        return true;
+    b->replace_is_confirmed = true;
+    return FAIL(&b->problem, STATUS_OUTPUT, "%s already exists. Replace it?",
+                path_file_name(first.text));
+}
+
+// A folder is entered, unless it is what is wanted. True for an answer that will do.
+static bool accept(file_browser *b, const char *name, bool is_final, char path[PATH_MAX]) {
+    const purpose_row *row = &purposes[b->purpose];
+    bool takes_folder = row->wants_folder && is_final;
     struct stat file;
-    if (!name[0] || !resolve(b, name, "", path))
+    if ((!name[0] && !takes_folder) || !resolve(b, name, "", path))
         return false;
-    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
+    if (!takes_folder && stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
         if (name == b->name)
             b->name[0] = '\0';
         go_to(b, path);
         return false;
     }
-    if (b->purpose != FILE_SAVE)
-        return true;
-    if (!resolve(b, name, path_is_scene_file(name) ? "" : ".json", path))
-        return false;
-    if (b->replace_is_confirmed || stat(path, &file) != 0)
-        return true;
-    b->replace_is_confirmed = true;
-    return FAIL(&b->problem, STATUS_OUTPUT, "%s already exists. Replace it?", path_file_name(path));
+    bool lacks_extension = row->writes && !row->wants_folder && !file_suits(b->purpose, name);
+    return (!lacks_extension || resolve(b, name, row->extensions[b->format], path)) &&
+           (!row->writes || may_write(b, path));
 }
 
 static ui_row entry_row(const void *context, uint32_t index) {
@@ -127,9 +169,9 @@ static void forget_problem(file_browser *b) {
 }
 
 // Gives the name of an entry that was double-clicked, or NULL.
-static const char *entry_list(file_browser *b) {
+static const char *entry_list(file_browser *b, float height_ems) {
     uint32_t touched;
-    ui_begin_scroll("entries", 20, true);
+    ui_begin_scroll("entries", height_ems, true);
     ui_row_event event =
         ui_list(b->entries.count, b->is_new_listing ? 0 : NO_INDEX, entry_row, b, &touched);
     b->is_new_listing = false;
@@ -139,7 +181,7 @@ static const char *entry_list(file_browser *b) {
     }
     ui_end_scroll();
     const folder_entry *entry = event ? &b->entries.items[touched] : NULL;
-    if (event == UI_ROW_CLICKED && !(entry->is_folder && b->purpose == FILE_SAVE)) {
+    if (event == UI_ROW_CLICKED && !(entry->is_folder && purposes[b->purpose].writes)) {
         snprintf(b->name, sizeof b->name, "%s", entry->name);
         forget_problem(b);
     }
@@ -148,8 +190,23 @@ static const char *entry_list(file_browser *b) {
     return strcmp(entry->name, b->name) == 0 ? b->name : entry->name;
 }
 
-browser_answer file_browser_run(file_browser *b, char chosen[PATH_MAX]) {
-    static const char *const verbs[] = {"Open", "Import", "Save", "Choose", "Choose"};
+// The name's own extension decides, so the two always agree.
+static void format_row(file_browser *b) {
+    const purpose_row *row = &purposes[b->purpose];
+    uint32_t named = find_extension(b->purpose, b->name);
+    if (named < COUNT_OF(row->formats) && row->formats[named])
+        b->format = named;
+    ui_label("Format");
+    if (!ui_tabs(row->formats, &b->format, true))
+        return;
+    size_t stem = named == NO_INDEX ? strlen(b->name) : path_stem_length(b->name);
+    snprintf(b->name + stem, sizeof b->name - stem, "%s", row->extensions[b->format]);
+    forget_problem(b);
+}
+
+browser_answer file_browser_run(file_browser *b, void (*more_rows)(void *context), void *context,
+                                char chosen[PATH_MAX]) {
+    const purpose_row *row = &purposes[b->purpose];
     const char *wanted = ui_button("Up", 3.4f, false) ? ".." : NULL;
     ui_beside(0);
     if (ui_button("Home", 3.4f, false))
@@ -157,21 +214,25 @@ browser_answer file_browser_run(file_browser *b, char chosen[PATH_MAX]) {
     ui_beside(0);
     size_t length = strlen(b->folder), shown = length < 56 ? length : 56;
     ui_text(UI_DIM, " %s%s", shown < length ? "..." : "", b->folder + length - shown);
-    const char *opened = entry_list(b);
+    const char *opened = entry_list(b, more_rows ? 8 : 20);
     wanted = opened ? opened : wanted;
 
     ui_typing typing = ui_text_field("Name or path", b->name, sizeof b->name, b->wants_focus);
     b->wants_focus = typing == UI_ENTERED;
     if (typing == UI_TYPED)
         forget_problem(b);
+    if (row->formats[0])
+        format_row(b);
+    if (more_rows)
+        more_rows(context);
     if (b->problem.status)
         ui_paragraph(UI_ERROR, 0, "%s", b->problem.message);
     ui_gap();
-    if (ui_button(b->replace_is_confirmed ? "Replace" : verbs[b->purpose], 8.5f, true) ||
-        ui_enter_was_pressed())
-        wanted = b->name;
+    bool is_final = ui_button(b->replace_is_confirmed ? "Replace" : row->verb, 8.5f, true) ||
+                    ui_enter_was_pressed();
+    wanted = is_final ? b->name : wanted;
     ui_beside(0);
     if (ui_button("Cancel", 8.5f, false))
         return BROWSER_CANCELLED;
-    return wanted && accept(b, wanted, chosen) ? BROWSER_CHOSE : BROWSER_BROWSING;
+    return wanted && accept(b, wanted, is_final, chosen) ? BROWSER_CHOSE : BROWSER_BROWSING;
 }

@@ -10,7 +10,12 @@ typedef enum file_purpose {
     FILE_IMPORT,
     FILE_SAVE,
     FILE_TEXTURE,
-    FILE_ENVIRONMENT
+    FILE_ENVIRONMENT,
+    FILE_PICTURE,
+    FILE_FILM,
+    FILE_EXPORT,
+    FILE_PACK,
+    FILE_SEARCH
 } file_purpose;
 
 typedef struct folder_entry {
@@ -20,10 +25,11 @@ typedef struct folder_entry {
 
 typedef struct file_browser {
     file_purpose purpose;
-    texture_slot slot;           // for FILE_TEXTURE
-    char folder[PATH_MAX];       // kept from one use to the next
-    char name[PATH_MAX];         // in the folder, or a path of its own
-    ARRAY(folder_entry) entries; // for the owner to free
+    texture_slot slot;            // for FILE_TEXTURE
+    uint32_t format, first_frame; // for a picture or a film
+    char folder[PATH_MAX];        // kept from one use to the next
+    char name[PATH_MAX];          // in the folder, or a path of its own
+    ARRAY(folder_entry) entries;  // for the owner to free
     bool wants_focus, is_new_listing, replace_is_confirmed;
     failure problem; // shown unless STATUS_OK
 } file_browser;
@@ -40,4 +46,6 @@ bool file_suits(file_purpose purpose, const char *path);
 void file_browser_open(file_browser *b, file_purpose purpose, texture_slot slot,
                        const char *document_path);
 const char *file_browser_title(const file_browser *b);
-browser_answer file_browser_run(file_browser *b, char chosen[PATH_MAX]);
+// `more_rows`, if any, draws below the name.
+browser_answer file_browser_run(file_browser *b, void (*more_rows)(void *context), void *context,
+                                char chosen[PATH_MAX]);

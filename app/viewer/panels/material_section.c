@@ -33,28 +33,56 @@ static void material_choice(editor *e, uint32_t object) {
     }
     ui_beside(0);
     if (ui_button("New##material", UI_FILL, false)) {
+        editor_shown_material(e, &shown);
         material values = material_values(s, shown);
         editor_new_material(e, &values);
     }
     ui_tooltip("A copy, for the selection alone");
 }
 
-static void surface_rows(editor *e, uint32_t object) {
-    static const char *const presets[] = {"Matte", "Plastic", "Metal", "Glass", "Glow", NULL};
+static void part_choice(editor *e, uint32_t object) {
     const scene *s = &e->document.draft.scene;
-    uint32_t index = object_material(s, object), preset;
+    const index_list *several = &editor_summary(e)->materials;
+    uint32_t shown = NO_INDEX;
+    bool has_one = editor_shown_material(e, &shown);
+    char prompt[48];
+    snprintf(prompt, sizeof prompt, "Choose among %u...", several->count);
+    if (!several->count ||
+        !ui_begin_choice("Change", has_one ? s->materials.items[shown].name : prompt, 0))
+        return;
+    for (uint32_t i = 0; i < several->count; i++) {
+        const scene_material *listed = &s->materials.items[several->items[i]];
+        ui_push_id(i);
+        if (ui_option(listed->name, has_one && several->items[i] == shown)) {
+            e->chosen_material = listed->id;
+            e->chosen_for = s->objects.items[object].id;
+        }
+        ui_pop_id();
+    }
+    ui_end_choice();
+}
+
+static void users_row(viewer *v, uint32_t index) {
+    char label[64];
+    uint32_t users = editor_material_users(&v->editor, index);
+    snprintf(label, sizeof label, "Select its %u parts###users", users);
+    if (users > 1)
+        control_row(v, "Shared", label, "Select by material");
+}
+
+static void surface_rows(viewer *v, uint32_t index) {
+    static const char *const presets[] = {"Matte", "Plastic", "Metal", "Glass", "Glow", NULL};
+    editor *e = &v->editor;
+    const scene *s = &e->document.draft.scene;
     material values = material_values(s, index);
-    if (index != NO_INDEX && s->materials.items[index].model == NO_INDEX) {
+    uint32_t preset;
+    if (index != NO_INDEX && s->materials.items[index].model == NO_INDEX)
         name_row(e, "Name##material", s->materials.items[index].name, false,
                  editor_adjust_material_name);
-    } else {
-        ui_label("");
-        ui_text(UI_DIM, "A change makes a copy.");
-    }
-    if (ui_tabs(presets, &preset, false)) {
-        values = material_preset(preset, &values);
-        editor_adjust_material(e, &values);
-    }
+    if (index != NO_INDEX)
+        users_row(v, index);
+    if (ui_tabs(presets, &preset, false))
+        editor_adjust_material_type(e, preset);
     property_color(e, SUBJECT_MATERIAL, "color", "Colour", NULL);
     property_slider(e, SUBJECT_MATERIAL, "metallic", "Metallic", 0, 1);
     property_slider(e, SUBJECT_MATERIAL, "roughness", "Roughness", 0, 1);
@@ -98,14 +126,14 @@ static void texture_rows(editor *e, texture_slot slot) {
         property_row(e, of, "strength", "   Strength", 0.01);
 }
 
-static void texture_slot_row(viewer *v, uint32_t object, texture_slot slot) {
+static void texture_slot_row(viewer *v, uint32_t index, texture_slot slot) {
     static const char *const labels[TEXTURE_SLOT_COUNT] = {
         "Colour map",   "Opacity map", "Metallic map", "Rough map", "Emission map",
         "Specular map", "Tint map",    "Transmit map", "Coat map",  "Coat rough",
         "Normal map",   "Coat normal", "Bump map"};
     editor *e = &v->editor;
     const scene *s = &e->document.draft.scene;
-    uint32_t map = material_values(s, object_material(s, object)).textures[slot];
+    uint32_t map = material_values(s, index).textures[slot];
     ui_label(labels[slot]);
     if (ui_button(map == NO_INDEX ? "Choose..." : image_label(s, s->textures.items[map].image).text,
                   map == NO_INDEX ? UI_FILL : -4.1f, false))
@@ -132,18 +160,15 @@ static void texture_slot_row(viewer *v, uint32_t object, texture_slot slot) {
 
 void material_section(viewer *v) {
     editor *e = &v->editor;
-    const scene *s = &e->document.draft.scene;
-    uint32_t object = editor_active_object(e);
+    uint32_t object = editor_active_object(e), index;
     if (ui_section("Material", true)) {
         material_choice(e, object);
-        if (object_has_one_material(s, object))
-            surface_rows(e, object);
-        else
-            ui_paragraph(UI_DIM, 0,
-                         "Choose one material for all of it, or double-click a part in the view to "
-                         "change that part's.");
+        if (!object_has_one_material(&e->document.draft.scene, object))
+            part_choice(e, object);
+        if (editor_shown_material(e, &index))
+            surface_rows(v, index);
     }
-    if (!object_has_one_material(s, object))
+    if (!editor_shown_material(e, &index))
         return;
     if (ui_section("Coat, interior and cut-outs", false))
         detail_rows(e);
@@ -151,7 +176,7 @@ void material_section(viewer *v) {
         return;
     for (texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
         ui_push_id(slot);
-        texture_slot_row(v, object, slot);
+        texture_slot_row(v, index, slot);
         ui_pop_id();
     }
 }

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "app/editor/add_actions.h"
 #include "app/editor/pointer.h"
 #include "app/viewer/panels/panels.h"
 
@@ -16,7 +17,7 @@ void menu_item(viewer *v, const control *c) {
 
 static void additions(editor *e) {
     for (uint32_t i = 0; i < ADDITION_COUNT; i++) {
-        if (i == SHAPE_COUNT)
+        if (i == SHAPE_backdrop || i == ADD_POINT_LIGHT)
             ui_rule();
         if (ui_menu_item(addition_name(i).text, "", false, true))
             editor_add(e, i);
@@ -24,7 +25,7 @@ static void additions(editor *e) {
 }
 
 static void snap_step(const char *label, double *step, double now, double max, const char *format) {
-    if (ui_numbers(label, &now, 1, now / 100, 1e-9, max, format) && now > 0)
+    if (ui_numbers(label, &now, 1, now / 100, 1e-9, max, format).changed && now > 0)
         *step = now;
 }
 
@@ -50,7 +51,7 @@ static void menu(viewer *v, const char *name) {
         if (c->starts_group)
             ui_rule();
         menu_item(v, c);
-        if (c == control_labelled("Snap"))
+        if (c == control_labelled("Snap to the grid"))
             snap_settings(&v->editor);
     }
     ui_end_menu();
@@ -58,11 +59,11 @@ static void menu(viewer *v, const char *name) {
 
 static void tool_buttons(viewer *v) {
     for (const control *c = controls; c->menu; c++) {
-        if (strcmp(c->menu, "Tools") != 0)
+        if (!c->has_button)
             continue;
         if (c->starts_group)
             ui_gap();
-        if (ui_button(c->label, 4.2f, control_is_on(v, c)))
+        if (ui_button(c->label, 3.7f, control_is_on(v, c)))
             control_run(v, c);
         char tip[64];
         snprintf(tip, sizeof tip, "%s (%s)", c->label, c->keys);
@@ -84,7 +85,6 @@ void menu_bar(viewer *v) {
     for (const control *c = controls; c->menu; c++)
         if (c == controls || strcmp(c->menu, c[-1].menu) != 0)
             menu(v, c->menu);
-    ui_gap();
     ui_gap();
     tool_buttons(v);
     ui_end_menu_bar();

@@ -1,7 +1,7 @@
 // Lays the panels out, with the status line and the messages over the view.
 #include "app/viewer/panels/panels.h"
 
-#include "app/editor/file_actions.h"
+#include "app/editor/open_actions.h"
 #include "scene/util/clock.h"
 
 static void status_line(const viewer *v, ui_rect place) {
@@ -10,9 +10,9 @@ static void status_line(const viewer *v, ui_rect place) {
     const editor *e = &v->editor;
     const view_status *status = &e->shown.status;
     const renderer_stats *stats = &status->stats;
-    ui_text(UI_TEXT, "%s", stats->device);
+    ui_text(UI_TEXT, "%s", stats->device ? stats->device : "");
     ui_beside(0);
-    ui_text(UI_DIM, "%s", stats->device_name);
+    ui_text(UI_DIM, "%s", stats->device_name ? stats->device_name : "");
     ui_beside(0);
     if (status->error.status) {
         ui_text(UI_ERROR, "  Rendering has stopped");
@@ -46,16 +46,36 @@ static double notice_seconds_left(const viewer *v) {
                          : -INFINITY;
 }
 
+static bool shows_placeholders(editor *e) {
+    const missing_list *missing = &editor_summary(e)->missing;
+    for (uint32_t i = 0; i < missing->count; i++)
+        if (missing->items[i].kind != MISSING_SIDE_FILE)
+            return true;
+    return false;
+}
+
+static void missing_card(viewer *v) {
+    ui_paragraph(UI_ACCENT, card_ems(v),
+                 "These files are missing, and show in pink. Saving keeps their names.");
+    list_missing_files(&v->editor, 6, card_ems(v));
+    control_button(v, "Find files...", "Find files", 0);
+    ui_beside(0);
+    v->missing_dismissed = ui_button("Later", 0, false);
+}
+
 static void messages(viewer *v) {
+    static const char *const errands[] = {[ERRAND_FOCUS] = "Click the point to focus on",
+                                          [ERRAND_AIM] = "Click the point to aim at",
+                                          [ERRAND_BOX] = "Drag a box around what to select"};
     editor *e = &v->editor;
     float middle = v->area.x + v->area.width / 2;
-    ui_point top = {middle, v->area.y + ui_ems(0.8f)};
+    ui_point top = {middle, v->area.y + ui_ems(2)};
     ui_point bottom = {middle, v->area.y + v->area.height - ui_ems(0.8f)};
     bool is_repeat = e->reload_error.status && strcmp(e->notice.text, e->reload_error.message) == 0;
-    if ((e->pointer.focusing || (notice_seconds_left(v) > 0 && !is_repeat)) &&
+    if ((e->pointer.errand || (notice_seconds_left(v) > 0 && !is_repeat)) &&
         ui_begin_card("notice", bottom, false, false)) {
-        if (e->pointer.focusing)
-            ui_text(UI_ACCENT, "Click the point to focus on");
+        if (e->pointer.errand)
+            ui_text(UI_ACCENT, "%s", errands[e->pointer.errand]);
         else
             ui_paragraph(e->notice.is_error ? UI_ERROR : UI_TEXT, card_ems(v), "%s",
                          e->notice.text);
@@ -76,6 +96,11 @@ static void messages(viewer *v) {
         if (ui_button("Dismiss", 0, false))
             e->reload_error.status = STATUS_OK;
         ui_end_panel();
+    } else if (!shows_placeholders(e)) {
+        v->missing_dismissed = false;
+    } else if (!v->missing_dismissed && ui_begin_card("missing", top, true, true)) {
+        missing_card(v);
+        ui_end_panel();
     }
 }
 
@@ -92,9 +117,16 @@ void panels_frame(viewer *v, double seconds) {
         outliner_panel(v, (ui_rect){0, area.y, area.x, area.height});
         inspector_panel(v, (ui_rect){right, area.y, ui_ems(INSPECTOR_EMS), area.height});
     }
-    status_line(v, (ui_rect){0, bottom, v->size.x, ui_ems(STATUS_EMS)});
+    if (v->timeline_shown)
+        timeline_panel(v, (ui_rect){0, bottom, v->size.x, ui_ems(TIMELINE_EMS)});
+    status_line(v, (ui_rect){0, v->size.y - ui_ems(STATUS_EMS), v->size.x, ui_ems(STATUS_EMS)});
     messages(v);
     dialogs(v);
+    char text[96];
+    if (ui_take_refused_text(text, sizeof text))
+        editor_check(&v->editor,
+                     FAIL(&v->editor.why, STATUS_USAGE,
+                          "\"%s\" is not a number, or a sum such as (1 + 0.5) / 2", text));
     if (!ui_is_holding())
         editor_settle(&v->editor);
     input_apply(v, seconds);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/editor/actions.h"
+#include "app/editor/names.h"
 #include "app/editor/properties.h"
 #include "app/viewer/controls.h"
 
@@ -14,10 +15,26 @@ void menu_bar(viewer *v);
 void menu_item(viewer *v, const control *c);
 void outliner_panel(viewer *v, ui_rect place);
 void inspector_panel(viewer *v, ui_rect place);
+void timeline_panel(viewer *v, ui_rect place);
+
+// The inspector's tabs.
+void object_tab(viewer *v);
+void library_tab(viewer *v);
+void camera_tab(viewer *v);
+void world_tab(viewer *v);
+void render_tab(viewer *v);
 void material_section(viewer *v);
 short_name image_label(const scene *s, uint32_t image_index);
+void list_missing_files(editor *e, uint32_t most, float width_ems);
+
 void dialogs(viewer *v);
-// The gizmo, the lights and the compass.
+// Each gives true when it has its answer.
+bool file_dialog(viewer *v);
+bool job_dialog(viewer *v);
+// Draws a row of buttons, the usual answer first and Escape's last. Gives the one pressed, or -1.
+int dialog_answers(const viewer *v, const char *const *labels);
+
+// The gizmo, the lights, the cameras and the compass.
 void overlay(viewer *v);
 
 // Rows of the inspector (property_rows.c). Each shows nothing where its key does not apply.
@@ -30,6 +47,11 @@ void property_slider(editor *e, subject of, const char *key, const char *label, 
 // With a `strength_label`, the colour may be brighter than white.
 void property_color(editor *e, subject of, const char *key, const char *label,
                     const char *strength_label);
+// A button for the menu item of that name.
+void control_button(viewer *v, const char *label, const char *item, float width_ems);
+void control_row(viewer *v, const char *heading, const char *label, const char *item);
+// For lengths, in units a pixel.
+double drag_speed(const editor *e);
 // Shows a name, and calls `rename` as it is typed.
 void name_row(editor *e, const char *label, const char *name, bool take_focus,
               bool (*rename)(editor *e, const char *name));

@@ -9,7 +9,7 @@ struct backend {
     SDL_Renderer *renderer;
     SDL_Texture *font;
     char sought[256];
-    bool found;
+    bool found, found_in_popup;
     ui_point found_at;
 };
 
@@ -99,6 +99,7 @@ bool is_plain_rectangle(const ImDrawVert *vertices, const ImDrawIdx *at, SDL_FRe
 // their pixels, at milliseconds a panel.
 void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
     SDL_Renderer *renderer = state().renderer;
+    auto *texture = batch.TextureId ? static_cast<SDL_Texture *>(batch.TextureId) : state().font;
     const ImDrawVert *vertices = list->VtxBuffer.Data + batch.VtxOffset;
     const ImDrawIdx *next = list->IdxBuffer.Data + batch.IdxOffset, *end = next + batch.ElemCount;
     while (next < end) {
@@ -107,7 +108,7 @@ void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
         while (stop < end && (end - stop < 6 || !is_plain_rectangle(vertices, stop, &area)))
             stop += 3;
         if (stop > next)
-            SDL_RenderGeometryRaw(renderer, state().font, &vertices->pos.x, sizeof *vertices,
+            SDL_RenderGeometryRaw(renderer, texture, &vertices->pos.x, sizeof *vertices,
                                   reinterpret_cast<const SDL_Color *>(&vertices->col),
                                   sizeof *vertices, &vertices->uv.x, sizeof *vertices,
                                   list->VtxBuffer.Size - static_cast<int>(batch.VtxOffset), next,
@@ -123,10 +124,14 @@ void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
 
 } // namespace
 
+SDL_Renderer *current_renderer() {
+    return state().renderer;
+}
+
 void ui_start(SDL_Renderer *renderer) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
-    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, {}};
+    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, false, {}};
     io.IniFilename = nullptr;
     io.ConfigDragClickToInputText = true;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
@@ -223,7 +228,7 @@ bool ui_is_holding(void) {
 }
 
 bool ui_enter_was_pressed(void) {
-    return ImGui::IsKeyPressed(ImGuiKey_Enter, false);
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !numbers_took_enter();
 }
 
 bool ui_wants_keys(void) {
@@ -236,7 +241,7 @@ float ui_ems(float ems) {
 
 void ui_seek(const char *label) {
     ImStrncpy(state().sought, label, sizeof state().sought);
-    state().found = false;
+    state().found = state().found_in_popup = false;
 }
 
 bool ui_found(ui_point *center) {
@@ -246,19 +251,23 @@ bool ui_found(ui_point *center) {
 
 void ui_mark(const char *label, ui_point center) {
     backend &b = state();
-    if (!b.sought[0])
+    bool is_in_popup = !GImGui->BeginPopupStack.empty(); // which lies over all else
+    if (!b.sought[0] || (b.found_in_popup && !is_in_popup))
         return;
     size_t shown = static_cast<size_t>(ImGui::FindRenderedTextEnd(label) - label);
     const char *name = shown ? label : label + strspn(label, "#");
     size_t length = shown ? shown : strlen(name);
     if (strlen(b.sought) == length && strncmp(name, b.sought, length) == 0) {
         b.found = true;
+        b.found_in_popup = is_in_popup;
         b.found_at = center;
     }
 }
 
 void ui_mark_last(const char *label) {
-    ImVec2 center = GImGui->LastItemData.Rect.GetCenter();
+    ImRect shown = GImGui->LastItemData.Rect;
+    shown.ClipWithFull(ImGui::GetCurrentWindowRead()->ClipRect);
+    ImVec2 center = shown.GetCenter();
     if (ImGui::IsItemVisible() && !ImGui::GetCurrentWindowRead()->Hidden)
         ui_mark(label, {center.x, center.y});
 }

@@ -17,6 +17,15 @@ inline ImVec4 unpacked(ui_color color) {
     return ImGui::ColorConvertU32ToFloat4(packed(color));
 }
 
+// Lays out a label, and leaves the rest of the line to the widgets made during its life.
+struct labelled {
+    explicit labelled(const char *label);
+    ~labelled();
+};
+
+SDL_Renderer *current_renderer();
+// Whether this frame's Enter was for a field of numbers.
+bool numbers_took_enter();
 void draw_icon(ImDrawList *list, ui_icon icon, ImVec2 center, ui_color color);
 // Loads the font and sets the style.
 void apply_theme(float scale);

@@ -45,6 +45,24 @@ void ui_end_panel(void) {
     ImGui::End();
 }
 
+bool ui_divider(const char *name, ui_rect place) {
+    ImGui::SetNextWindowPos(ImVec2(place.x, place.y));
+    ImGui::SetNextWindowSize(ImVec2(place.width, place.height));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+    bool open = begin_window(name, ImGuiWindowFlags_NoBackground);
+    ImGui::PopStyleVar();
+    if (!open)
+        return false;
+    ImGui::InvisibleButton("edge", ImVec2(place.width, place.height));
+    ui_mark_last(name);
+    bool is_held = ImGui::IsItemActive();
+    if (is_held || ImGui::IsItemHovered())
+        ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                                  packed(is_held ? UI_ACCENT : HOVERED));
+    ImGui::End();
+    return is_held;
+}
+
 bool ui_begin_dialog(const char *title, float width_ems) {
     if (!ImGui::IsPopupOpen(title))
         ImGui::OpenPopup(title);

@@ -54,7 +54,7 @@ ui_row_event list_row(const ui_row &row) {
         draw_eye(list, ImVec2(far.x - 0.9f * em, middle), !row.hidden);
 
     float x = ImGui::GetMousePos().x;
-    if (row.in_tree && ImGui::BeginDragDropSource()) {
+    if (row.can_drag && ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload("row", nullptr, 0);
         ImGui::TextUnformatted(row.label);
         ImGui::EndDragDropSource();

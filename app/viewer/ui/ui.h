@@ -63,6 +63,8 @@ bool ui_begin_panel(const char *name, ui_rect place, bool is_bar);
 // Sized by its content. `anchor` is the middle of its top edge, or else of its bottom.
 bool ui_begin_card(const char *name, ui_point anchor, bool from_top, bool takes_mouse);
 void ui_end_panel(void);
+// An edge that can be dragged sideways. True while it is.
+bool ui_divider(const char *name, ui_rect place);
 // Blocks everything else for as long as it is called.
 bool ui_begin_dialog(const char *title, float width_ems);
 void ui_end_dialog(bool close);
@@ -100,9 +102,10 @@ void ui_label(const char *label);
 #define UI_FILL (-1e-6f)
 bool ui_button(const char *label, float width_ems, bool lit);
 bool ui_check(const char *label, bool *on);
-// Dragged, or clicked and typed. A `speed` of 0 makes a slider.
-bool ui_numbers(const char *label, double *values, uint32_t count, double speed, double min,
-                double max, const char *format);
+// Makes the next labelled widget share its line, with a field this wide.
+void ui_narrow(float field_ems);
+// From 0 to 1. At 0 it only shows that something goes on.
+void ui_progress(double done, double seconds);
 bool ui_color_field(const char *label, float srgb[3]);
 bool ui_begin_choice(const char *label, const char *current, float width_ems);
 bool ui_option(const char *label, bool chosen);
@@ -115,6 +118,49 @@ typedef enum ui_typing {
 } ui_typing;
 
 ui_typing ui_text_field(const char *label, char *text, size_t size, bool take_focus);
+// With no label, but its name as a hint inside, and a button that clears it.
+ui_typing ui_search_field(const char *label, char *text, size_t size);
+
+// Numbers (numbers.cpp)
+
+typedef struct ui_edit {
+    unsigned changed; // a bit for each number
+    bool is_dragged;
+    bool is_withdrawn; // what was typed no longer holds, and the number is as it was before
+} ui_edit;
+
+// Dragged, or clicked and typed, perhaps as a sum. A `speed` of 0 makes a slider.
+ui_edit ui_numbers(const char *label, double *values, uint32_t count, double speed, double min,
+                   double max, const char *format);
+// True once, after a field was left with a text that is no number.
+bool ui_take_refused_text(char *text, size_t size);
+
+// Pictures (pictures.cpp)
+
+// Makes or replaces a texture, which lasts until it is destroyed or the window closes. Transparent
+// pixels lie over white.
+void ui_set_picture(SDL_Texture **texture, const void *rgba, uint32_t width, uint32_t height);
+// As wide as there is room for.
+void ui_picture(SDL_Texture *texture);
+// A square with its label below, one of so many to a line. The texture may be NULL.
+bool ui_swatch(const char *label, SDL_Texture *texture, uint32_t index, uint32_t columns, bool lit);
+
+// The timeline (track.cpp)
+
+typedef struct ui_track_view {
+    double span, now, last; // in frames
+} ui_track_view;
+
+typedef enum ui_track_event {
+    UI_TRACK_NOTHING,
+    UI_TRACK_SCRUBBED,
+    UI_TRACK_KEY_GRABBED,
+    UI_TRACK_KEY_DRAGGED
+} ui_track_event;
+
+// A row of keys, or with NULL for them the ruler. Gives what was done, and at which `frame`.
+ui_track_event ui_track(const char *label, ui_track_view view, const double *keys, uint32_t count,
+                        double *frame);
 
 typedef enum ui_icon {
     UI_ICON_FOLDER,
@@ -130,7 +176,8 @@ typedef struct ui_row {
     ui_icon icon;
     uint32_t depth;
     bool selected, dimmed;
-    bool in_tree; // has an eye, and can be dragged
+    bool in_tree; // has an eye
+    bool can_drag;
     bool can_fold, folded, hidden, takes_drops;
 } ui_row;
 

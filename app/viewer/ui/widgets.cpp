@@ -10,55 +10,40 @@ namespace {
 
 constexpr float LABEL_EMS = 6.8f;
 
-// Lays out a label, and leaves the rest of the line to the widgets made during its life.
-struct labelled {
-    explicit labelled(const char *label) {
-        ImGui::PushID(label);
-        if (label[0] != '#')
-            ui_label(label);
-        ImGui::SetNextItemWidth(-FLT_MIN);
-    }
-    ~labelled() {
-        ImGui::PopID();
-    }
-};
-
-// `format` keeps a number short at rest. Dragging rounds only to the drag's own step, and typing
-// starts from every digit, so that neither loses the detail of a large coordinate.
-bool drag_number(double *value, double speed, double min, double max, const char *format) {
-    char in_use[16];
-    ImGuiID id = ImGui::GetID("");
-    if (GImGui->ActiveId == id && ImParseFormatPrecision(format, 3) != 0) {
-        if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2) && !ImGui::TempInputIsActive(id))
-            ImFormatString(in_use, sizeof in_use, "%%.%df",
-                           ImClamp(static_cast<int>(ceil(-log10(speed))), 0, 12));
-        else
-            ImFormatString(in_use, sizeof in_use, "%%.%dg",
-                           static_cast<float>(*value) == *value ? 7 : 14);
-        format = in_use;
-    }
-    return ImGui::DragScalar("", ImGuiDataType_Double, value, static_cast<float>(speed), &min, &max,
-                             format);
-}
-
-// A bar that fills from the left reads better than a knob, and never hides the number.
-bool slider(double *value, double min, double max, const char *format) {
-    ImVec2 corner = ImGui::GetCursorScreenPos();
-    float width = ImGui::CalcItemWidth(), bottom = corner.y + ImGui::GetFrameHeight();
-    float filled = ImFloor(width * ImSaturate(static_cast<float>((*value - min) / (max - min))));
-    ImDrawList *list = ImGui::GetWindowDrawList();
-    list->AddRectFilled(corner, ImVec2(corner.x + width, bottom), packed(SUNKEN));
-    if (filled > 0 && !ImGui::TempInputIsActive(ImGui::GetID("")))
-        list->AddRectFilled(corner, ImVec2(corner.x + filled, bottom), packed(0x5c4326ff));
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
-    ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, packed(0xffffff14));
-    ImGui::PushStyleColor(ImGuiCol_FrameBgActive, packed(0xffffff14));
-    bool changed = drag_number(value, (max - min) / width, min, max, format);
-    ImGui::PopStyleColor(3);
-    return changed;
-}
+float narrow_ems; // of the next field; 0 takes the rest of the line
 
 } // namespace
+
+labelled::labelled(const char *label) {
+    ImGui::PushID(label);
+    if (label[0] != '#')
+        ui_label(label);
+    if (label[0] != '#' && narrow_ems > 0)
+        ImGui::SameLine();
+    ImGui::SetNextItemWidth(narrow_ems > 0 ? ui_ems(narrow_ems) : -FLT_MIN);
+    narrow_ems = 0;
+}
+
+labelled::~labelled() {
+    ImGui::PopID();
+}
+
+void ui_narrow(float field_ems) {
+    narrow_ems = field_ems;
+}
+
+void ui_progress(double done, double seconds) {
+    ImVec2 corner = ImGui::GetCursorScreenPos(),
+           size(ImGui::GetContentRegionAvail().x, ui_ems(0.6f));
+    auto sweep = static_cast<float>(fmod(seconds / 1.5, 1) * 1.25);
+    float from = done > 0 ? 0 : ImSaturate(sweep - 0.25f);
+    float to = ImSaturate(done > 0 ? static_cast<float>(done) : sweep);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(corner, ImVec2(corner.x + size.x, corner.y + size.y), packed(SUNKEN));
+    list->AddRectFilled(ImVec2(corner.x + from * size.x, corner.y),
+                        ImVec2(corner.x + to * size.x, corner.y + size.y), packed(UI_ACCENT));
+    ImGui::Dummy(size);
+}
 
 void ui_text(ui_color color, const char *format, ...) {
     va_list arguments;
@@ -121,30 +106,6 @@ bool ui_check(const char *label, bool *on) {
     labelled line(label);
     bool changed = ImGui::Checkbox("", on);
     ui_mark_last(label);
-    return changed;
-}
-
-bool ui_numbers(const char *label, double *values, uint32_t count, double speed, double min,
-                double max, const char *format) {
-    labelled line(label);
-    bool changed = false;
-    ImGui::PushMultiItemsWidths(static_cast<int>(count), ImGui::CalcItemWidth());
-    for (uint32_t i = 0; i < count; i++) {
-        ImGui::PushID(static_cast<int>(i));
-        if (i)
-            ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-        changed |= speed == 0 ? slider(&values[i], min, max, format)
-                              : drag_number(&values[i], speed, min, max, format);
-        if (!i)
-            ui_mark_last(label);
-        ImVec2 corner = ImGui::GetItemRectMin();
-        if (count == 3)
-            ImGui::GetWindowDrawList()->AddRectFilled(
-                corner, ImVec2(corner.x + ui_ems(0.15f), ImGui::GetItemRectMax().y),
-                packed(UI_AXIS_COLOR(i)));
-        ImGui::PopID();
-        ImGui::PopItemWidth();
-    }
     return changed;
 }
 
@@ -211,4 +172,18 @@ ui_typing ui_text_field(const char *label, char *text, size_t size, bool take_fo
     ui_mark_last(label);
     bool entered = ImGui::IsItemDeactivated() && ui_enter_was_pressed();
     return entered ? UI_ENTERED : typed ? UI_TYPED : UI_UNCHANGED;
+}
+
+ui_typing ui_search_field(const char *label, char *text, size_t size) {
+    ImGui::SetNextItemWidth(text[0] ? -ui_ems(2) : -FLT_MIN);
+    bool changed = ImGui::InputTextWithHint(label, label + strspn(label, "#"), text, size,
+                                            ImGuiInputTextFlags_AutoSelectAll);
+    ui_mark_last(label);
+    bool entered = ImGui::IsItemDeactivated() && ui_enter_was_pressed();
+    if (text[0]) {
+        ImGui::SameLine();
+        if (ui_button("×##search", UI_FILL, false))
+            text[0] = '\0';
+    }
+    return entered ? UI_ENTERED : changed ? UI_TYPED : UI_UNCHANGED;
 }

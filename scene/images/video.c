@@ -1,4 +1,4 @@
-#include "app/batch/video.h"
+#include "scene/images/video.h"
 
 #include <errno.h>
 #include <signal.h>
