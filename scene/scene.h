@@ -162,6 +162,7 @@ typedef struct scene {
     bool has_released_images; // likewise, among the images and textures
     camera camera;
     camera_motion camera_motion;
+    const char *camera_name;   // of the one among `cameras` that it came from, or NULL
     bool awaits_framing;       // so its camera's eye and target mean nothing, and are not written
     named_camera_list cameras; // to choose that from
     awaited_camera *last_awaited; // of all that were read, which it owns

@@ -157,13 +157,17 @@ bool editor_make_array(editor *e, const uint32_t counts[3], dvec3 spacing) {
     double total = (double)counts[0] * counts[1] * counts[2] * e->document.draft.selection.count;
     bool renames = total <= MAX_RENAMED_COPIES;
     e->selection_number++;
-    return editor_conclude(
-        e, "Array",
+    draft *d = &e->document.draft;
+    bool had_playhead = d->has_playhead;
+    d->has_playhead = false; // so that a copy's whole path moves, and not one key of it
+    bool ok =
         (total <= MOST_ARRAY_OBJECTS ||
          FAIL(&e->why, STATUS_USAGE, "An array holds at most %d things", MOST_ARRAY_OBJECTS)) &&
-            repeat_selection(e, counts[0], d3(spacing.x, 0, 0), renames) &&
-            repeat_selection(e, counts[1], d3(0, spacing.y, 0), renames) &&
-            repeat_selection(e, counts[2], d3(0, 0, spacing.z), renames));
+        repeat_selection(e, counts[0], d3(spacing.x, 0, 0), renames) &&
+        repeat_selection(e, counts[1], d3(0, spacing.y, 0), renames) &&
+        repeat_selection(e, counts[2], d3(0, 0, spacing.z), renames);
+    d->has_playhead = had_playhead;
+    return editor_conclude(e, "Array", ok);
 }
 
 bool editor_adjust_scale(editor *e, double factor) {

@@ -69,11 +69,42 @@ bool autosave_finish(autosave *a, failure *why) {
     return false;
 }
 
+static path_text side_folder(const char *path) {
+    path_text folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s.files/", (int)path_stem_length(path), path);
+    return folder;
+}
+
+void autosave_remove(const char *path) {
+    path_text name = side_folder(path);
+    remove(path);
+    DIR *folder = opendir(name.text);
+    if (!folder)
+        return;
+    for (struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    rmdir(name.text);
+}
+
+void autosave_take_images(const char *path, scene *s) {
+    path_text folder = side_folder(path_absolute(path).text);
+    size_t length = strlen(folder.text);
+    for (scene_image *held = s->images.items; held < s->images.items + s->images.count; held++)
+        if (held->path && !held->is_missing && strncmp(held->path, folder.text, length) == 0)
+            held->path = NULL;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < s->files.count; i++)
+        if (strncmp(s->files.items[i], folder.text, length) != 0)
+            s->files.items[kept++] = s->files.items[i];
+    s->files.count = kept;
+}
+
 void autosave_discard(autosave *a) {
     failure unwanted;
     autosave_finish(a, &unwanted);
     if (a->path[0])
-        remove(a->path);
+        autosave_remove(a->path);
     a->path[0] = '\0';
 }
 

@@ -104,6 +104,7 @@ scene document_output(const document *doc) {
         return output;
     output.camera = chosen->view;
     output.camera_motion = chosen->motion;
+    output.camera_name = chosen->name;
     if (!output.cameras.items[0].name) {
         output.cameras.items++;
         output.cameras.count--;

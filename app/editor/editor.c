@@ -103,3 +103,10 @@ dbox editor_selection_bounds(editor *e) {
     editor_summary(e);
     return summary_bounds(&e->summary, &e->document.draft);
 }
+
+void editor_mark_in_step_with_disk(editor *e) {
+    e->autosaved_state = draft_state(&e->document.draft);
+    e->changed_on_disk = false;
+    e->reload_error.status = STATUS_OK;
+    autosave_discard(&e->autosave);
+}

@@ -83,3 +83,5 @@ bool editor_adjust(editor *e, const char *label, bool ok);
 void editor_settle(editor *e);
 // Takes an open step back.
 void editor_withdraw(editor *e);
+// After a save or a load.
+void editor_mark_in_step_with_disk(editor *e);

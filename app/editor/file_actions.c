@@ -9,13 +9,6 @@
 #define AUTOSAVE_SECONDS 3.0
 #define WATCH_SECONDS 0.5
 
-void editor_mark_in_step_with_disk(editor *e) {
-    e->autosaved_state = draft_state(&e->document.draft);
-    e->changed_on_disk = false;
-    e->reload_error.status = STATUS_OK;
-    autosave_discard(&e->autosave);
-}
-
 bool editor_save(editor *e, const char *path) {
     editor_settle(e);
     if (!editor_check(e, document_save(&e->document, path, &e->why)))
@@ -34,7 +27,7 @@ bool editor_save_with_view(editor *e, const char *path) {
 }
 
 void editor_discard_recoverable(editor *e) {
-    remove(e->recoverable);
+    autosave_remove(e->recoverable);
     e->recoverable[0] = '\0';
 }
 

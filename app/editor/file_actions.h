@@ -6,7 +6,6 @@
 bool editor_save(editor *e, const char *path);
 // For scripts, which expect a camera that has no name to be saved where the view is.
 bool editor_save_with_view(editor *e, const char *path);
-void editor_mark_in_step_with_disk(editor *e);
 void editor_discard_recoverable(editor *e);
 
 // Asks for the view as a PNG or JPEG, once it is at full size with equal samples in every pixel.

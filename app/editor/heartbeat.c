@@ -30,26 +30,37 @@ bool editor_has_posted(const editor *e) {
 
 static void post_changes(editor *e) {
     view_request request = wanted_view(e);
-    if (!e->job && !editor_has_posted(e) &&
+    bool is_lent = e->job && !e->job->kind->stands_alone;
+    if (!is_lent && !editor_has_posted(e) &&
         render_thread_post(e->thread, &e->document.draft, &request))
         e->posted = request;
 }
 
-static bool picture_is_current(const editor *e) {
+bool editor_has_caught_up(const editor *e) {
     return editor_has_posted(e) && e->shown.status.request == e->posted.number;
 }
 
 bool editor_is_current(const editor *e) {
-    return !e->job && picture_is_current(e) && !e->pointer.pick_purpose && !e->picture_path[0];
+    return !e->job && editor_has_caught_up(e) && !e->pointer.pick_purpose && !e->picture_path[0];
 }
 
 bool editor_has_failed(const editor *e) {
-    return e->shown.status.error.status && picture_is_current(e);
+    return e->shown.status.error.status && editor_has_caught_up(e);
+}
+
+static void warn_if_overruled(editor *e) {
+    draft *d = &e->document.draft;
+    if (!d->was_overruled || d->pending.records.count)
+        return;
+    d->was_overruled = false;
+    editor_notify(e, "That has keys, so a film will not show the change. To change a key, show the "
+                     "timeline (Ctrl+T)");
 }
 
 bool editor_update(editor *e, double seconds) {
     double noticed = e->notice.time;
     editor_tend_job(e);
+    warn_if_overruled(e);
     editor_keep_playing(e, clock_seconds());
     post_changes(e);
     bool had_failed = e->shown.status.error.status;
@@ -66,7 +77,7 @@ bool editor_update(editor *e, double seconds) {
     }
     if (!e->job && e->pointer.pick_purpose && status->pick_number == e->pointer.pick_number)
         pointer_take_pick(e, &status->picked);
-    if (e->picture_path[0] && status->finished && picture_is_current(e))
+    if (e->picture_path[0] && status->finished && editor_has_caught_up(e))
         editor_write_picture(e);
     if (!e->job)
         editor_tend_files(e, clock_seconds());

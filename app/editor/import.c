@@ -71,7 +71,8 @@ static bool place_model(editor *e, job *j) {
 
 bool editor_import_at(editor *e, const char *path, const vec2 *dropped_at) {
     static const job_kind kind = {sizeof(importing), "Importing", read_model,
-                                  place_model,       release,     .stands_alone = true};
+                                  place_model,       release,     .stands_alone = true,
+                                  .probes = true};
     importing *work = editor_new_job(e, &kind, path);
     if (!work)
         return false;

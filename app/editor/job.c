@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "app/editor/editor.h"
+#include "app/editor/heartbeat.h"
 #include "scene/util/clock.h"
 
 #define SHORT_JOB_SECONDS 0.1 // a dialog for less would only flicker
@@ -21,6 +21,7 @@ void *editor_new_job(editor *e, const job_kind *kind, const char *path) {
                .wake = e->hooks.wake};
     memcpy(j->path, path, strlen(path) + 1);
     editor_settle(e);
+    e->is_playing = false;
     return j;
 }
 
@@ -43,7 +44,8 @@ static void finish_job(editor *e) {
     job *j = e->job;
     task_wait(&j->thread);
     e->job = NULL;
-    e->posted.version = (scene_version){0}; // it may have borrowed the renderer
+    if (!j->kind->stands_alone) // it may have borrowed the renderer
+        e->posted.version = (scene_version){0};
     if (!j->ok && j->order == JOB_CANCEL) {
         editor_notify(e, "Cancelled");
         e->job_failed = false;
@@ -54,6 +56,10 @@ static void finish_job(editor *e) {
     job_free(j);
 }
 
+static bool can_finish(const editor *e) {
+    return !e->job->kind->probes || !e->job->ok || !e->thread || editor_has_caught_up(e);
+}
+
 bool editor_start_job(editor *e, job *j) {
     e->job = j;
     task_start_aside(&j->thread, work, j);
@@ -62,6 +68,8 @@ bool editor_start_job(editor *e, job *j) {
             return true;
         usleep(500);
     }
+    if (j->wake && !can_finish(e))
+        return true;
     finish_job(e);
     return !e->job_failed;
 }
@@ -88,7 +96,7 @@ static void free_abandoned(editor *e, bool waits) {
 }
 
 void editor_tend_job(editor *e) {
-    if (e->job && task_is_done(&e->job->thread))
+    if (e->job && task_is_done(&e->job->thread) && can_finish(e))
         finish_job(e);
     free_abandoned(e, false);
 }

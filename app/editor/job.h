@@ -19,6 +19,7 @@ typedef struct job_kind {
     // Its work uses nothing of the editor's, so a cancelled one need not be waited for.
     bool stands_alone;
     bool can_stop; // its work watches `order`
+    bool probes;   // its finish does, and so waits until the view's world is built
 } job_kind;
 
 typedef enum job_order {

@@ -305,7 +305,7 @@ bool editor_adjust_material_name(editor *e, const char *name) {
 bool editor_select_by_material(editor *e) {
     draft *d = &e->document.draft;
     const scene *s = &d->scene;
-    uint32_t shown, active = editor_active_object(e);
+    uint32_t shown = NO_INDEX, active = editor_active_object(e);
     if (!editor_check(e,
                       editor_shown_material(e, &shown) ||
                           FAIL(&e->why, STATUS_USAGE, "Select something of one material first")) ||

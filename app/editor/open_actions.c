@@ -1,6 +1,5 @@
 #include "app/editor/open_actions.h"
 
-#include "app/editor/file_actions.h"
 #include "app/editor/pointer.h"
 #include "scene/formats/read.h"
 #include "scene/open/open.h"
@@ -121,8 +120,10 @@ bool editor_reload(editor *e) {
 static bool read_autosave(job *j, failure *why) {
     opening *o = (opening *)j;
     scene s;
-    return scene_open_leniently(o->autosave, NULL, &s, why) &&
-           document_adopt(&o->opened, j->path, &s, why);
+    if (!scene_open_leniently(o->autosave, NULL, &s, why))
+        return false;
+    autosave_take_images(o->autosave, &s);
+    return document_adopt(&o->opened, j->path, &s, why);
 }
 
 static bool finish_recovering(editor *e, job *j) {
@@ -131,7 +132,7 @@ static bool finish_recovering(editor *e, job *j) {
     // The old file goes only once this process has its own.
     autosave_start(&e->autosave, &e->document);
     if (editor_check(e, autosave_finish(&e->autosave, &e->why)))
-        remove(o->autosave);
+        autosave_remove(o->autosave);
     editor_notify(e, "Recovered unsaved work");
     return true;
 }

@@ -159,7 +159,6 @@ bool editor_render(editor *e, const char *path, render_order order) {
     if (!work)
         return false;
     const draft *d = &e->document.draft;
-    e->is_playing = false;
     work->order = order;
     work->s = order.from_view ? d->scene : document_output(&e->document);
     work->s.settings = draft_now(d).settings;

@@ -33,6 +33,7 @@ bool scene_mirror_update(scene *mirror, const scene *s, failure *why) {
     memcpy(mirror->changed_at, s->changed_at, sizeof s->changed_at);
     mirror->camera = s->camera;
     mirror->camera_motion = s->camera_motion;
+    mirror->camera_name = s->camera_name;
     mirror->environment = s->environment;
     mirror->settings = s->settings;
     mirror->up = s->up;

@@ -22,6 +22,12 @@ void viewer_carry_out_intent(viewer *v) {
 }
 
 void viewer_ask(viewer *v, intent wanted, const char *path) {
+    const job *busy = v->editor.job;
+    if (busy && !busy->kind->stands_alone) { // it may hold hours of work
+        editor_notify(&v->editor, "%s %s is not finished yet", busy->kind->verb,
+                      path_file_name(busy->path));
+        return;
+    }
     pointer_cancel(&v->editor);
     editor_cancel_job(&v->editor);
     v->intent = wanted;

@@ -14,10 +14,6 @@
 #define JOB_FRAME_SECONDS 0.05 // of its progress bar
 #define FASTEST_DRAW_SECONDS (1.0 / 120)
 
-enum {
-    SETTLING_FRAMES = 3 // that the panels take to open a menu, size it and move the focus
-};
-
 static void wake(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }

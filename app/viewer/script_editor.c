@@ -10,7 +10,7 @@
 #include "app/editor/open_actions.h"
 #include "app/editor/properties.h"
 #include "app/editor/time_actions.h"
-#include "app/viewer/controls.h"
+#include "app/viewer/panels/panels.h"
 #include "app/viewer/script_commands.h"
 #include "scene/util/clock.h"
 #include "scene/util/text.h"
@@ -21,8 +21,13 @@ enum {
 
 static bool run_control(viewer *v, const char *const *words, failure *why) {
     const control *chosen = control_labelled(words[0]);
-    return chosen ? control_run(v, chosen)
-                  : FAIL(why, STATUS_USAGE, "no menu has \"%s\"", words[0]);
+    if (!chosen)
+        return FAIL(why, STATUS_USAGE, "no menu has \"%s\"", words[0]);
+    if (!control_run(v, chosen))
+        return false;
+    for (int i = 0; v->dialog && i < SETTLING_FRAMES; i++) // or the next key would miss it
+        panels_frame(v, 0);
+    return true;
 }
 
 static bool add(viewer *v, const char *const *words, failure *why) {

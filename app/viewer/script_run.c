@@ -5,8 +5,8 @@
 #define TURN_SECONDS 0.05 // of commands, before the window gets a frame
 
 static const script_command *find_command(const char *name, bool *is_input) {
-    const script_command *tables[] = {input_commands, editor_commands};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+    const script_command *tables[] = {input_commands, editor_commands, NULL};
+    for (size_t i = 0; tables[i]; i++) {
         *is_input = tables[i] == input_commands;
         for (const script_command *c = tables[i]; c->name; c++)
             if (strcmp(c->name, name) == 0)

@@ -40,17 +40,32 @@ bool scene_sample_motion(const scene *s, uint32_t object, time_visitor *visit, v
     return moves;
 }
 
+// The object whose model's cameras this one carries: itself if it is a whole model, or a part if it
+// is the group that one was split into. Else NULL.
+static const scene_object *find_bearer(const scene *s, uint32_t carrier) {
+    const scene_object *objects = s->objects.items;
+    if (objects[carrier].kind != OBJECT_GROUP)
+        return objects[carrier].kind == OBJECT_MODEL && objects[carrier].part == NO_INDEX
+                   ? &objects[carrier]
+                   : NULL;
+    for (uint32_t i = carrier + 1; i < s->objects.count && objects[i].parent == carrier; i++)
+        if (objects[i].kind == OBJECT_MODEL && objects[i].part != NO_INDEX)
+            return &objects[i];
+    return NULL;
+}
+
 // NULL once its object has gone, or shows another model.
 static const model_camera *find_carried(const scene *s, camera_motion motion, uint32_t *carrier) {
     *carrier = scene_find_object(s, motion.carrier);
-    if (*carrier == NO_INDEX || s->objects.items[*carrier].kind != OBJECT_MODEL)
+    const scene_object *bearer = *carrier == NO_INDEX ? NULL : find_bearer(s, *carrier);
+    if (!bearer)
         return NULL;
-    const scene_model *source = &s->models.items[s->objects.items[*carrier].model];
+    const scene_model *source = &s->models.items[bearer->model];
     return motion.carried < source->camera_count ? &source->cameras[motion.carried] : NULL;
 }
 
 static camera carry(const scene *s, uint32_t carrier, const model_camera *carried) {
-    const scene_object *object = &s->objects.items[carrier];
+    const scene_object *object = find_bearer(s, carrier);
     const rig *r = scene_has_time(s) ? scene_object_rig(s, object) : NULL;
     camera view = carried->view;
     if (r && carried->riding.node != NO_INDEX) {
@@ -92,7 +107,7 @@ bool scene_camera_moves(const scene *s) {
 
 static bool can_move(const scene *s, uint32_t carrier, const model_camera *carried) {
     bool moves =
-        s->models.items[s->objects.items[carrier].model].rig && carried->riding.node != NO_INDEX;
+        s->models.items[find_bearer(s, carrier)->model].rig && carried->riding.node != NO_INDEX;
     for (uint32_t up = carrier; up != NO_INDEX; up = s->objects.items[up].parent)
         moves |= s->objects.items[up].keys != NULL;
     return moves;
@@ -104,10 +119,10 @@ void scene_list_cameras(const scene *s, void (*visit)(void *context, const named
     for (uint32_t i = 0; i < s->cameras.count; i++)
         visit(context, &s->cameras.items[i]);
     for (uint32_t i = 0; i < s->objects.count; i++) {
-        const scene_object *object = &s->objects.items[i];
-        if (object->kind != OBJECT_MODEL || object->part != NO_INDEX)
+        const scene_object *object = &s->objects.items[i], *bearer = find_bearer(s, i);
+        if (!bearer)
             continue;
-        const scene_model *source = &s->models.items[object->model];
+        const scene_model *source = &s->models.items[bearer->model];
         for (uint32_t c = 0; c < source->camera_count; c++) {
             const model_camera *carried = &source->cameras[c];
             camera_motion motion = {.carrier = can_move(s, i, carried) ? object->id : 0,
@@ -159,7 +174,8 @@ uint32_t scene_named_camera_in_use(const scene *s) {
     camera_motion own = s->camera_motion;
     for (uint32_t i = 0; i < s->cameras.count; i++) {
         camera_motion motion = s->cameras.items[i].motion;
-        if (cameras_equal(&s->cameras.items[i].view, &s->camera) && motion.keys == own.keys &&
+        if (s->camera_name && s->cameras.items[i].name == s->camera_name &&
+            cameras_equal(&s->cameras.items[i].view, &s->camera) && motion.keys == own.keys &&
             motion.carrier == own.carrier && motion.carried == own.carried &&
             motion.awaited == own.awaited)
             return i;

@@ -15,7 +15,8 @@ bool scene_camera_moves(const scene *s);
 // One of the scene's named cameras, or of those that its objects' models bring, by name or number.
 // Fails with STATUS_USAGE and the cause alone.
 bool scene_find_camera(const scene *s, const char *name, named_camera *found, failure *why);
-// The place among `cameras` of one that is just as the scene's own; or NO_INDEX.
+// The place among `cameras` of the one that the scene's own came from, if it is still just like
+// that; else NO_INDEX.
 uint32_t scene_named_camera_in_use(const scene *s);
 bool cameras_equal(const camera *a, const camera *b);
 named_camera scene_camera_numbered(const scene *s, uint32_t number);

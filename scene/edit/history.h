@@ -31,6 +31,7 @@ typedef struct draft {
     // The time at which it is shown. Then, a change to what has keys sets a key. Not saved.
     bool has_playhead;
     double playhead;
+    bool was_overruled; // a change at rest was to something that has keys; for the editor to clear
 } draft;
 
 // A shallow copy of its scene, at the playhead if it has one.

@@ -39,6 +39,33 @@ bool keys_set(draft *d, keyframes **keys, const field *row, const void *record, 
     return keep(d, &list, ok && ARRAY_PUSH(list, added), keys, why);
 }
 
+static bool shift_path(draft *d, keyframes **keys, const field *row, const void *from,
+                       const void *to, failure *why) {
+    field_value old = field_get(row, from), new = field_get(row, to);
+    key_list list = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < keyframes_count(*keys); i++) {
+        keyframe key = (*keys)->keys[i];
+        for (int axis = 0; key.row == row && axis < 3; axis++)
+            key.value[axis] += new.numbers[axis] - old.numbers[axis];
+        ok = ARRAY_PUSH(list, key);
+    }
+    return keep(d, &list, ok, keys, why);
+}
+
+static bool absorb_member(draft *d, keyframes **keys, const field *row, const void *wanted,
+                          void *rest, failure *why) {
+    bool has_keys = keyframes_have(*keys, key_of(*keys, row, wanted).row->key);
+    if (has_keys && d->has_playhead)
+        return keys_set(d, keys, row, wanted, why);
+    bool shifts = has_keys && strcmp(row->key, "position") == 0;
+    if (shifts && !shift_path(d, keys, row, rest, wanted, why))
+        return false;
+    d->was_overruled |= has_keys && !shifts;
+    field_set(row, rest, field_get(row, wanted));
+    return true;
+}
+
 bool keys_absorb(draft *d, keyframes **keys, const field *table, const void *wanted, void *rest,
                  failure *why) {
     union {
@@ -47,14 +74,10 @@ bool keys_absorb(draft *d, keyframes **keys, const field *table, const void *wan
     } now;
     memcpy(&now, rest, table == camera_fields ? sizeof now.view : sizeof now.object);
     keyframes_apply(d->has_playhead ? *keys : NULL, d->playhead, &now);
-    for (const field *row = table; row->key; row++) {
-        if (row->type == FIELD_SPECIAL || !field_differs(row, &now, wanted))
-            continue;
-        if (!d->has_playhead || !keyframes_have(*keys, key_of(*keys, row, wanted).row->key))
-            field_set(row, rest, field_get(row, wanted));
-        else if (!keys_set(d, keys, row, wanted, why))
+    for (const field *row = table; row->key; row++)
+        if (row->type != FIELD_SPECIAL && field_differs(row, &now, wanted) &&
+            !absorb_member(d, keys, row, wanted, rest, why))
             return false;
-    }
     return true;
 }
 

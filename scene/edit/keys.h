@@ -10,7 +10,8 @@
 bool keys_set(draft *d, keyframes **keys, const field *row, const void *record, failure *why);
 
 // Makes a record, of a table's kind, look as `wanted` at the playhead: by a key for each member
-// that has keys, and else by its value at `rest`.
+// that has keys, and else by its value at `rest`. Without a playhead, a position takes its keys
+// along.
 bool keys_absorb(draft *d, keyframes **keys, const field *table, const void *wanted, void *rest,
                  failure *why);
 

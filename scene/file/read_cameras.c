@@ -112,5 +112,6 @@ bool read_cameras(scene *s, json_node root, bool *is_placed, failure *why) {
                          : read_camera(s, node, &chosen, is_placed, why);
     s->camera = chosen.view;
     s->camera_motion = chosen.motion;
+    s->camera_name = chosen.name;
     return ok;
 }

@@ -30,7 +30,7 @@ static void write_camera(writer *w, const char *key, const camera *view, camera_
             write_count(&w->json, "follows", followed);
         write_fields(&w->json, camera_fields, view->projection, view, &implied);
     }
-    write_keyframes(&w->json, motion.keys);
+    write_keyframes(&w->json, motion.keys, view->projection);
     write_close(&w->json, '}', outer);
     if (d3_equal(view->eye, view->target))
         WRITER_FAIL(&w->json, "the camera's eye and target are the same point");

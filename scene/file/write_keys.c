@@ -25,12 +25,14 @@ static const keyframe *find_earliest(const keyframes *all, const uint32_t *next)
     return earliest;
 }
 
-// Keys of one time and interpolation share a line.
-void write_keyframes(json_writer *w, const keyframes *all) {
+// Keys of one time and interpolation share a line. A camera may have some from another projection.
+void write_keyframes(json_writer *w, const keyframes *all, uint32_t variant) {
     if (!all)
         return;
     uint32_t next[MOST_KEY_TRACKS];
-    memcpy(next, all->starts, sizeof next);
+    for (uint32_t track = 0; track < all->track_count; track++)
+        next[track] =
+            all->starts[track + !field_applies(all->keys[all->starts[track]].row, variant)];
     write_item(w, "keys");
     bool outer = write_open(w, '[', true);
     for (const keyframe *first; (first = find_earliest(all, next));) {

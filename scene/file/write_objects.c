@@ -70,7 +70,7 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
         write_unresolved_keys(w, missing);
     if (has_model && object->play.clip != 0 && !(missing && json_object_get(missing->keys, "clip")))
         write_clip(w, object);
-    write_keyframes(&w->json, object->keys);
+    write_keyframes(&w->json, object->keys, minu(type, TYPE_SHAPE));
 }
 
 static bool open_children(writer *w, uint32_t depth) {

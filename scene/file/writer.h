@@ -35,7 +35,7 @@ void write_unresolved_keys(writer *w, const missing_model *missing);
 void write_awaited_camera(writer *w, const camera *view, const awaited_camera *awaited);
 
 // Takes NULL too.
-void write_keyframes(json_writer *w, const keyframes *all);
+void write_keyframes(json_writer *w, const keyframes *all, uint32_t variant);
 
 // Whether they need more than the first release reads.
 bool objects_need_added_keys(const scene *s);

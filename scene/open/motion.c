@@ -31,11 +31,12 @@ bool overrides_move_camera(const scene_overrides *overrides) {
 
 bool overrides_choose_camera(const scene_overrides *overrides, scene *s, failure *why) {
     const bool *given = overrides->settings.given;
-    named_camera chosen = {NULL, s->camera, s->camera_motion};
+    named_camera chosen = {s->camera_name, s->camera, s->camera_motion};
     if (given[SETTING_camera] && !scene_find_camera(s, overrides->camera, &chosen, why))
         return false;
     s->camera = chosen.view;
     s->camera_motion = chosen.motion;
+    s->camera_name = chosen.name;
     if (overrides_move_camera(overrides) || overrides->turntable ||
         (given[SETTING_fov] && keyframes_have(chosen.motion.keys, "fov"))) {
         scene timed = given[SETTING_at] ? scene_at(s, overrides->settings.at) : *s;

@@ -32,11 +32,12 @@ static void *run_task(void *argument) {
 
 static bool start_thread(task *t, void (*work)(void *context), void *context, bool counts) {
     *t = (task){.work = work, .context = context, .budget = own_budget, .locale = uselocale(NULL)};
-    t->is_counted = counts && own_budget;
-    t->threaded = (!t->is_counted || own_budget->spare-- > 0) &&
-                  pthread_create(&t->thread, NULL, run_task, t) == 0;
-    if (!t->threaded && t->is_counted)
-        own_budget->spare++;
+    thread_budget *charged = counts ? own_budget : NULL;
+    t->is_counted = charged;
+    t->threaded =
+        (!charged || charged->spare-- > 0) && pthread_create(&t->thread, NULL, run_task, t) == 0;
+    if (!t->threaded && charged)
+        charged->spare++;
     return t->threaded;
 }
 

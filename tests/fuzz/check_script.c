@@ -42,6 +42,11 @@ static viewer blank_viewer(void) {
         blank.swatches.is_started = true;
         blank.editor.shown.status = (view_status){.finished = true, .stats.device = "none"};
     }
+    ui_stop(); // or a dialog that one input left open would meet the next
+    ui_start(blank.screen);
+    blank.editor.ui_scale = 0;
+    blank.zoom_changed = true;
+    require(window_lay_out(&blank, &why), why.message);
     return blank;
 }
 
@@ -56,9 +61,7 @@ static bool run(viewer *v, failure *why) {
     }
     panels_frame(v, 0.01);
     SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
-    v->zoom = 1; // the font outlasts this viewer
-    v->zoom_changed = true;
-    return window_lay_out(v, why) && ok;
+    return ok;
 }
 
 bool check_script(const char *path) {

@@ -91,11 +91,26 @@ static void each_of_the_library_is_saved_and_is_taken_once(void **state) {
     assert_int_not_equal(shown_on(e, "parts.obj").textures[TEXTURE_COLOR], NO_INDEX);
 }
 
+static void recovered_textures_are_saved_beside_the_scene(void **state) {
+    editor *e = *state;
+    assert_true(editor_use_library(e, LIBRARY_SIZE - 1));
+    autosave crashed = {.path = ""};
+    autosave_start(&crashed, &e->document);
+    assert_ok(autosave_finish(&crashed, &e->why), e->why);
+    memcpy(e->recoverable, crashed.path, sizeof crashed.path);
+    assert_true(editor_recover(e));
+    save_and_open(e);
+    const scene *s = &e->document.draft.scene;
+    uint32_t map = shown_on(e, "parts.obj").textures[TEXTURE_COLOR];
+    assert_contains(s->images.items[s->textures.items[map].image].path, "/parts.files/");
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, with_three_parts, close_editor_in_state)
     const struct CMUnitTest tests[] = {
         TEST(a_change_reaches_all_users_and_goes_on_doing_so_after_a_save),
         TEST(new_makes_a_private_copy),
+        TEST(recovered_textures_are_saved_beside_the_scene),
         TEST(one_material_of_a_whole_model_can_be_chosen),
         TEST(a_preset_clears_the_maps_that_defeat_it),
         TEST(each_of_the_library_is_saved_and_is_taken_once),

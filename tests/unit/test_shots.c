@@ -1,6 +1,7 @@
 // The editor's cameras and keys.
 #include "app/editor/actions.h"
 #include "app/editor/add_actions.h"
+#include "app/editor/arrange.h"
 #include "app/editor/camera_actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/open_actions.h"
@@ -66,7 +67,7 @@ static void an_autosave_holds_the_cameras(void **state) {
     look_from(e, 3);
     assert_true(editor_add_camera(e));
     look_from(e, 9);
-    scene s;
+    scene s = {0};
     autosave_start(&e->autosave, &e->document);
     assert_ok(autosave_finish(&e->autosave, &e->why) &&
                   scene_open(e->autosave.path, NULL, &s, &e->why),
@@ -122,6 +123,46 @@ static void moving_what_has_keys_sets_one(void **state) {
     assert_false(scene_has_time(&d->scene));
 }
 
+static void a_keyed_camera_can_change_its_projection(void **state) {
+    editor *e = *state;
+    assert_true(editor_set_key(e, KEYS_OF_CAMERA));
+    set_property(e, SUBJECT_CAMERA, "type", PROJECTION_ORTHOGRAPHIC, 0, 0);
+    assert_near(saved_eye(e, 0), 0, 0);
+}
+
+static void of_equal_cameras_the_chosen_one_is_saved(void **state) {
+    editor *e = *state;
+    assert_true(editor_add_camera(e) && editor_add_camera(e));
+    saved_eye(e, 0);
+    assert_true(editor_open(e, scratch_path("saved.json").text));
+    assert_string_equal(document_camera(&e->document)->name, "Camera 2");
+}
+
+static void a_split_model_still_carries_its_camera(void **state) {
+    editor *e = *state;
+    const scene *s = &e->document.draft.scene;
+    assert_true(editor_import(e, "tests/fuzz/seeds/gltf/clips.gltf") &&
+                editor_set_key(e, KEYS_OF_SELECTION));
+    editor_go_to_frame(e, 24);
+    set_property(e, SUBJECT_OBJECT, "position", 5, 0, 0);
+    named_camera brought = scene_camera_numbered(s, s->cameras.count);
+    assert_true(editor_copy_camera(e, &brought));
+    double before = saved_eye(e, 1);
+    assert_true(before != saved_eye(e, 0) && editor_split(e));
+    assert_near(saved_eye(e, 1), before, 1e-9);
+}
+
+static void copies_in_an_array_take_their_whole_paths_along(void **state) {
+    editor *e = *state;
+    select_named(e, "box");
+    assert_true(editor_set_key(e, KEYS_OF_SELECTION));
+    editor_go_to_frame(e, 10);
+    set_property(e, SUBJECT_OBJECT, "position", 0, 2, 0);
+    assert_true(editor_make_array(e, (uint32_t[]){2, 1, 1}, d3(3, 0, 0)));
+    editor_go_to_frame(e, 5);
+    assert_true(d3_equal(draft_object_now(&e->document.draft, 1).pose.position, d3(3, 1, 0)));
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, with_a_composition, close_editor_in_state)
     const struct CMUnitTest tests[] = {
@@ -131,6 +172,10 @@ int main(void) {
         TEST(millimetres_and_stops_give_the_lens),
         TEST(the_camera_is_keyed_where_the_view_is),
         TEST(moving_what_has_keys_sets_one),
+        TEST(a_keyed_camera_can_change_its_projection),
+        TEST(of_equal_cameras_the_chosen_one_is_saved),
+        TEST(a_split_model_still_carries_its_camera),
+        TEST(copies_in_an_array_take_their_whole_paths_along),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

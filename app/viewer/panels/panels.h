@@ -6,6 +6,10 @@
 #include "app/editor/properties.h"
 #include "app/viewer/controls.h"
 
+enum {
+    SETTLING_FRAMES = 3 // that the panels take to open a menu, size it and move the focus
+};
+
 // Builds one frame of the interface, which takes the input gathered so far. Draws nothing yet.
 void panels_frame(viewer *v, double seconds);
 // Whether the interface would change with no input: a notice expires, a caret blinks.
