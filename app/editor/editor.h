@@ -3,7 +3,6 @@
 
 #include "app/editor/autosave.h"
 #include "app/editor/document.h"
-#include "app/editor/job.h"
 #include "app/editor/pointer_state.h"
 #include "app/editor/render_thread.h"
 #include "app/editor/summary.h"
@@ -40,7 +39,7 @@ typedef struct editor {
     bool is_playing;
     double played_from, played_at; // a playhead, and the clock's time then
 
-    job *job, *abandoned_jobs;
+    struct job *job, *abandoned_jobs;
     bool job_failed; // the last that ended; `why` has its cause
 
     render_thread *thread;

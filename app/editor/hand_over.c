@@ -1,4 +1,5 @@
 // The jobs that pack and export.
+#include "app/editor/job.h"
 #include "app/editor/output_actions.h"
 #include "scene/share/export.h"
 #include "scene/share/pack.h"

@@ -1,43 +1,15 @@
 #include "app/editor/heartbeat.h"
 
 #include "app/editor/file_actions.h"
+#include "app/editor/job.h"
 #include "app/editor/pointer.h"
+#include "app/editor/posting.h"
 #include "app/editor/time_actions.h"
 #include "scene/util/clock.h"
 
-static view_request wanted_view(const editor *e) {
-    const scene *s = &e->document.draft.scene;
-    view_request request = {.number = e->posted.number + 1,
-                            .version = s->version,
-                            .selection_number = e->selection_number,
-                            .camera = s->camera,
-                            .settings = draft_now(&e->document.draft).settings,
-                            .mode = e->mode,
-                            .paused = e->paused || e->picture_path[0],
-                            .pick_number = e->pointer.pick_number,
-                            .pick_x = e->pointer.pick_at.x / (double)e->width,
-                            .pick_y = e->pointer.pick_at.y / (double)e->height};
-    request.settings.width = e->width;
-    request.settings.height = e->height;
-    return request;
-}
-
-bool editor_has_posted(const editor *e) {
-    view_request wanted = wanted_view(e);
-    return !scene_changes_since(&e->document.draft.scene, e->posted.version) &&
-           view_requests_equal(&wanted, &e->posted);
-}
-
-static void post_changes(editor *e) {
-    view_request request = wanted_view(e);
-    bool is_lent = e->job && !e->job->kind->stands_alone;
-    if (!is_lent && !editor_has_posted(e) &&
-        render_thread_post(e->thread, &e->document.draft, &request))
-        e->posted = request;
-}
-
-bool editor_has_caught_up(const editor *e) {
-    return editor_has_posted(e) && e->shown.status.request == e->posted.number;
+static void post_unless_lent(editor *e) {
+    if (!e->job || e->job->kind->stands_alone)
+        editor_post_changes(e);
 }
 
 bool editor_is_current(const editor *e) {
@@ -62,7 +34,7 @@ bool editor_update(editor *e, double seconds) {
     editor_tend_job(e);
     warn_if_overruled(e);
     editor_keep_playing(e, clock_seconds());
-    post_changes(e);
+    post_unless_lent(e);
     bool had_failed = e->shown.status.error.status;
     bool news = render_thread_take(e->thread, &e->shown, seconds);
     const view_status *status = &e->shown.status;
@@ -81,7 +53,7 @@ bool editor_update(editor *e, double seconds) {
         editor_write_picture(e);
     if (!e->job)
         editor_tend_files(e, clock_seconds());
-    post_changes(e);
+    post_unless_lent(e);
     return news || e->notice.time != noticed;
 }
 

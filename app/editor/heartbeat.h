@@ -11,10 +11,6 @@ void editor_free(editor *e, bool keep_unsaved);
 // Call every frame. Posts changes to the renderer, takes its news after waiting up to `seconds` for
 // some, and looks after the files. True if there is something new to draw.
 bool editor_update(editor *e, double seconds);
-// False while a change waits for the renderer to take it.
-bool editor_has_posted(const editor *e);
-// Whether the renderer has tried every change so far.
-bool editor_has_caught_up(const editor *e);
 // Whether the picture shows every change so far, and no click or picture file is outstanding.
 bool editor_is_current(const editor *e);
 // Whether the renderer has tried every change so far, and stopped with shown.status.error.

@@ -2,6 +2,7 @@
 #include "scene/formats/import.h"
 
 #include "app/editor/add_actions.h"
+#include "app/editor/job.h"
 #include "app/editor/landing.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/stage.h"

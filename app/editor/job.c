@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "app/editor/heartbeat.h"
+#include "app/editor/posting.h"
 #include "scene/util/clock.h"
 
 #define SHORT_JOB_SECONDS 0.1 // a dialog for less would only flicker

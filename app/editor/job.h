@@ -2,11 +2,11 @@
 // own, so that the window stays alive. There is one at a time, and the scene waits unchanged.
 #pragma once
 
+#include "app/editor/editor.h"
 #include "scene/image.h"
 #include "scene/util/files.h"
 #include "scene/util/parallel.h"
 
-struct editor;
 typedef struct job job;
 
 typedef struct job_kind {
@@ -14,7 +14,7 @@ typedef struct job_kind {
     const char *verb; // "Opening"
     bool (*work)(job *j, failure *why);
     // On the editor's thread, after work that succeeded. Shows its own result or error.
-    bool (*finish)(struct editor *e, job *j);
+    bool (*finish)(editor *e, job *j);
     void (*release)(job *j); // may be NULL
     // Its work uses nothing of the editor's, so a cancelled one need not be waited for.
     bool stands_alone;
@@ -53,13 +53,13 @@ struct job {
 
 // A zeroed job of that kind, to fill in and start. NULL, with the error shown, if there can be
 // none.
-void *editor_new_job(struct editor *e, const job_kind *kind, const char *path);
+void *editor_new_job(editor *e, const job_kind *kind, const char *path);
 // False if it has failed already. A short job is over by the time that this returns, and so is any
 // in an editor that has no window to wake.
-bool editor_start_job(struct editor *e, job *j);
-void editor_cancel_job(struct editor *e);
+bool editor_start_job(editor *e, job *j);
+void editor_cancel_job(editor *e);
 
 // For editor_update: finishes the job if its work is done.
-void editor_tend_job(struct editor *e);
+void editor_tend_job(editor *e);
 // For editor_free.
-void editor_end_jobs(struct editor *e);
+void editor_end_jobs(editor *e);

@@ -1,5 +1,6 @@
 #include "app/editor/open_actions.h"
 
+#include "app/editor/job.h"
 #include "app/editor/pointer.h"
 #include "scene/formats/read.h"
 #include "scene/open/open.h"

@@ -1,4 +1,5 @@
 // The job that renders a picture or a film, with the view's own renderer.
+#include "app/editor/job.h"
 #include "app/editor/output_actions.h"
 #include "render/shot/shot.h"
 #include "scene/images/video.h"

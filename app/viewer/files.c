@@ -3,6 +3,7 @@
 
 #include "app/editor/add_actions.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/job.h"
 #include "app/editor/material_actions.h"
 #include "app/editor/open_actions.h"
 #include "app/editor/pointer.h"

@@ -5,7 +5,9 @@
 
 #include "app/console/report.h"
 #include "app/editor/heartbeat.h"
+#include "app/editor/job.h"
 #include "app/editor/open_actions.h"
+#include "app/editor/posting.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"
 

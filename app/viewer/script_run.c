@@ -1,4 +1,5 @@
 // Gives a script's lines to their commands.
+#include "app/editor/job.h"
 #include "app/viewer/script_commands.h"
 #include "scene/util/clock.h"
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "app/editor/add_actions.h"
+#include "app/editor/job.h"
 #include "tests/support/edited.h"
 
 static atomic_bool may_end;

@@ -1,4 +1,5 @@
 // The progress of the editor's job.
+#include "app/editor/job.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"
 

@@ -11,6 +11,7 @@ struct backend {
     char sought[256];
     bool found, found_in_popup;
     ui_point found_at;
+    int enter_claimed_in_frame;
 };
 
 backend &state() {
@@ -131,7 +132,7 @@ SDL_Renderer *current_renderer() {
 void ui_start(SDL_Renderer *renderer) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
-    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, false, {}};
+    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, false, {}, -1};
     io.IniFilename = nullptr;
     io.ConfigDragClickToInputText = true;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
@@ -227,8 +228,13 @@ bool ui_is_holding(void) {
     return ImGui::IsAnyItemActive();
 }
 
+void claim_enter() {
+    state().enter_claimed_in_frame = ImGui::GetFrameCount();
+}
+
 bool ui_enter_was_pressed(void) {
-    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !numbers_took_enter();
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) &&
+           state().enter_claimed_in_frame != ImGui::GetFrameCount();
 }
 
 bool ui_wants_keys(void) {

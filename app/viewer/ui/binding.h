@@ -24,8 +24,8 @@ struct labelled {
 };
 
 SDL_Renderer *current_renderer();
-// Whether this frame's Enter was for a field of numbers.
-bool numbers_took_enter();
+// Keeps this frame's Enter from ui_enter_was_pressed, and so from a dialog's default button.
+void claim_enter();
 void draw_icon(ImDrawList *list, ui_icon icon, ImVec2 center, ui_color color);
 // Loads the font and sets the style.
 void apply_theme(float scale);

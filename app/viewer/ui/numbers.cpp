@@ -15,7 +15,6 @@ struct {
     char text[96];
     bool is_wrong;
     char refused[96]; // what an earlier one was left with
-    int entered_in_frame;
 } typing;
 
 void end_typing() {
@@ -42,7 +41,7 @@ ui_edit type_number(ImGuiID id, double *value) {
                          ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleColor();
     if (ImGui::IsKeyPressed(ImGuiKey_Enter, false))
-        typing.entered_in_frame = ImGui::GetFrameCount();
+        claim_enter();
     bool is_cancelled = ImGui::IsKeyPressed(ImGuiKey_Escape, false);
     if (!is_cancelled && !GImGui->InputTextState.Edited)
         return {};
@@ -137,8 +136,4 @@ bool ui_take_refused_text(char *text, size_t size) {
     ImStrncpy(text, typing.refused, size);
     typing.refused[0] = '\0';
     return text[0];
-}
-
-bool numbers_took_enter() {
-    return typing.entered_in_frame == ImGui::GetFrameCount();
 }
