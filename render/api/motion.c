@@ -90,17 +90,17 @@ static bool replace_track(scene *s, const track_change *change, keyframes **keys
     const field *row = change->model.row;
     uint32_t earlier = *keys ? (*keys)->starts[(*keys)->track_count] : 0;
     key_list list = {0};
-    bool ok = ARRAY_RESERVE(list, (size_t)earlier + change->count) || FAIL_OUT_OF_MEMORY(why);
+    bool ok = true;
     for (uint32_t i = 0; ok && i < earlier; i++)
         if ((*keys)->keys[i].row != row && !(is_turn((*keys)->keys[i].row) && is_turn(row)))
-            list.items[list.count++] = (*keys)->keys[i];
+            ok = ARRAY_PUSH(list, (*keys)->keys[i]) || FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; ok && i < change->count; i++) {
-        keyframe *key = &list.items[list.count++];
-        *key = change->model;
-        key->time = change->times[i];
-        memcpy(key->value, change->values + (size_t)i * change->width,
+        keyframe key = change->model;
+        key.time = change->times[i];
+        memcpy(key.value, change->values + (size_t)i * change->width,
                change->width * sizeof(double));
-        ok = check_key(key, why) || FAIL_IN(why, "%s[%u]", row->key, i);
+        ok = (check_key(&key, why) || FAIL_IN(why, "%s[%u]", row->key, i)) &&
+             (ARRAY_PUSH(list, key) || FAIL_OUT_OF_MEMORY(why));
     }
     ok = ok && scene_keep_keys(s, &list, keys, why);
     ARRAY_FREE(list);

@@ -77,7 +77,7 @@ def contents(name: str) -> bytes:
         ".ply": "assets/knot.ply",
         ".json": "assets/cornell.json",
         ".png": "tests/images/references/shape-sphere.png",
-        ".jpg": "docs/images/showpiece.jpg",
+        ".jpg": "docs/images/workbench.jpg",
     }
     return (ROOT / model[Path(name).suffix]).read_bytes()
 
