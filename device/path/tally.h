@@ -88,8 +88,8 @@ DEVICE_FN void report_poses(const report_poses_args *args, uint32_t row) {
     if (exists && follower->column != NO_INDEX)
         read_pose(&args->poses, world * args->columns + follower->column, follower->scale, &leader);
     pose_matrix placed = pose_after(&leader, follower->within);
-    pose_matrix seen =
-        pose_in_camera(placed, *args->d_camera + view * args->cameras_a_view, args->origin);
+    uint32_t camera = view * args->cameras_a_view;
+    pose_matrix seen = pose_in_camera(placed, *args->d_camera + camera, args->origin);
     put_pose(&args->object_to_world, row, &placed, exists);
     put_pose(&args->object_to_camera, row, &seen, exists);
 }

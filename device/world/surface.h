@@ -18,8 +18,8 @@ typedef struct surface_hit {
 
 DEVICE_FN const camera_record *path_camera(const world_view *world, const wave_desc *wave,
                                            uint32_t path) {
-    return *world->d_camera + path_view(wave, path) * (wave->instants.last + 1) +
-           path_instant(wave, path);
+    uint32_t first_of_view = path_view(wave, path) * (wave->instants.last + 1);
+    return *world->d_camera + first_of_view + path_instant(wave, path);
 }
 
 // Adds up, along the normal, the rounding of the point and of its transform to the world and back.

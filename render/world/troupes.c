@@ -259,10 +259,12 @@ void troupes_seat(const troupe_store *store, device *dev, const create_world_arg
 void troupe_store_free(troupe_store *store, device *dev) {
     for (uint32_t i = 0; i < store->troupes.count; i++) {
         troupe *t = &store->troupes.items[i];
-        device_buffer *owned[] = {&t->deformer, &t->slots,   &t->fitted,
-                                  &t->arrivals, &t->normals, &t->tangents};
-        for (size_t b = 0; b < COUNT_OF(owned); b++)
-            device_free(dev, owned[b]);
+        device_free(dev, &t->deformer);
+        device_free(dev, &t->slots);
+        device_free(dev, &t->fitted);
+        device_free(dev, &t->arrivals);
+        device_free(dev, &t->normals);
+        device_free(dev, &t->tangents);
     }
     for (uint32_t i = 0; i < store->roles.count; i++)
         device_free(dev, &store->roles.items[i].moments);
@@ -271,5 +273,5 @@ void troupe_store_free(troupe_store *store, device *dev) {
     free(store->troupes.items);
     free(store->roles.items);
     free(store->member_roles.items);
-    *store = (troupe_store){0};
+    memset(store, 0, sizeof *store);
 }

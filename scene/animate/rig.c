@@ -32,8 +32,8 @@ static int compare_tracks(const void *a, const void *b) {
 }
 
 bool rig_end_clip(rig *r, char *name) {
-    const rig_clip *last = r->clips.count ? &r->clips.items[r->clips.count - 1] : NULL;
-    rig_clip added = {name, .first_track = last ? last->first_track + last->track_count : 0};
+    rig_clip last = r->clips.count ? r->clips.items[r->clips.count - 1] : (rig_clip){0};
+    rig_clip added = {name, .first_track = last.first_track + last.track_count};
     added.track_count = r->tracks.count - added.first_track;
     if (added.track_count)
         qsort(r->tracks.items + added.first_track, added.track_count, sizeof(rig_track),
