@@ -15,9 +15,9 @@ typedef struct encoded_image {
 typedef struct image {
     uint32_t width, height;
     pixel_format format;
-    void *pixels;
     bool keeps_alpha; // in a file that can hold it, even if every pixel is opaque
     bool is_salvaged; // from a file that breaks its format's rules
+    void *pixels;
     // What its file says beside the pixels, in words. Empty for sRGB, and for a whole frame.
     char color_space[80], window[64];
     encoded_image jpeg; // its file, if that was a JPEG, which an export could not make again

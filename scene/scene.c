@@ -128,6 +128,7 @@ bool scene_keep_keys(scene *s, key_list *list, keyframes **kept, failure *why) {
     *kept = NULL;
     if (!list->count)
         return true;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!ARRAY_RESERVE(s->key_blocks, (size_t)s->key_blocks.count + 1))
         return FAIL_OUT_OF_MEMORY(why);
     if (!keyframes_make(list, kept, why))

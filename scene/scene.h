@@ -160,22 +160,22 @@ typedef struct scene {
     ARRAY(scene_model) models;
     bool has_removed_models;  // whose places among the meshes and materials can be taken again
     bool has_released_images; // likewise, among the images and textures
+    bool awaits_framing;      // so its camera's eye and target mean nothing, and are not written
     camera camera;
     camera_motion camera_motion;
-    const char *camera_name;   // of the one among `cameras` that it came from, or NULL
-    bool awaits_framing;       // so its camera's eye and target mean nothing, and are not written
-    named_camera_list cameras; // to choose that from
+    const char *camera_name;      // of the one among `cameras` that it came from, or NULL
+    named_camera_list cameras;    // to choose that from
     awaited_camera *last_awaited; // of all that were read, which it owns
     environment environment;
     render_settings settings;
-    up_axis up;         // for the camera and the environment; geometry is never turned
-    const char *schema; // its file's "$schema", which a save keeps; or NULL
+    ARRAY(keyframes *) key_blocks;
+    uint32_t swept_key_blocks; // that were left when unused ones were last freed
+    up_axis up;                // for the camera and the environment; geometry is never turned
+    const char *schema;        // its file's "$schema", which a save keeps; or NULL
     normalization normalized;
     warning_list warnings;
     ARRAY(const char *) files; // every model, image and side file that was read
     struct json_t *imports; // a table from each model's or image's path to its first index; or NULL
-    ARRAY(keyframes *) key_blocks;
-    uint32_t swept_key_blocks; // that were left when unused ones were last freed
     ARRAY(char *) strings;
     void *string_tree; // of the same, so that adding and removing like things takes no more
 } scene;

@@ -53,7 +53,7 @@ static void it_has_a_signed_distance(void **state) {
     scene s = scene_from_json("'objects': [{'type': 'octahedron', 'size': 2}]");
     renderer *r = test_renderer();
     const float points[] = {0, 3, 0, 0.1f, 0.1f, -0.1f};
-    float found[2];
+    float found[2] = {0};
     query_desc desc = {QUERY_SIGNED_DISTANCE, 2,
                        .asked[ASKED_POINT] = host_array(points, dense_layout(NUMBER_FLOAT32, 3)),
                        .answers[ANSWER_DISTANCE] =
