@@ -17,6 +17,7 @@ target_link_libraries(raysmith_editor PUBLIC raysmith_render)
 # Whole, since it is the viewer's module that calls it.
 target_link_libraries(raysmith PRIVATE -Wl,--whole-archive raysmith_editor -Wl,--no-whole-archive)
 add_subdirectory(viewer)
+add_subdirectory(web)
 
 # What this build holds, for --version, `raysmith devices` and the package.
 list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([^-]+)$" "sm_\\1 compute_\\1" OUTPUT_VARIABLE gpus)

@@ -46,17 +46,26 @@ function(raysmith_rebuild_kernels target prelude)
   raysmith_gather_shapes(${target} ${ARGN})
 endfunction()
 
-# Adds the calling folder's test_NAME.py as PREFIX_NAME. Each is told where the program is.
+# Adds the calling folder's test_NAME.py as PREFIX_NAME. Each is told where the program is, and
+# may import from tests/cli and any further folders.
 function(raysmith_add_program_tests prefix)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  string(JOIN : path ${PROJECT_SOURCE_DIR}/tests/cli ${ARGN})
   foreach(script ${scripts})
     cmake_path(GET script STEM name)
     string(REPLACE test_ ${prefix}_ name ${name})
     raysmith_add_test(${name} ${CMAKE_COMMAND} -E env RAYSMITH=$<TARGET_FILE:raysmith>
-                      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ${Python3_EXECUTABLE} -B ${script})
+                      "PYTHONPATH=${path}" ${Python3_EXECUTABLE} -B ${script})
   endforeach()
 endfunction()
+
+# The environment in which Python can load a sanitized library.
+if(RAYSMITH_SANITIZE AND NOT RAYSMITH_SANITIZE STREQUAL thread)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE runtime
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(python_sanitizer LD_PRELOAD=${runtime} ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})

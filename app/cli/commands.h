@@ -21,5 +21,10 @@ COMMAND_LIST(DECLARE_COMMAND)
 
 #define COMMAND_ADDRESS(name) &name##_command,
 
-// Finds the viewer's module. Fails with STATUS_DEVICE, and says what to install.
-bool viewer_load(viewer_entry **entry, failure *why);
+typedef enum viewer_kind {
+    VIEWER_IN_WINDOW,
+    VIEWER_IN_BROWSER
+} viewer_kind;
+
+// Finds that module of the viewer. Fails with STATUS_DEVICE, and says what to install.
+bool viewer_load(viewer_kind kind, viewer_entry **entry, failure *why);

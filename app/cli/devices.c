@@ -12,7 +12,12 @@
 
 static bool try_viewer(failure *why) {
     viewer_entry *entry;
-    return viewer_load(&entry, why);
+    return viewer_load(VIEWER_IN_WINDOW, &entry, why);
+}
+
+static bool try_serving(failure *why) {
+    viewer_entry *entry;
+    return viewer_load(VIEWER_IN_BROWSER, &entry, why);
 }
 
 static bool try_assimp(failure *why) {
@@ -32,7 +37,10 @@ static bool try_denoiser(failure *why) {
 static const struct optional_part {
     const char *name;
     bool (*loads)(failure *why);
-} optional_parts[] = {{"viewer", try_viewer}, {"assimp", try_assimp}, {"denoiser", try_denoiser}};
+} optional_parts[] = {{"viewer", try_viewer},
+                      {"serve", try_serving},
+                      {"assimp", try_assimp},
+                      {"denoiser", try_denoiser}};
 
 static json_t *problem_json(bool works, const failure *why) {
     return works ? json_null() : message_json(why->message);

@@ -28,9 +28,11 @@ static void print_overview(FILE *stream) {
 }
 
 static void print_version(void) {
-    printf("raysmith " PROGRAM_VERSION "\nCUDA    %s\nviewer  %s\nAssimp  %s\nDraco   %s\n",
+    printf("raysmith " PROGRAM_VERSION
+           "\nCUDA    %s\nviewer  %s\nserve   %s\nAssimp  %s\nDraco   %s\n",
            BUILT_WITH_CUDA ? CUDA_DESCRIPTION : "no", BUILT_WITH_VIEWER ? "yes" : "no",
-           BUILT_WITH_ASSIMP ? ASSIMP_VERSION : "no", BUILT_WITH_DRACO ? "yes" : "no");
+           BUILT_WITH_WEB ? "yes" : "no", BUILT_WITH_ASSIMP ? ASSIMP_VERSION : "no",
+           BUILT_WITH_DRACO ? "yes" : "no");
 }
 
 static bool run(char **words, failure *why) {

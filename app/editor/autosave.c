@@ -12,13 +12,17 @@
 #include "scene/file/scene_file.h"
 #include "scene/util/files.h"
 
+enum {
+    LONGEST_FOLDER = PATH_MAX - 300 // leaves room for any file's name
+};
+
 typedef struct autosave_place {
-    char folder[PATH_MAX - 300]; // leaves room for any file's name
+    path_text folder;
     char prefix[40];
 } autosave_place;
 
 // Process numbers mean something on one machine only, and a home folder may serve many.
-static bool find_place(const char *document_path, autosave_place *place) {
+static bool find_place(const char *document_path, autosave_place *place, failure *why) {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
     uint64_t hash = 0xcbf29ce484222325u;
@@ -28,11 +32,9 @@ static bool find_place(const char *document_path, autosave_place *place) {
             hash = (hash ^ (uint8_t)*c) * 0x100000001b3u;
     snprintf(place->prefix, sizeof place->prefix, "autosave-%016" PRIx64 "-", hash);
 
-    const char *state = getenv("XDG_STATE_HOME");
-    bool is_set = state && state[0] == '/';
-    const char *root = is_set ? state : getenv("HOME");
-    return root && snprintf(place->folder, sizeof place->folder, "%s%s/raysmith", root,
-                            is_set ? "" : "/.local/state") < (int)sizeof place->folder;
+    return path_find_user_folder("XDG_STATE_HOME", ".local/state", &place->folder, why) &&
+           (strlen(place->folder.text) <= LONGEST_FOLDER ||
+            FAIL(why, STATUS_OUTPUT, "the name of the state folder is too long"));
 }
 
 static void write_mirror(void *context) {
@@ -47,11 +49,10 @@ void autosave_start(autosave *a, const document *doc) {
     failure earlier;
     autosave_finish(a, &earlier);
     autosave_place place;
-    if (!find_place(doc->path, &place)) {
-        failure_set(&a->error, STATUS_OUTPUT, "set HOME or XDG_STATE_HOME to a folder");
+    if (!find_place(doc->path, &place, &a->error))
         return;
-    }
-    snprintf(a->path, sizeof a->path, "%s/%s%d.json", place.folder, place.prefix, (int)getpid());
+    snprintf(a->path, sizeof a->path, "%.*s/%s%d.json", LONGEST_FOLDER, place.folder.text,
+             place.prefix, (int)getpid());
     if (!file_make_private_folders(a->path, &a->error) ||
         !scene_mirror_update(&a->mirror, &output, &a->error)) {
         scene_mirror_free(&a->mirror);
@@ -69,14 +70,8 @@ bool autosave_finish(autosave *a, failure *why) {
     return false;
 }
 
-static path_text side_folder(const char *path) {
-    path_text folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s.files/", (int)path_stem_length(path), path);
-    return folder;
-}
-
 void autosave_remove(const char *path) {
-    path_text name = side_folder(path);
+    path_text name = scene_side_folder(path);
     remove(path);
     DIR *folder = opendir(name.text);
     if (!folder)
@@ -85,19 +80,6 @@ void autosave_remove(const char *path) {
         unlinkat(dirfd(folder), entry->d_name, 0);
     closedir(folder);
     rmdir(name.text);
-}
-
-void autosave_take_images(const char *path, scene *s) {
-    path_text folder = side_folder(path_absolute(path).text);
-    size_t length = strlen(folder.text);
-    for (scene_image *held = s->images.items; held < s->images.items + s->images.count; held++)
-        if (held->path && !held->is_missing && strncmp(held->path, folder.text, length) == 0)
-            held->path = NULL;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < s->files.count; i++)
-        if (strncmp(s->files.items[i], folder.text, length) != 0)
-            s->files.items[kept++] = s->files.items[i];
-    s->files.count = kept;
 }
 
 void autosave_discard(autosave *a) {
@@ -120,13 +102,14 @@ static bool is_abandoned(const char *name, const char *prefix) {
 bool autosave_find_abandoned(const char *document_path, char found[PATH_MAX]) {
     found[0] = '\0';
     autosave_place place;
-    DIR *folder = find_place(document_path, &place) ? opendir(place.folder) : NULL;
+    failure homeless;
+    DIR *folder = find_place(document_path, &place, &homeless) ? opendir(place.folder.text) : NULL;
     if (!folder)
         return false;
     time_t latest = 0;
     for (struct dirent *entry; (entry = readdir(folder));) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", place.folder, entry->d_name);
+        snprintf(path, sizeof path, "%.*s/%s", LONGEST_FOLDER, place.folder.text, entry->d_name);
         file_remove_if_abandoned(path); // no later process writes a dead one's autosave again
         struct stat file;
         if (is_abandoned(entry->d_name, place.prefix) && stat(path, &file) == 0 &&

@@ -23,10 +23,8 @@ bool autosave_finish(autosave *a, failure *why);
 // Finishes, and removes the file.
 void autosave_discard(autosave *a);
 
-// With the images that were saved beside it.
+// With the files that were saved beside it.
 void autosave_remove(const char *path);
-// Makes those the scene's own again, so that they are next saved beside its file.
-void autosave_take_images(const char *path, scene *s);
 
 // The latest that a process, now gone, left for this document.
 bool autosave_find_abandoned(const char *document_path, char found[PATH_MAX]);

@@ -91,6 +91,18 @@ bool document_adopt(document *doc, const char *path, scene *s, failure *why) {
     return set_camera_aside(doc, true, why);
 }
 
+void document_keep_view(const document *old, document *opened) {
+    if (old->in_camera)
+        return;
+    camera view = opened->draft.scene.camera;
+    view.eye = old->draft.scene.camera.eye;
+    view.target = old->draft.scene.camera.target;
+    view.up = old->draft.scene.camera.up;
+    view.height = old->draft.scene.camera.height;
+    edit_look_through(&opened->draft, view);
+    opened->in_camera = false;
+}
+
 const named_camera *document_camera(const document *doc) {
     const draft *d = &doc->draft;
     return d->output_camera < d->scene.cameras.count ? &d->scene.cameras.items[d->output_camera]

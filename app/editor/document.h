@@ -21,6 +21,8 @@ typedef struct document {
 bool document_open(document *doc, const char *path, const scene_overrides *overrides, failure *why);
 // Takes over `s`, even on failure, as unsaved work on `path`.
 bool document_adopt(document *doc, const char *path, scene *s, failure *why);
+// Gives `opened` the working view of `old`, unless that follows its camera.
+void document_keep_view(const document *old, document *opened);
 
 // The camera that makes the scene's pictures, or NULL while they follow the working view. A file's
 // own `camera` has no name, and is then the first of the draft's cameras.

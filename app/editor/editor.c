@@ -104,6 +104,10 @@ dbox editor_selection_bounds(editor *e) {
     return summary_bounds(&e->summary, &e->document.draft);
 }
 
+void editor_note_output(editor *e, const char *path) {
+    snprintf(e->last_output, sizeof e->last_output, "%s", path);
+}
+
 void editor_mark_in_step_with_disk(editor *e) {
     e->autosaved_state = draft_state(&e->document.draft);
     e->changed_on_disk = false;

@@ -18,6 +18,18 @@ typedef struct notice {
     double time;
 } notice;
 
+// A newer state of a scene that another program keeps changing; see follow.h.
+typedef struct scene_update {
+    bool is_under_way, is_held_up, overrules_edits;
+    char path[PATH_MAX];
+    scene_overrides overrides;
+    task reading;
+    document read;
+    failure why;
+    uint64_t count;        // of those that were taken
+    uint64_t last_request; // to the renderer, before the last was taken
+} scene_update;
+
 // With nothing but `document` filled in, it can take actions; rendering needs editor_start.
 typedef struct editor {
     document document;
@@ -32,6 +44,7 @@ typedef struct editor {
     view_mode mode;
     bool paused;
     pointer pointer;
+    uint32_t last_input; // the window's mark of it, by which a picture's delay can be told
     scene_summary summary;
     uint64_t selection_number;            // rises with each change to the selection alone
     uint32_t chosen_material, chosen_for; // ids: one to edit, of the several that an object shows
@@ -46,6 +59,8 @@ typedef struct editor {
     view_request posted;
     view_frame shown;
     char picture_path[PATH_MAX]; // to be written as soon as its pixels are ready
+    char last_output[PATH_MAX];  // the picture, film, pack or export that was last made, or ""
+    scene_update update;
 
     autosave autosave;
     uint64_t autosaved_state;
@@ -82,5 +97,6 @@ bool editor_adjust(editor *e, const char *label, bool ok);
 void editor_settle(editor *e);
 // Takes an open step back.
 void editor_withdraw(editor *e);
+void editor_note_output(editor *e, const char *path);
 // After a save or a load.
 void editor_mark_in_step_with_disk(editor *e);

@@ -90,8 +90,10 @@ bool editor_save_picture(editor *e, const char *path) {
 void editor_write_picture(editor *e) {
     image *picture = &e->shown.picture;
     picture->keeps_alpha = e->posted.settings.transparent;
-    if (editor_check(e, image_write(e->picture_path, picture, &e->why)))
+    if (editor_check(e, image_write(e->picture_path, picture, &e->why))) {
+        editor_note_output(e, e->picture_path);
         editor_notify(e, "Saved %s: %ux%u, %u samples", e->picture_path, picture->width,
                       picture->height, e->shown.status.stats.samples);
+    }
     e->picture_path[0] = '\0';
 }

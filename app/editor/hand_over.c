@@ -28,6 +28,7 @@ static bool finish(editor *e, job *j) {
         warn(&e->document.draft.scene.warnings, "%s", losses->items[i]);
         editor_notify(e, "warning: %s", losses->items[i]);
     }
+    editor_note_output(e, j->path);
     editor_notify(e, "Wrote %s%s", j->path,
                   losses->count ? ", without some things: see Warnings in the Render tab" : "");
     return true;

@@ -1,6 +1,7 @@
 #include "app/editor/heartbeat.h"
 
 #include "app/editor/file_actions.h"
+#include "app/editor/follow.h"
 #include "app/editor/job.h"
 #include "app/editor/pointer.h"
 #include "app/editor/posting.h"
@@ -70,6 +71,7 @@ bool editor_start(editor *e, renderer *r, failure *why) {
 
 void editor_free(editor *e, bool keep_unsaved) {
     editor_end_jobs(e);
+    editor_end_following(e);
     render_thread_stop(e->thread);
     if (keep_unsaved && document_is_modified(&e->document)) {
         autosave_start(&e->autosave, &e->document);

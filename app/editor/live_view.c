@@ -169,6 +169,7 @@ bool live_view_advance(live_view *v, failure *why) {
         return false;
     view_status *status = &v->frame.status;
     status->request = v->request.number;
+    status->last_input = v->request.last_input;
     status->starts += !before.samples;
     status->full_size = v->divisor == 1;
     status->finished = finished;

@@ -16,11 +16,13 @@ typedef struct view_request {
     bool paused;          // stop as soon as every pixel of the full size has equally many samples
     uint64_t pick_number; // a new one asks for a pick
     double pick_x, pick_y;
+    uint32_t last_input; // only handed back, with the picture
 } view_request;
 
 typedef struct view_status {
     uint64_t request; // the number of the last post that the picture, or the error, is for
     uint64_t starts;  // tells a new view from a refinement of the last
+    uint32_t last_input;
     bool full_size, finished;
     renderer_stats stats;
     uint64_t pick_number;

@@ -2,16 +2,13 @@
 
 #include "app/editor/job.h"
 #include "app/editor/pointer.h"
+#include "scene/file/scene_file.h"
 #include "scene/formats/read.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 
-static void replace_document(editor *e, document *opened) {
-    pointer_cancel(e);
-    e->pointer.pick_purpose = PICK_NOTHING;
+void editor_swap_document(editor *e, document *opened) {
     e->adjusting = NULL;
-    e->is_playing = false;
-    e->chosen_for = 0;
     if (e->thread)
         render_thread_release_scene(e->thread);
     autosave_discard(&e->autosave);
@@ -19,6 +16,14 @@ static void replace_document(editor *e, document *opened) {
     e->document = *opened;
     *opened = (document){0};
     editor_mark_in_step_with_disk(e);
+}
+
+static void replace_document(editor *e, document *opened) {
+    pointer_cancel(e);
+    e->pointer.pick_purpose = PICK_NOTHING;
+    e->is_playing = false;
+    e->chosen_for = 0;
+    editor_swap_document(e, opened);
     editor_show_warnings(e, 0);
 }
 
@@ -76,18 +81,6 @@ bool editor_open(editor *e, const char *path) {
     return editor_open_with(e, path, NULL);
 }
 
-static void keep_view(const document *old, document *opened) {
-    if (old->in_camera)
-        return;
-    camera view = opened->draft.scene.camera;
-    view.eye = old->draft.scene.camera.eye;
-    view.target = old->draft.scene.camera.target;
-    view.up = old->draft.scene.camera.up;
-    view.height = old->draft.scene.camera.height;
-    edit_look_through(&opened->draft, view);
-    opened->in_camera = false;
-}
-
 // A failure is kept, to be shown for as long as the file is broken.
 static bool try_reading(job *j, failure *why) {
     if (read_document(j, why))
@@ -103,7 +96,7 @@ static bool finish_reloading(editor *e, job *j) {
         return editor_check(e, false);
     }
     if (cameras_equal(&opened->file_camera, &e->document.file_camera))
-        keep_view(&e->document, opened);
+        document_keep_view(&e->document, opened);
     replace_document(e, opened);
     editor_notify(e, "Reloaded %s", document_name(&e->document));
     return true;
@@ -123,7 +116,7 @@ static bool read_autosave(job *j, failure *why) {
     scene s;
     if (!scene_open_leniently(o->autosave, NULL, &s, why))
         return false;
-    autosave_take_images(o->autosave, &s);
+    scene_take_side_files(&s, o->autosave);
     return document_adopt(&o->opened, j->path, &s, why);
 }
 
@@ -160,7 +153,7 @@ static bool finish_finding(editor *e, job *j) {
     scene mended = o->opened.draft.scene;
     if (!editor_check(e, document_adopt(&o->opened, e->document.path, &mended, &e->why)))
         return false;
-    keep_view(&e->document, &o->opened);
+    document_keep_view(&e->document, &o->opened);
     replace_document(e, &o->opened);
     e->autosaved_state = UINT64_MAX;
     editor_notify(e, "Files found: %u. Still missing: %u", o->found,

@@ -12,3 +12,6 @@ bool editor_reload(editor *e);
 bool editor_recover(editor *e);
 // Looks there and below for the files that the scene lacks. Keeps edits, but not their undo steps.
 bool editor_find_files(editor *e, const char *folder);
+
+// Takes over `opened`, at once and without a word, and lets whatever the mouse is doing go on.
+void editor_swap_document(editor *e, document *opened);

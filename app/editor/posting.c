@@ -8,6 +8,7 @@ static view_request wanted_view(const editor *e) {
                             .camera = s->camera,
                             .settings = draft_now(&e->document.draft).settings,
                             .mode = e->mode,
+                            .last_input = e->last_input,
                             .paused = e->paused || e->picture_path[0],
                             .pick_number = e->pointer.pick_number,
                             .pick_x = e->pointer.pick_at.x / (double)e->width,

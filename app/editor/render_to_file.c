@@ -138,6 +138,7 @@ static bool finish_rendering(editor *e, job *j) {
     char frames[32] = "";
     if (work->order.is_film)
         snprintf(frames, sizeof frames, "%u frames of ", work->frames_done);
+    editor_note_output(e, !work->order.is_film || is_video(work) ? j->path : "");
     editor_notify(e, "Rendered %s: %s%ux%u, %u samples, in %.1f s", j->path, frames,
                   settings->width, settings->height, work->samples, clock_seconds() - j->began);
     return true;

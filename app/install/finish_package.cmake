@@ -11,7 +11,7 @@ execute_process(COMMAND chmod -R u=rwX,go=rX ${stage} COMMAND_ERROR_IS_FATAL ANY
 
 # CPack's own search would make the viewer's libraries, and so all of X, a must for servers too.
 file(GLOB_RECURSE library ${stage}/libraysmith.so)
-file(GLOB_RECURSE viewer ${stage}/libraysmith-view.so)
+file(GLOB_RECURSE viewer ${stage}/libraysmith-view.so ${stage}/libraysmith-web.so)
 file(GLOB program ${stage}${CPACK_PACKAGING_INSTALL_PREFIX}/*bin/raysmith)
 set(scratch ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${scratch}/debian/control "") # dpkg-shlibdeps insists on one

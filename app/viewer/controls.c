@@ -28,6 +28,12 @@ static bool save(viewer *v, int choose_name) {
     return true;
 }
 
+static bool upload(viewer *v, int unused) {
+    (void)unused;
+    screen_get_link()->ask_for_files();
+    return v;
+}
+
 static bool save_picture(editor *e) {
     return editor_save_picture(e, NULL);
 }
@@ -42,9 +48,8 @@ static bool copy_camera(editor *e) {
              format_double(view->eye.z).text, format_double(view->target.x).text,
              format_double(view->target.y).text, format_double(view->target.z).text,
              format_double(view->fov).text, s->up == UP_Z ? " --up z" : "");
-    if (SDL_SetClipboardText(flags) != 0)
-        return editor_check(
-            e, FAIL(&e->why, STATUS_OUTPUT, "cannot copy %s: %s", flags, SDL_GetError()));
+    if (!editor_check(e, screen_write_clipboard(flags, &e->why)))
+        return false;
     bool has_lens = view->projection != PROJECTION_PERSPECTIVE || view->aperture > 0;
     editor_notify(e, "Copied %s%s", flags,
                   has_lens ? " (no flag sets the lens: save the scene to keep it)" : "");
@@ -95,7 +100,6 @@ static bool toggle(viewer *v, int offset) {
 
 static bool zoom_interface(viewer *v, int steps) {
     v->zoom = clampf(v->zoom + 0.125f * (float)steps, 0.75f, 3);
-    v->zoom_changed = true;
     return true;
 }
 
@@ -205,6 +209,8 @@ const control controls[] = {
     {"File", "Pack...", "", ACT(browse, FILE_PACK), GROUP},
     {"File", "Export GLB...", "", ACT(browse, FILE_EXPORT)},
     {"File", "Find files...", "", ACT(browse, FILE_SEARCH), NEEDS_MISSING_FILES},
+    {"File", "Upload...", "", ACT(upload, 0), NEEDS_BROWSER, GROUP},
+    {"File", "Download...", "", ACT(browse, FILE_DOWNLOAD), NEEDS_BROWSER},
     {"File", "Quit", "Ctrl+Q", ACT(ask, INTENT_QUIT), GROUP},
 
     {"Edit", "Undo", "Ctrl+Z", EDIT(editor_undo), .need = NEEDS_UNDO},
@@ -313,6 +319,8 @@ bool control_is_enabled(const viewer *v, const control *c) {
         return v->editor.summary.missing.count;
     case NEEDS_SEVERAL:
         return d->selection.count > 1;
+    case NEEDS_BROWSER:
+        return screen_get_link();
     default:
         return true;
     }
@@ -337,9 +345,10 @@ bool control_run(viewer *v, const control *c) {
         return c->act(v, c->argument);
     if (c->need == NEEDS_SELECTION)
         return editor_need_selection(e);
-    return editor_check(e,
-                        FAIL(&e->why, STATUS_USAGE, "%s",
-                             c->need == NEEDS_FILE ? "Nothing to reload" : "No file is missing"));
+    return editor_check(e, FAIL(&e->why, STATUS_USAGE, "%s",
+                                c->need == NEEDS_FILE      ? "Nothing to reload"
+                                : c->need == NEEDS_BROWSER ? "That is for a browser, under --serve"
+                                                           : "No file is missing"));
 }
 
 bool parse_keys(const char *text, SDL_Keysym *key) {
@@ -358,9 +367,11 @@ bool parse_keys(const char *text, SDL_Keysym *key) {
         key->sym = modifiers[i].key;
         text += length + (text[length] == '+');
     }
-    if (text[0])
-        key->sym = SDL_GetKeyFromName(text);
-    key->scancode = SDL_GetScancodeFromKey(key->sym);
+    if (text[0]) {
+        SDL_Keysym named = screen_key_named(text);
+        key->sym = named.sym;
+        key->scancode = named.scancode;
+    }
     return key->sym != SDLK_UNKNOWN;
 }
 

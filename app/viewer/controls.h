@@ -13,7 +13,8 @@ typedef enum control_need {
     NEEDS_FILE,
     NEEDS_CAMERA,
     NEEDS_MISSING_FILES,
-    NEEDS_SEVERAL
+    NEEDS_SEVERAL,
+    NEEDS_BROWSER // and is otherwise not even listed
 } control_need;
 
 typedef struct control {

@@ -1,4 +1,6 @@
-// Shares out SDL's events among the panels, the keys' controls and the view.
+// Shares out the screen's events among the panels, the keys' controls and the view.
+#include <unistd.h>
+
 #include "app/editor/pointer.h"
 #include "app/viewer/controls.h"
 #include "scene/util/clock.h"
@@ -47,17 +49,10 @@ static void take_key(viewer *v, const SDL_Event *event) {
     }
 }
 
-// While something is dragged in from another program, the window gets no motion.
-static ui_point mouse_during_drop(const viewer *v) {
-    SDL_Point mouse, window;
-    SDL_GetGlobalMouseState(&mouse.x, &mouse.y);
-    SDL_GetWindowPosition(v->window, &window.x, &window.y);
-    return (ui_point){(float)(mouse.x - window.x) * v->density.x,
-                      (float)(mouse.y - window.y) * v->density.y};
-}
-
 static void take_event(viewer *v, const SDL_Event *event) {
     input *in = &v->input;
+    if (event->type != SDL_USEREVENT)
+        v->editor.last_input = event->common.timestamp;
     switch (event->type) {
     case SDL_MOUSEMOTION:
         in->mouse = (ui_point){(float)event->motion.x * v->density.x,
@@ -83,8 +78,8 @@ static void take_event(viewer *v, const SDL_Event *event) {
         ui_feed(event);
         break;
     case SDL_DROPFILE:
-        viewer_drop_file(v, event->drop.file, mouse_during_drop(v));
-        SDL_free(event->drop.file);
+        viewer_drop_file(v, event->drop.file, screen_drop_place());
+        free(event->drop.file);
         break;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_CLOSE) {
@@ -109,14 +104,14 @@ static void take_event(viewer *v, const SDL_Event *event) {
 bool input_gather(viewer *v, double seconds) {
     input *in = &v->input;
     bool took_any = false;
-    while (in->next.type || SDL_WaitEventTimeout(&in->next, (int)(seconds * 1000))) {
+    while (in->next.type || screen_wait_event(&in->next, seconds)) {
         SDL_Event event = in->next;
         bool stands_alone = is_press_or_release(&event);
         // A key pressed just after a click is meant for what the click is about to select.
         bool awaits_pick = v->editor.pointer.pick_purpose &&
                            clock_seconds() - in->clicked_at < PICK_PATIENCE_SECONDS;
         if (stands_alone && awaits_pick)
-            SDL_Delay(1);
+            usleep(1000);
         if (stands_alone && (took_any || awaits_pick))
             return took_any;
         in->next.type = 0;
@@ -131,7 +126,7 @@ bool input_gather(viewer *v, double seconds) {
 }
 
 bool input_is_waiting(const viewer *v) {
-    return v->input.next.type || SDL_HasEvents(SDL_KEYDOWN, SDL_DROPFILE);
+    return v->input.next.type || screen_has_input();
 }
 
 static void fly(viewer *v, double seconds) {

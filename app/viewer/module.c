@@ -16,10 +16,6 @@
 #define JOB_FRAME_SECONDS 0.05 // of its progress bar
 #define FASTEST_DRAW_SECONDS (1.0 / 120)
 
-static void wake(void) {
-    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
-}
-
 static void report(const char *text) {
     fprintf(stderr, "raysmith: %s\n", text);
 }
@@ -68,7 +64,7 @@ static bool run(viewer *v, failure *why) {
 static bool await_input(viewer *v, failure *why) {
     editor *e = &v->editor;
     for (editor_tend_job(e); e->job && !v->done; editor_tend_job(e)) {
-        SDL_ShowWindow(v->window);
+        screen_show();
         input_gather(v, JOB_FRAME_SECONDS);
         if (!window_lay_out(v, why))
             return false;
@@ -85,7 +81,7 @@ static bool start_editor(viewer *v, const arguments *args, failure *why) {
     const char *input = args->operands[0];
     const render_settings *asked = &args->overrides.settings;
     renderer *r;
-    e->hooks.wake = wake;
+    e->hooks.wake = screen_wake;
     v->device = args->device;
     if (asked->given[SETTING_size])
         window_fit_view(v, e->width = asked->width, e->height = asked->height);
@@ -109,10 +105,10 @@ bool viewer_run(const arguments *args, failure *why) {
     viewer *v = calloc(1, sizeof *v);
     if (!v)
         return FAIL_OUT_OF_MEMORY(why);
-    bool ok = script_open(&v->script, flag_text(args, "script"), why) && window_open(v, why) &&
-              start_editor(v, args, why);
+    bool ok = script_open(&v->script, flag_text(args, "script"), why) &&
+              window_open(v, args, why) && start_editor(v, args, why);
     if (ok) {
-        SDL_ShowWindow(v->window);
+        screen_show();
         ok = run(v, why);
     }
     editor_free(&v->editor, !ok || v->keep_unsaved);

@@ -1,5 +1,5 @@
-// What the `view` command finds in the viewer's module. The module is all that needs SDL2, and it
-// takes everything else from the executable.
+// What the `view` command finds in each of the viewer's two modules. They alone need SDL2 or
+// libwebsockets, and they take the editor and the renderer from the executable.
 #pragma once
 
 #include "app/console/flags.h"

@@ -26,6 +26,7 @@ typedef struct script {
     unsigned word_count, calls;
     double started_at, progress;
     bool waiting;
+    bool has_news;      // for the window to draw, though the command still waits
     bool awaits_job;    // that the last command started, and that fails for it
     uint16_t modifiers; // that `down` holds
 } script;

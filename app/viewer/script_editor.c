@@ -6,6 +6,7 @@
 #include "app/editor/add_actions.h"
 #include "app/editor/camera_actions.h"
 #include "app/editor/file_actions.h"
+#include "app/editor/follow.h"
 #include "app/editor/heartbeat.h"
 #include "app/editor/open_actions.h"
 #include "app/editor/properties.h"
@@ -103,6 +104,14 @@ static bool orbit(viewer *v, const char *const *words, failure *why) {
     return true;
 }
 
+static bool follow(viewer *v, const char *const *words, failure *why) {
+    (void)why;
+    bool was_held_up = v->editor.update.is_held_up;
+    v->script.waiting = !editor_follow(&v->editor, words[0]);
+    v->script.has_news = was_held_up != v->editor.update.is_held_up;
+    return true;
+}
+
 // Blocks for a moment first: on a GPU the answer comes sooner than a frame of the window would.
 static bool wait_for_picture(viewer *v, bool finished, failure *why) {
     editor *e = &v->editor;
@@ -157,7 +166,7 @@ static bool print_status(viewer *v, const char *const *words, failure *why) {
         json_array_append_new(selected,
                               text_or_null(object_label(&d->scene, d->selection.items[i])));
     json_t *result = json_pack(
-        "{so sb sb so so sI so sI s[ii] sI sb ss sf sI sI sI sI sf so sb sI sI}", "name",
+        "{so sb sb so so sI so sI s[ii] sI sb ss sf sI sI sI sI sf so sb sI sI sb}", "name",
         text_or_null(document_name(&e->document)), "modified", document_is_modified(&e->document),
         "changed_on_disk", e->changed_on_disk, "error",
         text_or_null(error->status ? error->message : NULL), "dialog",
@@ -173,7 +182,8 @@ static bool print_status(viewer *v, const char *const *words, failure *why) {
         "reduced_frames", (json_int_t)v->reduced_views, "seconds", clock_seconds(), "camera",
         text_or_null(output ? camera_label(output) : NULL), "in_camera", e->document.in_camera,
         "frame", (json_int_t)editor_frame_now(e), "missing",
-        (json_int_t)editor_summary(e)->missing.count);
+        (json_int_t)editor_summary(e)->missing.count, "watched",
+        screen_get_link() ? screen_get_link()->is_connected() : !screen_is_unseen());
     bool ok = result && json_dumpf(result, stdout, 0) == 0 && puts("") >= 0 && fflush(stdout) == 0;
     json_decref(result);
     return ok || FAIL(why, STATUS_OUTPUT, "cannot write to standard output");
@@ -190,6 +200,7 @@ const script_command editor_commands[] = {
     {"open", "FILE", 1, 1, .take_file = editor_open},
     {"import", "FILE", 1, 1, .take_file = editor_import},
     {"save", "FILE", 1, 1, .take_file = editor_save_with_view},
+    {"follow", "FILE", 1, 1, .run = follow, .leaves_scene_alone = true},
     {"picture", "FILE", 1, 1, .run = picture},
     {"select", "NAME...", 1, MAX_SCRIPT_WORDS, .run = select_named},
     {"set", "SUBJECT KEY VALUE...", 3, 5, .run = set},

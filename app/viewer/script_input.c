@@ -1,10 +1,11 @@
 // The script commands that stand in for the mouse, the keyboard and the window manager. They go
-// through SDL's queue, and so take the same path as the real thing.
+// through the screen's queue, and so take the same path as the real thing.
 #include <stdio.h>
 
 #include "app/viewer/controls.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/script_commands.h"
+#include "scene/util/encoding.h"
 #include "scene/util/text.h"
 
 #define PATIENCE_SECONDS 5.0
@@ -14,23 +15,20 @@ enum {
     SEEKING_FRAMES = 4
 };
 
-static void push(SDL_Event event) {
-    SDL_PushEvent(&event);
-}
-
 static SDL_Point in_system_units(const viewer *v, ui_point pixel) {
     return (SDL_Point){(int)lroundf(pixel.x / v->density.x), (int)lroundf(pixel.y / v->density.y)};
 }
 
 static void push_motion(const viewer *v, ui_point to) {
     SDL_Point at = in_system_units(v, to);
-    push((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = at.x, .y = at.y}});
+    screen_push_event((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = at.x, .y = at.y}});
 }
 
 static void push_button(const viewer *v, ui_point pixel, Uint8 button, bool down, Uint8 clicks) {
     SDL_Point at = in_system_units(v, pixel);
-    push((SDL_Event){.button = {down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP, .button = button,
-                                .clicks = clicks, .x = at.x, .y = at.y}});
+    screen_push_event(
+        (SDL_Event){.button = {down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP, .button = button,
+                               .clicks = clicks, .x = at.x, .y = at.y}});
 }
 
 static bool read_pixels(const char *const *words, ui_point *pixels, failure *why) {
@@ -114,9 +112,12 @@ static bool press(viewer *v, const char *name, bool down, failure *why) {
     SDL_Keysym key;
     if (!parse_keys(name, &key))
         return FAIL(why, STATUS_USAGE, "unknown key or button \"%s\"", name);
+    // Scripts press F12 to save the view, and could not answer the dialog that it opens by hand.
+    if (key.sym == SDLK_F12 && !key.mod && !(v->script.modifiers & KMOD_CTRL))
+        key.mod = KMOD_LSHIFT;
     uint16_t *held = &v->script.modifiers;
     key.mod = *held = (uint16_t)(down ? *held | key.mod : *held & ~key.mod);
-    push((SDL_Event){.key = {down ? SDL_KEYDOWN : SDL_KEYUP, .keysym = key}});
+    screen_push_event((SDL_Event){.key = {down ? SDL_KEYDOWN : SDL_KEYUP, .keysym = key}});
     return true;
 }
 
@@ -136,8 +137,8 @@ static bool type(viewer *v, const char *const *words, failure *why) {
     (void)v, (void)why;
     for (const char *text = words[0]; *text;) {
         SDL_Event event = {.type = SDL_TEXTINPUT};
-        size_t length = SDL_utf8strlcpy(event.text.text, text, sizeof event.text.text);
-        push(event);
+        size_t length = utf8_copy_into(event.text.text, text, sizeof event.text.text);
+        screen_push_event(event);
         text += length ? length : 1;
     }
     return true;
@@ -148,7 +149,8 @@ static bool wheel(viewer *v, const char *const *words, failure *why) {
     double steps;
     if (!script_numbers(words, 1, &steps, why))
         return false;
-    push((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = (int)clampf((float)steps, -100, 100)}});
+    screen_push_event(
+        (SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = (int)clampf((float)steps, -100, 100)}});
     return true;
 }
 

@@ -59,6 +59,8 @@ static bool take_turn(viewer *v, bool *ran, failure *why) {
         *ran |= !s->calls;
         if (s->word_count && !run_command(v, why))
             return false;
+        *ran |= s->has_news;
+        s->has_news = false;
         if (s->waiting)
             break;
     }
@@ -75,6 +77,8 @@ bool script_advance(viewer *v, bool *ran, failure *why) {
         return false;
     }
     // A person can carry on from where a script ends, but only in a window that they can see.
-    v->done |= !s->running && window_is_unseen();
+    v->done |= !s->running && screen_is_unseen();
+    if (!s->running && v->editor.update.count) // the program that it followed has ended
+        v->done = v->keep_unsaved = true;
     return true;
 }

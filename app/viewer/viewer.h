@@ -1,6 +1,7 @@
 // The window around an editor, and the state of its panels.
 #pragma once
 
+#include "app/console/flags.h"
 #include "app/editor/output_actions.h"
 #include "app/editor/swatches.h"
 #include "app/viewer/panels/file_browser.h"
@@ -11,8 +12,6 @@
 #define INSPECTOR_EMS 21.5f
 #define STATUS_EMS 1.7f
 #define TIMELINE_EMS 7.3f
-
-#define SDL_FAILED(why, what) FAIL(why, STATUS_DEVICE, "%s: %s", what, SDL_GetError())
 
 typedef enum dialog {
     DIALOG_NONE,
@@ -54,16 +53,14 @@ typedef struct viewer {
     raysmith_renderer_desc device;
     bool done, keep_unsaved;
 
-    SDL_Window *window;
-    SDL_Renderer *screen;
-    SDL_Texture *picture;
+    bool is_open;
     ARRAY(SDL_Rect) outline;
     ui_point size;      // of the window, in pixels
     ui_point density;   // pixels to each of the system's units
     ui_rect area, view; // between the panels, and the picture's part of that
     float zoom;         // of the interface, as the user has set it
     float outliner_ems;
-    bool zoom_changed, panels_hidden, output_shape, timeline_shown;
+    bool panels_hidden, output_shape, timeline_shown;
     uint64_t shown_starts, full_views, reduced_views; // new views drawn, at full size and not
 
     input input;
@@ -76,12 +73,12 @@ typedef struct viewer {
     file_browser browser;
     bool dismissing; // Escape was pressed in the dialog
     bool failure_dismissed, missing_dismissed;
-    render_order order;   // as the dialog has it
-    SDL_Texture *preview; // of the job, or NULL
+    render_order order;      // as the dialog has it
+    screen_texture *preview; // of the job, or NULL
     double array_counts[3], array_spacing[3];
     double timeline_span, grabbed_frame;
     swatches swatches;
-    SDL_Texture *swatch_textures[LIBRARY_SIZE];
+    screen_texture *swatch_textures[LIBRARY_SIZE];
     uint32_t tab, inspected;
     unsigned open_textures; // a bit for each slot whose settings show
     bool renaming;
@@ -105,10 +102,8 @@ void viewer_take_dropped_files(viewer *v);
 void viewer_free_panels(viewer *v);
 
 // window.c
-bool window_open(viewer *v, failure *why);
+bool window_open(viewer *v, const arguments *args, failure *why);
 void window_close(viewer *v);
-// Under SDL's drivers that show nothing.
-bool window_is_unseen(void);
 // Takes up changes to the window's size and scale, and places the view.
 bool window_lay_out(viewer *v, failure *why);
 // Asks for a window in which the view is this large.

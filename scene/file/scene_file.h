@@ -28,6 +28,10 @@ bool scene_file_read_styled(const char *path, const scene_overrides *overrides, 
 // Takes only a scene file's name, and so never overwrites a mesh. Meshes and images that have no
 // file get one, in a folder beside it.
 bool scene_file_write(const scene *s, const char *path, failure *why);
+// That folder, with a slash at its end.
+path_text scene_side_folder(const char *path);
+// Makes what `s` has read from the folder of `path` its own again, to go beside its next file.
+void scene_take_side_files(scene *s, const char *path);
 
 // Is told once of each file that a scene file names, with its model unless it is an image. It may
 // change `path`, which is absolute, to another that is to be written.

@@ -35,6 +35,28 @@ void write_file_name(writer *w, const char *key, const char *absolute, const sce
     write_noted_name(w, key, absolute);
 }
 
+path_text scene_side_folder(const char *path) {
+    path_text folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s.files/", (int)path_stem_length(path), path);
+    return folder;
+}
+
+void scene_take_side_files(scene *s, const char *path) {
+    path_text folder = scene_side_folder(path_absolute(path).text);
+    size_t length = strlen(folder.text);
+    for (scene_image *held = s->images.items; held < s->images.items + s->images.count; held++)
+        if (held->path && !held->is_missing && strncmp(held->path, folder.text, length) == 0)
+            held->path = NULL;
+    for (scene_model *held = s->models.items; held < s->models.items + s->models.count; held++)
+        if (held->path && !held->missing && strncmp(held->path, folder.text, length) == 0)
+            held->path = NULL;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < s->files.count; i++)
+        if (strncmp(s->files.items[i], folder.text, length) != 0)
+            s->files.items[kept++] = s->files.items[i];
+    s->files.count = kept;
+}
+
 // A file that has the name but other bytes, as after someone has edited it, is passed over.
 static bool store(const char *scene_path, const char *extension, encoded_image content,
                   path_text *stored, failure *why) {

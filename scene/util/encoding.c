@@ -96,3 +96,12 @@ bool is_utf8(const char *text) {
     free(copy);
     return same;
 }
+
+size_t utf8_copy_into(char *to, const char *text, size_t size) {
+    size_t length = strnlen(text, size - 1);
+    while (length && (text[length] & 0xc0) == 0x80)
+        length--;
+    memcpy(to, text, length);
+    to[length] = '\0';
+    return length;
+}

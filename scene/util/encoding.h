@@ -27,3 +27,5 @@ bool file_decode_utf16(file_contents file, stray_byte stray, file_contents *text
 // memory.
 char *utf8_copy(const char *text, stray_byte stray);
 bool is_utf8(const char *text);
+// Copies as many whole letters as fit, and gives their length.
+size_t utf8_copy_into(char *to, const char *text, size_t size);

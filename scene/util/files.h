@@ -85,6 +85,11 @@ path_text path_absolute(const char *path);
 // The name that path_beside(file, name) turns into `target`.
 path_text path_relative(const char *file, const char *target);
 
+// Our folder within the one that `variable`, such as XDG_STATE_HOME, names, or else within `usual`
+// in the home folder. It need not exist.
+bool path_find_user_folder(const char *variable, const char *usual, path_text *folder,
+                           failure *why);
+
 // Whether both exist and are one file, under whatever names.
 bool path_same_file(const char *a, const char *b);
 // Nothing has that name, not even a broken link, and no file stands where a folder is needed.

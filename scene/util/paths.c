@@ -102,3 +102,14 @@ bool path_is_vacant(const char *path) {
     struct stat info;
     return lstat(path, &info) != 0 && errno != ENOTDIR;
 }
+
+bool path_find_user_folder(const char *variable, const char *usual, path_text *folder,
+                           failure *why) {
+    const char *named = getenv(variable);
+    bool is_set = named && named[0] == '/';
+    const char *root = is_set ? named : getenv("HOME");
+    if (!root)
+        return FAIL(why, STATUS_OUTPUT, "set HOME or %s to a folder", variable);
+    *folder = path_within(is_set ? root : path_within(root, usual).text, "raysmith");
+    return true;
+}

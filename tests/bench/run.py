@@ -21,6 +21,7 @@ import motion
 import noise
 import peers
 import rows
+import serving
 import tensors
 from harness import Harness, Result, RowError, note
 
@@ -43,6 +44,7 @@ ROWS = {
         rows.points,
         rows.load,
         rows.viewer,
+        serving.serve,
         rows.batch,
         rows.recipe,
         growth.growth,

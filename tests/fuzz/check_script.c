@@ -1,5 +1,6 @@
 // Runs a script against the real editor and panels, in a window that nobody sees. There is no
 // renderer, and nothing is drawn or waited for.
+#include <SDL.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -32,20 +33,19 @@ void __wrap_window_fit_view(viewer *v, uint32_t width, uint32_t height) {
 static viewer blank_viewer(void) {
     static viewer blank;
     failure why;
-    if (!blank.window) {
+    if (!blank.is_open) {
         setenv("SDL_VIDEODRIVER", "dummy", 1);
         SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
         unsetenv("XDG_STATE_HOME"); // with these gone, there are no autosaves to find
         unsetenv("HOME");
-        require(window_open(&blank, &why), why.message);
+        require(window_open(&blank, NULL, &why), why.message);
         blank.swatches.is_started = true;
         blank.editor.shown.status = (view_status){.finished = true, .stats.device = "none"};
     }
     ui_stop(); // or a dialog that one input left open would meet the next
-    ui_start(blank.screen);
+    ui_start();
     blank.editor.ui_scale = 0;
-    blank.zoom_changed = true;
     require(window_lay_out(&blank, &why), why.message);
     return blank;
 }

@@ -25,6 +25,9 @@ const fuzz_target fuzz_targets[] = {
 #ifdef HAS_VIEWER
     {"script", "input.txt", check_script},
 #endif
+#ifdef HAS_WEB
+    {"messages", "input.txt", check_messages},
+#endif
     {0},
 };
 

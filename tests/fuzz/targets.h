@@ -18,7 +18,8 @@ typedef struct fuzz_target {
 extern const fuzz_target fuzz_targets[];
 
 fuzz_check check_model, check_library, check_3mf_model, check_scene, check_image, check_cameras,
-    check_colmap_text, check_colmap_binary, check_suite, check_command_line, check_script;
+    check_colmap_text, check_colmap_binary, check_suite, check_command_line, check_script,
+    check_messages;
 
 // Says whether the parser accepted the bytes.
 bool fuzz_run(const fuzz_target *target, const void *bytes, size_t size);

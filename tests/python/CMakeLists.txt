@@ -1,13 +1,9 @@
 # The package as the build folder holds it. .ci/run tests a wheel with the same files.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 if(RAYSMITH_SANITIZE STREQUAL thread)
   return()
-elseif(RAYSMITH_SANITIZE)
-  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE runtime
-                  OUTPUT_STRIP_TRAILING_WHITESPACE)
-  list(APPEND environment LD_PRELOAD=${runtime} ASAN_OPTIONS=detect_leaks=0)
 endif()
+set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python ${python_sanitizer})
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})

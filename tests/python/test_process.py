@@ -1,10 +1,12 @@
 """Threads, forks and Ctrl-C."""
 
+import contextlib
 import os
 import pickle
 import signal
 import threading
 import unittest
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -17,6 +19,9 @@ ENDLESS = {"spp": 1 << 24, "integrator": "plain"}
 
 class Process(Case):
     def test_ctrl_c_stops_a_call_and_other_threads_run_meanwhile(self):
+        # A shell starts a job in the background with the signal ignored.
+        given = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, given)
         scene, cameras = busy_scene(), cameras_around(2, (256, 256))
         before = self.renderer.render(scene, cameras_around(1), spp=1)
         points = np.broadcast_to(np.float32([9, 0, 0]), (1 << 30, 3))
@@ -96,6 +101,11 @@ class Process(Case):
             os._exit(refused != 2)
         self.assertEqual(os.waitpid(child, 0)[1], 0)
         self.assertFalse((self.folder / "a.json").exists())
+
+    def test_a_view_serves_its_page(self):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with contextlib.redirect_stdout(None), busy_scene().view(device=DEVICE) as view:
+            self.assertIn(b"<canvas", opener.open(view.url, timeout=120).read())
 
     def test_pickling_says_what_to_do(self):
         for thing in rs.Scene(), self.renderer:

@@ -12,6 +12,7 @@ from ._object import Object
 from ._pictures import Pictures
 from ._renderer import Hits, Renderer
 from ._scene import Scene, load
+from ._view import View
 from ._worlds import Worlds
 
 __version__: str = _call("version").decode()
@@ -29,6 +30,7 @@ __all__ = [
     "Renderer",
     "Scene",
     "UsageError",
+    "View",
     "Worlds",
     "color_map",
     "load",

@@ -7,7 +7,7 @@ import weakref
 from ctypes import c_void_p
 from typing import Any, NoReturn
 
-from ._library import call, library
+from ._library import call, changes_scene, library
 
 # A fork copies a lock that another thread holds, but not the thread that would release it.
 LOCK_HOLDERS: weakref.WeakSet[Any] = weakref.WeakSet()
@@ -36,6 +36,7 @@ class SceneHandle:
         self._make_locks()
         LOCK_HOLDERS.add(self)
         self.warnings_given = 0
+        self.changes = 0
         self.file_stamps: dict[bytes, tuple[int, ...]] = {}
         # At exit, a daemon thread may still be using it.
         weakref.finalize(self, library.raysmith_scene_destroy, pointer).atexit = False
@@ -75,6 +76,7 @@ class SceneHandle:
 
     def call(self, name: str, *arguments: Any) -> Any:
         with self.in_use:
+            self.changes += changes_scene(name)
             return call(name, self.pointer, *arguments)
 
     def give_warnings(self) -> None:

@@ -130,6 +130,16 @@ def call(name: str, *arguments: Any) -> Any:
         raise BY_STATUS[status](os.fsdecode(error.message))
 
 
+def changes_scene(name: str) -> bool:
+    reads = "_get" in name or name in (
+        "scene_save",
+        "mesh_read",
+        "object_materials",
+        "color_map",
+    )
+    return name in fallible and not reads
+
+
 def encode(text: PathLike) -> bytes:
     encoded = os.fsencode(text)
     if b"\0" in encoded:
@@ -149,10 +159,14 @@ def spell(name: str, value: Any) -> PathLike:
     return str(value).lower()
 
 
-def option_list(options: Mapping[str, Any]) -> Any:
-    listed = [
-        structs.Option(encode(name.replace("_", "-")), encode(spell(name, value)))
+def spell_all(options: Mapping[str, Any]) -> list[tuple[bytes, bytes]]:
+    return [
+        (encode(name.replace("_", "-")), encode(spell(name, value)))
         for name, value in options.items()
         if value is not None
     ]
+
+
+def option_list(options: Mapping[str, Any]) -> Any:
+    listed = [structs.Option(*option) for option in spell_all(options)]
     return (structs.Option * (len(listed) + 1))(*listed)

@@ -17,6 +17,7 @@ from ._handle import SceneHandle
 from ._library import PathLike, call, encode, option_list
 from ._material import Material
 from ._object import Object, id_in, set_keys, set_poses
+from ._view import View
 
 LIGHTS = ["point", "spot", "sun"]  # as raysmith_light_type numbers them
 
@@ -302,6 +303,17 @@ class Scene:
     def save(self, path: PathLike) -> None:
         """Writes a scene file. For "room.json", what was made of arrays goes into "room.files"."""
         self._handle.call("scene_save", encode(path))
+
+    def view(self, port: int = 0, **options: Any) -> View:
+        """Serves the viewer to a browser, prints its address, and returns. The view follows the
+        scene as it changes; what is edited there stays there. A notebook shows it in the cell.
+
+        A `port` of 0 takes a free one. Options are the flags of `raysmith view`, such as
+        `device="cuda:1"` or `denoise=True`.
+        """
+        view = View(self._handle, port, options)
+        print(view.url, view.tunnel, sep="\n", flush=True)
+        return view
 
 
 def load(path: PathLike, **options: Any) -> Scene:

@@ -40,6 +40,8 @@ static const purpose_row purposes[] = {
                    .wants_folder = true},
     [FILE_SEARCH] = {"Look for missing files in a folder, and below it", "Look here",
                      .wants_folder = true},
+    [FILE_DOWNLOAD] = {"Download a file, or a folder as a zip file", "Download",
+                       .wants_folder = true},
 };
 
 static uint32_t find_extension(file_purpose purpose, const char *path) {
@@ -51,7 +53,7 @@ static uint32_t find_extension(file_purpose purpose, const char *path) {
 }
 
 bool file_suits(file_purpose purpose, const char *path) {
-    return find_extension(purpose, path) != NO_INDEX ||
+    return find_extension(purpose, path) != NO_INDEX || purpose == FILE_DOWNLOAD ||
            (purpose <= FILE_IMPORT && path_is_model(path));
 }
 

@@ -15,7 +15,8 @@ typedef enum file_purpose {
     FILE_FILM,
     FILE_EXPORT,
     FILE_PACK,
-    FILE_SEARCH
+    FILE_SEARCH,
+    FILE_DOWNLOAD
 } file_purpose;
 
 typedef struct folder_entry {

@@ -28,6 +28,8 @@ static bool take_chosen_file(viewer *v, const char *path) {
         return editor_export(e, path);
     case FILE_SEARCH:
         return editor_find_files(e, path);
+    case FILE_DOWNLOAD:
+        return screen_get_link()->send_file(e, path);
     default:
         return editor_render(e, path, v->order);
     }

@@ -15,7 +15,7 @@ void library_tab(viewer *v) {
                      ? "Select something, and then click a material."
                      : "A click gives the selection that material.");
     for (uint32_t i = 0; i < LIBRARY_SIZE; i++) {
-        SDL_Texture **thumbnail = &v->swatch_textures[i];
+        screen_texture **thumbnail = &v->swatch_textures[i];
         if (!*thumbnail && i < v->swatches.done)
             ui_set_picture(thumbnail, v->swatches.pictures[i].pixels, SWATCH_SIDE, SWATCH_SIDE);
         bool is_used = has_one && strcmp(e->document.draft.scene.materials.items[shown].name,

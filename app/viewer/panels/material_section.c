@@ -2,12 +2,13 @@
 
 #include "app/editor/material_actions.h"
 #include "app/viewer/panels/panels.h"
+#include "scene/util/encoding.h"
 
 short_name image_label(const scene *s, uint32_t image_index) {
     const scene_image *source = &s->images.items[image_index];
     short_name name;
     if (source->path)
-        SDL_utf8strlcpy(name.text, path_file_name(source->path), sizeof name.text);
+        utf8_copy_into(name.text, path_file_name(source->path), sizeof name.text);
     else
         snprintf(name.text, sizeof name.text, "Image %u of model", source->index_in_model + 1);
     return name;

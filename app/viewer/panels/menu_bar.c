@@ -46,7 +46,7 @@ static void menu(viewer *v, const char *name) {
     if (strcmp(name, "Add") == 0)
         additions(&v->editor);
     for (const control *c = controls; c->menu; c++) {
-        if (strcmp(c->menu, name) != 0)
+        if (strcmp(c->menu, name) != 0 || (c->need == NEEDS_BROWSER && !screen_get_link()))
             continue;
         if (c->starts_group)
             ui_rule();

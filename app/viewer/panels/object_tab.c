@@ -2,6 +2,7 @@
 #include "app/editor/time_actions.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/edit/tree.h"
+#include "scene/util/encoding.h"
 
 // Along the world's axes. Changing one scales all three.
 static void dimensions_row(editor *e) {
@@ -66,7 +67,7 @@ static short_name clip_label(const rig *r, uint32_t clip) {
     short_name label = {"None"};
     const rig_clip *listed = clip < r->clips.count ? &r->clips.items[clip] : NULL;
     if (listed && listed->name)
-        SDL_utf8strlcpy(label.text, listed->name, sizeof label.text);
+        utf8_copy_into(label.text, listed->name, sizeof label.text);
     else if (listed)
         snprintf(label.text, sizeof label.text, "Clip %u", clip);
     return label;

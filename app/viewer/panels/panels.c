@@ -63,6 +63,16 @@ static void missing_card(viewer *v) {
     v->missing_dismissed = ui_button("Later", 0, false);
 }
 
+static void output_card(editor *e) {
+    ui_paragraph(UI_TEXT, 20, "%s is on the server.", path_file_name(e->last_output));
+    bool downloads = ui_button("Download", 0, true);
+    if (downloads)
+        screen_get_link()->send_file(e, e->last_output);
+    ui_beside(0);
+    if (ui_button("Dismiss", 0, false) || downloads)
+        e->last_output[0] = '\0';
+}
+
 static void messages(viewer *v) {
     static const char *const errands[] = {[ERRAND_FOCUS] = "Click the point to focus on",
                                           [ERRAND_AIM] = "Click the point to aim at",
@@ -81,7 +91,15 @@ static void messages(viewer *v) {
                          e->notice.text);
         ui_end_panel();
     }
-    if (e->changed_on_disk && ui_begin_card("changed", top, true, true)) {
+    if (e->last_output[0] && screen_get_link() && ui_begin_card("output", top, true, true)) {
+        output_card(e);
+        ui_end_panel();
+    } else if (e->update.is_held_up && ui_begin_card("held", top, true, true)) {
+        ui_paragraph(UI_ACCENT, card_ems(v),
+                     "The scene has moved on. Its updates wait while you have unsaved edits.");
+        e->update.overrules_edits |= ui_button("Go on and lose my edits", 0, false);
+        ui_end_panel();
+    } else if (e->changed_on_disk && ui_begin_card("changed", top, true, true)) {
         ui_paragraph(UI_ACCENT, card_ems(v), "%s, or a file that it uses, has changed on disk.",
                      document_name(&e->document));
         if (ui_button("Reload and lose my edits", 0, false))

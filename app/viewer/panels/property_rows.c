@@ -1,5 +1,6 @@
 #include "app/editor/stage.h"
 #include "app/viewer/panels/panels.h"
+#include "scene/util/encoding.h"
 
 // Typing "0.5" passes through "0", so a value that will not do is no error: it is just not taken.
 static void offer(editor *e, property *p) {
@@ -111,7 +112,7 @@ double drag_speed(const editor *e) {
 void name_row(editor *e, const char *label, const char *name, bool take_focus,
               bool (*rename)(editor *e, const char *name)) {
     char text[256];
-    SDL_utf8strlcpy(text, name, sizeof text);
+    utf8_copy_into(text, name, sizeof text);
     if (ui_text_field(label, text, sizeof text, take_focus) == UI_TYPED)
         rename(e, text);
 }

@@ -1,4 +1,4 @@
-// Carries input from SDL to Dear ImGui, and its triangles back.
+// Carries input from the screen to Dear ImGui, and its triangles back.
 //
 // The library's own SDL back end asks the system where the mouse is, which would leave scripts out.
 #include "app/viewer/ui/binding.h"
@@ -6,8 +6,7 @@
 namespace {
 
 struct backend {
-    SDL_Renderer *renderer;
-    SDL_Texture *font;
+    screen_texture *font;
     char sought[256];
     bool found, found_in_popup;
     ui_point found_at;
@@ -77,73 +76,27 @@ void set_modifiers(ImGuiIO &io, unsigned held) {
 }
 #endif
 
-const char *read_clipboard(void *) {
-    ImVector<char> &held = GImGui->ClipboardHandlerData;
-    char *text = SDL_GetClipboardText();
-    held.resize(static_cast<int>(strlen(text)) + 1);
-    memcpy(held.Data, text, static_cast<size_t>(held.Size));
-    SDL_free(text);
-    return held.Data;
-}
-
-// Whether these six indices are a large, opaque, untextured rectangle, as Dear ImGui writes one.
-bool is_plain_rectangle(const ImDrawVert *vertices, const ImDrawIdx *at, SDL_FRect *area) {
-    const ImDrawVert &a = vertices[at[0]], &b = vertices[at[1]], &c = vertices[at[2]],
-                     &d = vertices[at[5]];
-    *area = {a.pos.x, a.pos.y, c.pos.x - a.pos.x, c.pos.y - a.pos.y};
-    return area->w > 32 && area->h > 16 && at[3] == at[0] && at[4] == at[2] && a.uv.x == c.uv.x &&
-           a.col >> IM_COL32_A_SHIFT == 255 && a.col == b.col && a.col == c.col && a.col == d.col &&
-           b.pos.x == c.pos.x && b.pos.y == a.pos.y && d.pos.x == a.pos.x && d.pos.y == c.pos.y;
-}
-
-// Plain rectangles are filled apart. As triangles, SDL's software renderer would blend each of
-// their pixels, at milliseconds a panel.
-void draw_batch(const ImDrawList *list, const ImDrawCmd &batch) {
-    SDL_Renderer *renderer = state().renderer;
-    auto *texture = batch.TextureId ? static_cast<SDL_Texture *>(batch.TextureId) : state().font;
-    const ImDrawVert *vertices = list->VtxBuffer.Data + batch.VtxOffset;
-    const ImDrawIdx *next = list->IdxBuffer.Data + batch.IdxOffset, *end = next + batch.ElemCount;
-    while (next < end) {
-        const ImDrawIdx *stop = next;
-        SDL_FRect area = {};
-        while (stop < end && (end - stop < 6 || !is_plain_rectangle(vertices, stop, &area)))
-            stop += 3;
-        if (stop > next)
-            SDL_RenderGeometryRaw(renderer, texture, &vertices->pos.x, sizeof *vertices,
-                                  reinterpret_cast<const SDL_Color *>(&vertices->col),
-                                  sizeof *vertices, &vertices->uv.x, sizeof *vertices,
-                                  list->VtxBuffer.Size - static_cast<int>(batch.VtxOffset), next,
-                                  static_cast<int>(stop - next), sizeof *next);
-        if (stop == end)
-            break;
-        const auto *color = reinterpret_cast<const SDL_Color *>(&vertices[*stop].col);
-        SDL_SetRenderDrawColor(renderer, color->r, color->g, color->b, color->a);
-        SDL_RenderFillRectF(renderer, &area);
-        next = stop + 6;
-    }
-}
+static_assert(sizeof(screen_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) == 2);
 
 } // namespace
 
-SDL_Renderer *current_renderer() {
-    return state().renderer;
-}
-
-void ui_start(SDL_Renderer *renderer) {
+void ui_start(void) {
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
-    io.UserData = IM_NEW(backend){renderer, nullptr, "", false, false, {}, -1};
+    io.UserData = IM_NEW(backend){nullptr, "", false, false, {}, -1};
     io.IniFilename = nullptr;
     io.ConfigDragClickToInputText = true;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    io.GetClipboardTextFn = read_clipboard;
-    io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
+    io.GetClipboardTextFn = [](void *) { return screen_read_clipboard(); };
+    io.SetClipboardTextFn = [](void *, const char *text) {
+        failure ignored;
+        screen_write_clipboard(text, &ignored);
+    };
     prepare_keys(io);
 }
 
 void ui_stop(void) {
-    if (state().font)
-        SDL_DestroyTexture(state().font);
+    screen_texture_destroy(state().font);
     IM_DELETE(&state());
     ImGui::DestroyContext();
 }
@@ -153,14 +106,11 @@ bool ui_set_scale(float scale) {
     unsigned char *pixels;
     int width, height;
     ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
-    SDL_Texture *&font = state().font;
-    if (font)
-        SDL_DestroyTexture(font);
-    // The atlas is white, so the order of its colour channels does not matter.
-    font = SDL_CreateTexture(state().renderer, SDL_PIXELFORMAT_BGRA32, SDL_TEXTUREACCESS_STATIC,
-                             width, height);
-    return font && SDL_UpdateTexture(font, nullptr, pixels, 4 * width) == 0 &&
-           SDL_SetTextureBlendMode(font, SDL_BLENDMODE_BLEND) == 0;
+    screen_texture *&font = state().font;
+    screen_texture_destroy(font);
+    font = screen_texture_create(pixels, static_cast<uint32_t>(width),
+                                 static_cast<uint32_t>(height), false);
+    return font;
 }
 
 void ui_feed(const SDL_Event *event) {
@@ -203,7 +153,6 @@ void ui_end_frame(void) {
 }
 
 void ui_draw(void) {
-    SDL_Renderer *renderer = state().renderer;
     const ImDrawData *data = ImGui::GetDrawData();
     for (int i = 0; i < data->CmdListsCount; i++) {
         const ImDrawList *list = data->CmdLists[i];
@@ -213,11 +162,16 @@ void ui_draw(void) {
                              static_cast<int>(clip.z - clip.x), static_cast<int>(clip.w - clip.y)};
             if (area.w <= 0 || area.h <= 0 || !batch.ElemCount)
                 continue;
-            SDL_RenderSetClipRect(renderer, &area);
-            draw_batch(list, batch);
+            screen_triangles triangles = {
+                batch.TextureId ? static_cast<screen_texture *>(batch.TextureId) : state().font,
+                area,
+                reinterpret_cast<const screen_vertex *>(list->VtxBuffer.Data + batch.VtxOffset),
+                list->IdxBuffer.Data + batch.IdxOffset,
+                static_cast<uint32_t>(list->VtxBuffer.Size) - batch.VtxOffset,
+                batch.ElemCount};
+            screen_draw(&triangles);
         }
     }
-    SDL_RenderSetClipRect(renderer, nullptr);
 }
 
 bool ui_wants_mouse(void) {

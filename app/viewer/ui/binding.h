@@ -23,7 +23,6 @@ struct labelled {
     ~labelled();
 };
 
-SDL_Renderer *current_renderer();
 // Keeps this frame's Enter from ui_enter_was_pressed, and so from a dialog's default button.
 void claim_enter();
 void draw_icon(ImDrawList *list, ui_icon icon, ImVec2 center, ui_color color);

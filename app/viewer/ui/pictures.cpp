@@ -1,24 +1,15 @@
 #include "app/viewer/ui/binding.h"
 
-void ui_set_picture(SDL_Texture **texture, const void *rgba, uint32_t width, uint32_t height) {
-    if (*texture)
-        SDL_DestroyTexture(*texture);
-    *texture =
-        SDL_CreateTexture(current_renderer(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
-                          static_cast<int>(width), static_cast<int>(height));
-    SDL_UpdateTexture(*texture, nullptr, rgba, static_cast<int>(4 * width));
-    SDL_SetTextureBlendMode(*texture, SDL_BLENDMODE_BLEND);
-    SDL_SetTextureScaleMode(*texture, SDL_ScaleModeLinear);
+void ui_set_picture(screen_texture **texture, const void *rgba, uint32_t width, uint32_t height) {
+    screen_texture_destroy(*texture);
+    *texture = screen_texture_create(rgba, width, height, true);
 }
 
-void ui_picture(SDL_Texture *texture) {
-    int width = 1, height = 1;
-    SDL_QueryTexture(texture, nullptr, nullptr, &width, &height);
+void ui_picture(screen_texture *texture) {
+    ui_point whole = screen_texture_size(texture);
     float room = ImGui::GetContentRegionAvail().x;
-    float scale = ImMin(room / static_cast<float>(width),
-                        ImGui::GetIO().DisplaySize.y / 2 / static_cast<float>(height));
-    ImVec2 size(ImFloor(static_cast<float>(width) * scale),
-                ImFloor(static_cast<float>(height) * scale));
+    float scale = ImMin(room / whole.x, ImGui::GetIO().DisplaySize.y / 2 / whole.y);
+    ImVec2 size(ImFloor(whole.x * scale), ImFloor(whole.y * scale));
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImFloor((room - size.x) / 2));
     ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::GetWindowDrawList()->AddRectFilled(corner, ImVec2(corner.x + size.x, corner.y + size.y),
@@ -26,7 +17,7 @@ void ui_picture(SDL_Texture *texture) {
     ImGui::Image(texture, size);
 }
 
-bool ui_swatch(const char *label, SDL_Texture *texture, uint32_t index, uint32_t columns,
+bool ui_swatch(const char *label, screen_texture *texture, uint32_t index, uint32_t columns,
                bool lit) {
     float gap = ui_ems(0.3f), count = static_cast<float>(columns);
     float side = ImMax(1.0f, ImFloor((ImGui::GetContentRegionMax().x - gap * (count - 1)) / count));

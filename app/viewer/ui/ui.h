@@ -4,36 +4,23 @@
 // may end in "##something" to tell it from another that reads the same.
 #pragma once
 
-#include <SDL.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "app/viewer/screen.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef struct ui_point {
-    float x, y;
-} ui_point;
-
-typedef struct ui_rect {
-    float x, y, width, height;
-} ui_rect;
-
-typedef uint32_t ui_color; // 0xRRGGBBAA, in sRGB
-
 #define UI_TEXT 0xe3e5e9ffu
 #define UI_DIM 0x8f95a1ffu
 #define UI_ACCENT 0xffa53cffu
 #define UI_ERROR 0xff8577ffu
-#define UI_BACKDROP 0x15161affu
 #define UI_AXIS_COLOR(axis) ((axis) == 0 ? 0xf0505affu : (axis) == 1 ? 0x82d23cffu : 0x4696faffu)
 
 #define UI_MENU_BAR_EMS 2.1f
 
 // Frames (backend.cpp)
 
-void ui_start(SDL_Renderer *renderer);
+void ui_start(void);
 void ui_stop(void);
 // Between frames. False if the font's texture cannot be made.
 bool ui_set_scale(float scale);
@@ -137,13 +124,14 @@ bool ui_take_refused_text(char *text, size_t size);
 
 // Pictures (pictures.cpp)
 
-// Makes or replaces a texture, which lasts until it is destroyed or the window closes. Transparent
+// Makes or replaces a texture, which lasts until it is destroyed. Transparent
 // pixels lie over white.
-void ui_set_picture(SDL_Texture **texture, const void *rgba, uint32_t width, uint32_t height);
+void ui_set_picture(screen_texture **texture, const void *rgba, uint32_t width, uint32_t height);
 // As wide as there is room for.
-void ui_picture(SDL_Texture *texture);
+void ui_picture(screen_texture *texture);
 // A square with its label below, one of so many to a line. The texture may be NULL.
-bool ui_swatch(const char *label, SDL_Texture *texture, uint32_t index, uint32_t columns, bool lit);
+bool ui_swatch(const char *label, screen_texture *texture, uint32_t index, uint32_t columns,
+               bool lit);
 
 // The timeline (track.cpp)
 
