@@ -7,7 +7,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 window, on a server with no display, or as regression tests. This package
 holds the program, the C library with its header, and example scenes.
 
-Only the viewer needs SDL2, and only a GPU needs the NVIDIA driver.")
+Only the viewer's window needs SDL2, and only a GPU needs the NVIDIA driver.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)

@@ -17,18 +17,21 @@
 #define PNG_BYTES_A_PIXEL 1.5
 
 enum {
-    STRIP_ROWS = 256 // strips are coded and decoded side by side
+    THRIFTY_QUALITY = 50, // from here down, slower coding saves a tenth to a third of the bytes
+    STRIP_ROWS = 256      // strips are coded and decoded side by side
 };
 
-// Quality goes before size does. The shares of the best grade's bytes need only be roughly right,
-// as each picture corrects the estimate that they are used with.
+// Quality goes before size does, and on a very slow link so does some of the frame rate. The shares
+// need only be roughly right, as each picture corrects the estimate that they are used with.
 static const struct grade {
     int quality;
     uint32_t shrinkage;
-    double share;
-} grades[] = {{92, 1, 1},    {85, 1, 0.7},   {75, 1, 0.52}, {60, 1, 0.4}, {45, 1, 0.33},
-              {32, 1, 0.27}, {22, 1, 0.22},  {15, 1, 0.18}, {40, 2, 0.1}, {22, 2, 0.07},
-              {45, 4, 0.04}, {22, 4, 0.025}, {30, 8, 0.01}};
+    double share;    // of the best grade's bytes
+    double patience; // times the usual that it may take of the link
+} grades[] = {{92, 1, 1, 1},      {85, 1, 0.7, 1},   {75, 1, 0.52, 1},    {60, 1, 0.4, 1},
+              {50, 1, 0.29, 1},   {35, 1, 0.22, 1},  {22, 1, 0.15, 1.1},  {15, 1, 0.11, 1.2},
+              {40, 2, 0.09, 1.5}, {25, 2, 0.065, 2}, {45, 4, 0.035, 2.5}, {25, 4, 0.025, 3},
+              {30, 8, 0.01, 3}};
 
 void feed_forget_sent(picture_feed *f, double now) {
     f->is_unsent = f->latest.pixels;
@@ -98,8 +101,9 @@ static void compress(const image *strip, int quality, encoded_image *file) {
     file->bytes = (char *)bytes;
     if (!coder)
         return;
+    int flags = TJFLAG_NOREALLOC | (quality <= THRIFTY_QUALITY ? TJFLAG_PROGRESSIVE : 0);
     if (tjCompress2(coder, strip->pixels, width, 0, height, TJPF_RGBX, &bytes, &size, TJSAMP_420,
-                    quality, TJFLAG_NOREALLOC) == 0)
+                    quality, flags) == 0)
         file->size = size;
     tjDestroy(coder);
 }
@@ -125,7 +129,8 @@ static void encode_strip(void *context, size_t index) {
 static const struct grade *choose_grade(const picture_feed *f, double bytes) {
     double best = f->best_bytes ? f->best_bytes : (double)image_pixel_count(&f->latest) / 2;
     const struct grade *chosen = grades;
-    while (chosen + 1 < grades + COUNT_OF(grades) && best * chosen->share > bytes)
+    while (chosen + 1 < grades + COUNT_OF(grades) &&
+           best * chosen->share > bytes * chosen->patience)
         chosen++;
     return chosen;
 }

@@ -7,6 +7,8 @@
 #include "app/console/report.h"
 #include "scene/util/clock.h"
 
+#define LONGEST_LEAD_SECONDS 0.01
+
 bool stream_begin_frame(stream *s, const screen_frame *frame, ui_point size, failure *why) {
     s->was_drawn = true;
     s->layout_is_unsent |=
@@ -45,7 +47,7 @@ void stream_restart(stream *s) {
 double stream_seconds_to_wait(const stream *s) {
     double now = clock_seconds();
     return fmax(s->was_drawn ? 0 : feed_seconds_to_wait(&s->picture, now),
-                gauge_seconds_to_wait(&s->gauge, now));
+                gauge_seconds_to_wait(&s->gauge, now) - s->coding_seconds);
 }
 
 // Takes over `header`, which may be NULL.
@@ -100,7 +102,11 @@ static bool gather_patches(stream *s, patch_list *patches, const char **traced, 
 bool stream_send(stream *s, server *to, failure *why) {
     patch_list patches = {0};
     const char *traced;
+    double start = clock_seconds();
     bool ok = gather_patches(s, &patches, &traced, why);
+    if (traced)
+        s->coding_seconds =
+            fmin((s->coding_seconds + clock_seconds() - start) / 2, LONGEST_LEAD_SECONDS);
     if (ok && (patches.count || s->layout_is_unsent))
         ok = (!gauge_wants_probe(&s->gauge, clock_seconds()) ||
               send_frame(s, to, json_object(), &(patch_list){0}, why)) &&

@@ -17,6 +17,7 @@ typedef struct stream {
     canvas interface;
     picture_feed picture;
     link_gauge gauge;
+    double coding_seconds; // that recent frames took, and by which the next begins early
     SDL_Rect view;
     char title[NAME_MAX + 32];
     bool was_drawn, layout_is_unsent;

@@ -106,6 +106,7 @@ def serve(bench: Harness) -> Iterator[Result]:
         "eye": "-15,20,-3.87",
         "target": "0,20,-3.87",
         "env": "sky",
+        "exposure": 4,  # a dark picture would compress too well
         "spp": 1,
         "bounces": 4,
     }

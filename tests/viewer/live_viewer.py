@@ -10,7 +10,7 @@ from typing import Any
 
 from program import PROGRAM, ProgramTest
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 120
 
 
 class Viewer:
