@@ -59,11 +59,14 @@
     EACH(shade_hits, 5)                                                                            \
     EACH(shade_guided_hits, 5)                                                                     \
     EACH(shade_glass_hits, 4)                                                                      \
+    EACH(shade_extended_hits, 3)                                                                   \
     QUEUE(cast_shadows, 8)                                                                         \
     QUEUE(cast_shadows_to_glass, 8)                                                                \
     QUEUE(follow_shadows, 5)                                                                       \
+    QUEUE(follow_extended_shadows, 4)                                                              \
     QUEUE(finish_paths, 4)                                                                         \
     QUEUE(finish_simple_paths, 5)                                                                  \
+    QUEUE(finish_extended_paths, 3)                                                                \
     EACH(weigh_pieces, 8)                                                                          \
     EACH(order_pieces, 8)                                                                          \
     EACH(index_bins, 8)                                                                            \

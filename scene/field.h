@@ -45,7 +45,7 @@ typedef struct field {
 #define FIELD_UNSET (-1.0f)
 
 enum {
-    MOST_KEYS = 32 // of one variant of a record
+    MOST_KEYS = 64 // of one variant of a record
 };
 
 // NULL if the table has no plain value by that key.

@@ -54,5 +54,8 @@
 #define MAX_EXPOSURE 64.0
 #define MAX_BACKGROUND_BLUR 45.0 // degrees
 #define MAX_WIRE_WIDTH 100.0
+#define MAX_DISPERSION 100.0f
+#define MAX_FILM_IOR 100.0f
+#define MAX_FILM_THICKNESS 1e5f // nanometres
 #define MIN_FOV 0.001
 #define MAX_FOV 179.999

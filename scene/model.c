@@ -34,7 +34,11 @@ material material_default(void) {
                       .specular_color = v3_all(1.0f),
                       .attenuation_color = v3_all(1.0f),
                       .ior = 1.5f,
-                      .opacity = 1.0f};
+                      .opacity = 1.0f,
+                      .iridescence_ior = 1.3f,
+                      .iridescence_thickness = 400.0f,
+                      .iridescence_thickness_min = 100.0f,
+                      .diffuse_transmission_color = v3_all(1.0f)};
     for (int slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         plain.textures[slot] = NO_INDEX;
     return plain;

@@ -48,7 +48,8 @@ typedef struct scene_material {
     uint32_t id; // 0 for a vacant place
     // What was set since its model brought it: a bit for each row of material_fields, and for each
     // texture_slot.
-    uint32_t changed_values, changed_textures;
+    uint64_t changed_values;
+    uint32_t changed_textures;
     uint32_t keeper; // the id of the one object whose own copy it is, or 0
     // With a keeper and a model, it stands in for one of that model's materials.
     uint32_t original, next_stand_in;

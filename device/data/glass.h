@@ -34,5 +34,5 @@ static_assert(sizeof(shadow_aim) == 16, "shared by host and device");
 
 // Whether a surface of it has an interior, which bends and absorbs light.
 DEVICE_FN bool material_is_solid_glass(const material *m) {
-    return m->transmission > 0.0f && !(m->flags & MATERIAL_THIN);
+    return (m->transmission > 0.0f && !(m->flags & MATERIAL_THIN)) || (m->flags & MATERIAL_WAXY);
 }

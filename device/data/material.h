@@ -23,14 +23,27 @@ typedef enum texture_slot {
     TEXTURE_NORMAL, // tangent space, green towards the top of the image
     TEXTURE_CLEARCOAT_NORMAL,
     TEXTURE_BUMP, // height
+    // Those of extended materials:
+    TEXTURE_SHEEN_COLOR,
+    TEXTURE_SHEEN_ROUGHNESS,
+    TEXTURE_ANISOTROPY, // red and green are a direction in tangent space, and blue is the strength
+    TEXTURE_IRIDESCENCE,
+    TEXTURE_IRIDESCENCE_THICKNESS, // 0 stands for `iridescence_thickness_min`
+    TEXTURE_DIFFUSE_TRANSMISSION,
+    TEXTURE_DIFFUSE_TRANSMISSION_COLOR,
     TEXTURE_SLOT_COUNT
 } texture_slot;
 
 enum material_flag {
-    MATERIAL_THIN = 1,            // transmits as a sheet does: no bending, no interior
-    MATERIAL_UNLIT = 2,           // shows `color` as it is, and scatters nothing
-    MATERIAL_SINGLE_SIDED = 4,    // camera rays pass through its back
-    MATERIAL_EMITS_BOTH_SIDES = 8 // otherwise from the front alone
+    MATERIAL_THIN = 1,             // transmits as a sheet does: no bending, no interior
+    MATERIAL_UNLIT = 2,            // shows `color` as it is, and scatters nothing
+    MATERIAL_SINGLE_SIDED = 4,     // camera rays pass through its back
+    MATERIAL_EMITS_BOTH_SIDES = 8, // otherwise from the front alone
+    // The rest are only on the device; material_for_kernels() sets them.
+    MATERIAL_EXTENDED =
+        16, // has sheen, anisotropy, iridescence, dispersion or diffuse transmission
+    MATERIAL_ANISOTROPIC = 32,
+    MATERIAL_WAXY = 64 // transmits diffusely, into an interior that absorbs
 };
 
 typedef struct ALIGNED(16) material {
@@ -50,8 +63,23 @@ typedef struct ALIGNED(16) material {
     float alpha_cutoff; // above 0, opacity from here up is solid and the rest is absent
     uint32_t flags;     // of material_flag
     uint32_t textures[TEXTURE_SLOT_COUNT]; // indices of textures, or NO_INDEX
+
+    float sheen_roughness;
+    vec3 sheen_color; // black for none
+    float anisotropy;
+    float anisotropy_rotation; // degrees, counter-clockwise from the tangent
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness, iridescence_thickness_min; // nanometres
+    float dispersion;                                       // 20 over the Abbe number
+    float diffuse_transmission;
+    vec3 diffuse_transmission_color;
 } material;
-static_assert(sizeof(material) == 144, "shared by host and device");
+static_assert(sizeof(material) == 240, "shared by host and device");
+
+// Nothing beyond this is read of a material that is not extended.
+#define BASIC_MATERIAL_BYTES (offsetof(material, textures) + TEXTURE_SHEEN_COLOR * sizeof(uint32_t))
+static_assert(BASIC_MATERIAL_BYTES == 144, "a multiple of the alignment");
 
 typedef enum texture_wrap {
     WRAP_REPEAT,
@@ -91,4 +119,17 @@ static_assert(sizeof(device_image) == 24, "shared by host and device");
 // Whether rays can pass through parts of the surface untouched.
 DEVICE_FN bool material_has_cutouts(const material *m) {
     return m->opacity < 1.0f || m->alpha_cutoff > 0.0f || m->textures[TEXTURE_OPACITY] != NO_INDEX;
+}
+
+// The same, with the flags that spare kernels a look at its later values.
+DEVICE_FN material material_for_kernels(material m) {
+    bool translucent = m.diffuse_transmission > 0.0f;
+    if (v3_largest(m.sheen_color) > 0.0f || m.anisotropy > 0.0f || m.iridescence > 0.0f ||
+        m.dispersion > 0.0f || translucent)
+        m.flags |= MATERIAL_EXTENDED;
+    if (m.anisotropy > 0.0f)
+        m.flags |= MATERIAL_ANISOTROPIC;
+    if (translucent && m.attenuation_distance > 0.0f && !(m.flags & MATERIAL_THIN))
+        m.flags |= MATERIAL_WAXY;
+    return m;
 }

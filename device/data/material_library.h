@@ -15,13 +15,31 @@ enum {
     // Entries from here on are read only where such a material's specular or its colour is below 1,
     // or textured.
     ALBEDO_TABLE_WEAK_GLASS_START = ALBEDO_TABLE_GLASS_START + ALBEDO_GLASS_SIZE,
-    ALBEDO_TABLE_SIZE = ALBEDO_TABLE_WEAK_GLASS_START + ALBEDO_GLASS_SIZE
+    // From here on, only for extended materials.
+    ALBEDO_TABLE_SHEEN_START = ALBEDO_TABLE_WEAK_GLASS_START + ALBEDO_GLASS_SIZE,
+    ALBEDO_SHEEN_SIDE = 32,
+    // From here on, only for anisotropic ones.
+    ALBEDO_TABLE_BRUSHED_START = ALBEDO_TABLE_SHEEN_START + ALBEDO_SHEEN_SIDE * ALBEDO_SHEEN_SIDE,
+    ALBEDO_BRUSHED_STRENGTHS = 7,
+    ALBEDO_BRUSHED_HEADINGS = 5,
+    ALBEDO_TABLE_SIZE = ALBEDO_TABLE_BRUSHED_START +
+                        ALBEDO_BRUSHED_STRENGTHS * ALBEDO_BRUSHED_HEADINGS * 2 * ALBEDO_SLICE_SIZE
 };
 
 typedef struct material_library {
-    DEVICE_PTR(const material) materials;
+    DEVICE_PTR(const char) materials;
     DEVICE_PTR(const texture) textures;
     DEVICE_PTR(const device_image) images;
     DEVICE_PTR(const float) albedo_table;
+    // Unless some are extended, the table holds just the first BASIC_MATERIAL_BYTES of each, so
+    // that more of them fit in the cache.
+    uint32_t material_bytes;
+    uint32_t unused;
 } material_library;
-static_assert(sizeof(material_library) == 32, "shared by host and device");
+static_assert(sizeof(material_library) == 40, "shared by host and device");
+
+#ifdef RAYSMITH_KERNELS
+DEVICE_FN const material *library_material(const material_library *library, uint32_t index) {
+    return (const material *)(library->materials + (size_t)index * library->material_bytes);
+}
+#endif

@@ -16,14 +16,22 @@ DEVICE_FN bool is_closed_solid(const world_view *world, uint32_t surface) {
     return surface != NO_INDEX && world->surfaces[surface].volume > 0.0f;
 }
 
+DEVICE_FN const material *solid_material(const world_view *world, uint32_t surface) {
+    return library_material(&world->library, world->surfaces[surface].material);
+}
+
 DEVICE_FN float solid_ior(const world_view *world, uint32_t surface) {
-    return clampf(world->library.materials[world->surfaces[surface].material].ior, 1.0f / MAX_IOR,
-                  MAX_IOR);
+    return clampf(solid_material(world, surface)->ior, 1.0f / MAX_IOR, MAX_IOR);
 }
 
 // The material that fills the space, or NO_INDEX for air.
 DEVICE_FN uint32_t media_material(const world_view *world, const media *inside) {
     return inside->solids[0] == NO_INDEX ? NO_INDEX : world->surfaces[inside->solids[0]].material;
+}
+
+// The solid that rays refract by, or NO_INDEX for air.
+DEVICE_FN uint32_t media_closed_solid(const world_view *world, const media *inside) {
+    return is_closed_solid(world, inside->solids[0]) ? inside->solids[0] : NO_INDEX;
 }
 
 DEVICE_FN float media_ior(const world_view *world, const media *inside) {
@@ -77,6 +85,7 @@ DEVICE_FN bool media_leave(const world_view *world, media *inside, uint32_t surf
 DEVICE_FN vec3 transmittance(const world_view *world, uint32_t medium, float distance) {
     if (medium == NO_INDEX)
         return v3_all(1.0f);
-    vec3 depth = v3_scale(material_absorption(&world->library.materials[medium]), -distance);
+    vec3 depth =
+        v3_scale(material_absorption(library_material(&world->library, medium)), -distance);
     return v3(expf(depth.x), expf(depth.y), expf(depth.z));
 }

@@ -142,15 +142,16 @@ DEVICE_FN vec3 target_of(const glass_shadow *shadow) {
 }
 
 // False if no light gets through.
-DEVICE_FN bool pass_through_glass(const world_view *world, glass_shadow *shadow, surface_hit *hit,
-                                  float t) {
+DEVICE_FN bool pass_through_glass(const world_view *world, shading_scope scope,
+                                  glass_shadow *shadow, surface_hit *hit, float t) {
     straight_course *course = &shadow->course;
     ray_query *leg = &shadow->leg;
     if (shadow->inside.solids[0] == course->medium)
         course->slant = v3_length(v3_cross(hit->record.normal, leg->direction));
     course->slowed += t * (1.0f - course->first_ior / media_ior(world, &shadow->inside));
 
-    bsdf scattering = bsdf_at(world, hit, leg->direction, shadow->inside, &shadow->inside);
+    bsdf scattering = bsdf_at(world, scope, hit, leg->direction, shadow->inside, &shadow->inside,
+                              &shadow->carried);
     bsdf_sample_result passed = bsdf_pass_through(&scattering);
     shadow->carried = v3_mul(shadow->carried, passed.weight);
     shadow->passes_left--;
@@ -164,7 +165,8 @@ DEVICE_FN bool pass_through_glass(const world_view *world, glass_shadow *shadow,
 
 // Takes the closest hit of its leg. True if it has another to cast; if not, `carried` is what its
 // path gains.
-DEVICE_FN bool glass_shadow_step(const world_view *world, glass_shadow *shadow, ray_hit found) {
+DEVICE_FN bool glass_shadow_step(const world_view *world, shading_scope scope, glass_shadow *shadow,
+                                 ray_hit found) {
     uint32_t medium = media_material(world, &shadow->inside);
     vec3 light = v3_all(0.0f);
     if (found.member == NO_INDEX) {
@@ -176,7 +178,7 @@ DEVICE_FN bool glass_shadow_step(const world_view *world, glass_shadow *shadow, 
         if (hit.light == shadow->light)
             light = light_of_emitter(world, &hit, shadow);
         else if (shadow->passes_left && (shadow->course.source || !is_lamp(&hit)) &&
-                 pass_through_glass(world, shadow, &hit, found.t))
+                 pass_through_glass(world, scope, shadow, &hit, found.t))
             return true;
     }
     shadow->carried = v3_largest(light) > 0.0f ? v3_mul(shadow->carried, light) : light;

@@ -30,7 +30,10 @@ DEVICE_FN float broadness(float alpha) {
 }
 
 DEVICE_FN float bsdf_broad_share(const bsdf *b) {
-    return minf(b->diffuse_chance + b->specular_chance * broadness(b->alpha) +
+    float matte = b->diffuse_chance;
+    if (b->extended)
+        matte += b->sheen_chance + b->translucent_chance;
+    return minf(matte + b->specular_chance * broadness(b->alpha) +
                     b->transmission_chance * broadness(b->transmission_alpha),
                 1.0f);
 }

@@ -1,11 +1,12 @@
-// How one point of a surface scatters light: up to four lobes, to evaluate and to sample.
+// How one point of a surface scatters light: up to six lobes, to evaluate and to sample.
 //
 // Directions are unit vectors in world space that point away from the surface: `outgoing` to the
 // viewer, `incoming` to the light. Refraction leaves out the 1/eta² by which radiance changes,
 // which cancels on the way out again; so Russian roulette can use a path's throughput as it is.
 #pragma once
 
-#include "device/material/microfacet.h"
+#include "device/material/brush.h"
+#include "device/material/sheen.h"
 
 #define CLEARCOAT_F0 0.04f // an index of refraction of 1.5
 
@@ -35,6 +36,19 @@ typedef struct bsdf {
     float coat_alpha;
     float coat;
     vec3 coat_normal;
+
+    // If not, the rest are zero. Most kernels know that, and so hold no code for them.
+    bool extended;
+
+    float sheen_chance;
+    float sheen_alpha;
+    vec3 sheen;
+
+    float translucent_chance; // Lambertian, on the far side
+    vec3 translucent;
+
+    vec2 brush_alpha; // of the specular lobe, in place of `alpha`; zero if it is isotropic
+    vec3 brush;       // its rougher direction
 } bsdf;
 
 typedef struct bsdf_value {
@@ -49,11 +63,28 @@ typedef struct bsdf_sample_result {
     bool transmitted; // `incoming` is on the far side of the geometric surface
 } bsdf_sample_result;
 
+DEVICE_FN bool bsdf_is_brushed(const bsdf *b) {
+    return b->extended && b->brush_alpha.x > 0.0f;
+}
+
+DEVICE_FN mat3 brush_frame(const bsdf *b) {
+    mat3 axes = {b->brush, v3_cross(b->normal, b->brush), b->normal};
+    return axes;
+}
+
+DEVICE_FN vec3 view_in_frame(mat3 axes, vec3 outgoing) {
+    vec3 view = mat3_apply_transposed(axes, outgoing);
+    view.z = maxf(view.z, MIN_VIEW_COSINE);
+    return view;
+}
+
 // Whether any lobe is not a delta, so that sampling a light is worth its cost.
 DEVICE_FN bool bsdf_is_rough(const bsdf *b) {
     return b->diffuse_chance > 0.0f || (b->specular_chance > 0.0f && b->alpha > 0.0f) ||
            (b->transmission_chance > 0.0f && b->transmission_alpha > 0.0f) ||
-           (b->coat_chance > 0.0f && b->coat_alpha > 0.0f);
+           (b->coat_chance > 0.0f && b->coat_alpha > 0.0f) ||
+           (b->extended && b->sheen_chance + b->translucent_chance > 0.0f) ||
+           (bsdf_is_brushed(b) && b->specular_chance > 0.0f);
 }
 
 DEVICE_FN vec3 specular_reflectance(const bsdf *b, float cosine) {
@@ -92,12 +123,36 @@ DEVICE_FN void bsdf_value_add(bsdf_value *sum, vec3 color, float chance, ggx_lob
     sum->pdf += chance * lobe.pdf;
 }
 
+DEVICE_FN void add_extended_reflections(bsdf_value *sum, const bsdf *b, vec3 incoming) {
+    float cos_in = v3_dot(b->normal, incoming);
+    vec3 half = v3_add(b->outgoing, incoming);
+    float length = v3_length(half);
+    if (!(cos_in > 0.0f && length > 1e-6f))
+        return;
+    half = v3_scale(half, 1.0f / length);
+    if (b->sheen_chance > 0.0f) {
+        float cos_out = view_cosine(b->normal, b->outgoing);
+        float value = sheen_reflection(cos_out, cos_in, v3_dot(b->normal, half), b->sheen_alpha);
+        sum->value = v3_add_scaled(sum->value, b->sheen, value / cos_out);
+        sum->pdf += b->sheen_chance * sheen_pdf(cos_in, b->sheen_alpha);
+    }
+    if (bsdf_is_brushed(b)) {
+        mat3 axes = brush_frame(b);
+        vec3 view = view_in_frame(axes, b->outgoing), light = mat3_apply_transposed(axes, incoming);
+        float pdf = brush_reflection_pdf(view, mat3_apply_transposed(axes, half), b->brush_alpha);
+        ggx_lobe lobe = {pdf * brush_unshadowed(view, light, b->brush_alpha), pdf, 0.5f * length};
+        bsdf_value_add(sum, specular_reflectance(b, lobe.facet_cosine), b->specular_chance, lobe);
+    }
+}
+
 DEVICE_FN bsdf_value eval_reflection(const bsdf *b, vec3 incoming) {
     float cosine_pdf = maxf(v3_dot(b->normal, incoming), 0.0f) * (1.0f / PI);
     bsdf_value sum = {v3_scale(b->diffuse, cosine_pdf), b->diffuse_chance * cosine_pdf};
     if (b->alpha > 0.0f) {
         ggx_lobe lobe = ggx_eval(b->normal, b->alpha, b->outgoing, incoming);
-        bsdf_value_add(&sum, specular_reflectance(b, lobe.facet_cosine), b->specular_chance, lobe);
+        if (!bsdf_is_brushed(b))
+            bsdf_value_add(&sum, specular_reflectance(b, lobe.facet_cosine), b->specular_chance,
+                           lobe);
         if (b->eta > 0.0f) {
             float share = glass_reflectance(b, lobe.facet_cosine);
             bsdf_value_add(&sum, v3_all(b->glass_reflection * share),
@@ -108,6 +163,8 @@ DEVICE_FN bsdf_value eval_reflection(const bsdf *b, vec3 incoming) {
         ggx_lobe lobe = ggx_eval(b->coat_normal, b->coat_alpha, b->outgoing, incoming);
         bsdf_value_add(&sum, v3_all(coat_reflectance(b, lobe.facet_cosine)), b->coat_chance, lobe);
     }
+    if (b->extended)
+        add_extended_reflections(&sum, b, incoming);
     return sum;
 }
 
@@ -134,6 +191,11 @@ DEVICE_FN bsdf_value bsdf_eval(const bsdf *b, vec3 incoming) {
     if (v3_dot(b->geometric_normal, incoming) > 0.0f)
         return eval_reflection(b, incoming);
     bsdf_value sum = {v3_all(0.0f), 0.0f};
+    if (b->extended) {
+        float cosine_pdf = maxf(-v3_dot(b->normal, incoming), 0.0f) * (1.0f / PI);
+        sum.value = v3_scale(b->translucent, cosine_pdf);
+        sum.pdf = b->translucent_chance * cosine_pdf;
+    }
     if (b->transmission_alpha > 0.0f) {
         // A thin sheet's lobe is the mirror image of a reflection.
         ggx_lobe lobe = b->eta > 0.0f ? glass_eval_refraction(b, incoming)
@@ -144,13 +206,13 @@ DEVICE_FN bsdf_value bsdf_eval(const bsdf *b, vec3 incoming) {
     return sum;
 }
 
+DEVICE_FN vec3 sample_facet_in(mat3 axes, vec2 alpha, vec3 outgoing, vec2 u) {
+    return frame_to_world(axes, ggx_sample_facet(view_in_frame(axes, outgoing), alpha, u));
+}
+
 DEVICE_FN vec3 sample_facet_around(vec3 normal, float alpha, vec3 outgoing, vec2 u) {
-    if (alpha == 0.0f)
-        return normal;
-    mat3 axes = frame_around(normal);
-    vec3 view = mat3_apply_transposed(axes, outgoing);
-    view.z = maxf(view.z, MIN_VIEW_COSINE);
-    return frame_to_world(axes, ggx_sample_facet(view, alpha, u));
+    return alpha == 0.0f ? normal
+                         : sample_facet_in(frame_around(normal), v2(alpha, alpha), outgoing, u);
 }
 
 // Samples the coat, specular or transmission lobe, in that order along `u_lobe`. A delta lobe's
@@ -161,7 +223,9 @@ DEVICE_FN bsdf_sample_result sample_facet_lobe(const bsdf *b, float u_lobe, vec2
     bool on_coat = u_lobe < b->coat_chance, reflects = u_lobe < reflection_chance;
     vec3 normal = on_coat ? b->coat_normal : b->normal;
     float alpha = on_coat ? b->coat_alpha : reflects ? b->alpha : b->transmission_alpha;
-    vec3 facet = sample_facet_around(normal, alpha, b->outgoing, u_direction);
+    bool brushed = bsdf_is_brushed(b) && reflects && !on_coat;
+    vec3 facet = brushed ? sample_facet_in(brush_frame(b), b->brush_alpha, b->outgoing, u_direction)
+                         : sample_facet_around(normal, alpha, b->outgoing, u_direction);
     float cosine = v3_dot(facet, b->outgoing);
 
     bsdf_sample_result result = {reflect_about(b->outgoing, facet), v3_all(0.0f), 0.0f, false};
@@ -182,7 +246,7 @@ DEVICE_FN bsdf_sample_result sample_facet_lobe(const bsdf *b, float u_lobe, vec2
 
     float side = result.transmitted ? -1.0f : 1.0f;
     bool clears = side * v3_dot(b->geometric_normal, result.incoming) > 0.0f;
-    if (alpha > 0.0f) {
+    if (alpha > 0.0f || brushed) {
         result.weight = v3_all(0.0f);
         result.pdf = clears && side * v3_dot(normal, result.incoming) > 0.0f ? 1.0f : 0.0f;
     } else if (!clears) {
@@ -195,9 +259,17 @@ DEVICE_FN bsdf_sample_result sample_facet_lobe(const bsdf *b, float u_lobe, vec2
 // The three numbers lie in [0, 1).
 DEVICE_FN bsdf_sample_result bsdf_sample(const bsdf *b, float u_lobe, vec2 u_direction) {
     bsdf_sample_result result = {b->normal, v3_all(0.0f), 0.0f, false};
-    if (u_lobe < b->coat_chance + b->specular_chance + b->transmission_chance) {
+    float facet_chance = b->coat_chance + b->specular_chance + b->transmission_chance;
+    if (u_lobe < facet_chance) {
         result = sample_facet_lobe(b, u_lobe, u_direction);
         if (result.pdf == 0.0f)
+            return result;
+    } else if (b->extended && u_lobe - facet_chance < b->sheen_chance + b->translucent_chance) {
+        result.transmitted = u_lobe - facet_chance >= b->sheen_chance;
+        vec3 local = result.transmitted ? v3_negate(sample_cosine_hemisphere(u_direction))
+                                        : sample_sheen(b->sheen_alpha, u_direction);
+        result.incoming = frame_to_world(frame_around(b->normal), local);
+        if (result.transmitted == (v3_dot(b->geometric_normal, result.incoming) > 0.0f))
             return result;
     } else {
         vec3 local = sample_cosine_hemisphere(u_direction);

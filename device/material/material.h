@@ -1,14 +1,12 @@
 // What a material does at a hit. This is the header that kernels include.
 //
 // bsdf_create stacks the layers from the top, each taking its share of the light that is left:
-// clearcoat, then metal or solid glass, then a dielectric's reflection, then diffuse or a thin
-// sheet's transmission.
+// clearcoat, then sheen, then metal or solid glass, then a dielectric's reflection, then diffuse or
+// a thin sheet's transmission.
 #pragma once
 
 #include "device/data/glass.h"
-#include "device/material/albedo_table.h"
-#include "device/material/bsdf.h"
-#include "device/material/shading_normal.h"
+#include "device/material/extended.h"
 
 // An index of refraction this close to 1 bends nothing.
 #define IOR_MATCH_TOLERANCE 0.005f
@@ -62,6 +60,10 @@ DEVICE_FN uint32_t material_tangent_uv_set(const material_library *library, cons
         index = m->textures[TEXTURE_BUMP];
     if (index == NO_INDEX)
         index = m->textures[TEXTURE_CLEARCOAT_NORMAL];
+    if (index == NO_INDEX && (m->flags & MATERIAL_ANISOTROPIC))
+        return m->textures[TEXTURE_ANISOTROPY] == NO_INDEX
+                   ? 0
+                   : library->textures[m->textures[TEXTURE_ANISOTROPY]].uv_set;
     return index == NO_INDEX ? NO_INDEX : library->textures[index].uv_set;
 }
 
@@ -76,14 +78,24 @@ DEVICE_FN vec3 schlick_albedo(ggx_albedo albedo, vec3 f0, vec3 f90) {
 }
 
 // Mixes a reflector into the specular lobe, and returns the most that it takes of any colour.
-DEVICE_FN float add_specular(bsdf *b, ggx_albedo albedo, float weight, vec3 f0, float f90) {
+DEVICE_FN float add_specular(bsdf *b, ggx_albedo albedo, float weight, vec3 f0, vec3 f90) {
     vec3 gain = v3_scale(multiple_scattering_gain(albedo, f0), weight);
-    vec3 head_on = v3_mul(gain, f0), grazing = v3_scale(gain, f90);
+    vec3 head_on = v3_mul(gain, f0), grazing = v3_mul(gain, f90);
     vec3 reflected = schlick_albedo(albedo, head_on, grazing);
     b->f0 = v3_add(b->f0, head_on);
     b->f90 = v3_add(b->f90, grazing);
     b->specular_chance += v3_mean(reflected);
     return v3_largest(reflected);
+}
+
+// The same, for a reflector of strength `specular` that a film may cover.
+DEVICE_FN float add_reflector(bsdf *b, ggx_albedo albedo, thin_film film, float light,
+                              float specular, vec3 f0, float f90) {
+    if (!(film.cover > 0.0f))
+        return add_specular(b, albedo, light * specular, f0, v3_all(f90));
+    schlick_curve filmed = curve_of_film(film, v3_scale(f0, specular), albedo);
+    return add_specular(b, albedo, light, v3_lerp(v3_scale(f0, specular), filmed.f0, film.cover),
+                        v3_lerp(v3_all(f90 * specular), filmed.f90, film.cover));
 }
 
 // Returns the share of the light that reaches the base.
@@ -129,7 +141,11 @@ DEVICE_FN void add_thin_sheet(bsdf *b, const float *table, vec3 color, float ior
     b->transmission_chance = v3_mean(color);
 }
 
-// Everything under the clearcoat, which passes it `light`.
+DEVICE_FN bool is_seen_from_inside(const material *m, const hit_record *hit) {
+    return !hit->front_face && material_is_solid_glass(m);
+}
+
+// Everything under the clearcoat and the sheen, which pass it `light`.
 DEVICE_FN void add_base(bsdf *b, const material_library *library, const material *m,
                         const hit_record *hit, vec3 color, float light, float relative_ior) {
     const uint32_t *maps = m->textures;
@@ -141,8 +157,13 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
     vec3 tint = textured_color(library, maps[TEXTURE_SPECULAR_COLOR], hit, m->specular_color);
 
     ggx_albedo albedo = ggx_albedo_lookup(table, view_cosine(b->normal, b->outgoing), b->alpha);
+    thin_film film = {0.0f, 1.0f, 0.0f};
+    if (b->extended && !is_seen_from_inside(m, hit)) {
+        add_brush(b, library, m, hit, &albedo);
+        film = film_at(library, m, hit);
+    }
     if (metallic > 0.0f)
-        add_specular(b, albedo, light * metallic, color, 1.0f);
+        add_reflector(b, albedo, film, light * metallic, 1.0f, color, 1.0f);
     light *= 1.0f - metallic;
     if (light == 0.0f)
         return;
@@ -150,7 +171,10 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
     // glTF's ior of 0, which stands for infinity, reflects as much as its reciprocal does.
     float ior = clampf(relative_ior, 1.0f / MAX_IOR, MAX_IOR);
     float contrast = fabsf(ior - 1.0f) < IOR_MATCH_TOLERANCE ? 0.0f : fabsf(ior - 1.0f);
-    if (clear > 0.0f && contrast > 0.0f && !(m->flags & MATERIAL_THIN)) {
+    bool refracts = clear > 0.0f && contrast > 0.0f && !(m->flags & MATERIAL_THIN);
+    // The lobe of glass has no colour and no brush, so it may leave reflection to the dielectric.
+    bool only_refracts = refracts && (film.cover > 0.0f || bsdf_is_brushed(b));
+    if (refracts && !only_refracts) {
         add_glass(b, table, light * clear, color, hit->front_face ? ior : 1.0f / ior,
                   specular * v3_largest(tint));
         light *= 1.0f - clear;
@@ -159,12 +183,17 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
     // Schlick's curve would make a mirror at grazing angles even of a boundary that is not there.
     vec3 f0 = v3_min(v3_scale(tint, square(contrast / (ior + 1.0f))), v3_all(1.0f));
     float f90 = minf(10.0f * contrast, 1.0f);
-    light = maxf(light - add_specular(b, albedo, light * specular, f0, f90), 0.0f);
+    light = maxf(light - add_reflector(b, albedo, film, light, specular, f0, f90), 0.0f);
     bool is_buried = relative_ior != m->ior; // a boundary between like solids, and not a sheet
-    if (clear > 0.0f)
+    if (only_refracts)
+        add_glass(b, table, light * clear, color, ior, 0.0f);
+    else if (clear > 0.0f)
         add_thin_sheet(b, table, v3_scale(is_buried ? boundary_tint(color) : color, light * clear),
                        contrast);
-    b->diffuse = v3_scale(color, light * (1.0f - clear));
+    light *= 1.0f - clear;
+    if (b->extended)
+        light = add_translucence(b, library, m, hit, light);
+    b->diffuse = v3_scale(color, light);
     b->diffuse_chance = v3_mean(b->diffuse);
 }
 
@@ -175,6 +204,11 @@ DEVICE_FN float lobe_chance(float albedo, float total) {
 // Until now each lobe's chance has held an estimate of its albedo.
 DEVICE_FN void normalize_chances(bsdf *b) {
     float total = b->diffuse_chance + b->specular_chance + b->transmission_chance + b->coat_chance;
+    if (b->extended) {
+        total += b->sheen_chance + b->translucent_chance;
+        b->sheen_chance = lobe_chance(b->sheen_chance, total);
+        b->translucent_chance = lobe_chance(b->translucent_chance, total);
+    }
     b->diffuse_chance = lobe_chance(b->diffuse_chance, total);
     b->specular_chance = lobe_chance(b->specular_chance, total);
     b->transmission_chance = lobe_chance(b->transmission_chance, total);
@@ -182,9 +216,11 @@ DEVICE_FN void normalize_chances(bsdf *b) {
 }
 
 // `outgoing` is a unit vector towards the viewer. `relative_ior` is the index of refraction behind
-// the front face over that before it.
+// the front face over that before it. Unless `extended`, the later values of a material are
+// ignored.
 DEVICE_FN bsdf bsdf_create_between(const material_library *library, const material *m,
-                                   const hit_record *hit, vec3 outgoing, float relative_ior) {
+                                   const hit_record *hit, vec3 outgoing, float relative_ior,
+                                   bool extended) {
     bsdf b;
     memset(&b, 0, sizeof b);
     b.normal = hit->shading_normal;
@@ -194,7 +230,9 @@ DEVICE_FN bsdf bsdf_create_between(const material_library *library, const materi
         return b;
 
     vec3 color = v3_min(material_albedo(library, m, hit), v3_all(1.0f));
-    bool lambertian = m->specular + m->metallic + m->transmission + m->clearcoat == 0.0f;
+    b.extended = extended && (m->flags & MATERIAL_EXTENDED);
+    bool lambertian =
+        !b.extended && m->specular + m->metallic + m->transmission + m->clearcoat == 0.0f;
     bool mapped = m->textures[TEXTURE_NORMAL] != NO_INDEX || m->textures[TEXTURE_BUMP] != NO_INDEX;
     // A Lambertian surface looks the same from everywhere, so smooth shading needs no bending.
     if (!lambertian || mapped) {
@@ -207,15 +245,17 @@ DEVICE_FN bsdf bsdf_create_between(const material_library *library, const materi
         b.diffuse_chance = v3_largest(color) > 0.0f ? 1.0f : 0.0f;
         return b;
     }
-    bool inside = !hit->front_face && material_is_solid_glass(m);
+    bool inside = is_seen_from_inside(m, hit);
     float light = inside ? 1.0f : add_clearcoat(&b, library, m, hit);
+    if (b.extended && !inside)
+        light = add_sheen(&b, library, m, hit, light);
     add_base(&b, library, m, hit, color, light, relative_ior);
     normalize_chances(&b);
     return b;
 }
 
-// Of a surface in air.
+// Of a surface in air, as if its material were not extended.
 DEVICE_FN bsdf bsdf_create(const material_library *library, const material *m,
                            const hit_record *hit, vec3 outgoing) {
-    return bsdf_create_between(library, m, hit, outgoing, m->ior);
+    return bsdf_create_between(library, m, hit, outgoing, m->ior, false);
 }

@@ -90,8 +90,9 @@ DEVICE_FN float ggx_reflection_pdf(vec3 normal, vec3 facet, float cos_out, float
 
 // Draws a facet's normal in proportion to its visible area, around +z. Stretched to alpha 1, the
 // facets form a hemisphere, whose reflections fill a spherical cap (Dupuy and Benyoub 2023).
-DEVICE_FN vec3 ggx_sample_facet(vec3 outgoing, float alpha, vec2 u) {
-    vec3 view = v3_normalize(v3(outgoing.x * alpha, outgoing.y * alpha, outgoing.z));
+// `alpha` is along x and y.
+DEVICE_FN vec3 ggx_sample_facet(vec3 outgoing, vec2 alpha, vec2 u) {
+    vec3 view = v3_normalize(v3(outgoing.x * alpha.x, outgoing.y * alpha.y, outgoing.z));
     vec3 half = v3_add(view, sample_cone(u, 1.0f + view.z));
-    return v3_normalize(v3(half.x * alpha, half.y * alpha, maxf(half.z, 1e-7f)));
+    return v3_normalize(v3(half.x * alpha.x, half.y * alpha.y, maxf(half.z, 1e-7f)));
 }

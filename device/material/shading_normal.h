@@ -34,6 +34,24 @@ DEVICE_FN image_axes image_axes_at(const texture *map, const hit_record *hit) {
     return axes;
 }
 
+// The x and y of tangent space, as seen from the front. Zero where the UVs collapse.
+typedef struct tangent_axes {
+    vec3 right, up;
+} tangent_axes;
+
+DEVICE_FN tangent_axes tangent_axes_at(const texture *map, const hit_record *hit, vec3 front) {
+    vec3 right = along_surface(v4_xyz(hit->tangent), front);
+    float handedness = hit->tangent.w;
+    if (!(v3_dot(right, right) > 0.0f)) {
+        image_axes axes = image_axes_at(map, hit);
+        right = axes.right;
+        handedness = -v3_dot(v3_cross(front, right), axes.down);
+    }
+    right = v3_normalize_or(right, v3_all(0.0f));
+    tangent_axes axes = {right, v3_scale(v3_cross(front, right), copysignf(1.0f, handedness))};
+    return axes;
+}
+
 // The hit's shading normal as texture `index`, if there is one, tilts it.
 DEVICE_FN vec3 normal_mapped(const material_library *library, uint32_t index,
                              const hit_record *hit) {
@@ -43,16 +61,8 @@ DEVICE_FN vec3 normal_mapped(const material_library *library, uint32_t index,
     vec3 tilt = v3_add_scaled(v3_all(-1.0f), texture_rgb(library, map, hit), 2.0f);
 
     vec3 front = flip_on_back_face(hit, hit->shading_normal);
-    vec3 right = along_surface(v4_xyz(hit->tangent), front);
-    float handedness = hit->tangent.w;
-    if (!(v3_dot(right, right) > 0.0f)) {
-        image_axes axes = image_axes_at(map, hit);
-        right = axes.right;
-        handedness = -v3_dot(v3_cross(front, right), axes.down);
-    }
-    right = v3_normalize_or(right, v3_all(0.0f));
-    vec3 up = v3_scale(v3_cross(front, right), copysignf(1.0f, handedness));
-    vec3 lean = v3_add_scaled(v3_scale(right, tilt.x), up, tilt.y);
+    tangent_axes axes = tangent_axes_at(map, hit, front);
+    vec3 lean = v3_add_scaled(v3_scale(axes.right, tilt.x), axes.up, tilt.y);
     vec3 mapped = v3_add_scaled(v3_scale(front, maxf(tilt.z, 0.0f)), lean, map->strength);
     return flip_on_back_face(hit, v3_normalize_or(mapped, front));
 }

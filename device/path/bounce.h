@@ -15,7 +15,8 @@ enum {
 // Kernels fix these as they are compiled, and so spend no registers on what their paths lack.
 typedef struct path_traits {
     bool guided;
-    bool glass; // may be in or at some, or have just passed through
+    bool glass;    // may be in or at some, or have just passed through
+    bool extended; // may meet extended materials; only together with `glass`
 } path_traits;
 
 typedef struct bounce_result {
@@ -185,10 +186,11 @@ DEVICE_FN bounce_result bounce_path(const shade_args *args, path_traits traits, 
     at.inside = path->medium == NO_INDEX ? media_none() : args->trails[path->id].inside;
     at.beyond = at.inside;
     at.scattering = traits.glass
-                        ? bsdf_at(world, &at.hit, r.direction, at.inside, &at.beyond)
+                        ? bsdf_at(world, path_scope(&args->wave, path->id, traits.extended),
+                                  &at.hit, r.direction, at.inside, &at.beyond, &path->throughput)
                         : bsdf_create(&world->library, at.hit.look, record, v3_negate(r.direction));
     bool is_rough = bsdf_is_rough(&at.scattering);
-    at.spot.cell = NULL;
+    memset(&at.spot, 0, sizeof at.spot);
     if (traits.guided && is_rough) {
         result.lesson.broad = bsdf_broad_share(&at.scattering);
         at.spot =

@@ -1,6 +1,7 @@
 // Where paths start.
 #pragma once
 
+#include "device/glass/boundary.h"
 #include "device/kernel_list.h"
 #include "device/light/lights.h"
 #include "device/path/projection.h"
@@ -14,12 +15,20 @@ enum {
     DIMENSION_LIGHT,
     DIMENSION_SCATTER,
     DIMENSION_ROULETTE,
-    DIMENSIONS_PER_BOUNCE = 4
+    DIMENSIONS_PER_BOUNCE = 4,
+    DIMENSION_SPECTRUM = 0x7fffffff // one for the whole path, beyond those of any bounce
 };
 
 DEVICE_FN sampler path_sampler(const wave_desc *wave, uint32_t path) {
     return sampler_create(wave->seed, path_pixel_in_view(wave, path),
                           wave->first_sample + path % wave->sample_count);
+}
+
+DEVICE_FN shading_scope path_scope(const wave_desc *wave, uint32_t path, bool extended) {
+    shading_scope scope = {extended, v2(0.0f, 0.0f)};
+    if (extended)
+        scope.spectrum = sample_2d(path_sampler(wave, path), DIMENSION_SPECTRUM);
+    return scope;
 }
 
 // Where the camera has no ray, `t_max` is 0: it then meets nothing, not even the environment.

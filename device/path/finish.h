@@ -5,9 +5,10 @@
 #include "device/path/wavefront.h"
 
 // The light that each lane's shadow ray brings, if it has one.
-DEVICE_FN vec3 cast_shadows_together(const shade_args *args, bool to_glass, walk_entry *stack,
+DEVICE_FN vec3 cast_shadows_together(const shade_args *args, path_traits traits, walk_entry *stack,
                                      uint32_t bounce, uint32_t path, const bounce_result *result) {
     const world_view *world = &args->world;
+    bool to_glass = traits.glass && args->aims;
     uint32_t list = path_world(&args->wave, path);
     ray_hit hit = cast_together(world, list, stack, &result->shadow, result->casts_shadow,
                                 to_glass ? CLOSEST_HIT : ANY_HIT);
@@ -20,7 +21,11 @@ DEVICE_FN vec3 cast_shadows_together(const shade_args *args, bool to_glass, walk
         memset(&shadow, 0, sizeof shadow);
         if (meets_glass)
             shadow = follow_shadow(args, bounce, path, &result->shadow, &hit, result->aim);
-        gained = v3_add(gained, follow_together(world, list, stack, &shadow, hit, meets_glass));
+        gained = v3_add(gained,
+                        traits.extended
+                            ? follow_extended_together(world, path_scope(&args->wave, path, true),
+                                                       list, stack, &shadow, hit, meets_glass)
+                            : follow_together(world, list, stack, &shadow, hit, meets_glass));
     }
     return gained;
 }
@@ -59,8 +64,8 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_que
             rays_cast += (uint32_t)result.continues + result.casts_shadow;
         }
         if (warp_count(result.casts_shadow))
-            radiance = v3_add(radiance, cast_shadows_together(args, traits.glass && args->aims,
-                                                              stack, bounce, path.id, &result));
+            radiance = v3_add(radiance,
+                              cast_shadows_together(args, traits, stack, bounce, path.id, &result));
         if (alive && !result.continues)
             args->radiance[path.id] = v4(radiance.x, radiance.y, radiance.z, 0.0f);
         bounce++;
@@ -69,11 +74,15 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_que
 }
 
 DEVICE_FN void finish_paths(const shade_args *args, work_queue *queue) {
-    finish_queue(args, any_traits(args), queue);
+    finish_queue(args, glass_traits(args, false), queue);
+}
+
+DEVICE_FN void finish_extended_paths(const shade_args *args, work_queue *queue) {
+    finish_queue(args, glass_traits(args, true), queue);
 }
 
 // For a world with no glass, and paths with no guide.
 DEVICE_FN void finish_simple_paths(const shade_args *args, work_queue *queue) {
-    path_traits none = {false, false};
+    path_traits none = {false, false, false};
     finish_queue(args, none, queue);
 }

@@ -54,12 +54,14 @@ DEVICE_FN bool involves_glass(const shade_args *args, uint32_t item) {
     if (args->hits[item].member == NO_INDEX)
         return false;
     const surface_record *surface = surface_at(world, args->hits[item]);
-    return surface->clear || material_is_solid_glass(&world->library.materials[surface->material]);
+    const material *look = library_material(&world->library, surface->material);
+    return surface->clear || material_is_solid_glass(look) || (look->flags & MATERIAL_EXTENDED);
 }
 
 // Glass takes several times the registers of anything else, so it waits for a kernel of its own.
+// Extended materials wait with it.
 DEVICE_FN void shade_unless_glass(const shade_args *args, bool guided, uint32_t item) {
-    path_traits traits = {guided, false};
+    path_traits traits = {guided, false, false};
     if (args->glass_items && involves_glass(args, item))
         args->glass_items[atomic_add(args->glass_count, 1)] = item;
     else
@@ -74,11 +76,15 @@ DEVICE_FN void shade_guided_hits(const shade_args *args, uint32_t item) {
     shade_unless_glass(args, true, item);
 }
 
-DEVICE_FN path_traits any_traits(const shade_args *args) {
-    path_traits traits = {args->guide.nodes != NULL, true};
+DEVICE_FN path_traits glass_traits(const shade_args *args, bool extended) {
+    path_traits traits = {args->guide.nodes != NULL, true, extended};
     return traits;
 }
 
 DEVICE_FN void shade_glass_hits(const shade_args *args, uint32_t item) {
-    shade_hit(args, any_traits(args), args->glass_items[item]);
+    shade_hit(args, glass_traits(args, false), args->glass_items[item]);
+}
+
+DEVICE_FN void shade_extended_hits(const shade_args *args, uint32_t item) {
+    shade_hit(args, glass_traits(args, true), args->glass_items[item]);
 }

@@ -12,7 +12,7 @@ typedef struct hit_record {
     vec2 uv[2];
     vec4 color; // of the vertices; white where there are none
 
-    // The rest is filled in only for materials with a normal or bump map.
+    // The rest is filled in only for materials with a normal or bump map, or anisotropy.
     vec3 dp_du, dp_dv; // how the point moves with that map's UV set; zero where UVs collapse
     vec4 tangent;      // the mesh's own, for the front face, w its handedness; zero if it has none
 } hit_record;

@@ -54,7 +54,7 @@ DEVICE_FN surface_hit describe_surface(const world_view *world, const hittable *
     hit.surface = surface_index(object, at.primitive);
     surface_record surface = world->surfaces[hit.surface];
     hit.clear = surface.clear;
-    hit.look = &world->library.materials[surface.material];
+    hit.look = library_material(&world->library, surface.material);
     hit.light = surface.light;
 
     surface_query query = {

@@ -158,7 +158,8 @@ static void cast_shadows_through_glass(const wave_buffers *buffers, device *dev,
     shadows.hits = buffers->hits.address; // shading has done with them
     shadows.glass_count = glass_count.address;
     launch_cast_shadows_to_glass(dev, (work_size){path_count(job), shade->shadow_count}, &shadows);
-    launch_follow_shadows(dev, work_counted(path_count(job), glass_count), shade);
+    (job->has_extended ? launch_follow_extended_shadows : launch_follow_shadows)(
+        dev, work_counted(path_count(job), glass_count), shade);
 }
 
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
@@ -169,14 +170,16 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     for (uint32_t bounce = 0;; bounce++) {
         shade_args shade = bounce_args(buffers, job, bounce);
         if (bounce == job->queued_bounces) {
-            (is_guided || job->has_glass ? launch_finish_paths
-                                         : launch_finish_simple_paths)(dev, alive, &shade);
+            (job->has_extended             ? launch_finish_extended_paths
+             : is_guided || job->has_glass ? launch_finish_paths
+                                           : launch_finish_simple_paths)(dev, alive, &shade);
             return;
         }
         cast_paths(buffers, dev, job, bounce, alive);
         (is_guided ? launch_shade_guided_hits : launch_shade_hits)(dev, alive, &shade);
         if (job->has_glass)
-            launch_shade_glass_hits(dev, (work_size){most, shade.glass_count}, &shade);
+            (job->has_extended ? launch_shade_extended_hits : launch_shade_glass_hits)(
+                dev, (work_size){most, shade.glass_count}, &shade);
         if (bounce == job->desc.bounces)
             return;
         if (aims_through_glass(job))

@@ -19,7 +19,8 @@ typedef struct wave_job {
     // Bounces that go through the queues, before finish_paths takes over.
     uint32_t queued_bounces;
     bool has_glass, has_clear_glass;
-    guide_view guide; // zeroed for none
+    bool has_extended; // materials, whose kernels then stand in for those of glass
+    guide_view guide;  // zeroed for none
 } wave_job;
 
 enum {

@@ -2,7 +2,7 @@
 
 bool needs_box_mapping(const world *w, const scene *s, const placement *placed) {
     if (placed->kind != PLACED_MESH ||
-        !w->materials.traits.items[material_to_device(placed->material)].is_textured)
+        !w->materials.traits.items[material_to_device(placed->material)].needs_uvs)
         return false;
     const mesh *source = &s->meshes.items[placed->index];
     return source->triangle_count && !source->uvs[0] && !source->uvs[1];

@@ -44,23 +44,26 @@ static material_traits traits_of(const material *m) {
                                      (m->flags & MATERIAL_SINGLE_SIDED ? GAP_BACK : 0),
                              .is_solid_glass = material_is_solid_glass(m),
                              .is_clear = m->transmission > 0.0f && may_be_smooth,
-                             .is_textured = has_textures(m),
+                             .is_extended = m->flags & MATERIAL_EXTENDED,
+                             .needs_uvs = has_textures(m) || (m->flags & MATERIAL_ANISOTROPIC),
                              .brightness = brightness};
 }
 
 static bool surfaces_differ(material_traits a, material_traits b) {
     return a.gaps != b.gaps || a.is_solid_glass != b.is_solid_glass || a.is_clear != b.is_clear ||
-           a.is_textured != b.is_textured;
+           a.is_extended != b.is_extended || a.needs_uvs != b.needs_uvs;
 }
 
 // The table's later parts take a CPU tens of milliseconds, and few scenes read them.
 static uint32_t albedo_entries_needed(const material *m) {
+    if (m->flags & MATERIAL_EXTENDED)
+        return m->anisotropy > 0.0f ? ALBEDO_TABLE_SIZE : ALBEDO_TABLE_BRUSHED_START;
     if (m->transmission == 0.0f || m->roughness == 0.0f || (m->flags & MATERIAL_THIN))
         return ALBEDO_TABLE_GLASS_START;
     bool weakened = m->specular * v3_largest(m->specular_color) < 1.0f || m->specular < 1.0f ||
                     m->textures[TEXTURE_SPECULAR] != NO_INDEX ||
                     m->textures[TEXTURE_SPECULAR_COLOR] != NO_INDEX;
-    return weakened ? ALBEDO_TABLE_SIZE : ALBEDO_TABLE_WEAK_GLASS_START;
+    return weakened ? ALBEDO_TABLE_SHEEN_START : ALBEDO_TABLE_WEAK_GLASS_START;
 }
 
 static void extend_albedo_table(material_store *store, device *dev, uint32_t entries) {
@@ -83,9 +86,21 @@ static material clay_version(const material *m) {
 
 static material material_on_device(const scene *s, uint32_t index) {
     const scene_material *own = index ? &s->materials.items[index - 1] : NULL;
-    material values = own ? own->values : material_default();
+    material values = own ? material_for_kernels(own->values) : material_default();
     return s->settings.clay && !(own && scene_material_is_lamp(own)) ? clay_version(&values)
                                                                      : values;
+}
+
+// Packs `values` in place.
+static void store_materials(material_store *store, device *dev, material *values, uint32_t count) {
+    size_t bytes = BASIC_MATERIAL_BYTES;
+    for (uint32_t i = 0; i < count; i++)
+        if (values[i].flags & MATERIAL_EXTENDED)
+            bytes = sizeof(material);
+    for (uint32_t i = 0; i < count; i++)
+        memmove((char *)values + i * bytes, &values[i], bytes);
+    store->material_bytes = (uint32_t)bytes;
+    device_store(dev, &store->material_buffer, values, count * bytes);
 }
 
 bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
@@ -112,7 +127,7 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
         albedo_entries = maxu(albedo_entries, albedo_entries_needed(&values[i]));
     }
     store->traits.count = count;
-    device_store(dev, &store->material_buffer, values, count * sizeof *values);
+    store_materials(store, dev, values, count);
     device_store(dev, &store->texture_buffer, s->textures.items,
                  s->textures.count * sizeof(texture));
     extend_albedo_table(store, dev, albedo_entries);

@@ -9,7 +9,8 @@ typedef struct material_traits {
     uint16_t gaps;
     bool is_solid_glass;
     bool is_clear; // as in surface_record
-    bool is_textured;
+    bool is_extended;
+    bool needs_uvs;
     float brightness; // mean emitted radiance, both sides together; 0 if it is no light
 } material_traits;
 
@@ -24,6 +25,7 @@ typedef struct material_store {
     ARRAY(stored_pixels) pixels;
     device_buffer material_buffer, texture_buffer, image_buffer, albedo_table;
     bool any_glows;
+    uint32_t material_bytes; // as in a material_library
     uint32_t albedo_entries; // that have been filled
 } material_store;
 

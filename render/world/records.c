@@ -80,6 +80,7 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
         w->glass.solid += traits.is_solid_glass;
         w->glass.closed += surface->volume > 0.0f;
         w->glass.clear += traits.is_clear;
+        w->glass.extended += traits.is_extended;
     }
     for (uint32_t i = 0; i < w->lights.placements.count; i++) {
         surface_record *surface = surface_of(w, w->lights.placements.items[i]);

@@ -14,6 +14,7 @@ typedef struct light_store {
 // How many surfaces are of each kind.
 typedef struct glass_census {
     uint32_t solid, closed, clear;
+    uint32_t extended; // materials, which go through the queues of glass
 } glass_census;
 
 // From a few of the world's shapes and meshes, so that it costs nothing however many there are.
@@ -63,5 +64,5 @@ static inline device_address world_handle(const world *w, size_t offset) {
 }
 
 static inline bool world_has_glass(const world *w) {
-    return w->glass.solid || w->glass.clear;
+    return w->glass.solid || w->glass.clear || w->glass.extended;
 }

@@ -29,7 +29,7 @@ bool edit_set_material_values(draft *d, uint32_t index, const material *values, 
     scene_material changed = d->scene.materials.items[index];
     for (uint32_t row = 0; material_fields[row].key; row++)
         if (field_differs(&material_fields[row], &changed.values, values))
-            changed.changed_values |= 1u << row;
+            changed.changed_values |= 1ull << row;
     changed.values = *values;
     return edit_set_material(d, index, &changed, why);
 }
@@ -165,9 +165,8 @@ texture texture_showing(const scene *s, uint32_t material_index, texture_slot sl
 bool edit_show_texture(draft *d, uint32_t material_index, texture_slot slot, const texture *value,
                        failure *why) {
     material values = d->scene.materials.items[material_index].values;
-    const field *multiplied = field_named(material_fields, texture_slot_names[slot]);
-    if (values.textures[slot] == NO_INDEX && multiplied)
-        field_set(multiplied, &values, (field_value){{1, 1, 1}});
+    if (values.textures[slot] == NO_INDEX)
+        material_yield_to_texture(&values, slot);
     return edit_set_material_values(d, material_index, &values, why) &&
            edit_set_texture(d, material_index, slot, value, why);
 }

@@ -12,7 +12,7 @@ static bool read_change(reader *r, json_node node, scene_material *changed, fail
     for (uint32_t row = 0; material_fields[row].key; row++) {
         const char *key = material_fields[row].key;
         if (json_member(&node, key).value || (strength.value && strcmp(key, "emission") == 0))
-            changed->changed_values |= 1u << row;
+            changed->changed_values |= 1ull << row;
     }
     for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
         if (json_member(&textures, texture_slot_names[slot]).value)

@@ -9,10 +9,27 @@ const char *const projection_names[] = {"perspective", "orthographic", "fisheye"
                                         NULL};
 const char *const environment_names[] = {"none", "constant", "sky", "image", "studio", NULL};
 const char *const material_type_names[] = {"diffuse", "plastic", "metal", "glass", "emitter", NULL};
-const char *const texture_slot_names[] = {
-    "color",    "opacity",          "metallic",     "roughness", "emission",
-    "specular", "specular_color",   "transmission", "clearcoat", "clearcoat_roughness",
-    "normal",   "clearcoat_normal", "bump",         NULL};
+const char *const texture_slot_names[] = {"color",
+                                          "opacity",
+                                          "metallic",
+                                          "roughness",
+                                          "emission",
+                                          "specular",
+                                          "specular_color",
+                                          "transmission",
+                                          "clearcoat",
+                                          "clearcoat_roughness",
+                                          "normal",
+                                          "clearcoat_normal",
+                                          "bump",
+                                          "sheen_color",
+                                          "sheen_roughness",
+                                          "anisotropy",
+                                          "iridescence",
+                                          "iridescence_thickness",
+                                          "diffuse_transmission",
+                                          "diffuse_transmission_color",
+                                          NULL};
 const char *const object_type_names[] = {"group",      "mesh",      "point_light",
                                          "spot_light", "sun_light", SHAPE_LIST(SHAPE_WORD) NULL};
 static const char *const channel_names[] = {"r", "g", "b", "a", NULL};
@@ -104,6 +121,18 @@ const field material_fields[] = {
     {"single_sided", FIELD_FLAG, AT(flags), .detail = MATERIAL_SINGLE_SIDED},
     {"emits_both_sides", FIELD_FLAG, AT(flags), .detail = MATERIAL_EMITS_BOTH_SIDES},
     {SPECIAL("textures")},
+    {"sheen_color", FIELD_COLOR, AT(sheen_color), FRACTION},
+    {"sheen_roughness", FIELD_FLOAT, AT(sheen_roughness), FRACTION},
+    {"anisotropy", FIELD_FLOAT, AT(anisotropy), FRACTION},
+    {"anisotropy_rotation", FIELD_FLOAT, AT(anisotropy_rotation), .min = -360, .max = 360},
+    {"iridescence", FIELD_FLOAT, AT(iridescence), FRACTION},
+    {"iridescence_ior", FIELD_FLOAT, AT(iridescence_ior), .min = 1, .max = MAX_FILM_IOR},
+    {"iridescence_thickness", FIELD_FLOAT, AT(iridescence_thickness), .max = MAX_FILM_THICKNESS},
+    {"iridescence_thickness_min", FIELD_FLOAT, AT(iridescence_thickness_min),
+     .max = MAX_FILM_THICKNESS},
+    {"dispersion", FIELD_FLOAT, AT(dispersion), .max = MAX_DISPERSION},
+    {"diffuse_transmission", FIELD_FLOAT, AT(diffuse_transmission), FRACTION},
+    {"diffuse_transmission_color", FIELD_COLOR, AT(diffuse_transmission_color), FRACTION},
     {0},
 };
 static_assert(COUNT_OF(material_fields) <= MOST_KEYS, "a scene_material has a bit for each");
@@ -218,6 +247,12 @@ scene_object object_of_type(uint32_t type) {
     return object;
 }
 
+void material_yield_to_texture(material *m, texture_slot slot) {
+    const field *multiplied = field_named(material_fields, texture_slot_names[slot]);
+    if (multiplied && slot != TEXTURE_IRIDESCENCE_THICKNESS)
+        field_set(multiplied, m, (field_value){{1, 1, 1}});
+}
+
 material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]) {
     material m = material_default();
     if (type == MATERIAL_TYPE_PLASTIC) {
@@ -237,16 +272,17 @@ material material_of_type(material_type type, const uint32_t textures[TEXTURE_SL
     }
     for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {
         m.textures[slot] = textures[slot];
-        for (const field *row = material_fields; textures[slot] != NO_INDEX && row->key; row++)
-            if (strcmp(row->key, texture_slot_names[slot]) == 0)
-                field_set(row, &m, (field_value){{1, 1, 1}});
+        if (textures[slot] != NO_INDEX)
+            material_yield_to_texture(&m, slot);
     }
     return m;
 }
 
 texture texture_for_slot(texture_slot slot, uint32_t image_index) {
     texture map = texture_default(image_index);
-    map.srgb = slot == TEXTURE_COLOR || slot == TEXTURE_EMISSION || slot == TEXTURE_SPECULAR_COLOR;
+    map.srgb = slot == TEXTURE_COLOR || slot == TEXTURE_EMISSION ||
+               slot == TEXTURE_SPECULAR_COLOR || slot == TEXTURE_SHEEN_COLOR ||
+               slot == TEXTURE_DIFFUSE_TRANSMISSION_COLOR;
     return map;
 }
 

@@ -40,7 +40,9 @@ typedef enum material_type {
     MATERIAL_TYPE_EMITTER
 } material_type;
 
-// The defaults of a material with these textures. A value that a texture multiplies starts at 1.
+// Sets to 1 the value that a texture in this slot multiplies, if it has one and it is not a length.
+void material_yield_to_texture(material *m, texture_slot slot);
+// The defaults of a material with these textures, to which it has yielded.
 material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]);
 texture texture_for_slot(texture_slot slot, uint32_t image_index);
 

@@ -120,6 +120,23 @@ void write_materials(writer *w) {
     write_close(&w->json, '}', true);
 }
 
+static bool needs_added_keys(const material *values) {
+    material usual = material_default();
+    bool needs = filled_slots(values) >> TEXTURE_SHEEN_COLOR;
+    for (const field *row = field_named(material_fields, "sheen_color"); row->key; row++)
+        needs |= field_differs(row, values, &usual);
+    return needs;
+}
+
+// A model's are written only if they were changed, or it has no file; either takes added keys.
+bool materials_need_added_keys(const scene *s) {
+    for (uint32_t i = 0; i < s->materials.count; i++)
+        if (s->materials.items[i].model == NO_INDEX &&
+            needs_added_keys(&s->materials.items[i].values))
+            return true;
+    return false;
+}
+
 // The material that the part shows, if it differs from the file's; else NULL.
 static const scene_material *changed_material(const scene *s, const scene_object *object,
                                               const model_part *part) {

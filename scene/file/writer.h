@@ -38,6 +38,7 @@ void write_awaited_camera(writer *w, const camera *view, const awaited_camera *a
 void write_keyframes(json_writer *w, const keyframes *all, uint32_t variant);
 
 // Whether they need more than the first release reads.
+bool materials_need_added_keys(const scene *s);
 bool objects_need_added_keys(const scene *s);
 void write_objects(writer *w);
 

@@ -23,7 +23,9 @@ static bool has_black_material(void *context, const placement *placed) {
     if (placed->kind == PLACED_LIGHT || placed->material == NO_INDEX)
         return placed->kind == PLACED_LIGHT;
     const material *m = &s->materials.items[placed->material].values;
-    return v3_largest(m->color) + v3_largest(m->emission) + m->specular + m->clearcoat == 0.0f;
+    return v3_largest(m->color) + v3_largest(m->emission) + m->specular + m->clearcoat +
+               v3_largest(m->sheen_color) + m->iridescence + m->diffuse_transmission ==
+           0.0f;
 }
 
 static bool is_dark_mesh(void *context, const placement *placed) {

@@ -7,7 +7,8 @@ static void show_back(scene_material *shown) {
     if (!(shown->values.flags & MATERIAL_SINGLE_SIDED))
         return;
     shown->values.flags &= ~(uint32_t)MATERIAL_SINGLE_SIDED;
-    shown->changed_values |= 1u << (field_named(material_fields, "single_sided") - material_fields);
+    shown->changed_values |=
+        1ull << (field_named(material_fields, "single_sided") - material_fields);
 }
 
 void overrides_prepare_scene(const scene_overrides *overrides, scene *s) {

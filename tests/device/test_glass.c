@@ -177,6 +177,66 @@ static void light_through_glass_is_counted_once(void **state) {
     }
 }
 
+#define FLINT "{'type': 'glass', 'dispersion': 10}"
+
+// Head-on, a slab passes 2n / (n² + 1). This is the mean over a channel's band, by Cauchy's
+// equation.
+static double passed_by_flint(double middle_wavelength) {
+    double sum = 0;
+    for (int step = 0; step < 100; step++) {
+        double ior = 1.5 + 0.25 * (523655 / pow(middle_wavelength + step - 49.5, 2) - 1.5168);
+        sum += 2 * ior / (ior * ior + 1);
+    }
+    return sum / 100;
+}
+
+// Only light sampling finds the sun. Scattered rays find the large lamp too, and share it with
+// that.
+static void each_channel_has_its_own_index_and_is_counted_once(void **state) {
+    (void)state;
+    static const char *const lights[] = {
+        SUN, "{'type': 'disk', 'radius': 0.5, 'position': [0, 2, 0], 'rotation': [180, 0, 0], "
+             "'material': {'type': 'emitter'}}"};
+    for (size_t i = 0; i < COUNT_OF(lights); i++) {
+        char objects[512];
+        snprintf(objects, sizeof objects, "%s," SLAB(10, 0.001, 1, FLINT), lights[i]);
+        double bare = mean_radiance(floor_under(lights[i])).x;
+        dvec3 seen = d3_scale(mean_radiance(floor_under(objects)), 1 / bare);
+        assert_near(seen.x, passed_by_flint(615), 0.008);
+        assert_near(seen.y, passed_by_flint(545), 0.008);
+        assert_near(seen.z, passed_by_flint(465), 0.008);
+    }
+}
+
+static void dispersion_keeps_a_furnace_white(void **state) {
+    (void)state;
+    static const char *const solids[] = {
+        BALL(1, 0, FLINT), BALL(1, 0, FLINT) "," BALL(0.5, 0, ICE),
+        BALL(1, 0, "{'type': 'glass', 'dispersion': 5, 'roughness': 0.3}")};
+    for (size_t i = 0; i < COUNT_OF(solids); i++) {
+        dvec3 seen = mean_radiance(scene_from_json(
+            "'render': {'size': [16, 16], 'spp': 128}, 'environment': [1, 1, 1], 'objects': [%s],"
+            "'camera': {'eye': [0, 2, 5], 'target': [0, 2, 0], 'fov': 18}",
+            solids[i]));
+        assert_near(d3_length(d3_sub(seen, d3(1, 1, 1))), 0, 0.025);
+    }
+}
+
+static void a_leaf_passes_light_and_wax_absorbs_it(void **state) {
+    (void)state;
+    assert_within_2_percent(
+        seen_through("{'type': 'quad', 'size': 1, 'material': {'color': 0, 'diffuse_transmission': "
+                     "0.5, 'diffuse_transmission_color': 0.6}}",
+                     5, INTEGRATOR_AUTO),
+        0.3);
+    // Diffuse light that crosses a unit of optical depth keeps 2 E₃(1) of itself.
+    assert_within_2_percent(seen_through(SLAB(50, 0.1, -2.9,
+                                              "{'diffuse_transmission': 1, 'attenuation_color': "
+                                              "0.36787944, 'attenuation_distance': 0.1}"),
+                                         5, INTEGRATOR_AUTO),
+                            0.21938);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(solids_refract_against_each_other_and_keep_their_absorption),
@@ -186,6 +246,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_sun_does_not_shine_straight_through_a_lens),
         cmocka_unit_test(a_lamp_in_a_bulb_is_as_bright_far_from_the_origin),
         cmocka_unit_test(light_through_glass_is_counted_once),
+        cmocka_unit_test(each_channel_has_its_own_index_and_is_counted_once),
+        cmocka_unit_test(dispersion_keeps_a_furnace_white),
+        cmocka_unit_test(a_leaf_passes_light_and_wax_absorbs_it),
     };
     return run_device_tests(tests, argc, argv);
 }

@@ -43,6 +43,10 @@ static void white_things_vanish_in_a_furnace(void **state) {
                            "'type': 'glass', 'roughness': 0.4",
                            "'type': 'glass', 'roughness': 0.3, 'thin': true",
                            "'clearcoat': 1, 'clearcoat_roughness': 0.2",
+                           "'sheen_color': 1, 'sheen_roughness': 0.4",
+                           "'type': 'metal', 'anisotropy': 0.7",
+                           "'type': 'metal', 'iridescence': 1",
+                           "'type': 'plastic', 'diffuse_transmission': 0.5",
                            "'opacity': 0.5"};
     for (uint32_t look = 0; look < COUNT_OF(looks); look++)
         for (uint32_t shape = 0; shape <= SHAPE_COUNT; shape++) {

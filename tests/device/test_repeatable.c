@@ -78,10 +78,8 @@ static void cutting_the_work_changes_no_pixel(void **state) {
 
 // On the CPU this is what runs the kernels that a GPU uses for its first bounces. On a GPU the two
 // routes are compiled apart, and may round differently; a build always takes the same one.
-static void queues_and_whole_paths_agree(void **state) {
-    (void)state;
+static void assert_queues_and_whole_paths_agree(scene s) {
     const uint32_t queued[] = {2, MOST_QUEUED_BOUNCES}, bounces[] = {0, 2, 20};
-    scene s = repeated_scene();
     renderer *r = renderer_with(&s);
     for (uint32_t i = 0; i < COUNT_OF(bounces); i++) {
         s.settings.bounces = bounces[i];
@@ -98,6 +96,46 @@ static void queues_and_whole_paths_agree(void **state) {
         }
         image_free(&expected);
     }
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
+static void queues_and_whole_paths_agree(void **state) {
+    (void)state;
+    assert_queues_and_whole_paths_agree(repeated_scene());
+}
+
+// Some materials stay as they were, so that paths pass between the two kinds of kernel.
+static void queues_and_whole_paths_agree_on_extended_materials(void **state) {
+    (void)state;
+    for (uint32_t first = 0; first < 2; first++) {
+        scene s = repeated_scene();
+        for (uint32_t i = first; i < s.materials.count; i += 2) {
+            material *m = &s.materials.items[i].values;
+            m->sheen_color = v3(0.3f, 0.1f, 0.2f);
+            m->anisotropy = m->iridescence = m->diffuse_transmission = 0.5f;
+            m->dispersion = 3;
+        }
+        assert_queues_and_whole_paths_agree(s);
+    }
+}
+
+static void an_extended_material_changes_no_other(void **state) {
+    (void)state;
+    scene s = repeated_scene();
+    image expected = render_scene(&s);
+    for (uint32_t i = 0; i < s.materials.count; i++)
+        if (s.materials.items[i].values.specular > 0 && !s.materials.items[i].values.transmission)
+            s.materials.items[i].values.dispersion = 1; // which only glass shows
+    renderer *r = renderer_with(&s);
+    assert_true(r->tracer.world.glass.extended > 0);
+    image picture = render_loaded(r, &s);
+    if (testing_gpu())
+        assert_near(worst_tile_error(&expected, &picture, 64, 0.02), 0.0, 0.005);
+    else
+        assert_same_bytes(&expected, &picture);
+    image_free(&picture);
+    image_free(&expected);
     renderer_destroy(r);
     scene_free(&s);
 }
@@ -205,6 +243,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(runs_and_thread_counts_agree),
         cmocka_unit_test(cutting_the_work_changes_no_pixel),
         cmocka_unit_test(queues_and_whole_paths_agree),
+        cmocka_unit_test(queues_and_whole_paths_agree_on_extended_materials),
+        cmocka_unit_test(an_extended_material_changes_no_other),
         cmocka_unit_test(sharing_a_tree_changes_no_pixel),
         cmocka_unit_test(refining_the_trees_changes_no_pixel),
         cmocka_unit_test(a_renderer_remembers_nothing_of_its_last_picture),

@@ -31,6 +31,13 @@ static inline hit_record flat_hit(void) {
                         .dp_dv = {0, -1, 0}};
 }
 
+// As the kernels for extended materials make it.
+static inline bsdf shaded(const material_library *library, const material *m, const hit_record *hit,
+                          vec3 outgoing) {
+    material flagged = material_for_kernels(*m);
+    return bsdf_create_between(library, &flagged, hit, outgoing, m->ior, true);
+}
+
 static inline vec3 view_at(float cosine) {
     float sine = safe_sqrt(1.0f - square(cosine));
     return v3(0.6f * sine, 0.8f * sine, cosine);

@@ -6,6 +6,7 @@ typedef struct lobe_mix {
     const char *name;
     float metallic, specular, transmission, clearcoat, ior;
     uint32_t flags;
+    float sheen, anisotropy, rotation, iridescence, translucency;
 } lobe_mix;
 
 enum {
@@ -17,17 +18,29 @@ enum {
 };
 
 static const lobe_mix MIXES[] = {
-    [LAMBERTIAN] = {"Lambertian", 0, 0, 0, 0, 1.5f, 0},
-    [METAL] = {"metal", 1, 1, 0, 0, 1.5f, 0},
-    [PLASTIC] = {"plastic", 0, 1, 0, 0, 1.5f, 0},
-    [GLASS] = {"glass", 0, 1, 1, 0, 1.5f, 0},
-    [SHEET] = {"thin sheet", 0, 1, 1, 0, 1.5f, MATERIAL_THIN},
-    {"coated matte", 0, 0, 0, 1, 1.5f, 0},
-    {"water", 0, 1, 1, 0, 1.33f, 0},
-    {"diamond", 0, 1, 1, 0, 2.42f, 0},
-    {"glass with no specular", 0, 0, 1, 0, 1.5f, 0},
-    {"all lobes, solid", 0.3f, 0.8f, 0.5f, 0.7f, 1.7f, 0},
-    {"all lobes, thin", 0.3f, 0.8f, 0.5f, 0.7f, 1.4f, MATERIAL_THIN},
+    [LAMBERTIAN] = {"Lambertian", 0, 0, 0, 0, .ior = 1.5f},
+    [METAL] = {"metal", 1, 1, 0, 0, .ior = 1.5f},
+    [PLASTIC] = {"plastic", 0, 1, 0, 0, .ior = 1.5f},
+    [GLASS] = {"glass", 0, 1, 1, 0, .ior = 1.5f},
+    [SHEET] = {"thin sheet", 0, 1, 1, 0, .ior = 1.5f, .flags = MATERIAL_THIN},
+    {"coated matte", 0, 0, 0, 1, .ior = 1.5f},
+    {"water", 0, 1, 1, 0, .ior = 1.33f},
+    {"diamond", 0, 1, 1, 0, .ior = 2.42f},
+    {"glass with no specular", 0, 0, 1, 0, .ior = 1.5f},
+    {"all lobes, solid", 0.3f, 0.8f, 0.5f, 0.7f, .ior = 1.7f},
+    {"all lobes, thin", 0.3f, 0.8f, 0.5f, 0.7f, .ior = 1.4f, .flags = MATERIAL_THIN},
+    {"velvet", .ior = 1.5f, .sheen = 1},
+    {"brushed metal", 1, 1, .ior = 1.5f, .anisotropy = 0.6f},
+    {"metal brushed fully across the view", 1, 1, .ior = 1.5f, .anisotropy = 1, .rotation = 40},
+    {"metal brushed faintly along the view", 1, 1, .ior = 1.5f, .anisotropy = 0.25f,
+     .rotation = -50},
+    {"brushed plastic", 0, 1, .ior = 1.5f, .anisotropy = 0.9f, .rotation = 20},
+    {"brushed glass", 0, 1, 1, .ior = 1.5f, .anisotropy = 0.5f},
+    {"iridescent metal", 1, 1, .ior = 1.5f, .iridescence = 1},
+    {"iridescent plastic", 0, 1, .ior = 1.5f, .iridescence = 1},
+    {"iridescent glass", 0, 1, 1, .ior = 1.5f, .iridescence = 0.7f},
+    {"paper", .ior = 1.5f, .translucency = 0.4f},
+    {"all extended lobes", 0.3f, 0.8f, 0.5f, 0.7f, 1.7f, 0, 0.6f, 0.7f, 100, 0.5f, 0.5f},
 };
 
 static material white_material(size_t row, float roughness) {
@@ -40,14 +53,19 @@ static material white_material(size_t row, float roughness) {
     m.clearcoat = mix->clearcoat;
     m.ior = mix->ior;
     m.flags = mix->flags;
-    m.roughness = m.clearcoat_roughness = roughness;
+    m.roughness = m.clearcoat_roughness = m.sheen_roughness = roughness;
+    m.sheen_color = v3_all(mix->sheen);
+    m.anisotropy = mix->anisotropy;
+    m.anisotropy_rotation = mix->rotation;
+    m.iridescence = mix->iridescence;
+    m.diffuse_transmission = mix->translucency;
     return m;
 }
 
 static bsdf flat_bsdf(void **state, const material *m, float cosine, bool front_face) {
     hit_record hit = flat_hit();
     hit.front_face = front_face;
-    return bsdf_create(*state, m, &hit, view_at(cosine));
+    return shaded(*state, m, &hit, view_at(cosine));
 }
 
 // The light returned under a white sky, by a lattice rule, and the part of it from the far side.
@@ -97,7 +115,7 @@ static void sampling_follows_the_pdf(void **state) {
             hit_record hit = flat_hit();
             hit.front_face = i % 2 == 0;
             hit.shading_normal = v3_normalize(v3(cases[i / 2].tilt, 0, 1));
-            bsdf b = bsdf_create(*state, &m, &hit, view_at(cases[i / 2].cosine));
+            bsdf b = shaded(*state, &m, &hit, view_at(cases[i / 2].cosine));
             double score = bsdf_score(&b, &b, &seed);
             if (!(score < 4.5))
                 fail_msg("%s, case %zu: %.1f deviations", MIXES[mix].name, i, score);
@@ -137,7 +155,8 @@ static void white_surfaces_vanish_in_a_furnace(void **state) {
             for (size_t i = 0; i < 2 * COUNT_OF(cosines); i++) {
                 material m = white_material(mix, roughnesses[row]);
                 bsdf b = flat_bsdf(state, &m, cosines[i / 2], i % 2 == 0);
-                float albedo = furnace(&b).total.y;
+                // A film keeps from its base as much of each channel as it reflects of any.
+                float albedo = v3_largest(furnace(&b).total);
                 if (!(fabsf(albedo - 1) < (b.eta > 0 ? 0.04f : 0.02f)))
                     fail_msg("%s, roughness %g, cosine %g, %s: albedo %g\n", MIXES[mix].name,
                              roughnesses[row], cosines[i / 2], i % 2 ? "back" : "front", albedo);
@@ -220,6 +239,48 @@ static void colour_tints_metal_and_transmission(void **state) {
     }
 }
 
+// glTF's formulas, worked out apart from this code.
+static void extended_lobes_have_their_specified_values(void **state) {
+    vec3 light = v3(-0.8f, 0, 0.6f);
+    material velvet = white_material(LAMBERTIAN, 0.5f);
+    velvet.color = v3_all(0);
+    velvet.sheen_color = v3(1, 0.5f, 0);
+    bsdf b = flat_bsdf(state, &velvet, 0.3f, true);
+    assert_vec3_near(bsdf_eval(&b, light).value, v3_scale(velvet.sheen_color, 0.03170f), 1e-4);
+
+    material leaf = white_material(LAMBERTIAN, 0);
+    leaf.diffuse_transmission = 0.25f;
+    leaf.diffuse_transmission_color = v3(0.2f, 0.8f, 0);
+    b = flat_bsdf(state, &leaf, 0.3f, true);
+    assert_vec3_near(bsdf_eval(&b, light).value, v3_all(0.75f * 0.6f / PI), 1e-6);
+    assert_vec3_near(bsdf_eval(&b, v3_negate(light)).value,
+                     v3_scale(leaf.diffuse_transmission_color, 0.25f * 0.6f / PI), 1e-6);
+
+    material oiled = white_material(PLASTIC, 0);
+    oiled.color = v3_all(0);
+    oiled.iridescence = 1;
+    oiled.iridescence_ior = 1.8f;
+    oiled.iridescence_thickness = 300;
+    b = flat_bsdf(state, &oiled, 0.7f, true);
+    assert_vec3_near(furnace(&b).total, v3(0.1598f, 0.0632f, 0.0787f), 2e-4);
+}
+
+// Seen head-on, a facet that leans by an angle reflects light from twice that.
+static void anisotropy_stretches_along_the_turned_tangent(void **state) {
+    material m = white_material(METAL, 0.3f);
+    m.anisotropy = 0.5f;
+    m.anisotropy_rotation = 30;
+    bsdf b = flat_bsdf(state, &m, 1, true);
+    const float alphas[] = {lerpf(0.09f, 1, 0.25f), 0.09f}, lean = 0.1f;
+    for (int i = 0; i < 2; i++) {
+        float turn = (float)radians(30 + 90 * i);
+        vec3 light = v3(cosf(turn) * sinf(2 * lean), sinf(turn) * sinf(2 * lean), cosf(2 * lean));
+        float spread = square(sinf(lean) / alphas[i]) + square(cosf(lean));
+        assert_near(bsdf_eval(&b, light).pdf, 0.25f / (PI * alphas[0] * alphas[1] * square(spread)),
+                    1e-4);
+    }
+}
+
 static float extreme_fraction(uint64_t *seed) {
     static const float edges[] = {0, 0, 1e-30f, 1e-7f, 0.0201f, 0x1.fffffep-1f, 1, 1};
     size_t pick = (size_t)(test_random(seed) * 11);
@@ -242,10 +303,20 @@ static material extreme_material(uint64_t *seed) {
     material m = material_default();
     m.color = extreme_fractions(seed);
     m.specular_color = v3_scale(extreme_fractions(seed), 100);
-    float *fractions[] = {&m.metallic,     &m.roughness, &m.specular,
-                          &m.transmission, &m.clearcoat, &m.clearcoat_roughness};
+    float *fractions[] = {
+        &m.metallic,    &m.roughness,           &m.specular,        &m.transmission,
+        &m.clearcoat,   &m.clearcoat_roughness, &m.sheen_roughness, &m.anisotropy,
+        &m.iridescence, &m.diffuse_transmission};
     for (size_t i = 0; i < COUNT_OF(fractions); i++)
         *fractions[i] = extreme_fraction(seed);
+    m.sheen_color = v3_scale(extreme_fractions(seed), extreme_fraction(seed));
+    m.anisotropy_rotation = 360 * extreme_fraction(seed);
+    m.iridescence_ior = lerpf(1, MAX_FILM_IOR, extreme_fraction(seed));
+    m.iridescence_thickness = MAX_FILM_THICKNESS * extreme_fraction(seed);
+    if (test_random(seed) < 0.5) {
+        m.sheen_color = v3_all(0);
+        m.anisotropy = m.iridescence = m.diffuse_transmission = 0;
+    }
     m.ior = iors[(size_t)(test_random(seed) * 1000) % COUNT_OF(iors)];
     m.flags = test_random(seed) < 0.5 ? MATERIAL_THIN : 0;
     return m;
@@ -264,7 +335,8 @@ static void extreme_inputs_stay_finite_and_never_leak(void **state) {
         hit_record hit = flat_hit();
         hit.front_face = i % 2 == 0;
         hit.shading_normal = extreme_direction(&seed);
-        bsdf b = bsdf_create(*state, &m, &hit, extreme_direction(&seed));
+        bool transmits = m.transmission + m.diffuse_transmission > 0;
+        bsdf b = shaded(*state, &m, &hit, extreme_direction(&seed));
         vec3 u = v3_min(extreme_fractions(&seed), v3_all(0x1.fffffep-1f));
         bsdf_sample_result sample = bsdf_sample(&b, u.x, v2(u.y, u.z));
         // A large weight is a firefly, unless it comes too seldom ever to be seen.
@@ -274,7 +346,7 @@ static void extreme_inputs_stay_finite_and_never_leak(void **state) {
         assert_near(v3_length(sample.incoming), 1, 1e-4);
         if (v3_largest(sample.weight) > 0) {
             assert_true(sample.transmitted ? sample.incoming.z <= 0 : sample.incoming.z >= 0);
-            assert_true(m.transmission > 0 || !sample.transmitted);
+            assert_true(transmits || !sample.transmitted);
         }
         vec3 other = extreme_direction(&seed);
         vec3 lights[] = {other, v3_negate(other), b.outgoing, v3_negate(b.outgoing)};
@@ -282,7 +354,7 @@ static void extreme_inputs_stay_finite_and_never_leak(void **state) {
             bsdf_value evaluated = bsdf_eval(&b, lights[j]);
             if (!is_sane(evaluated.value, evaluated.pdf))
                 fail_msg("input %d: value %g, pdf %g", i, evaluated.value.x, evaluated.pdf);
-            assert_true(m.transmission > 0 || lights[j].z > 0 || v3_largest(evaluated.value) == 0);
+            assert_true(transmits || lights[j].z > 0 || v3_largest(evaluated.value) == 0);
         }
     }
 }
@@ -299,6 +371,8 @@ int main(void) {
         cmocka_unit_test(smooth_glass_obeys_snell_and_fresnel),
         cmocka_unit_test(sheets_and_matched_solids_bend_nothing),
         cmocka_unit_test(colour_tints_metal_and_transmission),
+        cmocka_unit_test(extended_lobes_have_their_specified_values),
+        cmocka_unit_test(anisotropy_stretches_along_the_turned_tangent),
         cmocka_unit_test(extreme_inputs_stay_finite_and_never_leak),
     };
     return cmocka_run_group_tests(tests, library_setup, NULL);

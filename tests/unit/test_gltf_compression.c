@@ -111,10 +111,10 @@ static void ktx2_leaves_the_factors_and_one_warning(void **state) {
 static void a_required_look_is_only_a_warning(void **state) {
     (void)state;
     test_gltf g = test_gltf_quad();
-    test_gltf_set(&g, "extensionsRequired", "['KHR_materials_sheen']");
-    test_gltf_set(&g, "extensionsUsed", "['KHR_materials_sheen']");
+    test_gltf_set(&g, "extensionsRequired", "['KHR_materials_subsurface']");
+    test_gltf_set(&g, "extensionsUsed", "['KHR_materials_subsurface']");
     model loaded = test_gltf_load(&g);
-    assert_one_warning(&loaded, "KHR_materials_sheen");
+    assert_one_warning(&loaded, "KHR_materials_subsurface");
     model_free(&loaded);
 }
 

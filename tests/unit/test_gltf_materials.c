@@ -66,6 +66,55 @@ static void factors_and_extensions(void **state) {
     assert_int_equal(m.flags, MATERIAL_UNLIT | MATERIAL_EMITS_BOTH_SIDES);
 }
 
+static void extended_factors(void **state) {
+    (void)state;
+    material m = load_material(
+        "{'extensions':{'KHR_materials_sheen':{'sheenColorFactor':[2,0.5,0],'sheenRoughnessFactor':"
+        "0.25},"
+        "'KHR_materials_anisotropy':{'anisotropyStrength':0.5,'anisotropyRotation':7.85398163},"
+        "'KHR_materials_iridescence':{'iridescenceFactor':1,'iridescenceIor':2,"
+        "'iridescenceThicknessMinimum':50,'iridescenceThicknessMaximum':1e9},"
+        "'KHR_materials_dispersion':{'dispersion':3},"
+        "'KHR_materials_volume':{'thicknessFactor':1,'attenuationDistance':3},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.75,"
+        "'diffuseTransmissionColorFactor':[0,1,0]}}}");
+    assert_true(v3_equal(m.sheen_color, v3(1, 0.5f, 0)) && m.sheen_roughness == 0.25f);
+    assert_true(m.anisotropy == 0.5f && m.dispersion == 3);
+    assert_near(m.anisotropy_rotation, 90, 1e-4);
+    assert_true(m.iridescence == 1 && m.iridescence_ior == 2);
+    assert_true(m.iridescence_thickness_min == 50 && m.iridescence_thickness == MAX_FILM_THICKNESS);
+    assert_true(m.diffuse_transmission == 0.75f && m.attenuation_distance == 3);
+    assert_true(v3_equal(m.diffuse_transmission_color, v3(0, 1, 0)));
+}
+
+// Scene files of the first release name images by their numbers.
+static void extended_maps_come_after_those_of_all_materials(void **state) {
+    (void)state;
+    test_gltf g = quad_with_material(
+        "{'extensions':{'KHR_materials_sheen':{'sheenColorTexture':{'index':2},"
+        "'sheenRoughnessTexture':{'index':2}},'KHR_materials_anisotropy':{'anisotropyTexture':{'"
+        "index':2}},"
+        "'KHR_materials_iridescence':{'iridescenceTexture':{'index':2},"
+        "'iridescenceThicknessTexture':{'index':2}},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionTexture':{'index':2},"
+        "'diffuseTransmissionColorTexture':{'index':2}}}}");
+    test_gltf_set(&g, "materials/1", "{'normalTexture':{'index':0}}");
+    test_gltf_set(&g, "meshes/0/primitives/1",
+                  "{'attributes':{'POSITION':0},'indices':1,'material':1}");
+    model loaded = test_gltf_load(&g);
+    const uint8_t channels[TEXTURE_SLOT_COUNT] = {[TEXTURE_SHEEN_ROUGHNESS] = 3,
+                                                  [TEXTURE_IRIDESCENCE_THICKNESS] = 1,
+                                                  [TEXTURE_DIFFUSE_TRANSMISSION] = 3};
+    for (texture_slot slot = TEXTURE_SHEEN_COLOR; slot < TEXTURE_SLOT_COUNT; slot++) {
+        const texture *map = slot_texture(&loaded, slot);
+        assert_int_equal(map->image, 1);
+        assert_int_equal(map->channel, channels[slot]);
+        assert_int_equal(map->srgb,
+                         slot == TEXTURE_SHEEN_COLOR || slot == TEXTURE_DIFFUSE_TRANSMISSION_COLOR);
+    }
+    model_free(&loaded);
+}
+
 #define HALF_CLEAR                                                                                 \
     "'pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.5],'baseColorTexture':{'index':0}}"
 
@@ -165,8 +214,8 @@ static void what_is_left_out_is_reported(void **state) {
         {"images/0/uri", "'data:image/png,%89PNG'", "images[0]: PNG: damaged or cut short"},
         {"textures/0/source", "null", "textures[0]: is left out"},
         {"materials/0/normalTexture/texCoord", "2", "two UV sets"},
-        {"extensionsUsed", "['KHR_texture_transform','KHR_materials_sheen']",
-         "KHR_materials_sheen"},
+        {"extensionsUsed", "['KHR_texture_transform','KHR_materials_subsurface']",
+         "KHR_materials_subsurface"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_gltf g = quad_with_material("{'normalTexture':{'index':0}}");
@@ -186,6 +235,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults),
         cmocka_unit_test(factors_and_extensions),
+        cmocka_unit_test(extended_factors),
+        cmocka_unit_test(extended_maps_come_after_those_of_all_materials),
         cmocka_unit_test(alpha_modes),
         cmocka_unit_test(channels_and_color_spaces),
         cmocka_unit_test(samplers_and_transforms),

@@ -23,7 +23,7 @@ static device_image float_image(const vec4 *pixels, uint32_t width, uint32_t hei
 }
 
 static bsdf swatch_bsdf(const swatch *s) {
-    return bsdf_create(&s->library, &s->surface, &s->hit, s->hit.normal);
+    return shaded(&s->library, &s->surface, &s->hit, s->hit.normal);
 }
 
 static void turn_to_back_face(hit_record *hit) {
@@ -129,6 +129,44 @@ static void each_slot_scales_its_own_value(void **state) {
         s.surface = scaled;
         bsdf expected = swatch_bsdf(&s);
         assert_memory_equal(&textured, &expected, sizeof expected);
+    }
+}
+
+static void extended_slots_scale_their_own_values(void **state) {
+    static const vec4 texel = {0.5f, 1, 0.5f, 0.25f}; // as anisotropy, a quarter turn
+    material plain = material_default();
+    plain.specular = plain.anisotropy = plain.iridescence = plain.diffuse_transmission = 1;
+    plain.sheen_color = v3_all(1);
+    plain.sheen_roughness = 1;
+    material scaled[TEXTURE_SLOT_COUNT];
+    for (texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
+        scaled[slot] = plain;
+    scaled[TEXTURE_SHEEN_COLOR].sheen_color = v4_xyz(texel);
+    scaled[TEXTURE_SHEEN_ROUGHNESS].sheen_roughness = texel.w;
+    scaled[TEXTURE_ANISOTROPY].anisotropy = texel.z;
+    scaled[TEXTURE_ANISOTROPY].anisotropy_rotation = 90;
+    scaled[TEXTURE_IRIDESCENCE].iridescence = texel.w;
+    scaled[TEXTURE_IRIDESCENCE_THICKNESS].iridescence_thickness = 175;
+    scaled[TEXTURE_DIFFUSE_TRANSMISSION].diffuse_transmission = texel.w;
+    scaled[TEXTURE_DIFFUSE_TRANSMISSION_COLOR].diffuse_transmission_color = v4_xyz(texel);
+    for (texture_slot slot = TEXTURE_SHEEN_COLOR; slot < TEXTURE_SLOT_COUNT; slot++) {
+        swatch s;
+        swatch_init(&s, state, slot, float_image(&texel, 1, 1));
+        s.map.channel = 3;
+        s.surface = plain;
+        bsdf bare = swatch_bsdf(&s);
+        s.surface.textures[slot] = 0;
+        bsdf textured = swatch_bsdf(&s);
+        s.surface = scaled[slot];
+        bsdf expected = swatch_bsdf(&s);
+        float change = 0;
+        for (int side = -1; side <= 1; side += 2) {
+            vec3 light = v3(-0.8f, 0, 0.6f * (float)side),
+                 value = bsdf_eval(&textured, light).value;
+            assert_vec3_near(value, bsdf_eval(&expected, light).value, 1e-6);
+            change += v3_length(v3_sub(value, bsdf_eval(&bare, light).value));
+        }
+        assert_true(change > 1e-4f);
     }
 }
 
@@ -255,7 +293,7 @@ static void no_normal_map_turns_a_surface_black(void **state) {
         s.surface.metallic = i % 3 == 0 ? 1.0f : 0.0f;
         s.surface.transmission = i % 3 == 1 ? 1.0f : 0.0f;
         s.hit.front_face = i % 5 != 0;
-        bsdf b = bsdf_create(&s.library, &s.surface, &s.hit, view_at(random_unit(&seed)));
+        bsdf b = shaded(&s.library, &s.surface, &s.hit, view_at(random_unit(&seed)));
         assert_true(v3_dot(b.normal, b.outgoing) > 0 && reflect_about(b.outgoing, b.normal).z > 0);
         float albedo = 0;
         for (int j = 0; j < 256; j++)
@@ -274,6 +312,7 @@ int main(void) {
         cmocka_unit_test(srgb_is_decoded_before_filtering_and_spares_alpha),
         cmocka_unit_test(colour_follows_uv_set_transform_and_vertices),
         cmocka_unit_test(each_slot_scales_its_own_value),
+        cmocka_unit_test(extended_slots_scale_their_own_values),
         cmocka_unit_test(opacity_blends_or_cuts_off),
         cmocka_unit_test(emission_respects_sides_and_unlit_scatters_nothing),
         cmocka_unit_test(absorption_leaves_the_attenuation_colour),

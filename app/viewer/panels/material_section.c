@@ -110,6 +110,26 @@ static void detail_rows(editor *e) {
     property_row(e, SUBJECT_MATERIAL, "emits_both_sides", "Back emits", 0);
 }
 
+static void extended_rows(editor *e) {
+    property_color(e, SUBJECT_MATERIAL, "sheen_color", "Sheen", NULL);
+    ui_tooltip("The glow of cloth at its edges. Black is none.");
+    property_slider(e, SUBJECT_MATERIAL, "sheen_roughness", "Sheen rough", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "anisotropy", "Anisotropy", 0, 1);
+    ui_tooltip("Stretches highlights, as on brushed metal");
+    property_slider(e, SUBJECT_MATERIAL, "anisotropy_rotation", "Stretch angle", -180, 180);
+    property_slider(e, SUBJECT_MATERIAL, "iridescence", "Iridescence", 0, 1);
+    property_slider(e, SUBJECT_MATERIAL, "iridescence_ior", "Film IOR", 1, 3);
+    property_row(e, SUBJECT_MATERIAL, "iridescence_thickness", "Film depth", 2);
+    ui_tooltip("In nanometres");
+    property_row(e, SUBJECT_MATERIAL, "iridescence_thickness_min", "Least depth", 2);
+    ui_tooltip("Where the film's depth map is black");
+    property_slider(e, SUBJECT_MATERIAL, "dispersion", "Dispersion", 0, 5);
+    ui_tooltip("Of solid glass: 0.33 for crown glass, and 0.67 for polycarbonate");
+    property_slider(e, SUBJECT_MATERIAL, "diffuse_transmission", "Translucency", 0, 1);
+    ui_tooltip("Diffuse transmission, as through a leaf or paper");
+    property_color(e, SUBJECT_MATERIAL, "diffuse_transmission_color", "Light through", NULL);
+}
+
 static void texture_rows(editor *e, texture_slot slot) {
     subject of = SUBJECT_TEXTURE + slot;
     const field *value = field_named(material_fields, texture_slot_names[slot]);
@@ -121,7 +141,7 @@ static void texture_rows(editor *e, texture_slot slot) {
     property_row(e, of, "filter", "   Filter", 0);
     property_row(e, of, "uv_set", "   UV set", 0);
     property_row(e, of, "srgb", "   sRGB", 0);
-    if (slot == TEXTURE_BUMP || (value && field_width(value) == 1))
+    if (slot == TEXTURE_BUMP || (value && field_width(value) == 1 && slot != TEXTURE_ANISOTROPY))
         property_row(e, of, "channel", "   Channel", 0);
     if (!value)
         property_row(e, of, "strength", "   Strength", 0.01);
@@ -129,9 +149,10 @@ static void texture_rows(editor *e, texture_slot slot) {
 
 static void texture_slot_row(viewer *v, uint32_t index, texture_slot slot) {
     static const char *const labels[TEXTURE_SLOT_COUNT] = {
-        "Colour map",   "Opacity map", "Metallic map", "Rough map", "Emission map",
-        "Specular map", "Tint map",    "Transmit map", "Coat map",  "Coat rough",
-        "Normal map",   "Coat normal", "Bump map"};
+        "Colour map",   "Opacity map", "Metallic map", "Rough map",   "Emission map",
+        "Specular map", "Tint map",    "Transmit map", "Coat map",    "Coat rough",
+        "Normal map",   "Coat normal", "Bump map",     "Sheen map",   "Sheen rough",
+        "Stretch map",  "Film map",    "Depth map",    "Through map", "Through tint"};
     editor *e = &v->editor;
     const scene *s = &e->document.draft.scene;
     uint32_t map = material_values(s, index).textures[slot];
@@ -173,6 +194,8 @@ void material_section(viewer *v) {
         return;
     if (ui_section("Coat, interior and cut-outs", false))
         detail_rows(e);
+    if (ui_section("Cloth, brushing, film and more", false))
+        extended_rows(e);
     if (!ui_section("Textures", false))
         return;
     for (texture_slot slot = 0; slot < TEXTURE_SLOT_COUNT; slot++) {

@@ -7,8 +7,13 @@ static const texture_use color_map = {.srgb = true}, vector_map = {0};
 static const texture_use red = {.channel = 0}, green = {.channel = 1}, blue = {.channel = 2},
                          alpha = {.channel = 3};
 
+static float read_within(gltf_value parent, const char *key, double fallback, float least,
+                         float most) {
+    return clampf((float)gltf_number(parent, key, fallback), least, most);
+}
+
 static float read_fraction(gltf_value parent, const char *key, double fallback) {
-    return clampf((float)gltf_number(parent, key, fallback), 0.0f, 1.0f);
+    return read_within(parent, key, fallback, 0.0f, 1.0f);
 }
 
 static void read_base_color(gltf_value source, gltf_value workflow, const char *factor_key,
@@ -73,12 +78,7 @@ static void read_emission(gltf_value source, material *m) {
 }
 
 // Rays measure a volume for themselves, so its thickness only tells whether there is one.
-static void read_transmission(gltf_value source, material *m) {
-    gltf_value extension = gltf_extension(source, "KHR_materials_transmission");
-    m->transmission = read_fraction(extension, "transmissionFactor", 0);
-    if (m->transmission == 0.0f)
-        return;
-    m->textures[TEXTURE_TRANSMISSION] = gltf_add_texture(extension, "transmissionTexture", red);
+static void read_volume(gltf_value source, material *m) {
     gltf_value volume = gltf_extension(source, "KHR_materials_volume");
     if (gltf_number(volume, "thicknessFactor", 0) <= 0) {
         m->flags |= MATERIAL_THIN;
@@ -86,6 +86,15 @@ static void read_transmission(gltf_value source, material *m) {
     }
     m->attenuation_color = v3_min(gltf_color(volume, "attenuationColor", 1.0f), v3_all(1.0f));
     m->attenuation_distance = maxf((float)gltf_number(volume, "attenuationDistance", 0), 0.0f);
+}
+
+static void read_transmission(gltf_value source, material *m) {
+    gltf_value extension = gltf_extension(source, "KHR_materials_transmission");
+    m->transmission = read_fraction(extension, "transmissionFactor", 0);
+    if (m->transmission == 0.0f)
+        return;
+    m->textures[TEXTURE_TRANSMISSION] = gltf_add_texture(extension, "transmissionTexture", red);
+    read_volume(source, m);
 }
 
 static void read_clearcoat(gltf_value source, material *m) {
@@ -153,4 +162,62 @@ uint32_t gltf_find_material(gltf_value primitive) {
     }
     enable_vertex_alpha(source, primitive, &file->out->materials.items[*known - 1].values);
     return *known - 1;
+}
+
+static void read_sheen(gltf_value source, material *m) {
+    gltf_value sheen = gltf_extension(source, "KHR_materials_sheen");
+    m->sheen_color = v3_min(gltf_color(sheen, "sheenColorFactor", 0.0f), v3_all(1.0f));
+    m->sheen_roughness = read_fraction(sheen, "sheenRoughnessFactor", 0);
+    m->textures[TEXTURE_SHEEN_COLOR] = gltf_add_texture(sheen, "sheenColorTexture", color_map);
+    m->textures[TEXTURE_SHEEN_ROUGHNESS] = gltf_add_texture(sheen, "sheenRoughnessTexture", alpha);
+}
+
+static void read_anisotropy(gltf_value source, material *m) {
+    gltf_value brush = gltf_extension(source, "KHR_materials_anisotropy");
+    m->anisotropy = read_fraction(brush, "anisotropyStrength", 0);
+    m->anisotropy_rotation =
+        (float)fmod(gltf_number(brush, "anisotropyRotation", 0) / radians(1), 360);
+    m->textures[TEXTURE_ANISOTROPY] = gltf_add_texture(brush, "anisotropyTexture", vector_map);
+}
+
+static void read_iridescence(gltf_value source, material *m) {
+    gltf_value film = gltf_extension(source, "KHR_materials_iridescence");
+    m->iridescence = read_fraction(film, "iridescenceFactor", 0);
+    m->iridescence_ior = read_within(film, "iridescenceIor", 1.3, 1.0f, MAX_FILM_IOR);
+    m->iridescence_thickness_min =
+        read_within(film, "iridescenceThicknessMinimum", 100, 0.0f, MAX_FILM_THICKNESS);
+    m->iridescence_thickness =
+        read_within(film, "iridescenceThicknessMaximum", 400, 0.0f, MAX_FILM_THICKNESS);
+    m->textures[TEXTURE_IRIDESCENCE] = gltf_add_texture(film, "iridescenceTexture", red);
+    m->textures[TEXTURE_IRIDESCENCE_THICKNESS] =
+        gltf_add_texture(film, "iridescenceThicknessTexture", green);
+}
+
+static void read_diffuse_transmission(gltf_value source, material *m) {
+    gltf_value extension = gltf_extension(source, "KHR_materials_diffuse_transmission");
+    m->diffuse_transmission = read_fraction(extension, "diffuseTransmissionFactor", 0);
+    m->diffuse_transmission_color =
+        v3_min(gltf_color(extension, "diffuseTransmissionColorFactor", 1.0f), v3_all(1.0f));
+    m->textures[TEXTURE_DIFFUSE_TRANSMISSION] =
+        gltf_add_texture(extension, "diffuseTransmissionTexture", alpha);
+    m->textures[TEXTURE_DIFFUSE_TRANSMISSION_COLOR] =
+        gltf_add_texture(extension, "diffuseTransmissionColorTexture", color_map);
+    if (m->diffuse_transmission > 0.0f)
+        read_volume(source, m);
+}
+
+void gltf_extend_materials(gltf *file) {
+    for (uint32_t i = 0; i < gltf_list_count(file, "materials") && !file->failed; i++) {
+        uint32_t known = file->materials[i + 1];
+        material *m = known ? &file->out->materials.items[known - 1].values : NULL;
+        if (!m || (m->flags & MATERIAL_UNLIT))
+            continue;
+        gltf_value source = gltf_item(file, "materials", i);
+        read_sheen(source, m);
+        read_anisotropy(source, m);
+        read_iridescence(source, m);
+        read_diffuse_transmission(source, m);
+        m->dispersion = read_within(gltf_extension(source, "KHR_materials_dispersion"),
+                                    "dispersion", 0, 0.0f, MAX_DISPERSION);
+    }
 }

@@ -13,6 +13,10 @@ enum sampler_code {
 
 // The index in the model of the primitive's material.
 uint32_t gltf_find_material(gltf_value primitive);
+// Gives those that were found their sheen, anisotropy, iridescence, dispersion and diffuse
+// transmission. This comes last: scene files name images by number, and the first release left
+// these ones out.
+void gltf_extend_materials(gltf *file);
 
 // How a material slot reads its image.
 typedef struct texture_use {

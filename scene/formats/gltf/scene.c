@@ -315,5 +315,6 @@ bool gltf_read_scene(gltf *file) {
     visit_default_scene(&walk, forecast_node);
     if (check_forecast(&walk))
         visit_default_scene(&walk, add_node);
+    gltf_extend_materials(file);
     return !file->failed;
 }

@@ -1,4 +1,5 @@
 // The other way round from scene/formats/gltf/material.c.
+#include "device/data/glass.h"
 #include "scene/share/glb/parts.h"
 #include "scene/share/glb/textures.h"
 
@@ -33,6 +34,13 @@ static void set_fraction(const material_writer *w, json_t *owner, const char *st
     recipe.channels[channel] = channel_of(w, slot, true);
     glb_set(w->g, owner, glb_key_of("%sFactor", stem).text, json_real(value));
     glb_set_texture(w->g, owner, glb_key_of("%sTexture", stem).text, recipe, w->user);
+}
+
+static void set_color(const material_writer *w, json_t *owner, const char *stem, vec3 value,
+                      texture_slot slot) {
+    glb_set(w->g, owner, glb_key_of("%sFactor", stem).text, json_of_vec3(value));
+    glb_set_texture(w->g, owner, glb_key_of("%sTexture", stem).text, rgb_of(w, slot, true),
+                    w->user);
 }
 
 static void set_normals(const material_writer *w, json_t *owner, const char *key,
@@ -90,9 +98,7 @@ static void set_reflection(const material_writer *w) {
         return;
     json_t *specular = glb_extension(w->g, w->out, "KHR_materials_specular");
     set_fraction(w, specular, "specular", m->specular, TEXTURE_SPECULAR, 3);
-    glb_set(w->g, specular, "specularColorFactor", json_of_vec3(m->specular_color));
-    glb_set_texture(w->g, specular, "specularColorTexture", rgb_of(w, TEXTURE_SPECULAR_COLOR, true),
-                    w->user);
+    set_color(w, specular, "specularColor", m->specular_color, TEXTURE_SPECULAR_COLOR);
 }
 
 static void set_emission(const material_writer *w) {
@@ -109,18 +115,59 @@ static void set_emission(const material_writer *w) {
 }
 
 // To a path tracer, a thickness only tells that there is a volume.
-static void set_transmission(const material_writer *w) {
+static void set_volume(const material_writer *w) {
     const material *m = w->m;
-    set_fraction(w, glb_extension(w->g, w->out, "KHR_materials_transmission"), "transmission",
-                 m->transmission, TEXTURE_TRANSMISSION, 0);
-    if (m->flags & MATERIAL_THIN)
-        return;
     json_t *volume = glb_extension(w->g, w->out, "KHR_materials_volume");
     glb_set(w->g, volume, "thicknessFactor", json_real(1));
     if (m->attenuation_distance > 0.0f) {
         glb_set(w->g, volume, "attenuationColor", json_of_vec3(m->attenuation_color));
         glb_set(w->g, volume, "attenuationDistance", json_real(m->attenuation_distance));
     }
+    if (m->dispersion > 0.0f)
+        glb_set(w->g, glb_extension(w->g, w->out, "KHR_materials_dispersion"), "dispersion",
+                json_real(m->dispersion));
+}
+
+static void set_transmission(const material_writer *w) {
+    const material *m = w->m;
+    if (m->transmission > 0.0f)
+        set_fraction(w, glb_extension(w->g, w->out, "KHR_materials_transmission"), "transmission",
+                     m->transmission, TEXTURE_TRANSMISSION, 0);
+    if (m->diffuse_transmission > 0.0f) {
+        json_t *diffuse = glb_extension(w->g, w->out, "KHR_materials_diffuse_transmission");
+        set_fraction(w, diffuse, "diffuseTransmission", m->diffuse_transmission,
+                     TEXTURE_DIFFUSE_TRANSMISSION, 3);
+        set_color(w, diffuse, "diffuseTransmissionColor", m->diffuse_transmission_color,
+                  TEXTURE_DIFFUSE_TRANSMISSION_COLOR);
+    }
+    material rendered = material_for_kernels(*m);
+    if (material_is_solid_glass(&rendered))
+        set_volume(w);
+}
+
+static void set_sheen(const material_writer *w) {
+    json_t *sheen = glb_extension(w->g, w->out, "KHR_materials_sheen");
+    set_color(w, sheen, "sheenColor", w->m->sheen_color, TEXTURE_SHEEN_COLOR);
+    set_fraction(w, sheen, "sheenRoughness", w->m->sheen_roughness, TEXTURE_SHEEN_ROUGHNESS, 3);
+}
+
+static void set_anisotropy(const material_writer *w) {
+    json_t *brush = glb_extension(w->g, w->out, "KHR_materials_anisotropy");
+    glb_set(w->g, brush, "anisotropyStrength", json_real(w->m->anisotropy));
+    glb_set(w->g, brush, "anisotropyRotation", json_real(radians(w->m->anisotropy_rotation)));
+    glb_set_texture(w->g, brush, "anisotropyTexture", rgb_of(w, TEXTURE_ANISOTROPY, false),
+                    w->user);
+}
+
+static void set_iridescence(const material_writer *w) {
+    const material *m = w->m;
+    json_t *film = glb_extension(w->g, w->out, "KHR_materials_iridescence");
+    set_fraction(w, film, "iridescence", m->iridescence, TEXTURE_IRIDESCENCE, 0);
+    glb_set(w->g, film, "iridescenceIor", json_real(m->iridescence_ior));
+    glb_set(w->g, film, "iridescenceThicknessMinimum", json_real(m->iridescence_thickness_min));
+    glb_set(w->g, film, "iridescenceThicknessMaximum", json_real(m->iridescence_thickness));
+    texture_recipe thickness = {.channels[1] = channel_of(w, TEXTURE_IRIDESCENCE_THICKNESS, true)};
+    glb_set_texture(w->g, film, "iridescenceThicknessTexture", thickness, w->user);
 }
 
 static void set_clearcoat(const material_writer *w) {
@@ -153,10 +200,15 @@ static void describe(const material_writer *w) {
     set_reflection(w);
     if (v3_largest(m->emission) > 0.0f)
         set_emission(w);
-    if (m->transmission > 0.0f)
-        set_transmission(w);
+    set_transmission(w);
     if (m->clearcoat > 0.0f)
         set_clearcoat(w);
+    if (v3_largest(m->sheen_color) > 0.0f)
+        set_sheen(w);
+    if (m->anisotropy > 0.0f)
+        set_anisotropy(w);
+    if (m->iridescence > 0.0f)
+        set_iridescence(w);
     set_sides(w, v3_largest(m->emission) > 0.0f, m->transmission > 0.0f);
 }
 

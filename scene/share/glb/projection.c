@@ -13,10 +13,11 @@ static const cube_face faces[] = {{{0, 0, -1}, {0, -1, 0}}, {{0, 0, 1}, {0, -1, 
                                   {{1, 0, 0}, {0, -1, 0}},  {{-1, 0, 0}, {0, -1, 0}}};
 
 bool needs_projected_uvs(const scene *s, const mesh *geometry, uint32_t material_index) {
-    bool is_textured = false;
+    bool needs_uvs =
+        material_index != NO_INDEX && s->materials.items[material_index].values.anisotropy > 0.0f;
     for (int slot = 0; material_index != NO_INDEX && slot < TEXTURE_SLOT_COUNT; slot++)
-        is_textured |= s->materials.items[material_index].values.textures[slot] != NO_INDEX;
-    return is_textured && geometry->triangle_count && !geometry->uvs[0] && !geometry->uvs[1];
+        needs_uvs |= s->materials.items[material_index].values.textures[slot] != NO_INDEX;
+    return needs_uvs && geometry->triangle_count && !geometry->uvs[0] && !geometry->uvs[1];
 }
 
 // `normal` is in the mesh's space.
