@@ -423,6 +423,15 @@ raysmith_status raysmith_object_materials(const raysmith_scene *scene, raysmith_
 raysmith_status raysmith_object_own_materials(raysmith_scene *scene, raysmith_object object,
                                               raysmith_error *error);
 
+// A glTF file's variants are named sets of materials. They are counted from 0, and past the last
+// the name is NULL. It lasts as long as the mesh.
+const char *raysmith_mesh_variant(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t index);
+// The name of the one that it shows, or NULL.
+const char *raysmith_object_variant(const raysmith_scene *scene, raysmith_object object);
+// By its name or its number. With NULL, its parts show their own materials, as they do at first.
+raysmith_status raysmith_object_set_variant(raysmith_scene *scene, raysmith_object object,
+                                            const char *variant, raysmith_error *error);
+
 // ---- Motion. Nothing moves until the option "at" gives the scene a time, in seconds.
 
 typedef struct raysmith_clip {

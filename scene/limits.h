@@ -13,6 +13,7 @@
 #define MAX_INSTANCES ((1 << 28) - 8)  // likewise
 #define MAX_POLYGON_CORNERS (1 << 22)
 #define MAX_TEXTURES (1 << 16) // of one model
+#define MAX_VARIANTS 1024      // likewise
 #define MAX_SUITE_CASES 100000
 #define MAX_WARNINGS 100
 

@@ -1,5 +1,17 @@
 #include "scene/model.h"
 
+variant_swap part_choice(const variant_set *variants, const model_part *part, uint32_t number) {
+    return number ? variants->swaps.items[part->first_swap + number - 1]
+                  : (variant_swap){NO_INDEX, part->material};
+}
+
+uint32_t part_material_in(const variant_set *variants, const model_part *part, uint32_t variant) {
+    uint32_t number = variant == NO_INDEX ? 0 : part->swap_count;
+    while (number && part_choice(variants, part, number).variant != variant)
+        number--;
+    return part_choice(variants, part, number).material;
+}
+
 void model_free(model *loaded) {
     for (uint32_t i = 0; i < loaded->meshes.count; i++)
         mesh_free(&loaded->meshes.items[i]);
@@ -17,6 +29,7 @@ void model_free(model *loaded) {
         free(loaded->cameras.items[i].name);
     free(loaded->cameras.items);
     rig_free(&loaded->rig);
+    variant_set_free(&loaded->variants);
     free(loaded->side_files.items);
     free(loaded->meshes.items);
     free(loaded->parts.items);

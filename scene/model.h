@@ -8,6 +8,7 @@
 #include "scene/mesh.h"
 #include "scene/model_style.h"
 #include "scene/util/warnings.h"
+#include "scene/variants.h"
 
 typedef enum light_kind {
     LIGHT_POINT,
@@ -31,8 +32,14 @@ typedef struct model_part {
     uint32_t mesh;     // NO_INDEX for a light
     uint32_t material; // always set for a mesh
     light light;
-    affine transform; // into the model's space
+    affine transform;                // into the model's space
+    uint32_t first_swap, swap_count; // among the model's variants
 } model_part;
+
+// Each material that a part can show, numbered up to its `swap_count`. The first is its own, whose
+// variant is NO_INDEX.
+variant_swap part_choice(const variant_set *variants, const model_part *part, uint32_t number);
+uint32_t part_material_in(const variant_set *variants, const model_part *part, uint32_t variant);
 
 typedef struct model_camera {
     char *name;   // NULL if the file gives none
@@ -68,6 +75,7 @@ typedef struct model {
     model_style style;           // that it was read with, which its reader is given
     ARRAY(model_camera) cameras;
     rig rig;
+    variant_set variants;
     warning_list warnings;
 } model;
 

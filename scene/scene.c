@@ -25,6 +25,7 @@ void scene_model_free_rig(scene_model *source) {
 
 void scene_model_free_parts(scene_model *source) {
     scene_model_free_rig(source);
+    variant_set_free(&source->variants);
     while (source->camera_count)
         free(source->cameras[--source->camera_count].name);
     free(source->cameras);
@@ -173,6 +174,7 @@ scene_object scene_object_default(object_kind kind) {
                           .size = {1, 1, 1},
                           .model = NO_INDEX,
                           .part = NO_INDEX,
+                          .variant = NO_INDEX,
                           .light = light_default(LIGHT_POINT),
                           .play.speed = 1};
 }
@@ -196,6 +198,21 @@ uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t ori
         if (s->materials.items[i].original == original)
             return i;
     return original;
+}
+
+uint32_t scene_part_material(const scene *s, const scene_object *object, const model_part *part) {
+    const variant_set *variants = scene_object_variants(s, object);
+    return scene_stand_in(s, object, part_material_in(variants, part, object->variant));
+}
+
+const variant_set *scene_object_variants(const scene *s, const scene_object *object) {
+    static const variant_set none;
+    return object->kind == OBJECT_MODEL ? &s->models.items[object->model].variants : &none;
+}
+
+const char *scene_object_variant(const scene *s, const scene_object *object) {
+    const variant_set *variants = scene_object_variants(s, object);
+    return object->variant < variants->names.count ? variants->names.items[object->variant] : NULL;
 }
 
 scene_material stand_in_for(const scene *s, const scene_object *object, uint32_t original) {

@@ -33,9 +33,10 @@ typedef struct scene_object {
     // Its own copies of its model's materials, linked by `next_stand_in`; or NO_INDEX.
     uint32_t first_stand_in;
     shape_kind shape;
-    dvec3 size;     // a shape's full extent along each axis, before the pose
-    uint32_t model; // index into `models`
-    uint32_t part;  // one part of the model, or NO_INDEX for all
+    dvec3 size;       // a shape's full extent along each axis, before the pose
+    uint32_t model;   // index into `models`
+    uint32_t part;    // one part of the model, or NO_INDEX for all
+    uint32_t variant; // of the model's materials, or NO_INDEX for those that its parts have
     light light;
     keyframes *keys; // from scene_keep_keys, for its pose and light; or NULL
     playback play;   // of its model
@@ -83,6 +84,7 @@ typedef struct scene_model {
     uint32_t camera_count, side_file_count;
     side_file *side_files;  // whose strings the scene keeps
     missing_model *missing; // NULL unless its one part is a placeholder
+    variant_set variants;
 } scene_model;
 
 // A camera as its file gave it, where the one that it follows may be in a missing mesh file.
@@ -246,7 +248,14 @@ uint32_t scene_assigned_material(const scene *s, uint32_t object);
 const char *scene_category(const scene *s, uint32_t object);
 // The object's stand-in for that material of its model, or else the material itself.
 uint32_t scene_stand_in(const scene *s, const scene_object *object, uint32_t original);
-// A new one, which is to become the object's `first_stand_in`.
+// What a part of the object shows unless it is assigned a material: that of the object's variant,
+// or its stand-in.
+uint32_t scene_part_material(const scene *s, const scene_object *object, const model_part *part);
+// Those of its model. An object of another kind has none.
+const variant_set *scene_object_variants(const scene *s, const scene_object *object);
+// The name of the one that it shows, or NULL.
+const char *scene_object_variant(const scene *s, const scene_object *object);
+// A new stand-in, which is to become the object's `first_stand_in`.
 scene_material stand_in_for(const scene *s, const scene_object *object, uint32_t original);
 
 // Of its model's parts, those that an object shows. None for one of another kind.

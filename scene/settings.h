@@ -73,6 +73,8 @@
         "the animation that mesh files play; by default their first", )                            \
     ROW(loop, "loop", BOOL, NULL,                                                                  \
         "play it again and again", )                                                               \
+    ROW(variant, "variant", NAME, "NAME|N",                                                        \
+        "the set of materials that mesh files show", )                                             \
     ROW(eye, "eye", VECTOR, "X,Y,Z",                                                               \
         "where the camera is", .min = -MAX_MAGNITUDE, .max = MAX_MAGNITUDE)                        \
     ROW(target, "target", VECTOR, "X,Y,Z",                                                         \

@@ -97,6 +97,8 @@ static bool note_input(const open_input *input, json_t *record, failure *why) {
     double shutter = input->s.settings.shutter;
     return (!flags->settings.given[SETTING_clip] ||
             note(record, "clip", message_json(flags->clip), why)) &&
+           (!flags->settings.given[SETTING_variant] ||
+            note(record, "variant", message_json(flags->variant), why)) &&
            (!flags->loop || note(record, "loop", json_true(), why)) &&
            (shutter == 0 || note(record, "shutter", json_real(shutter), why)) &&
            (n.scale == 0 || note(record, "normalization",

@@ -14,8 +14,8 @@
 // The first release could leave these out.
 static const char *const newer_keys[] = {"normalization", "camera_angle_x", NULL};
 // Pictures that were made with these are not those that would be made without.
-static const char *const telling_keys[] = {"time",        "clip",          "loop", "shutter",
-                                           "environment", "normalization", "k1",   NULL};
+static const char *const telling_keys[] = {
+    "time", "clip", "loop", "shutter", "environment", "normalization", "k1", "variant", NULL};
 
 // Numbers may differ by rounding, and `found` may have other keys.
 static bool json_holds(const json_t *found, json_t *wanted) {

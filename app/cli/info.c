@@ -30,6 +30,18 @@ static json_t *clips_json(const scene *s) {
     return list;
 }
 
+static json_t *variants_json(const scene *s) {
+    json_t *list = json_array();
+    for (uint32_t m = 0; m < s->models.count; m++) {
+        const scene_model *source = &s->models.items[m];
+        for (uint32_t i = 0; i < source->variants.names.count; i++)
+            json_array_append_new(list, json_pack("{so sI so}", "file", name_json(source->path),
+                                                  "index", (json_int_t)i, "name",
+                                                  name_json(source->variants.names.items[i])));
+    }
+    return list;
+}
+
 static void add_camera_name(void *list, const named_camera *listed) {
     json_array_append_new(list, name_json(listed->name));
 }
@@ -43,13 +55,13 @@ static json_t *info_json(const scene *s, scene_census found, dbox bounds) {
     json_t *box = dbox_is_empty(bounds) ? json_null()
                                         : json_pack("{so so}", "min", vector_json(bounds.min),
                                                     "max", vector_json(bounds.max));
-    return json_pack("{sI sI sI sI sI sI so s{so so} so so so}", "triangles",
+    return json_pack("{sI sI sI sI sI sI so s{so so} so so so so}", "triangles",
                      (json_int_t)found.triangles, "points", (json_int_t)found.points, "objects",
                      (json_int_t)found.objects, "lights", (json_int_t)found.lights, "materials",
                      (json_int_t)s->materials.count, "images", (json_int_t)s->images.count,
                      "bounds", box, "camera", "eye", vector_json(view.eye), "target",
                      vector_json(view.target), "cameras", cameras, "clips", clips_json(s),
-                     "warnings", warnings);
+                     "variants", variants_json(s), "warnings", warnings);
 }
 
 // As a flag takes it. Far from the origin, a float's digits would not be enough.
@@ -77,6 +89,17 @@ static void print_clips(const scene *s) {
     }
 }
 
+static void print_variants(const scene *s) {
+    for (uint32_t m = 0; m < s->models.count; m++) {
+        const scene_model *source = &s->models.items[m];
+        if (source->variants.names.count)
+            printf("variants   %u in %s\n", source->variants.names.count,
+                   path_file_name(source->path));
+        for (uint32_t i = 0; i < source->variants.names.count; i++)
+            printf("  --variant %u  %s\n", i, source->variants.names.items[i]);
+    }
+}
+
 static void print_info(const scene *s, scene_census found, dbox bounds) {
     printf("triangles  %" PRIu64 "\npoints     %" PRIu64 "\nobjects    %" PRIu64
            "\nlights     %" PRIu64 "\nmaterials  %u\nimages     %u\n",
@@ -96,6 +119,7 @@ static void print_info(const scene *s, scene_census found, dbox bounds) {
     putchar('\n');
     scene_list_cameras(s, print_camera_name, &(uint32_t){0});
     print_clips(s);
+    print_variants(s);
     printf("warnings   %u\n", s->warnings.count);
     for (uint32_t i = 0; i < s->warnings.count; i++)
         printf("  %s\n", s->warnings.items[i]);

@@ -31,7 +31,7 @@ uint32_t object_material(const scene *s, uint32_t object) {
     uint32_t assigned = scene_assigned_material(s, object);
     part_range parts = scene_object_parts(s, shown);
     return assigned == NO_INDEX && parts.first && parts.first + 1 == parts.end
-               ? scene_stand_in(s, shown, parts.first->material)
+               ? scene_part_material(s, shown, parts.first)
                : assigned;
 }
 
@@ -331,4 +331,23 @@ bool editor_remove_unused_materials(editor *e) {
         return false;
     editor_notify(e, "Unused materials removed: %u", removed);
     return true;
+}
+
+bool editor_choose_variant(editor *e, const char *name) {
+    draft *d = &e->document.draft;
+    bool ok = editor_need_selection(e);
+    for (uint32_t i = 0; ok && i < d->selection.count; i++) {
+        uint32_t first = d->selection.items[i], end = scene_subtree_end(&d->scene, first);
+        for (uint32_t index = first; ok && index < end; index++) {
+            scene_object changed = d->scene.objects.items[index];
+            const variant_set *variants = scene_object_variants(&d->scene, &changed);
+            failure lacking;
+            changed.variant = NO_INDEX;
+            if (variants->names.count &&
+                (!name || variant_find(variants, name, &changed.variant, &lacking)))
+                ok = edit_set_object(d, index, &changed, &e->why);
+        }
+    }
+    e->chosen_for = 0; // the material that was being changed may no longer show
+    return editor_conclude(e, "Variant", ok);
 }

@@ -41,3 +41,7 @@ bool editor_remove_unused_materials(editor *e);
 bool give_new_material(editor *e, const material *values);
 bool add_own_material(editor *e, const char *wanted_name, const material *values, uint32_t *index);
 bool assign_to_selection(editor *e, uint32_t index);
+
+// For the selected models that have a variant of that name. With NULL they show their own
+// materials.
+bool editor_choose_variant(editor *e, const char *name);

@@ -20,8 +20,7 @@ bool scene_list_materials(const scene *s, uint32_t object, index_list *shown, fa
             ok = list_once(assigned, &seen, shown);
         for (const model_part *part = parts.first; ok && part != parts.end; part++)
             ok = part->mesh == NO_INDEX ||
-                 list_once(assigned != NO_INDEX ? assigned
-                                                : scene_stand_in(s, listed, part->material),
+                 list_once(assigned != NO_INDEX ? assigned : scene_part_material(s, listed, part),
                            &seen, shown);
     }
     key_set_free(&seen);
@@ -54,9 +53,12 @@ static bool own_parts(draft *d, scene_object *object, failure *why) {
     const scene *s = &d->scene;
     part_range parts = scene_object_parts(s, object);
     for (const model_part *part = parts.first; part != parts.end; part++)
-        if (part->mesh != NO_INDEX && scene_stand_in(s, object, part->material) == part->material &&
-            !add_copy(d, stand_in_for(s, object, part->material), &object->first_stand_in, why))
-            return false;
+        for (uint32_t i = 0; part->mesh != NO_INDEX && i <= part->swap_count; i++) {
+            uint32_t original = part_choice(scene_object_variants(s, object), part, i).material;
+            if (scene_stand_in(s, object, original) == original &&
+                !add_copy(d, stand_in_for(s, object, original), &object->first_stand_in, why))
+                return false;
+        }
     return true;
 }
 

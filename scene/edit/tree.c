@@ -254,6 +254,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
         scene_object child = object_for_part(s, whole.model, i);
         child.parent = object;
         child.play = child.kind == OBJECT_MODEL ? whole.play : child.play;
+        child.variant = whole.variant;
         child.first_stand_in = whole.first_stand_in;
         ok = (child.name && ARRAY_PUSH(children, child)) || FAIL_OUT_OF_MEMORY(why);
     }

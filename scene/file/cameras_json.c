@@ -128,6 +128,7 @@ static bool read_record(const reader *r, json_node node, failure *why) {
                                        "environment",
                                        "clip",
                                        "loop",
+                                       "variant",
                                        "shutter",
                                        NULL};
     intrinsics in = {0};

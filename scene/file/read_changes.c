@@ -38,13 +38,12 @@ static bool change_stand_in(reader *r, json_node node, uint32_t original, failur
     return ok && (check_totals(r, why) || json_blame(node, why));
 }
 
-static bool is_chosen(const scene *s, const scene_model *source, uint32_t part, const char *key) {
-    char numbered[16];
-    snprintf(numbered, sizeof numbered, "#%u", part);
-    uint32_t index = source->parts[part].material;
-    return index != NO_INDEX &&
+static bool is_chosen(const scene *s, uint32_t part, variant_swap choice, const char *key) {
+    material_key numbered = material_key_of(part, choice.variant);
+    return choice.material != NO_INDEX &&
            (strcmp(key, "*") == 0 ||
-            strcmp(key, key[0] == '#' ? numbered : s->materials.items[index].name) == 0);
+            strcmp(key, key[0] == '#' ? numbered.text : s->materials.items[choice.material].name) ==
+                0);
 }
 
 static bool fail_to_choose(const scene *s, const scene_model *source, json_node node,
@@ -72,11 +71,13 @@ static bool change_chosen(reader *r, json_node node, failure *why) {
     key_set done = {0};
     bool ok = true, any = false;
     for (uint32_t i = 0; ok && i < source.part_count; i++) {
-        uint32_t original = source.parts[i].material;
-        if (is_chosen(r->s, &source, i, node.key) &&
-            key_set_is_new(&done, (set_key){.a = original})) {
-            ok = change_stand_in(r, node, original, why);
-            any = true;
+        for (uint32_t j = 0; ok && j <= source.parts[i].swap_count; j++) {
+            variant_swap choice = part_choice(&source.variants, &source.parts[i], j);
+            if (is_chosen(r->s, i, choice, node.key) &&
+                key_set_is_new(&done, (set_key){.a = choice.material})) {
+                ok = change_stand_in(r, node, choice.material, why);
+                any = true;
+            }
         }
     }
     key_set_free(&done);

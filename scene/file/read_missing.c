@@ -29,7 +29,7 @@ static bool make_textures_absolute(json_t *changes, const char *scene_path) {
 
 // NULL when out of memory. A texture that names a mesh file has none of these.
 static json_t *copy_unresolved_keys(json_node owner) {
-    static const char *const keys[] = {"part", "materials", "clip"};
+    static const char *const keys[] = {"part", "materials", "clip", "variant"};
     json_t *kept = json_object();
     bool ok = kept;
     for (size_t i = 0; ok && i < COUNT_OF(keys); i++) {
@@ -47,10 +47,10 @@ static json_t *copy_unresolved_keys(json_node owner) {
 static char *describe_request(json_node file, const model_style *style) {
     const json_t *owner = file.parent->value;
     json_t *all =
-        style ? json_pack("[O O?O?O? siff f]", file.value, json_object_get(owner, "part"),
+        style ? json_pack("[O O?O?O?O? siff f]", file.value, json_object_get(owner, "part"),
                           json_object_get(owner, "materials"), json_object_get(owner, "clip"),
-                          style->color_by, (int)style->color_map, style->color_range[0],
-                          style->color_range[1], (double)style->point_radius)
+                          json_object_get(owner, "variant"), style->color_by, (int)style->color_map,
+                          style->color_range[0], style->color_range[1], (double)style->point_radius)
               : json_pack("[O]", file.value);
     char *text = json_dumps(all, JSON_COMPACT);
     json_decref(all);

@@ -70,6 +70,17 @@ static bool read_clip(const scene *s, json_node node, scene_object *object, fail
            json_blame(node, why);
 }
 
+static bool read_variant(const scene *s, json_node node, scene_object *object, failure *why) {
+    char digits[16];
+    const char *name = NULL;
+    if (!json_is_null(node.value) && !read_name_or_number(node, digits, &name, why))
+        return false;
+    return !name || scene_object_is_missing(s, object) ||
+           variant_find(scene_object_variants(s, object), name, &object->variant, why) ||
+           FAIL_IN(why, "%s", path_file_name(s->models.items[object->model].path)) ||
+           json_blame(node, why);
+}
+
 static bool is_flattened(const scene_object *object) {
     dvec3 scale = object->pose.scale, size = object->size;
     bool has_height = object->kind == OBJECT_SHAPE && shape_half_height(object->shape) > 0;
@@ -115,6 +126,7 @@ static bool read_object(void *context, json_node node, failure *why) {
         !read_material_use(r, json_member(&node, "material"), &object.material, why) ||
         (object.kind == OBJECT_SHAPE && !read_size(node, &object, why)) ||
         (object.kind == OBJECT_MODEL && !read_mesh(r, node, &object, why)) ||
+        !read_variant(r->s, json_member(&node, "variant"), &object, why) ||
         !read_clip(r->s, json_member(&node, "clip"), &object, why))
         return false;
     if (is_flattened(&object) && !keyframes_have(object.keys, "scale"))

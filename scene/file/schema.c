@@ -1,5 +1,7 @@
 #include "scene/file/schema.h"
 
+#include <stdio.h>
+
 #include "device/math/lens.h"
 #include "scene/util/text.h"
 
@@ -192,6 +194,7 @@ const field object_fields[] = {
     {"catcher", FIELD_BOOL, AT(catcher), .only_for = ~LIGHTS},
     {SPECIAL("material"), .only_for = ~LIGHTS},
     {SPECIAL("materials"), .only_for = BIT(TYPE_MESH)},
+    {SPECIAL("variant"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("clip"), .only_for = BIT(TYPE_MESH)},
     {"clip_start", FIELD_DOUBLE, AT(play.start), .min = -MAX_SECONDS, .max = MAX_SECONDS,
      .only_for = BIT(TYPE_MESH)},
@@ -284,6 +287,12 @@ texture texture_for_slot(texture_slot slot, uint32_t image_index) {
                slot == TEXTURE_SPECULAR_COLOR || slot == TEXTURE_SHEEN_COLOR ||
                slot == TEXTURE_DIFFUSE_TRANSMISSION_COLOR;
     return map;
+}
+
+material_key material_key_of(uint32_t part, uint32_t variant) {
+    material_key key;
+    snprintf(key.text, sizeof key.text, variant == NO_INDEX ? "#%u" : "#%u:%u", part, variant);
+    return key;
 }
 
 environment environment_of_kind(environment_kind kind) {

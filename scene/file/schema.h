@@ -46,6 +46,13 @@ void material_yield_to_texture(material *m, texture_slot slot);
 material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]);
 texture texture_for_slot(texture_slot slot, uint32_t image_index);
 
+// How a mesh's "materials" names that of a part by numbers: "#3", or in a variant "#3:1".
+typedef struct material_key {
+    char text[24];
+} material_key;
+
+material_key material_key_of(uint32_t part, uint32_t variant);
+
 environment environment_of_kind(environment_kind kind);
 
 // Each is in the order of its enum, and ends with NULL.

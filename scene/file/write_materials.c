@@ -1,4 +1,5 @@
 #include "scene/file/writer.h"
+#include "scene/formats/key_set.h"
 
 static void write_texture(writer *w, texture_slot slot, const texture *map) {
     const scene_image *source = &w->s->images.items[map->image];
@@ -92,7 +93,7 @@ static void name_materials_of(writer *w, uint32_t index, json_t *taken) {
     part_range parts = scene_object_parts(w->s, object);
     for (const model_part *part = parts.first; part != parts.end; part++)
         if (part->mesh != NO_INDEX)
-            name_material(w, scene_stand_in(w->s, object, part->material), taken);
+            name_material(w, scene_part_material(w->s, object, part), taken);
 }
 
 // The scene's own, those of models that have no file, and copies of any mesh file's that objects
@@ -137,12 +138,10 @@ bool materials_need_added_keys(const scene *s) {
     return false;
 }
 
-// The material that the part shows, if it differs from the file's; else NULL.
+// The object's version of one of its model's materials, if it differs from the file's; else NULL.
 static const scene_material *changed_material(const scene *s, const scene_object *object,
-                                              const model_part *part) {
-    if (part->mesh == NO_INDEX)
-        return NULL;
-    const scene_material *shown = &s->materials.items[scene_stand_in(s, object, part->material)];
+                                              uint32_t original) {
+    const scene_material *shown = &s->materials.items[scene_stand_in(s, object, original)];
     return shown->changed_values || shown->changed_textures ? shown : NULL;
 }
 
@@ -150,22 +149,33 @@ bool has_material_changes(const scene *s, const scene_object *object) {
     if (scene_object_is_missing(s, object))
         return false; // its file has no material like the placeholder's
     part_range parts = scene_object_parts(s, object);
-    while (parts.first != parts.end && !changed_material(s, object, parts.first))
-        parts.first++;
-    return parts.first != parts.end;
+    for (const model_part *part = parts.first; part != parts.end; part++)
+        for (uint32_t i = 0; part->mesh != NO_INDEX && i <= part->swap_count; i++)
+            if (changed_material(s, object,
+                                 part_choice(scene_object_variants(s, object), part, i).material))
+                return true;
+    return false;
+}
+
+static bool has_namesake(const scene *s, const scene_model *source, uint32_t original) {
+    const char *name = s->materials.items[original].name;
+    for (const model_part *part = source->parts; part < source->parts + source->part_count; part++)
+        for (uint32_t i = 0; part->mesh != NO_INDEX && i <= part->swap_count; i++) {
+            uint32_t other = part_choice(&source->variants, part, i).material;
+            if (other != original && strcmp(s->materials.items[other].name, name) == 0)
+                return true;
+        }
+    return false;
 }
 
 // Its name, if that is one to which no other of the model's materials answers.
-static void write_material_choice(writer *w, const scene_model *source, const model_part *part) {
-    const char *name = w->s->materials.items[part->material].name;
-    bool is_clear = name[0] != '#' && strcmp(name, "*") != 0 && is_utf8(name);
-    for (const model_part *other = source->parts; other < source->parts + source->part_count;
-         other++)
-        is_clear &= other->mesh == NO_INDEX || other->material == part->material ||
-                    strcmp(w->s->materials.items[other->material].name, name) != 0;
-    char numbered[24];
-    snprintf(numbered, sizeof numbered, "#%td", part - source->parts);
-    write_item(&w->json, is_clear ? name : numbered);
+static void write_material_choice(writer *w, const scene_model *source, const model_part *part,
+                                  variant_swap choice) {
+    const char *name = w->s->materials.items[choice.material].name;
+    bool is_clear = name[0] != '#' && strcmp(name, "*") != 0 && is_utf8(name) &&
+                    !has_namesake(w->s, source, choice.material);
+    material_key numbered = material_key_of((uint32_t)(part - source->parts), choice.variant);
+    write_item(&w->json, is_clear ? name : numbered.text);
 }
 
 static void write_change(writer *w, const scene_material *changed) {
@@ -177,24 +187,23 @@ static void write_change(writer *w, const scene_material *changed) {
     write_close(&w->json, '}', outer);
 }
 
-static bool is_first_to_show(const model_part *first, const model_part *part) {
-    while (first->material != part->material)
-        first++;
-    return first == part;
-}
-
 void write_material_changes(writer *w, const scene_object *object) {
     if (!has_material_changes(w->s, object))
         return;
     write_item(&w->json, "materials");
     bool outer = write_open(&w->json, '{', true);
+    const scene_model *source = &w->s->models.items[object->model];
     part_range parts = scene_object_parts(w->s, object);
-    for (const model_part *part = parts.first; part != parts.end; part++) {
-        const scene_material *changed = changed_material(w->s, object, part);
-        if (changed && is_first_to_show(parts.first, part)) {
-            write_material_choice(w, &w->s->models.items[object->model], part);
-            write_change(w, changed);
+    key_set written = {0};
+    for (const model_part *part = parts.first; part != parts.end; part++)
+        for (uint32_t i = 0; part->mesh != NO_INDEX && i <= part->swap_count; i++) {
+            variant_swap choice = part_choice(&source->variants, part, i);
+            const scene_material *changed = changed_material(w->s, object, choice.material);
+            if (changed && key_set_is_new(&written, (set_key){.a = choice.material})) {
+                write_material_choice(w, source, part, choice);
+                write_change(w, changed);
+            }
         }
-    }
+    key_set_free(&written);
     write_close(&w->json, '}', outer);
 }

@@ -41,6 +41,15 @@ static void write_clip(writer *w, const scene_object *object) {
         write_count(&w->json, "clip", object->play.clip);
 }
 
+// Likewise.
+static void write_variant(writer *w, const scene_object *object) {
+    const char *name = scene_object_variant(w->s, object);
+    if (is_utf8(name) && variant_has_own_name(scene_object_variants(w->s, object), object->variant))
+        write_word(&w->json, "variant", name);
+    else
+        write_count(&w->json, "variant", object->variant);
+}
+
 // A mesh's file is that of `side_mesh`, unless that is NO_INDEX.
 static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh) {
     uint32_t type = object_type_of(object);
@@ -64,6 +73,8 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
     write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
     if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT)
         write_word(&w->json, "material", w->material_names[object->material]);
+    if (has_model && scene_object_variant(w->s, object))
+        write_variant(w, object);
     if (has_model)
         write_material_changes(w, object);
     if (missing)
@@ -83,7 +94,7 @@ static bool open_children(writer *w, uint32_t depth) {
 // The material that must be written for a part, or NO_INDEX if it is to inherit one.
 static uint32_t material_of_part(const scene *s, uint32_t object, const model_part *part) {
     return scene_assigned_material(s, object) == NO_INDEX
-               ? scene_stand_in(s, &s->objects.items[object], part->material)
+               ? scene_part_material(s, &s->objects.items[object], part)
                : NO_INDEX;
 }
 
@@ -160,7 +171,8 @@ void write_objects(writer *w) {
 static bool has_kept_added_keys(const scene *s, const scene_object *object) {
     const json_t *keys =
         scene_object_is_missing(s, object) ? s->models.items[object->model].missing->keys : NULL;
-    return json_object_get(keys, "materials") || json_object_get(keys, "clip");
+    return json_object_get(keys, "materials") || json_object_get(keys, "clip") ||
+           json_object_get(keys, "variant");
 }
 
 bool objects_need_added_keys(const scene *s) {
@@ -173,7 +185,8 @@ bool objects_need_added_keys(const scene *s) {
                              object_type_of(object) == TYPE_SHAPE + SHAPE_backdrop;
         if (is_styled || moves || is_for_studio || pose_is_sheared(&object->pose) ||
             object->hidden_from_camera || object->category || is_made_in_memory(s, object) ||
-            has_material_changes(s, object) || has_kept_added_keys(s, object))
+            has_material_changes(s, object) || scene_object_variant(s, object) ||
+            has_kept_added_keys(s, object))
             return true;
     }
     return false;

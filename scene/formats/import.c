@@ -44,7 +44,8 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
                                            loaded->cameras.items,
                                            loaded->cameras.count,
                                            .side_files = loaded->side_files.items,
-                                           .side_file_count = loaded->side_files.count};
+                                           .side_file_count = loaded->side_files.count,
+                                           .variants = loaded->variants};
     if (moving) {
         *moving = loaded->rig;
         loaded->rig = (rig){0};
@@ -55,6 +56,8 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
             part->mesh == NO_INDEX ? NO_INDEX : shifted(part->material, first_material);
         part->mesh = shifted(part->mesh, first_mesh);
     }
+    for (uint32_t i = 0; i < loaded->variants.swaps.count; i++)
+        loaded->variants.swaps.items[i].material += first_material;
     for (uint32_t i = 0; i < loaded->materials.count; i++) {
         model_material *brought = &loaded->materials.items[i];
         for (uint32_t slot = 0; slot < TEXTURE_SLOT_COUNT; slot++)
@@ -86,6 +89,7 @@ static void move_model_in(scene *s, const char *path, model *loaded, model_style
     }
 
     loaded->side_files.items = NULL;
+    loaded->variants = (variant_set){0};
     loaded->parts.items = NULL;
     loaded->cameras.items = NULL;
     loaded->side_files.count = loaded->cameras.count = 0;

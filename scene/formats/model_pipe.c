@@ -45,7 +45,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(model_style) == 224 && sizeof(mesh) == 128,
+static_assert(sizeof(model) - sizeof(model_style) == 256 && sizeof(mesh) == 128,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {
@@ -86,7 +86,11 @@ static void pass_model(channel *c, model *m) {
     PASS_ARRAY(c, m->side_files);
     PASS_ARRAY(c, m->warnings);
     PASS_ARRAY(c, m->cameras);
+    PASS_ARRAY(c, m->variants.names);
+    PASS_ARRAY(c, m->variants.swaps);
     pass_rig(c, &m->rig);
+    for (uint32_t i = 0; i < m->variants.names.count; i++)
+        m->variants.names.items[i] = pass_text(c, m->variants.names.items[i]);
     for (uint32_t i = 0; i < m->cameras.count; i++)
         m->cameras.items[i].name = pass_text(c, m->cameras.items[i].name);
     for (uint32_t i = 0; i < m->meshes.count; i++)

@@ -134,9 +134,12 @@ static void add_tangents(void *context, size_t index) {
 }
 
 // A mesh with no normals is flat, and so are the tangents that the renderer finds for it.
-static const texture *map_needing_tangents(const model *loaded, const model_part *part) {
+static const texture *map_needing_tangents(const model *loaded, const model_part *part,
+                                           uint32_t choice) {
     const mesh *m = &loaded->meshes.items[part->mesh];
-    const uint32_t *maps = loaded->materials.items[part->material].values.textures;
+    const uint32_t *maps =
+        loaded->materials.items[part_choice(&loaded->variants, part, choice).material]
+            .values.textures;
     uint32_t index =
         maps[maps[TEXTURE_NORMAL] != NO_INDEX ? TEXTURE_NORMAL : TEXTURE_CLEARCOAT_NORMAL];
     if (index == NO_INDEX || m->tangents || !m->normals || !m->triangle_count)
@@ -151,7 +154,9 @@ bool model_add_tangents(model *loaded) {
     bool is_needed = false, ok = true;
     for (uint32_t i = 0; i < loaded->parts.count; i++) {
         const model_part *part = &loaded->parts.items[i];
-        const texture *map = part->mesh == NO_INDEX ? NULL : map_needing_tangents(loaded, part);
+        const texture *map = NULL;
+        for (uint32_t j = 0; part->mesh != NO_INDEX && !map && j <= part->swap_count; j++)
+            map = map_needing_tangents(loaded, part, j);
         if (map)
             jobs[part->mesh] = (tangent_job){&loaded->meshes.items[part->mesh], map, false};
         is_needed |= map != NULL;

@@ -9,6 +9,7 @@
 #include "scene/open/motion.h"
 #include "scene/open/normalize.h"
 #include "scene/open/prepare.h"
+#include "scene/open/variant.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
 
@@ -102,6 +103,7 @@ static bool open_input(const char *path, const scene_overrides *overrides, openi
     if (ok)
         overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
+                 overrides_choose_variant(overrides, s, NULL, why) &&
                  overrides_choose_camera(overrides, s, why)) ||
                 FAIL_IN(why, "%s", path));
     chosen.camera |= overrides->settings.given[SETTING_camera];

@@ -5,6 +5,7 @@
 #include "scene/file/schema.h"
 #include "scene/formats/import.h"
 #include "scene/open/motion.h"
+#include "scene/open/variant.h"
 #include "scene/space/view.h"
 #include "scene/util/text.h"
 
@@ -36,7 +37,7 @@ static bool parse_environment(const char *text, environment_choice *env, failure
 
 bool overrides_set(scene_overrides *overrides, setting_key key, const char *text, failure *why) {
     overrides->settings.given[key] = true;
-    if (key == SETTING_camera || key == SETTING_clip)
+    if (key == SETTING_camera || key == SETTING_clip || key == SETTING_variant)
         return snprintf((char *)overrides + setting_rows[key].field.offset, MOST_NAME_BYTES, "%s",
                         text) < MOST_NAME_BYTES ||
                FAIL(why, STATUS_USAGE, "the name is too long; give its number");
@@ -158,6 +159,7 @@ bool overrides_edit(const scene_overrides *overrides, draft *d, failure *why) {
     scene trial = d->scene; // a shallow copy, whose camera, settings and up axis alone will change
     environment sky = trial.environment;
     if (!overrides_apply_to_clips(overrides, &d->scene, d, why) ||
+        !overrides_choose_variant(overrides, &d->scene, d, why) ||
         !overrides_choose_camera(overrides, &trial, why))
         return FAIL_IN(why, "the scene");
     if (!set_view(overrides, &trial, why) || !make_environment(overrides, &d->scene, &sky, why))

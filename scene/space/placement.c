@@ -77,7 +77,7 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
                             .index = part->mesh,
                             .material = own->material != NO_INDEX
                                             ? own->material
-                                            : scene_stand_in(w->s, object, part->material),
+                                            : scene_part_material(w->s, object, part),
                             .light = part->light,
                             .node = NO_INDEX,
                             .transform = affine_multiply(own->transform, part->transform),

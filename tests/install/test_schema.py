@@ -129,6 +129,7 @@ class Schema(InstalledTest):
             "part": 0,
             **dict.fromkeys(["clip_start", "clip_speed"], 1),
             "clip": None,
+            "variant": None,
             "loop": True,
             "color_by": "x",
             "category": "x",

@@ -1,4 +1,4 @@
-"""Four whole jobs, each done with the mouse and the keys in the real window."""
+"""Whole jobs, each done with the mouse and the keys in the real window."""
 
 import json
 import shutil
@@ -126,6 +126,17 @@ class Jobs(DesktopTest):
         np.testing.assert_allclose(placed["table.obj"]["position"], 0, atol=0.001)
         heights = [placed[name]["position"][1] for name in bottles]
         np.testing.assert_allclose(heights, [0.75, 0.75, 0], atol=0.001)
+
+    def test_a_choice_of_fabric(self):
+        shutil.copy(SEEDS / "variants.gltf", self.folder)
+        viewer = self.open_window()
+        self.choose_file("ctrl+i", "variants.gltf")
+        self.click("Variant", "Green", "Variant", "Blue")
+        self.press("ctrl+z")
+        viewer.status("set material sheen_color 1 0 0", "save sail.json")
+        sail = self.objects_in("sail.json")["variants.gltf"]
+        self.assertEqual(sail["variant"], "Green")
+        self.assertEqual(sail["materials"], {"#0:0": {"sheen_color": [1, 0, 0]}})
 
     def test_a_fly_through(self):
         shutil.copy(SEEDS / "clips.gltf", self.folder)

@@ -272,6 +272,28 @@ class Object:
         self._scene.call("mesh_set_colors", self._mesh(), pointer, loan.stream)
 
     @property
+    def variants(self) -> list[str]:
+        """The names of the sets of materials that its file offers."""
+        listed = (
+            self._scene.call("mesh_variant", self._mesh(), index) for index in count()
+        )
+        return [
+            fsdecode(name) for name in takewhile(lambda name: name is not None, listed)
+        ]
+
+    @property
+    def variant(self) -> str | None:
+        """Which of its `variants` it shows, or None. A number can be assigned too."""
+        name = self._call("object_variant")
+        return None if name is None else fsdecode(name)
+
+    @variant.setter
+    def variant(self, variant: str | int | None) -> None:
+        self._call(
+            "object_set_variant", None if variant is None else encode(str(variant))
+        )
+
+    @property
     def clips(self) -> list[tuple[str, float]]:
         """The name and the seconds of each of its file's animations."""
         listed = (

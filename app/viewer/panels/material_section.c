@@ -41,7 +41,29 @@ static void material_choice(editor *e, uint32_t object) {
     ui_tooltip("A copy, for the selection alone");
 }
 
-static void part_choice(editor *e, uint32_t object) {
+// A group offers those of its first member that has any.
+static void variant_choice(editor *e, uint32_t object) {
+    const scene *s = &e->document.draft.scene;
+    const scene_object *varied = &s->objects.items[object];
+    const scene_object *last = &s->objects.items[scene_subtree_end(s, object) - 1];
+    while (varied != last && !scene_object_variants(s, varied)->names.count)
+        varied++;
+    const variant_set *variants = scene_object_variants(s, varied);
+    const char *shown = scene_object_variant(s, varied);
+    if (!variants->names.count || !ui_begin_choice("Variant", shown ? shown : "None", 0))
+        return;
+    if (ui_option("None", !shown))
+        editor_choose_variant(e, NULL);
+    for (uint32_t i = 0; i < variants->names.count; i++) {
+        ui_push_id(i);
+        if (ui_option(variants->names.items[i], variants->names.items[i] == shown))
+            editor_choose_variant(e, variants->names.items[i]);
+        ui_pop_id();
+    }
+    ui_end_choice();
+}
+
+static void choose_among_parts(editor *e, uint32_t object) {
     const scene *s = &e->document.draft.scene;
     const index_list *several = &editor_summary(e)->materials;
     uint32_t shown = NO_INDEX;
@@ -184,9 +206,10 @@ void material_section(viewer *v) {
     editor *e = &v->editor;
     uint32_t object = editor_active_object(e), index;
     if (ui_section("Material", true)) {
+        variant_choice(e, object);
         material_choice(e, object);
         if (!object_has_one_material(&e->document.draft.scene, object))
-            part_choice(e, object);
+            choose_among_parts(e, object);
         if (editor_shown_material(e, &index))
             surface_rows(v, index);
     }

@@ -122,8 +122,11 @@ gltf_value gltf_element(gltf_value array, uint32_t index) {
 
 static gltf_value find_list(gltf *file, const char *list) {
     gltf_value root = gltf_root(file);
-    bool in_extension = strcmp(list, "lights") == 0;
-    return gltf_array(in_extension ? gltf_extension(root, "KHR_lights_punctual") : root, list);
+    if (strcmp(list, "lights") == 0)
+        return gltf_array(gltf_extension(root, "KHR_lights_punctual"), list);
+    if (strcmp(list, "variants") == 0)
+        return gltf_array(gltf_extension(root, "KHR_materials_variants"), list);
+    return gltf_array(root, list);
 }
 
 uint32_t gltf_list_count(gltf *file, const char *list) {

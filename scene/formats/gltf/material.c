@@ -148,9 +148,9 @@ static void enable_vertex_alpha(gltf_value source, gltf_value primitive, materia
         m->opacity = nextafterf(1.0f, 0.0f);
 }
 
-uint32_t gltf_find_material(gltf_value primitive) {
+uint32_t gltf_find_material(gltf_value primitive, gltf_value holder) {
     gltf *file = primitive.file;
-    gltf_value source = gltf_follow(primitive, "material", "materials");
+    gltf_value source = gltf_follow(holder, "material", "materials");
     uint32_t *known = &file->materials[source.json ? source.index + 1 : 0];
     if (!*known) {
         model_material added = {gltf_copy_name(source), read_material(source)};

@@ -11,8 +11,9 @@ enum sampler_code {
     SAMPLER_MIRROR = 33648
 };
 
-// The index in the model of the primitive's material.
-uint32_t gltf_find_material(gltf_value primitive);
+// The index in the model of the "material" of `holder`: the primitive, or one of its variants'
+// mappings.
+uint32_t gltf_find_material(gltf_value primitive, gltf_value holder);
 // Gives those that were found their sheen, anisotropy, iridescence, dispersion and diffuse
 // transmission. This comes last: scene files name images by number, and the first release left
 // these ones out.

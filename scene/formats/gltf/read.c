@@ -31,6 +31,7 @@ static const char *const supported_extensions[] = {
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_basisu", // its textures have a warning of their own

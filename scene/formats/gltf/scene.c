@@ -4,6 +4,7 @@
 #include "scene/formats/gltf/extras.h"
 #include "scene/formats/gltf/material.h"
 #include "scene/formats/gltf/mesh.h"
+#include "scene/formats/gltf/variants.h"
 
 typedef struct scene_walk {
     gltf *file;
@@ -14,6 +15,7 @@ typedef struct scene_walk {
     uint32_t **shared_meshes; // for each of the file's meshes, its primitives' indices in the model
     double *mesh_forecasts;   // likewise, the bytes that it will take; 0 until known
     double forecast_bytes, forecast_parts, forecast_part_bytes;
+    ARRAY(gltf_shown_primitive) varied; // those that have variants
 } scene_walk;
 
 typedef void node_visitor(scene_walk *walk, gltf_value node);
@@ -176,10 +178,14 @@ static void add_mesh(scene_walk *walk, gltf_value node, gltf_value source) {
         if (meshes[p] == NO_INDEX)
             continue;
         gltf_value primitive = gltf_element(primitives, p);
-        model_part part = {.mesh = meshes[p], .material = gltf_find_material(primitive)};
+        model_part part = {.mesh = meshes[p], .material = gltf_find_material(primitive, primitive)};
         uint32_t carrier = gltf_is_skinned(node, primitive) ? NO_INDEX : node.index;
+        gltf_shown_primitive shown = {primitive, .first_part = file->out->parts.count};
         for (uint32_t i = 0; i < copies.count && !file->failed; i++)
             add_part(node, source, part, (mount){carrier, instance_transform(&copies, i)});
+        shown.end_part = file->out->parts.count;
+        if (gltf_extension(primitive, "KHR_materials_variants").json)
+            gltf_allocated(file, ARRAY_PUSH(walk->varied, shown));
     }
     free(copies.translations);
     free(copies.rotations);
@@ -315,6 +321,8 @@ bool gltf_read_scene(gltf *file) {
     visit_default_scene(&walk, forecast_node);
     if (check_forecast(&walk))
         visit_default_scene(&walk, add_node);
+    gltf_read_variants(file, walk.varied.items, walk.varied.count);
+    ARRAY_FREE(walk.varied);
     gltf_extend_materials(file);
     return !file->failed;
 }

@@ -227,3 +227,33 @@ uint32_t glb_add_material(glb *g, uint32_t index) {
     describe(&w);
     return glb_remember(g, key, glb_append_unique(g, "materials", w.out));
 }
+
+// Variants of one name are one variant, whichever models they come from.
+static uint32_t add_variant(glb *g, const char *name) {
+    json_t *all = glb_extension(g, g->root, "KHR_materials_variants"), *added = json_object();
+    glb_set_text(g, added, "name", name);
+    const json_t *known = json_object_get(all, "variants");
+    for (uint32_t i = 0; i < json_array_size(known); i++)
+        if (json_equal(json_array_get(known, i), added)) {
+            json_decref(added);
+            return i;
+        }
+    return glb_append(g, all, "variants", added);
+}
+
+// The primitive's own material is the one on show, so even the variants that leave a part as it is
+// need a mapping.
+void glb_set_variants(glb *g, json_t *primitive, const scene_object *object,
+                      const model_part *part) {
+    const variant_set *variants = scene_object_variants(g->s, object);
+    json_t *extension = glb_extension(g, primitive, "KHR_materials_variants");
+    scene_object varied = *object;
+    for (varied.variant = 0; varied.variant < variants->names.count; varied.variant++) {
+        if (!variant_has_own_name(variants, varied.variant))
+            continue;
+        json_int_t shown = glb_add_material(g, scene_part_material(g->s, &varied, part));
+        json_int_t variant = add_variant(g, scene_object_variant(g->s, &varied));
+        glb_append(g, extension, "mappings",
+                   json_pack("{sI s[I]}", "material", shown, "variants", variant));
+    }
+}

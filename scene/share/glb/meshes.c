@@ -189,12 +189,19 @@ static bool check_mesh(glb *g, const mesh *original, const char *name) {
     return mesh_fetch(original, g->why);
 }
 
-uint32_t glb_add_mesh(glb *g, const scene_model *source, const model_part *part,
-                      uint32_t material_index, const char *name) {
+uint32_t glb_add_mesh(glb *g, uint32_t object, const model_part *part, const char *name) {
+    const scene_object *placed = &g->s->objects.items[object];
+    const scene_model *source = &g->s->models.items[placed->model];
+    uint32_t material_index = scene_assigned_material(g->s, object);
+    bool has_variants = material_index == NO_INDEX && part->swap_count;
+    if (material_index == NO_INDEX)
+        material_index = scene_part_material(g->s, placed, part);
     const mesh *original = &g->s->meshes.items[part->mesh];
     bool is_projected = needs_projected_uvs(g->s, original, material_index), moves_seams = false;
     glb_key key = glb_key_of("mesh %u %u %td", part->mesh, glb_add_material(g, material_index),
                              is_projected ? part - source->parts : -1);
+    if (has_variants)
+        key = glb_key_of("%s, varied %u", key.text, placed->first_stand_in);
     if (glb_recall(g, key) != NO_INDEX || g->failed || (g->failed = !check_mesh(g, original, name)))
         return glb_recall(g, key);
     mesh copy;
@@ -203,7 +210,11 @@ uint32_t glb_add_mesh(glb *g, const scene_model *source, const model_part *part,
     if (moves_seams)
         warn(g->warnings, "%s: the seams of its projected textures move to its triangles' edges",
              name);
-    return glb_remember(g, key, add_copy(g, &copy, is_made, material_index, name));
+    uint32_t index = add_copy(g, &copy, is_made, material_index, name);
+    json_t *added = json_array_get(json_object_get(g->root, "meshes"), index);
+    if (has_variants && !g->failed)
+        glb_set_variants(g, json_array_get(json_object_get(added, "primitives"), 0), placed, part);
+    return glb_remember(g, key, index);
 }
 
 uint32_t glb_add_shape(glb *g, shape_kind shape, uint32_t material_index) {

@@ -69,12 +69,7 @@ static bool is_identity(affine t) {
 
 static void show_mesh(glb *g, uint32_t node, uint32_t object, const model_part *part,
                       const char *name) {
-    const scene_object *placed = &g->s->objects.items[object];
-    uint32_t shown = scene_assigned_material(g->s, object);
-    if (shown == NO_INDEX)
-        shown = scene_stand_in(g->s, placed, part->material);
-    glb_set(g, glb_node(g, node), "mesh",
-            json_integer(glb_add_mesh(g, &g->s->models.items[placed->model], part, shown, name)));
+    glb_set(g, glb_node(g, node), "mesh", json_integer(glb_add_mesh(g, object, part, name)));
 }
 
 // `copy` has no rig unless the model has clips.

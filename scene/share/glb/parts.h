@@ -22,10 +22,12 @@ void glb_add_light(glb *g, uint32_t parent, const char *name, affine transform,
                    const light *source);
 
 // The scene's indices. A material of NO_INDEX is material_default().
-uint32_t glb_add_mesh(glb *g, const scene_model *source, const model_part *part,
-                      uint32_t material_index, const char *name);
+uint32_t glb_add_mesh(glb *g, uint32_t object, const model_part *part, const char *name);
 uint32_t glb_add_shape(glb *g, shape_kind shape, uint32_t material_index);
 uint32_t glb_add_material(glb *g, uint32_t index);
+// Gives a primitive the material that the object's part shows in each of its variants.
+void glb_set_variants(glb *g, json_t *primitive, const scene_object *object,
+                      const model_part *part);
 // Vertices with no weights stay where they are, so they get a joint after the deformer's own.
 bool skin_needs_anchor(const mesh *geometry);
 
