@@ -15,8 +15,9 @@ static void read_update(void *context) {
     u->read.stamped_files = 0;
 }
 
+// Objects are known by their places, which a removal changes.
 static void keep_selection(const draft *old, draft *next) {
-    if (old->scene.objects.count != next->scene.objects.count)
+    if (old->scene.objects.count > next->scene.objects.count)
         return;
     for (uint32_t i = 0; i < old->scene.objects.count; i++)
         if (old->scene.objects.items[i].parent != next->scene.objects.items[i].parent)
@@ -35,12 +36,13 @@ static void take_update(editor *e) {
     } else {
         e->notice.text[0] = '\0';
     }
-    if (old->has_playhead && !u->read.draft.has_playhead) {
+    if (old->has_playhead && old->scene.settings.at == u->read.draft.scene.settings.at) {
         u->read.draft.has_playhead = true;
         u->read.draft.playhead = old->playhead;
     }
     u->last_request = e->posted.number;
     editor_swap_document(e, &u->read);
+    editor_follow_camera(e);
 }
 
 // The last update must have been seen, or a stream of them would leave no time for a picture.
@@ -56,7 +58,8 @@ bool editor_follow(editor *e, const char *path) {
     if (!u->is_under_way) {
         u->is_under_way = true;
         snprintf(u->path, sizeof u->path, "%s", path);
-        u->overrides = e->document.overrides;
+        if (!u->count) // saving or opening a file makes the document forget them
+            u->overrides = e->document.overrides;
         task_start_aside(&u->reading, read_update, u);
     }
     if (!task_is_done(&u->reading))

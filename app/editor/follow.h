@@ -4,8 +4,9 @@
 
 #include "app/editor/editor.h"
 
-// Reads the file in the background, and then puts it in the document's place, keeping the view and
-// the selection. Call it until it gives true. A file that cannot be read is shown as an error.
+// Reads the file in the background, and then puts it in the document's place, keeping the view, the
+// selection and the playhead. Call it until it gives true. A file that cannot be read is shown as
+// an error.
 bool editor_follow(editor *e, const char *path);
 // For editor_free.
 void editor_end_following(editor *e);

@@ -25,6 +25,11 @@ void script_close(script *s) {
         close(s->file);
 }
 
+bool script_has_lost_writer(const script *s) {
+    struct pollfd pipe = {.fd = s->file};
+    return poll(&pipe, 1, 0) > 0 && pipe.revents & POLLHUP;
+}
+
 bool script_numbers(const char *const *words, unsigned count, double *numbers, failure *why) {
     for (unsigned i = 0; i < count; i++) {
         if (!words[i])

@@ -37,6 +37,8 @@ void script_close(script *s);
 // Splits the next line into `words`. Never blocks: the other end of a pipe may be waiting to see
 // what the window does.
 bool script_read_line(script *s, bool *has_line, failure *why);
+// Whoever wrote into its pipe has closed it, though lines may be left.
+bool script_has_lost_writer(const script *s);
 
 bool script_numbers(const char *const *words, unsigned count, double *numbers, failure *why);
 // Waits on, unless that has taken too long.

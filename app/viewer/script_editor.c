@@ -109,6 +109,8 @@ static bool follow(viewer *v, const char *const *words, failure *why) {
     bool was_held_up = v->editor.update.is_held_up;
     v->script.waiting = !editor_follow(&v->editor, words[0]);
     v->script.has_news = was_held_up != v->editor.update.is_held_up;
+    if (v->editor.update.is_held_up && script_has_lost_writer(&v->script))
+        v->done = v->keep_unsaved = true;
     return true;
 }
 

@@ -1,5 +1,5 @@
 """A scene in a browser. The viewer is a process of its own, and is sent copies of the scene, so
-that nothing which happens there can slow down or harm the caller.
+that nothing which happens there can block or crash the caller.
 """
 
 import atexit
