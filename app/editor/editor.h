@@ -42,13 +42,13 @@ typedef struct editor {
     uint32_t width, height; // of the view, in pixels
     double ui_scale;
     view_mode mode;
-    bool paused;
-    pointer pointer;
     uint32_t last_input; // the window's mark of it, by which a picture's delay can be told
+    pointer pointer;
     scene_summary summary;
     uint64_t selection_number;            // rises with each change to the selection alone
     uint32_t chosen_material, chosen_for; // ids: one to edit, of the several that an object shows
 
+    bool paused;
     bool is_playing;
     double played_from, played_at; // a playhead, and the clock's time then
 

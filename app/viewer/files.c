@@ -101,7 +101,7 @@ void viewer_free_panels(viewer *v) {
     ARRAY_FREE(v->dropped);
     ARRAY_FREE(v->browser.entries);
     swatches_free(&v->swatches);
-    for (size_t i = 0; i < COUNT_OF(v->swatch_textures); i++)
+    for (size_t i = 0; i < LIBRARY_SIZE; i++)
         screen_texture_destroy(v->swatch_textures[i]);
     screen_texture_destroy(v->preview);
 }

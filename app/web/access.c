@@ -9,6 +9,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "scene/util/array.h"
+
 bool access_make_rules(access_rules *rules, const listener *place, failure *why) {
     uint64_t secret[2];
     if (getentropy(secret, sizeof secret) != 0)
@@ -35,8 +37,8 @@ static bool is_own_host(const listener *place, const char *host) {
     bool has_port = colon && !colon[1 + strspn(colon + 1, "0123456789")];
     snprintf(name, sizeof name, "%.*s", (int)(has_port ? (size_t)(colon - host) : strlen(host)),
              host);
-    const char *own[] = {"localhost", "127.0.0.1", "[::1]", place->host, NULL};
-    for (size_t i = 0; own[i]; i++)
+    const char *own[] = {"localhost", "127.0.0.1", "[::1]", place->host};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
         if (strcasecmp(name, own[i]) == 0)
             return true;
     return !place->is_loopback && is_address(name);

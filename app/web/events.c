@@ -86,12 +86,13 @@ void events_release_all(event_queue *q) {
 }
 
 static bool take_move(event_queue *q, SDL_Point to, failure *why) {
-    for (SDL_Event *release = q->releases.items; release < q->releases.items + q->releases.count;
-         release++)
+    for (uint32_t i = 0; i < q->releases.count; i++) {
+        SDL_Event *release = &q->releases.items[i];
         if (release->type == SDL_MOUSEBUTTONUP) {
             release->button.x = to.x;
             release->button.y = to.y;
         }
+    }
     return events_push(q, (SDL_Event){.motion = {SDL_MOUSEMOTION, .x = to.x, .y = to.y}}, why);
 }
 
@@ -150,14 +151,12 @@ bool events_take_message(event_queue *q, const message *m, failure *why) {
 }
 
 bool events_drop_file(event_queue *q, const char *path, SDL_Point at, failure *why) {
-    char *copy = strdup(path);
-    if (!copy)
-        return FAIL_OUT_OF_MEMORY(why);
-    if (take_move(q, at, why) &&
-        events_push(q, (SDL_Event){.drop = {SDL_DROPFILE, .file = copy}}, why))
+    if (!take_move(q, at, why) || !events_push(q, (SDL_Event){.type = SDL_DROPFILE}, why))
+        return false;
+    if ((q->waiting.items[q->waiting.count - 1].drop.file = strdup(path)))
         return true;
-    free(copy);
-    return false;
+    q->waiting.count--;
+    return FAIL_OUT_OF_MEMORY(why);
 }
 
 void events_free(event_queue *q) {

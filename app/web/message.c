@@ -17,7 +17,7 @@ static const struct message_form {
     unsigned number_count;
     double ranges[4][2];
 } forms[MESSAGE_KIND_COUNT] = {
-    [MESSAGE_SHOWN] = {"shown", false, 1, {{1, UINT32_MAX}}},
+    [MESSAGE_SHOWN] = {"shown", false, 1, {{1, INT32_MAX}}},
     [MESSAGE_SIZE] = {"size", false, 3, {SIDE, SIDE, {0.25, 5}}},
     [MESSAGE_MOVE] = {"move", false, 2, {PLACE, PLACE}},
     [MESSAGE_BUTTON] = {"button", false, 4, {PLACE, PLACE, {0, 2}, {0, 255}}},

@@ -35,7 +35,7 @@ enum key_modifier {
 typedef struct message {
     message_kind kind;
     const char *text;  // UTF-8, if its kind has one
-    double numbers[4]; // each within the range of its kind
+    double numbers[4]; // each within the range of its kind, and of an int
     json_t *held;
 } message;
 

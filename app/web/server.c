@@ -1,5 +1,7 @@
 #include "app/web/server.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "scene/util/clock.h"
@@ -97,8 +99,17 @@ static void receive(server *s, const void *bytes, size_t size) {
         server_dismiss_page(s, FAREWELL_BAD_MESSAGE, why.message);
 }
 
+// libwebsockets closes the socket as soon as it has written a farewell. Whatever the page then sent
+// would reset the connection, and take with it what the page had yet to get.
+static void hold_open(server *s, struct lws *connection) {
+    if (s->parted > 0)
+        close(s->parted);
+    s->parted = fcntl(lws_get_socket_fd(connection), F_DUPFD_CLOEXEC, 1);
+}
+
 static bool write_next(server *s, guest *g) {
     if (g->leaving) {
+        hold_open(s, g->connection);
         lws_close_reason(g->connection, (enum lws_close_status)g->leaving,
                          (unsigned char *)g->last_words, strlen(g->last_words));
         return false;
@@ -193,14 +204,25 @@ bool server_open(server *s, const char *address, uint32_t port, server_hooks hoo
            FAIL(why, STATUS_DEVICE, "libwebsockets cannot start");
 }
 
+static void close_once_page_has(int socket, double deadline) {
+    char unwanted[4096];
+    while (clock_seconds() < deadline)
+        if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, 50) > 0 &&
+            read(socket, unwanted, sizeof unwanted) <= 0)
+            break;
+    close(socket);
+}
+
 void server_close(server *s) {
     if (!s->context)
         return;
     const guest *last = s->page;
     server_dismiss_page(s, FAREWELL_ENDED, "");
-    for (double end = clock_seconds() + PARTING_SECONDS;
-         last && last->leaving && clock_seconds() < end;)
+    double end = clock_seconds() + PARTING_SECONDS;
+    while (last && last->leaving && clock_seconds() < end)
         server_wait(s, 0.05);
+    if (s->parted > 0)
+        close_once_page_has(s->parted, end);
     lws_context_destroy(s->context);
     ARRAY_FREE(s->outbox);
     downloads_free(&s->site.offers);
@@ -214,10 +236,12 @@ static void ring(lws_sorted_usec_list_t *alarm) {
     server_wake(lws_container_of(alarm, server, alarm));
 }
 
-// libwebsockets waits for as long as it has nothing to do, and takes no limit but an alarm.
+// libwebsockets waits for as long as it has nothing to do, and takes no limit but an alarm. It
+// rounds the time down to milliseconds, so the rest would be spent spinning.
 void server_wait(server *s, double seconds) {
     if (seconds > 0)
-        lws_sul_schedule(s->context, 0, &s->alarm, ring, (lws_usec_t)(seconds * 1e6));
+        lws_sul_schedule(s->context, 0, &s->alarm, ring,
+                         (lws_usec_t)(seconds * 1e6) + LWS_US_PER_MS);
     lws_service(s->context, seconds > 0 ? 0 : -1);
     lws_sul_cancel(&s->alarm);
 }

@@ -47,6 +47,7 @@ typedef struct server {
     lws_sorted_usec_list_t alarm;
     guest guests[MOST_CONNECTIONS];
     uint64_t arrivals;
+    int parted; // the socket that last had a farewell, if above 0
 
     guest *page; // or NULL
     ARRAY(outgoing) outbox;

@@ -73,13 +73,15 @@ static bool send_frame(stream *s, server *to, json_t *header, const patch_list *
 
 static json_t *describe(const stream *s, const patch_list *patches, const char *traced) {
     json_t *listed = json_array();
-    for (const patch *p = patches->items; p < patches->items + patches->count; p++)
+    for (uint32_t i = 0; i < patches->count; i++) {
+        const patch *p = &patches->items[i];
         if (json_array_append_new(listed,
                                   json_pack("[iiiiiI]", p->layer, p->area.x, p->area.y, p->area.w,
                                             p->area.h, (json_int_t)p->file.size)) != 0) {
             json_decref(listed);
             return NULL;
         }
+    }
     const image *picture = &s->picture.latest;
     return json_pack("{s[ii] s[iiii] s[ii] so so ss? sI}", "size", s->interface.all.w,
                      s->interface.all.h, "view", s->view.x, s->view.y, s->view.w, s->view.h,

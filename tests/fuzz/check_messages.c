@@ -12,7 +12,7 @@ static bool take_line(event_queue *q, const char *line, size_t size) {
     bool accepted = message_parse(line, size, &m, &why);
     require(accepted || why.message[0], "a refusal has no reason");
     for (size_t i = 0; accepted && i < COUNT_OF(m.numbers); i++)
-        require(fabs(m.numbers[i]) <= UINT32_MAX, "a number is out of range");
+        require(fabs(m.numbers[i]) <= INT32_MAX, "a number is out of range");
     require(!accepted || !m.text || is_utf8(m.text), "a text is not UTF-8");
     accepted = accepted && events_take_message(q, &m, &why);
     message_free(&m);

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -37,6 +38,7 @@ class Page:
         self.inputs = 0
         self.notes: list[Any] = []
         self.header: Any = {}
+        self.is_sharp = False  # the picture's last strip has come without loss
         self.layers = [Image.new("RGB", (0, 0)), Image.new("RGBA", (0, 0))]
         self.send("size", *size, scale)
 
@@ -92,23 +94,31 @@ class Page:
                 self.layers[index] = Image.new(self.layers[index].mode, size)
         for (layer, x, y, width, height, _), image in zip(header["patches"], images):
             self.layers[layer].paste(image.resize((width, height)), (x, y))
+            if layer == 0:
+                self.is_sharp = (
+                    image.format == "PNG" and y + height == header["picture"][1]
+                )
         return header
 
-    def show_until_quiet(self, seconds: float = 0.6) -> list[Any]:
-        headers = []
+    def show_until(self, holds: Callable[[], object]) -> None:
         deadline = time.monotonic() + 120
-        while (frame := self.receive(seconds)) is not None:
-            assert time.monotonic() < deadline, "the frames never end"
-            headers += [self.show(frame)] if frame else []
-        return headers
+        while not holds():
+            assert time.monotonic() < deadline, "the page never showed that"
+            if frame := self.receive(0.05):
+                self.show(frame)
 
     def wait_for_note(self) -> Any:
-        while not self.notes:
-            frame = self.receive()
-            assert frame is not None, "no note came"
-            if frame:
-                self.show(frame)
+        self.show_until(lambda: self.notes)
         return self.notes.pop(0)
+
+    def wait_for_farewell(self) -> tuple[Any, ...]:
+        """The server's code and reason. It sends no receipts, as the server may be gone."""
+        try:
+            while self.receive() is not None:
+                pass
+        except Closed as closed:
+            return closed.args
+        raise AssertionError("no farewell came")
 
     def screenshot(self) -> Image.Image:
         x, y, width, height = self.header["view"]

@@ -27,6 +27,10 @@ class ServedTest(ViewerTest):
         self.addCleanup(page.close)
         return page
 
+    def assert_in_charge(self, page: Page) -> None:
+        self.viewer.status('do "Copy camera flags"')
+        self.assertEqual(page.wait_for_note()[0], "clipboard")
+
     def request(
         self,
         path: str,
@@ -40,7 +44,7 @@ class ServedTest(ViewerTest):
             for key, value in ({"token": self.token} | query).items()
             if value is not None
         }
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=120)
         self.addCleanup(connection.close)
         connection.request(
             "GET" if body is None else "POST",

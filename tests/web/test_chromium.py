@@ -15,6 +15,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from served import ServedTest
 
+MIDDLE = 1
+
 
 class Chromium(ServedTest):
     def open_browser(self, url, density=1):
@@ -166,6 +168,9 @@ class Chromium(ServedTest):
         self.browser.execute_async_script(
             "const [done] = arguments; setInterval(() => socket || done(), 20)"
         )
+        self.assertIsNone(
+            self.browser.execute_script("document.body.click(); return socket")
+        )
         self.assertEqual(self.notice(), "The viewer has ended.")
 
     def test_a_dense_screen_resizing_the_wheel_keys_and_the_clipboard(self):
@@ -215,10 +220,16 @@ class Chromium(ServedTest):
         before, after = (float(flags.split()[1].split(",")[2]) for flags in names)
         self.assertLess(after, before)
 
+        self.browser.execute_script("pastes = 0; onpaste = () => pastes++")
+        chain = self.act()
+        chain.w3c_actions.pointer_action.pointer_down(MIDDLE).pointer_up(MIDDLE)
+        chain.perform()
+        self.assertEqual(self.browser.execute_script("return pastes"), 0)
+
     def test_names_stay_text_and_a_second_tab_takes_over(self):
         name = "<img src=x onerror=alert(1)>.json"
         viewer = self.serve(self.write(name, json.dumps({"version": 1})))
-        self.open_browser(self.url)
+        self.open_browser(self.url, density=1.25)
         self.assertEqual(self.browser.title, f"{name} - raysmith")
         self.assertEqual(self.browser.find_elements("tag name", "img"), [])
         self.browser.find_element("id", "chooser").send_keys(

@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from page import Closed, Page
+from page import Page
 from program import ProgramTest
 
 import raysmith as rs
@@ -39,13 +39,6 @@ class Following(ProgramTest):
         self.page = Page(self.view.url)
         self.addCleanup(self.page.close)
 
-    def wait_until(self, holds):
-        deadline = time.monotonic() + 120
-        while not holds():
-            self.assertLess(time.monotonic(), deadline)
-            if frame := self.page.receive(0.05):
-                self.page.show(frame)
-
     def middle_of(self, channel):
         """Across the picture, from 0 to 1, of what has that colour."""
         columns = (
@@ -57,37 +50,41 @@ class Following(ProgramTest):
             columns.mean() / self.page.layers[0].width if len(columns) > 20 else np.nan
         )
 
+    def shows_card(self):
+        x, y, width, _ = self.page.header["view"]
+        return self.page.layers[1].getpixel((x + width // 3, y + 50))[3] > 0
+
     def press(self, key, modifiers=0):
         self.page.send("key", key, DOWN, modifiers, -1)
         self.page.send("key", key, UP, 0, -1)
 
     def test_it_shows_each_kind_of_change(self):
         self.watch()
-        self.wait_until(lambda: abs(self.middle_of(0) - 0.5) < 0.02)
+        self.page.show_until(lambda: abs(self.middle_of(0) - 0.5) < 0.02)
         self.square.vertices = SQUARE + (0.5, 0, 0)
-        self.wait_until(lambda: self.middle_of(0) > 0.6)
+        self.page.show_until(lambda: self.middle_of(0) > 0.6)
         self.square.position = (-1, 0, 0)
-        self.wait_until(lambda: self.middle_of(0) < 0.4)
+        self.page.show_until(lambda: self.middle_of(0) < 0.4)
         self.square.set_material(emission=(0, 1, 0))
-        self.wait_until(lambda: self.middle_of(1) < 0.4)
+        self.page.show_until(lambda: self.middle_of(1) < 0.4)
         self.scene.set(eye=(-0.5, 0, 5), target=(-0.5, 0, 0))
-        self.wait_until(lambda: abs(self.middle_of(1) - 0.5) < 0.02)
-        self.page.show_until_quiet()
+        self.page.show_until(lambda: abs(self.middle_of(1) - 0.5) < 0.02)
+        changes = self.scene._handle.changes
         self.scene.objects[0].vertices.sum()
-        self.assertIsNone(self.page.receive(1), "reading is no change")
+        self.assertEqual(self.scene._handle.changes, changes, "reading is no change")
 
     def test_a_drag_goes_on_through_updates(self):
         self.watch()
-        self.wait_until(lambda: self.middle_of(0) > 0)
+        self.page.show_until(lambda: self.middle_of(0) > 0)
         self.page.send("move", 300, 100)
         self.page.send("button", 300, 100, 1, 1)
         self.page.send("move", 310, 100)
         for step, channel in enumerate((1, 2, 0), 1):
             before = self.middle_of(channel - 1)
             self.square.set_material(emission=np.eye(3)[channel])
-            self.wait_until(lambda channel=channel: self.middle_of(channel) > 0)
+            self.page.show_until(lambda channel=channel: self.middle_of(channel) > 0)
             self.page.send("move", 310 + 25 * step, 100)
-            self.wait_until(
+            self.page.show_until(
                 lambda channel=channel, least=before + 0.04: (
                     self.middle_of(channel) > least
                 )
@@ -95,18 +92,18 @@ class Following(ProgramTest):
 
     def test_edits_there_hold_updates_up_and_can_be_saved(self):
         self.watch()
-        self.wait_until(lambda: self.middle_of(0) > 0)
+        self.page.show_until(lambda: self.middle_of(0) > 0)
         self.press("a", CTRL)
         self.press("g", CTRL)
-        self.wait_until(lambda: "*" in self.page.header["title"])
+        self.page.show_until(lambda: "*" in self.page.header["title"])
+        self.assertFalse(self.shows_card())
         self.square.set_material(emission=(0, 1, 0))
-        self.page.show_until_quiet(1.5)
+        self.page.show_until(self.shows_card)
         self.assertGreater(self.middle_of(0), 0)
         self.press("s", CTRL)
-        self.page.show_until_quiet()
         self.page.send("text", str(self.folder / "kept.json"))
         self.press("Return")
-        self.wait_until(lambda: self.middle_of(1) > 0)
+        self.page.show_until(lambda: self.middle_of(1) > 0)
         self.view.close()
         kept = rs.load(self.folder / "kept.json")
         np.testing.assert_array_equal(kept["square"].vertices, SQUARE)
@@ -116,9 +113,9 @@ class Following(ProgramTest):
     def test_closing_and_a_notebook(self):
         self.watch()
         self.assertIn(f'<iframe src="{self.view.url}"', self.view._repr_html_())
-        self.wait_until(lambda: self.page.header)
+        self.page.show_until(lambda: self.page.header)
         self.view.close()
-        self.assertRaises(Closed, self.page.show_until_quiet, 120)
+        self.assertEqual(self.page.wait_for_farewell()[0], 4001)
         self.assertFalse(self.view._folder.exists())
 
     def test_errors_are_raised(self):

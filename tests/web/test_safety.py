@@ -5,7 +5,6 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from page import Closed
 from program import DEVICE, PROGRAM, TRIANGLE, USAGE
 from served import ServedTest
 
@@ -84,6 +83,13 @@ class Access(SafetyTest):
         ]
         self.assertEqual(bound, [f"0100007F:{self.port:04X}"])
 
+    def test_it_listens_where_it_is_told(self):
+        self.serve("--listen", "127.0.0.2")
+        self.assertRegex(self.url, r"^http://127\.0\.0\.2:")
+        self.assertIn(f":127.0.0.2:{self.port} ", self.tunnel)
+        self.assertEqual(tuple(self.statuses()), self.ADMITTED)
+        self.assertEqual(self.statuses({"Host": "127.0.0.3"}), [403] * 6)
+
     def test_each_start_has_its_own_token_which_other_users_cannot_see(self):
         first = self.token
         for seen in ("cmdline", "environ"):
@@ -107,7 +113,7 @@ class Access(SafetyTest):
         ):
             self.assertEqual(self.statuses(token=token), [403] * 6, token)
         self.assertEqual(self.uploaded(), [])
-        self.assertTrue(page.show_until_quiet(), "a refused page took over")
+        self.assert_in_charge(page)
         self.assertEqual(tuple(self.statuses()), self.ADMITTED)
 
     def test_the_host_must_be_this_machine(self):
@@ -244,8 +250,7 @@ class Uploads(SafetyTest):
 class Connections(SafetyTest):
     def test_a_bad_message_closes_that_connection_and_no_more(self):
         self.viewer.status("add sphere")
-        download = self.open_socket(self.upload_head("a/b", 2) + b"1")
-        for message, code, cause in (
+        refused = (
             ("{", 1008, "JSON array"),
             ("[]", 1008, "JSON array"),
             ('["quit"]', 1008, "no message"),
@@ -260,15 +265,17 @@ class Connections(SafetyTest):
             ('["drop","nothing",0,0]', 1008, "nothing was uploaded"),
             ("[" * 60000, 1008, ""),
             (f'["text","{"x" * 65536}"]', 1009, "too large"),
-        ):
-            with self.subTest(message[:30]), self.assertRaises(Closed) as closed:
+        )
+        upload = self.open_socket(self.upload_head("a/b", len(refused)))
+        for message, code, cause in refused:
+            with self.subTest(message[:30]):
                 page = self.connect()
                 page.link.send(message)
-                page.show_until_quiet(120)
-            self.assertEqual(closed.exception.args[0], code)
-            self.assertIn(cause, closed.exception.args[1])
-        download.sendall(b"2")
-        self.assertIn(b" 200 ", download.recv(4096))
+                farewell = page.wait_for_farewell()
+                self.assertEqual(farewell[0], code)
+                self.assertIn(cause, farewell[1])
+            upload.sendall(b"x")
+        self.assertIn(b" 200 ", upload.recv(4096))
         self.assertEqual(self.viewer.status()["selected"], ["Sphere"])
 
     def test_nonsense_and_long_headers_are_dropped(self):
@@ -280,6 +287,14 @@ class Connections(SafetyTest):
             except ConnectionResetError:
                 pass
 
+    def test_requests_that_stall_are_dropped_and_a_quiet_page_is_not(self):
+        page = self.connect()
+        stalled = (b"", b"GET /", self.upload_head("a/b", 2) + b"1")
+        for connection in [self.open_socket(sent) for sent in stalled]:
+            self.assert_closed(connection)
+        self.viewer.wait_until(lambda _: not self.uploaded())
+        self.assert_in_charge(page)
+
     def test_strangers_cannot_crowd_the_user_out(self):
         page = self.connect()
         strangers = [self.open_socket(b"GET /") for _ in range(3 * MOST_CONNECTIONS)]
@@ -287,7 +302,7 @@ class Connections(SafetyTest):
         for stranger in strangers[: 2 * MOST_CONNECTIONS]:
             stranger.settimeout(10)
             self.assert_closed(stranger)
-        self.assertTrue(page.show_until_quiet())
+        self.assert_in_charge(page)
 
     def test_connections_have_a_limit(self):
         held = [

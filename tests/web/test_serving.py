@@ -6,21 +6,19 @@ import signal
 import unittest
 import zipfile
 
-from page import Closed
 from PIL import Image, ImageChops, ImageStat
 from program import CORNELL, TRIANGLE
 from served import ServedTest
 
 
 class Frames(ServedTest):
-    def settle(self, page):
+    def settle(self, page, size=(900, 600)):
         """Shows frames until the page has exactly what the viewer has drawn."""
-        self.viewer.wait_until(
-            lambda status: (
-                status["finished"]
-                and not page.show_until_quiet()
-                and page.header
-                and self.difference_from_server(page.screenshot()) <= 1
+        page.show_until(lambda: page.header.get("size") == list(size))
+        self.viewer.status("wait finished")
+        page.show_until(
+            lambda: (
+                page.is_sharp and self.difference_from_server(page.screenshot()) <= 1
             )
         )
 
@@ -46,10 +44,9 @@ class Frames(ServedTest):
             "click Object",
         ):
             self.viewer.status(step)
-            page.show_until_quiet(0.1)
+            self.settle(page)
         page.send("size", 1333, 777, 1.5)
-        self.settle(page)
-        self.assertEqual(page.header["size"], [1333, 777])
+        self.settle(page, (1333, 777))
 
     def test_the_panels_are_those_of_the_desktop(self):
         script = (
@@ -75,10 +72,9 @@ class Frames(ServedTest):
         page = self.connect()
         self.settle(page)
         self.viewer.status(*["orbit 3", "wait"] * 60, "wait finished")
-        waiting = []
-        while frame := page.receive(0.5):
-            waiting.append(frame)
-        self.assertLess(len(waiting), 32)
+        self.viewer.status('do "Copy camera flags"')  # whose note follows those frames
+        waiting = list(iter(page.receive, b""))
+        self.assertIn(len(waiting), range(1, 32))
         self.assertLess(sum(map(len, waiting)), 2_000_000)
         for frame in waiting:
             page.show(frame)
@@ -100,14 +96,17 @@ class Links(ServedTest):
         self.serve()
         first = self.connect()
         second = self.connect((1000, 700))
-        with self.assertRaises(Closed) as closed:
-            first.show_until_quiet(120)
-        self.assertEqual(closed.exception.args[0], 4000)
-        self.viewer.wait_until(
-            lambda _: (
-                second.show_until_quiet(0.1) and second.header["size"] == [1000, 700]
-            )
-        )
+        self.assertEqual(first.wait_for_farewell()[0], 4000)
+        second.show_until(lambda: second.header.get("size") == [1000, 700])
+
+    def test_a_page_that_is_still_sending_gets_its_farewell(self):
+        self.serve()
+        page = self.connect()
+        self.assert_in_charge(self.connect())
+        for _ in range(20):
+            page.link.send('["move",1,1]')  # which raises, after a reset
+            self.viewer.status()
+        self.assertEqual(page.wait_for_farewell()[0], 4000)
 
     def test_a_page_that_retries_unasked_takes_over_only_from_itself(self):
         self.serve()
@@ -117,14 +116,14 @@ class Links(ServedTest):
         for tab in (2, 1):
             self.url = f"{address}&tab={tab}&retry=1"
             retried = self.connect()
-            with self.assertRaises(Closed) as closed:
-                (used if tab == 1 else retried).show_until_quiet(120)
-            self.assertEqual(closed.exception.args[0], 4000)
+            leaves, stays = (used, retried) if tab == 1 else (retried, used)
+            self.assertEqual(leaves.wait_for_farewell()[0], 4000)
+            self.assert_in_charge(stays)
 
     def test_losing_the_link_ends_a_drag_and_loses_nothing(self):
         self.serve()
         page = self.connect()
-        self.viewer.wait_until(lambda _: page.show_until_quiet(0.1))
+        page.show_until(lambda: page.header.get("size") == [900, 600])
         self.viewer.status("add sphere", "wait")
         x, y = self.viewer.ask('locate "handle y"')
         page.send("move", x, y)
@@ -143,9 +142,7 @@ class Links(ServedTest):
         self.viewer.wait_for(watched=True)
         self.viewer.status("add box")
         self.viewer.process.terminate()
-        with self.assertRaises(Closed) as closed:
-            page.show_until_quiet(120)
-        self.assertEqual(closed.exception.args[0], 4001)
+        self.assertEqual(page.wait_for_farewell()[0], 4001)
         self.viewer.assert_ends()
         self.assertEqual(self.serve().status()["dialog"], "recover")
 

@@ -90,6 +90,7 @@ function takeWheel(event) {
 
 function letGo() {
   heldButtons = sentModifiers = 0;
+  pressedNames.clear();
   send("blur");
 }
 
@@ -103,7 +104,8 @@ addEventListener("pointerup", takePointer);
 addEventListener("pointercancel", letGo);
 addEventListener("blur", letGo);
 addEventListener("wheel", takeWheel, { passive: false });
-for (const kind of ["mousedown", "auxclick", "contextmenu"]) {
+// On Linux, letting go of the middle button would paste.
+for (const kind of ["mousedown", "mouseup", "auxclick", "contextmenu"]) {
   addEventListener(kind, (event) => event.preventDefault());
 }
 

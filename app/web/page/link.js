@@ -2,12 +2,13 @@
 "use strict";
 
 const RETRY_MS = 1000;
+const ENDED = 4001;
 // The farewells of server.h after which the page waits to be asked.
 const FAREWELLS = {
   1008: (reason) => `The viewer refused a message (${reason}). Click to connect again.`,
   1009: (reason) => `The viewer refused a message (${reason}). Click to connect again.`,
   4000: () => "Another tab has taken over. Click to take it back.",
-  4001: () => "The viewer has ended.",
+  [ENDED]: () => "The viewer has ended.",
 };
 const notes = { clipboard: copyText, download, choose: () => chooser.click() };
 
@@ -51,8 +52,8 @@ function connect(retry = 0) {
     socket = null;
     document.body.classList.add("away");
     notify(farewell ?? "The link is down, and your work is kept on the server. Trying again…");
-    if (farewell) addEventListener("click", () => connect(), { once: true });
-    else setTimeout(() => connect(1), RETRY_MS);
+    if (!farewell) setTimeout(() => connect(1), RETRY_MS);
+    else if (code !== ENDED) addEventListener("click", () => connect(), { once: true });
   };
 }
 
