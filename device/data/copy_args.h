@@ -27,7 +27,6 @@ typedef struct copy_worlds_args {
     array_view poses, colors; // `columns` rows for each world
     uint32_t columns;
     uint32_t member_count, surface_count, emitter_count, tinted_count; // of one world
-    uint32_t material_bytes;                                           // as in a material_library
     uint32_t shared_materials;                                         // which come first
     // Where worlds are instants, attributes from the first number on are of posed copies, of which
     // each instant has the second number.
@@ -42,7 +41,7 @@ typedef struct copy_worlds_args {
     DEVICE_PTR(hittable_record) all_members;
     DEVICE_PTR(surface_record) all_surfaces;
     DEVICE_PTR(emitter) all_emitters;
-    DEVICE_PTR(char) all_materials;
+    DEVICE_PTR(material_head) all_materials;
     DEVICE_PTR(copy_faults) faults;
 } copy_worlds_args;
 typedef copy_worlds_args copy_members_args, copy_surfaces_args, copy_emitters_args;

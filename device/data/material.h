@@ -46,6 +46,9 @@ enum material_flag {
     MATERIAL_WAXY = 64 // transmits diffusely, into an interior that absorbs
 };
 
+// On the device, the bits of `flags` above these are its place among the extended materials.
+#define MATERIAL_FLAG_BITS 8
+
 typedef struct ALIGNED(16) material {
     vec3 color; // multiplied by vertex colours, where a mesh has them
     float metallic;
@@ -77,9 +80,11 @@ typedef struct ALIGNED(16) material {
 } material;
 static_assert(sizeof(material) == 240, "shared by host and device");
 
-// Nothing beyond this is read of a material that is not extended.
-#define BASIC_MATERIAL_BYTES (offsetof(material, textures) + TEXTURE_SHEEN_COLOR * sizeof(uint32_t))
-static_assert(BASIC_MATERIAL_BYTES == 144, "a multiple of the alignment");
+// A material up to the values that only extended ones use. More of these fit in a cache.
+typedef struct ALIGNED(16) material_head {
+    char bytes[offsetof(material, textures) + TEXTURE_SHEEN_COLOR * sizeof(uint32_t)];
+} material_head;
+static_assert(sizeof(material_head) == 144, "shared by host and device");
 
 typedef enum texture_wrap {
     WRAP_REPEAT,

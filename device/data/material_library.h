@@ -27,19 +27,21 @@ enum {
 };
 
 typedef struct material_library {
-    DEVICE_PTR(const char) materials;
+    DEVICE_PTR(const material_head) materials;
     DEVICE_PTR(const texture) textures;
     DEVICE_PTR(const device_image) images;
     DEVICE_PTR(const float) albedo_table;
-    // Unless some are extended, the table holds just the first BASIC_MATERIAL_BYTES of each, so
-    // that more of them fit in the cache.
-    uint32_t material_bytes;
-    uint32_t unused;
+    DEVICE_PTR(const material) extended; // the whole of those that are
 } material_library;
 static_assert(sizeof(material_library) == 40, "shared by host and device");
 
 #ifdef RAYSMITH_KERNELS
 DEVICE_FN const material *library_material(const material_library *library, uint32_t index) {
-    return (const material *)(library->materials + (size_t)index * library->material_bytes);
+    return (const material *)&library->materials[index];
+}
+
+// Where the later values of an extended material are.
+DEVICE_FN const material *whole_material(const material_library *library, const material *m) {
+    return &library->extended[m->flags >> MATERIAL_FLAG_BITS];
 }
 #endif

@@ -52,8 +52,10 @@ DEVICE_FN refraction refraction_of(const world_view *world, uint32_t surface, fl
         return found;
     const material *m = solid_material(world, surface);
     found.ior = solid_ior(world, surface);
-    found.disperses = wavelength > 0.0f && (m->flags & MATERIAL_EXTENDED) && m->dispersion > 0.0f;
+    bool may_disperse = wavelength > 0.0f && (m->flags & MATERIAL_EXTENDED);
+    float dispersion = may_disperse ? whole_material(&world->library, m)->dispersion : 0.0f;
+    found.disperses = dispersion > 0.0f;
     if (found.disperses)
-        found.ior = dispersed_ior(found.ior, m->dispersion, wavelength);
+        found.ior = dispersed_ior(found.ior, dispersion, wavelength);
     return found;
 }

@@ -1,4 +1,5 @@
 // What the values of an extended material come to at a hit, for material.h to stack with the rest.
+// Each `m` here is a whole_material().
 #pragma once
 
 #include "device/material/albedo_table.h"

@@ -60,10 +60,11 @@ DEVICE_FN uint32_t material_tangent_uv_set(const material_library *library, cons
         index = m->textures[TEXTURE_BUMP];
     if (index == NO_INDEX)
         index = m->textures[TEXTURE_CLEARCOAT_NORMAL];
-    if (index == NO_INDEX && (m->flags & MATERIAL_ANISOTROPIC))
-        return m->textures[TEXTURE_ANISOTROPY] == NO_INDEX
-                   ? 0
-                   : library->textures[m->textures[TEXTURE_ANISOTROPY]].uv_set;
+    if (index == NO_INDEX && (m->flags & MATERIAL_ANISOTROPIC)) {
+        index = whole_material(library, m)->textures[TEXTURE_ANISOTROPY];
+        if (index == NO_INDEX)
+            return 0;
+    }
     return index == NO_INDEX ? NO_INDEX : library->textures[index].uv_set;
 }
 
@@ -159,8 +160,8 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
     ggx_albedo albedo = ggx_albedo_lookup(table, view_cosine(b->normal, b->outgoing), b->alpha);
     thin_film film = {0.0f, 1.0f, 0.0f};
     if (b->extended && !is_seen_from_inside(m, hit)) {
-        add_brush(b, library, m, hit, &albedo);
-        film = film_at(library, m, hit);
+        add_brush(b, library, whole_material(library, m), hit, &albedo);
+        film = film_at(library, whole_material(library, m), hit);
     }
     if (metallic > 0.0f)
         add_reflector(b, albedo, film, light * metallic, 1.0f, color, 1.0f);
@@ -192,7 +193,7 @@ DEVICE_FN void add_base(bsdf *b, const material_library *library, const material
                        contrast);
     light *= 1.0f - clear;
     if (b->extended)
-        light = add_translucence(b, library, m, hit, light);
+        light = add_translucence(b, library, whole_material(library, m), hit, light);
     b->diffuse = v3_scale(color, light);
     b->diffuse_chance = v3_mean(b->diffuse);
 }
@@ -248,7 +249,7 @@ DEVICE_FN bsdf bsdf_create_between(const material_library *library, const materi
     bool inside = is_seen_from_inside(m, hit);
     float light = inside ? 1.0f : add_clearcoat(&b, library, m, hit);
     if (b.extended && !inside)
-        light = add_sheen(&b, library, m, hit, light);
+        light = add_sheen(&b, library, whole_material(library, m), hit, light);
     add_base(&b, library, m, hit, color, light, relative_ior);
     normalize_chances(&b);
     return b;

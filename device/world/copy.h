@@ -73,16 +73,14 @@ DEVICE_FN void copy_surfaces(const copy_worlds_args *args, uint32_t index) {
     if (tint.column != NO_INDEX) {
         uint32_t row = row_in_world(args, world, tint.column);
         vec3 color = array_vector(&args->colors, row);
-        size_t bytes = args->material_bytes;
-        const char *shared = args->all_materials + surface.material * bytes;
-        surface.material = args->shared_materials + world * args->tinted_count + tint.place;
-        material *own = (material *)(args->all_materials + surface.material * bytes);
-        memcpy(own, shared, bytes);
+        material_head own = args->all_materials[surface.material];
         if (v3_is_finite(color) && v3_largest(color) <= 1.0f &&
             v3_largest(v3_negate(color)) <= 0.0f)
-            own->color = color;
+            memcpy(own.bytes + offsetof(material, color), &color, sizeof color);
         else
             atomic_max(&args->faults->color, ~row);
+        surface.material = args->shared_materials + world * args->tinted_count + tint.place;
+        args->all_materials[surface.material] = own;
     }
     args->all_surfaces[index] = surface;
 }

@@ -145,14 +145,13 @@ static bool check_faults(copy_faults found, const world_arrays *worlds, failure 
 static void allocate_copies(world *w, device *dev, uint32_t count, copy_worlds_args *args) {
     world_copies *copies = &w->copies;
     device_buffer shared = w->materials.material_buffer;
-    args->material_bytes = w->materials.material_bytes;
     copies->count = count;
     device_resize(dev, &copies->surfaces, count * w->surface_buffer.bytes);
     device_resize(dev, &copies->emitters, count * w->lights.emitters.bytes);
     device_resize(dev, &copies->materials,
-                  shared.bytes + (size_t)count * args->tinted_count * args->material_bytes);
+                  shared.bytes + (size_t)count * args->tinted_count * sizeof(material_head));
     device_upload(dev, copies->materials, buffer_pointer(shared), shared.bytes);
-    args->shared_materials = (uint32_t)(shared.bytes / args->material_bytes);
+    args->shared_materials = (uint32_t)(shared.bytes / sizeof(material_head));
     args->all_surfaces = copies->surfaces.address;
     args->all_emitters = copies->emitters.address;
     args->all_materials = copies->materials.address;

@@ -92,15 +92,21 @@ static material material_on_device(const scene *s, uint32_t index) {
 }
 
 // Packs `values` in place.
-static void store_materials(material_store *store, device *dev, material *values, uint32_t count) {
-    size_t bytes = BASIC_MATERIAL_BYTES;
-    for (uint32_t i = 0; i < count; i++)
-        if (values[i].flags & MATERIAL_EXTENDED)
-            bytes = sizeof(material);
-    for (uint32_t i = 0; i < count; i++)
-        memmove((char *)values + i * bytes, &values[i], bytes);
-    store->material_bytes = (uint32_t)bytes;
-    device_store(dev, &store->material_buffer, values, count * bytes);
+static bool store_materials(material_store *store, device *dev, material *values, uint32_t count) {
+    ARRAY(material) extended = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        if (values[i].flags & MATERIAL_EXTENDED) {
+            values[i].flags |= extended.count << MATERIAL_FLAG_BITS;
+            ok = extended.count <= UINT32_MAX >> MATERIAL_FLAG_BITS &&
+                 ARRAY_PUSH(extended, values[i]);
+        }
+        memmove((material_head *)values + i, &values[i], sizeof(material_head));
+    }
+    device_store(dev, &store->material_buffer, values, count * sizeof(material_head));
+    device_store(dev, &store->extended_buffer, extended.items, extended.count * sizeof(material));
+    ARRAY_FREE(extended);
+    return ok;
 }
 
 bool materials_upload(material_store *store, device *dev, const scene *s, unsigned *changes,
@@ -127,18 +133,19 @@ bool materials_upload(material_store *store, device *dev, const scene *s, unsign
         albedo_entries = maxu(albedo_entries, albedo_entries_needed(&values[i]));
     }
     store->traits.count = count;
-    store_materials(store, dev, values, count);
+    bool ok = store_materials(store, dev, values, count);
     device_store(dev, &store->texture_buffer, s->textures.items,
                  s->textures.count * sizeof(texture));
     extend_albedo_table(store, dev, albedo_entries);
     free(values);
-    return true;
+    return ok || FAIL_OUT_OF_MEMORY(why);
 }
 
 void material_store_free(material_store *store, device *dev) {
     for (uint32_t i = 0; i < store->pixels.count; i++)
         device_free(dev, &store->pixels.items[i].buffer);
     device_free(dev, &store->material_buffer);
+    device_free(dev, &store->extended_buffer);
     device_free(dev, &store->texture_buffer);
     device_free(dev, &store->image_buffer);
     device_free(dev, &store->albedo_table);

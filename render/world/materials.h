@@ -23,9 +23,8 @@ typedef struct material_store {
     ARRAY(material_traits) traits;
     ARRAY(device_image) images;
     ARRAY(stored_pixels) pixels;
-    device_buffer material_buffer, texture_buffer, image_buffer, albedo_table;
+    device_buffer material_buffer, extended_buffer, texture_buffer, image_buffer, albedo_table;
     bool any_glows;
-    uint32_t material_bytes; // as in a material_library
     uint32_t albedo_entries; // that have been filled
 } material_store;
 

@@ -282,7 +282,7 @@ world_view world_get_view(const world *w) {
         .box_mappings = w->box_mappings.address,
         .library = {(is_batch ? w->copies.materials : looks->material_buffer).address,
                     looks->texture_buffer.address, looks->image_buffer.address,
-                    looks->albedo_table.address, looks->material_bytes, 0},
+                    looks->albedo_table.address, looks->extended_buffer.address},
         .surface_count = w->surfaces.count,
         .closed_solids = w->glass.closed};
 }

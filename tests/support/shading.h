@@ -35,7 +35,9 @@ static inline hit_record flat_hit(void) {
 static inline bsdf shaded(const material_library *library, const material *m, const hit_record *hit,
                           vec3 outgoing) {
     material flagged = material_for_kernels(*m);
-    return bsdf_create_between(library, &flagged, hit, outgoing, m->ior, true);
+    material_library holding = *library;
+    holding.extended = &flagged;
+    return bsdf_create_between(&holding, &flagged, hit, outgoing, m->ior, true);
 }
 
 static inline vec3 view_at(float cosine) {
