@@ -9,6 +9,11 @@ from PIL import Image, ImageChops
 
 
 class ServedTest(ViewerTest):
+    def tearDown(self) -> None:
+        """Leaks are found only in a viewer that ends by itself."""
+        if self.viewer.process.poll() is None:
+            self.viewer.assert_ends("exit")
+
     def serve(self, *words: str) -> Viewer:
         self.environment.pop("SDL_VIDEODRIVER", None)
         self.environment["XDG_DATA_HOME"] = str(self.folder / "data")

@@ -24,7 +24,7 @@ class SafetyTest(ServedTest):
 
     def tearDown(self):
         self.assertEqual(self.request("/")[0], 200)
-        self.viewer.assert_ends("exit")
+        super().tearDown()
 
     def open_socket(self, sent=b""):
         opened = socket.create_connection(("127.0.0.1", self.port), timeout=120)
