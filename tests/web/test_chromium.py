@@ -220,10 +220,13 @@ class Chromium(ServedTest):
         before, after = (float(flags.split()[1].split(",")[2]) for flags in names)
         self.assertLess(after, before)
 
-        self.browser.execute_script("pastes = 0; onpaste = () => pastes++")
+        self.browser.execute_script(
+            "pastes = 0; addEventListener('paste', () => pastes++)"
+        )
         chain = self.act()
         chain.w3c_actions.pointer_action.pointer_down(MIDDLE).pointer_up(MIDDLE)
         chain.perform()
+        self.move_to(x, y)
         self.assertEqual(self.browser.execute_script("return pastes"), 0)
 
     def test_names_stay_text_and_a_second_tab_takes_over(self):
