@@ -87,9 +87,9 @@
         "above the target: from -90 to 90", .min = -90, .max = 90)                                 \
     ROW(normalize, "normalize", BOOL, NULL,                                                        \
         "centre the input, with a longest side of 1", )                                            \
-    ROW(up, "up", CHOICE, "y|z",                                                                   \
+    ROW(up, "up", CHOICE, "y|z|-y",                                                                   \
         "the scene's up axis", .words = up_axis_names)                                             \
-    ROW(model_up, "model-up", CHOICE, "y|z",                                                       \
+    ROW(model_up, "model-up", CHOICE, "y|z|-y",                                                       \
         "a mesh file's own up axis, which is turned to the scene's", .words = up_axis_names)       \
     ROW(two_sided, "two-sided", BOOL, NULL,                                                        \
         "show the backs of single-sided materials too", )                                          \
@@ -140,7 +140,8 @@ typedef enum lights_rule {
 
 typedef enum up_axis {
     UP_Y,
-    UP_Z
+    UP_Z,
+    UP_MINUS_Y // as captures have it
 } up_axis;
 
 typedef enum environment_kind {

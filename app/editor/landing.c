@@ -99,7 +99,7 @@ static probe find_support(editor *e, const landing *place, dvec3 extent) {
     // Standing under the target, it may be in the very middle of the view.
     if (!place->is_dropped && camera_distance(&now.camera) < depth_of(sight)) {
         probe below = support_below(e, target, place->unit);
-        if (below.object == sight->object && depth_of(&below) < d3_dot(extent, up))
+        if (below.object == sight->object && depth_of(&below) < d3_dot(extent, d3_abs(up)))
             return below;
     }
     if (probe_is_level(sight, up))
@@ -117,7 +117,7 @@ dvec3 landing_center(editor *e, const landing *place, dvec3 extent) {
     dvec3 up = editor_up(e), right = editor_viewport(e).axes.right;
     dvec3 depth = upright(d3(0, 0, 1), now.up);
     dvec3 row = fabs(right.x) >= fabs(d3_dot(right, depth)) ? d3(1, 0, 0) : depth;
-    double height = d3_dot(extent, up), step = 0.75 * d3_dot(extent, d3_abs(row));
+    double height = d3_dot(extent, d3_abs(up)), step = 0.75 * d3_dot(extent, d3_abs(row));
     dvec3 center = d3_add(round_each(support.point, place->unit / 1e4), d3_scale(up, height / 2));
     if (place->is_dropped || !is_taken(&now, &support, center, extent, place->unit))
         return center;

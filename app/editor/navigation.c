@@ -3,10 +3,6 @@
 #define STEEPEST_DEGREES 89.9
 #define ZOOM_PER_STEP 0.87
 
-dvec3 upright(dvec3 v, up_axis up) {
-    return up == UP_Z ? d3(v.x, 0 - v.z, v.y) : v;
-}
-
 static bool is_orthographic(const viewport *v) {
     return v->camera.projection == PROJECTION_ORTHOGRAPHIC;
 }

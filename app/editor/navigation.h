@@ -46,6 +46,3 @@ camera navigate_zoom(const viewport *v, vec2 pixel, double steps);
 camera navigate_fly(const viewport *v, dvec3 way);
 // From the right, from above or from the front, for axes 0, 1 and 2.
 camera navigate_side(const viewport *v, int axis);
-
-// A direction given for a world with y up, in one that may have z up.
-dvec3 upright(dvec3 v, up_axis up);

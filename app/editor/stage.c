@@ -30,7 +30,7 @@ double stage_unit(const scene *s) {
 }
 
 dvec3 upright_rotation(const scene *s, double tilt, double turn) {
-    return s->up == UP_Z ? d3(tilt + 90, 0, turn) : d3(tilt, turn, 0);
+    return upright(d3(tilt + up_axis_degrees(s->up), turn, 0), s->up);
 }
 
 scene_object stage_shape(const scene *s, shape_kind shape, dvec3 size) {

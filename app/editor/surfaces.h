@@ -24,7 +24,7 @@ static inline bool probe_is_level(const probe *p, dvec3 up) {
 }
 
 static inline dvec3 box_foot(dbox box, dvec3 up) {
-    return d3_sub(dbox_center(box), d3_scale(up, d3_dot(dbox_extent(box), up) / 2));
+    return d3_sub(dbox_center(box), d3_scale(up, d3_dot(dbox_extent(box), d3_abs(up)) / 2));
 }
 
 // The middle of a box of this extent that stands there, or else touches the surface there.

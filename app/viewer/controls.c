@@ -43,11 +43,12 @@ static bool copy_camera(editor *e) {
     const scene *s = &e->document.draft.scene;
     const camera *view = &s->camera;
     char flags[320];
-    snprintf(flags, sizeof flags, "--eye %s,%s,%s --target %s,%s,%s --fov %s%s",
+    snprintf(flags, sizeof flags, "--eye %s,%s,%s --target %s,%s,%s --fov %s%s%s",
              format_double(view->eye.x).text, format_double(view->eye.y).text,
              format_double(view->eye.z).text, format_double(view->target.x).text,
              format_double(view->target.y).text, format_double(view->target.z).text,
-             format_double(view->fov).text, s->up == UP_Z ? " --up z" : "");
+             format_double(view->fov).text, s->up == UP_Y ? "" : " --up ",
+             s->up == UP_Y ? "" : up_axis_names[s->up]);
     if (!editor_check(e, screen_write_clipboard(flags, &e->why)))
         return false;
     bool has_lens = view->projection != PROJECTION_PERSPECTIVE || view->aperture > 0;

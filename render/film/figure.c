@@ -1,5 +1,7 @@
 #include "render/film/figure.h"
 
+#include "scene/space/view.h"
+
 static bool catches_shadows(const film *f, const tracer *t) {
     return f->mode == VIEW_SHADED && (f->settings.ground || t->world.has_catchers);
 }
@@ -24,10 +26,11 @@ void figure_start(film *f, tracer *t, const scene *s) {
     if (dbox_is_empty(bounds))
         return;
     // A little below the lowest point, so that a flat model does not lie in the ground itself.
-    dvec3 up = f->up == UP_Z ? d3(0, 0, 1) : d3(0, 1, 0);
+    dvec3 up = upright(d3(0, 1, 0), f->up);
+    dvec3 lowest = f->up == UP_MINUS_Y ? bounds.max : bounds.min;
     double gap = 1e-5 * d3_length(d3_sub(bounds.max, bounds.min));
     f->style.ground_normal = d3_to_float(up);
-    f->style.ground_level = (float)(d3_dot(d3_sub(bounds.min, t->world.origin), up) - gap);
+    f->style.ground_level = (float)(d3_dot(d3_sub(lowest, t->world.origin), up) - gap);
 }
 
 static figure_args args_for_wave(const film *f, const tracer *t, const wave_job *job) {

@@ -133,6 +133,8 @@ static bool upload_image(environment_store *store, device *dev, const material_s
 static mat3 world_to_map(double rotation, up_axis up) {
     float sine = (float)sin(radians(rotation)), cosine = (float)cos(radians(rotation));
     mat3 turned = {v3(cosine, 0.0f, sine), v3(0.0f, 1.0f, 0.0f), v3(-sine, 0.0f, cosine)};
+    if (up == UP_MINUS_Y)
+        return (mat3){turned.x, v3_negate(turned.y), v3_negate(turned.z)};
     return up == UP_Y ? turned : (mat3){turned.x, v3_negate(turned.z), turned.y};
 }
 

@@ -86,7 +86,8 @@ static void write_root(writer *w) {
     // The oldest that will do, so that the first release opens whatever it can.
     write_count(&w->json, "version",
                 settings_need_added_keys(&s->settings) || objects_need_added_keys(s) ||
-                        cameras_need_added_keys(s) || materials_need_added_keys(s)
+                        cameras_need_added_keys(s) || materials_need_added_keys(s) ||
+                        s->up == UP_MINUS_Y
                     ? 2
                     : 1);
     write_fields(&w->json, root_fields, 0, s, &defaults);

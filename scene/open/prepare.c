@@ -1,6 +1,7 @@
 #include "scene/open/prepare.h"
 
 #include "scene/file/schema.h"
+#include "scene/space/view.h"
 
 // Noted as a change, so that saving the scene keeps it.
 static void show_back(scene_material *shown) {
@@ -21,6 +22,6 @@ void overrides_prepare_scene(const scene_overrides *overrides, scene *s) {
 
 void overrides_stand_up(const scene_overrides *overrides, scene_object *object) {
     up_axis wanted = overrides->settings.given[SETTING_up] ? overrides->up : UP_Y;
-    if (overrides->settings.given[SETTING_model_up] && overrides->model_up != wanted)
-        object->pose.rotation.x = wanted == UP_Z ? 90 : -90;
+    if (overrides->settings.given[SETTING_model_up])
+        object->pose.rotation.x = up_axis_degrees(wanted) - up_axis_degrees(overrides->model_up);
 }

@@ -35,6 +35,9 @@ static void add_scene(glb *g) {
     uint32_t root = NO_INDEX;
     if (g->s->up == UP_Z)
         root = glb_add_placed_node(g, NO_INDEX, "Z up", affine_z_up_to_y_up());
+    if (g->s->up == UP_MINUS_Y)
+        root = glb_add_placed_node(g, NO_INDEX, "Y down",
+                                   (affine){.x = {1, 0, 0}, .y = {0, -1, 0}, .z = {0, 0, -1}});
     if (!g->s->awaits_framing)
         glb_add_cameras(g, root);
     glb_add_objects(g, root);

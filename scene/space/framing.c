@@ -9,7 +9,7 @@
 #define BALL_MARGIN 1.02
 
 void camera_look_from_corner(camera *view, up_axis up) {
-    view->eye = up == UP_Z ? d3(0.55, -1, 0.42) : d3(0.55, 0.42, 1);
+    view->eye = upright(d3(0.55, 0.42, 1), up);
     view->target = d3(0, 0, 0);
 }
 

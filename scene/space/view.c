@@ -6,8 +6,7 @@ static dvec3 unit_or(dvec3 v, dvec3 fallback) {
 
 // Those of a level camera in front of the scene.
 static view_axes world_axes(up_axis up) {
-    return up == UP_Z ? (view_axes){{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}
-                      : (view_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, -1}};
+    return (view_axes){{1, 0, 0}, upright(d3(0, 1, 0), up), upright(d3(0, 0, -1), up)};
 }
 
 view_axes camera_axes(const camera *view, up_axis up) {

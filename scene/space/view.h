@@ -3,6 +3,16 @@
 
 #include "scene/scene.h"
 
+// The turn about x that takes y to that axis.
+static inline double up_axis_degrees(up_axis up) {
+    return up == UP_Z ? 90 : up == UP_MINUS_Y ? 180 : 0;
+}
+
+// Turns a vector of a world with y up by that.
+static inline dvec3 upright(dvec3 v, up_axis up) {
+    return up == UP_Z ? d3(v.x, 0 - v.z, v.y) : up == UP_MINUS_Y ? d3(v.x, 0 - v.y, 0 - v.z) : v;
+}
+
 // A camera, and the size of its picture.
 typedef struct sized_camera {
     camera view;
