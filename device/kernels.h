@@ -30,6 +30,7 @@
 #include "device/query/order.h"
 #include "device/query/points.h"
 #include "device/query/rays.h"
+#include "device/splat/lay.h"
 #include "device/world/bend.h"
 #include "device/world/cameras.h"
 #include "device/world/copy.h"

@@ -285,6 +285,21 @@ typedef struct raysmith_mesh_arrays {
 raysmith_status raysmith_mesh_add_arrays(raysmith_scene *scene, const raysmith_mesh_arrays *arrays,
                                          raysmith_mesh *mesh, raysmith_error *error);
 
+// Gaussian splats. All but the centres broadcast, and all pass through the host.
+typedef struct raysmith_splat_arrays {
+    const raysmith_array *centers;   // (N, 3)
+    const raysmith_array *rotations; // (N, 4): quaternions of any length, as w, x, y, z
+    const raysmith_array *scales;    // (N, 3): standard deviations, not their logarithms
+    const raysmith_array *opacities; // (N): from 0 to 1, not logits
+    // (N, 3): display values, from 0 to 1 or as uint8. Or (N, K, 3): the 1, 4, 9 or 16 terms of
+    // Gaussian Splatting's spherical harmonics.
+    const raysmith_array *colors;
+    void *stream;
+} raysmith_splat_arrays;
+
+raysmith_status raysmith_mesh_add_splats(raysmith_scene *scene, const raysmith_splat_arrays *arrays,
+                                         raysmith_mesh *mesh, raysmith_error *error);
+
 // A mesh file's vertices and triangles are those of its parts, one after another, where the file
 // puts them.
 typedef struct raysmith_mesh_size {

@@ -2,7 +2,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
-                  libpng libjpeg libwebp libtiff-4>=4.5 OpenEXR>=3.1 expat minizip)
+                  libpng libjpeg libwebp libtiff-4>=4.5 OpenEXR>=3.1 expat minizip libzstd)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c images/*.cpp)

@@ -31,6 +31,9 @@ bool mesh_copy(mesh *copy, const mesh *original) {
     copy->uvs[0] = copy_array(copy->uvs[0], count * sizeof(vec2), &ok);
     copy->uvs[1] = copy_array(copy->uvs[1], count * sizeof(vec2), &ok);
     copy->colors = copy_array(copy->colors, count * sizeof(vec4), &ok);
+    copy->splats.shapes = copy_array(copy->splats.shapes, count * sizeof(splat_shape), &ok);
+    copy->splats.harmonics =
+        copy_array(copy->splats.harmonics, count * harmonics_byte_count(copy), &ok);
     copy->deformer = copy_array(copy->deformer, sizeof(deformer), &ok);
     deformer_array arrays[DEFORMER_ARRAY_COUNT];
     for (size_t i = list_deformer_arrays(copy, arrays); i-- > 0;)
@@ -47,6 +50,13 @@ bool mesh_allocate_vertices(mesh *geometry, vertex_arrays wanted) {
            (!wanted.normals || (geometry->normals = calloc(count, sizeof(vec3)))) &&
            (!wanted.uvs || (geometry->uvs[0] = calloc(count, sizeof(vec2)))) &&
            (!wanted.colors || (geometry->colors = calloc(count, sizeof(vec4))));
+}
+
+bool mesh_allocate_splats(mesh *geometry, uint32_t degree) {
+    geometry->splats.degree = degree;
+    return (geometry->splats.shapes = calloc(geometry->vertex_count, sizeof(splat_shape))) &&
+           (geometry->splats.harmonics =
+                calloc(geometry->vertex_count, harmonics_byte_count(geometry)));
 }
 
 // Frees `values`.
@@ -70,6 +80,10 @@ bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t coun
     geometry->uvs[0] = gather(geometry->uvs[0], sizeof(vec2), sources, count, &ok);
     geometry->uvs[1] = gather(geometry->uvs[1], sizeof(vec2), sources, count, &ok);
     geometry->colors = gather(geometry->colors, sizeof(vec4), sources, count, &ok);
+    splat_arrays *splats = &geometry->splats;
+    splats->shapes = gather(splats->shapes, sizeof(splat_shape), sources, count, &ok);
+    splats->harmonics =
+        gather(splats->harmonics, harmonics_byte_count(geometry), sources, count, &ok);
     deformer_array arrays[DEFORMER_ARRAY_COUNT];
     for (size_t i = list_deformer_arrays(geometry, arrays); i-- > FIRST_VERTEX_ARRAY;)
         *arrays[i].items = gather(*arrays[i].items, arrays[i].bytes_each, sources, count, &ok);
@@ -86,6 +100,8 @@ void mesh_free(mesh *geometry) {
     free(geometry->uvs[0]);
     free(geometry->uvs[1]);
     free(geometry->colors);
+    free(geometry->splats.shapes);
+    free(geometry->splats.harmonics);
     deformer_free(geometry->deformer);
     *geometry = (mesh){0};
 }
@@ -93,7 +109,8 @@ void mesh_free(mesh *geometry) {
 size_t mesh_byte_count(const mesh *m) {
     size_t vertex = (m->normals ? 2 : 1) * sizeof(vec3) + (m->uvs[0] ? sizeof(vec2) : 0) +
                     (m->uvs[1] ? sizeof(vec2) : 0) + (m->tangents ? sizeof(vec4) : 0) +
-                    (m->colors ? sizeof(vec4) : 0);
+                    (m->colors ? sizeof(vec4) : 0) +
+                    (mesh_is_splats(m) ? sizeof(splat_shape) + harmonics_byte_count(m) : 0);
     size_t bytes = sizeof *m + m->vertex_count * vertex + 3 * sizeof(uint32_t) * m->triangle_count;
     deformer_array arrays[DEFORMER_ARRAY_COUNT];
     for (size_t i = list_deformer_arrays(m, arrays); i-- > 0;)

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "device/data/failure.h"
+#include "device/data/splat.h"
 #include "scene/space/transform.h"
 
 struct mesh;
@@ -13,6 +14,14 @@ typedef struct gpu_arrays {
     bool (*fetch)(const struct mesh *geometry, failure *why);
     void (*release)(struct gpu_arrays *held);
 } gpu_arrays;
+
+// What makes the points of a cloud Gaussian splats.
+typedef struct splat_arrays {
+    splat_shape *shapes; // NULL if they are none
+    vec3 *harmonics;     // all the terms of one, and then of the next
+    uint32_t degree;
+    bool is_y_down; // as far as their file's format tells
+} splat_arrays;
 
 // Triangles of one material, or with no triangles a cloud of points. Owns its arrays.
 typedef struct mesh {
@@ -25,8 +34,9 @@ typedef struct mesh {
     vec2 *uvs[2];              // (0, 0) is an image's top left corner
     vec4 *colors;              // linear RGBA
     struct deformer *deformer; // NULL unless a clip bends it
-    float point_radius;
-    aabb bounds; // of the positions that are used, without point_radius
+    splat_arrays splats;
+    float point_radius; // of splats, a typical one, for bounds that are not rendered
+    aabb bounds;        // of the positions that are used, without point_radius
     // In a scene: the revisions at which it was last made anew, and at which its vertices last
     // moved. Once they have, it is dynamic.
     uint64_t placed_at, moved_at;
@@ -53,9 +63,10 @@ typedef struct vertex_arrays {
     bool normals, uvs, colors;
 } vertex_arrays;
 
-// These two are false when out of memory, and then leave a mesh that can only be freed.
+// These three are false when out of memory, and then leave a mesh that can only be freed.
 // For `vertex_count` vertices, which start as zero.
 bool mesh_allocate_vertices(mesh *geometry, vertex_arrays wanted);
+bool mesh_allocate_splats(mesh *geometry, uint32_t degree);
 // Makes each vertex i a copy of what vertex sources[i] was. Leaves the indices alone.
 bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t count);
 
@@ -64,6 +75,15 @@ size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);
 // It has vertex colours, and no other than black.
 bool mesh_is_all_black(const mesh *geometry);
+
+static inline bool mesh_is_splats(const mesh *geometry) {
+    return geometry->splats.shapes;
+}
+
+// Of one splat.
+static inline size_t harmonics_byte_count(const mesh *geometry) {
+    return splat_term_count(geometry->splats.degree) * sizeof(vec3);
+}
 
 // Its triangles, or a cloud's points.
 static inline uint32_t mesh_item_count(const mesh *geometry) {

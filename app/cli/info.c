@@ -55,13 +55,13 @@ static json_t *info_json(const scene *s, scene_census found, dbox bounds) {
     json_t *box = dbox_is_empty(bounds) ? json_null()
                                         : json_pack("{so so}", "min", vector_json(bounds.min),
                                                     "max", vector_json(bounds.max));
-    return json_pack("{sI sI sI sI sI sI so s{so so} so so so so}", "triangles",
-                     (json_int_t)found.triangles, "points", (json_int_t)found.points, "objects",
-                     (json_int_t)found.objects, "lights", (json_int_t)found.lights, "materials",
-                     (json_int_t)s->materials.count, "images", (json_int_t)s->images.count,
-                     "bounds", box, "camera", "eye", vector_json(view.eye), "target",
-                     vector_json(view.target), "cameras", cameras, "clips", clips_json(s),
-                     "variants", variants_json(s), "warnings", warnings);
+    return json_pack("{sI sI sI sI sI sI sI so s{so so} so so so so}", "triangles",
+                     (json_int_t)found.triangles, "points", (json_int_t)found.points, "splats",
+                     (json_int_t)found.splats, "objects", (json_int_t)found.objects, "lights",
+                     (json_int_t)found.lights, "materials", (json_int_t)s->materials.count,
+                     "images", (json_int_t)s->images.count, "bounds", box, "camera", "eye",
+                     vector_json(view.eye), "target", vector_json(view.target), "cameras", cameras,
+                     "clips", clips_json(s), "variants", variants_json(s), "warnings", warnings);
 }
 
 // As a flag takes it. Far from the origin, a float's digits would not be enough.
@@ -105,6 +105,8 @@ static void print_info(const scene *s, scene_census found, dbox bounds) {
            "\nlights     %" PRIu64 "\nmaterials  %u\nimages     %u\n",
            found.triangles, found.points, found.objects, found.lights, s->materials.count,
            s->images.count);
+    if (found.splats)
+        printf("splats     %" PRIu64 "\n", found.splats);
     if (dbox_is_empty(bounds)) {
         puts("bounds     none");
     } else {

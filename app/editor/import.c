@@ -8,6 +8,7 @@
 #include "app/editor/stage.h"
 #include "scene/formats/read.h"
 #include "scene/images/read.h"
+#include "scene/open/splat_look.h"
 #include "scene/space/placement.h"
 
 typedef struct importing {
@@ -47,6 +48,9 @@ static bool place_model(editor *e, job *j) {
         return false;
     scene_object object = scene_object_default(OBJECT_MODEL);
     object.model = work->index;
+    const mesh *splats = model_splats(s, work->index);
+    if (splats && splats->splats.is_y_down)
+        object.pose.rotation.x = up_axis_degrees(s->up) - up_axis_degrees(UP_MINUS_Y);
     dbox bounds = bounds_alone(s, &object);
     dvec3 extent = dbox_is_empty(bounds) ? d3(0, 0, 0) : dbox_extent(bounds);
     double side = d3_largest(extent);
@@ -56,7 +60,9 @@ static bool place_model(editor *e, job *j) {
         dvec3 offset = d3_sub(landing_center(e, &place, extent), dbox_center(bounds));
         object.pose.position = round_each(d3_add(offset, d3_scale(editor_up(e), hair)), hair / 10);
     }
-    if (!editor_conclude(e, "Import", add_named(e, object, path_file_name(j->path))))
+    if (!editor_conclude(e, "Import",
+                         add_named(e, object, path_file_name(j->path)) &&
+                             (!splats || edit_suit_splats(&e->document.draft, &e->why))))
         return false;
     const char *misfit = side > 6 * place.unit               ? "large"
                          : side > 0 && side < place.unit / 8 ? "small"

@@ -8,6 +8,7 @@
 #include "device/bvh/cluster.h"
 #include "device/bvh/split.h"
 #include "device/math/search.h"
+#include "device/splat/gaussian.h"
 
 enum {
     PAIRING_RADIUS = 8
@@ -142,8 +143,11 @@ DEVICE_FN void name_leaves(const mesh_batch_args *args, uint32_t primitive) {
 }
 
 DEVICE_FN aabb point_box(const mesh_source *source, uint32_t primitive) {
-    vec3 center = source->positions[primitive - source->first_primitive];
-    vec3 reach = v3_add_scaled(v3_all(source->point_radius), v3_abs(center), 0x1p-22f);
+    uint32_t index = primitive - source->first_primitive;
+    vec3 center = source->positions[index];
+    vec3 half_size =
+        source->splats ? splat_half_size(&source->splats[index]) : v3_all(source->point_radius);
+    vec3 reach = v3_add_scaled(half_size, v3_abs(center), 0x1p-22f);
     return aabb_make(v3_sub(center, reach), v3_add(center, reach));
 }
 
@@ -187,7 +191,12 @@ DEVICE_FN void fill_leaves(const mesh_batch_args *args, uint32_t item) {
         leaf_set_point(&leaf, source, primitive);
     }
     leaf.identity = identity;
-    args->slots[slot].leaf = leaf;
+    if (source->splats)
+        args->slots[slot].splat =
+            splat_make_leaf(&source->splats[primitive - first],
+                            source->positions[primitive - first], primitive - first);
+    else
+        args->slots[slot].leaf = leaf;
     if (item != args->leaf_offsets[primitive])
         return;
     args->triangle_leaves[primitive] = 2 * slot;

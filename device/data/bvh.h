@@ -45,9 +45,19 @@ typedef struct ALIGNED(16) bvh_leaf {
     leaf_identity identity;
 } bvh_leaf;
 
+// A splat's leaf. Its `index` and `part` lie where a leaf_identity has them.
+typedef struct ALIGNED(16) splat_leaf {
+    vec4 axes[3]; // each over its standard deviation, with a coordinate of the centre as w
+    uint32_t index;
+    float opacity;
+    uint32_t part;
+    float squared_reach; // in deviations, beyond which it is too faint to count
+} splat_leaf;
+
 typedef union bvh_slot {
     bvh_node node;
     bvh_leaf leaf;
+    splat_leaf splat;
 } bvh_slot;
 static_assert(sizeof(bvh_slot) == 64, "shared by host and device");
 

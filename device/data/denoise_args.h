@@ -16,6 +16,7 @@ typedef struct add_to_features_args {
     world_view world;
     wave_desc wave;
     figure_style style;
+    uint32_t has_splats;
     DEVICE_PTR(const ray_query) rays;
     DEVICE_PTR(const ray_hit) hits;
     DEVICE_PTR(feature_pixel) features; // in the picture's rows

@@ -90,6 +90,7 @@ typedef struct ALIGNED(16) film_pixel {
 #define MARK_GROUND 1.0f
 #define MARK_OBJECT 2.0f
 #define MARK_CATCHER 3.0f
+#define MARK_SPLATS 4.0f // that catch shadows
 
 // What a figure keeps besides for a path whose camera ray met a catcher.
 typedef struct ALIGNED(16) caught_path {
@@ -97,7 +98,15 @@ typedef struct ALIGNED(16) caught_path {
     float mirrored;   // the share of the background that this covers
     vec3 behind;      // the background's radiance
     float shaded;     // the share of it that shadows darken
+    vec3 of_splats;   // the light of those that it mirrors
+    float unused;
 } caught_path;
+
+// And for each path in a world with splats.
+typedef struct ALIGNED(16) veiled_path {
+    vec3 shadable; // the radiance of the ground or the splats that it marks
+    float alpha;
+} veiled_path;
 
 // A second film, for figures: sums over a pixel's samples.
 typedef struct ALIGNED(16) figure_pixel {

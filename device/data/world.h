@@ -5,6 +5,7 @@
 #include "device/data/glass.h"
 #include "device/data/material_library.h"
 #include "device/data/shape_list.h"
+#include "device/data/splat.h"
 #include "device/math/lens.h"
 #include "device/math/matrix.h"
 
@@ -19,8 +20,9 @@ typedef struct mesh_source {
     float point_radius;
     split_grid grid;
     uint32_t unused;
+    DEVICE_PTR(const splat_shape) splats; // null unless the points are splats
 } mesh_source;
-static_assert(sizeof(mesh_source) == 56, "shared by host and device");
+static_assert(sizeof(mesh_source) == 64, "shared by host and device");
 
 // Whatever a mesh has beyond positions, which live in its BVH's leaves. Absent arrays are null.
 typedef struct mesh_attributes {
@@ -29,8 +31,10 @@ typedef struct mesh_attributes {
     DEVICE_PTR(const vec4) tangents;
     DEVICE_PTR(const vec2) uvs[2];
     DEVICE_PTR(const vec4) colors;
+    DEVICE_PTR(const vec3) harmonics; // of splats, one after another
+    uint32_t degree, unused;
 } mesh_attributes;
-static_assert(sizeof(mesh_attributes) == 48, "shared by host and device");
+static_assert(sizeof(mesh_attributes) == 64, "shared by host and device");
 
 // Reasons that a ray may pass through a surface that it meets.
 enum surface_gap {
@@ -41,7 +45,8 @@ enum surface_gap {
     // For the shadow rays of catchers, which show nothing of the studio itself.
     GAP_CATCHER = 16,
     GAP_UNSEEN_LAMP = 32,
-    GAP_STUDIO = GAP_CATCHER | GAP_UNSEEN_LAMP
+    GAP_STUDIO = GAP_CATCHER | GAP_UNSEEN_LAMP,
+    GAP_SPLATS = 64 // they stop a share of any ray's light
 };
 
 // The identity and look of one shape, or of one of the meshes in a hittable.
@@ -70,7 +75,8 @@ static_assert(sizeof(box_mapping) == 84, "shared by host and device");
 // Kinds of hittable beyond the shapes of shape_list.h, which come first.
 enum {
     KIND_MESH = 1 << 16,
-    KIND_POINTS
+    KIND_POINTS,
+    KIND_SPLATS
 };
 
 typedef struct hittable_record {
@@ -216,5 +222,5 @@ typedef struct world_view {
     // Above 0, rays stop at this opacity or more, and pass through the rest. At 0 they stop by
     // chance.
     float solid_opacity;
-    uint32_t studio_gaps; // GAP_STUDIO if rays pass through those, or else 0
+    uint32_t open_gaps; // GAP_STUDIO and GAP_SPLATS, if rays pass through all of those
 } world_view;

@@ -26,6 +26,12 @@ DEVICE_FN feature_pixel features_of_path(const add_to_features_args *args, uint3
                           : v3_add(material_albedo(&world->library, hit.look, &hit.record),
                                    material_emission(&world->library, hit.look, &hit.record));
     }
+    if (args->has_splats) {
+        veil over = find_rare_veil(world, path_world(&args->wave, path), args->rays[path], found.t);
+        veil_light light = veil_over(&over, seen.albedo);
+        seen.albedo = v3_add_scaled(light.emitted, seen.albedo, light.passing);
+        seen.normal = v3_scale(seen.normal, light.passing);
+    }
     seen.albedo = v3_min(seen.albedo, v3_all(1.0f));
     return seen;
 }

@@ -22,8 +22,10 @@ DEVICE_FN void bounce_rays(const bounce_rays_args *args, uint32_t index) {
     args->next_rays[args->ranks[index]] = next;
 }
 
-// The next hit, after `last`, on one triangle, point or shape.
-DEVICE_FN ray_hit hit_primitive(const hittable *object, ray r, ray_hit last) {
+// The next hit, after `last`, on one triangle, point, splat or shape.
+DEVICE_FN ray_hit hit_primitive(const world_view *world, const hittable *object,
+                                const ray_query *query, ray_hit last) {
+    ray r = ray_to_local(object, query_ray(query));
     local_hit found = {INFINITY, last.primitive};
     if (object->table == &mesh_table) {
         sheared_ray sheared = shear_ray(r);
@@ -31,6 +33,9 @@ DEVICE_FN ray_hit hit_primitive(const hittable *object, ray r, ray_hit last) {
         found.t = hit_triangle(&sheared, &seen, last.primitive & 1).t;
     } else if (object->table == &points_table) {
         found = hit_point(object, r, last.primitive, last.t);
+    } else if (object->table == &splats_table) {
+        found =
+            splat_hit_by_chance(object, r, last.primitive / 2, seed_of_set(world, object, query));
     } else {
         found = object->table->hit(object, r, last.t, FAR_AWAY);
     }
@@ -54,7 +59,7 @@ DEVICE_FN void cast_brute_force(const cast_brute_force_args *args, uint32_t thre
             if (hit.primitive == NO_INDEX)
                 continue;
             do
-                hit = hit_primitive(object, ray_to_local(object, query_ray(&query)), hit);
+                hit = hit_primitive(&args->world, object, &query, hit);
             while (hit.t < nearest && gaps &&
                    !is_solid(&args->world, query, hit, gaps & surface_at(&args->world, hit)->gaps));
             nearest = minf(hit.t, nearest);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "device/path/bounce.h"
+#include "device/splat/veil.h"
 
 // The share of a sheet, from its middle to its edge, over which its shadows and reflections fade.
 #define CATCHER_MARGIN 0.3f
@@ -31,7 +32,7 @@ DEVICE_FN float catcher_strength(const surface_hit *hit) {
     return 1.0f;
 }
 
-// Draws a ray from all that is not diffuse. The weight is zero unless it meets something to show.
+// Draws a ray from all that is not diffuse. Gives its weight.
 DEVICE_FN vec3 reflect_off_catcher(const figure_args *args, uint32_t path, const surface_hit *hit,
                                    vec3 outgoing, ray_query *reflected) {
     const world_view *world = &args->world;
@@ -48,12 +49,28 @@ DEVICE_FN vec3 reflect_off_catcher(const figure_args *args, uint32_t path, const
     ray_query query = {leave_surface(&hit->record, scattered.incoming), FAR_AWAY,
                        scattered.incoming, random.noise << 1};
     *reflected = query;
-    if (bounce == 0 || scattered.transmitted || !(v3_largest(scattered.weight) > 0.0f))
-        return v3_all(0.0f);
-    traversal cast = traverse_alone(world, path_world(&args->wave, path), &query);
+    return bounce == 0 || scattered.transmitted ? v3_all(0.0f) : scattered.weight;
+}
+
+// What that ray finds to show.
+typedef struct mirror_image {
+    bool is_solid;
+    veil_light splats;
+} mirror_image;
+
+DEVICE_FN mirror_image find_mirror_image(const figure_args *args, uint32_t path,
+                                         const ray_query *query) {
+    const world_view *world = &args->world;
+    uint32_t list = path_world(&args->wave, path);
+    traversal cast = traverse_alone(world, list, query);
     ray_hit met = traversal_hit(&cast);
-    bool shows = met.member != NO_INDEX && !(surface_at(world, met)->gaps & GAP_STUDIO);
-    return shows ? scattered.weight : v3_all(0.0f);
+    mirror_image image = {met.member != NO_INDEX && !(surface_at(world, met)->gaps & GAP_STUDIO),
+                          {v3_all(0.0f), 1.0f}};
+    if (args->veiled) {
+        veil found = find_rare_veil(world, list, *query, met.t);
+        image.splats = veil_over_anything(&found);
+    }
+    return image;
 }
 
 DEVICE_FN void mirror_paths(const mirror_paths_args *args, uint32_t path) {
@@ -63,10 +80,20 @@ DEVICE_FN void mirror_paths(const mirror_paths_args *args, uint32_t path) {
     surface_hit hit = describe_hit(&args->world, r, args->hits[path], true);
     ray_query reflected;
     vec3 weight = reflect_off_catcher(args, path, &hit, v3_negate(r.direction), &reflected);
-    float strength = catcher_strength(&hit), mirrored = strength * minf(v3_mean(weight), 1.0f);
-    caught_path caught = {v3_scale(weight, strength), mirrored, v3_all(0.0f), strength - mirrored};
+    mirror_image image = {false, {v3_all(0.0f), 1.0f}};
+    if (v3_largest(weight) > 0.0f)
+        image = find_mirror_image(args, path, &reflected);
+    float strength = catcher_strength(&hit), passing = image.splats.passing;
+    float mirrored =
+        strength * minf(v3_mean(weight), 1.0f) * (image.is_solid ? 1.0f : 1.0f - passing);
+    caught_path caught = {v3_scale(weight, image.is_solid ? strength * passing : 0.0f),
+                          mirrored,
+                          v3_all(0.0f),
+                          strength - mirrored,
+                          v3_mul(v3_scale(weight, strength), image.splats.emitted),
+                          0.0f};
     args->caught[path] = caught;
-    if (!(mirrored > 0.0f))
+    if (!(mirrored > 0.0f && image.is_solid))
         reflected.t_max = 0.0f;
     args->rays[path] = reflected;
 }

@@ -9,6 +9,8 @@
 #include "device/path/catcher.h"
 
 #define WIRE_RADIANCE 0.02f
+// The radiance of an even sky, which stands for whatever lit splats as they were captured.
+#define CAPTURED_LIGHT 0.5f
 
 // The distance between a ray's line and an edge's, with `corner` measured from a point of the ray.
 DEVICE_FN float distance_to_edge(vec3 direction, vec3 corner, vec3 edge) {
@@ -35,9 +37,9 @@ DEVICE_FN bool is_on_wire(const world_view *world, const wave_desc *wave, uint32
 
 // How far a ray goes to meet the ground from above; 0 if it never does.
 DEVICE_FN float distance_to_ground(const figure_style *style, ray r) {
-    float height = v3_dot(r.origin, style->ground_normal) - style->ground_level;
-    float descent = -v3_dot(r.direction, style->ground_normal);
-    return height > 0.0f && descent > 1e-6f ? height / descent : 0.0f;
+    float height = v3_dot(r.origin, style->up) - style->ground_level;
+    float descent = -v3_dot(r.direction, style->up);
+    return style->has_ground && height > 0.0f && descent > 1e-6f ? height / descent : 0.0f;
 }
 
 // What a camera ray shows if it meets nothing, or a catcher.
@@ -64,7 +66,8 @@ DEVICE_FN void mark_paths(const mark_paths_args *args, uint32_t path) {
         mark.z = MARK_CATCHER;
         caught_path *caught = &args->caught[path];
         caught->behind = background_radiance(&args->world, style, r.direction);
-        vec3 reflected = v3_mul(caught->reflectance, v4_xyz(args->radiance[path]));
+        vec3 reflected =
+            v3_add(v3_mul(caught->reflectance, v4_xyz(args->radiance[path])), caught->of_splats);
         set_radiance(args, path, v3_add_scaled(reflected, caught->behind, 1.0f - caught->mirrored));
     } else if (hit.member != NO_INDEX) {
         mark.z = MARK_OBJECT;
@@ -99,21 +102,26 @@ DEVICE_FN light_sample sample_for_floor(const world_view *world, uint32_t list, 
     return sample;
 }
 
-// Where a camera ray meets a catcher, or else the ground. False if it does neither.
+// Where a camera ray meets what catches shadows, or else the ground. False if it does neither.
 DEVICE_FN bool find_floor(const figure_args *args, uint32_t path, vec3 *point, vec3 *normal) {
     ray r = query_ray(&args->rays[path]);
     ray_hit hit = args->hits[path];
-    if (args->marks[path].z == MARK_CATCHER) {
+    float mark = args->marks[path].z;
+    *normal = args->style.up; // splats have no normal to trust
+    if (mark == MARK_SPLATS) {
+        *point = ray_at(r, hit.t);
+        return true;
+    }
+    if (mark == MARK_CATCHER) {
         hit_record record = describe_hit(&args->world, r, hit, false).record;
         *point = leave_surface(&record, record.normal);
         *normal = record.shading_normal;
         return true;
     }
     float distance = distance_to_ground(&args->style, r);
-    if (hit.member != NO_INDEX || !reaches_sky(hit) || distance == 0.0f)
+    if (mark == MARK_OBJECT || !reaches_sky(hit) || distance == 0.0f)
         return false;
     *point = ray_at(r, distance);
-    *normal = args->style.ground_normal;
     args->marks[path].z = MARK_GROUND;
     return true;
 }
@@ -129,6 +137,8 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
             ? sample_for_floor(&args->world, path_world(&args->wave, path), point, normal, random)
             : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
     float strength = v3_mean(light.weight);
+    if (!args->at_lamps && args->marks[path].z == MARK_SPLATS)
+        strength += CAPTURED_LIGHT;
     if (!(strength > 0.0f && strength < FAR_AWAY))
         return;
     args->marks[path].y += strength;

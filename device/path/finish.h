@@ -3,6 +3,7 @@
 
 #include "device/path/follow.h"
 #include "device/path/wavefront.h"
+#include "device/splat/cross.h"
 
 // The light that each lane's shadow ray brings, if it has one.
 DEVICE_FN vec3 cast_shadows_together(const shade_args *args, path_traits traits, walk_entry *stack,
@@ -30,7 +31,9 @@ DEVICE_FN vec3 cast_shadows_together(const shade_args *args, path_traits traits,
     return gained;
 }
 
-DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_queue *queue) {
+// `solids` is the world without its splats, or null if it has none.
+DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, const world_view *solids,
+                            work_queue *queue) {
     bool guided = traits.guided;
     walk_entry stack[LIST_STACK_SIZE];
     bounce_result result;
@@ -52,15 +55,23 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_que
         }
         if (!warp_count(alive))
             break;
-        ray_hit hit = cast_together(&args->world, path_world(&args->wave, path.id), stack,
-                                    &result.next, alive, CLOSEST_HIT);
+        ray_hit hit =
+            cast_together(solids ? solids : &args->world, path_world(&args->wave, path.id), stack,
+                          &result.next, alive, CLOSEST_HIT);
         result.casts_shadow = false;
         if (alive) {
+            vec3 of_splats = solids && bounce
+                                 ? cross_veil(&args->world, &args->wave, &result.next, &hit, &path)
+                                 : v3_all(0.0f);
             result = bounce_path(args, traits, bounce, query_ray(&result.next), hit, &path,
                                  guided ? result.cell : NO_INDEX);
             if (guided && is_recorded(&args->guide, bounce))
                 record_vertex(&args->guide, bounce, path.id, &result, radiance);
             radiance = v3_add(radiance, result.found);
+            if (solids) {
+                record_splat_light(&args->guide, bounce, path.id, of_splats);
+                radiance = v3_add(radiance, of_splats);
+            }
             rays_cast += (uint32_t)result.continues + result.casts_shadow;
         }
         if (warp_count(result.casts_shadow))
@@ -74,15 +85,21 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, work_que
 }
 
 DEVICE_FN void finish_paths(const shade_args *args, work_queue *queue) {
-    finish_queue(args, glass_traits(args, false), queue);
+    finish_queue(args, glass_traits(args, false), NULL, queue);
 }
 
 DEVICE_FN void finish_extended_paths(const shade_args *args, work_queue *queue) {
-    finish_queue(args, glass_traits(args, true), queue);
+    finish_queue(args, glass_traits(args, true), NULL, queue);
+}
+
+DEVICE_FN void finish_paths_among_splats(const shade_args *args, work_queue *queue) {
+    world_view solids = args->world;
+    solids.open_gaps = GAP_SPLATS;
+    finish_queue(args, glass_traits(args, true), &solids, queue);
 }
 
 // For a world with no glass, and paths with no guide.
 DEVICE_FN void finish_simple_paths(const shade_args *args, work_queue *queue) {
     path_traits none = {false, false, false};
-    finish_queue(args, none, queue);
+    finish_queue(args, none, NULL, queue);
 }

@@ -64,7 +64,8 @@ DEVICE_FN float primitive_size(const hittable *object, uint32_t primitive) {
         one = corners.ab;
         other = corners.ac;
     } else if (object->slots) {
-        one = other = v3_all(leaf_point(object, primitive).w);
+        one = other =
+            v3_all(object->table == &points_table ? leaf_point(object, primitive).w : 0.0f);
     }
     return v3_largest(v3_max(v3_abs(mat3_apply(object->to_world, one)),
                              v3_abs(mat3_apply(object->to_world, other))));

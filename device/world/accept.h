@@ -18,13 +18,27 @@ DEVICE_FN bool wins_tie(const world_view *world, uint32_t member, uint32_t primi
 }
 
 DEVICE_FN uint32_t gaps_for_ray(const world_view *world, uint32_t gaps, const ray_query *query) {
-    uint32_t for_any = GAP_CUTOUTS | GAP_ABSENT | world->studio_gaps;
+    uint32_t for_any = GAP_CUTOUTS | GAP_ABSENT | GAP_SPLATS | world->open_gaps;
     return gaps & (query->key & RAY_FROM_CAMERA ? for_any | GAP_BACK | GAP_UNSEEN : for_any);
 }
 
 DEVICE_FN const surface_record *surface_at(const world_view *world, ray_hit hit) {
     const hittable *object = &(*world->d_world)->members[hit.member];
     return &world->surfaces[surface_index(object, hit.primitive)];
+}
+
+DEVICE_FN uint32_t seed_of_set(const world_view *world, const hittable *set,
+                               const ray_query *query) {
+    return hash_pair(query->key, world->surfaces[set->first_surface].order);
+}
+
+// Splats stop a ray as cut-outs do: at the world's opacity if it has one, and else by chance.
+DEVICE_FN local_hit splats_hit_in(const world_view *world, const hittable *set,
+                                  const ray_query *query, float t_max) {
+    if (gaps_for_ray(world, set->gaps, query) != GAP_SPLATS || (world->open_gaps & GAP_SPLATS))
+        return local_hit_at(INFINITY);
+    return splats_stop(set, ray_to_local(set, query_ray(query)), 0.0f, t_max, world->solid_opacity,
+                       seed_of_set(world, set, query));
 }
 
 // `gaps` are those that this ray may pass through.

@@ -137,6 +137,13 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
     }
     if (gaps && !may_shade)
         return LEAF_NEEDS_SHADING;
+    if (may_shade && (gaps & GAP_SPLATS)) {
+        local_hit found = splats_hit_in(world, object, query, t->best.t);
+        ray_hit hit = {found.t, member, found.primitive, 0};
+        if (may_be_best(t, world, hit))
+            t->best = hit;
+        return LEAF_DONE;
+    }
     for (float t_min = 0.0f;;) {
         local_hit found;
         if (may_shade || !inlined_hit(head.table, local, &found)) {

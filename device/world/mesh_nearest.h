@@ -68,6 +68,12 @@ DEVICE_FN near_point mesh_nearest(const hittable *self, vec3 offset, float squar
     return nearest;
 }
 
+DEVICE_FN near_point nearer_within(const hittable *self, near_point best, near_point found) {
+    local_hit hit = {found.squared, found.at.primitive},
+              best_hit = {best.squared, best.at.primitive};
+    return improves_on(self, hit, best_hit) ? found : best;
+}
+
 DEVICE_FN near_point points_nearest(const hittable *self, vec3 offset, float squared_limit) {
     walk_entry stack[BVH_STACK_SIZE];
     near_walk walk = near_walk_within(self, offset);
@@ -80,9 +86,7 @@ DEVICE_FN near_point points_nearest(const hittable *self, vec3 offset, float squ
             nearest_on_round(self->to_world, v3_scale(from_center, 1.0f / ball.w), ROUND_SPHERE);
         near_point found =
             near_point_at(self, offset, v3_add_scaled(v4_xyz(ball), outwards, ball.w), primitive);
-        local_hit hit = {found.squared, primitive}, best_hit = {best.squared, best.at.primitive};
-        if (improves_on(self, hit, best_hit))
-            best = found;
+        best = nearer_within(self, best, found);
         squared_limit = minf(best.squared, squared_limit);
         walk_pop(&walk.steps, stack, squared_limit);
     }

@@ -59,6 +59,13 @@ DEVICE_FN void pierce_member(pierced_objects *found, const world_view *world,
         pierce_solid(found, world, query, member, 0);
         return;
     }
+    if (object->table == &splats_table) {
+        local_hit met = splats_hit_in(world, object, query, query->t_max);
+        ray_hit hit = {met.t, member, met.primitive, 0};
+        if (met.t < query->t_max)
+            note_pierced(found, world, *query, hit, false);
+        return;
+    }
     ray local = ray_to_local(object, query_ray(query));
     sheared_ray sheared = shear_ray(local);
     walk_entry stack[BVH_STACK_SIZE];

@@ -5,7 +5,7 @@
 // the pointer.
 #pragma once
 
-#include "device/world/mesh_nearest.h"
+#include "device/world/splats.h"
 
 #include "all_shapes.h" // every header in device/shapes/, listed by the build
 
@@ -17,6 +17,8 @@ DEVICE_CONSTANT hittable_table mesh_table = {mesh_hit, mesh_surface, mesh_sample
                                              mesh_nearest};
 DEVICE_CONSTANT hittable_table points_table = {points_hit, points_surface, NULL, NULL,
                                                points_nearest};
+DEVICE_CONSTANT hittable_table splats_table = {splats_hit, splats_surface, NULL, NULL,
+                                               splats_nearest};
 
 // A benchmark empties this list, to measure what it saves.
 #ifndef INLINED_SHAPES
@@ -29,7 +31,7 @@ DEVICE_FN const hittable_table *table_of_kind(uint32_t kind) {
     if (kind == SHAPE_##name)                                                                      \
         return &name##_table;
     SHAPE_LIST(TABLE_CASE)
-    return kind == KIND_POINTS ? &points_table : &mesh_table;
+    return kind == KIND_POINTS ? &points_table : kind == KIND_SPLATS ? &splats_table : &mesh_table;
 }
 
 // False if this table's hit() must be called through its pointer.

@@ -124,5 +124,7 @@ raysmith_status raysmith_scene_set_environment(raysmith_scene *scene, const rays
     failure why;
     bool ok =
         GIVEN(scene, &why) && set_environment(scene, pixels, intensity, rotation, stream, &why);
+    if (ok)
+        scene->has_default_light = false;
     return conclude_edit(scene, ok, &why, error);
 }

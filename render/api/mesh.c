@@ -5,6 +5,7 @@
 #include "render/arrays/new_mesh.h"
 #include "scene/edit/material.h"
 #include "scene/formats/import.h"
+#include "scene/open/splat_look.h"
 
 static raysmith_status add_mesh(bool ok, raysmith_scene *scene, const new_mesh *given,
                                 raysmith_mesh *mesh, failure *why, raysmith_error *error) {
@@ -68,6 +69,43 @@ raysmith_status raysmith_mesh_add_arrays(raysmith_scene *scene, const raysmith_m
     return add_mesh(ok, scene, &given, mesh, &why, error);
 }
 
+static bool take_splat_colors(const raysmith_array *colors, array_shape rows, new_mesh *given,
+                              failure *why) {
+    if (colors->rank < 3)
+        return array_take_input(colors,
+                                (array_rule){"colors", .width = 3, .alternatives = " or (N, K, 3)"},
+                                rows, &given->colors, why);
+    uint32_t degree = 0;
+    while (degree < MOST_SPLAT_DEGREE && splat_term_count(degree) < colors->shape[colors->rank - 2])
+        degree++;
+    array_rule rule = {"colors", FLOATS, 3, splat_term_count(degree), ", with 1, 4, 9 or 16 terms"};
+    return array_take_input(colors, rule, rows, &given->harmonics, why);
+}
+
+raysmith_status raysmith_mesh_add_splats(raysmith_scene *scene, const raysmith_splat_arrays *arrays,
+                                         raysmith_mesh *mesh, raysmith_error *error) {
+    failure why;
+    new_mesh given = {0};
+    uint32_t count = 0;
+    bool ok = GIVEN(arrays, &why) && GIVEN(arrays->rotations, &why) &&
+              GIVEN(arrays->scales, &why) && GIVEN(arrays->opacities, &why) &&
+              GIVEN(arrays->colors, &why) &&
+              array_take_list(arrays->centers, (array_rule){"centers", .width = 3}, &given.vertices,
+                              &count, &why);
+    array_shape rows = list_shape(count);
+    given.vertex_count = count;
+    given.stream = ok ? arrays->stream : NULL;
+    ok = ok &&
+         array_take_input(arrays->rotations, (array_rule){"rotations", .width = 4}, rows,
+                          &given.rotations, &why) &&
+         array_take_input(arrays->scales, (array_rule){"scales", .width = 3}, rows, &given.scales,
+                          &why) &&
+         array_take_input(arrays->opacities, (array_rule){.name = "opacities"}, rows,
+                          &given.opacities, &why) &&
+         take_splat_colors(arrays->colors, rows, &given, &why);
+    return add_mesh(ok, scene, &given, mesh, &why, error);
+}
+
 static array_shape vertex_rows(const raysmith_scene *scene, uint32_t index) {
     return (array_shape){1, {(int64_t)model_measure(&scene->draft.scene, index).vertices}};
 }
@@ -92,6 +130,8 @@ raysmith_status raysmith_mesh_set_colors(raysmith_scene *scene, raysmith_mesh me
     caller_array taken;
     bool ok =
         find_mesh(scene, mesh, &index, &why) &&
+        (!model_splats(&scene->draft.scene, index) ||
+         FAIL(&why, STATUS_USAGE, "splats keep their colours; add them anew")) &&
         array_take_input(colors, color_rule(colors), vertex_rows(scene, index), &taken, &why) &&
         model_set_colors(&scene->draft.scene, &scene->depot, index, &taken, stream, &why);
     return conclude(ok, &why, error);

@@ -3,6 +3,7 @@
 #include "render/arrays/staged_mesh.h"
 #include "scene/formats/import.h"
 #include "scene/formats/point_radius.h"
+#include "scene/formats/splats.h"
 #include "scene/formats/vertices.h"
 #include "scene/util/memory.h"
 
@@ -90,30 +91,69 @@ static bool take_shape(depot *d, const new_mesh *given, dvec3 origin, mesh *made
     if (!mesh_stage(d, made, &arrays, &staged, why))
         return false;
     mesh_take_staged(made, staged);
-    if (!corners)
+    if (!corners && !given->scales.data)
         made->point_radius =
             given->point_radius > 0 ? given->point_radius : point_cloud_radius(mesh_on_host(made));
     return true;
 }
 
-bool scene_add_new_mesh(scene *s, depot *d, const new_mesh *given, uint32_t *index, failure *why) {
-    uint32_t count = (uint32_t)given->vertex_count;
-    model whole = {0};
-    mesh made = {.vertex_count = count, .triangle_count = (uint32_t)given->triangle_count};
-    dvec3 origin;
+// Into the floats that lie `stride` bytes apart from `first` on.
+static bool read_spaced(depot *d, const new_mesh *given, const caller_array *from, void *first,
+                        size_t stride, failure *why) {
+    caller_array own =
+        host_array(first, dense_matrices(NUMBER_FLOAT32, from->layout.height, from->layout.width));
+    own.layout.steps[0] = (int64_t)stride;
+    return depot_copy(d, &own, from, (uint32_t)given->vertex_count, given->stream, why);
+}
+
+static bool take_splats(depot *d, const new_mesh *given, mesh *set, failure *why) {
+    const caller_array *colors = given->harmonics.data ? &given->harmonics : &given->colors;
+    if (!mesh_allocate_splats(set, (uint32_t)sqrt(colors->layout.height) - 1))
+        return FAIL_OUT_OF_MEMORY(why);
+    splat_shape *shapes = set->splats.shapes;
+    vec3 *terms = set->splats.harmonics;
+    if (!read_spaced(d, given, &given->rotations, &shapes->rotation, sizeof *shapes, why) ||
+        !read_spaced(d, given, &given->scales, &shapes->scale, sizeof *shapes, why) ||
+        !read_spaced(d, given, &given->opacities, &shapes->opacity, sizeof *shapes, why) ||
+        !read_spaced(d, given, colors, terms, harmonics_byte_count(set), why))
+        return false;
+    float white = colors->layout.type == NUMBER_UINT8 ? 255 : 1;
+    for (uint32_t i = 0; i < set->vertex_count; i++) {
+        vec4 real_first = shapes[i].rotation;
+        shapes[i].rotation = v4(real_first.y, real_first.z, real_first.w, real_first.x);
+        if (!given->harmonics.data)
+            terms[i] =
+                v3_scale(v3_add_scaled(v3_all(-0.5f), terms[i], 1 / white), 1 / FIRST_HARMONIC);
+        if (splat_flaw(set, i))
+            return FAIL(why, STATUS_INPUT, "splat %u: %s", i, splat_flaw(set, i));
+    }
+    return true;
+}
+
+static bool take_attributes(depot *d, const new_mesh *given, mesh *made, failure *why) {
+    uint32_t count = made->vertex_count;
     void *stream = given->stream;
-    bool ok =
-        check_counts(given, why) && find_origin(d, given, &origin, why) &&
-        take_shape(d, given, origin, &made, why) &&
-        read_floats(d, "its normal is", &given->normals, count, 3, stream, (void **)&made.normals,
-                    why) &&
-        read_floats(d, "its UVs are", &given->uvs, count, 2, stream, (void **)made.uvs, why) &&
-        read_vertex_colors(d, &given->colors, count, stream, &made.colors, why) &&
-        model_add_plain_material(&whole, made.colors != NULL, why);
-    if (!ok)
-        mesh_free(&made);
-    ok = ok && model_add_part(&whole, &made, (span){0}, 0, origin, why) &&
-         scene_add_model(s, NULL, &whole, index, why);
+    return read_floats(d, "its normal is", &given->normals, count, 3, stream,
+                       (void **)&made->normals, why) &&
+           read_floats(d, "its UVs are", &given->uvs, count, 2, stream, (void **)made->uvs, why) &&
+           read_vertex_colors(d, &given->colors, count, stream, &made->colors, why);
+}
+
+bool scene_add_new_mesh(scene *s, depot *d, const new_mesh *given, uint32_t *index, failure *why) {
+    model whole = {0};
+    mesh made = {(uint32_t)given->vertex_count, .triangle_count = (uint32_t)given->triangle_count};
+    dvec3 origin;
+    bool ok = check_counts(given, why) && find_origin(d, given, &origin, why) &&
+              take_shape(d, given, origin, &made, why);
+    if (given->scales.data)
+        ok =
+            ok && take_splats(d, given, &made, why) && model_add_splats(&whole, &made, origin, why);
+    else
+        ok = ok && take_attributes(d, given, &made, why) &&
+             model_add_plain_material(&whole, made.colors != NULL, why) &&
+             model_add_part(&whole, &made, (span){0}, 0, origin, why);
+    ok = ok && scene_add_model(s, NULL, &whole, index, why);
+    mesh_free(&made);
     model_free(&whole);
     return ok || FAIL_IN(why, "mesh");
 }

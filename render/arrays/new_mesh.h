@@ -9,6 +9,8 @@
 typedef struct new_mesh {
     size_t vertex_count, triangle_count;
     caller_array vertices, faces, normals, colors, uvs;
+    // With these the points are splats, of `colors` in display values or else of `harmonics`.
+    caller_array rotations, scales, opacities, harmonics;
     float point_radius; // 0 suits the points' spacing
     void *stream;
 } new_mesh;

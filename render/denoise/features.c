@@ -15,6 +15,7 @@ static void add_samples(const film *f, const tracer *t, const wave_job *all,
         add_to_features_args args = {.world = job.world,
                                      .wave = job.desc,
                                      .style = f->style,
+                                     .has_splats = job.has_splats,
                                      .rays = t->waves.rays[0].address,
                                      .hits = t->waves.hits.address,
                                      .features = features.address};

@@ -27,6 +27,7 @@ void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) 
         device_free(dev, &buffers->aims);
         device_free(dev, &buffers->glass_items);
         device_free(dev, &buffers->caught);
+        device_free(dev, &buffers->veiled);
         device_free(dev, &buffers->cells[0]);
         device_free(dev, &buffers->cells[1]);
     }
@@ -51,6 +52,12 @@ void wave_buffers_admit_glass(wave_buffers *buffers, device *dev) {
 
 void wave_buffers_admit_catchers(wave_buffers *buffers, device *dev) {
     device_resize(dev, &buffers->caught, buffers->capacity * sizeof(caught_path));
+}
+
+// It holds what rays gain from splats while paths are traced, and a figure's records after that.
+void wave_buffers_admit_splats(wave_buffers *buffers, device *dev) {
+    static_assert(sizeof(veiled_path) == sizeof(pending_light), "they take turns");
+    device_resize(dev, &buffers->veiled, buffers->capacity * sizeof(veiled_path));
 }
 
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev) {
@@ -123,6 +130,7 @@ static void cast_paths(const wave_buffers *buffers, device *dev, const wave_job 
                       .paths = bounce ? buffers->paths[bounce & 1].address : (device_address){0},
                       .hits = buffers->hits.address,
                       .coherent = bounce == 0};
+    args.world.open_gaps = GAP_SPLATS;
     launch_cast_rays(dev, alive, &args);
 }
 
@@ -162,6 +170,23 @@ static void cast_shadows_through_glass(const wave_buffers *buffers, device *dev,
         dev, work_counted(path_count(job), glass_count), shade);
 }
 
+static void shade_paths(const wave_buffers *buffers, device *dev, const wave_job *job,
+                        const shade_args *shade, work_size alive) {
+    // The camera's own rays get their splats last of all; see lay_splats.
+    bool crosses = job->has_splats && shade->bounce;
+    cross_splats_args splats = {job->world,     job->desc,   job->guide,   shade->bounce,
+                                shade->rays,    shade->hits, shade->paths, buffers->veiled.address,
+                                shade->radiance};
+    if (crosses)
+        launch_cross_splats(dev, alive, &splats);
+    (job->guide.nodes.bits ? launch_shade_guided_hits : launch_shade_hits)(dev, alive, shade);
+    if (job->has_glass)
+        (job->has_extended ? launch_shade_extended_hits : launch_shade_glass_hits)(
+            dev, (work_size){path_count(job), shade->glass_count}, shade);
+    if (crosses)
+        launch_add_splat_light(dev, alive, &splats);
+}
+
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     uint32_t most = path_count(job);
     work_size alive = work_exactly(most);
@@ -170,16 +195,14 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     for (uint32_t bounce = 0;; bounce++) {
         shade_args shade = bounce_args(buffers, job, bounce);
         if (bounce == job->queued_bounces) {
-            (job->has_extended             ? launch_finish_extended_paths
+            (job->has_splats               ? launch_finish_paths_among_splats
+             : job->has_extended           ? launch_finish_extended_paths
              : is_guided || job->has_glass ? launch_finish_paths
                                            : launch_finish_simple_paths)(dev, alive, &shade);
             return;
         }
         cast_paths(buffers, dev, job, bounce, alive);
-        (is_guided ? launch_shade_guided_hits : launch_shade_hits)(dev, alive, &shade);
-        if (job->has_glass)
-            (job->has_extended ? launch_shade_extended_hits : launch_shade_glass_hits)(
-                dev, (work_size){most, shade.glass_count}, &shade);
+        shade_paths(buffers, dev, job, &shade, alive);
         if (bounce == job->desc.bounces)
             return;
         if (aims_through_glass(job))

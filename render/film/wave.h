@@ -9,6 +9,7 @@ typedef struct wave_buffers {
     device_buffer rays[2], paths[2], hits, shadow_rays, pending, radiance, counts;
     device_buffer trails, aims, glass_items; // once a world has had glass
     device_buffer caught;                    // once one has had a catcher
+    device_buffer veiled;                    // once one has had splats
     device_buffer cells[2];                  // once a film has had a guide
 } wave_buffers;
 
@@ -18,7 +19,7 @@ typedef struct wave_job {
     uint32_t pixel_count;
     // Bounces that go through the queues, before finish_paths takes over.
     uint32_t queued_bounces;
-    bool has_glass, has_clear_glass;
+    bool has_glass, has_clear_glass, has_splats;
     bool has_extended; // materials, whose kernels then stand in for those of glass
     guide_view guide;  // zeroed for none
 } wave_job;
@@ -27,13 +28,14 @@ enum {
     MOST_QUEUED_BOUNCES = 15
 };
 
-// The most bytes that each path of a wave's capacity takes, but for catchers.
+// The most bytes that each path of a wave's capacity takes, but for catchers and splats.
 size_t wave_bytes_per_path(void);
 // Halves `most` until so many paths take no more than one of `parts` of the device's memory.
 size_t wave_paths_that_fit(device *dev, size_t most, size_t bytes_each, size_t parts);
 void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity);
 void wave_buffers_admit_glass(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_catchers(wave_buffers *buffers, device *dev);
+void wave_buffers_admit_splats(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);
 
 // Fills rays[0] with the job's first rays.
@@ -43,7 +45,7 @@ void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job);
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
                device_buffer hits, bool coherent);
 
-// Leaves in `hits` what the job's started paths first meet.
+// Leaves in `hits` what the job's started paths first meet, splats aside.
 void wave_cast_first(const wave_buffers *buffers, device *dev, const wave_job *job);
 // Starts them too.
 void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job);

@@ -8,7 +8,19 @@ static mesh_entry new_entry(const mesh *source) {
                         .moved_at = source->moved_at};
 }
 
+static aabb splats_reach(const mesh *set) {
+    aabb all = aabb_empty();
+    for (uint32_t i = 0; i < set->vertex_count; i++) {
+        vec3 reach = v3_all(MOST_SPLAT_DEVIATIONS * v3_largest(set->splats.shapes[i].scale));
+        all = aabb_union(
+            all, aabb_make(v3_sub(set->positions[i], reach), v3_add(set->positions[i], reach)));
+    }
+    return all;
+}
+
 aabb mesh_reach(const mesh *source) {
+    if (mesh_is_splats(source))
+        return splats_reach(mesh_on_host(source));
     vec3 radius = v3_all(source->triangle_count ? 0.0f : source->point_radius);
     return aabb_make(v3_sub(source->bounds.min, radius), v3_add(source->bounds.max, radius));
 }
@@ -43,6 +55,7 @@ bool geometry_add(geometry_store *store, const scene *s, const uint32_t *meshes,
         const mesh *source = &s->meshes.items[meshes[part]];
         added.bounds = aabb_union(added.bounds, mesh_reach(source));
         added.is_points = !source->triangle_count;
+        added.is_splats = mesh_is_splats(source);
         added.is_dynamic = mesh_is_dynamic(store, source);
         primitive_count += mesh_item_count(source);
         geometry_part listed = {meshes[part], .primitive_count = mesh_item_count(source)};

@@ -10,7 +10,7 @@ typedef struct geometry {
     uint32_t batch;
     uint32_t first_part, part_count;
     uint32_t primitive_count;
-    bool is_points, is_dynamic;
+    bool is_points, is_splats, is_dynamic; // splats are points too
     aabb bounds;
     uint32_t root; // BVH_NO_LINK if nothing in it can be hit
 } geometry;
@@ -62,7 +62,7 @@ typedef struct geometry_store {
 
 static inline bool mesh_has_attributes(const mesh *source) {
     return source->normals || source->tangents || source->uvs[0] || source->uvs[1] ||
-           source->colors;
+           source->colors || mesh_is_splats(source);
 }
 
 // Such a mesh has a tree of its own, with no split triangles, which can be refitted.
@@ -74,7 +74,7 @@ static inline geometry_batch *batch_of(const geometry_store *store, const geomet
     return &store->batches.items[built->batch];
 }
 
-// With its points' radius.
+// With its points' radius, or as far as its splats show.
 aabb mesh_reach(const mesh *source);
 
 // Makes an entry for each mesh that the scene has gained.

@@ -33,6 +33,8 @@ static mesh_attributes pack_attributes(packer *p, const mesh *source, bool is_dy
     packed.uvs[0] = pack(p, source->uvs[0], count * sizeof(vec2));
     packed.uvs[1] = pack(p, source->uvs[1], count * sizeof(vec2));
     packed.colors = pack(p, source->colors, count * sizeof(vec4));
+    packed.harmonics = pack(p, source->splats.harmonics, count * harmonics_byte_count(source));
+    packed.degree = source->splats.degree;
     if (mesh_has_attributes(source) || is_dynamic)
         packed.indices = pack_indices(p, source);
     return packed;
@@ -59,6 +61,8 @@ static void pack_meshes(batch *b, packer *lasting, packer *passing) {
                               .grid = {whole->bounds.min, v3_largest(aabb_size(whole->bounds)),
                                        sqrtf((float)whole->primitive_count)}};
             packed->positions = pack(passing, source.positions, source.vertex_count * sizeof(vec3));
+            packed->splats =
+                pack(passing, source.splats.shapes, source.vertex_count * sizeof(splat_shape));
             packed->indices = listed->attributes.indices.bits ? listed->attributes.indices
                                                               : pack_indices(passing, &source);
             b->primitive_count += listed->primitive_count;

@@ -55,7 +55,7 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
     if (!ARRAY_RESERVE(w->surfaces, w->plan.surface_count))
         return FAIL_OUT_OF_MEMORY(why);
     w->glass = (glass_census){0};
-    w->has_catchers = false;
+    w->has_catchers = w->has_splats = false;
     w->surfaces.count = w->plan.surface_count;
     for (uint32_t i = 0; i < w->surfaces.count; i++)
         w->surfaces.items[i] = (surface_record){.gaps = GAP_ABSENT};
@@ -65,7 +65,10 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
         if (!surface)
             continue;
         uint32_t look = material_to_device(placed->material);
-        material_traits traits = w->materials.traits.items[look];
+        bool is_splats =
+            placed->kind == PLACED_MESH && mesh_is_splats(&s->meshes.items[placed->index]);
+        material_traits traits =
+            is_splats ? (material_traits){.gaps = GAP_SPLATS} : w->materials.traits.items[look];
         *surface = (surface_record){.material = look,
                                     .attributes = attributes_of(w, s, i),
                                     .light = NO_INDEX,
@@ -76,6 +79,7 @@ bool records_upload_surfaces(world *w, device *dev, const scene *s, failure *why
                                     .object = placed->object_id,
                                     .part = placed->part,
                                     .volume = solid_volume(w, s, placed)};
+        w->has_splats |= is_splats;
         w->has_catchers |= placed->catcher;
         w->glass.solid += traits.is_solid_glass;
         w->glass.closed += surface->volume > 0.0f;
@@ -122,7 +126,7 @@ static hittable_record describe_member(const world *w, uint32_t index) {
     const geometry *shape = &w->geometries.geometries.items[described->geometry];
     for (uint32_t part = 1; part < shape->part_count; part++)
         record.gaps |= w->surfaces.items[described->first_surface + part].gaps;
-    record.kind = shape->is_points ? KIND_POINTS : KIND_MESH;
+    record.kind = shape->is_splats ? KIND_SPLATS : shape->is_points ? KIND_POINTS : KIND_MESH;
     record.slots = batch_of(&w->geometries, shape)->slots.address;
     record.root = shape->root;
     record.local_bounds = shape->root == BVH_NO_LINK ? (aabb){0} : shape->bounds;

@@ -44,7 +44,7 @@ typedef struct world {
     light_store lights;
     ARRAY(surface_record) surfaces;
     glass_census glass;
-    bool has_catchers;
+    bool has_catchers, has_splats;
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
     device_buffer handles, arena, list_arena, camera_arena;

@@ -263,7 +263,7 @@ dbox world_bounds(world *w, const scene *s) {
 
 bool world_is_dark_to_scattered_rays(const world *w) {
     const environment_record *sky = &w->sky.record;
-    return !w->materials.any_glows && !sky->image.width &&
+    return !w->materials.any_glows && !w->has_splats && !sky->image.width &&
            v3_largest(v3_max(sky->zenith, sky->nadir)) == 0.0f;
 }
 

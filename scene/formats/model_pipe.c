@@ -45,7 +45,7 @@ static char *pass_text(channel *c, char *text) {
     (PASS(c, (array).items, (array).count),                                                        \
      (array).capacity = (array).count = (array).items ? (array).count : 0)
 
-static_assert(sizeof(model) - sizeof(model_style) == 256 && sizeof(mesh) == 128,
+static_assert(sizeof(model) - sizeof(model_style) == 256 && sizeof(mesh) == 152,
               "a new pointer in a model or a mesh must be passed below");
 
 static void pass_mesh(channel *c, mesh *geometry) {
@@ -57,6 +57,7 @@ static void pass_mesh(channel *c, mesh *geometry) {
     PASS(c, geometry->uvs[1], geometry->vertex_count);
     PASS(c, geometry->colors, geometry->vertex_count);
     geometry->on_gpu = NULL;
+    geometry->splats = (splat_arrays){0}; // no decoder that runs apart gives any
     deformer_array arrays[DEFORMER_ARRAY_COUNT];
     if (!PASS(c, geometry->deformer, (size_t)1))
         return;

@@ -16,9 +16,9 @@ typedef struct model_format {
 } model_format;
 
 static const model_format formats[] = {
-    {".obj", obj_read},    {".ply", ply_read},      {".stl", stl_read},
-    {".gltf", gltf_read},  {".glb", gltf_read},     {".fbx", assimp_read},
-    {".dae", assimp_read}, {".3mf", three_mf_read}, {".off", off_read},
+    {".obj", obj_read},  {".ply", ply_read},    {".stl", stl_read},    {".gltf", gltf_read},
+    {".glb", gltf_read}, {".fbx", assimp_read}, {".dae", assimp_read}, {".3mf", three_mf_read},
+    {".off", off_read},  {".spz", spz_read},
 };
 
 static const model_format *format_of(const char *path) {
@@ -54,7 +54,7 @@ static bool check_start(const char *path, file_contents file, failure *why) {
     if (file.size == 0)
         return FAIL(why, STATUS_INPUT, "holds no geometry: the file is empty");
     size_t count = COUNT_OF(packed) - path_has_extension(path, ".3mf"); // which is a ZIP archive
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = path_has_extension(path, ".spz"); i < count; i++)   // and that may be gzipped
         if (strncmp(file.bytes, packed[i].start, strlen(packed[i].start)) == 0)
             return FAIL(why, STATUS_INPUT, "is compressed with %s; unpack it first",
                         packed[i].packer);
@@ -72,7 +72,8 @@ static bool measure_meshes(model *loaded, failure *why) {
                         "a mesh of %u triangles or points is past the limit of %d",
                         mesh_item_count(geometry), MAX_MESH_ITEMS);
         geometry->bounds = mesh_find_bounds(geometry);
-        if (!geometry->triangle_count && loaded->style.point_radius > 0.0f)
+        if (!geometry->triangle_count && !mesh_is_splats(geometry) &&
+            loaded->style.point_radius > 0.0f)
             geometry->point_radius = loaded->style.point_radius;
         if (!geometry->triangle_count && geometry->vertex_count && geometry->point_radius == 0.0f)
             geometry->point_radius = point_cloud_radius(geometry);

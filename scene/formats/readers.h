@@ -11,7 +11,7 @@
 
 typedef bool model_reader(const char *path, file_contents file, model *loaded, failure *why);
 
-model_reader obj_read, ply_read, stl_read, off_read, gltf_read, three_mf_read;
+model_reader obj_read, ply_read, stl_read, off_read, gltf_read, three_mf_read, spz_read;
 
 // FBX and COLLADA. Assimp is optional twice over: the build needs only its headers, and the
 // library is loaded when a file calls for it. Without either, reading says what to install.

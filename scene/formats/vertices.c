@@ -42,7 +42,9 @@ bool mesh_close_gaps(mesh *geometry, const char *path, warning_list *warnings, f
     if (floats_are_finite(&geometry->positions->x, 3 * (size_t)geometry->vertex_count))
         return true;
     if (!geometry->triangle_count) {
-        warn(warnings, "%s: points that are not finite are left out", path);
+        warn(warnings, "%s: %s are left out", path,
+             mesh_is_splats(geometry) ? "splats with numbers that are not finite, or out of range,"
+                                      : "points that are not finite");
         return drop_gaps(geometry) || FAIL_OUT_OF_MEMORY(why);
     }
     warn(warnings, "%s: " GAPS_LEFT_OUT, path);

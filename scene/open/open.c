@@ -9,6 +9,7 @@
 #include "scene/open/motion.h"
 #include "scene/open/normalize.h"
 #include "scene/open/prepare.h"
+#include "scene/open/splat_look.h"
 #include "scene/open/variant.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
@@ -32,6 +33,11 @@ static bool open_model(const char *path, const scene_overrides *overrides, scene
         s->up = overrides->up;
     if (!scene_add_model(s, path, &loaded, &object.model, why))
         return false;
+    // Whoever places the camera in the file's own coordinates expects the usual axis.
+    const bool *given = overrides->settings.given;
+    const mesh *splats = model_splats(s, object.model);
+    if (splats && splats->splats.is_y_down && !given[SETTING_model_up] && !given[SETTING_eye])
+        s->up = UP_MINUS_Y;
     object.name = scene_intern(s, path_file_name(path));
     if (!object.name)
         return FAIL_OUT_OF_MEMORY(why);
@@ -68,7 +74,7 @@ static bool turns_about_origin(const char *path, const scene_overrides *override
 
 static bool complete_scene(const char *path, scene *s, scene_choices chosen, opening how,
                            const scene_overrides *overrides, failure *why) {
-    if (!chosen.environment && scene_is_unlit(s))
+    if (!chosen.environment && scene_is_unlit(s) && !scene_is_splats_alone(s))
         s->environment.kind = ENVIRONMENT_STUDIO;
     if (overrides->normalize)
         scene_normalize(s);
@@ -113,7 +119,10 @@ static bool open_input(const char *path, const scene_overrides *overrides, openi
         s->camera.up = d3(0, 0, 0);
     scene_overrides suited = *overrides;
     render_settings defaults = overrides->defaults ? *overrides->defaults : settings_default();
-    if (ok && is_model) {
+    if (ok && scene_has_splats(s)) {
+        defaults.tonemap = TONEMAP_NONE;
+        suited.defaults = &defaults;
+    } else if (ok && is_model) {
         look_rule rule =
             overrides->settings.given[SETTING_look] ? overrides->settings.look : defaults.look;
         defaults = scene_choose_look(s, chosen.camera, rule, defaults);

@@ -155,6 +155,7 @@ static bool count_placement(void *context, const placement *placed) {
         const mesh *geometry = &c->s->meshes.items[placed->index];
         *(geometry->triangle_count ? &c->found.triangles : &c->found.points) +=
             mesh_item_count(geometry);
+        c->found.splats += mesh_is_splats(geometry) ? geometry->vertex_count : 0;
     }
     return true;
 }

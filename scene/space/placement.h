@@ -57,6 +57,7 @@ dvec3 scene_center(const scene *s);
 // Of what is visible, with instances expanded. Each part of a model counts as an object.
 typedef struct scene_census {
     uint64_t triangles, points, objects, lights;
+    uint64_t splats; // among the points
 } scene_census;
 
 scene_census scene_take_census(const scene *s);

@@ -22,6 +22,7 @@ import noise
 import peers
 import rows
 import serving
+import splats
 import tensors
 from harness import Harness, Result, RowError, note
 
@@ -50,6 +51,8 @@ ROWS = {
         growth.growth,
         rows.denoise,
         motion.foxes,
+        splats.splats,
+        splats.splat_error,
         tensors.tensor_rays,
         tensors.tensor_views,
         tensors.tensor_worlds,

@@ -123,14 +123,17 @@ static void a_guide_that_gains_nothing_is_dropped(void **state) {
     }
 }
 
-static void what_is_learned_does_not_depend_on_how_the_work_is_cut(void **state) {
-    (void)state;
+static void what_is_learned_does_not_depend_on_how_the_work_is_cut(void **with_splats) {
     for (int stops_early = 0; stops_early < 2; stops_early++) {
         scene s = busy_scene();
         s.settings.width = 96;
         s.settings.height = 64;
         s.settings.samples = 160;
         s.settings.noise = stops_early ? 0.02f : 0.0f;
+        if (*with_splats) {
+            mesh set = mesh_of_splats(40);
+            add_instance(&s, add_meshes(&s, &set, 1))->pose.position = d3(0, 1, 0);
+        }
         renderer *r = quick_learner(&s);
         image expected = render_loaded(r, &s), picture = {0};
         assert_int_equal(r->film.lessons.end_sample, UINT32_MAX);
@@ -160,6 +163,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_caustic_is_found),
         cmocka_unit_test(a_guide_that_gains_nothing_is_dropped),
         cmocka_unit_test(what_is_learned_does_not_depend_on_how_the_work_is_cut),
+        cmocka_unit_test_prestate(what_is_learned_does_not_depend_on_how_the_work_is_cut,
+                                  "with splats"),
     };
     return run_device_tests(tests, argc, argv);
 }

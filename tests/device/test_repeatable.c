@@ -5,8 +5,14 @@
 #include "tests/support/render_scenes.h"
 
 // Large enough for a picture to take several waves when time is short.
-static scene repeated_scene(void) {
+static scene repeated_scene(void **with_splats) {
     scene s = busy_scene();
+    if (*with_splats) {
+        mesh set = mesh_of_splats(500);
+        uint32_t cloud = add_meshes(&s, &set, 1);
+        add_instance(&s, cloud)->pose.position = d3(0, 1, 0);
+        add_instance(&s, cloud)->pose.position = d3(0.5, 1.3, 0.4);
+    }
     s.settings.width = testing_gpu() ? 1001 : 53;
     s.settings.height = testing_gpu() ? 563 : 30;
     s.camera.aperture = 0.1;
@@ -29,8 +35,7 @@ static void assert_renders_as(renderer *r, const scene *s, const image *expected
 }
 
 static void runs_and_thread_counts_agree(void **state) {
-    (void)state;
-    scene s = repeated_scene();
+    scene s = repeated_scene(state);
     // Enough triangles for the builder to share its work among threads too.
     mesh ball = mesh_of_ball(40);
     add_instance(&s, add_meshes(&s, &ball, 1))->pose.position = d3(0, 1, -3);
@@ -49,8 +54,7 @@ static void runs_and_thread_counts_agree(void **state) {
 }
 
 static void cutting_the_work_changes_no_pixel(void **state) {
-    (void)state;
-    scene s = repeated_scene();
+    scene s = repeated_scene(state);
     renderer *r = renderer_with(&s);
     image expected = render_loaded(r, &s), picture = {0};
     uint64_t rays = renderer_get_stats(r).rays;
@@ -101,15 +105,13 @@ static void assert_queues_and_whole_paths_agree(scene s) {
 }
 
 static void queues_and_whole_paths_agree(void **state) {
-    (void)state;
-    assert_queues_and_whole_paths_agree(repeated_scene());
+    assert_queues_and_whole_paths_agree(repeated_scene(state));
 }
 
 // Some materials stay as they were, so that paths pass between the two kinds of kernel.
 static void queues_and_whole_paths_agree_on_extended_materials(void **state) {
-    (void)state;
     for (uint32_t first = 0; first < 2; first++) {
-        scene s = repeated_scene();
+        scene s = repeated_scene(state);
         for (uint32_t i = first; i < s.materials.count; i += 2) {
             material *m = &s.materials.items[i].values;
             m->sheen_color = v3(0.3f, 0.1f, 0.2f);
@@ -121,8 +123,7 @@ static void queues_and_whole_paths_agree_on_extended_materials(void **state) {
 }
 
 static void an_extended_material_changes_no_other(void **state) {
-    (void)state;
-    scene s = repeated_scene();
+    scene s = repeated_scene(state);
     image expected = render_scene(&s);
     for (uint32_t i = 0; i < s.materials.count; i++)
         if (s.materials.items[i].values.specular > 0 && !s.materials.items[i].values.transmission)
@@ -141,8 +142,7 @@ static void an_extended_material_changes_no_other(void **state) {
 }
 
 static void sharing_a_tree_changes_no_pixel(void **state) {
-    (void)state;
-    scene s = repeated_scene();
+    scene s = repeated_scene(state);
     renderer *merged = renderer_with(&s);
     image expected = render_loaded(merged, &s);
 
@@ -150,7 +150,7 @@ static void sharing_a_tree_changes_no_pixel(void **state) {
     for (uint32_t i = 0; i < s.objects.count; i++)
         s.objects.items[i].pose.position.y += i;
     renderer *apart = renderer_with(&s);
-    scene together = repeated_scene();
+    scene together = repeated_scene(state);
     for (uint32_t i = 0; i < s.objects.count; i++)
         s.objects.items[i].pose = together.objects.items[i].pose;
     scene_free(&together);
@@ -168,8 +168,7 @@ static void sharing_a_tree_changes_no_pixel(void **state) {
 }
 
 static void refining_the_trees_changes_no_pixel(void **state) {
-    (void)state;
-    scene s = repeated_scene();
+    scene s = repeated_scene(state);
     renderer *r = renderer_with(&s);
     assert_false(r->tracer.world.geometries.refine);
     image expected = render_loaded(r, &s);
@@ -188,8 +187,7 @@ static void refining_the_trees_changes_no_pixel(void **state) {
 }
 
 static void a_renderer_remembers_nothing_of_its_last_picture(void **state) {
-    (void)state;
-    scene s = repeated_scene(), other = busy_scene();
+    scene s = repeated_scene(state), other = busy_scene();
     image expected = render_scene(&s);
     other.settings.width = 64;
     other.objects.count -= 3;
@@ -242,11 +240,14 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_and_thread_counts_agree),
         cmocka_unit_test(cutting_the_work_changes_no_pixel),
+        cmocka_unit_test_prestate(cutting_the_work_changes_no_pixel, "with splats"),
         cmocka_unit_test(queues_and_whole_paths_agree),
         cmocka_unit_test(queues_and_whole_paths_agree_on_extended_materials),
         cmocka_unit_test(an_extended_material_changes_no_other),
+        cmocka_unit_test_prestate(queues_and_whole_paths_agree, "with splats"),
         cmocka_unit_test(sharing_a_tree_changes_no_pixel),
         cmocka_unit_test(refining_the_trees_changes_no_pixel),
+        cmocka_unit_test_prestate(refining_the_trees_changes_no_pixel, "with splats"),
         cmocka_unit_test(a_renderer_remembers_nothing_of_its_last_picture),
         cmocka_unit_test(the_gpu_agrees_with_the_cpu),
     };

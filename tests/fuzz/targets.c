@@ -12,6 +12,7 @@ const fuzz_target fuzz_targets[] = {
     {"ply", "input.ply", check_model},
     {"stl", "input.stl", check_model},
     {"off", "input.off", check_model},
+    {"spz", "input.spz", check_model},
     {"3mf", "input.3mf", check_model},
     {"3mf_model", "input.model", check_3mf_model},
     {"gltf", "input.gltf", check_model}, // the content tells GLB, not the name

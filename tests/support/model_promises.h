@@ -2,7 +2,7 @@
 // can use it.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/formats/splats.h"
 
 static inline const char *mesh_broken_promise(const mesh *m) {
     for (size_t i = 0; i < 3 * (size_t)m->triangle_count; i++)
@@ -14,6 +14,8 @@ static inline const char *mesh_broken_promise(const mesh *m) {
             (m->colors && !v3_is_finite(v4_xyz(m->colors[i]))) ||
             (m->uvs[0] && !v3_is_finite(v3(m->uvs[0][i].x, m->uvs[0][i].y, 0))))
             return "a vertex is not finite";
+        if (mesh_is_splats(m) && splat_flaw(m, i))
+            return splat_flaw(m, i);
     }
     if (!m->triangle_count && m->vertex_count &&
         !(m->point_radius > 0 && isfinite(m->point_radius)))

@@ -114,6 +114,22 @@ dvec3 random_point(uint64_t *seed, double reach) {
     return d3_scale(d3(2 * x - 1, 2 * y - 1, 2 * z - 1), reach);
 }
 
+mesh mesh_of_splats(uint32_t count) {
+    mesh set = mesh_of_loose(count, 1);
+    assert_true(mesh_allocate_splats(&set, 1));
+    uint64_t seed = count;
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 axis = d3_to_float(random_point(&seed, 1));
+        vec3 scale = d3_to_float(d3_abs(random_point(&seed, 0.3)));
+        set.positions[i] = d3_to_float(random_point(&seed, 1));
+        set.splats.shapes[i] =
+            (splat_shape){v4(axis.x, axis.y, axis.z, 0.5f), scale, powf(fabsf(axis.x), 8)};
+    }
+    for (uint32_t i = 0; i < count * splat_term_count(1); i++)
+        set.splats.harmonics[i] = d3_to_float(random_point(&seed, 1));
+    return set;
+}
+
 pose random_pose(uint64_t *seed, double reach) {
     dvec3 position = random_point(seed, reach), rotation = random_point(seed, 180);
     dvec3 scale = d3_add(d3(1, 1, 1), random_point(seed, 0.8));

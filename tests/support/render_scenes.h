@@ -21,6 +21,8 @@ mesh mesh_of_loose(uint32_t count, uint32_t corners_each);
 mesh mesh_of_grid(uint32_t columns, uint32_t rows);
 // A closed ball of radius 1, with degenerate triangles at its poles.
 mesh mesh_of_ball(uint32_t rings);
+// Splats of all shapes, within [-1, 1] and of degree 1.
+mesh mesh_of_splats(uint32_t count);
 
 // Each coordinate is in [-reach, reach).
 dvec3 random_point(uint64_t *seed, double reach);

@@ -52,6 +52,7 @@ FALLIBLE = {
     "material_remove": "pu",
     "color_map": "ppsppp",
     "mesh_add_arrays": "ppp",
+    "mesh_add_splats": "ppp",
     "mesh_load": "psp",
     "mesh_forget_file": "ps",
     "mesh_read": "pupp",

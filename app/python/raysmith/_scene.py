@@ -150,12 +150,16 @@ class Scene:
     def _add_arrays(
         self, given: dict[str, Array], radius: float, properties: dict[str, Any]
     ) -> Object:
-        loan, mesh = Loan(**given), c_uint32()
+        loan = Loan(**given)
         desc = structs.MeshArrays(
             point_radius=radius, stream=loan.stream, **loan.addresses
         )
+        return self._add_new("mesh_add_arrays", desc, properties)
+
+    def _add_new(self, function: str, desc: Any, properties: dict[str, Any]) -> Object:
+        mesh = c_uint32()
         with self._handle.adding:
-            self._handle.call("mesh_add_arrays", byref(desc), byref(mesh))
+            self._handle.call(function, byref(desc), byref(mesh))
             return self._add("object_add_instance", [mesh], properties)
 
     def add_mesh(
@@ -197,6 +201,30 @@ class Scene:
         return self._add_arrays(
             {"vertices": vertices, "colors": colors}, size, properties
         )
+
+    def add_splats(
+        self,
+        centers: Array,
+        *,
+        rotations: Array = (1.0, 0.0, 0.0, 0.0),
+        scales: Array,
+        opacities: Array = 1.0,
+        colors: Array,
+        **properties: Any,
+    ) -> Object:
+        """Gaussian splats at (N, 3), as gsplat takes them: quaternions of (N, 4) as w, x, y, z;
+        standard deviations of (N, 3); opacities of (N,), from 0 to 1; and `colors` that are display
+        values of (N, 3), or spherical harmonics of (N, K, 3). The arrays broadcast, and are copied.
+        """
+        loan = Loan(
+            centers=centers,
+            rotations=rotations,
+            scales=scales,
+            opacities=opacities,
+            colors=colors,
+        )
+        desc = structs.SplatArrays(stream=loan.stream, **loan.addresses)
+        return self._add_new("mesh_add_splats", desc, properties)
 
     def add_file(self, path: PathLike, **properties: Any) -> Object:
         """A mesh file, with its materials and lights. Objects of one path share its mesh, until the

@@ -87,6 +87,10 @@ class MeshArrays(Structure):
     ]
 
 
+class SplatArrays(Structure):
+    _fields_ = fields(c_void_p, "centers rotations scales opacities colors stream")
+
+
 class MeshSize(Structure):
     _fields_ = fields(c_uint64, "vertices triangles")
 

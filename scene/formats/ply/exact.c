@@ -1,14 +1,10 @@
 #include "scene/formats/ply/exact.h"
 
+#include "scene/formats/ply/splats.h"
 #include "scene/formats/vertices.h"
 #include "scene/util/memory.h"
 #include "scene/util/text.h"
 
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-#define FORMAT "binary_big_endian"
-#else
-#define FORMAT "binary_little_endian"
-#endif
 #define RADIUS_LINE "comment raysmith point_radius "
 #define VERTEX_LINE "element vertex "
 #define FACE_LINE "element face "
@@ -74,7 +70,7 @@ static size_t coded_size(coding how) {
 
 static header_text print_header(const outline *of) {
     header_text made = {0};
-    PRINT(made, "ply\nformat " FORMAT " 1.0\n" RADIUS_LINE "%s\n" VERTEX_LINE "%u\n",
+    PRINT(made, "ply\nformat " PLY_OWN_FORMAT " 1.0\n" RADIUS_LINE "%s\n" VERTEX_LINE "%u\n",
           format_float(of->point_radius).text, of->vertex_count);
     for (size_t a = 0; a < COUNT_OF(attributes); a++) {
         for (size_t i = 0; of->has[a] && i < attributes[a].width; i++) {
@@ -108,6 +104,8 @@ static double decode(const char *bytes, coding how) {
 }
 
 bool ply_encode_exact(const mesh *geometry, char **bytes, size_t *size, failure *why) {
+    if (mesh_is_splats(geometry))
+        return ply_encode_splats(geometry, bytes, size, why);
     outline of = {geometry->vertex_count, geometry->triangle_count,
                   .point_radius = geometry->point_radius};
     for (size_t a = 0; a < COUNT_OF(attributes); a++)

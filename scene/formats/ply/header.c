@@ -5,7 +5,7 @@
 #include "scene/limits.h"
 
 enum {
-    MOST_NAMED_AS_IGNORED = 2 // of one element's properties; a splat has dozens
+    MOST_NAMED_AS_IGNORED = 2 // of one element's properties, which may be dozens
 };
 
 typedef struct header_reader {
@@ -100,7 +100,7 @@ static bool read_property(header_reader *reader, span line) {
     if ((is_list && !find_type(take_word(&line), &property.count_type, reader->why)) ||
         !find_type(is_list ? take_word(&line) : word, &property.type, reader->why))
         return false;
-    span name = take_word(&line);
+    span name = property.name = take_word(&line);
     property.role = find_role(element, name, is_list);
     if (*reader->color_by && element->kind == ELEMENT_VERTICES && !is_list)
         consider_scalar(reader, name, &property);
@@ -172,7 +172,11 @@ static bool check_elements(const ply_header *header, failure *why) {
         size_t least_text = element->kind == ELEMENT_VERTICES ? strlen("0 0 0\n") : 2;
         size_t least = header->is_text && element->least_size ? least_text : element->least_size;
         if (element->kind == ELEMENT_VERTICES && !(has[ROLE_X] && has[ROLE_Y] && has[ROLE_Z]))
-            return FAIL(why, STATUS_INPUT, "its vertices lack an x, y or z property");
+            return FAIL(
+                why, STATUS_INPUT, "its vertices lack an x, y or z property%s",
+                word_is(header->elements.items[0].name, "chunk")
+                    ? "; if they are compressed splats, convert them to a plain PLY or to SPZ"
+                    : "");
         if (element->kind != ELEMENT_VERTICES && element->kind != ELEMENT_OTHER && element->count &&
             !has[ROLE_INDICES])
             return FAIL(why, STATUS_INPUT, "its faces lack a vertex_indices list");

@@ -6,6 +6,12 @@
 #include "scene/formats/text.h"
 #include "scene/util/warnings.h"
 
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define PLY_OWN_FORMAT "binary_big_endian"
+#else
+#define PLY_OWN_FORMAT "binary_little_endian"
+#endif
+
 typedef enum ply_type {
     PLY_INT8,
     PLY_UINT8,
@@ -42,6 +48,7 @@ typedef enum ply_role {
 } ply_role;
 
 typedef struct ply_property {
+    span name;
     ply_type type;
     ply_type count_type; // PLY_NO_TYPE unless it is a list
     ply_role role;
@@ -90,6 +97,7 @@ typedef struct ply_cursor {
     bool ignores_lines; // text records are not one to a line
     size_t records_read;
     double values[ROLE_NONE + 1]; // of the last record, by role
+    double *by_property;          // if this is set, they go here, by their properties' places
     ply_list indices, corner_uvs;
     // What was passed over, for warnings.
     const char *spare_values;   // the first text record that held more than its properties

@@ -1,7 +1,9 @@
-// PLY: one mesh, or one for each texture file, or with no faces a point cloud.
+// PLY: one mesh, or one for each texture file, or with no faces a point cloud or splats.
 #include "scene/formats/ply/exact.h"
 #include "scene/formats/ply/mesh.h"
+#include "scene/formats/ply/splats.h"
 #include "scene/formats/readers.h"
+#include "scene/formats/splats.h"
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"
 
@@ -17,6 +19,11 @@ typedef struct ply_reader {
 
 static bool holds_faces(const ply_element *element) {
     return element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
+}
+
+// Asking for the colours or the size of points asks for points.
+static bool reads_splats(const ply_reader *reader) {
+    return model_style_is_plain(&reader->loaded->style) && ply_find_splats(&reader->header);
 }
 
 static bool skip_element(ply_cursor *cursor, const ply_element *element, failure *why) {
@@ -40,8 +47,11 @@ static bool read_elements(ply_reader *reader) {
     for (; vertices->kind != ELEMENT_VERTICES; vertices++)
         if (!skip_element(cursor, vertices, reader->why))
             return false;
+    ply_cursor start = {cursor->header, cursor->rest, .ignores_lines = cursor->ignores_lines};
     if (!ply_read_vertices(cursor, vertices, has_faces, &reader->loaded->style, &reader->vertices,
-                           reader->why))
+                           reader->why) ||
+        (reads_splats(reader) &&
+         !ply_read_splats(&start, vertices, &reader->vertices.geometry, reader->why)))
         return false;
     span after_vertices = cursor->rest;
     cursor->rest = reader->header.body;
@@ -97,7 +107,7 @@ static void report_flaws(ply_reader *reader) {
              span_length(reader->cursor.rest));
     if (reader->cursor.has_bad_values)
         warn(warnings, "%s: a normal or UV is not finite; such values are read as 0", path);
-    if (reader->cursor.has_alpha)
+    if (reader->cursor.has_alpha && !reads_splats(reader))
         warn(warnings, "%s: " ALPHA_IGNORED, path);
     if (reader->cursor.has_short_faces)
         warn(warnings, "%s: faces of fewer than three corners are left out", path);
@@ -186,6 +196,8 @@ static bool add_parts(ply_reader *reader) {
     if (!mesh_close_gaps(corners ? &whole : geometry, reader->path, &reader->loaded->warnings,
                          reader->why))
         return false;
+    if (mesh_is_splats(geometry))
+        return model_add_splats(reader->loaded, geometry, reader->vertices.origin, reader->why);
     bool has_colors = geometry->colors || faces->colors.count;
     bool has_uvs = geometry->uvs[0] || faces->uvs.count;
     uint32_t count = faces->textures.count ? maxu(reader->header.texture_files.count, 1) : 1;
@@ -226,8 +238,14 @@ bool ply_read(const char *path, file_contents file, model *loaded, failure *why)
     text_file text = {.all = {file.bytes + utf8_mark_size(file.bytes), file.bytes + file.size}};
     bool ok = (declares_binary(text.all) || text_open(file, false, &text, why)) &&
               ply_header_read(path, text.all, loaded->style.color_by, &reader.header,
-                              &loaded->warnings, why) &&
-              read_body(&reader) && add_parts(&reader);
+                              &loaded->warnings, why);
+    if (ok && reads_splats(&reader)) {
+        warnings_free(&loaded->warnings); // of the properties that a mesh has no use for
+        ply_warn_beside_splats(path, &reader.header, &loaded->warnings);
+    } else if (ok) {
+        ply_warn_of_partial_splats(path, &reader.header, &loaded->warnings);
+    }
+    ok = ok && read_body(&reader) && add_parts(&reader);
     if (ok)
         report_flaws(&reader);
     forget_elements(&reader);

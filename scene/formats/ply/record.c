@@ -55,7 +55,9 @@ bool ply_read_record(ply_cursor *cursor, const ply_element *element, failure *wh
     for (uint32_t i = 0; i < element->properties.count; i++) {
         ply_property property = element->properties.items[i];
         if (property.count_type == PLY_NO_TYPE) {
-            if (!take_value(header, &source, property.type, &cursor->values[property.role], why))
+            double *value =
+                cursor->by_property ? &cursor->by_property[i] : &cursor->values[property.role];
+            if (!take_value(header, &source, property.type, value, why))
                 return false;
             continue;
         }

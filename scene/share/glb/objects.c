@@ -79,6 +79,10 @@ static void add_part(glb *g, const rig_copy *copy, const model_part *part,
     const mesh *geometry = part->mesh == NO_INDEX ? NULL : &g->s->meshes.items[part->mesh];
     if (geometry ? !geometry->vertex_count : g->s->settings.lights == LIGHTS_NONE)
         return;
+    if (geometry && mesh_is_splats(geometry)) {
+        warn(g->warnings, "%s: its splats are left out; pack the scene to keep them", object_name);
+        return;
+    }
     mount riding =
         copy->r ? copy->r->mounts.items[part - source->parts] : (mount){NO_INDEX, part->transform};
     uint32_t parent = add_rig_node(g, copy, riding.node);
