@@ -109,7 +109,6 @@ static bool open_input(const char *path, const scene_overrides *overrides, openi
     if (ok)
         overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&
-                 overrides_choose_variant(overrides, s, NULL, why) &&
                  overrides_choose_camera(overrides, s, why)) ||
                 FAIL_IN(why, "%s", path));
     chosen.camera |= overrides->settings.given[SETTING_camera];
@@ -128,6 +127,8 @@ static bool open_input(const char *path, const scene_overrides *overrides, openi
         defaults = scene_choose_look(s, chosen.camera, rule, defaults);
         suited.defaults = &defaults;
     }
+    // After the look, so that all of a model's variants are lit alike.
+    ok = ok && (overrides_choose_variant(overrides, s, NULL, why) || FAIL_IN(why, "%s", path));
     ok = ok && complete_scene(path, s, chosen, how, &suited, why);
     if (!ok)
         scene_free(s);
