@@ -9,8 +9,10 @@ static void add_name(gltf_value source) {
     char number[16];
     snprintf(number, sizeof number, "%u", source.index);
     char *name = strdup(gltf_name(source) ? gltf_name(source) : number);
-    if (!gltf_allocated(source.file, name && ARRAY_PUSH(source.file->out->variants.names, name)))
+    bool added = name && ARRAY_PUSH(source.file->out->variants.names, name);
+    if (!added)
         free(name);
+    gltf_allocated(source.file, added);
 }
 
 // `mapped_at` has, for each variant, how many swaps there were once it was last given one.
