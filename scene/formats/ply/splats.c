@@ -188,8 +188,9 @@ static char *encode_splat(const mesh *set, size_t index, char *next) {
     for (uint32_t channel = 0; channel < 3; channel++)
         for (size_t i = 1; i < count; i++)
             next = mempcpy(next, &(float){v3_axis(terms[i], channel)}, sizeof(float));
-    const double wide[] = {log(shape->opacity) - log(1.0 - shape->opacity), log(shape->scale.x),
-                           log(shape->scale.y), log(shape->scale.z)};
+    const double wide[] = {log((double)shape->opacity) - log(1.0 - shape->opacity),
+                           log((double)shape->scale.x), log((double)shape->scale.y),
+                           log((double)shape->scale.z)};
     const float rotation[] = {shape->rotation.w, shape->rotation.x, shape->rotation.y,
                               shape->rotation.z};
     return mempcpy(mempcpy(next, wide, sizeof wide), rotation, sizeof rotation);
