@@ -90,7 +90,10 @@ typedef struct ALIGNED(16) film_pixel {
 #define MARK_GROUND 1.0f
 #define MARK_OBJECT 2.0f
 #define MARK_CATCHER 3.0f
-#define MARK_SPLATS 4.0f // that catch shadows
+
+DEVICE_FN bool is_floor(float mark) {
+    return mark == MARK_GROUND || mark == MARK_CATCHER;
+}
 
 // What a figure keeps besides for a path whose camera ray met a catcher.
 typedef struct ALIGNED(16) caught_path {
@@ -104,8 +107,8 @@ typedef struct ALIGNED(16) caught_path {
 
 // And for each path in a world with splats.
 typedef struct ALIGNED(16) veiled_path {
-    vec3 shadable; // the radiance of the ground or the splats that it marks
-    float alpha;
+    vec3 shadable; // the part of its radiance that shadows darken
+    float alpha;   // of its splats
 } veiled_path;
 
 // A second film, for figures: sums over a pixel's samples.

@@ -73,8 +73,10 @@ DEVICE_FN void mark_paths(const mark_paths_args *args, uint32_t path) {
         mark.z = MARK_OBJECT;
         if (is_on_wire(&args->world, &args->wave, path, style->wire_width, r, hit))
             set_radiance(args, path, v3_all(WIRE_RADIANCE));
-    } else if (reaches_sky(hit) && (style->transparent || style->blurred_sky.width)) {
-        set_radiance(args, path, background_radiance(&args->world, style, r.direction));
+    } else if (reaches_sky(hit)) {
+        mark.z = distance_to_ground(style, r) > 0.0f ? MARK_GROUND : MARK_BACKGROUND;
+        if (style->transparent || style->blurred_sky.width)
+            set_radiance(args, path, background_radiance(&args->world, style, r.direction));
     }
     args->marks[path] = mark;
 }
@@ -102,13 +104,19 @@ DEVICE_FN light_sample sample_for_floor(const world_view *world, uint32_t list, 
     return sample;
 }
 
+// lay_splats has put some that catch shadows in place of the path's first hit.
+DEVICE_FN bool rests_on_splats(const figure_args *args, uint32_t path) {
+    uint32_t member = args->hits[path].member;
+    return member != NO_INDEX && ((*args->world.d_world)->members[member].gaps & GAP_SPLATS);
+}
+
 // Where a camera ray meets what catches shadows, or else the ground. False if it does neither.
 DEVICE_FN bool find_floor(const figure_args *args, uint32_t path, vec3 *point, vec3 *normal) {
     ray r = query_ray(&args->rays[path]);
     ray_hit hit = args->hits[path];
     float mark = args->marks[path].z;
     *normal = args->style.up; // splats have no normal to trust
-    if (mark == MARK_SPLATS) {
+    if (rests_on_splats(args, path)) {
         *point = ray_at(r, hit.t);
         return true;
     }
@@ -118,12 +126,8 @@ DEVICE_FN bool find_floor(const figure_args *args, uint32_t path, vec3 *point, v
         *normal = record.shading_normal;
         return true;
     }
-    float distance = distance_to_ground(&args->style, r);
-    if (mark == MARK_OBJECT || !reaches_sky(hit) || distance == 0.0f)
-        return false;
-    *point = ray_at(r, distance);
-    args->marks[path].z = MARK_GROUND;
-    return true;
+    *point = ray_at(r, distance_to_ground(&args->style, r));
+    return mark == MARK_GROUND;
 }
 
 DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) {
@@ -137,7 +141,8 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
             ? sample_for_floor(&args->world, path_world(&args->wave, path), point, normal, random)
             : sample_sky(lights, normal, sample_2d(random, DIMENSION_SCATTER));
     float strength = v3_mean(light.weight);
-    if (!args->at_lamps && args->marks[path].z == MARK_SPLATS)
+    // Splats need no lights, and without any would cast no shadow.
+    if (!args->at_lamps && args->veiled && (!lights->count || rests_on_splats(args, path)))
         strength += CAPTURED_LIGHT;
     if (!(strength > 0.0f && strength < FAR_AWAY))
         return;

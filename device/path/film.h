@@ -44,20 +44,22 @@ DEVICE_FN void add_to_figure(const add_to_figure_args *args, uint32_t index) {
     for (uint32_t sample = 0; sample < wave->sample_count; sample++) {
         uint32_t path = index * wave->sample_count + sample;
         vec4 mark = args->marks[path];
-        veiled_path seen = {v4_xyz(args->radiance[path]), mark.z == MARK_OBJECT ? 1.0f : 0.0f};
-        if (args->veiled)
-            seen = args->veiled[path];
-        pixel.objects += wave->weight * seen.alpha;
-        if (mark.z == MARK_BACKGROUND || mark.z == MARK_OBJECT)
-            continue;
-        caught_path floor = {v3_all(0.0f), 0.0f, seen.shadable, 1.0f, v3_all(0.0f), 0.0f};
+        caught_path floor = {
+            v3_all(0.0f), 0.0f, v4_xyz(args->radiance[path]), (float)is_floor(mark.z),
+            v3_all(0.0f), 0.0f};
         if (mark.z == MARK_CATCHER)
             floor = args->caught[path];
-        pixel.ground += mark.z == MARK_SPLATS ? 0.0f : wave->weight * floor.shaded;
-        pixel.mirrored += wave->weight * floor.mirrored;
+        veiled_path over = {floor.behind, 0.0f};
+        if (args->veiled)
+            over = args->veiled[path];
+        float uncovered = wave->weight * (1.0f - over.alpha);
+        pixel.objects += wave->weight * (mark.z == MARK_OBJECT ? 1.0f : over.alpha);
+        pixel.ground += uncovered * floor.shaded;
+        pixel.mirrored += uncovered * floor.mirrored;
         pixel.reached += mark.x;
         pixel.offered += mark.y;
-        add_sample(pixel.behind_ground, floor.behind, args->clamp, wave->weight * floor.shaded);
+        add_sample(pixel.behind_ground, over.shadable, args->clamp,
+                   args->veiled ? wave->weight : wave->weight * floor.shaded);
     }
     args->figure[wave_pixel(wave, index)] = pixel;
 }

@@ -14,16 +14,22 @@ DEVICE_FN veil_light light_in_figure(const figure_args *args, uint32_t path, con
                                                    : v4_xyz(args->radiance[path]));
 }
 
-// A path measures the shadow on one thing, and takes the splats as often as they cover it.
-DEVICE_FN void choose_floor(const figure_args *args, uint32_t path, const veil *found,
-                            veil_light light, veiled_path *kept) {
-    float alpha = 1.0f - light.passing;
-    if (!(bits_to_unit(hash_bits(args->rays[path].key)) < alpha))
-        return;
-    bool catches = (*args->world.d_world)->members[found->middle.tag].gaps & GAP_CATCHER;
-    args->marks[path].z = catches ? MARK_SPLATS : MARK_OBJECT;
-    args->hits[path].t = found->middle.t;
-    kept->shadable = v3_scale(light.emitted, 1.0f / alpha);
+// A path measures the shadow on one thing. Over a floor, it takes splats that catch shadows as
+// often as they cover it. Only the measure is left to chance, and not how much light it darkens.
+DEVICE_FN vec3 shadable_light(const figure_args *args, uint32_t path, const veil *found,
+                              veil_light light, vec3 behind) {
+    float mark = args->marks[path].z;
+    vec3 of_floor = mark == MARK_CATCHER
+                        ? v3_scale(args->caught[path].behind, args->caught[path].shaded)
+                    : mark == MARK_GROUND ? behind
+                                          : v3_all(0.0f);
+    if (found->passing == 1.0f ||
+        !((*args->world.d_world)->members[found->middle.tag].gaps & GAP_CATCHER))
+        return v3_scale(of_floor, light.passing);
+    ray_hit on_splats = {found->middle.t, found->middle.tag, 0, 0};
+    if (!is_floor(mark) || bits_to_unit(hash_bits(args->rays[path].key)) >= light.passing)
+        args->hits[path] = on_splats;
+    return v3_add_scaled(light.emitted, of_floor, light.passing);
 }
 
 DEVICE_FN void lay_splats(const lay_splats_args *args, uint32_t path) {
@@ -39,7 +45,8 @@ DEVICE_FN void lay_splats(const lay_splats_args *args, uint32_t path) {
         set_radiance(args, path, v3_add_scaled(light.emitted, behind, light.passing));
     if (!args->marks)
         return;
-    veiled_path kept = {behind, mark == MARK_OBJECT ? 1.0f : 1.0f - light.passing};
-    choose_floor(args, path, &found, light, &kept);
+    if (light.passing == 0.0f) // which spares a hidden floor its shadow rays
+        args->marks[path].z = MARK_OBJECT;
+    veiled_path kept = {shadable_light(args, path, &found, light, behind), 1.0f - light.passing};
     args->veiled[path] = kept;
 }

@@ -339,6 +339,35 @@ class WithMeshes(SplatCase):
         )  # the sun gives as much as the even sky
         self.assertAlmostEqual(brightness(3), 1, delta=0.003)
 
+    def test_a_shadow_shows_through_them_with_no_noise(self):
+        self.add_sheets(self.scene, [1], 0.5, np.zeros(3))
+        self.scene.add_shape("quad", position=(0, 5, 0), scale=1e6)
+        view = narrow_view((0, 2, 1), (0, 0, 0))
+        self.scene.set(env=(1, 1, 1))
+        alpha = self.draw(self.scene, view, 1, ground=True, transparent=True)[..., 3]
+        assert_allclose(alpha, 1, atol=1e-5)
+        assert_allclose(
+            self.draw(self.scene, view, 1, ground=True)[..., :3], 0, atol=1e-5
+        )
+
+    def test_alone_they_shadow_the_ground(self):
+        self.add_sheets(self.scene, [2e3], 1.0, np.ones(3))
+        self.scene.add_splats([(0, 0, 0)], scales=(0, 0, 0), colors=(0, 0, 0))
+        level = self.scene.bounds[0][1]
+        alpha = self.draw(
+            self.scene,
+            narrow_view((9, level + 1, 1), (9, level, 0)),
+            1024,
+            ground=True,
+            transparent=True,
+        )[..., 3].mean()
+        # The cosine-weighted mean of the Gaussian, at r deviations from its middle.
+        height, r = (2e3 - level) / 1e3, np.arange(0.0005, 3.33, 0.001)
+        share = 2 * r * height**2 / (r**2 + height**2) ** 2
+        self.assertAlmostEqual(
+            alpha, np.sum(share * np.exp(-(r**2) / 2)) * 0.001, delta=0.008
+        )
+
     def test_a_catcher_mirrors_them(self):
         self.add_ceiling(catcher=True)
         self.scene.add_shape(
