@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/animate/deformer.h"
+#include "scene/space/crowd.h"
 #include "scene/util/parallel.h"
 
 static void *copy_array(const void *original, size_t bytes, bool *ok) {
@@ -123,8 +124,13 @@ enum {
     BOUNDS_LEAST_SHARE = 1 << 16 // triangles or points that are worth a thread
 };
 
+// Most captures have a sky, or specks, far beyond their subject. So a set's bounds leave out the
+// splats that lie this many times as far from its middle as most do.
+#define SUBJECT_REACHES 10
+
 typedef struct bounds_job {
     const mesh *geometry;
+    crowd most; // of splats
     size_t count, share_size;
     aabb found[BOUNDS_SHARES];
 } bounds_job;
@@ -136,7 +142,9 @@ static void bound_share(void *context, size_t share) {
     aabb bounds = aabb_empty();
     for (size_t i = first; i < end && i < job->count; i++) {
         if (!job->geometry->triangle_count) {
-            bounds = aabb_grow(bounds, positions[i]);
+            if (!job->most.reach || crowd_distance(job->most, d3_from_float(positions[i])) <=
+                                        SUBJECT_REACHES * job->most.reach)
+                bounds = aabb_grow(bounds, positions[i]);
             continue;
         }
         const uint32_t *corners = &job->geometry->indices[3 * i];
@@ -150,6 +158,8 @@ aabb mesh_find_bounds(const mesh *geometry) {
     uint32_t count = mesh_item_count(geometry);
     size_t shares = minu(count / BOUNDS_LEAST_SHARE + 1, BOUNDS_SHARES);
     bounds_job job = {.geometry = geometry, .count = count, .share_size = count / shares + 1};
+    if (mesh_is_splats(geometry))
+        job.most = crowd_of_positions(geometry->positions, count);
     parallel_for(shares, bound_share, &job);
     aabb bounds = aabb_empty();
     for (size_t i = 0; i < shares; i++)

@@ -36,7 +36,7 @@ typedef struct mesh {
     struct deformer *deformer; // NULL unless a clip bends it
     splat_arrays splats;
     float point_radius; // of splats, a typical one, for bounds that are not rendered
-    aabb bounds;        // of the positions that are used, without point_radius
+    aabb bounds;        // of the positions that are used, without point_radius or far splats
     // In a scene: the revisions at which it was last made anew, and at which its vertices last
     // moved. Once they have, it is dynamic.
     uint64_t placed_at, moved_at;

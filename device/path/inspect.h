@@ -25,7 +25,7 @@ DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query
     const material_library *library = &args->world.library;
     surface_hit hit = describe_hit(&args->world, query_ray(query), found, true);
     if (args->mode == VIEW_ALBEDO)
-        return material_albedo(library, hit.look, &hit.record);
+        return hit_albedo(&args->world, &hit);
     vec3 normal = bsdf_create(library, hit.look, &hit.record, v3_negate(query->direction)).normal;
     vec3 shown = v3_add_scaled(v3_all(0.5f), normal, 0.5f);
     return v3(srgb_to_linear(shown.x), srgb_to_linear(shown.y), srgb_to_linear(shown.z));

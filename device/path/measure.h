@@ -38,7 +38,7 @@ DEVICE_FN void put_surface(const measure_args *args, uint32_t place, const camer
         surface_hit hit = describe_hit(&args->world, r, found, false);
         normal = hit.record.shading_normal;
         if (args->albedo)
-            albedo = material_albedo(&args->world.library, hit.look, &hit.record);
+            albedo = hit_albedo(&args->world, &hit);
         position = v3_add(hit.record.point, args->origin);
         uv = hit.record.uv[0];
     }

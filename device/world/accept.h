@@ -45,6 +45,8 @@ DEVICE_FN local_hit splats_hit_in(const world_view *world, const hittable *set,
 DEVICE_FN bool is_solid(const world_view *world, ray_query query, ray_hit hit, uint32_t gaps) {
     if (gaps & (GAP_ABSENT | GAP_UNSEEN | GAP_STUDIO))
         return false;
+    if (gaps & GAP_SPLATS) // whose own opacities have made the hit
+        return true;
     const hittable *object = &(*world->d_world)->members[hit.member];
     surface_hit surface = describe_hit(world, query_ray(&query), hit, false);
     if ((gaps & GAP_BACK) && !surface.record.front_face)

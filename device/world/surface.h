@@ -106,6 +106,13 @@ DEVICE_FN surface_hit describe_hit(const world_view *world, ray r, ray_hit hit, 
     return described;
 }
 
+// Splats keep their colours, whatever material they are given.
+DEVICE_FN vec3 hit_albedo(const world_view *world, const surface_hit *hit) {
+    return hit->object->gaps & GAP_SPLATS
+               ? v4_xyz(hit->record.color)
+               : material_albedo(&world->library, hit->look, &hit->record);
+}
+
 // Where a ray that leaves the surface in `direction` starts, so as not to hit it again.
 DEVICE_FN vec3 leave_surface(const hit_record *record, vec3 direction) {
     return v3_add_scaled(record->point, record->normal,

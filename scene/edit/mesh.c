@@ -72,7 +72,9 @@ static void note_meshes(scene *s, uint32_t index, bool have_moved) {
         // The first move makes it dynamic, which takes another kind of tree.
         if (!have_moved || !changed->moved_at)
             changed->placed_at = s->version.revision;
-        if (have_moved && !mesh_is_splats(changed)) { // whose tree is built again
+        if (have_moved && mesh_is_splats(changed)) { // whose tree is built again
+            changed->bounds = mesh_find_bounds(mesh_on_host(changed));
+        } else if (have_moved) {
             changed->moved_at = s->version.revision;
             free(changed->tangents); // the UVs give them from now on
             changed->tangents = NULL;

@@ -44,5 +44,6 @@ bool model_add_splats(model *loaded, mesh *set, dvec3 origin, failure *why) {
     }
     loaded->materials.items[0].values.flags |= MATERIAL_UNLIT;
     set->point_radius = set->vertex_count ? typical_radius(set) : 0;
+    set->bounds = mesh_find_bounds(mesh_on_host(set));
     return model_add_part(loaded, set, span_of(""), 0, origin, why);
 }

@@ -54,6 +54,10 @@ static bool lies_along_an_axis(dvec3 v) {
     return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
 }
 
+static bool is_within(aabb box, vec3 point) {
+    return v3_equal(v3_min(v3_max(point, box.min), box.max), point);
+}
+
 static void measure_mesh(measurement *m, const mesh *geometry, affine t) {
     uint64_t triangles = geometry->triangle_count;
     uint64_t count = triangles ? 3 * triangles : geometry->vertex_count;
@@ -72,7 +76,8 @@ static void measure_mesh(measurement *m, const mesh *geometry, affine t) {
     dbox exact = dbox_empty();
     for (uint64_t i = 0; i < count; i++) {
         vec3 position = geometry->positions[triangles ? geometry->indices[i] : i];
-        exact = dbox_grow(exact, affine_point(t, d3_from_float(position)));
+        if (!mesh_is_splats(geometry) || is_within(geometry->bounds, position))
+            exact = dbox_grow(exact, affine_point(t, d3_from_float(position)));
     }
     m->bounds = grow_around(m->bounds, exact, reach);
 }

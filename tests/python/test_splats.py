@@ -237,6 +237,34 @@ class MapsAndQueries(SplatCase):
             assert_allclose(maps["albedo"][0, 0, 0], np.arange(3) == splat, atol=1e-5)
             assert_allclose(maps["normal"][0, 0, 0], (0, splat >= 0, 0), atol=1e-5)
 
+    def test_a_material_changes_no_map(self):
+        scene = self.scene_of(random_splats(self.random, 100, 0))
+        scene.add_shape("box", position=(0, 0, 2), scale=0.3)
+        maps = ["albedo", "instance", "whole_pixels"]
+        before = self.renderer.render(scene, CAMERA, maps=maps)
+        self.added.set_material(color=(1, 0, 0), opacity=0.1)
+        self.assert_same(self.renderer.render(scene, CAMERA, maps=maps), before)
+
+    def test_far_splats_are_drawn_but_are_not_in_the_bounds(self):
+        centers = self.random.uniform(-1, 1, (500, 3)).astype(np.float32)
+        centers[:40] *= 50 / np.linalg.norm(centers[:40], axis=1, keepdims=True)
+        scene = rs.Scene()
+        added = scene.add_splats(centers, scales=(0.1, 0.1, 0.1), colors=(1, 1, 1))
+
+        def assert_bounds(subject):
+            assert_allclose(
+                scene.bounds, [subject.min(0) - 0.2, subject.max(0) + 0.2], atol=1e-5
+            )
+
+        assert_bounds(centers[40:])
+        self.assertGreater(self.seen(scene, 1.1 * centers[0], centers[0]).min(), 0.9)
+        scene.save(self.folder / "kept.json")
+        assert_allclose(rs.load(self.folder / "kept.json").bounds, scene.bounds)
+        added.vertices = 2 * centers
+        assert_bounds(2 * centers[40:])
+        added.pose = pose = random_poses(self.random)
+        assert_bounds(moved(pose, 2 * centers[40:]))
+
     def test_the_closest_point_is_a_centre(self):
         splats, pose = random_splats(self.random, 200, 0), random_poses(self.random)
         splats.opacities += 0.01 * (splats.opacities < 0.5)
