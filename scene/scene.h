@@ -117,6 +117,7 @@ typedef struct environment {
     uint32_t image;  // equirectangular; all but those of floats are taken as sRGB
     float intensity; // scales every kind
     float rotation;  // degrees, counter-clockwise about the up axis
+    bool is_default; // nobody chose it, so it comes and goes with what needs light
 } environment;
 
 // A point p of the input now lies at scale * p + offset.

@@ -5,6 +5,7 @@
 #include "app/editor/material_actions.h"
 #include "app/editor/stage.h"
 #include "scene/edit/tree.h"
+#include "scene/open/splat_look.h"
 #include "scene/space/placement.h"
 
 short_name addition_name(uint32_t addition) {
@@ -17,7 +18,8 @@ bool add_named(editor *e, scene_object object, const char *name) {
     draft *d = &e->document.draft;
     e->selection_number++;
     object.name = unused_object_name(&d->scene, name);
-    return object.name ? edit_add(d, &object, &e->why) : FAIL_OUT_OF_MEMORY(&e->why);
+    return object.name ? edit_add(d, &object, &e->why) && edit_suit_defaults(d, &object, &e->why)
+                       : FAIL_OUT_OF_MEMORY(&e->why);
 }
 
 static bool is_scenery(const scene_object *object) {

@@ -60,9 +60,7 @@ static bool place_model(editor *e, job *j) {
         dvec3 offset = d3_sub(landing_center(e, &place, extent), dbox_center(bounds));
         object.pose.position = round_each(d3_add(offset, d3_scale(editor_up(e), hair)), hair / 10);
     }
-    if (!editor_conclude(e, "Import",
-                         add_named(e, object, path_file_name(j->path)) &&
-                             (!splats || edit_suit_splats(&e->document.draft, &e->why))))
+    if (!editor_conclude(e, "Import", add_named(e, object, path_file_name(j->path))))
         return false;
     const char *misfit = side > 6 * place.unit               ? "large"
                          : side > 0 && side < place.unit / 8 ? "small"

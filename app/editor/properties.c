@@ -175,6 +175,7 @@ bool property_adjust(editor *e, const property *changed) {
                 2 * tan(radians(held.camera.fov) / 2) * camera_distance(&held.camera);
         return editor_adjust(e, "Camera", set_viewed_camera(e, &held.camera));
     case SUBJECT_ENVIRONMENT:
+        held.environment.is_default = false;
         return editor_adjust(e, "Environment", edit_set_environment(d, &held.environment, &e->why));
     case SUBJECT_RENDER:
         held.settings.given[changed->field - render_fields] = true;

@@ -10,8 +10,6 @@ struct raysmith_scene {
     depot depot;
     void *names;               // that callers gave to objects, in a tree of search.h
     category_table categories; // with every category that an object has
-    bool has_default_light;    // its environment is the one that it was created with
-    bool has_had_splats;
 };
 
 // Ends a public call.

@@ -113,6 +113,7 @@ static bool set_environment(raysmith_scene *scene, const raysmith_array *pixels,
         pixels ? environment_of_kind(ENVIRONMENT_IMAGE) : scene->draft.scene.environment;
     sky.intensity = intensity;
     sky.rotation = rotation;
+    sky.is_default = false;
     return check_record("environment", environment_fields, sky.kind, &sky, why) &&
            (!pixels || add_image(scene, pixels, stream, &sky.image, why)) &&
            edit_set_environment(&scene->draft, &sky, why);
@@ -124,7 +125,5 @@ raysmith_status raysmith_scene_set_environment(raysmith_scene *scene, const rays
     failure why;
     bool ok =
         GIVEN(scene, &why) && set_environment(scene, pixels, intensity, rotation, stream, &why);
-    if (ok)
-        scene->has_default_light = false;
     return conclude_edit(scene, ok, &why, error);
 }

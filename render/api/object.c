@@ -40,27 +40,13 @@ static bool apply_desc(const raysmith_scene *s, const raysmith_object_desc *desc
            assign_material(s, desc->material, object, why);
 }
 
-// As a file's defaults do, a new scene's follow what it holds.
-static bool suit_defaults(raysmith_scene *scene, const scene_object *added, failure *why) {
-    draft *d = &scene->draft;
-    bool is_splats = added->kind == OBJECT_MODEL && model_splats(&d->scene, added->model);
-    scene->has_had_splats |= is_splats;
-    if (is_splats && !edit_suit_splats(d, why))
-        return false;
-    if (!scene->has_had_splats || !scene->has_default_light)
-        return true;
-    environment sky = environment_of_kind(scene_is_splats_alone(&d->scene) ? ENVIRONMENT_NONE
-                                                                           : ENVIRONMENT_STUDIO);
-    return sky.kind == d->scene.environment.kind || edit_set_environment(d, &sky, why);
-}
-
 // Ends each of the functions that add an object, whose own checks came out as `ok`.
 static raysmith_status add_object(bool ok, raysmith_scene *scene, scene_object *added,
                                   const raysmith_object_desc *desc, raysmith_object *object,
                                   failure *why, raysmith_error *error) {
     ok = ok && apply_desc(scene, desc ? desc : &(raysmith_object_desc){0}, added, why) &&
          edit_insert_objects(&scene->draft, scene->draft.scene.objects.count, added, 1, why) &&
-         suit_defaults(scene, added, why);
+         edit_suit_defaults(&scene->draft, added, why);
     if (object)
         object->id = ok ? scene->draft.scene.object_ids.count : 0;
     return conclude_edit(scene, ok, why, error);

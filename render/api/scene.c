@@ -26,7 +26,7 @@ raysmith_status raysmith_scene_create(raysmith_scene **scene, raysmith_error *er
     if (ok) {
         scene_init(&(*scene)->draft.scene);
         (*scene)->draft.scene.environment.kind = ENVIRONMENT_STUDIO;
-        (*scene)->has_default_light = true;
+        (*scene)->draft.scene.environment.is_default = true;
     }
     return conclude(ok, &why, error);
 }
@@ -60,8 +60,6 @@ raysmith_status raysmith_scene_set_options(raysmith_scene *scene, const raysmith
     scene_overrides overrides = {0};
     bool ok = GIVEN(scene, &why) && read_options(options, &overrides, &why) &&
               overrides_edit(&overrides, &scene->draft, &why);
-    if (ok && overrides.settings.given[SETTING_env])
-        scene->has_default_light = false;
     return conclude_edit(scene, ok, &why, error);
 }
 

@@ -74,8 +74,10 @@ static bool turns_about_origin(const char *path, const scene_overrides *override
 
 static bool complete_scene(const char *path, scene *s, scene_choices chosen, opening how,
                            const scene_overrides *overrides, failure *why) {
-    if (!chosen.environment && scene_is_unlit(s) && !scene_is_splats_alone(s))
-        s->environment.kind = ENVIRONMENT_STUDIO;
+    if (!chosen.environment && scene_is_unlit(s)) {
+        s->environment.is_default = true;
+        s->environment.kind = scene_is_splats_alone(s) ? ENVIRONMENT_NONE : ENVIRONMENT_STUDIO;
+    }
     if (overrides->normalize)
         scene_normalize(s);
     if (chosen.camera && turns_about_origin(path, overrides) && d3_length(s->camera.eye) > 0)

@@ -27,8 +27,22 @@ bool scene_is_splats_alone(const scene *s) {
     return scene_visit(s, 0, s->objects.count, needs_no_light, (void *)s) && scene_has_splats(s);
 }
 
-bool edit_suit_splats(draft *d, failure *why) {
+static bool drop_tonemap(draft *d, failure *why) {
     render_settings suited = d->scene.settings;
     suited.tonemap = TONEMAP_NONE;
     return suited.given[SETTING_tonemap] || edit_set_settings(d, &suited, why);
+}
+
+bool edit_suit_defaults(draft *d, const scene_object *added, failure *why) {
+    const scene *s = &d->scene;
+    bool is_splats = added->kind == OBJECT_MODEL && model_splats(s, added->model);
+    if (is_splats && !drop_tonemap(d, why))
+        return false;
+    environment sky = s->environment;
+    if (is_splats && sky.kind == ENVIRONMENT_STUDIO && scene_is_splats_alone(s))
+        sky.kind = ENVIRONMENT_NONE;
+    else if (!is_splats && sky.kind == ENVIRONMENT_NONE &&
+             (added->kind == OBJECT_MODEL || added->kind == OBJECT_SHAPE))
+        sky.kind = ENVIRONMENT_STUDIO;
+    return !sky.is_default || sky.kind == s->environment.kind || edit_set_environment(d, &sky, why);
 }

@@ -9,5 +9,5 @@ bool scene_has_splats(const scene *s);
 // It shows some, and nothing that would need light.
 bool scene_is_splats_alone(const scene *s);
 
-// For a scene that has gained splats: no tone map, unless one was chosen.
-bool edit_suit_splats(draft *d, failure *why);
+// For a scene that has gained an object. Leaves a tone map or an environment that was chosen.
+bool edit_suit_defaults(draft *d, const scene_object *added, failure *why);

@@ -316,7 +316,7 @@ static void sampling_an_environment_is_unbiased(void **state) {
 static void a_sky_blends_with_height(void **state) {
     (void)state;
     scene s = floor_under("{'type': 'group'}");
-    s.environment = (environment){ENVIRONMENT_SKY, {1, 0, 1}, {0, 1, 1}, NO_INDEX, 1.0f, 0.0f};
+    s.environment = (environment){ENVIRONMENT_SKY, {1, 0, 1}, {0, 1, 1}, NO_INDEX, .intensity = 1};
     // Under cosine weighting the mean height is 2/3.
     assert_near(d3_length(d3_sub(mean_radiance(s), d3(5.0 / 6, 1.0 / 6, 1))), 0.0, 1e-3);
 }

@@ -457,6 +457,16 @@ class Files(SplatCase):
             "^harmonics above degree 3.*\n.*'filter_3D'.*\nsplats with .* left out$",
         )
 
+    def test_a_mesh_brings_the_studio_unless_none_was_chosen(self):
+        data = ply_file(ply_columns(random_splats(self.random, 5, 0)))
+        opened, dark = self.load("a.ply", data), self.load("a.ply", data)
+        dark.set(env="none")
+        studio = self.seen(rs.Scene(), (9, 9, 9), (9, 9, 0))
+        for scene, expected in ((opened, studio), (dark, 0)):
+            assert_array_equal(self.seen(scene, (9, 9, 9), (9, 9, 0)), 0)
+            scene.add_shape("sphere")
+            assert_allclose(self.seen(scene, (9, 9, 9), (9, 9, 0)), expected, 1e-5)
+
     def test_ply_that_lacks_a_property_says_which(self):
         columns = ply_columns(random_splats(self.random, 5, 0))
         del columns["rot_3"]

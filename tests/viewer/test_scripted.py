@@ -12,6 +12,21 @@ SPHERE = {"type": "sphere", "name": "ball"}
 
 
 class FileTest(ViewerTest):
+    def test_a_shape_added_to_a_capture_brings_light_until_it_is_undone(self) -> None:
+        names = (
+            "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 rot_0 rot_1 rot_2 rot_3"
+        )
+        header = "".join(f"property float {name}\n" for name in names.split())
+        self.write(
+            "scan.ply",
+            f"ply\nformat ascii 1.0\nelement vertex 1\n{header}end_header\n"
+            + "1 " * 13,
+        )
+        viewer = self.start("scan.ply")
+        viewer.status("add sphere", "save lit.json", "do Undo", "save alone.json")
+        self.assertEqual(self.saved("lit.json")["environment"], "studio")
+        self.assertEqual(self.saved("alone.json")["environment"], "none")
+
     def test_a_changed_file_reloads_and_a_broken_one_keeps_the_scene(self) -> None:
         camera = {"eye": [0, 0, 5], "target": [0, 0, 0]}
         viewer = self.start(self.write_scene(camera=camera, objects=[SPHERE]))
