@@ -4,6 +4,7 @@
 #include "app/batch/chance.h"
 #include "app/console/report.h"
 #include "scene/animate/timeline.h"
+#include "scene/open/in_use.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 #include "scene/util/clock.h"
@@ -180,8 +181,8 @@ void open_input_read(void *context) {
     if (p->views.source == VIEWS_LISTED)
         input->center = scene_center(s);
     input->ok =
-        (!plan_has_stats_file(p) || check_spares_scene(p->stats.text, path, s, why)) &&
-        (!p->coco.text[0] || check_spares_scene(p->coco.text, path, s, why)) &&
+        (!plan_has_stats_file(p) || check_output_spares(p->stats.text, path, s, why)) &&
+        (!p->coco.text[0] || check_output_spares(p->coco.text, path, s, why)) &&
         (!maps_name_objects(p->maps) || plan_apply_categories(p, input->index, &input->s, why));
     for (uint32_t i = 0; input->ok && i < input->pictures.count; i++)
         input->ok = prepare_picture(input, input->pictures.items[i], why);

@@ -27,10 +27,9 @@ typedef struct shot_files {
 // Fails with STATUS_USAGE if `path` is of no known format.
 bool shot_list_files(const char *path, map_set maps, shot_files *files, failure *why);
 
-// These fail with STATUS_USAGE. No output may replace a file that `s` was read from, under whatever
+// Fails with STATUS_USAGE. No output may replace a file that `s` was read from, under whatever
 // name, or `input` if that is given. The picture's format must also hold any alpha.
 bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why);
-bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why);
 
 // In host memory. It refers to no renderer and no scene. Start it zeroed, and list its files.
 typedef struct shot {

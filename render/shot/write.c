@@ -1,6 +1,5 @@
 // A shot's files. An EXR holds the maps as layers; beside any other picture each is a NumPy file.
 #include <stdio.h>
-#include <unistd.h>
 
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
@@ -48,22 +47,13 @@ bool shot_list_files(const char *path, map_set maps, shot_files *files, failure 
     return image_file_pixels(path, &(pixel_format){0}, why);
 }
 
-bool check_spares_scene(const char *output, const char *input, const scene *s, failure *why) {
-    if (access(output, F_OK) != 0)
-        return true;
-    for (uint32_t i = 0; i < s->files.count; i++)
-        if (path_same_file(s->files.items[i], output))
-            return refuse_input(s->files.items[i], why);
-    return !input || !path_same_file(input, output) || refuse_input(input, why);
-}
-
 bool shot_check_files(const shot_files *files, const char *input, const scene *s, failure *why) {
     const char *path = files->paths[0];
     if (s->settings.transparent && !path_has_extension(path, ".png") &&
         !path_has_extension(path, ".exr"))
         return FAIL(why, STATUS_USAGE, "%s: a transparent background needs .png or .exr", path);
     for (uint32_t i = 0; i < files->count; i++)
-        if (!check_spares_scene(files->paths[i], input, s, why))
+        if (!check_output_spares(files->paths[i], input, s, why))
             return false;
     return true;
 }

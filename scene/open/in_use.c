@@ -1,5 +1,7 @@
 #include "scene/open/in_use.h"
 
+#include <unistd.h>
+
 #include "scene/util/files.h"
 
 bool refuse_input(const char *input, failure *why) {
@@ -22,15 +24,11 @@ static bool check_differ(const char *input, const char *output, failure *why) {
     return !input || !path_same_file(input, output) || refuse_input(input, why);
 }
 
-bool check_output_spares(const scene *s, const char *output, failure *why) {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < s->images.count; i++)
-        ok = check_differ(s->images.items[i].path, output, why);
-    for (uint32_t i = 0; ok && i < s->models.count; i++) {
-        const scene_model *source = &s->models.items[i];
-        ok = check_differ(source->path, output, why);
-        for (uint32_t side = 0; ok && side < source->side_file_count; side++)
-            ok = check_differ(source->side_files[side].path, output, why);
-    }
-    return ok;
+bool check_output_spares(const char *output, const char *input, const scene *s, failure *why) {
+    if (access(output, F_OK) != 0)
+        return true;
+    for (uint32_t i = 0; i < s->files.count; i++)
+        if (!check_differ(s->files.items[i], output, why))
+            return false;
+    return check_differ(input, output, why);
 }

@@ -10,5 +10,5 @@ bool refuse_input(const char *input, failure *why);
 bool check_file_spared(const char *input, const key_set *outputs, failure *why);
 // The same for every file that `s` was read from.
 bool check_scene_spared(const scene *s, const key_set *outputs, failure *why);
-// For one output. It goes by the models and images, which even a mirror of a scene has.
-bool check_output_spares(const scene *s, const char *output, failure *why);
+// For one output: every file that `s` was read from, and `input` unless that is NULL.
+bool check_output_spares(const char *output, const char *input, const scene *s, failure *why);

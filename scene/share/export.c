@@ -53,7 +53,7 @@ bool export_check_name(const char *path, failure *why) {
 
 bool scene_export(const scene *s, const char *path, bool is_strict, warning_list *warnings,
                   failure *why) {
-    if (!export_check_name(path, why) || !check_output_spares(s, path, why) ||
+    if (!export_check_name(path, why) || !check_output_spares(path, NULL, s, why) ||
         !scene_check_whole(s, why) || !file_check_writable(path, why))
         return false;
     scene still = scene_at_rest(s);

@@ -169,9 +169,7 @@ bool scene_pack(const scene *s, const char *source, const char *folder, failure 
     if (!folder[0])
         return FAIL(why, STATUS_USAGE, "the folder's name is empty");
     packer p = {.scene_path = path_within(path_absolute(folder).text, PACKED_SCENE_NAME)};
-    if (source && path_same_file(source, p.scene_path.text))
-        return refuse_input(source, why);
-    bool ok = check_output_spares(s, p.scene_path.text, why) && scene_check_whole(s, why) &&
+    bool ok = check_output_spares(p.scene_path.text, source, s, why) && scene_check_whole(s, why) &&
               ((p.origins = json_object()) || FAIL_OUT_OF_MEMORY(why)) &&
               make_folders(&p, p.scene_path.text, why) &&
               scene_file_write_visiting(s, p.scene_path.text, pack_file, &p, why);
