@@ -8,7 +8,6 @@
 struct raysmith_scene {
     draft draft; // which keeps no steps
     depot depot;
-    void *names;               // that callers gave to objects, in a tree of search.h
     category_table categories; // with every category that an object has
 };
 

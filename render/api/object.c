@@ -1,6 +1,4 @@
 // A public scene's objects.
-#include <search.h>
-
 #include "render/api/handles.h"
 #include "scene/edit/material.h"
 #include "scene/edit/own_materials.h"
@@ -179,18 +177,11 @@ const char *raysmith_object_name(const raysmith_scene *scene, raysmith_object ob
     return name ? name : "";
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
-// Each name is kept once, however many objects come and go under it.
+// An empty name is none.
 static bool keep_name(raysmith_scene *scene, const char *name, const char **kept, failure *why) {
-    const char *const *known = tfind(name, &scene->names, compare_names);
-    char *copy = known ? NULL : strdup(name);
-    if (copy && !(known = tsearch(copy, &scene->names, compare_names)))
-        free(copy);
-    *kept = known ? *known : NULL;
-    return known || FAIL_OUT_OF_MEMORY(why);
+    *kept = NULL;
+    return !name || !*name || (*kept = scene_intern(&scene->draft.scene, name)) ||
+           FAIL_OUT_OF_MEMORY(why);
 }
 
 raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object object,
@@ -198,10 +189,9 @@ raysmith_status raysmith_object_set_name(raysmith_scene *scene, raysmith_object 
     failure why;
     uint32_t index;
     scene_object found;
-    bool ok = copy_object(scene, object, &index, &found, &why);
-    found.name = NULL;
-    ok = ok && (!name || !*name || keep_name(scene, name, &found.name, &why)) &&
-         edit_set_object(&scene->draft, index, &found, &why);
+    bool ok = copy_object(scene, object, &index, &found, &why) &&
+              keep_name(scene, name, &found.name, &why) &&
+              edit_set_object(&scene->draft, index, &found, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 
@@ -223,13 +213,13 @@ raysmith_status raysmith_object_set_category(raysmith_scene *scene, raysmith_obj
     failure why;
     uint32_t index;
     scene_object found;
-    bool ok = copy_object(scene, object, &index, &found, &why) &&
-              (found.kind != OBJECT_LIGHT ||
-               FAIL(&why, STATUS_USAGE, "object %u is a light, which has no category", object.id));
-    found.category = NULL;
-    ok = ok && (!category || !*category || keep_name(scene, category, &found.category, &why)) &&
-         edit_set_object(&scene->draft, index, &found, &why) &&
-         categories_note(&scene->categories, category, &why);
+    bool ok =
+        copy_object(scene, object, &index, &found, &why) &&
+        (found.kind != OBJECT_LIGHT ||
+         FAIL(&why, STATUS_USAGE, "object %u is a light, which has no category", object.id)) &&
+        keep_name(scene, category, &found.category, &why) &&
+        edit_set_object(&scene->draft, index, &found, &why) &&
+        categories_note(&scene->categories, category, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 

@@ -1,6 +1,4 @@
 // A public scene as a whole: its life, its options, and its file.
-#include <search.h>
-
 #include "render/api/handles.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
@@ -15,7 +13,6 @@ void raysmith_scene_destroy(raysmith_scene *scene) {
         return;
     draft_free(&scene->draft);
     depot_close(&scene->depot);
-    tdestroy(scene->names, free);
     categories_free(&scene->categories);
     free(scene);
 }
