@@ -254,8 +254,12 @@ scene_object scene_object_now(const scene *s, uint32_t object) {
     return now;
 }
 
+const rig *scene_object_clips(const scene *s, const scene_object *object) {
+    return object->kind == OBJECT_MODEL ? s->models.items[object->model].rig : NULL;
+}
+
 const rig *scene_object_rig(const scene *s, const scene_object *object) {
-    const rig *r = object->kind == OBJECT_MODEL ? s->models.items[object->model].rig : NULL;
+    const rig *r = scene_object_clips(s, object);
     return r && object->play.clip < r->clips.count ? r : NULL;
 }
 

@@ -276,7 +276,9 @@ bool scene_shows_missing_model(const scene *s);
 uint32_t scene_subtree_end(const scene *s, uint32_t object);
 // The object as its keys have it at the scene's time.
 scene_object scene_object_now(const scene *s, uint32_t object);
-// The rig of its model, or NULL if it plays no clip.
+// The rig of its model, or NULL if it has no clips.
+const rig *scene_object_clips(const scene *s, const scene_object *object);
+// The same, but NULL unless it plays one.
 const rig *scene_object_rig(const scene *s, const scene_object *object);
 // At the scene's time.
 affine scene_world_transform(const scene *s, uint32_t object);

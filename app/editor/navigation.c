@@ -9,8 +9,7 @@ static bool is_orthographic(const viewport *v) {
 
 double viewport_pixel_size(const viewport *v, dvec3 point) {
     double depth = d3_dot(d3_sub(point, v->camera.eye), v->axes.forward);
-    return (is_orthographic(v) ? v->camera.height : 2 * tan(radians(v->camera.fov) / 2) * depth) /
-           v->height;
+    return camera_height_at(&v->camera, depth) / v->height;
 }
 
 bool viewport_project(const viewport *v, dvec3 point, vec2 *pixel) {

@@ -53,7 +53,7 @@ typedef struct record {
 
 static record read_object(const editor *e, uint32_t index) {
     scene_object object = draft_object_now(&e->document.draft, index);
-    return (record){.object = object, object_fields, minu(object_type_of(&object), TYPE_SHAPE)};
+    return (record){.object = object, object_fields, object_field_variant(&object)};
 }
 
 static record read_record(const editor *e, subject of) {
@@ -171,8 +171,7 @@ bool property_adjust(editor *e, const property *changed) {
         // Turning orthographic keeps things at the target as large as they were.
         if (held.camera.projection != d->scene.camera.projection &&
             held.camera.projection == PROJECTION_ORTHOGRAPHIC)
-            held.camera.height =
-                2 * tan(radians(held.camera.fov) / 2) * camera_distance(&held.camera);
+            held.camera.height = camera_height_at(&d->scene.camera, camera_distance(&held.camera));
         return editor_adjust(e, "Camera", set_viewed_camera(e, &held.camera));
     case SUBJECT_ENVIRONMENT:
         held.environment.is_default = false;

@@ -19,10 +19,7 @@ dvec3 round_each(dvec3 v, double step) {
 }
 
 double view_unit(const camera *view, double distance) {
-    double seen = view->projection == PROJECTION_ORTHOGRAPHIC
-                      ? view->height
-                      : 2 * tan(radians(view->fov) / 2) * distance;
-    return round_down(seen / 4);
+    return round_down(camera_height_at(view, distance) / 4);
 }
 
 double stage_unit(const scene *s) {

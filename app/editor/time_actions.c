@@ -124,8 +124,7 @@ static bool key_camera(editor *e) {
 static bool key_object(editor *e, uint32_t index) {
     draft *d = &e->document.draft;
     scene_object keyed = d->scene.objects.items[index], now = draft_object_now(d, index);
-    return key_members(e, &keyed.keys, object_fields, minu(object_type_of(&now), TYPE_SHAPE),
-                       &now) &&
+    return key_members(e, &keyed.keys, object_fields, object_field_variant(&now), &now) &&
            edit_set_object(d, index, &keyed, &e->why);
 }
 
@@ -178,8 +177,7 @@ bool editor_choose_clip(editor *e, uint32_t clip) {
         uint32_t first = d->selection.items[i], end = scene_subtree_end(&d->scene, first);
         for (uint32_t index = first; ok && index < end; index++) {
             scene_object changed = d->scene.objects.items[index];
-            const rig *r =
-                changed.kind == OBJECT_MODEL ? d->scene.models.items[changed.model].rig : NULL;
+            const rig *r = scene_object_clips(&d->scene, &changed);
             changed.play.clip = clip;
             ok = !r || (clip != NO_INDEX && clip >= r->clips.count) ||
                  edit_set_object(d, index, &changed, &e->why);

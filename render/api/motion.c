@@ -132,8 +132,7 @@ raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object,
         return conclude(false, &why, error);
     const struct scene *s = &scene->draft.scene;
     track_change change = {.model.way = (enum interpolation)way};
-    bool ok = (object.id ? find_row(object_fields,
-                                    minu(object_type_of(&s->objects.items[index]), TYPE_SHAPE),
+    bool ok = (object.id ? find_row(object_fields, object_field_variant(&s->objects.items[index]),
                                     member, &change, &why)
                          : find_row(camera_fields, s->camera.projection, member, &change, &why)) &&
               (!times || fetch_track(scene, times, values, stream, &change, &why)) &&

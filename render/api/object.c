@@ -33,8 +33,7 @@ static bool apply_desc(const raysmith_scene *s, const raysmith_object_desc *desc
     if (d3_equal(object->pose.rotation, held.rotation) && d3_equal(object->pose.scale, held.scale))
         object->pose.shear = held.shear;
     object->hidden = desc->hidden;
-    return check_record("object", object_fields, minu(object_type_of(object), TYPE_SHAPE), object,
-                        why) &&
+    return check_record("object", object_fields, object_field_variant(object), object, why) &&
            assign_material(s, desc->material, object, why);
 }
 

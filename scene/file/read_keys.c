@@ -99,8 +99,8 @@ static bool read_keys(key_reader *r, scene *s, json_node node, keyframes **keys,
 
 bool read_object_keys(scene *s, json_node owner, scene_object *object, failure *why) {
     json_node node = json_member(&owner, "keys");
-    key_reader r = {object_fields, keyed_object_members, minu(object_type_of(object), TYPE_SHAPE),
-                    object, .owner = owner};
+    key_reader r = {object_fields, keyed_object_members, object_field_variant(object), object,
+                    .owner = owner};
     if (!node.value)
         return true;
     if (!read_keys(&r, s, node, &object->keys, why))

@@ -118,7 +118,7 @@ static bool read_object(void *context, json_node node, failure *why) {
 
     scene_object object = object_of_type(type);
     object.parent = r->group;
-    if (!read_fields(node, object_fields, minu(type, TYPE_SHAPE), &object, why) ||
+    if (!read_fields(node, object_fields, object_field_variant(&object), &object, why) ||
         !read_name(r->s, json_member(&node, "name"), &object.name, why) ||
         !read_name(r->s, json_member(&node, "category"), &object.category, why) ||
         !read_object_keys(r->s, node, &object, why) || !read_turn(node, &object, why) ||

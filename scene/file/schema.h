@@ -32,6 +32,11 @@ enum object_type {
 uint32_t object_type_of(const scene_object *object);
 scene_object object_of_type(uint32_t type);
 
+// Which rows of `object_fields` it has.
+static inline uint32_t object_field_variant(const scene_object *object) {
+    return minu(object_type_of(object), TYPE_SHAPE);
+}
+
 typedef enum material_type {
     MATERIAL_TYPE_DIFFUSE,
     MATERIAL_TYPE_PLASTIC,

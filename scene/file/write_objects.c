@@ -70,7 +70,7 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
         write_mesh_name(w, "file", side_mesh);
     if (object->kind == OBJECT_SHAPE)
         write_size(w, object);
-    write_fields(&w->json, object_fields, minu(type, TYPE_SHAPE), object, &defaults);
+    write_fields(&w->json, object_fields, object_field_variant(object), object, &defaults);
     if (object->material != NO_INDEX && object->kind != OBJECT_LIGHT)
         write_word(&w->json, "material", w->material_names[object->material]);
     if (has_model && scene_object_variant(w->s, object))
@@ -81,7 +81,7 @@ static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh
         write_unresolved_keys(w, missing);
     if (has_model && object->play.clip != 0 && !(missing && json_object_get(missing->keys, "clip")))
         write_clip(w, object);
-    write_keyframes(&w->json, object->keys, minu(type, TYPE_SHAPE));
+    write_keyframes(&w->json, object->keys, object_field_variant(object));
 }
 
 static bool open_children(writer *w, uint32_t depth) {

@@ -1,6 +1,7 @@
 #include "scene/formats/rigging.h"
 
 #include "scene/animate/deformer.h"
+#include "scene/space/view.h"
 
 enum {
     TARGET_SAMPLES = 4096,
@@ -95,10 +96,7 @@ static void place_target(const model *loaded, camera *view) {
         vec3 vertex = geometry->positions[i * 2654435761u % geometry->vertex_count];
         dvec3 offset = d3_sub(affine_point(part->transform, d3_from_float(vertex)), view->eye);
         double depth = d3_dot(offset, forward), aside = d3_length(d3_cross(offset, forward));
-        double view_height = view->projection == PROJECTION_ORTHOGRAPHIC
-                                 ? view->height
-                                 : 2 * depth * tan(radians(view->fov) / 2);
-        if (depth > 0 && aside < view_height)
+        if (depth > 0 && aside < camera_height_at(view, depth))
             depths[count++] = depth;
     }
     if (count == 0)

@@ -9,7 +9,7 @@ bool overrides_apply_to_clips(const scene_overrides *overrides, scene *s, draft 
     for (uint32_t i = 0; (given[SETTING_clip] || given[SETTING_loop]) && i < s->objects.count;
          i++) {
         scene_object object = s->objects.items[i];
-        const rig *r = object.kind == OBJECT_MODEL ? s->models.items[object.model].rig : NULL;
+        const rig *r = scene_object_clips(s, &object);
         if (!r)
             continue;
         is_played |=

@@ -24,6 +24,12 @@ static inline double camera_distance(const camera *view) {
     return d3_length(d3_sub(view->target, view->eye));
 }
 
+// The height of what a perspective or orthographic camera sees at that depth.
+static inline double camera_height_at(const camera *view, double depth) {
+    return view->projection == PROJECTION_ORTHOGRAPHIC ? view->height
+                                                       : 2 * tan(radians(view->fov) / 2) * depth;
+}
+
 // Unit and at right angles.
 typedef struct view_axes {
     dvec3 right, up, forward;

@@ -102,7 +102,7 @@ static scene random_scene(uint64_t *seed) {
 
         uint32_t type = i % (TYPE_SHAPE + SHAPE_COUNT);
         scene_object object = object_of_type(type == TYPE_MESH ? TYPE_GROUP : type);
-        randomise(object_fields, minu(object_type_of(&object), TYPE_SHAPE), &object, seed);
+        randomise(object_fields, object_field_variant(&object), &object, seed);
         object.parent = type > TYPE_MESH && i < 20 ? i - type + TYPE_MESH : NO_INDEX;
         object.size = d3(test_random(seed), test_random(seed), test_random(seed));
         object.size.z = i % 3 ? object.size.z : object.size.x;

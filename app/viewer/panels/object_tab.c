@@ -75,8 +75,7 @@ static short_name clip_label(const rig *r, uint32_t clip) {
 
 static void clip_section(viewer *v, const scene_object *own) {
     editor *e = &v->editor;
-    const rig *r =
-        own->kind == OBJECT_MODEL ? e->document.draft.scene.models.items[own->model].rig : NULL;
+    const rig *r = scene_object_clips(&e->document.draft.scene, own);
     if (!r || !ui_section("Animation", true))
         return;
     uint32_t playing = own->play.clip;
