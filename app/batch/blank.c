@@ -37,7 +37,7 @@ static tone tone_of_pixel(const image *picture, size_t index) {
 
 // A model that is burnt out, before a black background, counts as white.
 static tone tone_of_picture(const image *picture) {
-    size_t total = (size_t)picture->width * picture->height, counts[TONE_COUNT] = {0};
+    size_t total = image_pixel_count(picture), counts[TONE_COUNT] = {0};
     for (size_t i = 0; i < total && counts[TONE_OTHER] <= total / PIXELS_PER_STRAY; i++)
         counts[tone_of_pixel(picture, i)]++;
     size_t strays = (total - counts[TONE_CLEAR]) / PIXELS_PER_STRAY;
@@ -53,7 +53,7 @@ static double find_exposure(renderer *r) {
     double sum = 0;
     size_t lit = 0, total = 0;
     if (renderer_read_image(r, PIXELS_RGBA32F, &(render_settings){0}, &linear, &ignored))
-        total = (size_t)linear.width * linear.height;
+        total = image_pixel_count(&linear);
     for (size_t i = 0; i < total; i++) {
         const float *p = (const float *)linear.pixels + 4 * i;
         float level = maxf(p[0], maxf(p[1], p[2]));

@@ -18,7 +18,7 @@ enum {
 
 static bool needs_restart(const view_request *a, const view_request *b) {
     return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode ||
-           a->settings.given[SETTING_at] != b->settings.given[SETTING_at] ||
+
            settings_compare(&a->settings, &b->settings) >= EFFECT_FILM;
 }
 

@@ -12,7 +12,7 @@ static void spread_channels(image *picture, uint32_t channels) {
     bool is_bytes = picture->format == PIXELS_RGBA8;
     size_t size = is_bytes ? 1 : sizeof(float);
     char *pixels = picture->pixels;
-    for (size_t i = (size_t)picture->width * picture->height; channels < 4 && i--;) {
+    for (size_t i = image_pixel_count(picture); channels < 4 && i--;) {
         memcpy(pixels + (4 * i + 3) * size, is_bytes ? (const void *)&opaque_byte : &opaque_float,
                size);
         for (size_t c = 3; c--;)
@@ -28,7 +28,7 @@ static bool narrow_to_bytes(image *picture, uint32_t channels, failure *why) {
         return false;
     const float *values = picture->pixels;
     bool ok = true;
-    for (size_t i = 0; ok && i < (size_t)narrow.width * narrow.height * channels; i++) {
+    for (size_t i = 0; ok && i < image_pixel_count(&narrow) * channels; i++) {
         ok = check_range(values[i], 0, 255, why) ||
              FAIL_IN(why, "pixels: the integer in column %zu, row %zu from the top",
                      i / channels % narrow.width, i / channels / narrow.width);

@@ -88,10 +88,9 @@ static bool is_turn(const field *row) {
 
 static bool replace_track(scene *s, const track_change *change, keyframes **keys, failure *why) {
     const field *row = change->model.row;
-    uint32_t earlier = *keys ? (*keys)->starts[(*keys)->track_count] : 0;
     key_list list = {0};
     bool ok = true;
-    for (uint32_t i = 0; ok && i < earlier; i++)
+    for (uint32_t i = 0; ok && i < keyframes_count(*keys); i++)
         if ((*keys)->keys[i].row != row && !(is_turn((*keys)->keys[i].row) && is_turn(row)))
             ok = ARRAY_PUSH(list, (*keys)->keys[i]) || FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; ok && i < change->count; i++) {

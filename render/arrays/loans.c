@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "device/math/rows.h"
+#include "scene/util/array.h"
 
 void array_copy(device *dev, const caller_array *to, const caller_array *from, uint32_t rows) {
     if (!to->on_gpu && !from->on_gpu) {
@@ -81,7 +82,7 @@ void array_fetch(device *dev, const caller_array *to, device_buffer from, array_
 
 static device_buffer begin_loan(array_loans *loans, caller_array owed, array_layout dense,
                                 uint32_t rows) {
-    if (loans->count == sizeof loans->items / sizeof *loans->items) {
+    if (loans->count == COUNT_OF(loans->items)) {
         device_fail(loans->dev, "too many arrays in one call");
         return (device_buffer){0};
     }

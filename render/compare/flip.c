@@ -56,7 +56,7 @@ static float median(const float *values, size_t count) {
 // median so. `scratch` holds a float a pixel.
 static exposure_range choose_exposures(const image *reference, float *scratch) {
     const vec4 *pixels = reference->pixels;
-    size_t count = (size_t)reference->width * reference->height;
+    size_t count = image_pixel_count(reference);
     float brightest = 0.0f;
     for (size_t i = 0; i < count; i++) {
         scratch[i] = clampf(luminance(v4_xyz(pixels[i])), FLT_EPSILON, FLT_MAX);
@@ -157,7 +157,7 @@ bool flip_errors(const image *reference, const image *test, bool hdr, float *err
         .tiles_across = (reference->width + FLIP_TILE - 1) / FLIP_TILE,
         .errors = errors,
     };
-    memset(errors, 0, (size_t)reference->width * reference->height * sizeof *errors);
+    memset(errors, 0, image_pixel_count(reference) * sizeof *errors);
     size_t tiles_down = (reference->height + FLIP_TILE - 1) / FLIP_TILE;
     parallel_for(job.tiles_across * tiles_down, compare_tile, &job);
     return !job.out_of_memory || FAIL_OUT_OF_MEMORY(why);

@@ -15,7 +15,7 @@ static vec3 heat_color(float error) {
 bool comparison_heat_map(const comparison *result, pixel_format format, image *map, failure *why) {
     if (!image_create(map, result->width, result->height, format, why))
         return false;
-    for (size_t i = 0; i < (size_t)map->width * map->height; i++) {
+    for (size_t i = 0; i < image_pixel_count(map); i++) {
         float error = result->error_map[i];
         if (format == PIXELS_RGBA32F) {
             ((vec4 *)map->pixels)[i] = v4(error, error, error, 1.0f);

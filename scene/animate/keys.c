@@ -115,7 +115,7 @@ bool keyframes_have(const keyframes *all, const char *member) {
 }
 
 void keyframes_rescale(keyframes *all, const char *member, const double offset[3], double factor) {
-    for (uint32_t i = 0; all && i < all->starts[all->track_count]; i++) {
+    for (uint32_t i = 0; i < keyframes_count(all); i++) {
         keyframe *key = &all->keys[i];
         for (size_t c = 0; strcmp(key->row->key, member) == 0 && c < field_width(key->row); c++)
             key->value[c] = (key->value[c] + (offset ? offset[c] : 0)) * factor;

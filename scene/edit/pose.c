@@ -88,7 +88,7 @@ static pose scaled(pose p, affine to_group, const motion *by) {
     dvec3 growth = d3(d3_dot(arm, axes.x) * (factors.x - 1), d3_dot(arm, axes.y) * (factors.y - 1),
                       d3_dot(arm, axes.z) * (factors.z - 1));
     p.position = d3_add(p.position, affine_vector(axes, growth));
-    p.scale = d3(p.scale.x * factors.x, p.scale.y * factors.y, p.scale.z * factors.z);
+    p.scale = d3_mul(p.scale, factors);
     p.scale = d3_tidy(p.scale, fmin(fabs(p.scale.x), fmin(fabs(p.scale.y), fabs(p.scale.z))));
     return p;
 }

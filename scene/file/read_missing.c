@@ -103,7 +103,7 @@ void size_placeholders(scene *s, bool has_camera) {
     dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
     double extent = has_camera              ? camera_distance(&s->camera)
                     : dbox_is_empty(bounds) ? 0
-                                            : d3_length(d3_sub(bounds.max, bounds.min));
+                                            : d3_length(dbox_extent(bounds));
     double side = extent > 0 ? PLACEHOLDER_SHARE * extent : 1;
     for (uint32_t i = s->objects.count; i-- > 0;) {
         if (!scene_object_is_missing(s, &s->objects.items[i]))

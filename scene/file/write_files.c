@@ -61,11 +61,11 @@ void scene_take_side_files(scene *s, const char *path) {
 static bool store(const char *scene_path, const char *extension, encoded_image content,
                   path_text *stored, failure *why) {
     set_key hash = key_of_name((span){content.bytes, content.bytes + content.size});
-    path_text owner = path_absolute(scene_path);
+    path_text folder = scene_side_folder(path_absolute(scene_path).text);
     for (uint32_t attempt = 0;; attempt++) {
-        snprintf(stored->text, sizeof stored->text, "%.*s.files/%08x%08x%s",
-                 (int)path_stem_length(owner.text), owner.text, hash.a ^ hash.c, hash.b + attempt,
-                 extension);
+        char name[32];
+        snprintf(name, sizeof name, "%08x%08x%s", hash.a ^ hash.c, hash.b + attempt, extension);
+        *stored = path_within(folder.text, name);
         if (access(stored->text, F_OK) != 0)
             return file_make_folders(stored->text, why) &&
                    file_write(stored->text, content.bytes, content.size, why);

@@ -71,6 +71,6 @@ bool scene_glows_too_little(const scene *s) {
     if (!scene_visit(s, 0, s->objects.count, add_glow, &total))
         return false;
     dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
-    double diagonal = d3_length(d3_sub(bounds.max, bounds.min));
+    double diagonal = d3_length(dbox_extent(bounds));
     return total.power < 0.002 * diagonal * diagonal;
 }

@@ -100,7 +100,7 @@ lamplight scene_measure_lamplight(const scene *s) {
     if (!v.census.lights)
         return (lamplight){0};
     dbox bounds = scene_rough_bounds(s, 0, s->objects.count);
-    v.fixture_reach = FIXTURE_REACH * d3_length(d3_sub(bounds.max, bounds.min));
+    v.fixture_reach = FIXTURE_REACH * d3_length(dbox_extent(bounds));
     scene_visit(s, 0, s->objects.count, gather_light, &v);
     scene_visit(s, 0, s->objects.count, survey_part, &v);
     sort_doubles(v.irradiances, v.lit_count);

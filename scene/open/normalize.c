@@ -33,8 +33,8 @@ void scene_normalize(scene *s) {
         scene_leave_out_strays(&still, &bounds);
     if (dbox_is_empty(bounds))
         return;
-    dvec3 size = d3_sub(bounds.max, bounds.min), center = d3_add(bounds.min, d3_scale(size, 0.5));
-    double longest = fmax(size.x, fmax(size.y, size.z)), factor = longest > 0 ? 1 / longest : 1;
+    dvec3 size = dbox_extent(bounds), center = d3_add(bounds.min, d3_scale(size, 0.5));
+    double longest = d3_largest(size), factor = longest > 0 ? 1 / longest : 1;
     s->normalized = (normalization){factor, d3_scale(center, -factor)};
     for (uint32_t i = 0; i < s->objects.count; i++) {
         scene_object *object = &s->objects.items[i];

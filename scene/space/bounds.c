@@ -41,12 +41,9 @@ static dvec3 shape_reach(shape_kind shape, affine t) {
 }
 
 static dbox bounds_of_corners(aabb box, affine t) {
-    dbox bounds = dbox_empty();
-    for (int corner = 0; corner < 8; corner++) {
-        dvec3 point = d3(corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                         corner & 4 ? box.max.z : box.min.z);
-        bounds = dbox_grow(bounds, affine_point(t, point));
-    }
+    dbox own = {d3_from_float(box.min), d3_from_float(box.max)}, bounds = dbox_empty();
+    for (unsigned corner = 0; corner < 8; corner++)
+        bounds = dbox_grow(bounds, affine_point(t, dbox_corner(own, corner)));
     return bounds;
 }
 
@@ -172,7 +169,7 @@ dbox scene_swept_bounds(const scene *s, affine transform) {
 
 dvec3 scene_center(const scene *s) {
     dbox bounds = scene_swept_bounds(s, affine_identity());
-    return dbox_is_empty(bounds) ? d3(0, 0, 0) : d3_scale(d3_add(bounds.min, bounds.max), 0.5);
+    return dbox_is_empty(bounds) ? d3(0, 0, 0) : dbox_center(bounds);
 }
 
 double triangle_area(const mesh *geometry, uint32_t triangle, affine transform) {

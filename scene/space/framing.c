@@ -16,7 +16,7 @@ void camera_look_from_corner(camera *view, up_axis up) {
 void camera_frame(camera *view, up_axis up, dbox bounds, double aspect) {
     if (dbox_is_empty(bounds))
         bounds = (dbox){{-1, -1, -1}, {1, 1, 1}};
-    dvec3 center = d3_scale(d3_add(bounds.min, bounds.max), 0.5);
+    dvec3 center = dbox_center(bounds);
     dvec3 half = d3_sub(bounds.max, center);
     if (d3_length(half) == 0)
         half = d3(1, 1, 1);

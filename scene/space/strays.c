@@ -65,7 +65,7 @@ bool scene_leave_out_strays(const scene *s, dbox *bounds) {
         !scene_visit(s, 0, s->objects.count, take_sample, &search))
         return false;
     search.most = crowd_of(&search.sample);
-    double size = d3_length(d3_sub(bounds->max, bounds->min));
+    double size = d3_length(dbox_extent(*bounds));
     if (!crowd_is_lost_in(search.most, size))
         return false;
     scene_visit(s, 0, s->objects.count, sort_items, &search);

@@ -11,22 +11,17 @@ static vec3 finite_or_zero(vec3 v) {
     return v3_is_finite(v) ? v : v3_all(0.0f);
 }
 
-static bool allocate_mesh(const struct aiMesh *source, mesh *geometry) {
-    size_t count = source->mNumVertices;
-    geometry->indices = calloc(source->mNumFaces, 3 * sizeof(uint32_t));
-    geometry->positions = calloc(count, sizeof(vec3));
-    bool ok = geometry->indices && geometry->positions;
-    if (source->mNormals)
-        ok &= (geometry->normals = calloc(count, sizeof(vec3))) != NULL;
-    if (source->mColors[0])
-        ok &= (geometry->colors = calloc(count, sizeof(vec4))) != NULL;
-    for (int set = 0; set < 2 && source->mTextureCoords[set]; set++)
-        ok &= (geometry->uvs[set] = calloc(count, sizeof(vec2))) != NULL;
-    return ok;
+static bool allocate_vertices(const struct aiMesh *source, mesh *geometry) {
+    geometry->vertex_count = source->mNumVertices;
+    vertex_arrays wanted = {source->mNormals, source->mTextureCoords[0], source->mColors[0]};
+    return mesh_allocate_vertices(geometry, wanted) &&
+           (!wanted.uvs || !source->mTextureCoords[1] ||
+            (geometry->uvs[1] = calloc(geometry->vertex_count, sizeof(vec2))));
 }
 
 static bool convert_vertices(const conversion *c, const struct aiMesh *source, mesh *geometry) {
-    geometry->vertex_count = source->mNumVertices;
+    if (!allocate_vertices(source, geometry))
+        return FAIL_OUT_OF_MEMORY(c->why);
     for (uint32_t v = 0; v < geometry->vertex_count; v++) {
         geometry->positions[v] = to_vec3(source->mVertices[v]);
         if (!v3_is_finite(geometry->positions[v]))
@@ -68,7 +63,7 @@ static void check_precision(const conversion *c, const struct aiMesh *source,
 static bool convert_mesh(const conversion *c, const struct aiMesh *source, mesh *geometry) {
     if (!source->mNumFaces || !source->mNumVertices)
         return true;
-    if (!allocate_mesh(source, geometry))
+    if (!(geometry->indices = calloc(source->mNumFaces, 3 * sizeof(uint32_t))))
         return FAIL_OUT_OF_MEMORY(c->why);
     for (unsigned f = 0; f < source->mNumFaces; f++) {
         const struct aiFace *face = &source->mFaces[f];

@@ -36,7 +36,7 @@ static uint32_t column_numbered(const ply_element *element, const char *stem, ui
 static const char *missing_property(const ply_element *element) {
     static const char *const needed[] = {"f_dc_0",  "f_dc_1", "f_dc_2", "opacity", "scale_0",
                                          "scale_1", "rot_0",  "rot_1",  "rot_2",   "rot_3"};
-    for (size_t i = 0; i < sizeof needed / sizeof *needed; i++)
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (column_named(element, needed[i]) == NO_INDEX)
             return needed[i];
     return NULL;

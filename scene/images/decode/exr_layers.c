@@ -1,5 +1,7 @@
 #include "scene/images/decode/exr_layers.h"
 
+#include "scene/util/array.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +65,7 @@ static layer_rank rank_of(const exr_layer *layer, const char *name) {
         return RANK_GREY;
     if (!*name || strcmp(name, "Composite.Combined") == 0)
         return RANK_MAIN;
-    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (strcasecmp(last_word(name), usual[i]) == 0)
             return RANK_PICTURE;
     return layer->channels[1] ? RANK_COLOR : RANK_GREY;

@@ -129,7 +129,7 @@ bool decode_radiance(image_source file, image *picture, failure *why) {
     if (!values)
         return FAIL_OUT_OF_MEMORY(why);
     picture->pixels = values;
-    for (size_t i = (size_t)picture->width * picture->height; i-- > 0;) {
+    for (size_t i = image_pixel_count(picture); i-- > 0;) {
         memmove(values + 4 * i, values + 3 * i, 3 * sizeof(float));
         values[4 * i + 3] = 1.0f;
     }

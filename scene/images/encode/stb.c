@@ -61,7 +61,7 @@ static void choose_png_filter(void) {
 
 bool encode_png(const image *picture, encoded_image *out, failure *why) {
     const uint8_t *rgba = picture->pixels;
-    size_t count = (size_t)picture->width * picture->height;
+    size_t count = image_pixel_count(picture);
     uint8_t *rgb = malloc(count * 3 + 1);
     if (!rgb)
         return FAIL_OUT_OF_MEMORY(why);
@@ -94,7 +94,7 @@ bool encode_jpeg(const image *picture, encoded_image *out, failure *why) {
 
 bool encode_hdr(const image *picture, encoded_image *out, failure *why) {
     const float *rgba = picture->pixels;
-    size_t count = (size_t)picture->width * picture->height;
+    size_t count = image_pixel_count(picture);
     for (size_t i = 0; i < count * 4; i++)
         if (i % 4 != 3 && !(rgba[i] >= 0.0f && rgba[i] < 0x1p127f))
             return FAIL(why, STATUS_OUTPUT, "pixel %zu,%zu: this format cannot hold %g; use .exr",

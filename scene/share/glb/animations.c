@@ -214,7 +214,7 @@ typedef struct survey {
 
 static void survey_keys(survey *found, const keyframes *all) {
     found->sources += all != NULL;
-    for (uint32_t i = 0; all && i < all->starts[all->track_count]; i++) {
+    for (uint32_t i = 0; i < keyframes_count(all); i++) {
         found->start = fmin(found->start, all->keys[i].time);
         found->end = fmax(found->end, all->keys[i].time);
     }

@@ -10,10 +10,8 @@
 #define WIDEST_DEGREES 120.0 // for a lens that is not flat
 
 static bool is_same_camera(const named_camera *a, const named_camera *b) {
-    for (const field *row = camera_fields; row->key; row++)
-        if (row->type != FIELD_SPECIAL && field_differs(row, &a->view, &b->view))
-            return false;
-    return a->motion.keys == b->motion.keys && a->motion.carrier == b->motion.carrier &&
+    return cameras_equal(&a->view, &b->view) && a->motion.keys == b->motion.keys &&
+           a->motion.carrier == b->motion.carrier &&
            (!a->motion.carrier || a->motion.carried == b->motion.carried);
 }
 
@@ -48,7 +46,7 @@ static json_t *describe_lens(const glb *g, const camera *view, dbox bounds) {
         bounds = dbox_grow(dbox_grow(bounds, view->eye), view->target);
         return json_pack("{ss s{sf sf sf sf}}", "type", "orthographic", "orthographic", "xmag",
                          view->height / 2 * aspect, "ymag", view->height / 2, "znear", near, "zfar",
-                         10 * d3_length(d3_sub(bounds.max, bounds.min)));
+                         10 * d3_length(dbox_extent(bounds)));
     }
     double degrees =
         view->projection == PROJECTION_PERSPECTIVE
