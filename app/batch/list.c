@@ -34,13 +34,9 @@ static bool read_text(const char *path, file_contents *text, failure *why) {
         fclose(stream);
     if (!ok)
         return FAIL_IN(why, "cannot read");
-    if (file_is_utf16(*text)) {
-        file_contents wide = *text;
-        ok = file_decode_utf16(wide, STRAY_REFUSED, text, why);
-        file_contents_free(&wide);
-    }
-    return ok && (strlen(text->bytes) == text->size ||
-                  FAIL(why, STATUS_INPUT, "not a list of files, one a line"));
+    return file_recode_if_utf16(text, why) &&
+           (strlen(text->bytes) == text->size ||
+            FAIL(why, STATUS_INPUT, "not a list of files, one a line"));
 }
 
 // Drops the spaces around a word, and the quotes that spreadsheets and Windows put around it.

@@ -100,14 +100,8 @@ bool json_document_read_deferring(const char *path, const char *key, json_docume
     *document = (json_document){.path = path, .deferred_key = key};
     if (!file_read(path, &document->contents, why))
         return false;
-    if (file_is_utf16(document->contents)) {
-        file_contents wide = document->contents;
-        bool decoded = file_decode_utf16(wide, STRAY_REFUSED, &document->contents, why);
-        file_contents_free(&wide);
-        if (!decoded)
-            return FAIL_IN(why, "%s", document->path);
-    }
-    if (!file_check_not_impostor(document->contents, why) ||
+    if (!file_recode_if_utf16(&document->contents, why) ||
+        !file_check_not_impostor(document->contents, why) ||
         !json_check_brackets(document->contents.bytes, document->contents.size, why))
         return FAIL_IN(why, "%s", document->path);
     if (document->contents.size > LARGE_FILE && !json_skip_value(text_start(document)))

@@ -76,6 +76,15 @@ bool file_decode_utf16(file_contents file, stray_byte stray, file_contents *text
                 errno == EILSEQ ? "it holds half a letter" : "iconv lacks its module");
 }
 
+bool file_recode_if_utf16(file_contents *file, failure *why) {
+    if (!file_is_utf16(*file))
+        return true;
+    file_contents wide = *file;
+    bool ok = file_decode_utf16(wide, STRAY_REFUSED, file, why);
+    file_contents_free(&wide);
+    return ok;
+}
+
 // By way of UTF-16, since from UTF-8 to itself iconv would pass codes beyond Unicode's last.
 char *utf8_copy(const char *text, stray_byte stray) {
     size_t ascii = 0;

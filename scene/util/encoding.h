@@ -22,6 +22,8 @@ bool file_is_utf16(file_contents file);
 // Leaves out the mark and any odd last byte. Half a surrogate pair is refused or dropped. The
 // caller frees `text`.
 bool file_decode_utf16(file_contents file, stray_byte stray, file_contents *text, failure *why);
+// The same in place, refusing strays. Other text stays as it is.
+bool file_recode_if_utf16(file_contents *file, failure *why);
 
 // A copy that is valid UTF-8, by one of the STRAY_AS rules. The caller frees it; NULL when out of
 // memory.
