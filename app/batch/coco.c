@@ -3,7 +3,6 @@
 #include "app/batch/categories.h"
 #include "render/shot/masks.h"
 #include "scene/util/parallel.h"
-#include "scene/util/text.h"
 
 typedef struct coco_image {
     uint32_t view, width, height;
@@ -81,8 +80,7 @@ static void write_annotation(coco_file *coco, const coco_annotation *found) {
     write_box(w, "bbox", found->box);
     write_count(w, "area", found->area);
     write_count(w, "instance", found->instance);
-    write_item(w, "visible_share");
-    write_text(w, "%s", format_double(found->share).text);
+    write_double(w, "visible_share", found->share);
     write_box(w, "whole_box", found->whole_box);
     write_segmentation(w, shown.width, shown.height, found->runs);
     write_close(w, '}', outer);

@@ -15,9 +15,7 @@ typedef struct ray_row {
 } ray_row;
 
 static caller_array column(void *first, number_type type, uint32_t width) {
-    array_layout layout = dense_layout(type, width);
-    layout.steps[0] = sizeof(ray_row);
-    return host_array(first, layout);
+    return host_column(first, dense_layout(type, width), sizeof(ray_row));
 }
 
 static bool cast(renderer *r, const scene *s, ray_row *rows, uint32_t count, failure *why) {

@@ -38,19 +38,15 @@ static bool give_calibration(const sized_camera *shown, up_axis up, void *array,
     if (!array)
         return true;
     calibration k = camera_calibration(shown);
-    affine m = camera_to_world(view, up, AXES_OF_OPENCV);
     raysmith_calibration *given = (raysmith_calibration *)array + index;
     *given = (raysmith_calibration){
         .K = {{k.fx, 0, k.cx - 0.5}, {0, k.fy, k.cy - 0.5}, {0, 0, 1}},
-        .camera_to_world = {{m.x.x, m.y.x, m.z.x, m.origin.x},
-                            {m.x.y, m.y.y, m.z.y, m.origin.y},
-                            {m.x.z, m.y.z, m.z.z, m.origin.z},
-                            {0, 0, 0, 1}},
         .lens = view->projection == PROJECTION_FISHEYE           ? RAYSMITH_LENS_FISHEYE
                 : view->projection == PROJECTION_EQUIRECTANGULAR ? RAYSMITH_LENS_EQUIRECTANGULAR
                                                                  : RAYSMITH_LENS_PERSPECTIVE,
         .width = shown->width,
         .height = shown->height};
+    affine_to_matrix(camera_to_world(view, up, AXES_OF_OPENCV), given->camera_to_world);
     coefficient_list listed = camera_coefficients(view);
     memcpy(given->distortion, listed.values, sizeof given->distortion);
     return true;

@@ -53,6 +53,11 @@ static inline vec3 v3_from_array(const float values[3]) {
     return v3(values[0], values[1], values[2]);
 }
 
+static inline void affine_to_matrix(affine transform, double matrix[4][4]) {
+    const double rows[3][4] = AFFINE_ROWS(transform), last[4] = {0, 0, 0, 1};
+    memcpy(mempcpy(matrix, rows, sizeof rows), last, sizeof last);
+}
+
 // Initialises an array of three.
 #define XYZ(v)                                                                                     \
     { (v).x, (v).y, (v).z }

@@ -75,12 +75,8 @@ static bool get_poses(const raysmith_scene *scene, const object_batch *batch,
     for (uint32_t row = 0, index; row < batch->count; row++) {
         if (!find_in_batch(scene, batch, row, &index, why))
             return false;
-        affine t = pose_to_affine(scene->draft.scene.objects.items[index].pose);
-        const double matrix[4][4] = {{t.x.x, t.y.x, t.z.x, t.origin.x},
-                                     {t.x.y, t.y.y, t.z.y, t.origin.y},
-                                     {t.x.z, t.y.z, t.z.z, t.origin.z},
-                                     {0, 0, 0, 1}};
-        memcpy(matrices[row], matrix, sizeof matrix);
+        affine_to_matrix(pose_to_affine(scene->draft.scene.objects.items[index].pose),
+                         matrices[row]);
     }
     return true;
 }

@@ -17,7 +17,13 @@ static inline caller_array host_array(const void *data, array_layout layout) {
     return (caller_array){.data = (void *)data, .layout = layout};
 }
 
-// The same from a later row on.
+// One member of each of a row of records, which lie `stride` bytes apart.
+static inline caller_array host_column(void *first, array_layout layout, size_t stride) {
+    layout.steps[0] = (int64_t)stride;
+    return host_array(first, layout);
+}
+
+// An array from a later row on.
 static inline caller_array array_from_row(caller_array whole, uint32_t row) {
     whole.layout.first_row += row;
     return whole;

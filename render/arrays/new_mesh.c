@@ -100,9 +100,8 @@ static bool take_shape(depot *d, const new_mesh *given, dvec3 origin, mesh *made
 // Into the floats that lie `stride` bytes apart from `first` on.
 static bool read_spaced(depot *d, const new_mesh *given, const caller_array *from, void *first,
                         size_t stride, failure *why) {
-    caller_array own =
-        host_array(first, dense_matrices(NUMBER_FLOAT32, from->layout.height, from->layout.width));
-    own.layout.steps[0] = (int64_t)stride;
+    caller_array own = host_column(
+        first, dense_matrices(NUMBER_FLOAT32, from->layout.height, from->layout.width), stride);
     return depot_copy(d, &own, from, (uint32_t)given->vertex_count, given->stream, why);
 }
 

@@ -8,9 +8,8 @@ static bool copy_name(const char *name, char **copy) {
 }
 
 static caller_array column_of_rows(uint32_t *first, uint32_t width) {
-    caller_array column = host_array(first, dense_layout(NUMBER_INT32, width));
+    caller_array column = host_column(first, dense_layout(NUMBER_INT32, width), sizeof(object_row));
     column.name = "the objects' table";
-    column.layout.steps[0] = sizeof(object_row);
     return column;
 }
 
@@ -73,9 +72,7 @@ static void write_row(json_writer *w, const object_table *table, const object_ma
     write_matrix(w, "object_to_camera", affine_multiply(table->world_to_camera, row->to_world));
     write_count(w, "visible_pixels", row->visible_pixels);
     write_count(w, "whole_pixels", row->whole_pixels);
-    write_item(w, "visible_share");
-    write_text(w, "%s",
-               format_double((double)row->visible_pixels / maxu(row->whole_pixels, 1)).text);
+    write_double(w, "visible_share", (double)row->visible_pixels / maxu(row->whole_pixels, 1));
     write_box(w, "visible_box", row->visible_box);
     write_box(w, "whole_box", row->whole_box);
     char *runs = mask_encode(masks, id);

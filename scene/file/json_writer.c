@@ -79,6 +79,11 @@ void write_count(json_writer *w, const char *key, uint32_t count) {
     write_text(w, "%u", count);
 }
 
+void write_double(json_writer *w, const char *key, double number) {
+    write_item(w, key);
+    write_text(w, "%s", format_double(number).text);
+}
+
 static void write_number(json_writer *w, const field *row, double number) {
     number_text digits =
         field_holds_floats(row) ? format_float((float)number) : format_double(number);

@@ -34,6 +34,7 @@ void write_string(json_writer *w, const char *text);
 // Each is a whole item. A NULL word is null.
 void write_word(json_writer *w, const char *key, const char *word);
 void write_count(json_writer *w, const char *key, uint32_t count);
+void write_double(json_writer *w, const char *key, double number);
 
 // Fails on a value that the reader would refuse.
 void write_field(json_writer *w, const field *row, field_value value);

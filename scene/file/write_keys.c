@@ -1,5 +1,4 @@
 #include "scene/file/writer.h"
-#include "scene/util/text.h"
 
 static void write_member(json_writer *w, const keyframe *key) {
     if (key->row->type != FIELD_SPECIAL) {
@@ -8,10 +7,8 @@ static void write_member(json_writer *w, const keyframe *key) {
     }
     write_item(w, key->row->key);
     bool outer = write_open(w, '[', false);
-    for (int i = 0; i < 4; i++) {
-        write_item(w, NULL);
-        write_text(w, "%s", format_double(key->value[i]).text);
-    }
+    for (int i = 0; i < 4; i++)
+        write_double(w, NULL, key->value[i]);
     write_close(w, ']', outer);
 }
 

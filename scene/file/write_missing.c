@@ -1,6 +1,5 @@
 // What a scene file said about mesh files that are missing, written back as it was read.
 #include "scene/file/writer.h"
-#include "scene/util/text.h"
 
 // It may be a mesh file that holds the image.
 static void write_texture_file(writer *w, const char *key, const char *path) {
@@ -43,12 +42,11 @@ static void write_value(writer *w, const char *key, json_t *value, nesting level
         bool outer = write_open(&w->json, json_is_array(value) ? '[' : '{', level == IN_OBJECT);
         write_members(w, value, level + 1);
         write_close(&w->json, json_is_array(value) ? ']' : '}', outer);
+    } else if (json_is_number(value)) {
+        write_double(&w->json, key, json_number_value(value));
     } else {
         write_item(&w->json, key);
-        write_text(&w->json, "%s",
-                   json_is_number(value) ? format_double(json_number_value(value)).text
-                   : json_is_true(value) ? "true"
-                                         : "false");
+        write_text(&w->json, json_is_true(value) ? "true" : "false");
     }
 }
 
