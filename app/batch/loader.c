@@ -7,8 +7,7 @@ void loader_init(loader *l, const plan *p) {
 // Finds out before the first picture is rendered whether it could be written.
 static bool check_writable(const plan *p, const shot_files *files, failure *why) {
     for (uint32_t i = 0; i < files->count; i++)
-        if ((!p->lone && !file_make_folders(files->paths[i], why)) ||
-            !file_check_writable(files->paths[i], why))
+        if (!plan_check_writable(p, files->paths[i], why))
             return false;
     return true;
 }

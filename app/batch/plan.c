@@ -258,6 +258,10 @@ bool plan_list_files(const plan *p, uint32_t input, uint32_t picture, shot_files
     return files->has_transforms = ok;
 }
 
+bool plan_check_writable(const plan *p, const char *path, failure *why) {
+    return (p->lone || file_make_folders(path, why)) && file_check_writable(path, why);
+}
+
 bool plan_keeps(const plan *p, const shot_files *files) {
     if (!p->skip_existing)
         return false;

@@ -50,5 +50,7 @@ bool plan_has_stats_file(const plan *p);
 // An input's first picture brings the transforms.
 bool plan_list_files(const plan *p, uint32_t input, uint32_t picture, shot_files *files,
                      failure *why);
+// Makes the folders that lead to an output, unless the picture is a lone one, and tries it.
+bool plan_check_writable(const plan *p, const char *path, failure *why);
 // Whether --skip-existing takes them for finished.
 bool plan_keeps(const plan *p, const shot_files *files);

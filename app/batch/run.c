@@ -280,13 +280,9 @@ static bool render_inputs(render_job *job, failure *why) {
     return collect_all(job, ok, why);
 }
 
-static bool check_writable(const plan *p, const char *path, failure *why) {
-    return (p->lone || file_make_folders(path, why)) && file_check_writable(path, why);
-}
-
 static bool check_last_files_writable(const plan *p, failure *why) {
-    return (!plan_has_stats_file(p) || check_writable(p, p->stats.text, why)) &&
-           (!p->coco.text[0] || check_writable(p, p->coco.text, why));
+    return (!plan_has_stats_file(p) || plan_check_writable(p, p->stats.text, why)) &&
+           (!p->coco.text[0] || plan_check_writable(p, p->coco.text, why));
 }
 
 static bool run_job(render_job *job, failure *why) {
