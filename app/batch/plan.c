@@ -3,9 +3,7 @@
 #include "app/batch/list.h"
 #include "app/batch/whole.h"
 #include "scene/file/scene_file.h"
-#include "scene/file/schema.h"
 #include "scene/util/encoding.h"
-#include "scene/util/text.h"
 
 enum {
     MOST_PICTURES = 1 << 28

@@ -9,7 +9,6 @@
 
 #include "scene/image.h"
 #include "scene/images/read.h"
-#include "scene/util/array.h"
 #include "scene/util/files.h"
 
 enum {

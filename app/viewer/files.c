@@ -10,7 +10,6 @@
 #include "app/editor/time_actions.h"
 #include "app/viewer/viewer.h"
 #include "scene/file/scene_file.h"
-#include "scene/open/open.h"
 
 void viewer_carry_out_intent(viewer *v) {
     intent wanted = v->intent;

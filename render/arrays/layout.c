@@ -2,7 +2,7 @@
 
 #include "device/math/rows.h"
 
-uint32_t number_bytes(number_type type) {
+static uint32_t number_bytes(number_type type) {
 #define INTEGER_BYTES(name, c_type, ...) sizeof(c_type),
     static const uint8_t bytes[] = {sizeof(float), sizeof(double), INTEGER_LIST(INTEGER_BYTES)};
     return bytes[type];

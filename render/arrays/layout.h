@@ -3,8 +3,6 @@
 
 #include "device/data/array.h"
 
-uint32_t number_bytes(number_type type);
-
 // Rows of `width` numbers, end to end.
 array_layout dense_layout(number_type type, uint32_t width);
 array_layout dense_matrices(number_type type, uint32_t height, uint32_t width);

@@ -62,8 +62,8 @@ void array_store(device *dev, device_buffer to, array_layout dense, const caller
     }
 }
 
-void array_fetch(device *dev, const caller_array *to, device_buffer from, array_layout dense,
-                 uint32_t rows) {
+static void array_fetch(device *dev, const caller_array *to, device_buffer from, array_layout dense,
+                        uint32_t rows) {
     size_t bytes = rows * layout_row_bytes(&dense);
     if (is_within_reach(dev, to)) {
         launch_copy_rows(dev, work_exactly(rows),

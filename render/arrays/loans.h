@@ -29,10 +29,8 @@ device_buffer loan_dense_output(array_loans *loans, const caller_array *array, u
 // Hands over what was written. Waits only if an array is the host's.
 void loans_return(array_loans *loans);
 
-// Converts an array into a buffer of the `dense` layout, or back.
+// Converts an array into a buffer of the `dense` layout.
 void array_store(device *dev, device_buffer to, array_layout dense, const caller_array *from,
-                 uint32_t rows);
-void array_fetch(device *dev, const caller_array *to, device_buffer from, array_layout dense,
                  uint32_t rows);
 
 // Converts rows as copy_row() does. Waits if either array is the host's.

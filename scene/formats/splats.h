@@ -9,5 +9,3 @@ const char *splat_flaw(const mesh *set, size_t index);
 // Adds the set, and a material that leaves its colours as they are. Takes over `set`, even on
 // failure.
 bool model_add_splats(model *loaded, mesh *set, dvec3 origin, failure *why);
-
-#define HIGH_HARMONICS_IGNORED "harmonics above degree 3 are ignored"

@@ -187,7 +187,8 @@ bool spz_read(const char *path, file_contents file, model *loaded, failure *why)
     for (size_t i = 0; ok && i < p.count; i++)
         unpack_splat(&p, i, &set);
     if (ok && p.degree > MOST_SPLAT_DEGREE)
-        warn(&loaded->warnings, "%s: " HIGH_HARMONICS_IGNORED, path);
+        warn(&loaded->warnings, "%s: harmonics above degree %d are ignored", path,
+             MOST_SPLAT_DEGREE);
     if (ok && (p.flags & HAS_EXTENSIONS))
         warn(&loaded->warnings, "%s: its extensions are ignored; one of them may name other axes",
              path);

@@ -5,7 +5,8 @@
 #include "app/editor/open_actions.h"
 #include "app/viewer/panels/panels.h"
 
-int dialog_answers(const viewer *v, const char *const *labels) {
+// Draws a row of buttons, the usual answer first and Escape's last. Gives the one pressed, or -1.
+static int dialog_answers(const viewer *v, const char *const *labels) {
     int pressed = -1;
     ui_gap();
     for (int i = 0; labels[i]; i++) {

@@ -9,7 +9,6 @@
 
 #include "app/editor/output_actions.h"
 #include "app/viewer/ui/ui.h"
-#include "scene/file/scene_file.h"
 #include "scene/formats/read.h"
 #include "scene/share/pack.h"
 #include "scene/util/files.h"

@@ -35,8 +35,6 @@ void dialogs(viewer *v);
 // Each gives true when it has its answer.
 bool file_dialog(viewer *v);
 bool job_dialog(viewer *v);
-// Draws a row of buttons, the usual answer first and Escape's last. Gives the one pressed, or -1.
-int dialog_answers(const viewer *v, const char *const *labels);
 
 // The gizmo, the lights, the cameras and the compass.
 void overlay(viewer *v);
