@@ -2,7 +2,7 @@
 // the pending step; after a failure, roll that back.
 #pragma once
 
-#include "scene/edit/history.h"
+#include "scene/edit/selection.h"
 
 // Adds a top-level object, last.
 bool edit_add(draft *d, const scene_object *object, failure *why);
@@ -20,12 +20,3 @@ bool edit_ungroup(draft *d, uint32_t group, failure *why);
 bool object_can_split(const scene *s, uint32_t object);
 // Makes it a group with one child for each part. The picture stays the same.
 bool edit_split(draft *d, uint32_t object, failure *why);
-
-// Selects the top-most objects of [first, end), and no others.
-bool select_range(draft *d, uint32_t first, uint32_t end, failure *why);
-// Adds the object, in place of its selected ancestor or descendants, or else takes it out.
-bool select_toggle(draft *d, uint32_t object, failure *why);
-bool is_selected(const draft *d, uint32_t object);
-
-// In an ascending list, the place of the first item that is not below `value`.
-uint32_t index_list_search(const index_list *list, uint32_t value);
