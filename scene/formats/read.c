@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "device/data/bvh.h"
+#include "scene/formats/camera_targets.h"
 #include "scene/formats/mend.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/readers.h"
