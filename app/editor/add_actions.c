@@ -3,6 +3,7 @@
 
 #include "app/editor/landing.h"
 #include "app/editor/material_actions.h"
+#include "app/editor/rounding.h"
 #include "app/editor/stage.h"
 #include "scene/edit/tree.h"
 #include "scene/open/splat_look.h"

@@ -2,7 +2,7 @@
 
 #include "app/editor/actions.h"
 #include "app/editor/landing.h"
-#include "app/editor/stage.h"
+#include "app/editor/rounding.h"
 #include "scene/edit/pose.h"
 #include "scene/edit/tree.h"
 

@@ -5,7 +5,7 @@
 #include "app/editor/job.h"
 #include "app/editor/landing.h"
 #include "app/editor/material_actions.h"
-#include "app/editor/stage.h"
+#include "app/editor/rounding.h"
 #include "scene/formats/read.h"
 #include "scene/images/read.h"
 #include "scene/open/splat_look.h"

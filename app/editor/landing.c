@@ -1,5 +1,6 @@
 #include "app/editor/landing.h"
 
+#include "app/editor/rounding.h"
 #include "app/editor/stage.h"
 #include "scene/space/placement.h"
 

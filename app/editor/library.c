@@ -2,7 +2,7 @@
 
 #include "app/editor/material_actions.h"
 #include "app/editor/patterns.h"
-#include "app/editor/stage.h"
+#include "app/editor/rounding.h"
 #include "scene/edit/material.h"
 
 typedef struct library_entry {

@@ -1,6 +1,6 @@
 #include "app/editor/slide.h"
 
-#include "app/editor/stage.h"
+#include "app/editor/rounding.h"
 #include "app/editor/surfaces.h"
 #include "scene/edit/pose.h"
 

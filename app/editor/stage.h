@@ -12,11 +12,6 @@ scene_object stage_light(const scene *s, light_kind kind, double unit);
 // Shapes and lights are made for y up. `tilt` and `turn` are degrees about x and about the up axis.
 dvec3 upright_rotation(const scene *s, double tilt, double turn);
 
-// The largest of 1, 2 and 5 times a power of ten that is no more than `value`.
-double round_down(double value);
-// The nearest multiple of `step`, with no dust in its last digits.
-double round_to(double value, double step);
-dvec3 round_each(dvec3 v, double step);
 // A round length of which a few fill the view: at that distance, and at its target.
 double view_unit(const camera *view, double distance);
 double stage_unit(const scene *s);

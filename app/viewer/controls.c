@@ -8,7 +8,7 @@
 #include "app/editor/camera_actions.h"
 #include "app/editor/file_actions.h"
 #include "app/editor/material_actions.h"
-#include "app/editor/stage.h"
+#include "app/editor/rounding.h"
 #include "app/editor/time_actions.h"
 #include "scene/edit/tree.h"
 #include "scene/util/text.h"
