@@ -177,8 +177,7 @@ static bool check_elements(const ply_header *header, failure *why) {
                 word_is(header->elements.items[0].name, "chunk")
                     ? "; if they are compressed splats, convert them to a plain PLY or to SPZ"
                     : "");
-        if (element->kind != ELEMENT_VERTICES && element->kind != ELEMENT_OTHER && element->count &&
-            !has[ROLE_INDICES])
+        if (ply_holds_faces(element) && element->count && !has[ROLE_INDICES])
             return FAIL(why, STATUS_INPUT, "its faces lack a vertex_indices list");
         if (least && element->count > left / least)
             return FAIL(why, STATUS_INPUT,

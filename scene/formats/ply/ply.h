@@ -73,6 +73,10 @@ typedef struct ply_element {
     size_t least_size; // of a binary record: with every list empty
 } ply_element;
 
+static inline bool ply_holds_faces(const ply_element *element) {
+    return element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
+}
+
 typedef struct ply_header {
     bool is_text;
     bool is_swapped; // the byte order is not this machine's

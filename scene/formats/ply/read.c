@@ -17,10 +17,6 @@ typedef struct ply_reader {
     failure *why;
 } ply_reader;
 
-static bool holds_faces(const ply_element *element) {
-    return element->kind == ELEMENT_FACES || element->kind == ELEMENT_STRIPS;
-}
-
 // Asking for the colours or the size of points asks for points.
 static bool reads_splats(const ply_reader *reader) {
     return model_style_is_plain(&reader->loaded->style) && ply_find_splats(&reader->header);
@@ -43,7 +39,7 @@ static bool read_elements(ply_reader *reader) {
     cursor->rest = reader->header.body;
     bool has_faces = false;
     for (const ply_element *element = first; element < end; element++)
-        has_faces |= holds_faces(element) && element->count;
+        has_faces |= ply_holds_faces(element) && element->count;
     for (; vertices->kind != ELEMENT_VERTICES; vertices++)
         if (!skip_element(cursor, vertices, reader->why))
             return false;
@@ -58,9 +54,10 @@ static bool read_elements(ply_reader *reader) {
     for (const ply_element *element = first; element < end; element++) {
         if (element == vertices)
             cursor->rest = after_vertices;
-        else if (holds_faces(element) ? !ply_read_faces(cursor, element, &reader->vertices.geometry,
-                                                        &reader->faces, reader->why)
-                                      : !skip_element(cursor, element, reader->why))
+        else if (ply_holds_faces(element)
+                     ? !ply_read_faces(cursor, element, &reader->vertices.geometry, &reader->faces,
+                                       reader->why)
+                     : !skip_element(cursor, element, reader->why))
             return false;
     }
     return true;

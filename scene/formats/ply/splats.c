@@ -70,7 +70,7 @@ const ply_element *ply_find_splats(const ply_header *header) {
     splat_columns at;
     for (const ply_element *e = header->elements.items;
          e < header->elements.items + header->elements.count; e++) {
-        if ((e->kind == ELEMENT_FACES || e->kind == ELEMENT_STRIPS) && e->count)
+        if (ply_holds_faces(e) && e->count)
             return NULL;
         found = find_columns(e, &at) ? e : found;
     }
