@@ -3,10 +3,10 @@
 #include "scene/color_map.h"
 #include "scene/util/array.h"
 
-const char *const integrator_names[] = {"auto", "plain", NULL};
-const char *const lights_names[] = {"file", "none", NULL};
-const char *const look_names[] = {"auto", "plain", NULL};
-const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
+static const char *const integrator_names[] = {"auto", "plain", NULL};
+static const char *const lights_names[] = {"file", "none", NULL};
+static const char *const look_names[] = {"auto", "plain", NULL};
+static const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};
 const char *const up_axis_names[] = {"y", "z", "-y", NULL};
 static const char *const plain_environment_names[] = {"none", "sky", "studio", NULL};
 static_assert(COUNT_OF(tonemap_names) == TONEMAP_COUNT + 1, "a name for each");
