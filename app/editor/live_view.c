@@ -18,7 +18,6 @@ enum {
 
 static bool needs_restart(const view_request *a, const view_request *b) {
     return !cameras_equal(&a->camera, &b->camera) || a->mode != b->mode ||
-
            settings_compare(&a->settings, &b->settings) >= EFFECT_FILM;
 }
 
