@@ -53,6 +53,16 @@ class Materials(Case):
         self.sail.set_material(diffuse_transmission=0)
         assert_allclose(self.seen(), 0)
 
+    def test_a_value_that_is_given_with_its_texture_multiplies_it(self):
+        self.sail.set_material(
+            color=0,
+            specular=0,
+            sheen_color=0,
+            diffuse_transmission=0.5,
+            textures={"diffuse_transmission": np.full((2, 2), 0.5)},
+        )
+        assert_allclose(self.seen(), 0.25, rtol=0.05)
+
     def test_each_world_of_a_batch_keeps_what_is_extended(self):
         self.sail.set_material(specular=0, sheen_color=0, diffuse_transmission=0.5)
         colors = np.array([[[1.0, 0, 0]], [[0, 0, 1]]])

@@ -46,7 +46,8 @@ class Material:
         """Changes what is given, for all who have this material, and keeps the rest.
 
         `textures` maps slots, such as "color" or "normal", to images of (H, W) or (H, W, 3 or 4), or
-        to None for no image. Floats are linear, and bytes are sRGB in a slot for colours.
+        to None for no image. Floats are linear, and bytes are sRGB in a slot for colours. A slot's
+        first image makes the value of its name 1, unless that is given too.
         """
         before = {key: self[key] for key in values}
         try:
@@ -57,6 +58,8 @@ class Material:
                 self._scene.call(
                     "material_set_texture", self.id, encode(slot), pixels, loan.stream
                 )
+                if slot in values:  # a new texture has made it 1
+                    self[slot] = values[slot]
         except BaseException:
             for key, value in before.items():
                 self[key] = value
