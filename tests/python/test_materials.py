@@ -43,6 +43,11 @@ class Materials(Case):
             self.sail.variant = "Pink"
         self.assertEqual(self.sail.variant, "Blue")
 
+    def test_a_new_objects_material_changes_its_variant(self):
+        added = self.scene.add_file(MODEL, material={"color": 0.5}, variant="Blue")
+        shown = added.materials[0]
+        self.assertEqual((shown["color"], shown["dispersion"]), ((0.5, 0.5, 0.5), 1))
+
     def test_a_material_becomes_extended_and_plain_again(self):
         self.sail.set_material(color=0, specular=0, sheen_color=0)
         assert_allclose(self.seen(), 0)

@@ -133,8 +133,9 @@ class Scene:
             if properties.get("parent") is not None:
                 added.parent = properties.pop("parent")
                 added.pose = np.eye(4)
+            # Likewise, changes of material amend the variant.
             for name, value in sorted(
-                properties.items(), key=lambda item: item[0] != "pose"
+                properties.items(), key=lambda item: item[0] not in ("pose", "variant")
             ):
                 if name == "material" and isinstance(value, Mapping):
                     added.set_material(**value)
