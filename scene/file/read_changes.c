@@ -52,9 +52,11 @@ static bool fail_to_choose(const scene *s, const scene_model *source, json_node 
     const char *first = NULL;
     for (const model_part *part = source->parts; part < source->parts + source->part_count;
          part++) {
-        if (part->material != NO_INDEX) {
-            suggestion_consider(&guess, s->materials.items[part->material].name);
-            first = first ? first : s->materials.items[part->material].name;
+        for (uint32_t i = 0; part->material != NO_INDEX && i <= part->swap_count; i++) {
+            const char *name =
+                s->materials.items[part_choice(&source->variants, part, i).material].name;
+            suggestion_consider(&guess, name);
+            first = first ? first : name;
         }
     }
     return JSON_FAIL(node, why, "the file has no such material; try \"%s\", or \"*\" for all",

@@ -48,6 +48,10 @@ class Variants(ProgramTest):
         message = f"objects[0].variant: sail.gltf: {known}"
         self.assert_fails(INPUT, message, "info", "scene.json")
 
+    def test_a_misspelt_material_is_looked_for_in_every_variant(self):
+        self.write_scene(version=2, objects=[{**MESH, "materials": {"pant": {}}}])
+        self.assert_fails(INPUT, 'try "paint"', "info", "scene.json")
+
     def test_a_damaged_mapping_is_named(self):
         for good, bad, cause in [
             (
