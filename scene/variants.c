@@ -1,7 +1,5 @@
 #include "scene/variants.h"
 
-#include <string.h>
-
 #include "scene/util/name_search.h"
 
 void variant_set_free(variant_set *set) {
@@ -17,11 +15,4 @@ bool variant_find(const variant_set *set, const char *name, uint32_t *index, fai
     for (uint32_t i = 0; i < set->names.count; i++)
         name_search_offer(&search, set->names.items[i]);
     return name_search_end(&search, index, why);
-}
-
-bool variant_has_own_name(const variant_set *set, uint32_t index) {
-    uint32_t first = 0;
-    while (strcmp(set->names.items[first], set->names.items[index]) != 0)
-        first++;
-    return first == index;
 }

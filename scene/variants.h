@@ -11,7 +11,7 @@ typedef struct variant_swap {
 } variant_swap;
 
 typedef struct variant_set {
-    ARRAY(char *) names;
+    ARRAY(char *) names;       // no two alike
     ARRAY(variant_swap) swaps; // each part has a run of them
 } variant_set;
 
@@ -19,5 +19,3 @@ void variant_set_free(variant_set *set);
 
 // By its name or its number. Fails with STATUS_USAGE and the cause alone.
 bool variant_find(const variant_set *set, const char *name, uint32_t *index, failure *why);
-// Whether its name finds it, and not an earlier one.
-bool variant_has_own_name(const variant_set *set, uint32_t index);

@@ -44,7 +44,7 @@ static void write_clip(writer *w, const scene_object *object) {
 // Likewise.
 static void write_variant(writer *w, const scene_object *object) {
     const char *name = scene_object_variant(w->s, object);
-    if (is_utf8(name) && variant_has_own_name(scene_object_variants(w->s, object), object->variant))
+    if (is_utf8(name))
         write_word(&w->json, "variant", name);
     else
         write_count(&w->json, "variant", object->variant);

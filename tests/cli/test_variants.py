@@ -81,6 +81,13 @@ class Variants(ProgramTest):
         for variant, hue in ("Green", "g"), ("Blue", "b"), ("Plain", "r"):
             self.assertEqual(self.hue("out.glb", "--variant", variant), hue)
 
+    def test_two_of_one_name_stay_apart(self):
+        self.write("sail.gltf", MODEL.replace('"Blue"', '"Green"'))
+        self.call("export", "sail.gltf", "-o", "out.glb")
+        for source in "sail.gltf", "out.glb":
+            for variant, hue in ("Green", "g"), ("Green (1)", "b"), ("1", "b"):
+                self.assertEqual(self.hue(source, "--variant", variant), hue)
+
     def test_resuming_notices_another(self):
         words = ["render", "sail.gltf", "-o", "out.png", "--aov", "depth", *VIEW]
         self.call(*words, "--variant", "Blue")

@@ -4,12 +4,26 @@
 
 #include "scene/formats/gltf/material.h"
 
-// One that has no name goes by its number.
+static bool is_taken(const variant_set *set, const char *name) {
+    for (uint32_t i = 0; i < set->names.count; i++)
+        if (strcmp(set->names.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+// One that has no name goes by its number, and one that has another's gets its number too.
 static void add_name(gltf_value source) {
+    variant_set *set = &source.file->out->variants;
     char number[16];
     snprintf(number, sizeof number, "%u", source.index);
     char *name = strdup(gltf_name(source) ? gltf_name(source) : number);
-    bool added = name && ARRAY_PUSH(source.file->out->variants.names, name);
+    while (name && is_taken(set, name)) {
+        char *taken = name;
+        if (asprintf(&name, "%s (%s)", taken, number) < 0)
+            name = NULL;
+        free(taken);
+    }
+    bool added = name && ARRAY_PUSH(set->names, name);
     if (!added)
         free(name);
     gltf_allocated(source.file, added);

@@ -249,8 +249,6 @@ void glb_set_variants(glb *g, json_t *primitive, const scene_object *object,
     json_t *extension = glb_extension(g, primitive, "KHR_materials_variants");
     scene_object varied = *object;
     for (varied.variant = 0; varied.variant < variants->names.count; varied.variant++) {
-        if (!variant_has_own_name(variants, varied.variant))
-            continue;
         json_int_t shown = glb_add_material(g, scene_part_material(g->s, &varied, part));
         json_int_t variant = add_variant(g, scene_object_variant(g->s, &varied));
         glb_append(g, extension, "mappings",
