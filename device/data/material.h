@@ -43,7 +43,8 @@ enum material_flag {
     MATERIAL_EXTENDED =
         16, // has sheen, anisotropy, iridescence, dispersion or diffuse transmission
     MATERIAL_ANISOTROPIC = 32,
-    MATERIAL_WAXY = 64 // transmits diffusely, into an interior that absorbs
+    MATERIAL_WAXY = 64,           // transmits diffusely, into an interior that absorbs
+    MATERIAL_KEEPS_TANGENTS = 128 // it wants a mesh's own even where UVs are projected
 };
 
 // On the device, the bits of `flags` above these are its place among the extended materials.
@@ -126,7 +127,14 @@ DEVICE_FN bool material_has_cutouts(const material *m) {
     return m->opacity < 1.0f || m->alpha_cutoff > 0.0f || m->textures[TEXTURE_OPACITY] != NO_INDEX;
 }
 
-// The same, with the flags that spare kernels a look at its later values.
+// Whether any texture is in tangent space, so that tangents must agree with the UVs.
+DEVICE_FN bool material_has_tangent_maps(const material *m) {
+    const uint32_t *maps = m->textures;
+    return maps[TEXTURE_NORMAL] != NO_INDEX || maps[TEXTURE_BUMP] != NO_INDEX ||
+           maps[TEXTURE_CLEARCOAT_NORMAL] != NO_INDEX || maps[TEXTURE_ANISOTROPY] != NO_INDEX;
+}
+
+// A material, with the flags that spare kernels a look at its later values.
 DEVICE_FN material material_for_kernels(material m) {
     bool translucent = m.diffuse_transmission > 0.0f;
     if (v3_largest(m.sheen_color) > 0.0f || m.anisotropy > 0.0f || m.iridescence > 0.0f ||
@@ -134,6 +142,8 @@ DEVICE_FN material material_for_kernels(material m) {
         m.flags |= MATERIAL_EXTENDED;
     if (m.anisotropy > 0.0f)
         m.flags |= MATERIAL_ANISOTROPIC;
+    if (m.anisotropy > 0.0f && !material_has_tangent_maps(&m))
+        m.flags |= MATERIAL_KEEPS_TANGENTS;
     if (translucent && m.attenuation_distance > 0.0f && !(m.flags & MATERIAL_THIN))
         m.flags |= MATERIAL_WAXY;
     return m;

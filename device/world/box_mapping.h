@@ -23,5 +23,4 @@ DEVICE_FN void map_from_box(local_surface *surface, const box_mapping *box) {
     surface->dp_du =
         mat3_apply(box->from_box, v3_add_scaled(right, outwards, -v3_dot(slope, right)));
     surface->dp_dv = mat3_apply(box->from_box, v3_add_scaled(down, outwards, -v3_dot(slope, down)));
-    surface->tangent = v4(0.0f, 0.0f, 0.0f, 0.0f);
 }

@@ -61,8 +61,11 @@ DEVICE_FN surface_hit describe_surface(const world_view *world, const hittable *
         at, surface.attributes == NO_INDEX ? NULL : &world->attributes[surface.attributes],
         for_shading ? material_tangent_uv_set(&world->library, hit.look) : NO_INDEX};
     local_surface local = dispatch_surface(object, query);
-    if (surface.boxed)
+    if (surface.boxed) {
         map_from_box(&local, &world->box_mappings[surface.order]);
+        if (!(hit.look->flags & MATERIAL_KEEPS_TANGENTS))
+            local.tangent = v4(0.0f, 0.0f, 0.0f, 0.0f);
+    }
     hit.local_point = local.point;
 
     hit_record *record = &hit.record;
