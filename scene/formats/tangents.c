@@ -133,18 +133,38 @@ static void add_tangents(void *context, size_t index) {
     job->ok = share_among_equal_vertices(job);
 }
 
-// A mesh with no normals is flat, and so are the tangents that the renderer finds for it.
-static const texture *map_needing_tangents(const model *loaded, const model_part *part,
-                                           uint32_t choice) {
-    const mesh *m = &loaded->meshes.items[part->mesh];
-    const uint32_t *maps =
-        loaded->materials.items[part_choice(&loaded->variants, part, choice).material]
-            .values.textures;
+const texture *material_tangent_map(const material *m, const texture *textures) {
+    static const texture untransformed = {.uv_transform = {{1, 0, 0}, {0, 1, 0}}};
+    const uint32_t *maps = m->textures;
     uint32_t index =
         maps[maps[TEXTURE_NORMAL] != NO_INDEX ? TEXTURE_NORMAL : TEXTURE_CLEARCOAT_NORMAL];
-    if (index == NO_INDEX || m->tangents || !m->normals || !m->triangle_count)
+    if (index != NO_INDEX)
+        return &textures[index];
+    if (m->anisotropy == 0.0f)
         return NULL;
-    return m->uvs[loaded->textures.items[index].uv_set] ? &loaded->textures.items[index] : NULL;
+    return maps[TEXTURE_ANISOTROPY] == NO_INDEX ? &untransformed
+                                                : &textures[maps[TEXTURE_ANISOTROPY]];
+}
+
+// A mesh with no normals is flat, and so are the tangents that the renderer finds for it.
+static bool takes_tangents(const mesh *m, const texture *map) {
+    return map && !m->tangents && m->normals && m->triangle_count && m->uvs[map->uv_set];
+}
+
+bool mesh_add_tangents(mesh *geometry, const texture *map) {
+    if (!takes_tangents(geometry, map))
+        return true;
+    tangent_job job = {geometry, map, false};
+    add_tangents(&job, 0);
+    return job.ok;
+}
+
+static const texture *map_needing_tangents(const model *loaded, const model_part *part,
+                                           uint32_t choice) {
+    uint32_t shown = part_choice(&loaded->variants, part, choice).material;
+    const texture *map =
+        material_tangent_map(&loaded->materials.items[shown].values, loaded->textures.items);
+    return takes_tangents(&loaded->meshes.items[part->mesh], map) ? map : NULL;
 }
 
 bool model_add_tangents(model *loaded) {

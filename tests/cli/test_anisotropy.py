@@ -5,7 +5,7 @@ import json
 import struct
 import unittest
 
-from program import ProgramTest
+from program import ROOT, ProgramTest
 
 BRUSHED = {
     "pbrMetallicRoughness": {"roughnessFactor": 0.2},
@@ -54,10 +54,37 @@ class Anisotropy(ProgramTest):
         self.assertGreater(max(seen.values()), 100 * min(seen.values()))
         return max(seen, key=seen.__getitem__)
 
+    def exported_attributes(self, source):
+        self.call("export", source, "-o", "out.glb")
+        data = self.read("out.glb")
+        gltf = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+        return set(gltf["meshes"][0]["primitives"][0]["attributes"])
+
     def test_tangents_count_without_uvs(self):
         upwards = [(0, 1, 0, 1)] * 3
         model = brushed_model(POSITION=CORNERS, NORMAL=NORMALS, TANGENT=upwards)
         self.assertEqual(self.stretch(self.write("plate.gltf", model)), "y")
+        self.exported_attributes("plate.gltf")
+        self.assertEqual(self.stretch("out.glb"), "y")
+
+    def test_an_export_has_tangents_along_u(self):
+        turned = [(0, 0), (0, 1), (1, 0.5)]
+        self.write("flat.gltf", brushed_model(POSITION=CORNERS, TEXCOORD_0=turned))
+        self.write("bare.gltf", brushed_model(POSITION=CORNERS))
+        metal = {"type": "metal", "anisotropy": 0.8, "anisotropy_rotation": 90}
+        self.write_scene(
+            "box.json", version=2, objects=[{"type": "box", "material": metal}]
+        )
+        for source, axis in ("flat.gltf", "y"), ("bare.gltf", "x"), ("box.json", "y"):
+            with self.subTest(source):
+                self.assertLessEqual(
+                    {"NORMAL", "TANGENT"}, self.exported_attributes(source)
+                )
+                self.assertEqual(self.stretch("out.glb"), axis)
+
+    def test_an_export_provides_for_variants_that_are_not_shown(self):
+        sail = str(ROOT / "tests/fuzz/seeds/gltf/variants.gltf")
+        self.assertLessEqual({"TEXCOORD_0", "TANGENT"}, self.exported_attributes(sail))
 
 
 if __name__ == "__main__":

@@ -184,6 +184,21 @@ static void samplers_and_transforms(void **state) {
     model_free(&loaded);
 }
 
+static void anisotropy_gets_tangents_that_the_file_lacks(void **state) {
+    (void)state;
+    test_gltf g =
+        quad_with_material("{'extensions':{'KHR_materials_anisotropy':{'anisotropyStrength':1}}}");
+    test_gltf_accessor(&g, PRIMITIVE "attributes/NORMAL", "VEC3", GLTF_FLOAT, 4,
+                       (float[]){0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1});
+    test_gltf_accessor(&g, PRIMITIVE "attributes/TEXCOORD_0", "VEC2", GLTF_FLOAT, 4,
+                       (float[]){0, 0, 0, 1, 1, 1, 1, 0});
+    model loaded = test_gltf_load(&g);
+    const vec4 *tangents = loaded.meshes.items[0].tangents;
+    assert_non_null(tangents);
+    assert_point(d3_from_float(v4_xyz(tangents[0])), 0, 1, 0);
+    model_free(&loaded);
+}
+
 static void specular_glossiness(void **state) {
     (void)state;
     material m = load_material(
@@ -240,6 +255,7 @@ int main(void) {
         cmocka_unit_test(alpha_modes),
         cmocka_unit_test(channels_and_color_spaces),
         cmocka_unit_test(samplers_and_transforms),
+        cmocka_unit_test(anisotropy_gets_tangents_that_the_file_lacks),
         cmocka_unit_test(specular_glossiness),
         cmocka_unit_test(what_is_left_out_is_reported),
     };

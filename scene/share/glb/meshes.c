@@ -1,6 +1,7 @@
 // A glTF mesh has its material, so one of ours that shows several is several, which share their
 // arrays.
 #include "scene/formats/shape_mesh.h"
+#include "scene/formats/tangents.h"
 #include "scene/share/glb/parts.h"
 #include "scene/share/glb/projection.h"
 
@@ -161,13 +162,32 @@ static json_t *describe_primitive(glb *g, const mesh *m) {
     return primitive;
 }
 
+// glTF's anisotropy needs tangents, unless there is a normal map to find them for. Gives the map
+// that they follow, or NULL.
+static const texture *map_for_anisotropy(const scene *s, uint32_t material_index) {
+    const material *m =
+        material_index == NO_INDEX ? NULL : &s->materials.items[material_index].values;
+    return m && m->anisotropy > 0.0f && m->textures[TEXTURE_NORMAL] == NO_INDEX &&
+                   m->textures[TEXTURE_BUMP] == NO_INDEX
+               ? material_tangent_map(m, s->textures.items)
+               : NULL;
+}
+
+// Tangents count only beside normals, so a flat mesh gets its triangles', unless it bends.
+static bool complete_frames(mesh *m, const texture *tangent_map) {
+    if (tangent_map && !m->normals && m->triangle_count && !m->deformer &&
+        !(m->normals = calloc(m->vertex_count, sizeof *m->normals)))
+        return false;
+    return !m->normals || (fill_in_normals(m) && mesh_add_tangents(m, tangent_map));
+}
+
 // Takes over `copy`, which is whole if `is_made`.
 static uint32_t add_copy(glb *g, mesh *copy, bool is_made, uint32_t material_index,
-                         const char *name) {
+                         const texture *tangent_map, const char *name) {
     json_t *added = json_object();
     if (is_made && copy->deformer)
         unpose(copy);
-    if (glb_allocated(g, is_made && (!copy->normals || fill_in_normals(copy)))) {
+    if (glb_allocated(g, is_made && complete_frames(copy, tangent_map))) {
         make_valid(copy);
         json_t *primitive = describe_primitive(g, copy);
         glb_set(g, primitive, "material", json_integer(glb_add_material(g, material_index)));
@@ -189,6 +209,21 @@ static bool check_mesh(glb *g, const mesh *original, const char *name) {
     return mesh_fetch(original, g->why);
 }
 
+// What a primitive's materials ask of its mesh.
+typedef struct mesh_needs {
+    bool is_projected, has_tangent_maps;
+    const texture *tangent_map;
+} mesh_needs;
+
+static void add_needs(mesh_needs *needs, const scene *s, const mesh *geometry,
+                      uint32_t material_index) {
+    needs->is_projected |= needs_projected_uvs(s, geometry, material_index);
+    needs->has_tangent_maps |=
+        material_has_tangent_maps(&s->materials.items[material_index].values);
+    if (!needs->tangent_map)
+        needs->tangent_map = map_for_anisotropy(s, material_index);
+}
+
 uint32_t glb_add_mesh(glb *g, uint32_t object, const model_part *part, const char *name) {
     const scene_object *placed = &g->s->objects.items[object];
     const scene_model *source = &g->s->models.items[placed->model];
@@ -197,20 +232,29 @@ uint32_t glb_add_mesh(glb *g, uint32_t object, const model_part *part, const cha
     if (material_index == NO_INDEX)
         material_index = scene_part_material(g->s, placed, part);
     const mesh *original = &g->s->meshes.items[part->mesh];
-    bool is_projected = needs_projected_uvs(g->s, original, material_index), moves_seams = false;
+    mesh_needs needs = {0};
+    add_needs(&needs, g->s, original, material_index);
+    for (uint32_t i = 0; has_variants && i <= part->swap_count; i++)
+        add_needs(&needs, g->s, original,
+                  scene_stand_in(g->s, placed, part_choice(&source->variants, part, i).material));
     glb_key key = glb_key_of("mesh %u %u %td", part->mesh, glb_add_material(g, material_index),
-                             is_projected ? part - source->parts : -1);
+                             needs.is_projected ? part - source->parts : -1);
     if (has_variants)
         key = glb_key_of("%s, varied %u", key.text, placed->first_stand_in);
     if (glb_recall(g, key) != NO_INDEX || g->failed || (g->failed = !check_mesh(g, original, name)))
         return glb_recall(g, key);
     mesh copy;
+    bool moves_seams = false;
     bool is_made = mesh_copy(&copy, original) &&
-                   (!is_projected || project_uvs(g->s, source, part, &copy, &moves_seams));
+                   (!needs.is_projected || project_uvs(g->s, source, part, &copy, &moves_seams));
+    if (needs.is_projected && needs.has_tangent_maps) {
+        free(copy.tangents); // which belong to no UVs
+        copy.tangents = NULL;
+    }
     if (moves_seams)
         warn(g->warnings, "%s: the seams of its projected textures move to its triangles' edges",
              name);
-    uint32_t index = add_copy(g, &copy, is_made, material_index, name);
+    uint32_t index = add_copy(g, &copy, is_made, material_index, needs.tangent_map, name);
     json_t *added = json_array_get(json_object_get(g->root, "meshes"), index);
     if (has_variants && !g->failed)
         glb_set_variants(g, json_array_get(json_object_get(added, "primitives"), 0), placed, part);
@@ -222,7 +266,7 @@ uint32_t glb_add_shape(glb *g, shape_kind shape, uint32_t material_index) {
     if (glb_recall(g, key) != NO_INDEX)
         return glb_recall(g, key);
     mesh made;
-    return glb_remember(
-        g, key,
-        add_copy(g, &made, shape_mesh_make(shape, &made), material_index, shape_name(shape)));
+    return glb_remember(g, key,
+                        add_copy(g, &made, shape_mesh_make(shape, &made), material_index,
+                                 map_for_anisotropy(g->s, material_index), shape_name(shape)));
 }

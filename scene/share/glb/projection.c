@@ -78,8 +78,6 @@ bool project_uvs(const scene *s, const scene_model *source, const model_part *pa
         copy->uvs[0][v] = copy->uvs[1][v] =
             v2((float)(0.5 + d3_dot(point, face.right)), (float)(0.5 + d3_dot(point, face.down)));
     }
-    free(copy->tangents); // which belong to no UVs
-    copy->tangents = NULL;
     key_set_free(&split);
     ARRAY_FREE(sources);
     return ok;
