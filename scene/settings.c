@@ -3,7 +3,7 @@
 #include "scene/color_map.h"
 #include "scene/util/array.h"
 
-static const char *const integrator_names[] = {"auto", "plain", NULL};
+const char *const integrator_names[] = {"auto", "plain", NULL};
 static const char *const lights_names[] = {"file", "none", NULL};
 static const char *const look_names[] = {"auto", "plain", NULL};
 static const char *const tonemap_names[] = {"neutral", "aces", "reinhard", "none", NULL};

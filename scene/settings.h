@@ -216,6 +216,7 @@ extern const field render_fields[];
 // Of a model_style, in the order of their setting_keys from SETTING_color_by on. Ends with NULL.
 extern const field style_fields[];
 
+extern const char *const integrator_names[];
 extern const char *const up_axis_names[];
 
 render_settings settings_default(void);
