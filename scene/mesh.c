@@ -120,7 +120,6 @@ size_t mesh_byte_count(const mesh *m) {
 }
 
 enum {
-    BOUNDS_SHARES = 16,
     BOUNDS_LEAST_SHARE = 1 << 16 // triangles or points that are worth a thread
 };
 
@@ -131,16 +130,14 @@ enum {
 typedef struct bounds_job {
     const mesh *geometry;
     crowd most; // of splats
-    size_t count, share_size;
-    aabb found[BOUNDS_SHARES];
+    aabb found[MOST_SLICES];
 } bounds_job;
 
-static void bound_share(void *context, size_t share) {
+static void bound_slice(void *context, slice own) {
     bounds_job *job = context;
     const vec3 *positions = job->geometry->positions;
-    size_t first = share * job->share_size, end = first + job->share_size;
     aabb bounds = aabb_empty();
-    for (size_t i = first; i < end && i < job->count; i++) {
+    for (size_t i = own.first; i < own.end; i++) {
         if (!job->geometry->triangle_count) {
             if (!job->most.reach || crowd_distance(job->most, d3_from_float(positions[i])) <=
                                         SUBJECT_REACHES * job->most.reach)
@@ -151,18 +148,17 @@ static void bound_share(void *context, size_t share) {
         vec3 a = positions[corners[0]], b = positions[corners[1]], c = positions[corners[2]];
         bounds = aabb_union(bounds, aabb_grow(aabb_make(v3_min(a, b), v3_max(a, b)), c));
     }
-    job->found[share] = bounds;
+    job->found[own.number] = bounds;
 }
 
 aabb mesh_find_bounds(const mesh *geometry) {
     uint32_t count = mesh_item_count(geometry);
-    size_t shares = minu(count / BOUNDS_LEAST_SHARE + 1, BOUNDS_SHARES);
-    bounds_job job = {.geometry = geometry, .count = count, .share_size = count / shares + 1};
+    bounds_job job = {.geometry = geometry};
     if (mesh_is_splats(geometry))
         job.most = crowd_of_positions(geometry->positions, count);
-    parallel_for(shares, bound_share, &job);
+    uint32_t slices = parallel_slices(count, BOUNDS_LEAST_SHARE, bound_slice, &job);
     aabb bounds = aabb_empty();
-    for (size_t i = 0; i < shares; i++)
+    for (uint32_t i = 0; i < slices; i++)
         bounds = aabb_union(bounds, job.found[i]);
     return bounds;
 }

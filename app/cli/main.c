@@ -67,7 +67,7 @@ static bool run(char **words, failure *why) {
     if (args.help)
         command_print_help(commands[index]);
     bool ok = args.help || commands[index]->run(&args, why);
-    parallel_limit(NULL, 0);
+    parallel_end_limit(&budget);
     return ok;
 }
 

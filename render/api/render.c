@@ -83,7 +83,7 @@ raysmith_status raysmith_write_picture(raysmith_renderer *renderer, const raysmi
               shot_check_files(&taken.files, NULL, &scene->draft.scene, &why) &&
               shot_read(renderer, &scene->draft.scene, &scene->categories, &taken, &why) &&
               shot_write(&taken, &why);
-    parallel_limit(NULL, 0);
+    parallel_end_limit(&budget);
     shot_free(&taken);
     return conclude(ok, &why, error);
 }

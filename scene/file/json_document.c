@@ -152,9 +152,9 @@ static bool cut_batch(batch *b, failure *why) {
     return true;
 }
 
-static void parse_task(void *context, size_t task) {
+static void parse_slice(void *context, slice some) {
     batch *b = context;
-    for (size_t i = task * TASK_SIZE; i < (task + 1) * TASK_SIZE && i < b->pieces.count; i++) {
+    for (uint32_t i = some.first; i < some.end; i++) {
         piece *own = &b->pieces.items[i];
         own->value = parse_piece(own->start, own->end, b->document->deferred_key);
     }
@@ -166,7 +166,7 @@ static bool visit_deferred(json_node array, const char *first, json_visitor *vis
     json_node element = json_element(&array, 0);
     bool ok = true;
     while (ok && b.next && (ok = cut_batch(&b, why))) {
-        parallel_for((b.pieces.count + TASK_SIZE - 1) / TASK_SIZE, parse_task, &b);
+        parallel_slices(b.pieces.count, TASK_SIZE, parse_slice, &b);
         for (uint32_t i = 0; i < b.pieces.count; i++, element.index++) {
             element.value = b.pieces.items[i].value;
             element.text = b.pieces.items[i].start;

@@ -69,7 +69,7 @@ static bool read_binary_colors(stl_reader *reader, file_contents file) {
         bool has_own = mark ? word && !(word >> 15) : word >> 15;
         reader->colors[i] = has_own ? v4(channels[0], channels[1], channels[2], 1.0f) : blank;
     }
-    colors_to_linear(reader->colors, 3 * count, 255.0f);
+    colors_to_linear(reader->colors, (uint32_t)(3 * count), 255.0f);
     return true;
 }
 

@@ -3,10 +3,6 @@
 #include "scene/space/crowd.h"
 #include "scene/util/parallel.h"
 
-enum {
-    COLORS_PER_TASK = 1 << 16
-};
-
 bool take_position_or_gap(span *line, dvec3 origin, vec3 *position, failure *why) {
     double values[3];
     for (int i = 0; i < 3; i++)
@@ -80,7 +76,6 @@ dvec3 far_origin(const vec3 *positions, size_t count) {
 
 typedef struct color_job {
     vec4 *colors;
-    size_t count;
     float white;
     float from_byte[256];
 } color_job;
@@ -92,26 +87,25 @@ static float channel_to_linear(const color_job *job, float value) {
     return srgb_to_linear(value / job->white);
 }
 
-static void convert_colors(void *context, size_t task) {
+static void convert_colors(void *context, slice own) {
     const color_job *job = context;
-    for (size_t i = task * COLORS_PER_TASK; i < job->count && i < (task + 1) * COLORS_PER_TASK;
-         i++) {
+    for (uint32_t i = own.first; i < own.end; i++) {
         vec4 color = job->colors[i];
         job->colors[i] = v4(channel_to_linear(job, color.x), channel_to_linear(job, color.y),
                             channel_to_linear(job, color.z), color.w);
     }
 }
 
-void colors_to_linear(vec4 *colors, size_t count, float least_white) {
+void colors_to_linear(vec4 *colors, uint32_t count, float least_white) {
     float largest = least_white;
     for (size_t i = 0; i < count; i++)
         largest = maxf(v3_largest(v4_xyz(colors[i])), largest);
     // Filtering can leave a value a little over white.
     float white = largest < 2.0f ? 1.0f : largest < 512.0f ? 255.0f : 65535.0f;
-    color_job job = {.colors = colors, .count = count, .white = white};
+    color_job job = {.colors = colors, .white = white};
     for (int i = 0; i < 256; i++)
         job.from_byte[i] = srgb_to_linear((float)i / 255.0f);
-    parallel_for((count + COLORS_PER_TASK - 1) / COLORS_PER_TASK, convert_colors, &job);
+    parallel_slices(count, SLICE_ITEMS, convert_colors, &job);
 }
 
 void fill_blank_colors(mesh *geometry, float blank) {

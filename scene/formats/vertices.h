@@ -40,7 +40,7 @@ dvec3 far_origin(const vec3 *positions, size_t count);
 
 // Makes sRGB colours linear, and leaves alpha alone. White is 1, 255 or 65535: the least of them,
 // from `least_white` up, that fits the values.
-void colors_to_linear(vec4 *colors, size_t count, float least_white);
+void colors_to_linear(vec4 *colors, uint32_t count, float least_white);
 
 // Gives the grey `blank` to each vertex whose colour has a w of 0, which stands for none.
 void fill_blank_colors(mesh *geometry, float blank);

@@ -15,9 +15,13 @@ unsigned parallel_core_count(void) {
 }
 
 void parallel_limit(thread_budget *budget, unsigned threads) {
-    own_budget = threads ? budget : NULL;
-    if (threads)
-        atomic_init(&budget->spare, (int)threads - 1);
+    atomic_init(&budget->spare, (int)threads - 1);
+    budget->outer = own_budget;
+    own_budget = threads ? budget : own_budget;
+}
+
+void parallel_end_limit(const thread_budget *budget) {
+    own_budget = budget->outer;
 }
 
 static void *run_task(void *argument) {
@@ -78,11 +82,62 @@ static void drain_queue(void *argument) {
 void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context) {
     work_queue queue = {work, context, count, 0};
     task helpers[MAX_THREADS];
-    size_t cores = parallel_core_count(), started = 0;
+    size_t cores = count > 1 ? parallel_core_count() : 1, started = 0;
     while (started + 1 < count && started + 1 < cores && started < MAX_THREADS &&
            start_thread(&helpers[started], drain_queue, &queue, true))
         started++;
     drain_queue(&queue);
     while (started > 0)
         task_wait(&helpers[--started]);
+}
+
+typedef struct slicing {
+    void (*work)(void *context, slice own);
+    void *context;
+    uint32_t items, slices;
+} slicing;
+
+static void work_on_slice(void *context, size_t number) {
+    const slicing *job = context;
+    job->work(job->context,
+              (slice){(uint32_t)(number * job->items / job->slices),
+                      (uint32_t)((number + 1) * job->items / job->slices), (uint32_t)number});
+}
+
+uint32_t parallel_slices(uint32_t count, uint32_t least, void (*work)(void *context, slice own),
+                         void *context) {
+    uint32_t slices = count < least ? count > 0 : count / least;
+    slicing job = {work, context, count, slices < MOST_SLICES ? slices : MOST_SLICES};
+    parallel_for(job.slices, work_on_slice, &job);
+    return job.slices;
+}
+
+typedef struct selection_job {
+    bool (*passes)(const void *context, uint32_t index);
+    const void *context;
+    index_list found[MOST_SLICES];
+    atomic_bool failed;
+} selection_job;
+
+static void select_in_slice(void *context, slice own) {
+    selection_job *job = context;
+    index_list found = {0};
+    for (uint32_t i = own.first; i < own.end; i++)
+        if (job->passes(job->context, i) && !ARRAY_PUSH(found, i))
+            job->failed = true;
+    job->found[own.number] = found;
+}
+
+bool parallel_select(uint32_t count, bool (*passes)(const void *context, uint32_t index),
+                     const void *context, index_list *chosen) {
+    selection_job job = {.passes = passes, .context = context};
+    uint32_t slices = parallel_slices(count, SLICE_ITEMS, select_in_slice, &job);
+    bool ok = !job.failed;
+    chosen->count = 0;
+    for (index_list *found = job.found; found < job.found + slices; found++) {
+        for (uint32_t i = 0; ok && i < found->count; i++)
+            ok = ARRAY_PUSH(*chosen, found->items[i]);
+        ARRAY_FREE(*found);
+    }
+    return ok;
 }

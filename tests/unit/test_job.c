@@ -51,7 +51,7 @@ static void the_editor_goes_on_meanwhile_even_with_one_thread(void **state) {
         editor_tend_job(e);
     assert_true(finished == 1 && released == 2);
     close_editor(e);
-    parallel_limit(NULL, 0);
+    parallel_end_limit(&one);
 }
 
 int main(void) {

@@ -200,13 +200,11 @@ static void convert_element(const gltf_accessor *from, const uint8_t *element, u
         out[c] = 1.0f;
 }
 
-static void read_some(void *context, size_t task) {
+static void read_some(void *context, slice own) {
     const read_job job = *(const read_job *)context;
-    uint32_t first = (uint32_t)task * ELEMENTS_PER_TASK;
-    uint32_t end = minu(first + ELEMENTS_PER_TASK, job.selection.count);
-    if (read_directly(&job, first, end - first))
+    if (read_directly(&job, own.first, own.end - own.first))
         return;
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = own.first; i < own.end; i++) {
         const uint8_t *element =
             find_element(&job.from, job.selection.list ? job.selection.list[i] : i);
         if (job.width)
@@ -228,8 +226,7 @@ void *gltf_read_floats(const gltf_accessor *accessor, gltf_selection selection, 
         *accessor, selection, width,
         gltf_allocate(accessor->source, selection.count, maxu(width, 1) * sizeof(float))};
     if (job.out)
-        parallel_for((selection.count + ELEMENTS_PER_TASK - 1) / ELEMENTS_PER_TASK, read_some,
-                     &job);
+        parallel_slices(selection.count, ELEMENTS_PER_TASK, read_some, &job);
     return job.out;
 }
 

@@ -336,7 +336,7 @@ static bool read_vertices(obj_file *obj, failure *why) {
         return false;
     for (size_t i = 0; i < obj->chunk_count; i++) {
         if (obj->chunks[i].has_colors) {
-            colors_to_linear(obj->colors, obj->count[OBJ_POSITION], 1.0f);
+            colors_to_linear(obj->colors, (uint32_t)obj->count[OBJ_POSITION], 1.0f);
             return true;
         }
     }

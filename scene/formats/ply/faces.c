@@ -5,7 +5,6 @@
 
 // Most binary files hold triangles alone, and so records of one size that all cores can share.
 typedef struct triangle_job {
-    const ply_element *element;
     const char *first_list;
     size_t record_size;
     ply_type count_type;
@@ -15,9 +14,9 @@ typedef struct triangle_job {
     atomic_bool failed; // not a triangle, or an index out of range
 } triangle_job;
 
-static void copy_triangles(void *context, size_t task) {
+static void copy_triangles(void *context, slice own) {
     triangle_job *job = context;
-    size_t first = task * PLY_RECORDS_PER_TASK, end = ply_task_end(job->element, task);
+    size_t first = own.first, end = own.end;
     // Copies of the job's fields, which the compiler could not keep in registers across the stores.
     const size_t record_size = job->record_size, count_size = ply_type_size(job->count_type);
     const char *first_list = job->first_list;
@@ -40,8 +39,7 @@ static void copy_triangles(void *context, size_t task) {
 // False, with nothing read, if the element is anything but plain, sound triangles.
 static bool read_plain_triangles(ply_cursor *cursor, const ply_element *element,
                                  uint32_t vertex_count, ply_faces *faces) {
-    triangle_job job = {.element = element,
-                        .record_size = element->least_size + 3 * sizeof(uint32_t),
+    triangle_job job = {.record_size = element->least_size + 3 * sizeof(uint32_t),
                         .is_swapped = cursor->header->is_swapped,
                         .vertex_count = vertex_count};
     size_t size = element->count * job.record_size, index_count = 3 * (size_t)element->count;
@@ -61,7 +59,7 @@ static bool read_plain_triangles(ply_cursor *cursor, const ply_element *element,
     if (!job.first_list || ply_binary_value(job.first_list, job.count_type, job.is_swapped) != 3 ||
         !(job.indices = allocate_buffer(index_count * sizeof *job.indices)))
         return false;
-    parallel_for(ply_task_count(element), copy_triangles, &job);
+    parallel_slices(element->count, SLICE_ITEMS, copy_triangles, &job);
     if (job.failed) {
         free(job.indices);
         return false;

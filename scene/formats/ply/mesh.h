@@ -6,18 +6,6 @@
 #include "scene/formats/vertices.h"
 #include "scene/model.h"
 
-enum {
-    PLY_RECORDS_PER_TASK = 1 << 15
-};
-
-static inline size_t ply_task_count(const ply_element *element) {
-    return ((size_t)element->count + PLY_RECORDS_PER_TASK - 1) / PLY_RECORDS_PER_TASK;
-}
-
-static inline size_t ply_task_end(const ply_element *element, size_t task) {
-    return minu((uint32_t)(task + 1) * PLY_RECORDS_PER_TASK, element->count);
-}
-
 static inline bool ply_has_colors(const ply_element *element) {
     return element->has[ROLE_RED] && element->has[ROLE_GREEN] && element->has[ROLE_BLUE];
 }

@@ -143,19 +143,15 @@ typedef struct splat_job {
 } splat_job;
 
 // The records have been read once already, for their positions, and so are known to be whole.
-static void read_records(const splat_job *job, size_t first, size_t end) {
+static void read_records(void *context, slice own) {
+    const splat_job *job = context;
     double values[MOST_PROPERTIES];
     ply_cursor cursor = {job->start->header, job->start->rest, job->start->ignores_lines,
                          .by_property = values};
-    cursor.rest.at += first * job->element->least_size;
+    cursor.rest.at += own.first * job->element->least_size;
     failure why;
-    for (size_t i = first; i < end && ply_read_record(&cursor, job->element, &why); i++)
+    for (size_t i = own.first; i < own.end && ply_read_record(&cursor, job->element, &why); i++)
         store_splat(&job->at, values, i, job->set);
-}
-
-static void read_share(void *context, size_t task) {
-    const splat_job *job = context;
-    read_records(job, task * PLY_RECORDS_PER_TASK, ply_task_end(job->element, task));
 }
 
 bool ply_read_splats(const ply_cursor *start, const ply_element *element, mesh *set, failure *why) {
@@ -166,10 +162,9 @@ bool ply_read_splats(const ply_cursor *start, const ply_element *element, mesh *
     set->splats.is_y_down = true;
     if (!mesh_allocate_splats(set, job.at.degree))
         return FAIL_OUT_OF_MEMORY(why);
-    if (start->header->is_text)
-        read_records(&job, 0, element->count);
-    else
-        parallel_for(ply_task_count(element), read_share, &job);
+    // Lines of text cannot be found by counting, so they are all one slice.
+    parallel_slices(element->count, start->header->is_text ? UINT32_MAX : SLICE_ITEMS, read_records,
+                    &job);
     return true;
 }
 

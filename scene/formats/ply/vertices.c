@@ -41,9 +41,9 @@ static inline void store_vertex(vertex_job *job, size_t index, double *values) {
         job->cursor->has_alpha = true;
 }
 
-static void read_share(void *context, size_t task) {
+static void read_slice(void *context, slice own) {
     vertex_job *job = context;
-    size_t first = task * PLY_RECORDS_PER_TASK, end = ply_task_end(job->element, task);
+    size_t first = own.first, end = own.end;
     // A column at a time, so that the choice of type is made outside the loop.
     enum {
         BATCH = 128
@@ -75,7 +75,7 @@ static bool read_in_parallel(vertex_job *job, ply_cursor *cursor) {
     size_t size = element->count * element->least_size;
     if (cursor->header->is_text || element->has_lists || size > span_length(cursor->rest))
         return false;
-    parallel_for(ply_task_count(element), read_share, job);
+    parallel_slices(element->count, SLICE_ITEMS, read_slice, job);
     cursor->rest.at += size;
     return true;
 }
