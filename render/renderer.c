@@ -144,6 +144,7 @@ bool renderer_sync(renderer *r, const scene *s, double paths, failure *why) {
         w->geometries.refine = refining_pays(s, paths);
         w->origin = origin_for_camera(&s->camera);
     }
+    w->threads = r->threads;
     double start = clock_seconds();
     r->begun = false;
     bool ok = renderer_finish(r, world_follow(w, r->tracer.dev, s, why), why);

@@ -73,7 +73,7 @@ static bool filter_shadow(denoiser *d, const film *f, const draw_shadow_args *ar
 bool denoiser_develop(denoiser *d, const film *f, const tracer *t, const develop_film_args *develop,
                       failure *why) {
     uint32_t pixels = film_pixel_count(f);
-    bool has_shadow = develop->film.transparent && (f->settings.ground || t->world.has_catchers);
+    bool has_shadow = develop->film.transparent && (f->settings.ground || t->world.census.catchers);
     resize_images(&d->color, t->dev, pixels);
     resize_images(&d->shadow, t->dev, has_shadow ? pixels : 0);
     if (!device_finish(t->dev, why) ||
@@ -82,7 +82,7 @@ bool denoiser_develop(denoiser *d, const film *f, const tracer *t, const develop
 
     double start = clock_seconds();
     develop_denoised_args args = {.develop = *develop,
-                                  .has_catchers = t->world.has_catchers,
+                                  .has_catchers = t->world.census.catchers > 0,
                                   .noisy = d->color.noisy.address,
                                   .clean = d->color.clean.address,
                                   .noisy_shadow = d->shadow.noisy.address,

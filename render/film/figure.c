@@ -3,7 +3,7 @@
 #include "scene/space/view.h"
 
 static bool catches_shadows(const film *f, const tracer *t) {
-    return f->mode == VIEW_SHADED && (f->settings.ground || t->world.has_catchers);
+    return f->mode == VIEW_SHADED && (f->settings.ground || t->world.census.catchers);
 }
 
 static bool has_alpha_or_shadow(const film *f, const tracer *t) {
@@ -22,9 +22,9 @@ void figure_start(film *f, tracer *t, const scene *s) {
                               .has_background = settings_have_background_color(&f->settings)};
     if (f->settings.background_blur > 0 && !f->style.transparent)
         f->style.blurred_sky = environment_blur(&t->world.sky, t->dev, f->settings.background_blur);
-    if (t->world.has_catchers)
+    if (t->world.census.catchers)
         wave_buffers_admit_catchers(&t->waves, t->dev);
-    if (t->world.has_splats)
+    if (t->world.census.splats)
         wave_buffers_admit_splats(&t->waves, t->dev);
     if (!f->settings.ground)
         return;
@@ -47,14 +47,14 @@ static figure_args args_for_wave(const film *f, const tracer *t, const wave_job 
                          .hits = waves->hits.address,
                          .radiance = waves->radiance.address,
                          .caught =
-                             t->world.has_catchers ? waves->caught.address : (device_address){0},
+                             t->world.census.catchers ? waves->caught.address : (device_address){0},
                          .veiled = job->has_splats ? waves->veiled.address : (device_address){0},
                          .shadow_rays = waves->shadow_rays.address,
                          .pending = waves->pending.address};
 }
 
 uint64_t figure_mirror_wave(const film *f, const tracer *t, const wave_job *job) {
-    if (f->mode != VIEW_SHADED || !t->world.has_catchers)
+    if (f->mode != VIEW_SHADED || !t->world.census.catchers)
         return 0;
     uint32_t paths = job->pixel_count * job->desc.sample_count;
     figure_args args = args_for_wave(f, t, job);
@@ -82,7 +82,7 @@ uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) 
         launch_lay_splats(t->dev, work_exactly(paths), &args);
     device_fill(t->dev, waves->counts, 0);
     wave_job shadows = *job;
-    shadows.world.open_gaps = t->world.has_catchers ? GAP_STUDIO : 0;
+    shadows.world.open_gaps = t->world.census.catchers ? GAP_STUDIO : 0;
     for (; catches_shadows(f, t) && args.at_lamps < 2; args.at_lamps++) {
         args.shadow_count = wave_shadow_count(waves, args.at_lamps).address;
         launch_aim_from_ground(t->dev, work_exactly(paths), &args);

@@ -23,10 +23,10 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       desc,
                       pixel_count,
                       .queued_bounces = t->queued_bounces,
-                      .has_splats = t->world.has_splats,
+                      .has_splats = t->world.census.splats,
                       .has_glass = world_has_glass(&t->world),
-                      .has_clear_glass = t->world.glass.clear > 0,
-                      .has_extended = t->world.glass.extended > 0};
+                      .has_clear_glass = t->world.census.clear > 0,
+                      .has_extended = t->world.census.extended > 0};
 }
 
 film_view film_get_view(const film *f) {

@@ -9,7 +9,7 @@ enum {
 
 instant_plan instants_plan(const layout *plan, uint64_t bent_primitives,
                            const render_settings *settings, bool cameras_move, bool wants_flow) {
-    bool has_worlds = plan->moving.end > 0;
+    bool has_worlds = plan->motion.objects.end > 0;
     double blurred = settings->shutter > 0 ? MOST_BLURRED_INSTANTS : 0;
     if (blurred > 0 && has_worlds)
         blurred = fmax(fmin(blurred, fmin((double)MOST_PLACEMENTS / plan->placements.count,
@@ -61,7 +61,7 @@ bool instants_find_poses(const instant_plan *instants, const layout *plan, const
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < worlds->count; i++) {
         scene then = scene_at(s, s->settings.at + instant_seconds(instants, i));
-        scene_visit(&then, plan->moving.first, plan->moving.end, note_pose, &poses);
+        scene_visit(&then, plan->motion.objects.first, plan->motion.objects.end, note_pose, &poses);
     }
     return true;
 }

@@ -1,8 +1,4 @@
-// Decides which hittable each of the scene's placements belongs to.
-//
-// Meshes that are placed alike share a hittable and a BVH, since one tree over a model's triangles
-// is much faster than a tree over its overlapping parts. When one of them moves away, the others go
-// on using that tree with a gap where it was.
+// Which hittable each of the scene's placements belongs to, and how that follows edits.
 #pragma once
 
 #include "render/world/geometry.h"
@@ -21,15 +17,20 @@ typedef struct placement_home {
     uint32_t part;
 } placement_home;
 
+// What moves or bends with time.
+typedef struct layout_motion {
+    object_range objects; // covers it all; ends at 0 if there is none
+    bool has_lights, has_bent_meshes;
+    bool has_vanished; // some of it is scaled to nothing just now
+} layout_motion;
+
 typedef struct layout {
     ARRAY(placement) placements; // in the order of their objects
     ARRAY(placement_home) homes; // of each placement
     ARRAY(member) members;
     uint32_t surface_count;
-    object_range moving; // covers all that moves or bends with time; ends at 0 if nothing does
-    bool has_moving_lights, has_bent_meshes;
-    bool has_vanished; // something that moves is scaled to nothing just now
-    bool keeps_specks; // which then has a member all the same, since it may grow within an exposure
+    layout_motion motion;
+    bool keeps_specks; // what has vanished has a member even so, as it may grow within an exposure
     ARRAY(bool) apart; // by id: objects that share a hittable with no other
     bool keeps_trees_whole; // a shared tree is used only if all its meshes are there
 } layout;
@@ -41,13 +42,21 @@ static inline affine speck_at(dvec3 point) {
     return (affine){{size, 0, 0}, {0, size, 0}, {0, 0, size}, d3_add(point, d3(3e-9, 5e-9, 7e-9))};
 }
 
+// A transform that flattens space leaves nothing that a ray could be brought into.
+static inline bool can_be_hit(const placement *placed) {
+    affine inverse;
+    return placed->kind != PLACED_LIGHT && affine_invert(placed->transform, &inverse);
+}
+
+static inline int compare_transforms(const placement *a, const placement *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits give equal pixels
+    return memcmp(&a->transform, &b->transform, sizeof a->transform);
+}
+
 // These two ask for more of later plans. Each says whether the present one falls short; the first
 // in `is_news`, since it is false when out of memory.
 bool layout_set_apart(layout *plan, uint32_t object_id, bool *is_news);
 bool layout_keep_whole(layout *plan, const geometry_store *store);
-
-// Lays out the whole scene afresh, and declares any geometries that it newly needs.
-bool layout_plan(layout *plan, geometry_store *store, const scene *s, failure *why);
 
 // What layout_follow found to differ.
 typedef struct layout_news {

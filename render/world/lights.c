@@ -1,6 +1,7 @@
 #include "render/world/lights.h"
 
 #include "render/world/alias_table.h"
+#include "scene/util/parallel.h"
 
 enum {
     MOST_PIECES = 1 << 22 // each takes 24 bytes in every film that learns
@@ -25,16 +26,19 @@ static double brightness_of(const world *w, const placement *placed) {
     return w->materials.traits.items[material_to_device(placed->material)].brightness;
 }
 
-bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *why) {
-    light_store *store = &w->lights;
-    uint32_t earlier = store->placements.count;
-    store->placements.count = 0;
-    for (uint32_t i = 0; i < w->plan.placements.count; i++) {
-        const placement *placed = &w->plan.placements.items[i];
-        // The areas of a mesh that bends are not known, so only scattered rays find its glow.
-        if (!(brightness_of(w, placed) > 0.0) || placed->bends ||
-            (placed->kind != PLACED_LIGHT && w->plan.homes.items[i].member == NO_INDEX))
-            continue;
+// The areas of a mesh that bends are not known, so only scattered rays find its glow.
+static bool may_be_aimed_at(const void *context, uint32_t index) {
+    const world *w = context;
+    const placement *placed = &w->plan.placements.items[index];
+    return brightness_of(w, placed) > 0.0 && !placed->bends &&
+           (placed->kind == PLACED_LIGHT || w->plan.homes.items[index].member != NO_INDEX);
+}
+
+static bool keep_those_with_area(world *w, device *dev, const scene *s, index_list *found,
+                                 failure *why) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const placement *placed = &w->plan.placements.items[found->items[i]];
         if (placed->kind == PLACED_MESH) {
             area_table *table = &w->geometries.meshes.items[placed->index].areas;
             if (!table->made && !make_area_table(table, dev, &s->meshes.items[placed->index], why))
@@ -42,13 +46,23 @@ bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *w
             if (table->area == 0.0)
                 continue;
         }
-        uint32_t next = store->placements.count;
-        *differ |= next < earlier && store->placements.items[next] != i;
-        if (!ARRAY_PUSH(store->placements, i))
-            return FAIL_OUT_OF_MEMORY(why);
+        found->items[kept++] = found->items[i];
     }
-    *differ |= store->placements.count != earlier;
+    found->count = kept;
     return true;
+}
+
+bool lights_find(world *w, device *dev, const scene *s, bool *differ, failure *why) {
+    index_list earlier = w->lights.placements, found = {0};
+    bool ok = (parallel_select(w->plan.placements.count, may_be_aimed_at, w, &found) ||
+               FAIL_OUT_OF_MEMORY(why)) &&
+              keep_those_with_area(w, dev, s, &found, why);
+    *differ |=
+        found.count != earlier.count ||
+        (found.count && memcmp(found.items, earlier.items, found.count * sizeof(uint32_t)) != 0);
+    w->lights.placements = found;
+    ARRAY_FREE(earlier);
+    return ok;
 }
 
 static float cone_height(double half_angle_degrees) {

@@ -5,17 +5,19 @@
 #include "render/world/troupes.h"
 
 typedef struct light_store {
-    ARRAY(uint32_t) placements; // of each emitter; the environment's, if any, comes after these
+    index_list placements; // of each emitter; the environment's, if any, comes after these
     device_buffer emitters, choices;
     light_list list;
     uint32_t piece_count; // of all emitters but the environment
 } light_store;
 
 // How many surfaces are of each kind.
-typedef struct glass_census {
-    uint32_t solid, closed, clear;
-    uint32_t extended; // materials, which go through the queues of glass
-} glass_census;
+typedef struct surface_census {
+    uint32_t solid, closed, clear; // glass
+    uint32_t extended;             // materials, which go through the queues of glass
+    uint32_t catchers, splats;
+    uint32_t boxed_end; // the placements from here on need no box_mapping
+} surface_census;
 
 // From a few of the world's shapes and meshes, so that it costs nothing however many there are.
 typedef struct world_sketch {
@@ -43,8 +45,7 @@ typedef struct world {
     troupe_store troupes;
     light_store lights;
     ARRAY(surface_record) surfaces;
-    glass_census glass;
-    bool has_catchers, has_splats;
+    surface_census census;
     // The device's coordinates are floats, measured from here.
     dvec3 origin;
     device_buffer handles, arena, list_arena, camera_arena;
@@ -56,6 +57,7 @@ typedef struct world {
     dbox bounds;         // of the scene, found when they are first asked for
     world_sketch sketch; // likewise
     bool knows_bounds, has_sketch;
+    uint32_t threads; // the most that the host may use for it; 0 is one a core
     uint32_t layouts; // how often it has been laid out
 } world;
 
@@ -64,5 +66,5 @@ static inline device_address world_handle(const world *w, size_t offset) {
 }
 
 static inline bool world_has_glass(const world *w) {
-    return w->glass.solid || w->glass.clear || w->glass.extended;
+    return w->census.solid || w->census.clear || w->census.extended;
 }

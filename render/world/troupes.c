@@ -78,7 +78,7 @@ static void pack_troupe(packer *p, troupe *packed, const troupe *before, const s
 bool troupes_cast(troupe_store *store, device *dev, const layout *plan, const scene *s,
                   failure *why) {
     troupe_store_free(store, dev);
-    if (plan->has_bent_meshes && !find_roles(store, plan, s))
+    if (plan->motion.has_bent_meshes && !find_roles(store, plan, s))
         return FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; i < store->troupes.count; i++) {
         troupe *packed = &store->troupes.items[i];

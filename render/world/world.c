@@ -5,8 +5,11 @@
 #include "render/world/copies.h"
 #include "render/world/lights.h"
 #include "render/world/mesh_batch.h"
+#include "render/world/planning.h"
 #include "render/world/records.h"
 #include "render/world/refit.h"
+#include "render/world/surfaces.h"
+#include "scene/util/parallel.h"
 
 enum {
     // A list's tree is built again once its members' meshes have changed shape so many times.
@@ -85,7 +88,7 @@ static bool create_light_list(world *w, device *dev, failure *why) {
 // Surfaces name their emitters by number, so they go up again if those differ.
 static bool find_lights(world *w, device *dev, const scene *s, bool new_surfaces, failure *why) {
     return lights_find(w, dev, s, &new_surfaces, why) &&
-           (!new_surfaces || records_upload_surfaces(w, dev, s, why));
+           (!new_surfaces || surfaces_upload(w, dev, s, why));
 }
 
 static bool pose_troupes(world *w, device *dev, const scene *s, failure *why) {
@@ -95,12 +98,16 @@ static bool pose_troupes(world *w, device *dev, const scene *s, failure *why) {
 static bool lay_out(world *w, device *dev, const scene *s, failure *why) {
     w->layouts++;
     copies_free(&w->copies, dev);
-    return layout_plan(&w->plan, &w->geometries, s, why) &&
-           geometry_build_new(&w->geometries, dev, s, why) &&
-           troupes_cast(&w->troupes, dev, &w->plan, s, why) && pose_troupes(w, dev, s, why) &&
-           find_lights(w, dev, s, true, why) &&
-           create_members(w, dev, 0, w->plan.members.count, false, why) &&
-           create_light_list(w, dev, why);
+    thread_budget budget;
+    parallel_limit(&budget, w->threads);
+    bool ok = plan_layout(&w->plan, &w->geometries, s, why) &&
+              geometry_build_new(&w->geometries, dev, s, why) &&
+              troupes_cast(&w->troupes, dev, &w->plan, s, why) && pose_troupes(w, dev, s, why) &&
+              find_lights(w, dev, s, true, why) &&
+              create_members(w, dev, 0, w->plan.members.count, false, why) &&
+              create_light_list(w, dev, why);
+    parallel_end_limit(&budget);
+    return ok;
 }
 
 static bool any_emitter_among(const world *w, const layout_news *news) {
@@ -133,7 +140,7 @@ static bool update(world *w, device *dev, const scene *s, unsigned changes, layo
     bool refits = !had_copies && !(changes & CHANGED_POSES) && w->list_refits <= MOST_LIST_REFITS;
     bool relight = had_copies || (changes & (CHANGED_LIGHTS | CHANGED_ENVIRONMENT)) ||
                    any_emitter_among(w, &news);
-    bool resized = records_volumes_differ(w, s, news.first_placement, news.end_placement);
+    bool resized = surfaces_volumes_differ(w, s, news.first_placement, news.end_placement);
     return (!(resized || (changes & CHANGED_LIGHTS)) || find_lights(w, dev, s, resized, why)) &&
            (!(news.end_member || had_copies) ||
             create_members(w, dev, news.first_member, news.end_member, refits, why)) &&
@@ -143,9 +150,9 @@ static bool update(world *w, device *dev, const scene *s, unsigned changes, layo
 static unsigned changes_with_time(const world *w, const scene *s) {
     if (w->has_time != scene_has_time(s) || w->plan.keeps_specks)
         return CHANGED_OBJECTS | CHANGED_MESHES;
-    if (!w->has_time || w->time == s->settings.at || !w->plan.moving.end)
+    if (!w->has_time || w->time == s->settings.at || !w->plan.motion.objects.end)
         return 0;
-    return CHANGED_POSES | (w->plan.has_moving_lights ? CHANGED_LIGHTS : 0);
+    return CHANGED_POSES | (w->plan.motion.has_lights ? CHANGED_LIGHTS : 0);
 }
 
 bool world_is_current(const world *w, const scene *s) {
@@ -156,11 +163,11 @@ static bool follow_layout(world *w, const scene *s, scene_version seen, bool has
                           layout_news *news) {
     object_range changed = scene_objects_changed_since(s, seen);
     if (has_time_passed)
-        changed = (object_range){minu(changed.first, w->plan.moving.first),
-                                 maxu(changed.end, w->plan.moving.end)};
+        changed = (object_range){minu(changed.first, w->plan.motion.objects.first),
+                                 maxu(changed.end, w->plan.motion.objects.end)};
     if (!layout_follow(&w->plan, s, changed, news))
         return false;
-    if (has_time_passed && w->plan.has_bent_meshes) {
+    if (has_time_passed && w->plan.motion.has_bent_meshes) {
         news->first_member = 0;
         news->end_member = w->plan.members.count;
     }
@@ -189,7 +196,7 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
         geometry_admit_bending(&w->geometries, s);
     if ((changes & CHANGED_MESHES) && geometry_drop_replaced(&w->geometries, dev, s))
         changes |= CHANGED_OBJECTS;
-    if (w->has_catchers && (edits & CHANGED_MATERIALS) && (changes & CHANGED_LIGHTS))
+    if (w->census.catchers && (edits & CHANGED_MATERIALS) && (changes & CHANGED_LIGHTS))
         changes |= CHANGED_OBJECTS; // for GAP_UNSEEN_LAMP
     layout_news news = {.first_member = NO_INDEX};
     if ((changes & CHANGED_OBJECTS) || ((changes & (CHANGED_POSES | CHANGED_LIGHTS)) &&
@@ -198,10 +205,13 @@ bool world_follow(world *w, device *dev, const scene *s, failure *why) {
     if (has_moved) {
         layout_follow_vertices(&w->plan, s, seen.revision, &news);
         changes |= any_may_emit(w, &news) ? CHANGED_LIGHTS : 0;
-        if (w->box_mappings.bytes && !box_mappings_upload(w, dev, s, why))
-            return false;
     }
-    return (!with_time || pose_troupes(w, dev, s, why)) && update(w, dev, s, changes, news, why);
+    thread_budget budget;
+    parallel_limit(&budget, w->threads);
+    bool ok = (!has_moved || !w->box_mappings.bytes || box_mappings_upload(w, dev, s, why)) &&
+              (!with_time || pose_troupes(w, dev, s, why)) && update(w, dev, s, changes, news, why);
+    parallel_end_limit(&budget);
+    return ok;
 }
 
 bool world_set_apart(world *w, device *dev, const scene *s, const world_arrays *worlds,
@@ -219,8 +229,11 @@ static bool arrange(world *w, device *dev, const scene *s, dvec3 origin, const w
     w->origin = origin;
     device_buffer records = {0};
     uint32_t count = w->plan.members.count;
+    thread_budget budget;
+    parallel_limit(&budget, w->threads);
     bool ok = (!is_moved || lights_upload(w, dev, why)) &&
               records_upload_hittables(w, dev, 0, count, &records, why);
+    parallel_end_limit(&budget);
     if (!worlds->count)
         copies_free(&w->copies, dev);
     ok = ok && (!worlds->count || copies_make(w, dev, s, worlds, &records, why)) &&
@@ -242,7 +255,7 @@ bool world_arrange_instants(world *w, device *dev, const scene *s, dvec3 origin,
                             const instant_plan *instants, failure *why) {
     if (d3_equal(origin, w->origin) && instants_equal(instants, &w->copies.instants))
         return true;
-    w->plan.keeps_specks = instants->counts.blurred && w->plan.has_vanished;
+    w->plan.keeps_specks = instants->counts.blurred && w->plan.motion.has_vanished;
     if (w->plan.keeps_specks && !lay_out(w, dev, s, why))
         return false;
     w->copies.instants = *instants;
@@ -263,7 +276,7 @@ dbox world_bounds(world *w, const scene *s) {
 
 bool world_is_dark_to_scattered_rays(const world *w) {
     const environment_record *sky = &w->sky.record;
-    return !w->materials.any_glows && !w->has_splats && !sky->image.width &&
+    return !w->materials.any_glows && !w->census.splats && !sky->image.width &&
            v3_largest(v3_max(sky->zenith, sky->nadir)) == 0.0f;
 }
 
@@ -284,7 +297,7 @@ world_view world_get_view(const world *w) {
                     looks->texture_buffer.address, looks->image_buffer.address,
                     looks->albedo_table.address, looks->extended_buffer.address},
         .surface_count = w->surfaces.count,
-        .closed_solids = w->glass.closed};
+        .closed_solids = w->census.closed};
 }
 
 void world_free(world *w, device *dev) {

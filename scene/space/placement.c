@@ -63,12 +63,16 @@ static void follow_clip(const scene *s, const rig *r, const inheritance *own, pl
         placed->transform = affine_multiply(own->transform, mount_transform(r, cue, riding));
 }
 
+static bool is_placed(const scene *s, const model_part *part) {
+    return part->mesh != NO_INDEX || s->settings.lights != LIGHTS_NONE;
+}
+
 static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
     const scene_object *object = &w->s->objects.items[index];
     const rig *playing = scene_has_time(w->s) ? scene_object_rig(w->s, object) : NULL;
     part_range parts = scene_object_parts(w->s, object);
     for (const model_part *part = parts.first; part != parts.end; part++) {
-        if (part->mesh == NO_INDEX && w->s->settings.lights == LIGHTS_NONE)
+        if (!is_placed(w->s, part))
             continue;
         placement placed = {.kind = part->mesh == NO_INDEX ? PLACED_LIGHT : PLACED_MESH,
                             .object = index,
@@ -141,6 +145,26 @@ bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor
             return false;
     }
     return true;
+}
+
+static bool is_hidden(const scene *s, uint32_t object) {
+    while (object != NO_INDEX && !s->objects.items[object].hidden)
+        object = s->objects.items[object].parent;
+    return object != NO_INDEX;
+}
+
+size_t scene_count_placements(const scene *s, uint32_t first, uint32_t end) {
+    size_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const scene_object *object = &s->objects.items[i];
+        if (object->kind == OBJECT_GROUP || is_hidden(s, i))
+            continue;
+        part_range parts = scene_object_parts(s, object);
+        for (const model_part *part = parts.first; part != parts.end; part++)
+            count += is_placed(s, part);
+        count += object->kind != OBJECT_MODEL;
+    }
+    return count;
 }
 
 typedef struct counter {

@@ -31,6 +31,8 @@ typedef bool placement_visitor(void *context, const placement *placed);
 // False if the visitor stopped it.
 bool scene_visit(const scene *s, uint32_t first, uint32_t end, placement_visitor *visit,
                  void *context);
+// How many that would visit. Much quicker, since it finds no transforms.
+size_t scene_count_placements(const scene *s, uint32_t first, uint32_t end);
 
 // What takes a shape from the [-1, 1] of shape_list.h to its size.
 dvec3 shape_stretch(const scene_object *object);

@@ -104,12 +104,13 @@ static void turn(double *a, double *b, double sine, double cosine) {
     *a = turned_a;
 }
 
-// Exact at quarter turns, so that walls meet.
+// Exact at quarter turns, so that walls meet. fmod is avoided, as it costs as much as the sine.
 static dvec3 sines_of(dvec3 degrees, double phase) {
     double angles[3] = {degrees.x, degrees.y, degrees.z};
     for (int axis = 0; axis < 3; axis++) {
-        double angle = fmod(angles[axis], 360) + phase;
-        angles[axis] = fmod(angle, 180) == 0 ? 0 : sin(radians(angle));
+        double angle = (fabs(angles[axis]) < 360 ? angles[axis] : fmod(angles[axis], 360)) + phase;
+        bool is_level = angle == 0 || fabs(angle) == 180 || fabs(angle) == 360;
+        angles[axis] = is_level ? 0 : sin(radians(angle));
     }
     return d3(angles[0], angles[1], angles[2]);
 }

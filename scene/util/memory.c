@@ -33,6 +33,16 @@ void *allocate_buffer(size_t size) {
     return block;
 }
 
+void *array_renew(void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
+    if (wanted <= *capacity)
+        return items;
+    free(items);
+    size_t roomy = wanted + wanted / 8;
+    void *fresh = roomy < UINT32_MAX ? allocate_buffer(roomy * item_size) : NULL;
+    *capacity = fresh ? (uint32_t)roomy : 0;
+    return fresh;
+}
+
 // 0 if the file is missing, or starts with no number.
 static uint64_t kernel_file_number(const char *path) {
     char text[32] = "";

@@ -129,7 +129,7 @@ static void an_extended_material_changes_no_other(void **state) {
         if (s.materials.items[i].values.specular > 0 && !s.materials.items[i].values.transmission)
             s.materials.items[i].values.dispersion = 1; // which only glass shows
     renderer *r = renderer_with(&s);
-    assert_true(r->tracer.world.glass.extended > 0);
+    assert_true(r->tracer.world.census.extended > 0);
     image picture = render_loaded(r, &s);
     if (testing_gpu())
         assert_near(worst_tile_error(&expected, &picture, 64, 0.02), 0.0, 0.005);

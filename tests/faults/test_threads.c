@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "scene/util/array.h"
+#include "scene/util/parallel.h"
 #include "tests/faults/editing.h"
 #include "tests/faults/embedding.h"
 #include "tests/faults/workload.h"
@@ -26,6 +26,8 @@ WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes
 static const workload workloads[] = {
     {.name = "render grid.obj -o out/a.exr --size 48x32 --spp 2 --aov all,labels --ground" CPU},
     {.name = "render crowd.json -o out/a.png --size 48x32 --spp 24 --noise 0.1" CPU},
+    {.name = "render throng.json -o out/a.png --size 16x16 --spp 1 --bounces 1" CPU},
+    {.name = "render throng.json -o out/a.png --size 16x16 --spp 1 --bounces 1" ALONE},
     {.name = "render parts.obj posed.glb points.ply scene.json -o out/{name}/{frame}.png"
              " --turntable 3 --size 16x16 --spp 1 --env sky" CPU},
     {.name = "render grid.obj crowd.json -o out/{name}.png --size 700x500 --spp 1 --bounces 0 "
@@ -36,24 +38,31 @@ static const workload workloads[] = {
     {"the editor autosaves", edit_while_autosaving, STATUS_OK},
 };
 
+// In rows of 25. `kind` is the JSON of what each one is.
+static void make_crowd(const char *name, int count, const char *kind) {
+    FILE *crowd = fopen(scratch_path(name).text, "w");
+    assert_non_null(crowd);
+    fputs("{\"version\": 1, \"environment\": \"sky\", \"objects\": [{\"type\": \"box\"}", crowd);
+    for (int i = 0; i < count; i++)
+        fprintf(crowd, ", {%s, \"position\": [%d, 0, %d]}", kind, i % 25, i / 25);
+    fputs("]}", crowd);
+    assert_int_equal(fclose(crowd), 0);
+}
+
 // Large enough for readers and builders to share out their work.
 static void make_large_inputs(void) {
     enum {
-        SIDE = 100,
-        CROWD = 600
+        SIDE = 100
     };
     FILE *grid = fopen(scratch_path("grid.obj").text, "w");
-    FILE *crowd = fopen(scratch_path("crowd.json").text, "w");
-    assert_true(grid && crowd);
+    assert_non_null(grid);
     for (int i = 0; i < SIDE * SIDE; i++)
         fprintf(grid, "v %d %.180f %d\n", i % SIDE, i % 7 * 0.1, i / SIDE);
     for (int i = 1; i < SIDE * (SIDE - 1); i++)
         fprintf(grid, "f %d %d %d\n", i, i + SIDE, i + 1);
-    fputs("{\"version\": 1, \"environment\": \"sky\", \"objects\": [{\"type\": \"box\"}", crowd);
-    for (int i = 0; i < CROWD; i++)
-        fprintf(crowd, ", {\"type\": \"sphere\", \"position\": [%d, 0, %d]}", i % 25, i / 25);
-    fputs("]}", crowd);
-    assert_int_equal(fclose(grid) | fclose(crowd), 0);
+    assert_int_equal(fclose(grid), 0);
+    make_crowd("crowd.json", 600, "\"type\": \"sphere\"");
+    make_crowd("throng.json", 2 * SLICE_ITEMS, "\"type\": \"mesh\", \"file\": \"parts.obj\"");
 }
 
 static void cores_change_nothing(void **state) {
