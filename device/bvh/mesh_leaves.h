@@ -11,8 +11,12 @@
 #include "device/splat/gaussian.h"
 
 enum {
-    PAIRING_RADIUS = 8
+    NEIGHBOUR_RADIUS = 8
 };
+
+typedef struct primitive_range {
+    uint32_t first, end;
+} primitive_range;
 
 typedef struct triangle_corners {
     uint32_t a, b, c;
@@ -68,15 +72,20 @@ DEVICE_FN uint32_t leaf_partner(const mesh_batch_args *args, uint32_t primitive)
     return args->choices[choice] == primitive ? choice : primitive;
 }
 
-// Looks among the triangles near it in the file, where exporters and scanners put its neighbours.
+// The triangles near one in the file, where exporters and scanners put its neighbours.
+DEVICE_FN primitive_range neighbours_of(const mesh_source *source, uint32_t primitive) {
+    primitive_range near = {primitive - minu(primitive - source->first_primitive, NEIGHBOUR_RADIUS),
+                            minu(primitive + NEIGHBOUR_RADIUS + 1, source[1].first_primitive)};
+    return near;
+}
+
 DEVICE_FN uint32_t best_free_partner(const mesh_batch_args *args, const mesh_source *source,
                                      uint32_t primitive) {
     triangle_corners self = corners_of(source, primitive);
     aabb box = triangle_box(source, self);
     uint32_t first = source->first_primitive, best = primitive, best_rank = UINT32_MAX;
-    uint32_t from = primitive - minu(primitive - first, PAIRING_RADIUS);
-    uint32_t end = minu(primitive + PAIRING_RADIUS + 1, source[1].first_primitive);
-    for (uint32_t other = from; other < end && !aabb_is_empty(box); other++) {
+    primitive_range near = neighbours_of(source, primitive);
+    for (uint32_t other = near.first; other < near.end && !aabb_is_empty(box); other++) {
         triangle_corners corners = corners_of(source, other);
         if (other == primitive || corner_facing(self, corners) == NO_INDEX ||
             leaf_partner(args, other) != other)
@@ -122,19 +131,44 @@ DEVICE_FN triangle_pair pair_led_by(const mesh_source *source, uint32_t primitiv
     return pair;
 }
 
-// How many leaves a primitive leads: none if it follows its partner, several if it is split.
-DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
-    const mesh_source *source = source_of(args, primitive);
-    uint32_t partner = leaf_partner(args, primitive), rotations, count = 1;
-    if (source->indices) {
-        count = 0;
-        if (partner >= primitive &&
-            (args->is_dynamic || // a flat triangle may yet open out
-             !aabb_is_empty(triangle_box(source, corners_of(source, primitive)))))
-            count = pieces_wanted(pair_led_by(source, primitive, partner, &rotations), source->grid,
-                                  args->split_eagerness);
+DEVICE_FN float mean_area_around(const mesh_source *source, uint32_t primitive) {
+    primitive_range near = neighbours_of(source, primitive);
+    float sum = 0.0f;
+    for (uint32_t other = near.first; other < near.end; other++) {
+        uint32_t rotations;
+        sum += least_box_area(pair_led_by(source, other, other, &rotations));
     }
-    args->leaf_offsets[primitive] = count;
+    return sum / (float)(near.end - near.first);
+}
+
+// Slivers are slow only in crowds, as along a pipe, where each one's box holds the others. A stray
+// one in a scan is therefore judged by its neighbours' areas.
+DEVICE_FN float cuts_wanted(const mesh_source *source, uint32_t primitive, uint32_t partner) {
+    uint32_t rotations;
+    triangle_pair pair = pair_led_by(source, primitive, partner, &rotations);
+    float for_shape = cuts_for_shape(pair, least_box_area(pair));
+    if (for_shape >= 1.0f)
+        for_shape =
+            minf(for_shape, cuts_for_shape(pair, 2.0f * mean_area_around(source, primitive)));
+    return maxf(cuts_for_size(pair, source->grid), for_shape);
+}
+
+// How many leaves a primitive leads: none if it follows its partner, several if it is split.
+DEVICE_FN uint32_t leaves_led_by(const mesh_batch_args *args, uint32_t primitive) {
+    const mesh_source *source = source_of(args, primitive);
+    uint32_t partner = leaf_partner(args, primitive);
+    if (partner < primitive)
+        return 0;
+    if (!source->indices || args->is_dynamic) // where a flat triangle may yet open out
+        return 1;
+    if (aabb_is_empty(triangle_box(source, corners_of(source, primitive))))
+        return 0;
+    float cuts = minf(cuts_wanted(source, primitive, partner), args->most_cuts);
+    return 1 + (uint32_t)(cuts * args->share_of_cuts);
+}
+
+DEVICE_FN void count_leaves(const mesh_batch_args *args, uint32_t primitive) {
+    args->leaf_offsets[primitive] = leaves_led_by(args, primitive);
 }
 
 DEVICE_FN void name_leaves(const mesh_batch_args *args, uint32_t primitive) {

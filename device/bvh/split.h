@@ -1,13 +1,13 @@
-// Splits large, slanting triangles before the build (after Karras and Aila 2013). Their boxes are
+// Splits slanting triangles before the build, if they are large or long and thin. Their boxes are
 // mostly empty, and overlap much else. Each piece gets a leaf of its own, with the whole triangles
 // in it but a box around the piece alone.
 #pragma once
 
 #include "device/data/bvh.h"
 
-enum {
-    MOST_PIECES = 64
-};
+#define MOST_LARGE_PIECES 63.0f
+// A sliver's pieces have boxes of about this many times the area that they would have upright.
+#define SLIVER_WASTE 16.0f
 
 // The triangles (a, b, c) and (d, c, b).
 typedef struct triangle_pair {
@@ -47,15 +47,27 @@ DEVICE_FN float projected_area(vec3 ab, vec3 ac) {
     return 0.5f * (across.x + across.y + across.z);
 }
 
-// More for a box that wastes more area, and that straddles a coarser plane.
-DEVICE_FN uint32_t pieces_wanted(triangle_pair pair, split_grid grid, float eagerness) {
-    aabb box = pair_box(pair);
+// The half area that the pair's boxes tend to, as it is cut finer.
+DEVICE_FN float least_box_area(triangle_pair pair) {
     vec3 shared = v3_sub(pair.c, pair.b);
-    float least_area = projected_area(shared, v3_sub(pair.a, pair.b)) +
-                       projected_area(shared, v3_sub(pair.d, pair.b));
-    float waste = maxf(aabb_half_area(box) - least_area, 0.0f) / square(grid.size);
-    float priority = cbrtf(waste * plane_through(box, grid).importance) * grid.fineness;
-    return 1 + (uint32_t)clampf(priority * eagerness, 0.0f, MOST_PIECES - 1);
+    return projected_area(shared, v3_sub(pair.a, pair.b)) +
+           projected_area(shared, v3_sub(pair.d, pair.b));
+}
+
+DEVICE_FN float wasted_area(triangle_pair pair) {
+    return maxf(aabb_half_area(pair_box(pair)) - least_box_area(pair), 0.0f);
+}
+
+// More for a box that wastes more area, and that straddles a coarser plane (Karras and Aila 2013).
+DEVICE_FN float cuts_for_size(triangle_pair pair, split_grid grid) {
+    float waste = wasted_area(pair) / square(grid.size);
+    float priority = cbrtf(waste * plane_through(pair_box(pair), grid).importance) * grid.fineness;
+    return clampf(0.12f * priority, 0.0f, MOST_LARGE_PIECES);
+}
+
+// A sliver in n pieces wastes 1/n as much. `least_area` is its own, or that of those around it.
+DEVICE_FN float cuts_for_shape(triangle_pair pair, float least_area) {
+    return least_area > 0.0f ? wasted_area(pair) / (SLIVER_WASTE * least_area) : 0.0f;
 }
 
 // Adds an edge's start to the side that it is on, and its crossing to both.

@@ -12,7 +12,7 @@ typedef struct mesh_batch_args {
     DEVICE_PTR(const mesh_source) meshes; // and one more, whose first_primitive is the total
     uint32_t mesh_count;
     uint32_t is_dynamic;
-    float split_eagerness;
+    float most_cuts, share_of_cuts;     // that a pair of triangles may want, and that it then gets
     DEVICE_PTR(const uint32_t) choices; // each triangle's favourite partner; null before any choice
     DEVICE_PTR(uint32_t) new_choices;
     DEVICE_PTR(uint32_t) leaf_offsets; // counts, until they are scanned

@@ -9,7 +9,9 @@ enum {
     // Small geometries are built together, since a build costs the same launches at any size. This
     // bounds the scratch memory of doing so.
     BATCH_PRIMITIVES = 1 << 24,
-    PAIRING_ROUNDS = 3
+    PAIRING_ROUNDS = 3,
+    MOST_CUTS = 1023,      // of one pair of triangles
+    SPARE_LEAVES = 1 << 21 // that splitting may add to any batch, beyond a third of its triangles
 };
 
 typedef struct batch {
@@ -83,13 +85,13 @@ static device_buffer find_leaves(device_scratch *scratch, mesh_batch_args *args,
     }
     device_buffer offsets = scratch_alloc(scratch, (count + 1) * sizeof(uint32_t));
     args->leaf_offsets = offsets.address;
-    // Splitting may add a third to the memory, and no more.
-    uint32_t leaf_count, most_leaves = minu(count + count / 3 + 256, BVH_MOST_ITEMS);
-    args->split_eagerness = args->is_dynamic ? 0.0f : 0.12f;
+    uint32_t leaf_count, most_leaves = minu(count + count / 3 + SPARE_LEAVES, BVH_MOST_ITEMS);
+    args->most_cuts = (float)minu(MOST_CUTS, UINT32_MAX / maxu(count, 1) - 1); // so sums fit
+    args->share_of_cuts = 1.0f;
     do {
         launch_count_leaves(dev, work_exactly(count), args);
         leaf_count = device_scan_total(dev, offsets, count);
-        args->split_eagerness /= 4.0f;
+        args->share_of_cuts /= 2.0f;
     } while (leaf_count > most_leaves);
     device_buffer items = scratch_alloc(scratch, leaf_count * sizeof(bvh_item));
     args->items = items.address;

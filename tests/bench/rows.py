@@ -27,14 +27,14 @@ RAY_SETS = ("primary", "bounce 1", "bounce 2")
 # OptiX 9.0 on an H100 80GB HBM3: Mrays/s of each set with a compacted fast-trace tree, and the
 # milliseconds of its fast-trace and fast-build builds.
 OPTIX_MRAYS = {
-    "sponza": (1917, 730, 599),
-    "conference": (7074, 1722, 1150),
-    "dragon": (3793, 656, 419),
+    "sponza": (2148, 727, 592),
+    "conference": (7006, 1719, 1141),
+    "dragon": (3760, 649, 410),
 }
 OPTIX_BUILD_MS = {
-    "sponza": (1.52, 0.35),
-    "conference": (1.77, 0.41),
-    "dragon": (2.91, 0.86),
+    "sponza": (1.55, 0.36),
+    "conference": (1.79, 0.42),
+    "dragon": (2.94, 0.87),
 }
 
 
@@ -224,6 +224,11 @@ def spheres(bench: Harness) -> Iterator[Result]:
 def points(bench: Harness) -> Iterator[Result]:
     """A cloud of ten million points on a torus: 960x540, 16 samples."""
     yield render_generated(bench, "points", 10_000_000)
+
+
+def pipes(bench: Harness) -> Iterator[Result]:
+    """12,800 long, thin triangles, as 400 pipes in random directions: 960x540, 16 samples."""
+    yield render_generated(bench, "pipes", 12_800)
 
 
 def load(bench: Harness) -> Iterator[Result]:

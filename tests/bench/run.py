@@ -43,6 +43,7 @@ ROWS = {
         rows.instances,
         rows.spheres,
         rows.points,
+        rows.pipes,
         rows.load,
         rows.viewer,
         serving.serve,

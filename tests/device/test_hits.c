@@ -181,6 +181,44 @@ static void grids_flat_and_hilly(void **state) {
     assert_true(check_mesh(hills) > 0.3);
 }
 
+// A corrugated sheet whose strips are 2 long, and run along x or along a cube's diagonal.
+static mesh slivers(uint32_t strips, double width, bool slanting) {
+    mesh sheet = mesh_of_grid(1, strips);
+    dvec3 along = slanting ? d3_normalize(d3(1, 1, 1)) : d3(1, 0, 0);
+    dvec3 across = d3_normalize(d3(0, -1, 1)), up = d3_cross(across, along);
+    for (uint32_t i = 0; i < sheet.vertex_count; i++) {
+        vec3 flat = sheet.positions[i];
+        dvec3 section = d3_add(d3_scale(across, flat.z), d3_scale(up, 0.1 * sin(20.0 * flat.z)));
+        sheet.positions[i] =
+            d3_to_float(d3_add(d3_scale(along, flat.x), d3_scale(section, width / 2)));
+    }
+    return sheet;
+}
+
+static size_t tree_bytes(mesh alone) {
+    scene s;
+    scene_init(&s);
+    add_instance(&s, add_meshes(&s, &alone, 1));
+    renderer *r = renderer_with(&s);
+    const geometry_store *store = &r->tracer.world.geometries;
+    size_t bytes = batch_of(store, &store->geometries.items[0])->slots.bytes;
+    renderer_destroy(r);
+    scene_free(&s);
+    return bytes;
+}
+
+static void slanting_slivers_are_split_and_still_hit(void **state) {
+    (void)state;
+    assert_true(check_mesh(slivers(scaled(300), 0.5, true)) > 0.1);
+    assert_true(tree_bytes(slivers(300, 0.5, true)) > 10 * tree_bytes(slivers(300, 0.5, false)));
+}
+
+// Each of these strips would take a thousand leaves.
+static void splitting_keeps_within_its_memory(void **state) {
+    (void)state;
+    assert_in_range(tree_bytes(slivers(4200, 0.01, true)), 64u << 20, 200u << 20);
+}
+
 static void point_clouds(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -347,6 +385,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(soups_of_every_small_size),
         cmocka_unit_test(grids_flat_and_hilly),
+        cmocka_unit_test(slanting_slivers_are_split_and_still_hit),
+        cmocka_unit_test(splitting_keeps_within_its_memory),
         cmocka_unit_test(point_clouds),
         cmocka_unit_test(each_shape_alone),
         cmocka_unit_test(instances_turned_mirrored_and_stretched),

@@ -11,8 +11,11 @@
 
 enum {
     PALETTE_SIZE = 16,
-    INSTANCE_TRIANGLES = 512
+    INSTANCE_TRIANGLES = 512,
+    PIPE_SIDES = 16
 };
+
+#define PIPE_RADIUS 0.002
 
 static float random_unit(uint32_t index, uint32_t dimension) {
     return bits_to_unit(hash_pair(hash_bits(index), dimension));
@@ -81,6 +84,40 @@ static bool add_torus(scene *s, uint32_t count, bool as_points, scene_object *ob
     return add_mesh(s, *m, object, why);
 }
 
+// A pipe whose sides are as long as it is, as CAD programs write them.
+static void lay_pipe(mesh *m, uint32_t pipe, dvec3 middle, dvec3 along) {
+    dvec3 right = d3_normalize(d3_cross(along, d3(0.3, 0.1, -1))), up = d3_cross(along, right);
+    uint32_t first = pipe * 2 * PIPE_SIDES;
+    for (uint32_t side = 0; side < PIPE_SIDES; side++) {
+        double angle = 2 * M_PI * side / PIPE_SIDES;
+        dvec3 out = d3_add(d3_scale(right, cos(angle)), d3_scale(up, sin(angle)));
+        dvec3 rim = d3_add(middle, d3_scale(out, PIPE_RADIUS));
+        uint32_t here = first + 2 * side, next = first + 2 * ((side + 1) % PIPE_SIDES);
+        m->positions[here] = d3_to_float(d3_sub(rim, d3_scale(along, 0.4)));
+        m->positions[here + 1] = d3_to_float(d3_add(rim, d3_scale(along, 0.4)));
+        uint32_t corners[] = {here, next, here + 1, here + 1, next, next + 1};
+        memcpy(m->indices + 3 * (size_t)here, corners, sizeof corners);
+    }
+}
+
+// Pipes at random places, each in a direction of its own.
+static bool add_pipes(scene *s, uint32_t triangles, scene_object *object, failure *why) {
+    uint32_t pipes = (triangles - 1) / (2 * PIPE_SIDES) + 1, count = pipes * 2 * PIPE_SIDES;
+    mesh m = {.vertex_count = count,
+              .triangle_count = count,
+              .positions = allocate_buffer(count * sizeof(vec3)),
+              .indices = allocate_buffer(count * sizeof(uint32_t[3]))};
+    if (!m.positions || !m.indices) {
+        mesh_free(&m);
+        return FAIL_OUT_OF_MEMORY(why);
+    }
+    dvec3 half = d3(0.5, 0.5, 0.5);
+    for (uint32_t i = 0; i < pipes; i++)
+        lay_pipe(&m, i, d3_scale(d3_sub(random_in_cube(i, 0), half), 0.4),
+                 d3_normalize(d3_sub(random_in_cube(i, 3), half)));
+    return add_mesh(s, m, object, why);
+}
+
 // Copies of `object`, turned at random, one in each cell of a grid that fills a cube.
 static bool scatter(scene *s, scene_object object, uint32_t count, bool mix_shapes, failure *why) {
     uint32_t first_material = s->materials.count;
@@ -124,6 +161,8 @@ bool generate_scene(scene *s, const char *kind, uint32_t count, failure *why) {
     if (strcmp(kind, "instances") == 0)
         return add_torus(s, INSTANCE_TRIANGLES, false, &object, why) &&
                scatter(s, object, count, false, why);
+    if (strcmp(kind, "pipes") == 0)
+        return add_pipes(s, count, &object, why) && scene_add_object(s, &object, why);
     if (points || strcmp(kind, "triangles") == 0)
         return add_torus(s, count, points, &object, why) && scene_add_object(s, &object, why);
     return FAIL(why, STATUS_USAGE, "no scene of \"%s\" can be generated", kind);

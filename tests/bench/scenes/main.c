@@ -18,7 +18,8 @@ enum {
 
 static const char usage[] =
     "usage: bench_scenes render|frames|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
-    "  SCENE is a file or, with --count N: triangles, points, instances, spheres or shapes.\n"
+    "  SCENE is a file or, with --count N: triangles, points, instances, spheres, shapes or\n"
+    "  pipes.\n"
     "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
     "  --bake 1, which makes one mesh of the scene, and --queues 0, which traces whole paths\n"
     "  in one kernel.";
