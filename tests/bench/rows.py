@@ -36,6 +36,8 @@ OPTIX_BUILD_MS = {
     "conference": (1.79, 0.42),
     "dragon": (2.94, 0.87),
 }
+# Where our own target is stricter than OptiX's fast-trace build.
+MOST_BUILD_MS = {"sponza": 0.6, "dragon": 1.1}
 
 
 def cast(bench: Harness, scene: Path | str, runs: int = 9, **flags: Any) -> Any:
@@ -83,10 +85,12 @@ def rays(bench: Harness) -> Iterator[Result]:
         "Ray casts against OptiX, geometric mean",
         geometric_mean(ratios),
         "x",
-        2.5,
-        "4x",
+        4,
+        "5x",
     )
-    yield at_least("Ray casts against OptiX, slowest set", min(ratios), "x", 1.5)
+    yield at_least(
+        "Ray casts against OptiX, slowest set", min(ratios), "x", 2.8, "3.5x"
+    )
 
 
 def build(bench: Harness) -> Iterator[Result]:
@@ -94,7 +98,8 @@ def build(bench: Harness) -> Iterator[Result]:
     for mesh, (fast_trace, fast_build) in OPTIX_BUILD_MS.items():
         figures = cast_at_mesh(bench, mesh)
         ms = figures["build_ms"]
-        yield at_most(f"BVH build, {mesh}", ms, " ms", fast_trace, f"{fast_build} ms")
+        most = MOST_BUILD_MS.get(mesh, fast_trace)
+        yield at_most(f"BVH build, {mesh}", ms, " ms", most, f"{fast_build} ms")
         triangles = bench.measure("memory", bench.data(f"{mesh}.ply"))["triangles"]
         note(f"refining takes {figures['refine_ms']:.2f} ms more")
         rate = figures["refine_ms"] / triangles * 1e6
@@ -107,7 +112,7 @@ def weekend(bench: Harness) -> Iterator[Result]:
     scene = HERE.parents[1] / "assets" / "one-weekend.json"
     flags = bench.scaled({}, {"size": "60x40"})
     warm = median(bench.measure("render", scene, runs=21, **flags)["render_ms"])
-    yield at_most("One Weekend, warm", warm, " ms", 4.6, "2 ms")
+    yield at_most("One Weekend, warm", warm, " ms", 3, "2 ms")
     yield Result(
         "One Weekend, cold",
         f"{bench.render_command(scene, **flags)['render_ms']:.3g} ms",
@@ -161,7 +166,7 @@ def startup(bench: Harness) -> Iterator[Result]:
             f"{key} {ms:.0f}" for key, ms in stats.items() if key.endswith("_ms")
         )
         note(f"{seconds[-1]:.3f} s: {stages}")
-    yield at_most("Process start to PNG, dragon", median(seconds), " s", 0.8, "0.4 s")
+    yield at_most("Process start to PNG, dragon", median(seconds), " s", 0.45, "0.35 s")
 
 
 def memory(bench: Harness) -> Iterator[Result]:
@@ -170,7 +175,7 @@ def memory(bench: Harness) -> Iterator[Result]:
     for mesh in VIEWS:
         figures = bench.measure("memory", bench.data(f"{mesh}.ply"), env="none")
         each = figures["bytes"] / figures["triangles"]
-        yield at_most(f"Device memory a triangle, {mesh}", each, " B", 105, "60 B")
+        yield at_most(f"Device memory a triangle, {mesh}", each, " B", 60)
 
 
 def dispatch(bench: Harness) -> Iterator[Result]:
