@@ -162,6 +162,7 @@ typedef struct scene {
     ARRAY(scene_image) images;
     ARRAY(mesh) meshes;
     ARRAY(scene_model) models;
+    environment environment;
     bool has_removed_models;  // whose places among the meshes and materials can be taken again
     bool has_released_images; // likewise, among the images and textures
     bool awaits_framing;      // so its camera's eye and target mean nothing, and are not written
@@ -170,7 +171,6 @@ typedef struct scene {
     const char *camera_name;      // of the one among `cameras` that it came from, or NULL
     named_camera_list cameras;    // to choose that from
     awaited_camera *last_awaited; // of all that were read, which it owns
-    environment environment;
     render_settings settings;
     ARRAY(keyframes *) key_blocks;
     uint32_t swept_key_blocks; // that were left when unused ones were last freed

@@ -64,7 +64,7 @@ DEVICE_FN veil find_veil(const world_view *world, uint32_t which, const ray_quer
         search_world(&search, list, world, which, query);
         for (uint32_t i = 0; i < search.count && found.passing > 0.0f; i++) {
             met_splat met = list[i];
-            if (met.tag != palette.member)
+            if (!palette.harmonics || met.tag != palette.member)
                 palette = palette_of(world, met.tag, query->direction);
             const vec3 *terms =
                 palette.harmonics + (size_t)met.index * splat_term_count(palette.degree);

@@ -106,7 +106,9 @@ static void work_on_slice(void *context, size_t number) {
 
 uint32_t parallel_slices(uint32_t count, uint32_t least, void (*work)(void *context, slice own),
                          void *context) {
-    uint32_t slices = count < least ? count > 0 : count / least;
+    if (count == 0)
+        return 0;
+    uint32_t full = count / least, slices = full > 1 ? full : 1;
     slicing job = {work, context, count, slices < MOST_SLICES ? slices : MOST_SLICES};
     parallel_for(job.slices, work_on_slice, &job);
     return job.slices;

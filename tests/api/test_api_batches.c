@@ -49,7 +49,7 @@ static void a_query_follows_vertices_and_can_be_cancelled(void **state) {
     raysmith_scene *scene = one_triangle(&mesh, &object);
     raysmith_renderer *renderer = new_renderer();
     const double point[] = {0, 0, 3}, moved[] = {-1, -1, 1, 1, -1, 1, 0, 1, 1};
-    float distance;
+    float distance = 0;
     raysmith_output outputs[] = {{"distance", FLOATS(&distance, 1)}, {0}};
     raysmith_query_desc desc = {
         {.outputs = outputs}, RAYSMITH_QUERY_CLOSEST_POINT, .points = DOUBLES(point, 1, 3)};
