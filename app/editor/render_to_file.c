@@ -37,10 +37,19 @@ static bool is_video(const rendering *work) {
     return work->order.is_film && path_has_extension(work->job.path, ".mp4");
 }
 
+static uint32_t preview_step(uint32_t width, uint32_t height) {
+    return (maxu(width, height) - 1) / PREVIEW_SIDE + 1;
+}
+
+static bool blank_preview(uint32_t width, uint32_t height, image *small, failure *why) {
+    uint32_t step = preview_step(width, height);
+    return image_create(small, (width + step - 1) / step, (height + step - 1) / step, PIXELS_RGBA8,
+                        why);
+}
+
 static bool shrink(const image *whole, image *small, failure *why) {
-    uint32_t step = (maxu(whole->width, whole->height) - 1) / PREVIEW_SIDE + 1;
-    if (!image_create(small, (whole->width + step - 1) / step, (whole->height + step - 1) / step,
-                      PIXELS_RGBA8, why))
+    uint32_t step = preview_step(whole->width, whole->height);
+    if (!blank_preview(whole->width, whole->height, small, why))
         return false;
     const uint32_t *from = whole->pixels;
     uint32_t *to = small->pixels;
@@ -167,5 +176,9 @@ bool editor_render(editor *e, const char *path, render_order order) {
     work->input = e->document.path;
     work->lender = e->thread;
     work->frame_count = order.is_film ? order.last_frame - order.first_frame + 1 : 1;
+    // So that the dialog's buttons do not move from under the pointer when the picture arrives.
+    job_news *news = &work->job.news;
+    news->preview_is_new = blank_preview(work->s.settings.width, work->s.settings.height,
+                                         &news->preview, &(failure){0});
     return editor_start_job(e, &work->job);
 }
