@@ -11,6 +11,8 @@ static const report_file FILES[] = {{"junit.xml", report_print_junit},
 bool report_prepare(const char *folder, failure *why) {
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         path_text path = path_within(folder, FILES[i].name);
+        if (strlen(path.text) >= PATH_MAX) // which would leave a message no room for the cause
+            return FAIL(why, STATUS_OUTPUT, "the name of the report's folder is too long");
         if (!file_make_folders(path.text, why) || !file_check_writable(path.text, why))
             return false;
     }

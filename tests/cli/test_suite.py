@@ -271,6 +271,9 @@ class Suite(ProgramTest):
         self.assert_fails(
             OUTPUT, "file", "test", self.suite(case("a")), "--report", blocked
         )
+        self.assert_fails(
+            OUTPUT, "too long", "test", self.suite(case("a")), "--report", "a/" * 2100
+        )
 
     def test_reports_put_failures_first_and_keep_names_as_text(self):
         hostile = "</h2><script>alert('é')</script> \"]]>&amp;\x01\uffff"
