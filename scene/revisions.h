@@ -31,5 +31,9 @@ typedef struct object_range {
     uint32_t first, end;
 } object_range;
 
+static inline object_range object_range_union(object_range a, object_range b) {
+    return (object_range){minu(a.first, b.first), maxu(a.end, b.end)};
+}
+
 // Covers every object that has changed or shifted since `seen`, and its descendants.
 object_range scene_objects_changed_since(const scene *s, scene_version seen);

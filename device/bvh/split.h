@@ -5,7 +5,7 @@
 
 #include "device/data/bvh.h"
 
-#define MOST_LARGE_PIECES 63.0f
+#define MOST_CUTS_FOR_SIZE 63.0f
 // A sliver's pieces have boxes of about this many times the area that they would have upright.
 #define SLIVER_WASTE 16.0f
 
@@ -62,7 +62,7 @@ DEVICE_FN float wasted_area(triangle_pair pair) {
 DEVICE_FN float cuts_for_size(triangle_pair pair, split_grid grid) {
     float waste = wasted_area(pair) / square(grid.size);
     float priority = cbrtf(waste * plane_through(pair_box(pair), grid).importance) * grid.fineness;
-    return clampf(0.12f * priority, 0.0f, MOST_LARGE_PIECES);
+    return clampf(0.12f * priority, 0.0f, MOST_CUTS_FOR_SIZE);
 }
 
 // A sliver in n pieces wastes 1/n as much. `least_area` is its own, or that of those around it.

@@ -33,7 +33,7 @@ void figure_start(film *f, tracer *t, const scene *s) {
         return;
     // A little below the lowest point, so that a flat model does not lie in the ground itself.
     dvec3 lowest = f->up == UP_MINUS_Y ? bounds.max : bounds.min;
-    double gap = 1e-5 * d3_length(d3_sub(bounds.max, bounds.min));
+    double gap = 1e-5 * d3_length(dbox_extent(bounds));
     f->style.has_ground = true;
     f->style.ground_level = (float)(d3_dot(d3_sub(lowest, t->world.origin), up) - gap);
 }

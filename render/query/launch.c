@@ -30,7 +30,7 @@ static void sort_rows(const world *w, device_scratch *scratch, query_args *args,
                       dbox bounds) {
     device_buffer keys = device_alloc(scratch->dev, 2 * sizeof(uint64_t) * count);
     device_buffer rows = scratch_alloc(scratch, 2 * sizeof(uint32_t) * count);
-    float size = v3_largest(d3_to_float(d3_sub(bounds.max, bounds.min)));
+    float size = v3_largest(d3_to_float(dbox_extent(bounds)));
     args->grid_corner = d3_to_float(d3_sub(bounds.min, w->origin));
     args->grid_scale = 256.0f / maxf(size, 1e-18f);
     args->keys = keys.address;

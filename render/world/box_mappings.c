@@ -10,15 +10,6 @@ bool needs_box_mapping(const world *w, const scene *s, const placement *placed) 
     return source->triangle_count && !source->uvs[0] && !source->uvs[1];
 }
 
-// All of a model's parts share one cube, so that a texture runs on from each to the next.
-static affine cube_around(const scene *s, const scene_model *source) {
-    dbox bounds = model_rough_bounds(s, source);
-    dvec3 size = d3_sub(bounds.max, bounds.min);
-    double side = fmax(size.x, fmax(size.y, size.z));
-    return (affine){
-        {side, 0, 0}, {0, side, 0}, {0, 0, side}, d3_add(bounds.min, d3_scale(size, 0.5))};
-}
-
 static box_mapping mapping_for(const model_part *part, affine cube) {
     affine to_mesh = affine_identity(), to_box = affine_identity();
     affine_invert(affine_thicken(part->transform), &to_mesh);
@@ -45,7 +36,7 @@ static void map_slice(void *context, slice own) {
         uint32_t model_index = s->objects.items[placed->object].model;
         const scene_model *source = &s->models.items[model_index];
         if (model_index != measured)
-            cube = cube_around(s, source);
+            cube = model_texture_cube(s, source);
         measured = model_index;
         job->mappings[i] = mapping_for(&source->parts[placed->part], cube);
     }

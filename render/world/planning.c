@@ -5,8 +5,7 @@
 #include "scene/util/parallel.h"
 
 static void add_motion(layout_motion *all, layout_motion more) {
-    all->objects = (object_range){minu(all->objects.first, more.objects.first),
-                                  maxu(all->objects.end, more.objects.end)};
+    all->objects = object_range_union(all->objects, more.objects);
     all->has_lights |= more.has_lights;
     all->has_bent_meshes |= more.has_bent_meshes;
     all->has_vanished |= more.has_vanished;

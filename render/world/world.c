@@ -163,8 +163,7 @@ static bool follow_layout(world *w, const scene *s, scene_version seen, bool has
                           layout_news *news) {
     object_range changed = scene_objects_changed_since(s, seen);
     if (has_time_passed)
-        changed = (object_range){minu(changed.first, w->plan.motion.objects.first),
-                                 maxu(changed.end, w->plan.motion.objects.end)};
+        changed = object_range_union(changed, w->plan.motion.objects);
     if (!layout_follow(&w->plan, s, changed, news))
         return false;
     if (has_time_passed && w->plan.motion.has_bent_meshes) {

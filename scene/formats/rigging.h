@@ -1,4 +1,4 @@
-// Finishes what a reader has found of a model's  motion.
+// Finishes what a reader has found of a model's motion.
 #pragma once
 
 #include "scene/model.h"

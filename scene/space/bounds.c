@@ -147,12 +147,21 @@ static void measure_at(void *context, double seconds) {
     w->moving.s = NULL;
 }
 
-dbox model_rough_bounds(const scene *s, const scene_model *source) {
+// Of all a model's parts, at rest and in its own space.
+static dbox model_rough_bounds(const scene *s, const scene_model *source) {
     measurement m = {s, affine_identity(), dbox_empty(), .budget = 0};
     for (const model_part *part = source->parts; part < source->parts + source->part_count; part++)
         if (part->mesh != NO_INDEX)
             measure_mesh(&m, &s->meshes.items[part->mesh], part->transform);
     return m.bounds;
+}
+
+affine model_texture_cube(const scene *s, const scene_model *source) {
+    dbox bounds = model_rough_bounds(s, source);
+    dvec3 size = dbox_extent(bounds);
+    double side = d3_largest(size);
+    return (affine){
+        {side, 0, 0}, {0, side, 0}, {0, 0, side}, d3_add(bounds.min, d3_scale(size, 0.5))};
 }
 
 dbox scene_swept_bounds(const scene *s, affine transform) {

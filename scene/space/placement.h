@@ -45,8 +45,9 @@ dbox scene_bounds(const scene *s, uint32_t first, uint32_t end);
 // The same from each mesh's box, which is loose once turned, but never visits a vertex.
 dbox scene_rough_bounds(const scene *s, uint32_t first, uint32_t end);
 dbox placement_rough_bounds(const scene *s, const placement *placed);
-// Likewise of all a model's parts, at rest and in its own space.
-dbox model_rough_bounds(const scene *s, const scene_model *source);
+// From a cube of side 1 about the origin to the one that textures are projected from. All of a
+// model's parts share it, so that a texture runs on from each to the next.
+affine model_texture_cube(const scene *s, const scene_model *source);
 // About the bounds that the whole scene would have after `transform`, which need not be rigid. If
 // it has a time, they cover all its motion, and so are the same at any time.
 dbox scene_swept_bounds(const scene *s, affine transform);

@@ -1,11 +1,11 @@
 #include "scene/images/decode/exr_layers.h"
 
-#include "scene/util/array.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "scene/util/array.h"
 
 // How surely a layer is the picture.
 typedef enum layer_rank {

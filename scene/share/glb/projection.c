@@ -45,10 +45,9 @@ static uint32_t face_of_triangle(const mesh *m, const uint32_t *corners, affine 
 }
 
 static affine mesh_to_cube(const scene *s, const scene_model *source, const model_part *part) {
-    dbox bounds = model_rough_bounds(s, source);
-    dvec3 size = dbox_extent(bounds), middle = d3_add(bounds.min, d3_scale(size, 0.5));
-    double side = fmax(size.x, fmax(size.y, size.z)), share = side > 0 ? 1 / side : 1;
-    affine into = {{share, 0, 0}, {0, share, 0}, {0, 0, share}, d3_scale(middle, -share)};
+    affine cube = model_texture_cube(s, source);
+    double share = cube.x.x > 0 ? 1 / cube.x.x : 1;
+    affine into = {{share, 0, 0}, {0, share, 0}, {0, 0, share}, d3_scale(cube.origin, -share)};
     return affine_multiply(into, affine_thicken(part->transform));
 }
 
