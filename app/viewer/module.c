@@ -50,7 +50,7 @@ static bool run(viewer *v, failure *why) {
         // Drawing waits for a backlog of input, and does not chase a fast mouse.
         double pause = input_is_waiting(v) ? 0.1 : e->shown.new_picture ? 0 : FASTEST_DRAW_SECONDS;
         if (draw_is_owed && clock_seconds() - drawn_at >= pause) {
-            panels_frame(v, 0);
+            panels_settle(v);
             if (!window_draw(v, NULL, why))
                 return false;
             drawn_at = clock_seconds();

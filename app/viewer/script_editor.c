@@ -26,8 +26,8 @@ static bool run_control(viewer *v, const char *const *words, failure *why) {
         return FAIL(why, STATUS_USAGE, "no menu has \"%s\"", words[0]);
     if (!control_run(v, chosen))
         return false;
-    for (int i = 0; v->dialog && i < SETTLING_FRAMES; i++) // or the next key would miss it
-        panels_frame(v, 0);
+    if (v->dialog) // or the next key would miss it
+        panels_settle(v);
     return true;
 }
 

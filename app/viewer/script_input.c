@@ -186,8 +186,7 @@ static bool locate(viewer *v, const char *const *words, failure *why) {
 static bool screenshot(viewer *v, const char *const *words, failure *why) {
     if (!window_lay_out(v, why))
         return false;
-    for (int i = 0; i < SEEKING_FRAMES; i++)
-        panels_frame(v, 0);
+    panels_settle(v);
     return window_draw(v, words[0], why);
 }
 

@@ -48,6 +48,26 @@ class Frames(ServedTest):
         page.send("size", 1333, 777, 1.5)
         self.settle(page, (1333, 777))
 
+    def test_a_card_that_no_input_brought_is_drawn(self):
+        def state(count):
+            scene = {"version": 2, "objects": [{"type": "sphere"}] * count}
+            return f"follow {self.write('state.json', json.dumps(scene))}"
+
+        def shows_card():
+            x, y, width, _ = page.header["view"]
+            return page.layers[1].getpixel((x + width // 3, y + 50))[3] > 0
+
+        self.serve("--spp", "1")
+        page = self.connect()
+        self.viewer.status(state(1), "add box")
+        self.settle(page)
+        self.assertFalse(shows_card())
+        # The edit holds this up, which is known only after a long read, when all else is at rest.
+        self.viewer.run(state(50_000))
+        page.show_until(shows_card)
+        self.viewer.process.communicate(timeout=120)
+        self.viewer.assert_ends()
+
     def test_the_panels_are_those_of_the_desktop(self):
         script = (
             "add box",

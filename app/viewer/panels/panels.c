@@ -151,3 +151,8 @@ void panels_frame(viewer *v, double seconds) {
     overlay(v);
     ui_end_frame();
 }
+
+void panels_settle(viewer *v) {
+    for (int i = 0; i < SETTLING_FRAMES; i++)
+        panels_frame(v, 0);
+}

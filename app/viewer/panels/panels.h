@@ -12,6 +12,8 @@ enum {
 
 // Builds one frame of the interface, which takes the input gathered so far. Draws nothing yet.
 void panels_frame(viewer *v, double seconds);
+// Builds frames until the interface is fit to draw: a new card or dialog is hidden in its first.
+void panels_settle(viewer *v);
 // Whether the interface would change with no input: a notice expires, a caret blinks.
 bool panels_are_animated(const viewer *v);
 
