@@ -88,6 +88,15 @@ class Variants(ProgramTest):
             for variant, hue in ("Green", "g"), ("Green (1)", "b"), ("1", "b"):
                 self.assertEqual(self.hue(source, "--variant", variant), hue)
 
+    def test_a_numbered_name_may_be_taken_too(self):
+        model = json.loads(MODEL)
+        given = [{"name": "A (2)"}, {"name": "A"}, {"name": "A"}, {}, {"name": "3"}]
+        model["extensions"]["KHR_materials_variants"]["variants"] = given
+        self.write("sail.gltf", json.dumps(model))
+        listed = self.call_json("info", "sail.gltf")["variants"]
+        names = [variant["name"] for variant in listed]
+        self.assertEqual(names, ["A (2)", "A", "A (2) (2)", "3", "3 (4)"])
+
     def test_resuming_notices_another(self):
         words = ["render", "sail.gltf", "-o", "out.png", "--aov", "depth", *VIEW]
         self.call(*words, "--variant", "Blue")

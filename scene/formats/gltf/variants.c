@@ -3,27 +3,21 @@
 #include <stdio.h>
 
 #include "scene/formats/gltf/material.h"
-
-static bool is_taken(const variant_set *set, const char *name) {
-    for (uint32_t i = 0; i < set->names.count; i++)
-        if (strcmp(set->names.items[i], name) == 0)
-            return true;
-    return false;
-}
+#include "scene/formats/key_set.h"
 
 // One that has no name goes by its number, and one that has another's gets its number too.
-static void add_name(gltf_value source) {
+static void add_name(gltf_value source, key_set *taken) {
     variant_set *set = &source.file->out->variants;
     char number[16];
     snprintf(number, sizeof number, "%u", source.index);
     char *name = strdup(gltf_name(source) ? gltf_name(source) : number);
-    while (name && is_taken(set, name)) {
-        char *taken = name;
-        if (asprintf(&name, "%s (%s)", taken, number) < 0)
+    while (name && !key_set_is_new(taken, key_of_name(span_of(name)))) {
+        char *clashing = name;
+        if (asprintf(&name, "%s (%s)", clashing, number) < 0)
             name = NULL;
-        free(taken);
+        free(clashing);
     }
-    bool added = name && ARRAY_PUSH(set->names, name);
+    bool added = name && taken->keys.count > set->names.count && ARRAY_PUSH(set->names, name);
     if (!added)
         free(name);
     gltf_allocated(source.file, added);
@@ -70,8 +64,10 @@ void gltf_read_variants(gltf *file, const gltf_shown_primitive *primitives, uint
     if (variant_count > MAX_VARIANTS)
         gltf_fail(gltf_root(file), "%u variants are past the limit of %d", variant_count,
                   MAX_VARIANTS);
+    key_set names = {0};
     for (uint32_t i = 0; i < variant_count && !file->failed; i++)
-        add_name(gltf_item(file, "variants", i));
+        add_name(gltf_item(file, "variants", i), &names);
+    key_set_free(&names);
     uint32_t mapped_at[MAX_VARIANTS] = {0};
     for (uint32_t i = 0; i < count && !file->failed; i++)
         add_swaps(primitives[i], mapped_at);
