@@ -83,11 +83,11 @@ static char *spell(const json_t *value) {
     return NULL;
 }
 
-uint32_t glb_append_unique(glb *g, const char *list, json_t *item) {
+uint32_t glb_append_unique(glb *g, json_t *parent, const char *list, json_t *item) {
     char *text = spell(item);
     json_t *seen = glb_object(g, g->known, list);
     if (glb_allocated(g, text) && !json_object_get(seen, text))
-        glb_set(g, seen, text, json_integer(glb_append(g, g->root, list, json_incref(item))));
+        glb_set(g, seen, text, json_integer(glb_append(g, parent, list, json_incref(item))));
     uint32_t index = (uint32_t)json_integer_value(json_object_get(seen, text));
     free(text);
     json_decref(item);

@@ -39,8 +39,8 @@ json_t *glb_extension(glb *g, json_t *parent, const char *name);
 json_t *glb_own_extras(glb *g, json_t *parent);
 // Appends to the array `key`, which is made likewise, and gives the index.
 uint32_t glb_append(glb *g, json_t *parent, const char *key, json_t *item);
-// The same for a list of the root's, unless that has an equal item already.
-uint32_t glb_append_unique(glb *g, const char *list, json_t *item);
+// The same for a list that the file has only one of, unless that has an equal item already.
+uint32_t glb_append_unique(glb *g, json_t *parent, const char *list, json_t *item);
 // Takes NULL too, and text that is not UTF-8.
 void glb_set_text(glb *g, json_t *object, const char *key, const char *text);
 

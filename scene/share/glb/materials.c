@@ -225,20 +225,14 @@ uint32_t glb_add_material(glb *g, uint32_t index) {
     w.user = user.text;
     glb_set_text(g, w.out, "name", source->name);
     describe(&w);
-    return glb_remember(g, key, glb_append_unique(g, "materials", w.out));
+    return glb_remember(g, key, glb_append_unique(g, g->root, "materials", w.out));
 }
 
 // Variants of one name are one variant, whichever models they come from.
 static uint32_t add_variant(glb *g, const char *name) {
     json_t *all = glb_extension(g, g->root, "KHR_materials_variants"), *added = json_object();
     glb_set_text(g, added, "name", name);
-    const json_t *known = json_object_get(all, "variants");
-    for (uint32_t i = 0; i < json_array_size(known); i++)
-        if (json_equal(json_array_get(known, i), added)) {
-            json_decref(added);
-            return i;
-        }
-    return glb_append(g, all, "variants", added);
+    return glb_append_unique(g, all, "variants", added);
 }
 
 // The primitive's own material is the one on show, so even the variants that leave a part as it is

@@ -138,11 +138,11 @@ static uint32_t find_texture(glb *g, uint32_t picture, const texture *map) {
                                 [WRAP_CLAMP] = SAMPLER_CLAMP,
                                 [WRAP_MIRROR] = SAMPLER_MIRROR};
     uint32_t sampler = glb_append_unique(
-        g, "samplers",
+        g, g->root, "samplers",
         json_pack("{si si si}", "magFilter", map->nearest ? SAMPLER_NEAREST : SAMPLER_LINEAR,
                   "wrapS", wraps[map->wrap_u], "wrapT", wraps[map->wrap_v]));
     return glb_append_unique(
-        g, "textures",
+        g, g->root, "textures",
         json_pack("{sI sI}", "source", (json_int_t)picture, "sampler", (json_int_t)sampler));
 }
 
