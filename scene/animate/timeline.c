@@ -199,9 +199,7 @@ uint32_t scene_number_carried_camera(const scene *s, camera_motion motion) {
 }
 
 static void quaternion_of_view(const camera *view, up_axis up, double quaternion[4]) {
-    view_axes axes = camera_axes(view, up);
-    affine turn = {.x = axes.right, .y = axes.up, .z = d3_scale(axes.forward, -1)};
-    rotation_quaternion(rotation_angles(turn), quaternion);
+    rotation_quaternion(rotation_angles(camera_to_world(view, up, AXES_OF_OPENGL)), quaternion);
 }
 
 camera camera_between(const camera *from, const camera *to, up_axis up, double share) {
@@ -209,8 +207,7 @@ camera camera_between(const camera *from, const camera *to, up_axis up, double s
     quaternion_of_view(from, up, ends[0]);
     quaternion_of_view(to, up, ends[1]);
     blend_quaternions(ends[0], ends[1], share, blended);
-    pose_matrix matrix = pose_of_parts((double[]){0, 0, 0}, blended, (double[]){1, 1, 1});
-    affine turn = affine_of_pose(&matrix);
+    affine turn = affine_of_quaternion(blended);
     camera view = *from;
     view.eye = d3_add(from->eye, d3_scale(d3_sub(to->eye, from->eye), share));
     view.target = d3_sub(view.eye, d3_scale(turn.z, camera_distance(from)));

@@ -35,11 +35,9 @@ static bool world_to_group(const scene *s, uint32_t group, affine *inverse, fail
 bool pose_under(const scene *timed, uint32_t object, uint32_t parent, pose *placed, failure *why) {
     const scene still = scene_at_rest(timed), *s = &still;
     const scene_object *child = &s->objects.items[object];
-    affine from = scene_world_transform(s, child->parent), to = scene_world_transform(s, parent),
-           inverse;
+    affine inverse;
     *placed = child->pose;
-    if (d3_equal(from.x, to.x) && d3_equal(from.y, to.y) && d3_equal(from.z, to.z) &&
-        d3_equal(from.origin, to.origin))
+    if (affines_equal(scene_world_transform(s, child->parent), scene_world_transform(s, parent)))
         return true;
     if (keyframes_have(child->keys, "position") || keyframes_have(child->keys, "rotation") ||
         keyframes_have(child->keys, "quaternion") || keyframes_have(child->keys, "scale"))

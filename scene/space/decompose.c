@@ -76,8 +76,7 @@ bool pose_from_rows(const double *m, unsigned row_count, pose *placed, failure *
 }
 
 bool pose_turn_to_quaternion(const double quaternion[4], pose *placed, failure *why) {
-    pose_matrix matrix = pose_of_parts((double[]){0, 0, 0}, quaternion, (double[]){1, 1, 1});
-    affine turn = affine_of_pose(&matrix);
+    affine turn = affine_of_quaternion(quaternion);
     if (!check_numbers(quaternion, 4, why))
         return false;
     if (!affine_is_finite(turn))

@@ -17,8 +17,18 @@ affine affine_of_pose(const pose_matrix *matrix) {
                     {m[0][3], m[1][3], m[2][3]}};
 }
 
+affine affine_of_quaternion(const double quaternion[4]) {
+    pose_matrix matrix = pose_of_parts((double[]){0, 0, 0}, quaternion, (double[]){1, 1, 1});
+    return affine_of_pose(&matrix);
+}
+
 affine affine_identity(void) {
     return (affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+}
+
+bool affines_equal(affine a, affine b) {
+    return d3_equal(a.x, b.x) && d3_equal(a.y, b.y) && d3_equal(a.z, b.z) &&
+           d3_equal(a.origin, b.origin);
 }
 
 affine affine_multiply(affine outer, affine inner) {

@@ -87,7 +87,10 @@ static inline mat3 affine_axes(affine transform) {
 }
 
 affine affine_of_pose(const pose_matrix *matrix);
+// The turn of a quaternion: x, y, z, w, of any length.
+affine affine_of_quaternion(const double quaternion[4]);
 affine affine_identity(void);
+bool affines_equal(affine a, affine b);
 // First `inner`, then `outer`.
 affine affine_multiply(affine outer, affine inner);
 dvec3 affine_point(affine transform, dvec3 point);

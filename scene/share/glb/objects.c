@@ -61,12 +61,6 @@ static uint32_t add_skin(glb *g, const rig_copy *copy, const mesh *geometry) {
     return glb_append(g, g->root, "skins", skin);
 }
 
-static bool is_identity(affine t) {
-    affine none = affine_identity();
-    return d3_equal(t.x, none.x) && d3_equal(t.y, none.y) && d3_equal(t.z, none.z) &&
-           d3_equal(t.origin, none.origin);
-}
-
 static void show_mesh(glb *g, uint32_t node, uint32_t object, const model_part *part,
                       const char *name) {
     glb_set(g, glb_node(g, node), "mesh", json_integer(glb_add_mesh(g, object, part, name)));
@@ -91,7 +85,8 @@ static void add_part(glb *g, const rig_copy *copy, const model_part *part,
         glb_add_light(g, parent, name, riding.within, &part->light);
         return;
     }
-    bool is_whole_object = !copy->r && source->part_count == 1 && is_identity(riding.within);
+    bool is_unmoved = affines_equal(riding.within, affine_identity());
+    bool is_whole_object = !copy->r && source->part_count == 1 && is_unmoved;
     uint32_t node = is_whole_object ? parent : glb_add_placed_node(g, parent, name, riding.within);
     show_mesh(g, node, copy->object, part, name);
     const deformer *d = geometry->deformer;
@@ -99,7 +94,7 @@ static void add_part(glb *g, const rig_copy *copy, const model_part *part,
         return;
     if (d->counts.influences)
         glb_set(g, glb_node(g, node), "skin", json_integer(add_skin(g, copy, geometry)));
-    if (d->counts.influences && (riding.node != NO_INDEX || !is_identity(riding.within)))
+    if (d->counts.influences && (riding.node != NO_INDEX || !is_unmoved))
         warn(g->warnings, "%s: loses its own transform, since in glTF only joints place a skin",
              name);
     if (d->counts.targets)
