@@ -91,6 +91,21 @@ bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t coun
     return ok;
 }
 
+void mesh_turn_over(mesh *geometry) {
+    for (size_t t = 0; t < geometry->triangle_count; t++) {
+        uint32_t *corners = geometry->indices + 3 * t, first = corners[0];
+        corners[0] = corners[1];
+        corners[1] = first;
+    }
+}
+
+dvec3 mesh_triangle_cross(const mesh *geometry, size_t triangle) {
+    const uint32_t *corners = geometry->indices + 3 * triangle;
+    dvec3 a = d3_from_float(geometry->positions[corners[0]]);
+    return d3_cross(d3_sub(d3_from_float(geometry->positions[corners[1]]), a),
+                    d3_sub(d3_from_float(geometry->positions[corners[2]]), a));
+}
+
 void mesh_free(mesh *geometry) {
     if (geometry->on_gpu)
         geometry->on_gpu->release(geometry->on_gpu);

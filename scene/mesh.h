@@ -70,6 +70,8 @@ bool mesh_allocate_splats(mesh *geometry, uint32_t degree);
 // Makes each vertex i a copy of what vertex sources[i] was. Leaves the indices alone.
 bool mesh_gather_vertices(mesh *geometry, const uint32_t *sources, uint32_t count);
 
+// Swaps the front and the back of each triangle.
+void mesh_turn_over(mesh *geometry);
 void mesh_free(mesh *geometry);
 size_t mesh_byte_count(const mesh *m);
 aabb mesh_find_bounds(const mesh *geometry);
@@ -89,6 +91,9 @@ static inline size_t harmonics_byte_count(const mesh *geometry) {
 static inline uint32_t mesh_item_count(const mesh *geometry) {
     return geometry->triangle_count ? geometry->triangle_count : geometry->vertex_count;
 }
+
+// Towards its front, and twice as long as its area. The mesh must be on the host.
+dvec3 mesh_triangle_cross(const mesh *geometry, size_t triangle);
 
 // Of a triangle, after `transform`. All of a point's corners are the point.
 static inline dvec3 mesh_item_corner(const mesh *geometry, size_t item, size_t corner,

@@ -27,11 +27,8 @@ static bool bind_mesh(mesh *geometry) {
         mirrored += moved.is_mirrored;
     }
     // The mirror is now in the vertices, where the renderer cannot see it.
-    for (size_t t = 0; mirrored > count / 2 && t < geometry->triangle_count; t++) {
-        uint32_t *corners = geometry->indices + 3 * t, first = corners[0];
-        corners[0] = corners[1];
-        corners[1] = first;
-    }
+    if (mirrored > count / 2)
+        mesh_turn_over(geometry);
     return true;
 }
 

@@ -88,18 +88,12 @@ static void unpose(mesh *m) {
         if (m->tangents && d->tangents)
             m->tangents[v] = d->tangents[v];
     }
-    for (size_t t = 0; mirrored > m->vertex_count / 2 && t < m->triangle_count; t++) {
-        uint32_t *corners = m->indices + 3 * t, first = corners[0];
-        corners[0] = corners[1];
-        corners[1] = first;
-    }
+    if (mirrored > m->vertex_count / 2)
+        mesh_turn_over(m);
 }
 
-static vec3 triangle_normal(const mesh *m, size_t corner) {
-    const uint32_t *corners = m->indices + corner / 3 * 3;
-    dvec3 a = d3_from_float(m->positions[corners[0]]);
-    dvec3 across = d3_cross(d3_sub(d3_from_float(m->positions[corners[1]]), a),
-                            d3_sub(d3_from_float(m->positions[corners[2]]), a));
+static vec3 triangle_normal(const mesh *m, size_t triangle) {
+    dvec3 across = mesh_triangle_cross(m, triangle);
     return d3_length(across) > 0 ? d3_to_float(d3_normalize(across)) : v3_all(0.0f);
 }
 
@@ -120,7 +114,7 @@ static bool fill_in_normals(mesh *m) {
     ok = ok && (sources.count == shared || mesh_gather_vertices(m, sources.items, sources.count));
     for (size_t i = 0; ok && i < corner_count; i++)
         if (m->indices[i] >= shared)
-            m->normals[m->indices[i]] = triangle_normal(m, i);
+            m->normals[m->indices[i]] = triangle_normal(m, i / 3);
     ARRAY_FREE(sources);
     return ok;
 }

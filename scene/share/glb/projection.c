@@ -29,15 +29,14 @@ static uint32_t face_towards(affine from_cube, dvec3 normal) {
     return fabs(n.x) > fabs(n.z) ? n.x < 0 : 4 + (n.z < 0);
 }
 
-static uint32_t face_of_triangle(const mesh *m, const uint32_t *corners, affine from_cube,
+static uint32_t face_of_triangle(const mesh *m, size_t triangle, affine from_cube,
                                  bool *moves_seams) {
-    dvec3 a = d3_from_float(m->positions[corners[0]]), sum = d3(0, 0, 0);
+    const uint32_t *corners = m->indices + 3 * triangle;
+    dvec3 sum = d3(0, 0, 0);
     for (int i = 0; m->normals && i < 3; i++)
         sum = d3_add(sum, d3_from_float(m->normals[corners[i]]));
     if (!m->normals || d3_length(sum) == 0)
-        return face_towards(from_cube,
-                            d3_cross(d3_sub(d3_from_float(m->positions[corners[1]]), a),
-                                     d3_sub(d3_from_float(m->positions[corners[2]]), a)));
+        return face_towards(from_cube, mesh_triangle_cross(m, triangle));
     uint32_t face = face_towards(from_cube, sum);
     for (int i = 0; i < 3; i++)
         *moves_seams |= face != face_towards(from_cube, d3_from_float(m->normals[corners[i]]));
@@ -61,7 +60,7 @@ bool project_uvs(const scene *s, const scene_model *source, const model_part *pa
     bool ok = true;
     for (size_t t = 0; ok && t < copy->triangle_count; t++) {
         uint32_t *corners = copy->indices + 3 * t;
-        uint32_t face = face_of_triangle(copy, corners, from_cube, moves_seams);
+        uint32_t face = face_of_triangle(copy, t, from_cube, moves_seams);
         for (int i = 0; ok && i < 3; i++) {
             uint32_t vertex = key_set_add(&split, (set_key){corners[i], .b = face});
             ok = vertex < sources.count || (vertex != NO_INDEX && ARRAY_PUSH(sources, corners[i]));
