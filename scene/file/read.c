@@ -42,13 +42,8 @@ static bool read_root(reader *r, json_node root, scene_choices *chosen, failure 
     return ok;
 }
 
-bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why) {
-    static const scene_overrides none;
-    return scene_file_read_styled(path, &none, false, s, chosen, why);
-}
-
-bool scene_file_read_styled(const char *path, const scene_overrides *overrides, bool is_lenient,
-                            scene *s, scene_choices *chosen, failure *why) {
+bool scene_file_read(const char *path, const scene_overrides *overrides, bool is_lenient, scene *s,
+                     scene_choices *chosen, failure *why) {
     scene_init(s);
     *chosen = (scene_choices){0};
     reader r = {.s = s,

@@ -45,7 +45,8 @@ static bool read_mesh(reader *r, json_node node, scene_object *object, failure *
     model_style style = {0};
     if (!read_style(node, &style, why))
         return false;
-    override_style(r->overrides, json_string_value(file.value), &style);
+    if (r->overrides)
+        override_style(r->overrides, json_string_value(file.value), &style);
     if (!read_model_file(r, file, &style, &object->model, why))
         return false;
     if (r->s->models.items[object->model].missing)

@@ -18,12 +18,11 @@ static inline bool path_is_scene_file(const char *path) {
     return path_has_extension(path, ".json");
 }
 
-// Initialises `s`, and leaves it empty on failure.
-bool scene_file_read(const char *path, scene *s, scene_choices *chosen, failure *why);
-// The same, but any of a model_style's settings that `overrides` gives win over the meshes' own. If
-// `is_lenient`, placeholders stand for the meshes and images that are missing.
-bool scene_file_read_styled(const char *path, const scene_overrides *overrides, bool is_lenient,
-                            scene *s, scene_choices *chosen, failure *why);
+// Initialises `s`, and leaves it empty on failure. Any of a model_style's settings that `overrides`
+// gives, unless that is NULL, win over the meshes' own. If `is_lenient`, placeholders stand for the
+// meshes and images that are missing.
+bool scene_file_read(const char *path, const scene_overrides *overrides, bool is_lenient, scene *s,
+                     scene_choices *chosen, failure *why);
 
 // Takes only a scene file's name, and so never overwrites a mesh. Meshes and images that have no
 // file get one, in a folder beside it.

@@ -105,9 +105,8 @@ static bool open_input(const char *path, const scene_overrides *overrides, openi
                     "%s: --model-up turns a mesh file; in a scene file, give the object a rotation",
                     path);
     }
-    bool ok = is_model
-                  ? open_model(path, overrides, s, &chosen, why)
-                  : scene_file_read_styled(path, overrides, how == OPEN_LENIENTLY, s, &chosen, why);
+    bool ok = is_model ? open_model(path, overrides, s, &chosen, why)
+                       : scene_file_read(path, overrides, how == OPEN_LENIENTLY, s, &chosen, why);
     if (ok)
         overrides_prepare_scene(overrides, s);
     ok = ok && ((overrides_apply_to_clips(overrides, s, NULL, why) &&

@@ -86,11 +86,10 @@ static void require_sound_camera(const camera *view, up_axis up) {
 
 // The text that the scene in `path` is saved as, or NULL if it does not load.
 static char *resave(const char *path, bool is_lenient, failure *why) {
-    static const scene_overrides none;
     scene s;
     scene_choices chosen;
     char *text = NULL;
-    if (!scene_file_read_styled(path, &none, is_lenient, &s, &chosen, why))
+    if (!scene_file_read(path, NULL, is_lenient, &s, &chosen, why))
         return NULL;
     require(scene_file_text(&s, path, &text, why), why->message);
     play_scene(&s);

@@ -20,7 +20,9 @@ scene scene_from_json(const char *format, ...) {
     scene s;
     scene_choices chosen;
     failure why = {0};
-    assert_ok(scene_file_read(scratch_text("scene.json", text).text, &s, &chosen, &why), why);
+    assert_ok(
+        scene_file_read(scratch_text("scene.json", text).text, NULL, false, &s, &chosen, &why),
+        why);
     return s;
 }
 

@@ -60,7 +60,7 @@ static void scene_files(void **state) {
     fclose(file);
     scene s;
     failure why;
-    assert_ok(scene_file_read(path.text, &s, &(scene_choices){0}, &why), why);
+    assert_ok(scene_file_read(path.text, NULL, false, &s, &(scene_choices){0}, &why), why);
     for (uint32_t i = 0; i < 2000; i++)
         assert_near(s.objects.items[i].pose.position.x, i + 0.25, 0);
     char *text = NULL;

@@ -8,7 +8,7 @@
 
 static bool read_text(const char *text, scene *s, failure *why) {
     scene_choices chosen;
-    return scene_file_read(scratch_text("scene.json", text).text, s, &chosen, why);
+    return scene_file_read(scratch_text("scene.json", text).text, NULL, false, s, &chosen, why);
 }
 
 // In `body`, ' stands for ".
@@ -230,8 +230,8 @@ static void every_truncation_fails(void **state) {
         scene s;
         scene_choices chosen;
         failure why;
-        assert_false(
-            scene_file_read(scratch_bytes("cut.json", whole, size).text, &s, &chosen, &why));
+        assert_false(scene_file_read(scratch_bytes("cut.json", whole, size).text, NULL, false, &s,
+                                     &chosen, &why));
         assert_contains(why.message, size ? "cut.json: line 1: " : "the file is empty");
     }
 }
@@ -254,7 +254,7 @@ static void resaved_files_read_the_same(void **state) {
         scene s;
         scene_choices chosen;
         failure why;
-        assert_ok(scene_file_read(paths[i].text, &s, &chosen, &why), why);
+        assert_ok(scene_file_read(paths[i].text, NULL, false, &s, &chosen, &why), why);
         assert_int_equal(s.meshes.count, 1);
         scene_free(&s);
     }

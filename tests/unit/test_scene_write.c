@@ -48,7 +48,7 @@ static scene must_read(test_path path) {
     scene s;
     scene_choices chosen;
     failure why;
-    assert_ok(scene_file_read(path.text, &s, &chosen, &why), why);
+    assert_ok(scene_file_read(path.text, NULL, false, &s, &chosen, &why), why);
     return s;
 }
 
