@@ -41,7 +41,7 @@ static void write_clip(writer *w, const scene_object *object) {
         write_count(&w->json, "clip", object->play.clip);
 }
 
-// Likewise.
+// By its name, if JSON can hold that.
 static void write_variant(writer *w, const scene_object *object) {
     const char *name = scene_object_variant(w->s, object);
     if (is_utf8(name))
@@ -51,7 +51,7 @@ static void write_variant(writer *w, const scene_object *object) {
 }
 
 // A mesh's file is that of `side_mesh`, unless that is NO_INDEX.
-static void write_keys(writer *w, const scene_object *object, uint32_t side_mesh) {
+static void write_object_members(writer *w, const scene_object *object, uint32_t side_mesh) {
     uint32_t type = object_type_of(object);
     scene_object defaults = object_of_type(type);
     keyframes_apply(object->keys, -INFINITY, &defaults);
@@ -107,7 +107,7 @@ static void write_part(writer *w, uint32_t object, const model_part *part) {
     pose_decompose(part->transform, &child.pose);
     write_item(&w->json, NULL);
     write_open(&w->json, '{', false);
-    write_keys(w, &child, part->mesh);
+    write_object_members(w, &child, part->mesh);
     write_close(&w->json, '}', true);
 }
 
@@ -129,11 +129,11 @@ static void write_model_from_memory(writer *w, uint32_t index, uint32_t depth) {
     if (is_one_plain_mesh(parts)) {
         if (whole.material == NO_INDEX)
             whole.material = material_of_part(w->s, index, parts.first);
-        write_keys(w, &whole, parts.first->mesh);
+        write_object_members(w, &whole, parts.first->mesh);
         return;
     }
     whole.kind = OBJECT_GROUP;
-    write_keys(w, &whole, NO_INDEX);
+    write_object_members(w, &whole, NO_INDEX);
     bool outer = open_children(w, depth + 1);
     for (const model_part *part = parts.first; part != parts.end; part++)
         write_part(w, index, part);
@@ -152,7 +152,7 @@ static uint32_t write_children(writer *w, uint32_t group, uint32_t next, uint32_
         if (is_made_in_memory(s, object))
             write_model_from_memory(w, index, depth);
         else
-            write_keys(w, object, NO_INDEX);
+            write_object_members(w, object, NO_INDEX);
         if (w->json.failed)
             failure_prefix(w->json.why, "object %u (%s)", index,
                            object->name ? object->name : object_type_names[object_type_of(object)]);

@@ -27,7 +27,6 @@ static bool make_room_for_model(scene *s, const model *loaded) {
            RESERVE_MORE(s->images, loaded->images.count);
 }
 
-// Each array moves before the one that it refers to, whose count is then still the offset.
 static void move_model_in(scene *s, const char *path, model *loaded, model_style *style,
                           rig *moving) {
     scene_note_change(s, CHANGED_MATERIALS);
