@@ -63,11 +63,7 @@ static void tool_buttons(viewer *v) {
             continue;
         if (c->starts_group)
             ui_gap();
-        if (ui_button(c->label, 3.7f, control_is_on(v, c)))
-            control_run(v, c);
-        char tip[64];
-        snprintf(tip, sizeof tip, "%s (%s)", c->label, c->keys);
-        ui_tooltip(tip);
+        control_button(v, c->label, c->label, 3.7f);
     }
     ui_gap();
     const control *modes = control_labelled("Shaded");
