@@ -9,12 +9,8 @@
 #include "scene/space/placement.h"
 #include "scene/util/clock.h"
 
-static const batch_input *planned(const open_input *input) {
-    return &input->p->inputs.items[input->index];
-}
-
 static picture_place place_of(const open_input *input, uint32_t picture) {
-    return views_place_picture(&input->p->views, planned(input)->views, picture);
+    return views_place_picture(&input->p->views, input->planned->views, picture);
 }
 
 const camera_list *open_input_listed_cameras(const open_input *input) {
@@ -29,7 +25,7 @@ scene open_input_scene(const open_input *input, uint32_t picture) {
 }
 
 static camera turntable_camera(const open_input *input, double view) {
-    return camera_turned(&input->s.camera, input->s.up, 360.0 * view / planned(input)->views);
+    return camera_turned(&input->s.camera, input->s.up, 360.0 * view / input->planned->views);
 }
 
 sized_camera open_input_camera(const open_input *input, uint32_t picture) {
@@ -44,7 +40,7 @@ sized_camera open_input_camera(const open_input *input, uint32_t picture) {
         shown.view = turntable_camera(input, view);
     if (p->views.source == VIEWS_RANDOM)
         camera_set_bearing(&shown.view, s.up,
-                           random_bearing(p->overrides.settings.seed, planned(input)->name, view,
+                           random_bearing(p->overrides.settings.seed, input->planned->name, view,
                                           p->views.elevations));
     return shown;
 }
@@ -60,7 +56,7 @@ render_settings open_input_settings(const open_input *input, uint32_t picture) {
 // Random views are cuts, not a path.
 bool open_input_has_camera_path(const open_input *input) {
     const view_plan *views = &input->p->views;
-    return views->frames && !views->each_sees_all_frames && planned(input)->views > 1 &&
+    return views->frames && !views->each_sees_all_frames && input->planned->views > 1 &&
            views->source != VIEWS_RANDOM;
 }
 
@@ -68,7 +64,7 @@ bool open_input_has_camera_path(const open_input *input) {
 camera open_input_camera_later(const open_input *input, uint32_t picture, double frames) {
     if (input->p->views.source == VIEWS_TURNTABLE)
         return turntable_camera(input, picture + frames);
-    bool is_last = picture + 1 == planned(input)->views;
+    bool is_last = picture + 1 == input->planned->views;
     sized_camera now = open_input_camera(input, picture);
     sized_camera other = open_input_camera(input, is_last ? picture - 1 : picture + 1);
     if (frames == 1 && !is_last && now.width == other.width && now.height == other.height)
@@ -79,7 +75,7 @@ camera open_input_camera_later(const open_input *input, uint32_t picture, double
 static const char *drawn_environment(const open_input *input) {
     const plan *p = input->p;
     return p->environments.items[random_environment(p->overrides.settings.seed,
-                                                    planned(input)->name, p->environments.count)];
+                                                    input->planned->name, p->environments.count)];
 }
 
 static bool note(json_t *record, const char *key, json_t *value, failure *why) {
@@ -115,7 +111,7 @@ bool open_input_annotate(const open_input *input, uint32_t picture, json_t *reco
 }
 
 bool open_input_make_transforms(open_input *input, const char *path, failure *why) {
-    for (uint32_t picture = 0; picture < planned(input)->pictures; picture++) {
+    for (uint32_t picture = 0; picture < input->planned->pictures; picture++) {
         shot_files files;
         sized_camera shown = open_input_camera(input, picture);
         if (!plan_list_files(input->p, input->index, picture, &files, why) ||
@@ -142,16 +138,16 @@ static bool prepare_picture(open_input *input, uint32_t picture, failure *why) {
     shot_files files;
     return plan_list_files(input->p, input->index, picture, &files, why) &&
            check_size(input, picture, files.paths[0], why) &&
-           shot_check_files(&files, input->p->inputs.items[input->index].path, &input->s, why) &&
+           shot_check_files(&files, input->planned->path, &input->s, why) &&
            (!files.has_transforms ||
             open_input_make_transforms(input, files.paths[files.count - 1], why));
 }
 
 static bool read_own_cameras(open_input *input, failure *why) {
     const plan *p = input->p;
-    const batch_input *of = &p->inputs.items[input->index];
-    return views_read_camera_file(&p->views, p->args, of->name, &input->own_cameras, why) &&
-           (input->own_cameras.count == of->views ||
+    return views_read_camera_file(&p->views, p->args, input->planned->name, &input->own_cameras,
+                                  why) &&
+           (input->own_cameras.count == input->planned->views ||
             FAIL(why, STATUS_INPUT, "its camera file has changed since the batch began"));
 }
 
@@ -164,13 +160,13 @@ static bool open_scene(open_input *input, failure *why) {
             return false;
     }
     return (p->views.count || read_own_cameras(input, why)) &&
-           scene_open(p->inputs.items[input->index].path, &overrides, &input->s, why);
+           scene_open(input->planned->path, &overrides, &input->s, why);
 }
 
 void open_input_read(void *context) {
     open_input *input = context;
     const plan *p = input->p;
-    const char *path = p->inputs.items[input->index].path;
+    const char *path = input->planned->path;
     failure *why = &input->why;
     double began = clock_seconds();
     bool opened = open_scene(input, why);

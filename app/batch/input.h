@@ -7,7 +7,8 @@
 typedef struct open_input {
     const plan *p;
     uint32_t index;
-    ARRAY(uint32_t) pictures; // those left for this process to render
+    const batch_input *planned; // the plan's input at that index
+    ARRAY(uint32_t) pictures;   // those left for this process to render
     task reading;
     bool ok; // else `why` says what is wrong with this input
     failure why;
@@ -19,7 +20,11 @@ typedef struct open_input {
     bool came_out_blank; // in some view, and the user has been told
 } open_input;
 
-// Takes an open_input, of which `p`, `index` and any `pictures` are set.
+static inline open_input open_input_unread(const plan *p, uint32_t index) {
+    return (open_input){p, index, .planned = &p->inputs.items[index]};
+}
+
+// Takes an unread one, which may have been given `pictures`.
 void open_input_read(void *context);
 void open_input_free(open_input *input);
 

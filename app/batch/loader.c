@@ -27,8 +27,8 @@ static bool take_picture(loader *l, open_input *input, uint32_t picture, failure
 bool loader_fill(loader *l, failure *why) {
     while (l->next < l->end && l->started - l->released < MOST_OPEN_INPUTS) {
         open_input *input = &l->queue[l->started % MOST_OPEN_INPUTS];
-        *input = (open_input){.p = l->p, .index = plan_find_input(l->p, l->next)};
-        const batch_input *of = &l->p->inputs.items[input->index];
+        *input = open_input_unread(l->p, plan_find_input(l->p, l->next));
+        const batch_input *of = input->planned;
         for (; l->next < minu(l->end, of->first + of->pictures); l->next++) {
             if (!take_picture(l, input, l->next - of->first, why)) {
                 ARRAY_FREE(input->pictures);

@@ -65,8 +65,7 @@ static bool check_transforms(open_input *input, failure *why) {
     const char *path = files.paths[files.count - 1];
     // If they cannot be made, the input is reported in its turn.
     bool known = input->ok && open_input_make_transforms(input, path, &input->why);
-    return check_camera_file(path, known ? input->transforms : NULL,
-                             input->p->inputs.items[input->index].pictures, why);
+    return check_camera_file(path, known ? input->transforms : NULL, input->planned->pictures, why);
 }
 
 static bool check_camera(const open_input *input, uint32_t picture, const shot_files *files,
@@ -88,7 +87,7 @@ static bool check_last_view(const open_input *input, failure *why) {
     if (p->views.source != VIEWS_TURNTABLE ||
         !(p->views.each_sees_all_frames || pattern_has(p->picture_pattern, "{frame")))
         return true;
-    return plan_list_files(p, input->index, p->inputs.items[input->index].pictures, &files, why) &&
+    return plan_list_files(p, input->index, input->planned->pictures, &files, why) &&
            (!file_looks_whole(files.paths[0]) ||
             REFUSE(why, "%s is past the end of --turntable %u", files.paths[0], p->views.count));
 }
@@ -174,7 +173,7 @@ static bool has_cameras_on_record(const open_input *input) {
 // Other shards' views count too, since this one's must fit in among them.
 bool resume_check_input(open_input *input, resume_tally *tally, failure *why) {
     const plan *p = input->p;
-    uint32_t before = tally->pictures, wanted = p->inputs.items[input->index].pictures;
+    uint32_t before = tally->pictures, wanted = input->planned->pictures;
     for (uint32_t picture = 0; !p->is_video && picture < wanted; picture++) {
         shot_files files;
         if (!plan_list_files(p, input->index, picture, &files, why) ||

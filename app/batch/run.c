@@ -36,7 +36,7 @@ static void warn_of_non_finite_paths(render_job *job, const open_input *input) {
     fprintf(stderr,
             "raysmith: warning: %s: %" PRIu64 " paths came to infinite or undefined light, and "
             "count as black; look for an extreme emission, colour or scale\n",
-            job->p.inputs.items[input->index].path, job->latest.non_finite_paths);
+            input->planned->path, job->latest.non_finite_paths);
 }
 
 // Once for each input.
@@ -100,8 +100,8 @@ static bool write_frame(render_job *job, lane *done, open_input *input, failure 
 // A log gets a line for each input instead of the bar.
 static void log_input(const render_job *job, const open_input *input) {
     if (!job->bar.visible && !stop_signal() && job->p.inputs.count > 1)
-        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", job->p.inputs.items[input->index].path,
-                job->pictures, job->share);
+        fprintf(stderr, "Rendered %s (%u of %u pictures)\n", input->planned->path, job->pictures,
+                job->share);
 }
 
 // Frees the lane, if it is busy. Its picture is written only if all has been `ok` so far.
@@ -182,7 +182,7 @@ static bool pass_over(render_job *job, const open_input *input, const failure *w
     bool is_device = why->status == STATUS_DEVICE;
     if (job->p.inputs.count == 1 || (is_device && (job->device_failed_last || !job->lanes->r)))
         return false;
-    const char *path = job->p.inputs.items[input->index].path;
+    const char *path = input->planned->path;
     bool named = strncmp(why->message, path, strlen(path)) == 0;
     fprintf(stderr, "raysmith: %s%s%s\n", named ? "" : path, named ? "" : ": ", why->message);
     job->device_failed_last |= is_device;
@@ -198,8 +198,7 @@ static void warn_of_open_size(render_job *job, const open_input *input) {
         failure impossible;
         job->warned_of_size = !listed->items[i].known.width;
         if (job->warned_of_size &&
-            views_name_camera_file(&job->p.views, job->p.inputs.items[input->index].name, &path,
-                                   &impossible))
+            views_name_camera_file(&job->p.views, input->planned->name, &path, &impossible))
             fprintf(stderr,
                     "raysmith: warning: %s gives no size, so its pictures are %ux%u; choose one "
                     "with --size\n",
@@ -234,7 +233,7 @@ static bool load_input(render_job *job, const open_input *input, failure *why) {
     if (job->turn == 0)
         report_device(job->p.args, r);
     if (!renderer_sync(r, &input->s, settings_path_count(&input->s.settings), why))
-        return FAIL_IN(why, "%s", job->p.inputs.items[input->index].path);
+        return FAIL_IN(why, "%s", input->planned->path);
     job->build_ms += renderer_get_stats(r).build_ms;
     job->device_failed_last = false;
     return true;

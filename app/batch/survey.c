@@ -95,7 +95,7 @@ static bool is_doubtful(const survey *v, uint32_t input) {
 
 // An input that cannot be opened is reported in its turn.
 static bool check_input(survey *v, uint32_t index, failure *why) {
-    open_input input = {.p = v->p, .index = index};
+    open_input input = open_input_unread(v->p, index);
     bool resumes = v->p->skip_existing && index >= v->first && index < v->end;
     if (v->risks_side_file || (resumes && is_doubtful(v, index)))
         open_input_read(&input);
