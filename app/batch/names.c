@@ -17,9 +17,9 @@ static bool add_output(key_set *outputs, const char *path, const char *advice, f
 
 static const char *advice_for(const plan *p, uint32_t input, uint32_t picture,
                               const char *pattern) {
-    if (picture > 0 && !strstr(pattern, "{frame"))
+    if (picture > 0 && !pattern_has(pattern, "{frame"))
         return "; put {frame:3} in -o";
-    if (input > 0 && !strstr(pattern, "{name}"))
+    if (input > 0 && !pattern_has(pattern, "{name}"))
         return pattern == p->picture_pattern ? "; put {name} in -o"
                                              : "; put {name} in --write-cameras";
     return input > 0 ? "; in a --list, a tab after an input gives it another name" : "";

@@ -74,6 +74,7 @@ class ManyInputs(BatchTest):
         before = self.files(".")
         for flags, message in [
             ("m1.obj -o a.png", "put {name} in -o"),
+            ("m1.obj -o {{name}}.png", "put {name} in -o"),
             ("--turntable 2 -o {name}.png", "put {frame:3} in -o"),
             ("other/m0.obj -o {name}.png", "m0.png: two outputs would share"),
             ("m1.obj -o {name}/../a.png", "two outputs would share"),
