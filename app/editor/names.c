@@ -1,6 +1,7 @@
 #include "app/editor/names.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 
 short_name capitalised(const char *word) {
@@ -10,19 +11,23 @@ short_name capitalised(const char *word) {
     return name;
 }
 
+// The length of a name such as "Box 2" without its space and number.
+static size_t stem_length(const char *name) {
+    const char *space = strrchr(name, ' ');
+    bool is_numbered = space && space[1] && !space[1 + strspn(space + 1, "0123456789")];
+    return is_numbered ? (size_t)(space - name) : strlen(name);
+}
+
 const char *unused_name(scene *s, name_getter *name_of, uint32_t count, const char *wanted) {
-    size_t stem = strlen(wanted);
-    const char *space = strrchr(wanted, ' ');
-    if (space && space[1] && !space[1 + strspn(space + 1, "0123456789")])
-        stem = (size_t)(space - wanted);
+    size_t stem = stem_length(wanted);
     unsigned long highest = 1;
     bool is_taken = false;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = name_of(s, i);
-        if (!name || strncmp(name, wanted, stem) != 0)
+        if (!name || strncmp(name, wanted, stem) != 0 || stem_length(name) != stem)
             continue;
         unsigned long number = strtoul(name + stem, NULL, 10);
-        highest = number > highest ? number : highest;
+        highest = number > highest && number < ULONG_MAX ? number : highest;
         is_taken |= strcmp(name, wanted) == 0;
     }
     char *numbered;

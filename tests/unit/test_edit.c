@@ -88,6 +88,18 @@ static void an_edit_that_would_shear_is_refused_whole(void **state) {
     free(before);
 }
 
+static void a_copys_number_follows_those_of_its_namesakes_alone(void **state) {
+    editor *e = *state;
+    select_named(e, "Sphere");
+    assert_true(editor_adjust_name(e, "Box-1"));
+    select_named(e, "Box");
+    const scene *s = &e->document.draft.scene;
+    assert_true(editor_duplicate(e));
+    assert_string_equal(s->objects.items[editor_active_object(e)].name, "Box 2");
+    assert_true(editor_duplicate(e));
+    assert_string_equal(s->objects.items[editor_active_object(e)].name, "Box 3");
+}
+
 static void undo_restores_the_selection_and_the_saved_state(void **state) {
     editor *e = *state;
     draft *d = &e->document.draft;
@@ -260,6 +272,7 @@ int main(void) {
         TEST(new_shapes_rest_on_the_floor_side_by_side),
         TEST(regrouping_keeps_order_and_places),
         TEST(an_edit_that_would_shear_is_refused_whole),
+        TEST(a_copys_number_follows_those_of_its_namesakes_alone),
         TEST(undo_restores_the_selection_and_the_saved_state),
         TEST(a_move_reports_just_its_own_range),
         TEST(ids_outlast_edits_and_are_never_used_again),
