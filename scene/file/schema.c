@@ -256,6 +256,10 @@ void material_yield_to_texture(material *m, texture_slot slot) {
         field_set(multiplied, m, (field_value){{1, 1, 1}});
 }
 
+void material_note_change(scene_material *changed, const char *key) {
+    changed->changed_values |= 1ull << (field_named(material_fields, key) - material_fields);
+}
+
 material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]) {
     material m = material_default();
     if (type == MATERIAL_TYPE_PLASTIC) {

@@ -47,6 +47,8 @@ typedef enum material_type {
 
 // Sets to 1 the value that a texture in this slot multiplies, if it has one and it is not a length.
 void material_yield_to_texture(material *m, texture_slot slot);
+// Notes that a value of a model's material was set, so that saving the scene keeps it.
+void material_note_change(scene_material *changed, const char *key);
 // The defaults of a material with these textures, to which it has yielded.
 material material_of_type(material_type type, const uint32_t textures[TEXTURE_SLOT_COUNT]);
 texture texture_for_slot(texture_slot slot, uint32_t image_index);

@@ -1,5 +1,6 @@
 #include "scene/open/normalize.h"
 
+#include "scene/file/schema.h"
 #include "scene/space/placement.h"
 
 // Nearer lamps are dimmed to light as they did.
@@ -7,6 +8,13 @@ static void scale_light(light *source, double factor) {
     if (source->kind != LIGHT_SUN)
         source->intensity = (float)(source->intensity * factor * factor);
     source->radius = (float)(source->radius * factor);
+}
+
+static void scale_absorption(scene_material *glass, double factor) {
+    if (glass->values.attenuation_distance == 0)
+        return;
+    glass->values.attenuation_distance *= (float)factor;
+    material_note_change(glass, "attenuation_distance");
 }
 
 static void move_camera(camera *view, keyframes *keys, dvec3 center, double factor) {
@@ -54,7 +62,7 @@ void scene_normalize(scene *s) {
         for (uint32_t part = 0; part < s->models.items[i].part_count; part++)
             scale_light(&s->models.items[i].parts[part].light, factor);
     for (uint32_t i = 0; i < s->materials.count; i++)
-        s->materials.items[i].values.attenuation_distance *= (float)factor;
+        scale_absorption(&s->materials.items[i], factor);
     keyframes *own_keys = s->camera_motion.keys;
     for (uint32_t i = 0; i < s->cameras.count; i++) {
         named_camera *named = &s->cameras.items[i];

@@ -3,13 +3,11 @@
 #include "scene/file/schema.h"
 #include "scene/space/view.h"
 
-// Noted as a change, so that saving the scene keeps it.
 static void show_back(scene_material *shown) {
     if (!(shown->values.flags & MATERIAL_SINGLE_SIDED))
         return;
     shown->values.flags &= ~(uint32_t)MATERIAL_SINGLE_SIDED;
-    shown->changed_values |=
-        1ull << (field_named(material_fields, "single_sided") - material_fields);
+    material_note_change(shown, "single_sided");
 }
 
 void overrides_prepare_scene(const scene_overrides *overrides, scene *s) {

@@ -92,6 +92,16 @@ class Pack(ProgramTest):
         self.write("work/rig.gltf", rigged_model())
         self.assert_stands_alone("work/rig.gltf", "--at", "0.6")
 
+    def test_normalized_glass_keeps_its_depth_of_colour(self):
+        glass = {"type": "glass", "attenuation_distance": 2}
+        box = {"type": "box", "size": 8, "material": "glass"}
+        scene = {"version": 1, "materials": {"glass": glass}, "objects": [box]}
+        self.write("box.json", json.dumps(scene))
+        self.call("export", "box.json", "-o", "box.glb")
+        self.call("pack", "box.glb", "-o", "packed", "--normalize")
+        (packed,) = json.loads(self.read("packed/scene.json"))["objects"]
+        self.assertEqual(packed["materials"], {"glass": {"attenuation_distance": 0.25}})
+
     def test_packing_again_replaces_only_the_scene(self):
         self.write("work/m.obj", TRIANGLE)
         self.call("pack", "work/m.obj", "-o", "out")
