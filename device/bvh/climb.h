@@ -5,7 +5,8 @@
 #include "device/backend/schedule.h"
 #include "device/kernel_list.h"
 
-// A leaf's last word is its rotations, and a node's is a box, which is never so small.
+// A leaf's last word is its rotations, and a node's is a box, which is never so small. A
+// splat's leaf is different, so trees of splats cannot be climbed.
 DEVICE_FN bool slot_is_leaf(const bvh_slot *slot) {
     return slot->leaf.identity.rotations < 16;
 }

@@ -162,11 +162,16 @@ static bool build_batch(geometry_store *store, device *dev, const scene *s, uint
     return ok || FAIL_OUT_OF_MEMORY(why);
 }
 
+// Splats stay apart, as a batch of meshes may be climbed, and slot_is_leaf() would misread theirs.
+static bool can_share_batch(const geometry *a, const geometry *b) {
+    return !a->is_dynamic && !b->is_dynamic && a->is_splats == b->is_splats;
+}
+
 static uint32_t end_of_batch(const geometry_store *store, uint32_t first) {
     const geometry *all = store->geometries.items;
     uint32_t end = first + 1, primitives = all[first].primitive_count;
     while (end < store->geometries.count && end - first < BVH_MOST_TREES &&
-           !all[first].is_dynamic && !all[end].is_dynamic &&
+           can_share_batch(&all[first], &all[end]) &&
            (primitives += all[end].primitive_count) <= BATCH_PRIMITIVES)
         end++;
     return end;

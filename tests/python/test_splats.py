@@ -277,6 +277,18 @@ class MapsAndQueries(SplatCase):
         )
         assert_allclose(self.renderer.signed_distance(scene, points), gaps.min(1), 1e-4)
 
+    def test_a_mesh_beside_them_keeps_its_inside(self):
+        corners = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)])
+        scene = self.scene_of(random_splats(self.random, 200, 0))
+        scene.add_mesh(
+            corners + (50, 0, 0), [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)]
+        )
+        assert_allclose(
+            self.renderer.signed_distance(scene, [(50, 0, 0), (52, 2, 2)]),
+            (-(3**-0.5), 3**0.5),
+            1e-4,
+        )
+
 
 class WithMeshes(SplatCase):
     """Under two sheets, of which the nearer is half opaque."""
