@@ -539,7 +539,7 @@ raysmith_status raysmith_render(raysmith_renderer *renderer, const raysmith_scen
                                 const raysmith_render_desc *desc, raysmith_error *error);
 
 // These two read the last picture, which lasts until the renderer is given an edit or another
-// scene.
+// scene. Where the camera or an object moves with time, casting rays or a query ends it too.
 //
 // A map is "depth" or "distance", a float a pixel; "uv" or "flow", two; "normal", "camera_normal",
 // "albedo" or "position", three; or "id", "instance" or "category", a uint32_t. `bytes` is the room

@@ -262,7 +262,12 @@ static bool check_begun(const renderer *r, failure *why) {
            (r->begun || FAIL(why, STATUS_USAGE, "the renderer holds no picture; render one first"));
 }
 
-// A query may have moved the origin.
+// To aim at several instants again would take the scene, which reading a picture does not have.
+void renderer_lose_aim(renderer *r) {
+    r->is_aimed = false;
+    r->begun &= !r->film.instants.counts.last;
+}
+
 static bool aim_again(renderer *r, failure *why) {
     return r->is_aimed || aim(r, NULL, &one_view, (camera_path){0}, why);
 }

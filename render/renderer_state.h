@@ -21,6 +21,8 @@ struct raysmith_renderer {
 // those of world_set_apart().
 bool renderer_sync_for_arrays(struct raysmith_renderer *r, const scene *s,
                               const world_arrays *worlds, bool needs_whole_trees, failure *why);
+// Before a query, which arranges the world its own way.
+void renderer_lose_aim(struct raysmith_renderer *r);
 // Ends each call that gave the device work, which came out as `ok`.
 bool renderer_finish(struct raysmith_renderer *r, bool ok, failure *why);
 // The same, but first gives back the memory of the picture.

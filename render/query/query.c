@@ -35,8 +35,7 @@ bool renderer_query(renderer *r, const scene *s, const query_desc *desc, bool *c
         !arrays_check_reach(dev, of_worlds, COUNT_OF(of_worlds), why) ||
         !renderer_sync_for_arrays(r, s, &desc->worlds, desc->kind >= QUERY_CLOSEST_POINT, why))
         return false;
-    r->is_aimed = false;
-    r->begun &= !r->film.instants.counts.last;
+    renderer_lose_aim(r);
     world_sketch sketch = world_get_sketch(w, s);
     device_join_stream(dev, desc->stream);
     dvec3 origin =

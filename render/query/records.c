@@ -49,19 +49,18 @@ bool renderer_cast_records(renderer *r, const scene *s, const raysmith_ray *rays
     device *dev = r->tracer.dev;
     if (!renderer_sync(r, s, (double)count, why))
         return false;
-    r->is_aimed = false;
+    renderer_lose_aim(r);
     size_t most = minu(query_most_rows(dev), MOST_RECORDS_AT_A_TIME);
     most = count < most ? count : most;
     device_scratch scratch = {.dev = dev};
     device_buffer given = scratch_alloc(&scratch, most * sizeof *rays);
     device_buffer found = scratch_alloc(&scratch, most * sizeof *hits);
-    dbox bounds = world_get_sketch(w, s).bounds;
     bool ok = world_arrange(w, dev, s, origin_for_rays(rays, count), &(world_arrays){0}, why);
     for (size_t first = 0; ok && first < count && !device_failed(dev); first += most) {
         uint32_t part = (uint32_t)(count - first < most ? count - first : most);
         query_args args = args_for_records(w, s, given, found);
         device_upload(dev, given, rays + first, part * sizeof *rays);
-        query_launch(w, dev, QUERY_CLOSEST_HIT, &args, part, bounds);
+        query_launch(w, dev, QUERY_CLOSEST_HIT, &args, part, dbox_empty());
         device_download(dev, hits + first, found, part * sizeof *hits);
     }
     scratch_free(&scratch);

@@ -141,6 +141,34 @@ static void maps_are_of_the_last_picture(void **state) {
     raysmith_scene_destroy(scene);
 }
 
+static void casting_rays_ends_only_a_picture_in_which_things_move(void **state) {
+    (void)state;
+    const float times[] = {0, 1}, places[2][3] = {{0, 0, 5}, {1, 0, 5}};
+    const char *keyed[] = {NULL, "position", "eye"};
+    for (int i = 0; i < 3; i++) {
+        raysmith_scene *scene = dark_scene();
+        raysmith_renderer *renderer = new_renderer();
+        raysmith_object square;
+        MUST(raysmith_object_add_instance(scene, add_square(scene), NULL, &square, &error));
+        MUST(raysmith_scene_set_options(scene, OPTIONS({"at", "0.01"}), &error));
+        if (keyed[i])
+            MUST(raysmith_keys_set(scene, i == 1 ? square : (raysmith_object){0}, keyed[i],
+                                   FLOATS(times, 2), FLOATS(places, 2, 3), NULL, NULL, &error));
+        render_with(renderer, scene);
+        raysmith_hit hit;
+        float flow[SIDE][SIDE][2];
+        MUST(raysmith_cast_rays(renderer, scene, &(raysmith_ray){.direction = {0, 0, 1}}, 1, &hit,
+                                &error));
+        if (keyed[i])
+            MUST_FAIL(raysmith_read_map(renderer, "flow", flow, sizeof flow, &error),
+                      RAYSMITH_ERROR_USAGE, "render one first");
+        else
+            MUST(raysmith_read_map(renderer, "flow", flow, sizeof flow, &error));
+        raysmith_renderer_destroy(renderer);
+        raysmith_scene_destroy(scene);
+    }
+}
+
 static void a_saved_scene_renders_as_it_did_or_is_refused(void **state) {
     (void)state;
     scratch_text("red.mtl", "newmtl red\nKd 0.8 0.1 0.1\n");
@@ -184,6 +212,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_library_writes_the_command_lines_files),
         cmocka_unit_test(a_lens_is_never_dropped_on_loading),
         cmocka_unit_test(maps_are_of_the_last_picture),
+        cmocka_unit_test(casting_rays_ends_only_a_picture_in_which_things_move),
         cmocka_unit_test(a_picture_has_its_scenes_categories),
         cmocka_unit_test(a_saved_scene_renders_as_it_did_or_is_refused),
     };
