@@ -30,7 +30,7 @@ DEVICE_FN split_plane plane_through(aabb box, split_grid grid) {
     const float cells = 0x1p23f;
     vec3 size = aabb_size(box);
     split_plane plane;
-    plane.axis = size.x > maxf(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
+    plane.axis = v3_largest_axis(size);
     float origin = v3_axis(grid.origin, plane.axis), margin = 0.05f * v3_largest(size);
     float low = (v3_axis(box.min, plane.axis) + margin - origin) * (cells / grid.size);
     float high = (v3_axis(box.max, plane.axis) - margin - origin) * (cells / grid.size);

@@ -16,17 +16,13 @@
 #define PRIZE_PULL 0.35f
 #define MISSED_PRIZE_PULL 0.55f
 
-DEVICE_FN vec3 across_axis(vec3 v, vec3 axis) {
-    return v3_add_scaled(v, axis, -v3_dot(v, axis));
-}
-
 // As for Student's t, a sample far out in the tail pulls less.
 DEVICE_FN void teach_lobe(lobe_sums *sums, float width, vec3 axis, vec3 miss, vec3 offset,
                           float gain) {
     float miss_squared = v3_dot(miss, miss);
     float weight = gain * width / (width + 0.5f * miss_squared);
-    miss = across_axis(miss, axis);
-    offset = across_axis(offset, axis);
+    miss = v3_across(miss, axis);
+    offset = v3_across(offset, axis);
     add_to_sum(&sums->weight, weight);
     add_to_sum(&sums->weight_squared, square(weight));
     add_to_sums(sums->miss, v3_scale(miss, weight));

@@ -7,8 +7,7 @@
 
 // Surfaces that face different ways see different light, however close they are.
 DEVICE_FN uint32_t facing_of(vec3 normal) {
-    vec3 size = v3_abs(normal);
-    uint32_t axis = size.x > maxf(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
+    uint32_t axis = v3_largest_axis(v3_abs(normal));
     return 2 * axis + (v3_axis(normal, axis) < 0.0f);
 }
 

@@ -50,7 +50,7 @@ DEVICE_FN bool see_triangle(const hittable *object, surface_point at, vec3 viewe
 
 // The unit vector at a right angle to `from`, on the way to `to`.
 DEVICE_FN vec3 heading(vec3 from, vec3 to) {
-    return v3_normalize_or(v3_add_scaled(to, from, -v3_dot(from, to)), to);
+    return v3_normalize_or(v3_across(to, from), to);
 }
 
 // First moves c towards a until the solid angle is u.x of the whole, and then goes from b to there.

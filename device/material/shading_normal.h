@@ -12,10 +12,6 @@ typedef struct image_axes {
     vec3 right, down;
 } image_axes;
 
-DEVICE_FN vec3 along_surface(vec3 v, vec3 normal) {
-    return v3_add_scaled(v, normal, -v3_dot(v, normal));
-}
-
 // Maps describe the front of a surface; its back is the same relief seen from behind.
 DEVICE_FN vec3 flip_on_back_face(const hit_record *hit, vec3 normal) {
     return hit->front_face ? normal : v3_negate(normal);
@@ -29,8 +25,8 @@ DEVICE_FN image_axes image_axes_at(const texture *map, const hit_record *hit) {
     vec3 down = v3_add_scaled(v3_scale(hit->dp_dv, row_u[0]), hit->dp_du, -row_u[1]);
     float largest = maxf(v3_largest(v3_max(v3_abs(right), v3_abs(down))), 1e-37f);
     float scale = copysignf(1.0f / largest, row_u[0] * row_v[1] - row_u[1] * row_v[0]);
-    image_axes axes = {along_surface(v3_scale(right, scale), hit->shading_normal),
-                       along_surface(v3_scale(down, scale), hit->shading_normal)};
+    image_axes axes = {v3_across(v3_scale(right, scale), hit->shading_normal),
+                       v3_across(v3_scale(down, scale), hit->shading_normal)};
     return axes;
 }
 
@@ -40,7 +36,7 @@ typedef struct tangent_axes {
 } tangent_axes;
 
 DEVICE_FN tangent_axes tangent_axes_at(const texture *map, const hit_record *hit, vec3 front) {
-    vec3 right = along_surface(v4_xyz(hit->tangent), front);
+    vec3 right = v3_across(v4_xyz(hit->tangent), front);
     float handedness = hit->tangent.w;
     if (!(v3_dot(right, right) > 0.0f)) {
         image_axes axes = image_axes_at(map, hit);
@@ -99,7 +95,7 @@ DEVICE_FN vec3 normal_kept_in_view(vec3 normal, vec3 geometric, vec3 outgoing) {
     vec3 reflected = reflect_about(outgoing, normal);
     if (v3_dot(reflected, geometric) >= clearance && v3_dot(normal, outgoing) > 0.0f)
         return normal;
-    vec3 level = along_surface(reflected, geometric);
+    vec3 level = v3_across(reflected, geometric);
     float stretch = sqrtf((1.0f - square(clearance)) / maxf(v3_dot(level, level), 1e-12f));
     vec3 half = v3_add(outgoing, v3_add_scaled(v3_scale(geometric, clearance), level, stretch));
     return v3_dot(half, half) > 1e-8f ? v3_normalize(half) : geometric;

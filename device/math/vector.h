@@ -54,6 +54,9 @@ DEVICE_FN vec3 v3_all(float value) {
 DEVICE_FN vec3 v4_xyz(vec4 v) {
     return v3(v.x, v.y, v.z);
 }
+DEVICE_FN vec3 axis_vector(uint32_t axis, float length) {
+    return v3(axis == 0 ? length : 0.0f, axis == 1 ? length : 0.0f, axis == 2 ? length : 0.0f);
+}
 DEVICE_FN float v3_axis(vec3 v, uint32_t axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
@@ -96,6 +99,9 @@ DEVICE_FN vec3 v3_lerp(vec3 a, vec3 b, float t) {
 DEVICE_FN float v3_largest(vec3 v) {
     return maxf(v.x, maxf(v.y, v.z));
 }
+DEVICE_FN uint32_t v3_largest_axis(vec3 v) {
+    return v.x > maxf(v.y, v.z) ? 0 : v.y > v.z ? 1 : 2;
+}
 DEVICE_FN float v3_mean(vec3 v) {
     return (v.x + v.y + v.z) * (1.0f / 3.0f);
 }
@@ -112,6 +118,10 @@ DEVICE_FN float v3_dot(vec3 a, vec3 b) {
 DEVICE_FN vec3 v3_cross(vec3 a, vec3 b) {
     return v3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
+// The part of `v` that is at a right angle to a unit vector.
+DEVICE_FN vec3 v3_across(vec3 v, vec3 unit) {
+    return v3_add_scaled(v, unit, -v3_dot(v, unit));
+}
 DEVICE_FN float v3_length(vec3 v) {
     return sqrtf(v3_dot(v, v));
 }
@@ -126,6 +136,15 @@ DEVICE_FN vec3 v3_normalize_or(vec3 v, vec3 fallback) {
     return v3_normalize(v3_scale(v, 1.0f / largest));
 }
 
+// These two round alike in every kernel, whatever its compiler would fuse.
+DEVICE_FN float steady_dot(vec3 a, vec3 b) {
+    return product_plus(a.z, b.z, product_plus(a.y, b.y, product(a.x, b.x)));
+}
+DEVICE_FN vec3 steady_normalize(vec3 v) {
+    float inverse = 1.0f / sqrtf(steady_dot(v, v));
+    return v3(product(v.x, inverse), product(v.y, inverse), product(v.z, inverse));
+}
+
 DEVICE_FN float luminance(vec3 color) {
     return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z;
 }
@@ -134,4 +153,10 @@ DEVICE_FN float srgb_to_linear(float value) {
 }
 DEVICE_FN float linear_to_srgb(float value) {
     return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1.0f / 2.4f) - 0.055f;
+}
+DEVICE_FN vec3 display_to_linear(vec3 shown) {
+    return v3(srgb_to_linear(shown.x), srgb_to_linear(shown.y), srgb_to_linear(shown.z));
+}
+DEVICE_FN vec3 linear_to_display(vec3 light) {
+    return v3(linear_to_srgb(light.x), linear_to_srgb(light.y), linear_to_srgb(light.z));
 }

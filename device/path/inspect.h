@@ -27,8 +27,7 @@ DEVICE_FN vec3 inspect_ray(const inspect_rays_args *args, const ray_query *query
     if (args->mode == VIEW_ALBEDO)
         return hit_albedo(&args->world, &hit);
     vec3 normal = bsdf_create(library, hit.look, &hit.record, v3_negate(query->direction)).normal;
-    vec3 shown = v3_add_scaled(v3_all(0.5f), normal, 0.5f);
-    return v3(srgb_to_linear(shown.x), srgb_to_linear(shown.y), srgb_to_linear(shown.z));
+    return display_to_linear(v3_add_scaled(v3_all(0.5f), normal, 0.5f));
 }
 
 DEVICE_FN void inspect_rays(const inspect_rays_args *args, uint32_t path) {

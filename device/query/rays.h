@@ -30,9 +30,9 @@ DEVICE_FN vec3 asked_direction(const query_args *args, uint32_t row) {
     vec3 given = array_vector(&args->asked[ASKED_DIRECTION], row);
     // Scaled first, so that its square neither overflows nor vanishes.
     float size = v3_largest(v3_abs(given));
-    vec3 v = v3_scale(given, size > 0x1p40f ? 0x1p-80f : size < 0x1p-40f ? 0x1p80f : 1.0f);
-    float inverse = 1.0f / sqrtf(product_plus(v.z, v.z, product_plus(v.y, v.y, product(v.x, v.x))));
-    return v3(product(v.x, inverse), product(v.y, inverse), product(v.z, inverse));
+    return steady_normalize(v3_scale(given, size > 0x1p40f    ? 0x1p-80f
+                                            : size < 0x1p-40f ? 0x1p80f
+                                                              : 1.0f));
 }
 
 // One that is not finite, or has no direction, comes out with no length.

@@ -19,10 +19,6 @@ DEVICE_FN local_hit box_hit(const hittable *self, ray r, float t_min, float t_ma
     return hit;
 }
 
-DEVICE_FN vec3 axis_vector(uint32_t axis, float length) {
-    return v3(axis == 0 ? length : 0.0f, axis == 1 ? length : 0.0f, axis == 2 ? length : 0.0f);
-}
-
 // Each face shows the whole image, upright on the sides.
 DEVICE_FN local_surface box_surface(const hittable *self, surface_query query) {
     (void)self;

@@ -5,6 +5,7 @@
 #include "device/glass/media.h"
 #include "device/kernel_list.h"
 #include "device/light/environment.h"
+#include "device/path/bounce.h"
 #include "device/path/cast.h"
 #include "device/splat/veil.h"
 
@@ -40,7 +41,7 @@ DEVICE_FN void cross_splats(const cross_splats_args *args, uint32_t item) {
 // A guide must learn it as light that the ray found, and not as that of the last shadow ray.
 DEVICE_FN void record_splat_light(const guide_view *guide, uint32_t bounce, uint32_t path,
                                   vec3 gained) {
-    if (guide->vertices && bounce < RECORDED_BOUNCES)
+    if (is_recorded(guide, bounce))
         guide->vertices[bounce * guide->vertices_a_bounce + path].found += v3_mean(gained);
 }
 

@@ -80,10 +80,6 @@ DEVICE_FN vec3 splat_normal(const splat_leaf *leaf) {
 }
 
 // These round alike in every kernel, so that all of them see a ray's splats in one order.
-DEVICE_FN float steady_dot(vec3 a, vec3 b) {
-    return product_plus(a.z, b.z, product_plus(a.y, b.y, product(a.x, b.x)));
-}
-
 DEVICE_FN vec3 in_deviations(const splat_leaf *leaf, vec3 v) {
     return v3(steady_dot(v4_xyz(leaf->axes[0]), v), steady_dot(v4_xyz(leaf->axes[1]), v),
               steady_dot(v4_xyz(leaf->axes[2]), v));
@@ -147,12 +143,4 @@ DEVICE_FN vec3 splat_color(const vec3 *terms, uint32_t degree, vec3 way) {
         sum = add_term(sum, terms[15], -0.59004359f * x * product_plus(-3.0f, yy, xx));
     }
     return v3_max(sum, v3_all(0.0f));
-}
-
-DEVICE_FN vec3 display_to_linear(vec3 shown) {
-    return v3(srgb_to_linear(shown.x), srgb_to_linear(shown.y), srgb_to_linear(shown.z));
-}
-
-DEVICE_FN vec3 linear_to_display(vec3 light) {
-    return v3(linear_to_srgb(light.x), linear_to_srgb(light.y), linear_to_srgb(light.z));
 }

@@ -44,11 +44,8 @@ DEVICE_FN splat_palette palette_of(const world_view *world, uint32_t member, vec
     const hittable *set = &(*world->d_world)->members[member];
     const mesh_attributes *attributes =
         &world->attributes[world->surfaces[set->first_surface].attributes];
-    vec3 way = mat3_apply(set->to_local, direction);
-    float shortening = 1.0f / sqrtf(steady_dot(way, way));
-    splat_palette palette = {
-        member, attributes->degree, attributes->harmonics,
-        v3(product(way.x, shortening), product(way.y, shortening), product(way.z, shortening))};
+    splat_palette palette = {member, attributes->degree, attributes->harmonics,
+                             steady_normalize(mat3_apply(set->to_local, direction))};
     return palette;
 }
 

@@ -35,9 +35,8 @@ DEVICE_FN vec3 axes_ending_with(vec3 v, uint32_t axis) {
 }
 
 DEVICE_FN sheared_ray shear_ray(ray r) {
-    vec3 size = v3_abs(r.direction);
     sheared_ray sheared;
-    sheared.z_axis = size.x > maxf(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
+    sheared.z_axis = v3_largest_axis(v3_abs(r.direction));
     sheared.origin = axes_ending_with(r.origin, sheared.z_axis);
     vec3 direction = axes_ending_with(r.direction, sheared.z_axis);
     float inverse = 1.0f / direction.z;
