@@ -55,14 +55,16 @@ DEVICE_FN void finish_queue(const shade_args *args, path_traits traits, const wo
         }
         if (!warp_count(alive))
             break;
-        ray_hit hit =
-            cast_together(solids ? solids : &args->world, path_world(&args->wave, path.id), stack,
-                          &result.next, alive, CLOSEST_HIT);
+        uint32_t list = path_world(&args->wave, path.id);
+        ray_hit hit = cast_together(solids ? solids : &args->world, list, stack, &result.next,
+                                    alive, CLOSEST_HIT);
         result.casts_shadow = false;
         if (alive) {
-            vec3 of_splats = solids && bounce
-                                 ? cross_veil(&args->world, &args->wave, &result.next, &hit, &path)
-                                 : v3_all(0.0f);
+            vec3 of_splats = v3_all(0.0f);
+            if (solids && bounce) {
+                veil found = find_rare_veil(&args->world, list, result.next, hit.t);
+                of_splats = cross_veil(&args->world, found, &result.next, &hit, &path);
+            }
             result = bounce_path(args, traits, bounce, query_ray(&result.next), hit, &path,
                                  guided ? result.cell : NO_INDEX);
             if (guided && is_recorded(&args->guide, bounce))

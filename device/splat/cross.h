@@ -10,9 +10,8 @@
 #include "device/splat/veil.h"
 
 // Gives the light that the path gains, and dims it. If none gets through, it hits nothing at all.
-DEVICE_FN vec3 cross_veil(const world_view *world, const wave_desc *wave, const ray_query *query,
-                          ray_hit *hit, path_state *path) {
-    veil found = find_veil(world, path_world(wave, path->id), query, hit->t);
+DEVICE_FN vec3 cross_veil(const world_view *world, veil found, const ray_query *query, ray_hit *hit,
+                          path_state *path) {
     if (found.passing == 1.0f)
         return v3_all(0.0f);
     veil_light light = hit->member == NO_INDEX
@@ -32,7 +31,8 @@ DEVICE_FN void cross_splats(const cross_splats_args *args, uint32_t item) {
     ray_query query = args->rays[item];
     ray_hit hit = args->hits[item];
     path_state path = args->paths[item];
-    pending_light gained = {cross_veil(&args->world, &args->wave, &query, &hit, &path), path.id};
+    veil found = find_veil(&args->world, path_world(&args->wave, path.id), &query, hit.t);
+    pending_light gained = {cross_veil(&args->world, found, &query, &hit, &path), path.id};
     args->gained[item] = gained;
     args->hits[item] = hit;
     args->paths[item] = path;

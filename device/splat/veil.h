@@ -78,7 +78,7 @@ DEVICE_FN veil find_veil(const world_view *world, uint32_t which, const ray_quer
     }
 }
 
-// For kernels that seldom need one.
+// For kernels that seldom need one, or whose stack has no room for its lists.
 DEVICE_COLD_FN veil find_rare_veil(const world_view *world, uint32_t which, ray_query query,
                                    float t_max) {
     return find_veil(world, which, &query, t_max);
