@@ -9,6 +9,7 @@
 #include "device/data/denoise_args.h"
 #include "device/data/figure_args.h"
 #include "device/data/label_args.h"
+#include "device/data/measure_args.h"
 #include "device/data/mesh_args.h"
 #include "device/data/query_args.h"
 #include "device/data/trace_args.h"

@@ -1,8 +1,7 @@
-// The arguments of the kernels that an ordinary render never launches.
+// The arguments of the kernels that dress a picture as a figure.
 #pragma once
 
 #include "device/data/display.h"
-#include "device/data/guide.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 
@@ -46,21 +45,6 @@ typedef struct add_to_figure_args {
     DEVICE_PTR(figure_pixel) figure;
 } add_to_figure_args;
 
-// ---- Scattered rays among splats: splat/cross.h
-
-typedef struct cross_splats_args {
-    world_view world;
-    wave_desc wave;
-    guide_view guide;
-    uint32_t bounce;
-    DEVICE_PTR(const ray_query) rays;
-    DEVICE_PTR(ray_hit) hits;
-    DEVICE_PTR(path_state) paths;
-    DEVICE_PTR(pending_light) gained; // of each ray
-    DEVICE_PTR(vec4) radiance;
-} cross_splats_args;
-typedef cross_splats_args add_splat_light_args;
-
 // ---- A blurred background: light/blur_sky.h
 
 typedef struct blur_sky_args {
@@ -70,44 +54,3 @@ typedef struct blur_sky_args {
     uint32_t along_rows;    // or else down the columns
     DEVICE_PTR(vec4) result;
 } blur_sky_args;
-
-// ---- First hits: path/measure.h
-
-typedef struct measure_args {
-    world_view world;
-    wave_desc wave;
-    vec2 point;  // for AIM_POINT
-    vec3 origin; // of the device's coordinates, in the scene's
-    // In the pictures' rows. Those that are not wanted are null.
-    DEVICE_PTR(float) depth;
-    DEVICE_PTR(float) distance;
-    DEVICE_PTR(uint32_t) id;
-    DEVICE_PTR(uint32_t) object;
-    DEVICE_PTR(int32_t) triangle;
-    // Only measure_surfaces writes these.
-    DEVICE_PTR(vec3) normal;
-    DEVICE_PTR(vec3) albedo;
-    DEVICE_PTR(vec3) position;
-    DEVICE_PTR(vec3) barycentric;
-    DEVICE_PTR(vec3) camera_normal;
-    DEVICE_PTR(vec2) uv;
-    DEVICE_PTR(vec2) flow;
-    DEVICE_PTR(uint32_t) category;
-    DEVICE_PTR(const uint32_t) categories; // by an object's id
-    uint32_t category_count;
-} measure_args;
-typedef measure_args measure_depths_args, measure_surfaces_args;
-
-// ---- Stopping pixels early: path/converge.h
-
-typedef struct converge_args {
-    wave_desc wave; // of all the pixels that are still sampled
-    film_view film;
-    float gain, threshold;
-    uint32_t is_first;
-    DEVICE_PTR(vec4) earlier;         // each pixel at the last check
-    DEVICE_PTR(float) squared_errors; // in the picture's rows; a stopped pixel keeps its last
-    DEVICE_PTR(uint32_t) ranks;       // 1 for each noisy pixel, until they are scanned
-    DEVICE_PTR(uint32_t) noisy;
-} converge_args;
-typedef converge_args measure_noise_args, mark_noisy_args, list_noisy_args;

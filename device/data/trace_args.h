@@ -83,6 +83,21 @@ typedef struct develop_film_args {
     DEVICE_PTR(uint32_t) display;
 } develop_film_args;
 
+// ---- Scattered rays among splats: splat/cross.h
+
+typedef struct cross_splats_args {
+    world_view world;
+    wave_desc wave;
+    guide_view guide;
+    uint32_t bounce;
+    DEVICE_PTR(const ray_query) rays;
+    DEVICE_PTR(ray_hit) hits;
+    DEVICE_PTR(path_state) paths;
+    DEVICE_PTR(pending_light) gained; // of each ray
+    DEVICE_PTR(vec4) radiance;
+} cross_splats_args;
+typedef cross_splats_args add_splat_light_args;
+
 // ---- Benchmarking and checking: path/bench_rays.h
 
 typedef struct bounce_rays_args {
