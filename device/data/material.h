@@ -127,6 +127,9 @@ DEVICE_FN bool material_has_cutouts(const material *m) {
     return m->opacity < 1.0f || m->alpha_cutoff > 0.0f || m->textures[TEXTURE_OPACITY] != NO_INDEX;
 }
 
+// For the host: these two read beyond a material's head, which is all that a kernel is sure to
+// have.
+
 // Whether any texture is in tangent space, so that tangents must agree with the UVs.
 DEVICE_FN bool material_has_tangent_maps(const material *m) {
     const uint32_t *maps = m->textures;

@@ -36,6 +36,7 @@ typedef struct material_library {
 static_assert(sizeof(material_library) == 40, "shared by host and device");
 
 #ifdef RAYSMITH_KERNELS
+// Only the material_head is there: the rest must come from whole_material().
 DEVICE_FN const material *library_material(const material_library *library, uint32_t index) {
     return (const material *)&library->materials[index];
 }

@@ -26,6 +26,7 @@ typedef struct cast_args {
 } cast_args;
 typedef cast_args cast_rays_args, cast_any_args, cast_shadows_args, cast_shadows_to_glass_args;
 
+// "Glass" takes in extended materials here: they go through the same queue.
 typedef struct shade_args {
     world_view world;
     wave_desc wave;
@@ -40,9 +41,9 @@ typedef struct shade_args {
     DEVICE_PTR(uint32_t) next_count; // finish_paths adds all its rays to this
     DEVICE_PTR(uint32_t) shadow_count;
     DEVICE_PTR(vec4) radiance;        // of each path of the wave
-    DEVICE_PTR(glass_trail) trails;   // likewise; null in a world with no glass
+    DEVICE_PTR(glass_trail) trails;   // likewise; unused in a world with no glass
     DEVICE_PTR(shadow_aim) aims;      // of shadow rays; null unless they go through glass
-    DEVICE_PTR(uint32_t) glass_items; // the hits left for shade_glass_hits; null as `trails` is
+    DEVICE_PTR(uint32_t) glass_items; // the hits left for shade_glass_hits; null with no glass
     DEVICE_PTR(uint32_t) glass_count;
     guide_view guide;
     DEVICE_PTR(const uint32_t) cells; // of the guide, where each path last scattered

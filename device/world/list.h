@@ -161,9 +161,9 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
     }
 }
 
-// For cut-outs, which need more registers than the loop has to spare. The compiler would keep what
-// is live across the call in memory for the whole loop; so the whole traversal goes into the call,
-// and comes back out.
+// For cut-outs and splats, which need more registers than the loop has to spare. The compiler would
+// keep what is live across the call in memory for the whole loop; so the whole traversal goes into
+// the call, and comes back out.
 DEVICE_COLD_FN void visit_leaf_with_shading(traversal *t, const world_view *world,
                                             ray_query query) {
     if (t->mesh != NO_INDEX)

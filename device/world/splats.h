@@ -59,6 +59,8 @@ DEVICE_COLD_FN local_hit splats_stop(const hittable *self, ray r, float t_min, f
                         : splats_hit_by_chance(self, r, t_max, seed);
 }
 
+// Callers handle splats before they reach the table. Without this entry, nvcc folds splats_stop()
+// into them, and cast_rays takes 500 bytes more stack.
 DEVICE_FN local_hit splats_hit(const hittable *self, ray r, float t_min, float t_max) {
     return splats_stop(self, r, t_min, t_max, 0.5f, 0);
 }

@@ -6,6 +6,6 @@
 void figure_start(film *f, tracer *t, const scene *s);
 // Comes between wave_start and wave_trace. Returns the rays that it casts from the camera.
 uint64_t figure_mirror_wave(const film *f, const tracer *t, const wave_job *job);
-// Follows wave_trace. Takes over the queues' counters, and returns the rays that wave_count_rays
+// Follows wave_trace. Takes over the queues' counters, and returns the rays that wave_read_counts
 // will therefore miss.
 uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job);

@@ -19,14 +19,14 @@ bool layout_keep_whole(layout *plan, const geometry_store *store) {
     return has_gaps;
 }
 
-typedef struct follower {
+typedef struct layout_update {
     layout *plan;
     layout_news *news;
-} follower;
+} layout_update;
 
 static bool follow_placement(void *context, const placement *placed) {
-    layout *plan = ((follower *)context)->plan;
-    layout_news *news = ((follower *)context)->news;
+    layout *plan = ((layout_update *)context)->plan;
+    layout_news *news = ((layout_update *)context)->news;
     uint32_t index = news->end_placement++, home = plan->homes.items[index].member;
     bool moved = compare_transforms(&plan->placements.items[index], placed) != 0;
     plan->placements.items[index] = *placed;
@@ -53,7 +53,8 @@ static uint32_t first_placement_from(const layout *plan, uint32_t object) {
 bool layout_follow(layout *plan, const scene *s, object_range changed, layout_news *news) {
     uint32_t first = first_placement_from(plan, changed.first);
     *news = (layout_news){NO_INDEX, 0, first, first};
-    return scene_visit(s, changed.first, changed.end, follow_placement, &(follower){plan, news});
+    return scene_visit(s, changed.first, changed.end, follow_placement,
+                       &(layout_update){plan, news});
 }
 
 void layout_follow_vertices(const layout *plan, const scene *s, uint64_t since, layout_news *news) {

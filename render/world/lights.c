@@ -93,7 +93,7 @@ static double describe_light(const placement *placed, dvec3 origin, emitter *des
 }
 
 // Returns its area. An estimate will do: it sets only how often the surface is sampled.
-static double describe_surface(const world *w, uint32_t index, emitter *described) {
+static double describe_emitter(const world *w, uint32_t index, emitter *described) {
     const placement *placed = &w->plan.placements.items[index];
     placement_home home = w->plan.homes.items[index];
     *described = (emitter){.kind = EMITTER_SURFACE, .member = home.member};
@@ -130,7 +130,7 @@ static uint32_t describe_all(const world *w, emitter *emitters, double *weights)
         uint32_t index = w->lights.placements.items[i];
         const placement *placed = &w->plan.placements.items[index];
         weights[i] = placed->kind == PLACED_LIGHT ? describe_light(placed, w->origin, &emitters[i])
-                                                  : describe_surface(w, index, &emitters[i]) *
+                                                  : describe_emitter(w, index, &emitters[i]) *
                                                         M_PI * brightness_of(w, placed);
     }
     if (w->sky.irradiance > 0.0) {

@@ -10,7 +10,7 @@ typedef struct member_tally {
 typedef struct numbering {
     layout *plan;
     const geometry_store *store;
-    const seat *seats;
+    const membership *memberships;
     atomic_bool *stands_alone;         // of each mesh, anywhere
     member_tally tallies[MOST_SLICES]; // of each slice, and later of all that come before it
 } numbering;
@@ -20,12 +20,12 @@ static uint32_t geometry_led_by(const numbering *n, uint32_t leader) {
     if (placed->kind != PLACED_MESH)
         return NO_INDEX;
     const mesh_entry *entry = &n->store->meshes.items[placed->index];
-    return n->seats[leader].company ? entry->shared_geometry : entry->own_geometry;
+    return n->memberships[leader].company ? entry->shared_geometry : entry->own_geometry;
 }
 
 static void tally_member(member_tally *tally, const numbering *n, uint32_t leader) {
     tally->members++;
-    tally->surfaces += n->seats[leader].company
+    tally->surfaces += n->memberships[leader].company
                            ? n->store->geometries.items[geometry_led_by(n, leader)].part_count
                            : 1;
 }
@@ -35,11 +35,12 @@ static void count_members(void *context, slice own) {
     member_tally tally = {0};
     for (uint32_t i = own.first; i < own.end; i++) {
         const placement *placed = &n->plan->placements.items[i];
-        if (n->seats[i].leader != i)
+        if (n->memberships[i].leader != i)
             continue;
         tally_member(&tally, n, i);
         // Read first, since threads that all wrote one flag would take turns.
-        if (!n->seats[i].company && placed->kind == PLACED_MESH && !n->stands_alone[placed->index])
+        if (!n->memberships[i].company && placed->kind == PLACED_MESH &&
+            !n->stands_alone[placed->index])
             n->stands_alone[placed->index] = true;
     }
     n->tallies[own.number] = tally;
@@ -49,7 +50,7 @@ static void list_members(void *context, slice own) {
     const numbering *n = context;
     member_tally before = n->tallies[own.number];
     for (uint32_t i = own.first; i < own.end; i++) {
-        seat taken = n->seats[i];
+        membership taken = n->memberships[i];
         const placement *placed = &n->plan->placements.items[i];
         n->plan->homes.items[i] =
             (placement_home){taken.leader == i ? (uint32_t)before.members : NO_INDEX,
@@ -66,8 +67,8 @@ static void follow_leaders(void *context, slice own) {
     const numbering *n = context;
     placement_home *homes = n->plan->homes.items;
     for (uint32_t i = own.first; i < own.end; i++)
-        if (n->seats[i].leader < i)
-            homes[i].member = homes[n->seats[i].leader].member;
+        if (n->memberships[i].leader < i)
+            homes[i].member = homes[n->memberships[i].leader].member;
 }
 
 static bool make_room(numbering *n, failure *why) {
@@ -88,9 +89,9 @@ static bool make_room(numbering *n, failure *why) {
            FAIL_OUT_OF_MEMORY(why);
 }
 
-bool members_number(layout *plan, geometry_store *store, const scene *s, const seat *seats,
-                    failure *why) {
-    numbering n = {plan, store, seats,
+bool members_number(layout *plan, geometry_store *store, const scene *s,
+                    const membership *memberships, failure *why) {
+    numbering n = {plan, store, memberships,
                    .stands_alone = calloc(s->meshes.count + 1, sizeof(atomic_bool))};
     bool ok = n.stands_alone ? make_room(&n, why) : FAIL_OUT_OF_MEMORY(why);
     for (uint32_t i = 0; ok && i < s->meshes.count; i++)

@@ -4,5 +4,5 @@
 #include "render/world/sharing.h"
 
 // Fills the plan's members and homes. Declares a geometry for each mesh that newly stands alone.
-bool members_number(layout *plan, geometry_store *store, const scene *s, const seat *seats,
-                    failure *why);
+bool members_number(layout *plan, geometry_store *store, const scene *s,
+                    const membership *memberships, failure *why);

@@ -14,7 +14,7 @@ static void add_motion(layout_motion *all, layout_motion more) {
 // One thread's place in the lists, and what it has seen move.
 typedef struct collector {
     layout *plan;
-    seat *seats;
+    membership *memberships;
     size_t next;
     layout_motion motion;
 } collector;
@@ -34,7 +34,7 @@ static bool collect(void *context, const placement *placed) {
         if (has_vanished && c->plan->keeps_specks)
             kept->transform = speck_at(kept->transform.origin);
     }
-    c->seats[index] = (seat){can_be_hit(kept) ? index : NO_INDEX, 0};
+    c->memberships[index] = (membership){can_be_hit(kept) ? index : NO_INDEX, 0};
     return true;
 }
 
@@ -56,32 +56,33 @@ static void collect_slice(void *context, slice own) {
     all->collectors[own.number] = c;
 }
 
-// Gives a seat for each placement, to be freed; or NULL when out of memory.
-static seat *collect_placements(layout *plan, const scene *s) {
+// Gives a membership for each placement, to be freed; or NULL when out of memory.
+static membership *collect_placements(layout *plan, const scene *s) {
     collection all = {.s = s};
     uint32_t slices = parallel_slices(s->objects.count, SLICE_ITEMS, count_slice, &all);
     size_t total = 0;
     for (uint32_t i = 0; i < slices; i++)
         total += all.counts[i];
-    seat *seats =
-        ARRAY_RENEW(plan->placements, total) ? allocate_buffer((total + 1) * sizeof(seat)) : NULL;
-    if (!seats)
+    membership *memberships = ARRAY_RENEW(plan->placements, total)
+                                  ? allocate_buffer((total + 1) * sizeof(membership))
+                                  : NULL;
+    if (!memberships)
         return NULL;
     for (size_t i = 0, next = 0; i < slices; next += all.counts[i++])
-        all.collectors[i] = (collector){plan, seats, next, plan->motion};
+        all.collectors[i] = (collector){plan, memberships, next, plan->motion};
     parallel_slices(s->objects.count, SLICE_ITEMS, collect_slice, &all);
     for (uint32_t i = 0; i < slices; i++)
         add_motion(&plan->motion, all.collectors[i].motion);
-    return seats;
+    return memberships;
 }
 
 bool plan_layout(layout *plan, geometry_store *store, const scene *s, failure *why) {
     plan->homes.count = plan->members.count = plan->surface_count = 0;
     plan->motion = (layout_motion){.objects.first = NO_INDEX};
-    seat *seats = collect_placements(plan, s);
-    bool ok = (seats || FAIL_OUT_OF_MEMORY(why)) && geometry_follow_scene(store, s, why) &&
-              sharing_find(plan, store, s, seats, why) &&
-              members_number(plan, store, s, seats, why);
-    free(seats);
+    membership *memberships = collect_placements(plan, s);
+    bool ok = (memberships || FAIL_OUT_OF_MEMORY(why)) && geometry_follow_scene(store, s, why) &&
+              sharing_find(plan, store, s, memberships, why) &&
+              members_number(plan, store, s, memberships, why);
+    free(memberships);
     return ok;
 }

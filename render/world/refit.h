@@ -1,4 +1,4 @@
-// Keeps the trees of dynamic meshes fitted to their vertices.
+// Keeps trees fitted to what moves in them: a dynamic mesh's vertices, or a list's members.
 #pragma once
 
 #include "render/world/geometry.h"

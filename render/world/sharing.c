@@ -7,7 +7,7 @@ typedef struct matcher {
     const layout *plan;
     geometry_store *store;
     const scene *s;
-    seat *seats;
+    membership *memberships;
     bool needs_whole_trees;
     index_list candidates; // placements, sorted so that those which could share come together
     index_list run;
@@ -116,7 +116,7 @@ static bool share_new_meshes(matcher *m) {
 }
 
 // The run becomes one member, if it fills its geometry: wholly where that is needed, or else half.
-static bool seat_together(matcher *m, uint32_t first, uint32_t end) {
+static bool join_in_member(matcher *m, uint32_t first, uint32_t end) {
     const geometry *shared =
         &m->store->geometries.items[entry_of(m, candidate(m, first))->shared_geometry];
     if (!ARRAY_RESERVE(m->run, shared->part_count))
@@ -136,14 +136,15 @@ static bool seat_together(matcher *m, uint32_t first, uint32_t end) {
         return true;
     for (uint32_t i = first; i < end; i++)
         if (holders[entry_of(m, candidate(m, i))->shared_part] == i)
-            m->seats[m->candidates.items[i]] = (seat){m->candidates.items[first], count};
+            m->memberships[m->candidates.items[i]] =
+                (membership){m->candidates.items[first], count};
     return true;
 }
 
 static bool seeks_company(const void *context, uint32_t index) {
     const matcher *m = context;
     const placement *placed = &m->plan->placements.items[index];
-    return m->seats[index].leader != NO_INDEX && !m->seats[index].company &&
+    return m->memberships[index].leader != NO_INDEX && !m->memberships[index].company &&
            placed->kind == PLACED_MESH && entry_of(m, placed)->shared_geometry != NO_INDEX;
 }
 
@@ -155,7 +156,7 @@ static void match_within_objects(void *context, slice own) {
     for (uint32_t i = own.first; ok && i < own.end; i++) {
         ok = !seeks_company(&m, i) || ARRAY_PUSH(m.candidates, i);
         if (ok && (i + 1 == own.end || placements[i + 1].object != placements[i].object))
-            ok = for_each_run(&m, seat_together);
+            ok = for_each_run(&m, join_in_member);
     }
     matcher_free(&m);
 }
@@ -164,18 +165,18 @@ static void match_within_objects(void *context, slice own) {
 // be sorted against those of other objects.
 static bool match_placements(matcher *m) {
     uint32_t count = m->plan->placements.count;
-    matcher within = {m->plan, m->store, m->s, m->seats, .needs_whole_trees = true};
+    matcher within = {m->plan, m->store, m->s, m->memberships, .needs_whole_trees = true};
     parallel_slices(count, SLICE_ITEMS, match_within_objects, &within);
     return (parallel_select(count, seeks_company, m, &m->candidates) &&
-            for_each_run(m, seat_together)) ||
+            for_each_run(m, join_in_member)) ||
            FAIL_OUT_OF_MEMORY(m->why);
 }
 
-bool sharing_find(const layout *plan, geometry_store *store, const scene *s, seat *seats,
-                  failure *why) {
+bool sharing_find(const layout *plan, geometry_store *store, const scene *s,
+                  membership *memberships, failure *why) {
     if (s->meshes.count < 2)
         return true;
-    matcher m = {plan, store, s, seats, plan->keeps_trees_whole, .why = why};
+    matcher m = {plan, store, s, memberships, plan->keeps_trees_whole, .why = why};
     bool ok = share_new_meshes(&m) && match_placements(&m);
     matcher_free(&m);
     return ok;

@@ -6,12 +6,12 @@
 #include "render/world/layout.h"
 
 // A placement's part in a member, before members have numbers.
-typedef struct seat {
+typedef struct membership {
     uint32_t leader;  // the member's first placement; NO_INDEX if it cannot be hit
     uint32_t company; // how many placements the shared tree has; 0 if it is alone
-} seat;
+} membership;
 
 // Declares the geometries that new meshes will share. Each placement that can be hit must have
 // come in as its own leader; those that fill enough of such a geometry leave with one between them.
-bool sharing_find(const layout *plan, geometry_store *store, const scene *s, seat *seats,
-                  failure *why);
+bool sharing_find(const layout *plan, geometry_store *store, const scene *s,
+                  membership *memberships, failure *why);

@@ -65,6 +65,7 @@ static inline device_address world_handle(const world *w, size_t offset) {
     return buffer_slice(w->handles, offset, sizeof(device_address)).address;
 }
 
+// Or extended materials, which need all that glass does.
 static inline bool world_has_glass(const world *w) {
     return w->census.solid || w->census.clear || w->census.extended;
 }
