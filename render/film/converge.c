@@ -17,15 +17,13 @@ uint32_t converge_next_check(const film *f) {
 static void drop_quiet_pixels(film *f, const tracer *t, converge_args *args) {
     uint32_t *live = &f->progress.live_pixels;
     device_buffer ranks = device_alloc(t->dev, (*live + 1) * sizeof(uint32_t));
-    device_buffer total = buffer_slice(ranks, *live * sizeof(uint32_t), sizeof(uint32_t));
     device_buffer noisy = device_alloc(t->dev, *live * sizeof(uint32_t));
     args->ranks = ranks.address;
     args->noisy = noisy.address;
-    device_fill(t->dev, total, 0);
     launch_mark_noisy(t->dev, work_exactly(*live), args);
-    device_scan(t->dev, ranks, *live + 1);
+    uint32_t noisy_count = device_scan_total(t->dev, ranks, *live);
     launch_list_noisy(t->dev, work_exactly(*live), args);
-    device_download(t->dev, live, total, sizeof *live);
+    *live = noisy_count;
     device_free(t->dev, &ranks);
     device_free(t->dev, &f->convergence.live_pixels);
     f->convergence.live_pixels = noisy;

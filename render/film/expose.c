@@ -46,17 +46,11 @@ static uint32_t paths_within(const tracer *t, double seconds) {
     return (uint32_t)fmin(fmax(rate * seconds, least), t->waves.capacity);
 }
 
-void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
+// A pass gives every live pixel the same samples, in one wave or several.
+static wave_job next_job(film *f, const tracer *t, uint32_t sample_goal, uint32_t most_paths) {
     film_progress *progress = &f->progress;
-    if (!progress->live_pixels) {
-        progress->samples = sample_goal;
-        return;
-    }
-    double start = clock_seconds();
-    lessons_catch_up(f, t);
-    uint32_t most_paths = minu(paths_within(t, seconds), lessons_most_paths(f));
-    uint32_t pixels = progress->live_pixels, next_check = converge_next_check(f);
-    uint32_t pause = minu(minu(sample_goal, next_check), f->lessons.end_sample);
+    uint32_t pixels = progress->live_pixels;
+    uint32_t pause = minu(minu(sample_goal, converge_next_check(f)), f->lessons.end_sample);
     if (progress->next_pixel == 0)
         progress->pass_samples = minu(pause - progress->samples, maxu(most_paths / pixels, 1));
     uint32_t most_pixels = maxu(most_paths / maxu(progress->pass_samples, 1), 1);
@@ -66,36 +60,57 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
     job.desc.first_sample = progress->samples;
     job.desc.sample_count = progress->pass_samples;
     lessons_guide_job(f, &job);
+    return job;
+}
 
-    wave_start(&t->waves, t->dev, &job);
-    progress->rays += figure_mirror_wave(f, t, &job);
+static void expose_wave(film *f, tracer *t, const wave_job *job) {
+    film_progress *progress = &f->progress;
+    wave_start(&t->waves, t->dev, job);
+    progress->rays += figure_mirror_wave(f, t, job);
     if (f->mode == VIEW_SHADED)
-        wave_trace(&t->waves, t->dev, &job);
+        wave_trace(&t->waves, t->dev, job);
     else
-        wave_inspect(&t->waves, t->dev, &job, f->mode, (float)camera_distance(&f->view));
-    lessons_take(f, t, &job);
-    progress->rays += figure_dress_wave(f, t, &job);
-    add_to_film_args args = {.wave = job.desc,
+        wave_inspect(&t->waves, t->dev, job, f->mode, (float)camera_distance(&f->view));
+    lessons_take(f, t, job);
+    progress->rays += figure_dress_wave(f, t, job);
+    add_to_film_args args = {.wave = job->desc,
                              .clamp = f->settings.clamp,
                              .radiance = t->waves.radiance.address,
                              .film = f->pixels.address,
                              .non_finite_count = wave_non_finite_count(&t->waves).address};
     lessons_watch_film(f, &args);
-    launch_add_to_film(t->dev, work_exactly(job.pixel_count), &args);
-    uint32_t paths = job.pixel_count * job.desc.sample_count;
+    launch_add_to_film(t->dev, work_exactly(job->pixel_count), &args);
     wave_counts counts = wave_read_counts(&t->waves, t->dev);
-    progress->rays += paths + counts.rays;
+    progress->rays += (uint64_t)job->pixel_count * job->desc.sample_count + counts.rays;
     progress->non_finite_paths += counts.non_finite;
+}
+
+static void advance_pass(film *f, const tracer *t, uint32_t pixels) {
+    film_progress *progress = &f->progress;
+    progress->next_pixel += pixels;
+    if (progress->next_pixel < progress->live_pixels)
+        return;
+    uint32_t next_check = converge_next_check(f);
+    progress->samples += progress->pass_samples;
+    progress->next_pixel = 0;
+    if (progress->samples == next_check)
+        converge_check(f, t);
+}
+
+void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
+    if (!f->progress.live_pixels) {
+        f->progress.samples = sample_goal;
+        return;
+    }
+    double start = clock_seconds();
+    lessons_catch_up(f, t);
+    uint32_t most_paths = minu(paths_within(t, seconds), lessons_most_paths(f));
+    wave_job job = next_job(f, t, sample_goal, most_paths);
+    expose_wave(f, t, &job);
+    uint32_t paths = job.pixel_count * job.desc.sample_count;
     double taken = clock_seconds() - start;
-    progress->seconds += taken;
+    f->progress.seconds += taken;
     if (2 * paths >= most_paths || paths > t->paths_per_second * taken)
         t->paths_per_second = paths / taken;
-
-    progress->next_pixel += job.pixel_count;
-    if (progress->next_pixel == pixels) {
-        progress->samples += progress->pass_samples;
-        progress->next_pixel = 0;
-        if (progress->samples == next_check)
-            converge_check(f, t);
-    }
+    advance_pass(f, t, job.pixel_count);
 }
