@@ -9,6 +9,10 @@
 
 // A texture multiplies the material's value of the same name. Slots of one number read the
 // texture's `channel`; the others read RGB.
+// In a bump map of strength 1, white stands this far above black, as a share of the image's side on
+// the surface.
+#define BUMP_HEIGHT 0.005f
+
 typedef enum texture_slot {
     TEXTURE_COLOR,
     TEXTURE_OPACITY,

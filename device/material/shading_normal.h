@@ -4,9 +4,6 @@
 #include "device/material/microfacet.h"
 #include "device/material/texture.h"
 
-// At strength 1, white stands this far above black, as a share of the image's side on the surface.
-#define BUMP_HEIGHT 0.005f
-
 // The directions in which an image's x and y grow along a surface, to a common but unknown scale.
 typedef struct image_axes {
     vec3 right, down;

@@ -1,43 +1,9 @@
 // A public scene's textures and environment, from arrays.
 #include "render/api/handles.h"
+#include "render/arrays/new_image.h"
 #include "scene/edit/material.h"
 #include "scene/file/schema.h"
-#include "scene/images/read.h"
 #include "scene/util/text.h"
-
-// Spreads pixels of 1 or 3 channels, which lie packed at the start, into RGBA.
-static void spread_channels(image *picture, uint32_t channels) {
-    const float opaque_float = 1.0f;
-    const uint8_t opaque_byte = 255;
-    bool is_bytes = picture->format == PIXELS_RGBA8;
-    size_t size = is_bytes ? 1 : sizeof(float);
-    char *pixels = picture->pixels;
-    for (size_t i = image_pixel_count(picture); channels < 4 && i--;) {
-        memcpy(pixels + (4 * i + 3) * size, is_bytes ? (const void *)&opaque_byte : &opaque_float,
-               size);
-        for (size_t c = 3; c--;)
-            memmove(pixels + (4 * i + c) * size, pixels + (channels * i + c % channels) * size,
-                    size);
-    }
-}
-
-// For integers of the wider types, which have come as floats.
-static bool narrow_to_bytes(image *picture, uint32_t channels, failure *why) {
-    image narrow;
-    if (!image_create(&narrow, picture->width, picture->height, PIXELS_RGBA8, why))
-        return false;
-    const float *values = picture->pixels;
-    bool ok = true;
-    for (size_t i = 0; ok && i < image_pixel_count(&narrow) * channels; i++) {
-        ok = check_range(values[i], 0, 255, why) ||
-             FAIL_IN(why, "pixels: the integer in column %zu, row %zu from the top",
-                     i / channels % narrow.width, i / channels / narrow.width);
-        ((uint8_t *)narrow.pixels)[i] = ok ? (uint8_t)values[i] : 0;
-    }
-    image_free(picture);
-    *picture = narrow;
-    return ok;
-}
 
 static uint32_t channels_of(const raysmith_array *pixels) {
     int64_t length = pixels->rank == 3 ? array_last_length(pixels) : pixels->rank == 2;
@@ -57,19 +23,8 @@ static bool fetch_image(raysmith_scene *scene, const raysmith_array *pixels, voi
     if (!array_find_shape(pixels, rule, &rows, why) ||
         !array_take_input(pixels, rule, rows, &given, why))
         return false;
-    bool is_bytes = given.layout.type == NUMBER_UINT8;
-    if (!image_check_limits(rows.lengths[1], rows.lengths[0], why) ||
-        !image_create(picture, (uint32_t)rows.lengths[1], (uint32_t)rows.lengths[0],
-                      is_bytes ? PIXELS_RGBA8 : PIXELS_RGBA32F, why))
-        return FAIL_IN(why, "pixels");
-    caller_array packed = host_array(
-        picture->pixels, dense_layout(is_bytes ? NUMBER_UINT8 : NUMBER_FLOAT32, channels));
-    if (!depot_copy(&scene->depot, &packed, &given, picture->width * picture->height, stream,
-                    why) ||
-        (!is_bytes && pixels->type != RAYSMITH_FLOAT && !narrow_to_bytes(picture, channels, why)))
-        return false;
-    spread_channels(picture, channels);
-    return image_check_finite(rule.name, picture, why);
+    return image_from_array(&scene->depot, &given, rows.lengths[1], rows.lengths[0],
+                            pixels->type != RAYSMITH_FLOAT, stream, picture, why);
 }
 
 static bool add_image(raysmith_scene *scene, const raysmith_array *pixels, void *stream,

@@ -1,7 +1,7 @@
 // Clips and keyframes.
 #include "render/api/handles.h"
+#include "scene/edit/keys.h"
 #include "scene/file/schema.h"
-#include "scene/space/decompose.h"
 #include "scene/util/text.h"
 
 raysmith_clip raysmith_mesh_clip(const raysmith_scene *scene, raysmith_mesh mesh, uint32_t index) {
@@ -42,80 +42,29 @@ raysmith_status raysmith_object_play(raysmith_scene *scene, raysmith_object obje
     return conclude_edit(scene, ok, &why, error);
 }
 
-typedef struct track_change {
-    keyframe model; // but for its time and value
-    uint32_t count, width;
-    double *times, *values;
-} track_change;
-
-static bool find_row(const field *table, uint32_t variant, const char *member, track_change *change,
+static bool find_row(const field *table, uint32_t variant, const char *member, key_track *track,
                      failure *why) {
     const char *const *members =
         table == camera_fields ? keyed_camera_members : keyed_object_members;
-    const field *row = change->model.row = keyed_field(table, variant, member);
+    const field *row = track->model.row = keyed_field(table, variant, member);
     if (row)
-        change->width = row->type == FIELD_SPECIAL ? 4 : (uint32_t)field_width(row);
+        track->width = row->type == FIELD_SPECIAL ? 4 : (uint32_t)field_width(row);
     return row || (word_index(members, member) < 0
                        ? fail_unknown_word(why, STATUS_USAGE, "member", member, members)
                        : FAIL(why, STATUS_USAGE, "it has no \"%s\"", member));
 }
 
 static bool fetch_track(raysmith_scene *scene, const raysmith_array *times,
-                        const raysmith_array *values, void *stream, track_change *change,
+                        const raysmith_array *values, void *stream, key_track *track,
                         failure *why) {
-    array_rule rule = {change->model.row->key, .width = change->width > 1 ? change->width : 0};
+    array_rule rule = {track->model.row->key, .width = track->width > 1 ? track->width : 0};
     caller_array given_times, given_values;
     return GIVEN(values, why) &&
-           array_take_list(times, (array_rule){.name = "times"}, &given_times, &change->count,
+           array_take_list(times, (array_rule){.name = "times"}, &given_times, &track->count,
                            why) &&
-           array_take_input(values, rule, list_shape(change->count), &given_values, why) &&
-           fetch_doubles(scene, &given_times, change->count, stream, &change->times, why) &&
-           fetch_doubles(scene, &given_values, change->count, stream, &change->values, why);
-}
-
-static bool check_key(const keyframe *key, failure *why) {
-    if (!field_check(&key_time_field, (field_value){{key->time}}, why))
-        return FAIL_IN(why, "its time");
-    return key->row->type == FIELD_SPECIAL
-               ? pose_turn_to_quaternion(key->value, &(pose){0}, why)
-               : field_check(key->row, (field_value){{key->value[0], key->value[1], key->value[2]}},
-                             why);
-}
-
-static bool is_turn(const field *row) {
-    return row->type == FIELD_SPECIAL || strcmp(row->key, "rotation") == 0;
-}
-
-static bool replace_track(scene *s, const track_change *change, keyframes **keys, failure *why) {
-    const field *row = change->model.row;
-    key_list list = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < keyframes_count(*keys); i++)
-        if ((*keys)->keys[i].row != row && !(is_turn((*keys)->keys[i].row) && is_turn(row)))
-            ok = ARRAY_PUSH(list, (*keys)->keys[i]) || FAIL_OUT_OF_MEMORY(why);
-    for (uint32_t i = 0; ok && i < change->count; i++) {
-        keyframe key = change->model;
-        key.time = change->times[i];
-        memcpy(key.value, change->values + (size_t)i * change->width,
-               change->width * sizeof(double));
-        ok = (check_key(&key, why) || FAIL_IN(why, "%s[%u]", row->key, i)) &&
-             (ARRAY_PUSH(list, key) || FAIL_OUT_OF_MEMORY(why));
-    }
-    ok = ok && scene_keep_keys(s, &list, keys, why);
-    ARRAY_FREE(list);
-    return ok;
-}
-
-// `index` is NO_INDEX for the camera.
-static bool change_keys(draft *d, uint32_t index, const track_change *change, failure *why) {
-    if (index == NO_INDEX) {
-        camera_motion motion = d->scene.camera_motion;
-        return replace_track(&d->scene, change, &motion.keys, why) &&
-               edit_set_camera_motion(d, motion, why);
-    }
-    scene_object object = d->scene.objects.items[index];
-    return replace_track(&d->scene, change, &object.keys, why) &&
-           edit_set_object(d, index, &object, why);
+           array_take_input(values, rule, list_shape(track->count), &given_values, why) &&
+           fetch_doubles(scene, &given_times, track->count, stream, &track->times, why) &&
+           fetch_doubles(scene, &given_values, track->count, stream, &track->values, why);
 }
 
 raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object, const char *member,
@@ -130,13 +79,13 @@ raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object,
                                        interpolation_names)))
         return conclude(false, &why, error);
     const struct scene *s = &scene->draft.scene;
-    track_change change = {.model.way = (enum interpolation)way};
+    key_track track = {.model.way = (enum interpolation)way};
     bool ok = (object.id ? find_row(object_fields, object_field_variant(&s->objects.items[index]),
-                                    member, &change, &why)
-                         : find_row(camera_fields, s->camera.projection, member, &change, &why)) &&
-              (!times || fetch_track(scene, times, values, stream, &change, &why)) &&
-              change_keys(&scene->draft, index, &change, &why);
-    free(change.times);
-    free(change.values);
+                                    member, &track, &why)
+                         : find_row(camera_fields, s->camera.projection, member, &track, &why)) &&
+              (!times || fetch_track(scene, times, values, stream, &track, &why)) &&
+              edit_set_track(&scene->draft, index, &track, &why);
+    free(track.times);
+    free(track.values);
     return conclude_edit(scene, ok, &why, error);
 }

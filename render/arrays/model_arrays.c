@@ -3,7 +3,6 @@
 #include "render/arrays/new_mesh.h"
 #include "render/arrays/staged_mesh.h"
 #include "scene/edit/mesh.h"
-#include "scene/revisions.h"
 
 // NULL for a light.
 static mesh *mesh_of(const scene *s, const model_part *part) {
@@ -52,15 +51,6 @@ bool model_move_vertices(scene *s, depot *d, uint32_t index, const caller_array 
     return ok;
 }
 
-// The grey of a surface that names no material would darken its colours.
-static void whiten_if_plain(scene *s, uint32_t material_index) {
-    vec3 *color = &s->materials.items[material_index].values.color;
-    if (v3_equal(*color, material_default().color)) {
-        *color = v3_all(1.0f);
-        scene_note_change(s, CHANGED_MATERIALS);
-    }
-}
-
 bool model_set_colors(scene *s, depot *d, uint32_t index, const caller_array *colors, void *stream,
                       failure *why) {
     const scene_model *whole = &s->models.items[index];
@@ -75,17 +65,11 @@ bool model_set_colors(scene *s, depot *d, uint32_t index, const caller_array *co
              FAIL_IN(why, whole->part_count > 1 ? "%s: part %u" : "%s", colors->name, i);
         first += shown ? shown->vertex_count : 0;
     }
-    for (uint32_t i = 0; i < whole->part_count; i++) {
-        mesh *shown = ok ? mesh_of(s, &whole->parts[i]) : NULL;
-        free(shown ? shown->colors : read[i]);
-        if (shown)
-            shown->colors = read[i];
-        if (shown && shown->colors)
-            whiten_if_plain(s, whole->parts[i].material);
-    }
-    free(read);
     if (ok)
-        edit_note_replaced(s, index);
+        edit_take_colors(s, index, read);
+    for (uint32_t i = 0; !ok && i < whole->part_count; i++)
+        free(read[i]);
+    free(read);
     return ok;
 }
 

@@ -118,3 +118,45 @@ bool edit_set_object_now(draft *d, uint32_t object, const scene_object *wanted, 
     return keys_absorb(d, &changed.keys, object_fields, wanted, &changed, why) &&
            edit_set_object(d, object, &changed, why);
 }
+
+static bool check_key(const keyframe *key, failure *why) {
+    if (!field_check(&key_time_field, (field_value){{key->time}}, why))
+        return FAIL_IN(why, "its time");
+    return key->row->type == FIELD_SPECIAL
+               ? pose_turn_to_quaternion(key->value, &(pose){0}, why)
+               : field_check(key->row, (field_value){{key->value[0], key->value[1], key->value[2]}},
+                             why);
+}
+
+static bool is_turn(const field *row) {
+    return row->type == FIELD_SPECIAL || strcmp(row->key, "rotation") == 0;
+}
+
+static bool replace_track(draft *d, keyframes **keys, const key_track *track, failure *why) {
+    const field *row = track->model.row;
+    key_list list = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < keyframes_count(*keys); i++)
+        if ((*keys)->keys[i].row != row && !(is_turn((*keys)->keys[i].row) && is_turn(row)))
+            ok = ARRAY_PUSH(list, (*keys)->keys[i]);
+    for (uint32_t i = 0; ok && i < track->count; i++) {
+        keyframe key = track->model;
+        key.time = track->times[i];
+        memcpy(key.value, track->values + (size_t)i * track->width, track->width * sizeof(double));
+        if (!check_key(&key, why)) {
+            ARRAY_FREE(list);
+            return FAIL_IN(why, "%s[%u]", row->key, i);
+        }
+        ok = ARRAY_PUSH(list, key);
+    }
+    return keep(d, &list, ok, keys, why);
+}
+
+bool edit_set_track(draft *d, uint32_t object, const key_track *track, failure *why) {
+    if (object == NO_INDEX) {
+        camera_motion motion = d->scene.camera_motion;
+        return replace_track(d, &motion.keys, track, why) && edit_set_camera_motion(d, motion, why);
+    }
+    scene_object changed = d->scene.objects.items[object];
+    return replace_track(d, &changed.keys, track, why) && edit_set_object(d, object, &changed, why);
+}

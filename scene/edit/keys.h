@@ -33,3 +33,13 @@ const keyframe *keys_find(const draft *d, const keyframes *keys);
 // The object as it is at the playhead, or at rest without one; and the edit that changes that.
 scene_object draft_object_now(const draft *d, uint32_t object);
 bool edit_set_object_now(draft *d, uint32_t object, const scene_object *wanted, failure *why);
+
+// All the keys of one member.
+typedef struct key_track {
+    keyframe model; // but for its time and value
+    uint32_t count, width;
+    double *times, *values;
+} key_track;
+
+// In place of those that it had. `object` is NO_INDEX for the camera.
+bool edit_set_track(draft *d, uint32_t object, const key_track *track, failure *why);

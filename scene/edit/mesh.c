@@ -88,6 +88,25 @@ void edit_note_moved(scene *s, uint32_t index) {
     note_meshes(s, index, true);
 }
 
-void edit_note_replaced(scene *s, uint32_t index) {
+// The grey of a surface that names no material would darken its colours.
+static void whiten_if_plain(scene *s, uint32_t material_index) {
+    vec3 *color = &s->materials.items[material_index].values.color;
+    if (v3_equal(*color, material_default().color)) {
+        *color = v3_all(1.0f);
+        scene_note_change(s, CHANGED_MATERIALS);
+    }
+}
+
+void edit_take_colors(scene *s, uint32_t index, vec4 *const *colors) {
+    const scene_model *whole = &s->models.items[index];
+    for (uint32_t i = 0; i < whole->part_count; i++) {
+        if (whole->parts[i].mesh == NO_INDEX)
+            continue;
+        mesh *shown = &s->meshes.items[whole->parts[i].mesh];
+        free(shown->colors);
+        shown->colors = colors[i];
+        if (shown->colors)
+            whiten_if_plain(s, whole->parts[i].material);
+    }
     note_meshes(s, index, false);
 }

@@ -17,10 +17,12 @@ void model_measure_up_to(const scene *s, uint32_t index, uint32_t end, model_siz
 // Gives each of a model's parts a mesh that no other has. No picture changes.
 bool edit_unshare_meshes(scene *s, uint32_t index, failure *why);
 
+// Takes over an array of vertex colours, or NULL, for each part of a model with unshared meshes.
+void edit_take_colors(scene *s, uint32_t index, vec4 *const *colors);
+
 // The models that were read from this path are no longer its, so it will be read again.
 bool edit_forget_file(scene *s, const char *path, failure *why);
 
-// Call these once a model's meshes have new positions and normals, or anything else new. The model
-// is then no longer its file's, and once moved it has no clips.
+// Call this once a model's meshes have new positions and normals. The model is then no longer its
+// file's, and has no clips.
 void edit_note_moved(scene *s, uint32_t index);
-void edit_note_replaced(scene *s, uint32_t index);

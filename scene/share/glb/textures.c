@@ -4,7 +4,6 @@
 #include "scene/images/write.h"
 
 #define LEAST_UV_SHEAR 1e-4
-#define BUMP_HEIGHT 0.005f // as in device/material/shading_normal.h
 
 static const image *image_of(const glb *g, const texture *map) {
     return &g->s->images.items[map->image].image;
