@@ -116,10 +116,12 @@ void case_run(renderer *r, const suite_case *test, case_options options, case_re
     double start = clock_seconds();
     case_pictures pictures = {0};
     *result = (case_result){.name = test->name, .outcome = CASE_PASSED};
-    if (try_case(r, test, options.update, &pictures, result))
-        unlink(test->candidate_path); // one from an earlier run would now mislead
-    else
+    if (try_case(r, test, options.update, &pictures, result)) {
+        result->problem = (failure){0}; // a step that succeeds may still have written there
+        unlink(test->candidate_path);   // one from an earlier run would now mislead
+    } else {
         result->outcome = result->problem.status == STATUS_DIFFERENT ? CASE_FAILED : CASE_BROKEN;
+    }
     failure why;
     if (options.previews && !keep_previews(&pictures, result, &why))
         warn(&result->warnings, "the report lacks a picture: %s", why.message);

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 from program import CORNELL, INPUT, OUTPUT, PROGRAM, TRIANGLE, USAGE, ProgramTest
+from rigged_model import rigged_model
 
 DIFFERENT = 1
 
@@ -71,6 +72,12 @@ class Suite(ProgramTest):
             said = self.call("test", "tests/suite.json", "--update").stderr
             self.assertIn("references/away.png is all one colour", said)
             self.assertNotIn("box.png", said)
+
+    def test_a_case_that_names_a_clip_passes_without_a_complaint(self):
+        self.write("tests/rig.gltf", rigged_model())
+        self.suite(case("a", scene="rig.gltf", settings={"clip": "Hop", "at": 0.1}))
+        self.run_suite("--update")
+        self.assertNotIn("clip", self.run_suite())
 
     def test_init_writes_a_suite(self):
         names = ("a/model.obj", "b/model.obj", 'c/"é".candidate.obj')
