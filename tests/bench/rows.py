@@ -38,6 +38,7 @@ OPTIX_BUILD_MS = {
 }
 # Where our own target is stricter than OptiX's fast-trace build.
 MOST_BUILD_MS = {"sponza": 0.6, "dragon": 1.1}
+RELEASE_DIAGONAL_MS = 8400
 
 
 def cast(bench: Harness, scene: Path | str, runs: int = 9, **flags: Any) -> Any:
@@ -151,6 +152,17 @@ def staircase(bench: Harness) -> Iterator[Result]:
     )
 
 
+def interior(bench: Harness) -> Iterator[Result]:
+    """The staircase from the file's own camera: 1080x1920, 256 samples, 12 bounces. The median
+    render_ms of 3 runs of the command line."""
+    flags = {"size": bench.scaled("1080x1920", "18x32"), "spp": bench.scaled(256, 1)}
+    scene = bench.data("staircase.glb")
+    ms = median(
+        bench.render_command(scene, bounces=12, **flags)["render_ms"] for _ in range(3)
+    )
+    yield at_most("Staircase, 256 samples", ms / 1e3, " s", 1.05, "0.8 s")
+
+
 def startup(bench: Harness) -> Iterator[Result]:
     """Wall time, to its exit, of `raysmith render dragon.ply -o picture.png --size 1920x1080
     --spp 64 --bounces 12`: framed, in the studio, from the page cache. Median of 5."""
@@ -191,7 +203,13 @@ def dispatch(bench: Harness) -> Iterator[Result]:
     )
 
 
-def render_generated(bench: Harness, kind: str, full_count: int) -> Result:
+def render_generated(
+    bench: Harness,
+    kind: str,
+    full_count: int,
+    build_targets: tuple[int, int] | None = None,
+) -> Iterator[Result]:
+    """The targets are the milliseconds that the world's build must take at most, and aims at."""
     count = bench.scaled(full_count, full_count // 1000)
     flags = {
         "size": bench.scaled("960x540", "320x180"),
@@ -206,34 +224,51 @@ def render_generated(bench: Harness, kind: str, full_count: int) -> Result:
         f"render {figures['render_ms'][0]:.0f} ms; peak {figures['peak_bytes'] / 1e9:.2f} GB"
     )
     seconds = (figures["build_ms"] + figures["render_ms"][0]) / 1e3
-    return Result(
+    yield Result(
         f"{count:,} {kind}, build and render", f"{seconds:.3g} s", "runs", met=True
     )
+    if build_targets:
+        most, aim = build_targets
+        what = f"{count:,} {kind}, the world's build"
+        yield at_most(what, figures["build_ms"], " ms", most, f"{aim} ms")
 
 
 def triangles(bench: Harness) -> Iterator[Result]:
     """One torus of 100 million distinct triangles, made in memory: 960x540, 16 samples."""
-    yield render_generated(bench, "triangles", 100_000_000)
+    yield from render_generated(bench, "triangles", 100_000_000)
 
 
 def instances(bench: Harness) -> Iterator[Result]:
     """Ten million turned instances of a torus of 512 triangles: 960x540, 16 samples."""
-    yield render_generated(bench, "instances", 10_000_000)
+    yield from render_generated(bench, "instances", 10_000_000, (600, 100))
 
 
 def spheres(bench: Harness) -> Iterator[Result]:
     """A million spheres, each its own object: 960x540, 16 samples."""
-    yield render_generated(bench, "spheres", 1_000_000)
+    yield from render_generated(bench, "spheres", 1_000_000, (60, 10))
 
 
 def points(bench: Harness) -> Iterator[Result]:
     """A cloud of ten million points on a torus: 960x540, 16 samples."""
-    yield render_generated(bench, "points", 10_000_000)
+    yield from render_generated(bench, "points", 10_000_000)
 
 
 def pipes(bench: Harness) -> Iterator[Result]:
     """12,800 long, thin triangles, as 400 pipes in random directions: 960x540, 16 samples."""
-    yield render_generated(bench, "pipes", 12_800)
+    yield from render_generated(bench, "pipes", 12_800)
+
+
+def diagonal(bench: Harness) -> Iterator[Result]:
+    """The render_ms of `raysmith render pipe_diag_200x32.ply` with no flags, against that which
+    raysmith 0.1 took on an H200. The same pipes upright are timed too."""
+    flags = {"integrator": "auto"} | bench.scaled({}, {"size": "32x18", "spp": 1})
+    slanting, upright = (
+        bench.render_command(bench.data(f"pipe_{way}_200x32.ply"), **flags)["render_ms"]
+        for way in ("diag", "axis")
+    )
+    note(f"{slanting:.1f} ms, and {upright:.1f} upright")
+    gain = RELEASE_DIAGONAL_MS / slanting
+    yield at_least("Diagonal pipes against raysmith 0.1", gain, "x", 10, "50x")
 
 
 def load(bench: Harness) -> Iterator[Result]:
