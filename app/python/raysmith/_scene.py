@@ -215,7 +215,8 @@ class Scene:
     ) -> Object:
         """Gaussian splats at (N, 3), as gsplat takes them: quaternions of (N, 4) as w, x, y, z;
         standard deviations of (N, 3); opacities of (N,), from 0 to 1; and `colors` that are display
-        values of (N, 3), or spherical harmonics of (N, K, 3). The arrays broadcast, and are copied.
+        values of (N, 3), or spherical harmonics of (N, K, 3). One row stands for all N,
+        as in `scales=(0.1, 0.1, 0.1)`. The arrays are copied.
         """
         loan = Loan(
             centers=centers,
