@@ -108,6 +108,13 @@ light light_default(light_kind kind) {
     return (light){.kind = kind, .color = {1, 1, 1}, .intensity = 1, .angle = angle};
 }
 
+light light_rescaled(light source, double factor) {
+    if (source.kind != LIGHT_SUN)
+        source.intensity = (float)(source.intensity * factor * factor);
+    source.radius = (float)(source.radius * factor);
+    return source;
+}
+
 static int compare_texts(const void *a, const void *b) {
     return strcmp(a, b);
 }
@@ -171,6 +178,7 @@ scene_object scene_object_default(object_kind kind) {
                           .pose = pose_identity(),
                           .material = NO_INDEX,
                           .first_stand_in = NO_INDEX,
+                          .light_scale = 1,
                           .size = {1, 1, 1},
                           .model = NO_INDEX,
                           .part = NO_INDEX,

@@ -33,10 +33,11 @@ typedef struct scene_object {
     // Its own copies of its model's materials, linked by `next_stand_in`; or NO_INDEX.
     uint32_t first_stand_in;
     shape_kind shape;
-    dvec3 size;       // a shape's full extent along each axis, before the pose
-    uint32_t model;   // index into `models`
-    uint32_t part;    // one part of the model, or NO_INDEX for all
-    uint32_t variant; // of the model's materials, or NO_INDEX for those that its parts have
+    float light_scale; // its model's lights suit a model of this many times the size
+    dvec3 size;        // a shape's full extent along each axis, before the pose
+    uint32_t model;    // index into `models`
+    uint32_t part;     // one part of the model, or NO_INDEX for all
+    uint32_t variant;  // of the model's materials, or NO_INDEX for those that its parts have
     light light;
     keyframes *keys; // from scene_keep_keys, for its pose and light; or NULL
     playback play;   // of its model
@@ -226,6 +227,8 @@ double shape_half_height(shape_kind shape);
 
 // White, of intensity 1. A spot's cone is 30 degrees, and a sun is as wide as the real one.
 light light_default(light_kind kind);
+// One that lights a scene as this one did before all its lengths were multiplied by `factor`.
+light light_rescaled(light source, double factor);
 
 // A copy of `text` that lasts as long as the scene. NULL when out of memory.
 const char *scene_intern(scene *s, const char *text);

@@ -72,7 +72,8 @@ static unsigned changes_between(const scene_object *a, const scene_object *b) {
                       a->shape == b->shape && a->model == b->model && a->part == b->part &&
                       a->hidden_from_camera == b->hidden_from_camera && a->catcher == b->catcher &&
                       a->first_stand_in == b->first_stand_in && a->keys == b->keys &&
-                      a->variant == b->variant && playbacks_equal(a->play, b->play);
+                      a->variant == b->variant && a->light_scale == b->light_scale &&
+                      playbacks_equal(a->play, b->play);
     return (same_place ? 0u : CHANGED_POSES) | (same_light ? 0u : CHANGED_LIGHTS) |
            (same_thing ? 0u : CHANGED_OBJECTS);
 }

@@ -208,7 +208,12 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     for (uint32_t i = 0; ok && i < s->models.items[whole.model].part_count; i++) {
         scene_object child = object_for_part(s, whole.model, i);
         child.parent = object;
-        child.play = child.kind == OBJECT_MODEL ? whole.play : child.play;
+        if (child.kind == OBJECT_MODEL) {
+            child.play = whole.play;
+            child.light_scale = whole.light_scale;
+        } else {
+            child.light = light_rescaled(child.light, whole.light_scale);
+        }
         child.variant = whole.variant;
         child.first_stand_in = whole.first_stand_in;
         ok = (child.name && ARRAY_PUSH(children, child)) || FAIL_OUT_OF_MEMORY(why);

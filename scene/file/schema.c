@@ -195,6 +195,7 @@ const field object_fields[] = {
     {SPECIAL("material"), .only_for = ~LIGHTS},
     {SPECIAL("materials"), .only_for = BIT(TYPE_MESH)},
     {SPECIAL("variant"), .only_for = BIT(TYPE_MESH)},
+    {"light_scale", FIELD_FLOAT, AT(light_scale), NOT_NEGATIVE, .only_for = BIT(TYPE_MESH)},
     {SPECIAL("clip"), .only_for = BIT(TYPE_MESH)},
     {"clip_start", FIELD_DOUBLE, AT(play.start), .min = -MAX_SECONDS, .max = MAX_SECONDS,
      .only_for = BIT(TYPE_MESH)},

@@ -3,11 +3,12 @@
 #include "scene/file/schema.h"
 #include "scene/space/placement.h"
 
-// Nearer lamps are dimmed to light as they did.
-static void scale_light(light *source, double factor) {
-    if (source->kind != LIGHT_SUN)
-        source->intensity = (float)(source->intensity * factor * factor);
-    source->radius = (float)(source->radius * factor);
+static bool shows_a_lamp(const scene *s, const scene_object *object) {
+    part_range parts = scene_object_parts(s, object);
+    for (const model_part *part = parts.first; part != parts.end; part++)
+        if (part->mesh == NO_INDEX && part->light.kind != LIGHT_SUN)
+            return true;
+    return false;
 }
 
 static void scale_absorption(scene_material *glass, double factor) {
@@ -46,7 +47,9 @@ void scene_normalize(scene *s) {
     s->normalized = (normalization){factor, d3_scale(center, -factor)};
     for (uint32_t i = 0; i < s->objects.count; i++) {
         scene_object *object = &s->objects.items[i];
-        scale_light(&object->light, factor);
+        object->light = light_rescaled(object->light, factor);
+        if (shows_a_lamp(s, object))
+            object->light_scale *= (float)factor;
         if (object->light.kind != LIGHT_SUN)
             keyframes_rescale(object->keys, "intensity", NULL, factor * factor);
         keyframes_rescale(object->keys, "radius", NULL, factor);
@@ -58,9 +61,6 @@ void scene_normalize(scene *s) {
         object->pose.position = d3_scale(d3_sub(object->pose.position, center), factor);
         object->pose.scale = d3_scale(object->pose.scale, factor);
     }
-    for (uint32_t i = 0; i < s->models.count; i++)
-        for (uint32_t part = 0; part < s->models.items[i].part_count; part++)
-            scale_light(&s->models.items[i].parts[part].light, factor);
     for (uint32_t i = 0; i < s->materials.count; i++)
         scale_absorption(&s->materials.items[i], factor);
     keyframes *own_keys = s->camera_motion.keys;

@@ -102,6 +102,18 @@ class Pack(ProgramTest):
         (packed,) = json.loads(self.read("packed/scene.json"))["objects"]
         self.assertEqual(packed["materials"], {"glass": {"attenuation_distance": 0.25}})
 
+    def test_a_normalized_models_lamps_light_it_as_before(self):
+        lamp = {"type": "point_light", "position": [0, 6, 6], "intensity": 50}
+        self.write_scene(objects=[{"type": "box", "size": 8}, lamp])
+        self.call("export", "scene.json", "-o", "box.glb")
+        self.call("pack", "box.glb", "-o", "packed", "--normalize")
+        self.call("export", "box.glb", "-o", "small.glb", "--normalize")
+        view = *SMALL, "--env", "none"
+        self.call("render", "box.glb", "-o", "direct.png", "--normalize", *view)
+        for source in "packed/scene.json", "small.glb":
+            self.call("render", source, "-o", "kept.png", *view)
+            self.call("compare", "direct.png", "kept.png")
+
     def test_packing_again_replaces_only_the_scene(self):
         self.write("work/m.obj", TRIANGLE)
         self.call("pack", "work/m.obj", "-o", "out")

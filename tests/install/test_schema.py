@@ -127,7 +127,7 @@ class Schema(InstalledTest):
             **{f"{letter}{n}": 0.1 for letter in "kps" for n in range(1, 7)},
             "fisheye_fov": 200,
             "part": 0,
-            **dict.fromkeys(["clip_start", "clip_speed"], 1),
+            **dict.fromkeys(["clip_start", "clip_speed", "light_scale"], 1),
             "clip": None,
             "variant": None,
             "loop": True,

@@ -82,7 +82,8 @@ static void add_part(glb *g, const rig_copy *copy, const model_part *part,
     uint32_t parent = add_rig_node(g, copy, riding.node);
     const char *name = part->name ? part->name : object_name;
     if (!geometry) {
-        glb_add_light(g, parent, name, riding.within, &part->light);
+        light shown = light_rescaled(part->light, g->s->objects.items[copy->object].light_scale);
+        glb_add_light(g, parent, name, riding.within, &shown);
         return;
     }
     bool is_unmoved = affines_equal(riding.within, affine_identity());
