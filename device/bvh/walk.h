@@ -114,12 +114,12 @@ DEVICE_FN void walk_descend(bvh_walk *walk, walk_entry *stack, uint32_t children
         walk_pop(walk, stack, t_max);
 }
 
-DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {
+// Finds the keys of the present node's children, and returns the link to the first.
+DEVICE_FN uint32_t walk_test_children(const bvh_walk *walk, float t_max, uint32_t *keys) {
     bvh_node node;
     load_constant(&node, &walk->slots[walk_slot(walk)], sizeof node);
     vec3 inverse = walk->inverse_direction, spread = v3_abs(inverse);
     vec3 to_origin = v3_mul(v3_sub(node.origin, walk->origin), inverse);
-    uint32_t keys[BVH_WIDTH];
     VECTORIZE
     for (uint32_t i = 0; i < BVH_WIDTH; i++) {
         uint32_t x = node.boxes[0][i], y = node.boxes[1][i], z = node.boxes[2][i];
@@ -128,7 +128,29 @@ DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {
         keys[i] = child_key(v3_product_plus(half_size, v3_negate(spread), middle),
                             v3_product_plus(half_size, spread, middle), t_max, i);
     }
-    walk_descend(walk, stack, node.children, keys, t_max);
+    return node.children;
+}
+
+DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {
+    uint32_t keys[BVH_WIDTH], children = walk_test_children(walk, t_max, keys);
+    walk_descend(walk, stack, children, keys, t_max);
+}
+
+// For a ray that any hit will stop. It needs no sorting, and the last children are the leaves,
+// which may stop it at once: a wall's large triangles lie near the root.
+DEVICE_FN void walk_visit_node_last_first(bvh_walk *walk, walk_entry *stack, float t_max) {
+    uint32_t keys[BVH_WIDTH], children = walk_test_children(walk, t_max, keys);
+    walk->link = BVH_NO_LINK;
+    UNROLL
+    for (uint32_t i = 0; i < BVH_WIDTH; i++) {
+        if (keys[i] == KEY_MISSED)
+            continue;
+        if (walk->link != BVH_NO_LINK)
+            walk_push(walk, stack, walk->link, 0);
+        walk->link = children + i * BVH_LINK_STEP;
+    }
+    if (walk->link == BVH_NO_LINK)
+        walk_pop(walk, stack, t_max);
 }
 
 // Goes on to the next leaf. False when there is none.

@@ -212,7 +212,10 @@ DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world
             visit_leaf(t, stack, world, query, goal);
         do {
             if (walk_at_node(&t->walk)) {
-                walk_visit_node(&t->walk, stack, t->best.t);
+                if (goal == ANY_HIT)
+                    walk_visit_node_last_first(&t->walk, stack, t->best.t);
+                else
+                    walk_visit_node(&t->walk, stack, t->best.t);
                 t->steps++;
             }
         } while (warp_count(walk_at_node(&t->walk)) >= LEAST_AT_NODES);
