@@ -9,6 +9,8 @@ short_name image_label(const scene *s, uint32_t image_index) {
     short_name name;
     if (source->path)
         utf8_copy_into(name.text, path_file_name(source->path), sizeof name.text);
+    else if (source->model == NO_INDEX)
+        snprintf(name.text, sizeof name.text, "Image %u", image_index + 1);
     else
         snprintf(name.text, sizeof name.text, "Image %u of model", source->index_in_model + 1);
     return name;
