@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(raysmith VERSION 0.1.0 LANGUAGES C CXX
+project(raysmith VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Scene builder and path tracer for NVIDIA GPUs and CPUs")
 
 option(RAYSMITH_CUDA "Build the CUDA back end where a toolkit is found" ON)

@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-// Such as "0.1.0".
+// Such as "0.2.0".
 const char *raysmith_version(void);
 
 // The errors have the numbers of the command line's exit statuses.
