@@ -213,6 +213,7 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
             child.light_scale = whole.light_scale;
         } else {
             child.light = light_rescaled(child.light, whole.light_scale);
+            child.hidden = s->settings.lights == LIGHTS_NONE;
         }
         child.variant = whole.variant;
         child.first_stand_in = whole.first_stand_in;

@@ -101,6 +101,7 @@ static uint32_t material_of_part(const scene *s, uint32_t object, const model_pa
 static void write_part(writer *w, uint32_t object, const model_part *part) {
     scene_object child = scene_object_default(part->mesh == NO_INDEX ? OBJECT_LIGHT : OBJECT_MODEL);
     child.name = part->name;
+    child.hidden = part->mesh == NO_INDEX && w->s->settings.lights == LIGHTS_NONE;
     child.light = light_rescaled(part->light, w->s->objects.items[object].light_scale);
     child.material = material_of_part(w->s, object, part);
     child.pose = (pose){.position = part->transform.origin}; // with no size, if it is flattened

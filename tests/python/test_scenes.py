@@ -3,6 +3,7 @@
 import base64
 import json
 import unittest
+from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -125,6 +126,16 @@ class Scenes(Case):
         assert_allclose(
             self.middle(scene, "rgba", spp=256, bounces=1)[:3], 0.7, rtol=0.02
         )
+
+    def test_lights_that_were_dropped_stay_off_when_an_edited_model_is_saved(self):
+        model = Path(__file__).parents[1] / "cli/inputs/light-units/point.gltf"
+        for lights in "file", "none":
+            scene = rs.load(model, lights=lights, env="none")
+            scene.objects[0].vertices = scene.objects[0].vertices
+            scene.save(self.folder / "saved.json")
+            saved = rs.load(self.folder / "saved.json")
+            seen = self.renderer.render(saved, size=(8, 8), spp=1)["rgba"]
+            self.assertEqual(seen[..., :3].any(), lights == "file")
 
     def test_a_saved_scene_renders_the_same(self):
         scene = busy_scene()
