@@ -198,6 +198,16 @@ uint32_t scene_number_carried_camera(const scene *s, camera_motion motion) {
     return choice.number;
 }
 
+uint32_t scene_count_unsaved_cameras(const scene *s, uint32_t end) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < end; i++) {
+        const scene_object *bearer = find_bearer(s, i);
+        if (bearer && !s->models.items[bearer->model].path)
+            count += s->models.items[bearer->model].camera_count;
+    }
+    return count;
+}
+
 static void quaternion_of_view(const camera *view, up_axis up, double quaternion[4]) {
     rotation_quaternion(rotation_angles(camera_to_world(view, up, AXES_OF_OPENGL)), quaternion);
 }

@@ -20,6 +20,8 @@ bool scene_find_camera(const scene *s, const char *name, named_camera *found, fa
 uint32_t scene_named_camera_in_use(const scene *s);
 bool cameras_equal(const camera *a, const camera *b);
 named_camera scene_camera_numbered(const scene *s, uint32_t number);
+// Those that objects before `end` carry, but whose models are no longer their files'.
+uint32_t scene_count_unsaved_cameras(const scene *s, uint32_t end);
 // The number of the camera which `motion` follows; or NO_INDEX if it follows none.
 uint32_t scene_number_carried_camera(const scene *s, camera_motion motion);
 // Calls `visit` for each, in the order of their numbers.

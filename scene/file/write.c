@@ -2,6 +2,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/file/settings_json.h"
 #include "scene/file/writer.h"
+#include "scene/revisions.h"
 #include "scene/space/distortion.h"
 
 static void write_lens(writer *w, const camera *view, const camera *defaults) {
@@ -9,6 +10,26 @@ static void write_lens(writer *w, const camera *view, const camera *defaults) {
         if (row->type != FIELD_SPECIAL && !row->always_written &&
             field_applies(row, view->projection) && field_differs(row, view, defaults))
             write_field(&w->json, row, field_get(row, view));
+}
+
+// A side file has no cameras, so the numbers of later ones shift.
+static void write_followed(writer *w, camera_motion motion, uint32_t followed) {
+    uint32_t carrier = scene_find_object(w->s, motion.carrier);
+    uint32_t lost = scene_count_unsaved_cameras(w->s, carrier);
+    // A clip that plays is refused with its object.
+    if (scene_count_unsaved_cameras(w->s, carrier + 1) > lost &&
+        !scene_object_rig(w->s, &w->s->objects.items[carrier]))
+        WRITER_FAIL(&w->json, "the camera's motion would be lost, since it rides on a mesh that is "
+                              "no longer its file's; give it an eye of its own");
+    write_count(&w->json, "follows", followed - lost);
+}
+
+// What a camera rides on may have stopped moving, and then been put elsewhere.
+static camera where_carried(const scene *s, const camera *view, camera_motion motion) {
+    scene seen = *s;
+    seen.camera = *view;
+    seen.camera_motion = (camera_motion){.carrier = motion.carrier, .carried = motion.carried};
+    return scene_camera_now(&seen);
 }
 
 static void write_camera(writer *w, const char *key, const camera *view, camera_motion motion,
@@ -27,8 +48,9 @@ static void write_camera(writer *w, const char *key, const camera *view, camera_
         write_lens(w, view, &implied);
     } else {
         if (followed != NO_INDEX)
-            write_count(&w->json, "follows", followed);
-        write_fields(&w->json, camera_fields, view->projection, view, &implied);
+            write_followed(w, motion, followed);
+        camera saved = followed == NO_INDEX ? where_carried(w->s, view, motion) : *view;
+        write_fields(&w->json, camera_fields, view->projection, &saved, &implied);
     }
     write_keyframes(&w->json, motion.keys, view->projection);
     write_close(&w->json, '}', outer);

@@ -73,6 +73,35 @@ class Clips(Case):
         for path in animated:
             self.assert_plays(path, [0, 0.13, 0.41, 0.77, 1.2])
 
+    def assert_saved_with_its_camera(self, scene):
+        scene.save(self.folder / "saved.json")
+        before, after = (
+            self.renderer.render(shown, size=(8, 8), maps=["object_to_camera"])
+            for shown in (scene, rs.load(self.folder / "saved.json"))
+        )
+        np.testing.assert_allclose(
+            after["object_to_camera"][1], before["object_to_camera"][1], atol=1e-5
+        )
+
+    def test_a_camera_is_saved_where_an_edited_model_has_taken_it(self):
+        scene = rs.load(self.path, at=0)
+        puppet = scene.objects[0]
+        puppet.vertices = 1.1 * puppet.vertices
+        puppet.position = (0.5, 0, 0)
+        self.assert_saved_with_its_camera(scene)
+        puppet.set_keys([0, 2], position=[(0, 0, 0), (1, 0, 0)])
+        with self.assertRaisesRegex(rs.Error, "the camera's motion would be lost"):
+            scene.save(self.folder / "saved.json")
+
+    def test_a_saved_camera_follows_the_same_model_when_another_is_edited(self):
+        other = write_puppet(self.folder / "other.gltf", *torus())
+        objects = [{"type": "mesh", "file": path.name} for path in (other, self.path)]
+        text = {"version": 2, "camera": {"follows": 1}, "objects": objects}
+        (self.folder / "two.json").write_text(json.dumps(text))
+        scene = rs.load(self.folder / "two.json", at=0.3)
+        scene.objects[0].vertices = 1.1 * scene.objects[0].vertices
+        self.assert_saved_with_its_camera(scene)
+
     def test_normals_bend_too(self):
         scene = rs.load(self.path, clip="cubic", at=0.8)
         cameras = cameras_around(3, (40, 40))
