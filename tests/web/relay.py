@@ -49,8 +49,12 @@ async def carry(
             due, packet = await packets.get()
             if due > time.monotonic():
                 await asyncio.sleep(due - time.monotonic())
-            if not packet or sink.is_closing():
-                return sink.close()
+            if sink.is_closing():
+                return
+            if not packet:  # as ssh does, it leaves the other direction open
+                with contextlib.suppress(OSError):
+                    sink.write_eof()
+                return
             sink.write(packet)
 
     delivering = asyncio.create_task(deliver())
@@ -79,6 +83,8 @@ async def main(
         await asyncio.gather(
             carry(from_page, to_viewer, *link), carry(from_viewer, to_page, *link)
         )
+        to_viewer.close()
+        to_page.close()
 
     server = await asyncio.start_server(join, "127.0.0.1", int(own_port))
     print(server.sockets[0].getsockname()[1], flush=True)

@@ -163,6 +163,15 @@ class Chromium(ServedTest):
         ]
         self.assertEqual(errors, [])
 
+    def test_a_page_that_is_still_sending_hears_of_the_end(self):
+        self.serve()
+        with Relay(self.port) as link:
+            self.open_browser(self.url.replace(f":{self.port}/", f":{link.port}/"))
+            self.browser.execute_script("""
+                send("key", "q", 1, 2, -1);
+                for (let i = 0; i < 5000; i++) send("move", 0, 0);""")
+            self.wait_for_ending()
+
     def wait_for_ending(self):
         self.viewer.assert_ends()
         self.browser.execute_async_script(
