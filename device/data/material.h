@@ -7,12 +7,12 @@
 // Stands for "none" wherever an index into an array is expected.
 #define NO_INDEX 0xffffffffu
 
-// A texture multiplies the material's value of the same name. Slots of one number read the
-// texture's `channel`; the others read RGB.
 // In a bump map of strength 1, white stands this far above black, as a share of the image's side on
 // the surface.
 #define BUMP_HEIGHT 0.005f
 
+// A texture multiplies the material's value of the same name. Slots of one number read the
+// texture's `channel`; the others read RGB.
 typedef enum texture_slot {
     TEXTURE_COLOR,
     TEXTURE_OPACITY,
