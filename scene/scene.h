@@ -229,6 +229,10 @@ double shape_half_height(shape_kind shape);
 light light_default(light_kind kind);
 // One that lights a scene as this one did before all its lengths were multiplied by `factor`.
 light light_rescaled(light source, double factor);
+// As that object shows it. A part with a mesh has none.
+static inline light scene_part_light(const scene_object *object, const model_part *part) {
+    return part->mesh == NO_INDEX ? light_rescaled(part->light, object->light_scale) : part->light;
+}
 
 // A copy of `text` that lasts as long as the scene. NULL when out of memory.
 const char *scene_intern(scene *s, const char *text);

@@ -166,18 +166,21 @@ bool object_can_split(const scene *s, uint32_t object) {
            s->models.items[whole->model].part_count > 1;
 }
 
-static scene_object object_for_part(scene *s, uint32_t model_index, uint32_t part_index) {
-    const model_part *part = &s->models.items[model_index].parts[part_index];
+static scene_object object_for_part(scene *s, const scene_object *whole, uint32_t part_index) {
+    const model_part *part = &s->models.items[whole->model].parts[part_index];
     scene_object child = scene_object_default(OBJECT_MODEL);
-    child.model = model_index;
+    child.model = whole->model;
     child.part = part_index;
+    child.play = whole->play;
+    child.light_scale = whole->light_scale;
     // As an object of its own kind, a light can be edited; but no clip would move it.
-    const rig *r = s->models.items[model_index].rig;
+    const rig *r = s->models.items[whole->model].rig;
     bool is_carried = r && r->mounts.items[part_index].node != NO_INDEX;
     pose placed = pose_identity();
     if (part->mesh == NO_INDEX && !is_carried && pose_from_affine(part->transform, &placed)) {
         child = scene_object_default(OBJECT_LIGHT);
-        child.light = part->light;
+        child.light = scene_part_light(whole, part);
+        child.hidden = s->settings.lights == LIGHTS_NONE;
         child.pose = placed;
     }
     const char *name = part->name;
@@ -206,15 +209,8 @@ bool edit_split(draft *d, uint32_t object, failure *why) {
     object_list children = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < s->models.items[whole.model].part_count; i++) {
-        scene_object child = object_for_part(s, whole.model, i);
+        scene_object child = object_for_part(s, &whole, i);
         child.parent = object;
-        if (child.kind == OBJECT_MODEL) {
-            child.play = whole.play;
-            child.light_scale = whole.light_scale;
-        } else {
-            child.light = light_rescaled(child.light, whole.light_scale);
-            child.hidden = s->settings.lights == LIGHTS_NONE;
-        }
         child.variant = whole.variant;
         child.first_stand_in = whole.first_stand_in;
         ok = (child.name && ARRAY_PUSH(children, child)) || FAIL_OUT_OF_MEMORY(why);

@@ -102,7 +102,7 @@ static void write_part(writer *w, uint32_t object, const model_part *part) {
     scene_object child = scene_object_default(part->mesh == NO_INDEX ? OBJECT_LIGHT : OBJECT_MODEL);
     child.name = part->name;
     child.hidden = part->mesh == NO_INDEX && w->s->settings.lights == LIGHTS_NONE;
-    child.light = light_rescaled(part->light, w->s->objects.items[object].light_scale);
+    child.light = scene_part_light(&w->s->objects.items[object], part);
     child.material = material_of_part(w->s, object, part);
     child.pose = (pose){.position = part->transform.origin}; // with no size, if it is flattened
     pose_decompose(part->transform, &child.pose);
@@ -180,10 +180,10 @@ bool objects_need_added_keys(const scene *s) {
     for (uint32_t i = 0; i < s->objects.count; i++) {
         const scene_object *object = &s->objects.items[i];
         bool is_styled = object->kind == OBJECT_MODEL &&
-                         !model_style_is_plain(s->models.items[object->model].style);
+                         (object->light_scale != 1 ||
+                          !model_style_is_plain(s->models.items[object->model].style));
         bool moves = object->keys || !playbacks_equal(object->play, (playback){.speed = 1});
         bool is_for_studio = object->catcher || object->light.radius > 0 ||
-                             object->light_scale != 1 ||
                              object_type_of(object) == TYPE_SHAPE + SHAPE_backdrop;
         if (is_styled || moves || is_for_studio || pose_is_sheared(&object->pose) ||
             object->hidden_from_camera || object->category || is_made_in_memory(s, object) ||

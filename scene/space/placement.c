@@ -82,7 +82,7 @@ static bool visit_model(const walk *w, uint32_t index, const inheritance *own) {
                             .material = own->material != NO_INDEX
                                             ? own->material
                                             : scene_part_material(w->s, object, part),
-                            .light = light_rescaled(part->light, object->light_scale),
+                            .light = scene_part_light(object, part),
                             .node = NO_INDEX,
                             .transform = affine_multiply(own->transform, part->transform),
                             .hidden_from_camera = own->hidden_from_camera,

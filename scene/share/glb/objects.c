@@ -82,7 +82,7 @@ static void add_part(glb *g, const rig_copy *copy, const model_part *part,
     uint32_t parent = add_rig_node(g, copy, riding.node);
     const char *name = part->name ? part->name : object_name;
     if (!geometry) {
-        light shown = light_rescaled(part->light, g->s->objects.items[copy->object].light_scale);
+        light shown = scene_part_light(&g->s->objects.items[copy->object], part);
         glb_add_light(g, parent, name, riding.within, &shown);
         return;
     }
