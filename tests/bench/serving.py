@@ -30,15 +30,13 @@ def orbit(url: str, view: tuple[int, int], seconds: float) -> list[Frame]:
     from page import Page
 
     page = Page(url)
-    while not page.header:
-        page.show(page.receive() or b"")
+    page.show_until(lambda: page.header)
     margins = [
         whole - part
         for whole, part in zip(page.header["size"], page.header["view"][2:])
     ]
     page.send("size", view[0] + margins[0], view[1] + margins[1], 1)
-    while tuple(page.header["picture"]) != view:
-        page.show(page.receive() or b"")
+    page.show_until(lambda: tuple(page.header["picture"]) == view)
     x, y = (corner + 20 for corner in page.header["view"][:2])
     page.send("button", x, y, 0, 1)
     sent_at: dict[int, float] = {}
@@ -101,7 +99,6 @@ def serve(bench: Harness) -> Iterator[Result]:
 
     view, seconds = bench.scaled((1920, 1080), (160, 90)), bench.scaled(10, 2)
     flags: dict[str, Any] = {
-        "serve": 0,
         "device": bench.options.device,
         "eye": "-15,20,-3.87",
         "target": "0,20,-3.87",
@@ -110,14 +107,13 @@ def serve(bench: Harness) -> Iterator[Result]:
         "spp": 1,
         "bounces": 4,
     }
-    command = [
-        str(bench.program("raysmith")),
-        "view",
-        str(bench.data("sponza.ply")),
-        *as_flags(flags),
-    ]
+    program = str(bench.program("raysmith"))
+    scene = [str(bench.data("sponza.ply")), *bench.scaled(["--denoise"], [])]
+    # Without a denoiser this fails at once, where the viewer would only show a message.
+    trial = {"size": "8x8", "output": bench.scratch / "trial.png"}
+    bench.run(program, "render", *scene, *as_flags(trial | flags))
     with subprocess.Popen(
-        command + bench.scaled(["--denoise"], []),
+        [program, "view", *scene, *as_flags(flags), "--serve", "0"],
         stdout=subprocess.PIPE,
         text=True,
         env=os.environ | {"XDG_STATE_HOME": str(bench.scratch)},
