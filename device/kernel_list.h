@@ -32,7 +32,7 @@
     EACH(bound_trees, 8)                                                                           \
     EACH(find_morton_keys, 8)                                                                      \
     EACH(start_clusters, 8)                                                                        \
-    TEAM(merge_clusters, 2)                                                                        \
+    TEAM(merge_clusters, 3)                                                                        \
     EACH(gather_clusters, 8)                                                                       \
     EACH(measure_nodes, 8)                                                                         \
     EACH(propose_moves, 8)                                                                         \

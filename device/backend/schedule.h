@@ -41,8 +41,15 @@ DEVICE_FN void atomic_count(uint32_t *counter) {
         atomicAdd(counter, (uint32_t)__popc(peers));
 }
 DEVICE_FN void atomic_raise(uint32_t *largest, uint32_t value) {
-    if (__ldcg(largest) < value)
-        atomicMax(largest, value);
+    if (__ldcg(largest) >= value)
+        return;
+#if __CUDA_ARCH__ >= 800
+    uint32_t peers = __match_any_sync(__activemask(), (unsigned long long)largest);
+    value = __reduce_max_sync(peers, value);
+    if (threadIdx.x % WARP_LANES != (uint32_t)__ffs(peers) - 1)
+        return;
+#endif
+    atomicMax(largest, value);
 }
 
 DEVICE_FN void atomic_max64(uint64_t *largest, uint64_t value) {
@@ -64,6 +71,10 @@ DEVICE_FN bool arrives_last(uint32_t *counter, uint32_t count) {
 
 DEVICE_FN void team_sync(void) {
     __syncthreads();
+}
+
+DEVICE_FN void team_max(uint32_t *shared, uint32_t value) {
+    atomicMax(shared, value);
 }
 
 // Replaces each lane's 0 or 1 by the sum of those before it, and returns the total.
@@ -151,6 +162,10 @@ DEVICE_FN bool arrives_last(uint32_t *counter, uint32_t count) {
 #define FOR_EACH_LANE(i, count) for (uint32_t i = 0; (i) < (count); (i)++)
 
 DEVICE_FN void team_sync(void) {}
+
+DEVICE_FN void team_max(uint32_t *shared, uint32_t value) {
+    *shared = maxu(*shared, value);
+}
 
 DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
     uint32_t total = 0;

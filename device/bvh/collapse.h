@@ -11,22 +11,22 @@ DEVICE_FN void plan_roots(const collapse_args *args, uint32_t index) {
     slot_plan plan = {root.node, 0, 0, 0};
     args->plans[index] = plan;
     args->roots[root.tree_and_height >> 8] =
-        index << 3 | (args->nodes[root.node].height ? 0 : BVH_LEAF);
+        index << 3 | (root.node < args->item_count ? BVH_LEAF : 0);
     atomic_add(&args->level->count, 1);
 }
 
 // Follows the choices that the costs were computed from. Returns how many children it found.
-DEVICE_FN uint32_t choose_children(const binary_node *nodes, uint32_t parent, uint32_t *children) {
+DEVICE_FN uint32_t choose_children(const collapse_args *args, uint32_t parent, uint32_t *children) {
     uint32_t places[BVH_WIDTH] = {BVH_WIDTH}, count = 1;
     children[0] = parent;
     for (uint32_t i = 0; i < count;) {
-        const binary_node *node = &nodes[children[i]];
-        if (count > 1 && !(node->costs[places[i] - 1] < node->costs[0])) {
+        const binary_node *node = &args->nodes[children[i]];
+        bool may_open = places[i] > 1 && children[i] >= args->item_count;
+        uint32_t on_left = may_open ? places_on_left(node, places[i]) : 0;
+        if (!on_left) {
             i++;
             continue;
         }
-        uint32_t on_left =
-            best_split(&nodes[node->left], &nodes[node->right], places[i]).left_children;
         children[count] = node->right;
         places[count++] = places[i] - on_left;
         children[i] = node->left;
@@ -40,20 +40,20 @@ DEVICE_FN void plan_level(const collapse_args *args, uint32_t index) {
     if (index == 0)
         args->level[1].first = level.first + level.count;
     slot_plan plan = args->plans[level.first + index];
-    binary_node node = args->nodes[plan.node];
-    if (node.height == 0)
+    if (plan.node < args->item_count)
         return;
+    binary_node node = args->nodes[plan.node];
 
     // A subtree that stays binary needs one stack entry a level. Widen only while that still fits.
     uint32_t children[BVH_WIDTH] = {node.left, node.right}, count = 2;
-    if (plan.stack_used + (BVH_WIDTH - 1) + (node.height - 1) <= BVH_STACK_SIZE)
-        count = choose_children(args->nodes, plan.node, children);
+    if (plan.stack_used + (BVH_WIDTH - 1) + (node.height - 1u) <= BVH_STACK_SIZE)
+        count = choose_children(args, plan.node, children);
 
     uint32_t first = level.first + level.count + atomic_add(&args->level[1].count, count);
     uint32_t inner_count = 0, leaves_from = count;
     for (uint32_t i = 0; i < count; i++) {
         slot_plan child = {children[i], plan.stack_used + count - 1, 0, 0};
-        uint32_t place = args->nodes[child.node].height ? inner_count++ : --leaves_from;
+        uint32_t place = child.node >= args->item_count ? inner_count++ : --leaves_from;
         args->plans[first + place] = child;
     }
     plan.children = first << 3 | (BVH_WIDTH - inner_count);

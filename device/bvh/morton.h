@@ -7,8 +7,8 @@
 DEVICE_FN void ordered_box_grow(ordered_box *shared, aabb box) {
     UNROLL
     for (uint32_t axis = 0; axis < 3; axis++) {
-        atomic_max(&shared->negated_min[axis], float_to_ordered(-v3_axis(box.min, axis)));
-        atomic_max(&shared->max[axis], float_to_ordered(v3_axis(box.max, axis)));
+        atomic_raise(&shared->negated_min[axis], float_to_ordered(-v3_axis(box.min, axis)));
+        atomic_raise(&shared->max[axis], float_to_ordered(v3_axis(box.max, axis)));
     }
 }
 
@@ -58,8 +58,8 @@ DEVICE_FN void find_morton_keys(const morton_args *args, uint32_t index) {
 DEVICE_FN void start_clusters(const morton_args *args, uint32_t index) {
     uint32_t item_index = args->order[index];
     bvh_item item = args->items[item_index];
-    binary_node leaf = {item.box, item.id, item_index, {0.0f, 0.0f, 0.0f}, 0};
-    bvh_cluster cluster = {item.box, index, index, item.tree << 8};
+    binary_node leaf = {item.box, item.id, item_index, {{0.0f, 0.0f, 0.0f}}, 0, 0};
+    bvh_cluster cluster = {item.box, item.tree << 8, index, index, leaf.costs};
     args->nodes[index] = leaf;
     args->clusters[index] = cluster;
 }

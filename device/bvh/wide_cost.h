@@ -12,11 +12,11 @@ typedef struct child_split {
 } child_split;
 
 // Shares out `children` places, 2 to 4, between two subtrees.
-DEVICE_FN child_split best_split(const binary_node *left, const binary_node *right,
+DEVICE_FN child_split best_split(const subtree_costs *left, const subtree_costs *right,
                                  uint32_t children) {
-    child_split best = {1, left->costs[0] + right->costs[children - 2]};
+    child_split best = {1, left->filling[0] + right->filling[children - 2]};
     for (uint32_t on_left = 2; on_left < children; on_left++) {
-        float cost = left->costs[on_left - 1] + right->costs[children - on_left - 1];
+        float cost = left->filling[on_left - 1] + right->filling[children - on_left - 1];
         if (cost < best.cost) {
             best.left_children = on_left;
             best.cost = cost;
@@ -25,21 +25,39 @@ DEVICE_FN child_split best_split(const binary_node *left, const binary_node *rig
     return best;
 }
 
+// Of the 1 to 4 places that a node may fill, how many go to its left subtree. 0 if it stays whole.
+DEVICE_FN uint32_t places_on_left(const binary_node *node, uint32_t places) {
+    return (uint32_t)node->choices >> 2 * places & 3;
+}
+
+// Completes a node that has its box.
+DEVICE_FN void weigh_node(binary_node *node, subtree_costs left, subtree_costs right) {
+    child_split whole = best_split(&left, &right, BVH_WIDTH);
+    uint32_t choices = whole.left_children << 2 * BVH_WIDTH;
+    float *costs = node->costs.filling;
+    costs[0] = aabb_half_area(node->box) + whole.cost;
+    UNROLL
+    for (uint32_t places = 2; places < BVH_WIDTH; places++) {
+        child_split opened = best_split(&left, &right, places);
+        costs[places - 1] = minf(opened.cost, costs[places - 2]);
+        choices |= costs[places - 1] < costs[0] ? opened.left_children << 2 * places : 0;
+    }
+    node->choices = (uint16_t)choices;
+}
+
 DEVICE_FN binary_node binary_parent(const binary_node *nodes, uint32_t left_index,
                                     uint32_t right_index) {
     binary_node left = nodes[left_index], right = nodes[right_index], parent;
     parent.box = aabb_union(left.box, right.box);
     parent.left = left_index;
     parent.right = right_index;
-    parent.height = maxu(left.height, right.height) + 1;
-    parent.costs[0] = aabb_half_area(parent.box) + best_split(&left, &right, BVH_WIDTH).cost;
-    parent.costs[1] = minf(best_split(&left, &right, 2).cost, parent.costs[0]);
-    parent.costs[2] = minf(best_split(&left, &right, 3).cost, parent.costs[1]);
+    parent.height = (uint16_t)minu(maxu(left.height, right.height) + 1, UINT16_MAX);
+    weigh_node(&parent, left.costs, right.costs);
     return parent;
 }
 
-// Fills in every inner node from its children. A thread climbs from each leaf, and at each node the
-// first of the two to arrive stops.
+// After nodes have moved: fills in every inner node from its children. A thread climbs from each
+// leaf, and at each node the first of the two to arrive stops.
 DEVICE_FN void measure_nodes(const measure_nodes_args *args, uint32_t leaf) {
     uint32_t node = args->parents[leaf];
     while (node != NO_INDEX && arrives_last(&args->arrivals[node - args->item_count], 2)) {

@@ -37,17 +37,19 @@ typedef struct morton_args {
 } morton_args;
 typedef morton_args bound_trees_args, find_morton_keys_args, start_clusters_args;
 enum {
-    ITEMS_PER_BOUNDING_THREAD = 16
+    ITEMS_PER_BOUNDING_THREAD = 8
 };
 
 typedef struct cluster_args {
     DEVICE_PTR(bvh_cluster) clusters;
     DEVICE_PTR(bvh_cluster) survivors;
-    // Each chunk's survivors, until scanned; then their total; then whether any tree has several.
+    // Each chunk's survivors, until scanned; then their total; then how many passes have left some
+    // tree with several.
     DEVICE_PTR(uint32_t) chunk_offsets;
     DEVICE_PTR(binary_node) nodes;
-    DEVICE_PTR(uint32_t) parents;
-    uint32_t item_count, count, chunk_count, pass;
+    DEVICE_PTR(uint32_t) parents; // null unless the trees will be refined
+    uint32_t item_count, chunk_count, pass;
+    uint32_t count; // of clusters; or 0 for that total, if the host has not waited to see it
 } cluster_args;
 typedef cluster_args merge_clusters_args, gather_clusters_args;
 enum {
@@ -80,6 +82,7 @@ typedef struct bvh_level {
 typedef struct collapse_args {
     DEVICE_PTR(const bvh_cluster) root_clusters;
     DEVICE_PTR(const binary_node) nodes;
+    uint32_t item_count; // the first so many are leaves
     DEVICE_PTR(slot_plan) plans;
     DEVICE_PTR(bvh_level) level; // this one; the next follows it
     DEVICE_PTR(uint32_t) roots;  // a link for each tree

@@ -76,13 +76,19 @@ typedef struct ALIGNED(16) bvh_item {
 } bvh_item;
 static_assert(sizeof(bvh_item) == 32, "shared by host and device");
 
+// Of a subtree, when it may fill 1, 2 or 3 of a wide node's children.
+typedef struct subtree_costs {
+    float filling[BVH_WIDTH - 1];
+} subtree_costs;
+
 // A subtree that is waiting for a partner.
-typedef struct bvh_cluster {
+typedef struct ALIGNED(16) bvh_cluster {
     aabb box;
-    uint32_t node, first_leaf;
     uint32_t tree_and_height; // tree << 8 | height
+    uint32_t node, first_leaf;
+    subtree_costs costs;
 } bvh_cluster;
-static_assert(sizeof(bvh_cluster) == 36, "an odd number of words spreads over the memory banks");
+static_assert(sizeof(bvh_cluster) == 48, "an odd multiple of 16 spreads over the memory banks");
 
 // A proposal to make a node the sibling of another.
 typedef struct ALIGNED(8) node_move {
@@ -93,9 +99,10 @@ typedef struct ALIGNED(8) node_move {
 // A node of the binary tree from which the wide one is cut.
 typedef struct ALIGNED(16) binary_node {
     aabb box;
-    uint32_t left, right;       // for a leaf, its item's id and index
-    float costs[BVH_WIDTH - 1]; // of the subtree when it may fill 1, 2 or 3 of a node's children
-    uint32_t height;            // 0 for a leaf
+    uint32_t left, right; // for a leaf, its item's id and index
+    subtree_costs costs;
+    uint16_t height;  // 0 for a leaf
+    uint16_t choices; // that gave those costs; see places_on_left()
 } binary_node;
 static_assert(sizeof(binary_node) == 48, "shared by host and device");
 

@@ -1,5 +1,7 @@
 #pragma once
 
 enum {
-    TEAM_LANES = 512 // the threads that share one item of a TEAM kernel
+    // The threads that share one item of a TEAM kernel. With more, merge_clusters would need over
+    // 48 KB of shared memory.
+    TEAM_LANES = 448
 };

@@ -38,74 +38,81 @@ static void sort_into_clusters(const builder *b, device_buffer items) {
     scratch_free(&scratch);
 }
 
+// Waiting for a GPU costs more than a pass or a level, so as many as should do are queued between
+// looks at the result. Those past the last change nothing.
+static uint32_t steps_a_look(const builder *b, uint32_t expected) {
+    return device_describe(b->dev)->is_gpu ? expected : 1;
+}
+
 // Returns how many clusters are left: one for each tree that has items.
 static uint32_t merge_until_done(const builder *b) {
     device_scratch scratch = {.dev = b->dev};
-    device_buffer offsets =
-        scratch_alloc(&scratch, (b->item_count / CLUSTER_CHUNK + 4) * sizeof(uint32_t));
+    size_t most_chunks = b->item_count / CLUSTER_CHUNK + 2;
+    device_buffer offsets = scratch_alloc(&scratch, (most_chunks + 2) * sizeof(uint32_t));
+    device_buffer survivors =
+        scratch_alloc(&scratch, most_chunks * CLUSTER_CHUNK * sizeof(bvh_cluster));
     cluster_args args = {.clusters = b->clusters.address,
-                         .survivors = scratch_alloc(&scratch, b->clusters.bytes).address,
+                         .survivors = survivors.address,
                          .chunk_offsets = offsets.address,
                          .nodes = b->nodes.address,
                          .parents = b->parents.address,
                          .item_count = b->item_count};
     struct {
-        uint32_t clusters, unfinished;
-    } left = {b->item_count, true};
+        uint32_t clusters, unfinished_passes;
+    } left = {b->item_count, 0};
     device_fill(b->dev, b->parents, 0xff);
-    for (; left.unfinished; args.pass++) {
+    while (left.unfinished_passes == args.pass) {
         args.count = left.clusters;
         args.chunk_count = args.count <= CLUSTER_CHUNK ? 1 : args.count / CLUSTER_CHUNK + 2;
         device_buffer result =
             buffer_slice(offsets, args.chunk_count * sizeof(uint32_t), sizeof left);
         device_fill(b->dev, result, 0);
-        launch_merge_clusters(b->dev, work_exactly(args.chunk_count), &args);
-        device_scan(b->dev, offsets, args.chunk_count + 1);
-        launch_gather_clusters(b->dev, work_exactly(args.chunk_count * CLUSTER_CHUNK), &args);
+        // A pass leaves about a quarter.
+        uint32_t end =
+            args.pass +
+            steps_a_look(b, (bits_to_hold(args.count / b->tree_count / CLUSTER_CHUNK) + 3) / 2);
+        for (; args.pass < end; args.pass++, args.count = 0) {
+            launch_merge_clusters(b->dev, work_exactly(args.chunk_count), &args);
+            device_scan(b->dev, offsets, args.chunk_count + 1);
+            launch_gather_clusters(b->dev, work_exactly(args.chunk_count * CLUSTER_CHUNK), &args);
+        }
         device_download(b->dev, &left, result, sizeof left);
     }
     scratch_free(&scratch);
     return left.clusters;
 }
 
-// Gives the inner nodes their boxes and costs, and refines the trees. False if that made one too
-// tall.
-static bool measure_and_refine(const builder *b, uint32_t rounds) {
+// False if it has made a tree too tall.
+static bool refine(const builder *b) {
     device_scratch scratch = {.dev = b->dev};
     size_t node_count = 2 * (size_t)b->item_count;
     device_buffer arrivals = scratch_alloc(&scratch, b->item_count * sizeof(uint32_t));
+    device_buffer claims = scratch_alloc(&scratch, node_count * sizeof(uint64_t));
     // Leaf 0 never gives a node its number, so that node's counter is free.
     measure_nodes_args measure = {b->nodes.address, b->parents.address, arrivals.address,
                                   arrivals.address, b->item_count};
+    reinsert_args args = {.nodes = b->nodes.address,
+                          .parents = b->parents.address,
+                          .moves = scratch_alloc(&scratch, node_count * sizeof(node_move)).address,
+                          .claims = claims.address,
+                          .approved = scratch_alloc(&scratch, node_count).address};
     device_fill(b->dev, arrivals, 0);
-    launch_measure_nodes(b->dev, work_exactly(b->item_count), &measure);
-    uint32_t too_tall = false;
-    if (rounds) {
-        device_buffer claims = scratch_alloc(&scratch, node_count * sizeof(uint64_t));
-        reinsert_args args = {.nodes = b->nodes.address,
-                              .parents = b->parents.address,
-                              .moves =
-                                  scratch_alloc(&scratch, node_count * sizeof(node_move)).address,
-                              .claims = claims.address,
-                              .approved = scratch_alloc(&scratch, node_count).address};
-        device_fill(b->dev, claims, 0);
-        for (uint32_t round = 0; round < rounds; round++) {
-            launch_propose_moves(b->dev, work_exactly((uint32_t)node_count), &args);
-            launch_approve_moves(b->dev, work_exactly((uint32_t)node_count), &args);
-            launch_make_moves(b->dev, work_exactly((uint32_t)node_count), &args);
-            launch_measure_nodes(b->dev, work_exactly(b->item_count), &measure);
-        }
-        device_download(b->dev, &too_tall, arrivals, sizeof too_tall);
+    device_fill(b->dev, claims, 0);
+    for (uint32_t round = 0; round < REFINING_ROUNDS; round++) {
+        launch_propose_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+        launch_approve_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+        launch_make_moves(b->dev, work_exactly((uint32_t)node_count), &args);
+        launch_measure_nodes(b->dev, work_exactly(b->item_count), &measure);
     }
+    uint32_t too_tall;
+    device_download(b->dev, &too_tall, arrivals, sizeof too_tall);
     scratch_free(&scratch);
     return !too_tall;
 }
 
 // Returns how many slots the plans fill.
 static uint32_t plan_levels(const builder *b, collapse_args *args, device_buffer levels) {
-    // Waiting for a GPU costs more than a level, so several are queued between looks at the result.
-    // Those past the last have nothing to do.
-    uint32_t levels_a_look = device_describe(b->dev)->is_gpu ? 4 + bits_to_hold(b->item_count) : 1;
+    uint32_t levels_a_look = steps_a_look(b, 4 + bits_to_hold(b->item_count));
     uint32_t depth = 0, most = b->tree_count;
     for (;;) {
         for (uint32_t i = 0; i < levels_a_look; i++, depth++) {
@@ -131,6 +138,7 @@ static device_buffer collapse(const builder *b, uint32_t root_count, const bvh_d
     collapse_args args = {
         .root_clusters = b->clusters.address,
         .nodes = b->nodes.address,
+        .item_count = b->item_count,
         .plans = scratch_alloc(&scratch, 2 * sizeof(slot_plan) * b->item_count).address,
         .level = levels.address,
         .roots = root_links.address,
@@ -167,14 +175,14 @@ device_buffer bvh_build(device *dev, const bvh_desc *desc) {
         return b.item_count ? build_single_leaf(dev, desc) : (device_buffer){0};
     device_scratch scratch = {.dev = dev};
     b.nodes = scratch_alloc(&scratch, 2 * sizeof(binary_node) * b.item_count);
-    b.parents = scratch_alloc(&scratch, 2 * sizeof(uint32_t) * b.item_count);
+    b.parents = scratch_alloc(&scratch, desc->refine ? 2 * sizeof(uint32_t) * b.item_count : 0);
     b.clusters = scratch_alloc(&scratch, b.item_count * sizeof(bvh_cluster));
     // Unrefined trees are never too tall, so this runs at most twice.
     uint32_t root_count;
-    for (uint32_t rounds = desc->refine ? REFINING_ROUNDS : 0;; rounds = 0) {
+    for (bool refines = desc->refine;; refines = false) {
         sort_into_clusters(&b, desc->items);
         root_count = merge_until_done(&b);
-        if (measure_and_refine(&b, rounds))
+        if (!refines || refine(&b))
             break;
     }
     device_buffer slots = collapse(&b, root_count, desc);
