@@ -265,7 +265,16 @@ static void start_device(render_job *job) {
         job->gpu_memory = renderer_get_stats(job->lanes->r).gpu_memory;
 }
 
+// CUDA sets up eight queues to the GPU as it starts, and each costs about 13 ms by the time that
+// the process has ended. This must come before there are other threads.
+static void ask_for_few_queues(const plan *p) {
+    char count[16];
+    snprintf(count, sizeof count, "%d", p->lone ? 1 : MOST_LANES);
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", count, false);
+}
+
 static bool render_inputs(render_job *job, failure *why) {
+    ask_for_few_queues(&job->p);
     if (!loader_fill(&job->inputs, why))
         return false;
     if (job->inputs.started) // while the first inputs are being read
