@@ -18,7 +18,8 @@ target_link_libraries(raysmith_device PUBLIC m Threads::Threads)
 
 if(BUILT_WITH_CUDA)
   target_sources(raysmith_device PRIVATE backend/cuda.c backend/cuda_binding.c backend/cuda_kernels.cu
-                                         backend/cuda_sort.cu backend/cuda_survey.c)
+                                         backend/cuda_sort.cu backend/cuda_staging.c
+                                         backend/cuda_survey.c)
   target_link_libraries(raysmith_device PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(raysmith_device PRIVATE backend/no_cuda.c)

@@ -61,6 +61,9 @@ void device_resize(device *dev, device_buffer *buffer, size_t bytes);
 // So many, this one included, will work on the same GPU at once; it leaves room for the others.
 void device_share(device *dev, uint32_t ways);
 
+// A GPU may use so many of the host's threads for a large upload.
+void device_lend_threads(device *dev, uint32_t threads);
+
 // Gives freed memory back to the driver, but for this much.
 void device_trim(device *dev, size_t spare_bytes);
 

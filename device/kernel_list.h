@@ -56,6 +56,7 @@
     EACH(fill_albedo_table, 4)                                                                     \
     EACH(start_paths, 8)                                                                           \
     QUEUE(cast_rays, 8)                                                                            \
+    QUEUE(cast_camera_rays, 8)                                                                     \
     QUEUE(cast_any, 8)                                                                             \
     EACH(shade_hits, 5)                                                                            \
     EACH(shade_guided_hits, 5)                                                                     \

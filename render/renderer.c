@@ -12,6 +12,7 @@
 #include "scene/util/parallel.h"
 
 #define PROGRESS_SECONDS 0.1
+#define PASS_SECONDS 0.25 // for which a part of the picture may be ahead of the rest
 
 enum {
     GPU_QUEUED_BOUNCES = 8,
@@ -50,6 +51,7 @@ bool renderer_create(const raysmith_renderer_desc *desc, renderer **created, fai
     r->tracer.lesson_paths = LESSON_PATHS;
     r->tracer.trial_paths = is_gpu ? GPU_TRIAL_PATHS : LESSON_PATHS;
     r->threads = desc->threads;
+    device_lend_threads(r->tracer.dev, desc->threads ? desc->threads : parallel_core_count());
     *created = r;
     return true;
 }
@@ -284,7 +286,9 @@ bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
     uint32_t wanted = goal->samples;
     bool ok = aim_again(r, why), goes_on = ok && f->progress.samples < wanted;
     while (goes_on) {
-        film_expose(f, &r->tracer, wanted, left > 0.0 ? fmin(left, step) : step);
+        double wave_seconds = left > 0.0 ? fmin(left, step) : step;
+        film_expose(f, &r->tracer, wanted, wave_seconds,
+                    goal->slice > 0.0 ? wave_seconds : fmin(left, PASS_SECONDS));
         double now = clock_seconds();
         left = deadline - now;
         if (left <= 0.0) // the pass under way is finished

@@ -10,7 +10,8 @@ typedef struct backend {
     device_address (*allocate)(device *dev, size_t bytes); // null on failure
     void (*release)(device *dev, device_address address);
     // Pageable memory has been read by the time that this returns; other copies need `finish`.
-    void (*copy)(device *dev, void *to, const void *from, size_t bytes);
+    void (*upload)(device *dev, void *to, const void *from, size_t bytes);
+    void (*download)(device *dev, void *to, const void *from, size_t bytes);
     void (*fill)(device *dev, device_address to, uint8_t byte, size_t bytes);
     void (*launch)(device *dev, kernel_id kernel, work_size size, const void *args);
     // Returns the half in which the result lies.
@@ -26,8 +27,6 @@ typedef struct backend {
     void (*join_stream)(device *dev, void *stream);
     void (*leave_stream)(device *dev);
     void (*step_aside)(device *dev);
-    // In place of `copy`, on a device that is shared.
-    void (*download_apart)(device *dev, void *to, const void *from, size_t bytes);
 } backend;
 
 // Each back end's own state starts with this.
@@ -37,6 +36,7 @@ struct device {
     failure first_failure; // STATUS_OK while there is none
     pid_t process;         // that opened it
     uint32_t neighbours;   // that share its GPU
+    uint32_t copying_threads;
 };
 
 static inline void *address_pointer(device_address address) {

@@ -97,8 +97,8 @@ static void cpu_close(device *dev) {
 }
 
 static const backend cpu_backend = {
-    cpu_allocate, cpu_release,     cpu_copy,          cpu_fill,   cpu_launch,        cpu_sort,
-    cpu_scan,     cpu_start_timer, cpu_stop_timer_ms, cpu_finish, .close = cpu_close};
+    cpu_allocate, cpu_release, cpu_copy,        cpu_copy,          cpu_fill,   cpu_launch,
+    cpu_sort,     cpu_scan,    cpu_start_timer, cpu_stop_timer_ms, cpu_finish, .close = cpu_close};
 
 bool device_open_cpu(uint32_t threads, device **opened, failure *why) {
     cpu_device *cpu = calloc(1, sizeof *cpu);

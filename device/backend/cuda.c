@@ -6,12 +6,14 @@
 #include "device/backend/backend.h"
 #include "device/backend/cuda_binding.h"
 #include "device/backend/cuda_calls.h"
+#include "device/backend/cuda_staging.h"
 #include "device/backend/cuda_survey.h"
 
 enum {
     QUEUE_COUNTERS = 1024, // zeroed together, then used one a launch
     OLDEST_COMPUTE_CAPABILITY = 75,
-    STAGING_BYTES = 1 << 22
+    LEAST_STAGED_UPLOAD = 24 << 20, // a smaller one would not repay pinning
+    MOST_COPYING_THREADS = 8
 };
 
 typedef struct cuda_device {
@@ -22,7 +24,8 @@ typedef struct cuda_device {
     unsigned long long joined_id; // of the last that we joined
     cudaMemPool_t pool;           // null where the driver has none
     cudaEvent_t timer_start, timer_stop, left_stream;
-    void *staging; // pinned, once it is needed
+    cuda_staging staging;
+    bool chains_launches; // see launch_kernel()
     uint32_t *queue_counters;
     uint32_t queue_counters_used;
     uint32_t resident_blocks[KERNEL_COUNT]; // 0 until the kernel's first launch
@@ -89,22 +92,32 @@ static void cuda_finish(device *dev) {
 }
 
 // The driver can tell where each pointer lies.
-static void cuda_copy(device *dev, void *to, const void *from, size_t bytes) {
-    cuda_device *gpu = enter(dev);
+static void copy_directly(cuda_device *gpu, void *to, const void *from, size_t bytes) {
     check(gpu, "copying", cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu->stream));
 }
 
-// A copy to pageable memory holds up the launches of other threads while it waits for its turn.
-static void cuda_download_apart(device *dev, void *to, const void *from, size_t bytes) {
+static bool is_pageable(const void *pointer) {
+    struct cudaPointerAttributes attributes;
+    return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+           attributes.type == cudaMemoryTypeUnregistered;
+}
+
+static void cuda_upload(device *dev, void *to, const void *from, size_t bytes) {
     cuda_device *gpu = enter(dev);
-    if (!gpu->staging)
-        check(gpu, "allocating", cudaMallocHost(&gpu->staging, STAGING_BYTES));
-    for (size_t done = 0; done < bytes && !device_failed(dev); done += STAGING_BYTES) {
-        size_t part = bytes - done < STAGING_BYTES ? bytes - done : STAGING_BYTES;
-        cuda_copy(dev, gpu->staging, (const char *)from + done, part);
-        cuda_finish(dev);
-        memcpy((char *)to + done, gpu->staging, part);
-    }
+    uint32_t threads = minu(dev->copying_threads, MOST_COPYING_THREADS);
+    if (bytes >= LEAST_STAGED_UPLOAD && threads > 1 && is_pageable(from))
+        check(gpu, "copying",
+              cuda_upload_staged(&gpu->staging, gpu->stream, to, from, bytes, threads));
+    else
+        copy_directly(gpu, to, from, bytes);
+}
+
+static void cuda_download(device *dev, void *to, const void *from, size_t bytes) {
+    cuda_device *gpu = enter(dev);
+    if (dev->neighbours)
+        check(gpu, "copying", cuda_download_staged(&gpu->staging, gpu->stream, to, from, bytes));
+    else
+        copy_directly(gpu, to, from, bytes);
 }
 
 static void cuda_trim(device *dev, size_t kept_bytes) {
@@ -156,6 +169,20 @@ static uint32_t resident_blocks(cuda_device *gpu, kernel_id id, cuda_kernel kern
     return gpu->resident_blocks[id];
 }
 
+// From sm_90 on, a kernel can be made ready while the one before it ends, and wait for that itself.
+// It saves a microsecond or two, and a BVH's build is some sixty short kernels.
+static void launch_kernel(cuda_device *gpu, cuda_kernel kernel, uint32_t blocks,
+                          void **parameters) {
+    cudaLaunchAttribute chained = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                   .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchConfig_t config = {.gridDim = {blocks, 1, 1},
+                                 .blockDim = {kernel.block_threads, 1, 1},
+                                 .stream = gpu->stream,
+                                 .attrs = &chained,
+                                 .numAttrs = gpu->chains_launches};
+    check(gpu, kernel.name, cudaLaunchKernelExC(&config, kernel.entry, parameters));
+}
+
 static void cuda_launch(device *dev, kernel_id id, work_size size, const void *args) {
     cuda_device *gpu = enter(dev);
     cuda_kernel kernel = cuda_kernel_find(id);
@@ -164,13 +191,11 @@ static void cuda_launch(device *dev, kernel_id id, work_size size, const void *a
     // Even a short queue is spread over all its blocks, which would shut the neighbours out.
     if (kernel.takes_queue || size.count.bits)
         enough = (enough + dev->neighbours) / (dev->neighbours + 1);
-    dim3 grid = {minu((size.most - 1) / kernel.block_items + 1, enough), 1, 1};
-    dim3 block = {kernel.block_threads, 1, 1};
+    uint32_t blocks = minu((size.most - 1) / kernel.block_items + 1, enough);
     uint32_t *next = kernel.takes_queue ? take_queue_counter(gpu) : NULL;
     void *parameters[] = {(void *)args, &size.most, &size.count, &next};
     if (!device_failed(dev))
-        check(gpu, kernel.name,
-              cudaLaunchKernel(kernel.entry, grid, block, parameters, 0, gpu->stream));
+        launch_kernel(gpu, kernel, blocks, parameters);
 }
 
 static uint32_t cuda_sort_pairs(device *dev, device_address keys, device_address values,
@@ -230,16 +255,16 @@ static void cuda_close(device *dev) {
     if (gpu->pool)
         cudaMemPoolDestroy(gpu->pool);
     cudaFree(gpu->queue_counters);
-    cudaFreeHost(gpu->staging);
+    cuda_staging_free(&gpu->staging);
     cuda_unbind(&gpu->binding);
     free(gpu);
 }
 
 static const backend cuda_backend = {
-    cuda_allocate,      cuda_release,      cuda_copy,         cuda_fill,
-    cuda_launch,        cuda_sort_pairs,   cuda_scan_numbers, cuda_start_timer,
-    cuda_stop_timer_ms, cuda_finish,       cuda_close,        cuda_trim,
-    cuda_join_stream,   cuda_leave_stream, cuda_step_aside,   cuda_download_apart};
+    cuda_allocate,    cuda_release,       cuda_upload,       cuda_download,
+    cuda_fill,        cuda_launch,        cuda_sort_pairs,   cuda_scan_numbers,
+    cuda_start_timer, cuda_stop_timer_ms, cuda_finish,       cuda_close,
+    cuda_trim,        cuda_join_stream,   cuda_leave_stream, cuda_step_aside};
 
 static void create_pool(cuda_device *gpu) {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
@@ -255,10 +280,10 @@ static void create_pool(cuda_device *gpu) {
 // Doing both now overlaps them with reading the scene, and spares the first picture a stall.
 static void load_tracing_kernels(cuda_device *gpu) {
     const kernel_id kernels[] = {
-        KERNEL_start_paths,           KERNEL_cast_rays,       KERNEL_shade_hits,
-        KERNEL_cast_shadows,          KERNEL_finish_paths,    KERNEL_add_to_film,
-        KERNEL_cast_shadows_to_glass, KERNEL_follow_shadows,  KERNEL_shade_guided_hits,
-        KERNEL_finish_simple_paths,   KERNEL_shade_glass_hits};
+        KERNEL_start_paths,           KERNEL_cast_rays,        KERNEL_shade_hits,
+        KERNEL_cast_shadows,          KERNEL_finish_paths,     KERNEL_add_to_film,
+        KERNEL_cast_shadows_to_glass, KERNEL_follow_shadows,   KERNEL_shade_guided_hits,
+        KERNEL_finish_simple_paths,   KERNEL_shade_glass_hits, KERNEL_cast_camera_rays};
     const char no_arguments[4096] = {0}; // the most that a kernel may take
     // The last counter is zeroed with the first, and stays so for a long while.
     work_size no_items = {1, pointer_address(gpu->queue_counters + QUEUE_COUNTERS - 1)};
@@ -280,7 +305,7 @@ static void create_context(cuda_device *gpu, bool has_pools) {
                     "driver is too old to compile; update the driver, or name this GPU in "
                     "RAYSMITH_CUDA_ARCH and build again",
                     CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-    check(gpu, "loading kernels", loaded);
+    gpu->chains_launches = check(gpu, "loading kernels", loaded) && attributes.ptxVersion >= 90;
     check(gpu, "reading free memory", cudaMemGetInfo(&gpu->base.info.memory, &total_bytes));
     check(gpu, "creating a stream", cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking));
     check(gpu, "creating an event", cudaEventCreate(&gpu->timer_start));

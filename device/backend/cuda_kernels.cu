@@ -18,6 +18,13 @@ DEVICE_FN uint32_t lanes_for(uint64_t items) {
     return items >= warp_total() * WARP_LANES ? WARP_LANES : (uint32_t)items / warp_total() + 1;
 }
 
+// See launch_kernel() in cuda.c.
+DEVICE_FN void await_earlier_kernels(void) {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
+}
+
 // __grid_constant__ lets a kernel pass its arguments on by address without copying them.
 #define ENTRY(name, threads, blocks)                                                               \
     static __global__ void __launch_bounds__(threads, blocks)                                      \
@@ -26,6 +33,7 @@ DEVICE_FN uint32_t lanes_for(uint64_t items) {
 
 #define EACH_ENTRY(name, blocks)                                                                   \
     ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
+        await_earlier_kernels();                                                                   \
         uint32_t end = count ? *count : most, lane = threadIdx.x % WARP_LANES;                     \
         uint32_t lanes = count ? lanes_for((uint64_t)end * GRID_TURNS) : WARP_LANES;               \
         for (uint32_t item = warp_index() * lanes + lane; lane < lanes && item < end;              \
@@ -34,6 +42,7 @@ DEVICE_FN uint32_t lanes_for(uint64_t items) {
     }
 #define QUEUE_ENTRY(name, blocks)                                                                  \
     ENTRY(name, BLOCK_THREADS, blocks) {                                                           \
+        await_earlier_kernels();                                                                   \
         uint32_t end = count ? *count : most;                                                      \
         work_queue queue = {next, end, lanes_for(end)};                                            \
         if (warp_index() * queue.lanes < end)                                                      \
@@ -41,6 +50,7 @@ DEVICE_FN uint32_t lanes_for(uint64_t items) {
     }
 #define TEAM_ENTRY(name, blocks)                                                                   \
     ENTRY(name, TEAM_LANES, blocks) {                                                              \
+        await_earlier_kernels();                                                                   \
         for (uint32_t item = blockIdx.x; item < most; item += gridDim.x, team_sync())              \
             name(&args, item);                                                                     \
     }

@@ -85,6 +85,10 @@ void device_share(device *dev, uint32_t ways) {
     dev->neighbours = ways - 1;
 }
 
+void device_lend_threads(device *dev, uint32_t threads) {
+    dev->copying_threads = threads;
+}
+
 void device_trim(device *dev, size_t spare_bytes) {
     if (dev->calls->trim && !device_failed(dev))
         dev->calls->trim(dev, dev->info.allocated_bytes + spare_bytes);
@@ -141,14 +145,12 @@ static bool may_touch(device *dev, const char *action, device_buffer buffer, siz
 
 void device_upload(device *dev, device_buffer to, const void *from, size_t bytes) {
     if (may_touch(dev, "an upload", to, bytes))
-        dev->calls->copy(dev, buffer_pointer(to), from, bytes);
+        dev->calls->upload(dev, buffer_pointer(to), from, bytes);
 }
 
 void device_download(device *dev, void *to, device_buffer from, size_t bytes) {
     if (may_touch(dev, "a download", from, bytes)) {
-        bool is_apart = dev->neighbours && dev->calls->download_apart;
-        (is_apart ? dev->calls->download_apart : dev->calls->copy)(dev, to, buffer_pointer(from),
-                                                                   bytes);
+        dev->calls->download(dev, to, buffer_pointer(from), bytes);
         device_wait(dev);
     }
     if (bytes && device_failed(dev))

@@ -1,4 +1,4 @@
-// The CPU back end's threads. They outlive launches, of which a BVH build makes hundreds.
+// Threads that outlive their tasks: on the CPU, a BVH build makes hundreds of launches.
 #pragma once
 
 #include <stdint.h>

@@ -31,15 +31,14 @@ DEVICE_FN void near_walk_visit_node(near_walk *walk, walk_entry *stack, float sq
     bvh_node node;
     load_constant(&node, &walk->steps.slots[walk_slot(&walk->steps)], sizeof node);
     vec3 from_origin = v3_sub(walk->steps.origin, node.origin);
-    uint32_t keys[BVH_WIDTH], last_key = float_to_bits(squared_limit) + DISTANCE_SLACK;
+    uint32_t keys[BVH_WIDTH];
     VECTORIZE
     for (uint32_t i = 0; i < BVH_WIDTH; i++) {
         uint32_t x = node.boxes[0][i], y = node.boxes[1][i], z = node.boxes[2][i];
         vec3 half_size = v3(bits_to_float(x), bits_to_float(y), bits_to_float(z));
         vec3 gap = v3_sub(v3_abs(v3_sub(from_origin, word_centers(x, y, z))), half_size);
         gap = v3_mul(v3_max(gap, v3_all(0.0f)), walk->stretch);
-        uint32_t bits = float_to_bits(v3_dot(gap, gap));
-        keys[i] = bits <= last_key ? (bits & ~KEY_PLACE_BITS) | i * BVH_LINK_STEP : KEY_MISSED;
+        keys[i] = key_of(v3_dot(gap, gap), i);
     }
     walk_descend(&walk->steps, stack, node.children, keys, squared_limit);
 }

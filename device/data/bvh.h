@@ -23,7 +23,7 @@ enum {
 #define BVH_NO_BOX 0xff800000u // a half size of minus infinity, for a child that is not there
 
 // Each child's box is a word an axis: two 16-bit floats, half its size above and its centre (from
-// `origin`) below. Unpacking is one shift, and the box test needs no per-axis min or max.
+// `origin`) below. Unpacking is one instruction, and the box test needs no per-axis min or max.
 typedef struct ALIGNED(16) bvh_node {
     vec3 origin;
     uint32_t children;

@@ -22,9 +22,9 @@ typedef struct cast_args {
     DEVICE_PTR(const pending_light) pending; // of shadow rays
     DEVICE_PTR(vec4) radiance;
     DEVICE_PTR(uint32_t) glass_count; // of the shadow rays that are left in `hits`
-    uint32_t coherent; // neighbouring rays go the same way, and are best kept in step
 } cast_args;
-typedef cast_args cast_rays_args, cast_any_args, cast_shadows_args, cast_shadows_to_glass_args;
+typedef cast_args cast_rays_args, cast_camera_rays_args, cast_any_args, cast_shadows_args,
+    cast_shadows_to_glass_args;
 
 // "Glass" takes in extended materials here: they go through the same queue.
 typedef struct shade_args {

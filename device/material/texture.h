@@ -36,19 +36,33 @@ DEVICE_FN vec4 deep_texel(rgba16 words, bool srgb) {
                 : texel;
 }
 
-DEVICE_FN vec4 image_texel(const device_image *image, uint32_t x, uint32_t y, bool srgb) {
-    size_t index = (size_t)y * image->width + x;
-    if (image->format == PIXELS_RGBA32F)
-        return ((const vec4 *)image->pixels)[index];
-    if (image->format == PIXELS_RGBA16)
-        return deep_texel(((const rgba16 *)image->pixels)[index], srgb);
-    rgba8 bytes = ((const rgba8 *)image->pixels)[index];
+DEVICE_FN vec4 byte_texel(rgba8 bytes, bool srgb) {
     float unit = 1.0f / 255.0f;
     float alpha = (float)bytes.a * unit;
     if (!srgb)
         return v4((float)bytes.r * unit, (float)bytes.g * unit, (float)bytes.b * unit, alpha);
     return v4(srgb_byte_to_linear(bytes.r), srgb_byte_to_linear(bytes.g),
               srgb_byte_to_linear(bytes.b), alpha);
+}
+
+// All are asked for before any is decoded, so that their waits for memory overlap.
+DEVICE_FN void read_texels(const device_image *image, const size_t *places, bool srgb,
+                           vec4 *texels) {
+    if (image->format == PIXELS_RGBA8) {
+        const rgba8 *all = (const rgba8 *)image->pixels;
+        rgba8 bytes[4] = {all[places[0]], all[places[1]], all[places[2]], all[places[3]]};
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            texels[i] = byte_texel(bytes[i], srgb);
+    } else if (image->format == PIXELS_RGBA32F) {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            texels[i] = ((const vec4 *)image->pixels)[places[i]];
+    } else {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            texels[i] = deep_texel(((const rgba16 *)image->pixels)[places[i]], srgb);
+    }
 }
 
 DEVICE_FN texel_span texel_span_at(float coordinate, uint32_t size, uint32_t wrap, bool nearest) {
@@ -80,11 +94,12 @@ DEVICE_FN vec4 image_lookup(const device_image *image, vec2 uv, uint32_t wrap_u,
                             bool srgb, bool nearest) {
     texel_span x = texel_span_at(uv.x, image->width, wrap_u, nearest);
     texel_span y = texel_span_at(uv.y, image->height, wrap_v, nearest);
-    vec4 top = texel_blend(image_texel(image, x.low, y.low, srgb),
-                           image_texel(image, x.high, y.low, srgb), x.high_weight);
-    vec4 bottom = texel_blend(image_texel(image, x.low, y.high, srgb),
-                              image_texel(image, x.high, y.high, srgb), x.high_weight);
-    return texel_blend(top, bottom, y.high_weight);
+    size_t top = (size_t)y.low * image->width, bottom = (size_t)y.high * image->width;
+    size_t places[4] = {top + x.low, top + x.high, bottom + x.low, bottom + x.high};
+    vec4 texels[4];
+    read_texels(image, places, srgb, texels);
+    return texel_blend(texel_blend(texels[0], texels[1], x.high_weight),
+                       texel_blend(texels[2], texels[3], x.high_weight), y.high_weight);
 }
 
 // The one copy of the filter that all slots share. It takes no address of the caller's, which

@@ -5,7 +5,7 @@
 #include "device/world/list.h"
 
 // A warp stops for new rays when fewer lanes than this are busy.
-#define REFILL_BELOW (WARP_LANES * 5 / 8 + 1)
+#define REFILL_BELOW (WARP_LANES / 2 + 1)
 
 DEVICE_FN void add_radiance(vec4 *radiance, vec3 more) {
     vec4 sum = *radiance;
@@ -15,13 +15,14 @@ DEVICE_FN void add_radiance(vec4 *radiance, vec3 more) {
 // What a cast leaves behind.
 typedef enum cast_kind {
     CAST_FOR_HITS,
+    CAST_FOR_FIRST_HITS, // neighbouring rays go the same way, and are best kept in step
     CAST_FOR_ANY_HIT,
     CAST_FOR_LIGHT,
     CAST_FOR_LIGHT_OR_GLASS // the hits on clear glass, for follow_shadows
 } cast_kind;
 
 DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item, ray_hit hit) {
-    if (kind == CAST_FOR_HITS || kind == CAST_FOR_ANY_HIT) {
+    if (kind < CAST_FOR_LIGHT) {
         args->hits[item] = hit;
     } else if (hit.member == NO_INDEX) {
         add_radiance(&args->radiance[args->pending[item].path], args->pending[item].radiance);
@@ -43,6 +44,7 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind ki
     walk_entry stack[LIST_STACK_SIZE];
     traversal t = traversal_idle();
     ray_goal goal = kind == CAST_FOR_LIGHT || kind == CAST_FOR_ANY_HIT ? ANY_HIT : CLOSEST_HIT;
+    bool in_step = kind == CAST_FOR_FIRST_HITS;
     uint32_t item = NO_INDEX;
     for (;;) {
         bool idle = traversal_done(&t);
@@ -56,13 +58,18 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind ki
         if (!busy)
             return;
         // Once the queue is empty there is nothing to come back for.
-        bool refills = busy == WARP_LANES && !args->coherent;
-        traverse(&t, stack, &args->world, &args->rays[item], goal, refills ? REFILL_BELOW : 1);
+        bool refills = busy == WARP_LANES && !in_step;
+        traverse(&t, stack, &args->world, &args->rays[item], goal, in_step,
+                 refills ? REFILL_BELOW : 1);
     }
 }
 
 DEVICE_FN void cast_rays(const cast_args *args, work_queue *queue) {
     cast_queue(args, queue, CAST_FOR_HITS);
+}
+
+DEVICE_FN void cast_camera_rays(const cast_args *args, work_queue *queue) {
+    cast_queue(args, queue, CAST_FOR_FIRST_HITS);
 }
 
 DEVICE_FN void cast_any(const cast_args *args, work_queue *queue) {
@@ -83,6 +90,6 @@ DEVICE_FN ray_hit cast_together(const world_view *world, uint32_t list, walk_ent
     traversal t = traversal_idle();
     if (wanted)
         traversal_begin(&t, *world->d_world + list, query);
-    traverse(&t, stack, world, query, goal, 1);
+    traverse(&t, stack, world, query, goal, true, 1);
     return traversal_hit(&t);
 }

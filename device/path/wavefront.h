@@ -8,15 +8,29 @@
 #include "device/path/bounce.h"
 #include "device/path/cast.h"
 
+typedef struct queued_hit {
+    ray_query query;
+    ray_hit hit;
+    path_state path;
+} queued_hit;
+
+// All at once, so that their waits for memory overlap.
+DEVICE_FN queued_hit load_hit(const shade_args *args, path_traits traits, uint32_t item) {
+    queued_hit loaded;
+    load_constant(&loaded.query, &args->rays[item], sizeof loaded.query);
+    load_constant(&loaded.hit, &args->hits[item], sizeof loaded.hit);
+    loaded.path =
+        args->bounce ? args->paths[item] : path_begin(args, traits, item, loaded.query.origin);
+    return loaded;
+}
+
 // Places in the queues depend on timing. Nothing that is computed depends on them.
-DEVICE_FN void shade_hit(const shade_args *args, path_traits traits, uint32_t item) {
+DEVICE_FN void shade_hit(const shade_args *args, path_traits traits, uint32_t item, queued_hit at) {
     bool guided = traits.guided;
-    ray_query query = args->rays[item];
-    path_state path =
-        args->bounce ? args->paths[item] : path_begin(args, traits, item, query.origin);
+    path_state path = at.path;
     uint32_t cell = guided && args->bounce ? args->cells[item] : NO_INDEX;
     bounce_result result =
-        bounce_path(args, traits, args->bounce, query_ray(&query), args->hits[item], &path, cell);
+        bounce_path(args, traits, args->bounce, query_ray(&at.query), at.hit, &path, cell);
     if (guided && is_recorded(&args->guide, args->bounce))
         record_vertex(&args->guide, args->bounce, path.id, &result,
                       args->bounce ? v4_xyz(args->radiance[path.id]) : v3_all(0.0f));
@@ -46,14 +60,14 @@ DEVICE_FN bool may_start_in_glass(const shade_args *args, uint32_t path) {
     return args->world.closed_solids && (view->orthographic || view->inside.solids[0] != NO_INDEX);
 }
 
-DEVICE_FN bool involves_glass(const shade_args *args, uint32_t item) {
+DEVICE_FN bool involves_glass(const shade_args *args, const queued_hit *at) {
     const world_view *world = &args->world;
-    if (args->bounce ? args->paths[item].medium != NO_INDEX || args->paths[item].passes
-                     : may_start_in_glass(args, item))
+    if (args->bounce ? at->path.medium != NO_INDEX || at->path.passes
+                     : may_start_in_glass(args, at->path.id))
         return true;
-    if (args->hits[item].member == NO_INDEX)
+    if (at->hit.member == NO_INDEX)
         return false;
-    const surface_record *surface = surface_at(world, args->hits[item]);
+    const surface_record *surface = surface_at(world, at->hit);
     const material *look = library_material(&world->library, surface->material);
     return surface->clear || material_is_solid_glass(look) || (look->flags & MATERIAL_EXTENDED);
 }
@@ -62,10 +76,11 @@ DEVICE_FN bool involves_glass(const shade_args *args, uint32_t item) {
 // Extended materials wait with it.
 DEVICE_FN void shade_unless_glass(const shade_args *args, bool guided, uint32_t item) {
     path_traits traits = {guided, false, false};
-    if (args->glass_items && involves_glass(args, item))
+    queued_hit at = load_hit(args, traits, item);
+    if (args->glass_items && involves_glass(args, &at))
         args->glass_items[atomic_add(args->glass_count, 1)] = item;
     else
-        shade_hit(args, traits, item);
+        shade_hit(args, traits, item, at);
 }
 
 DEVICE_FN void shade_hits(const shade_args *args, uint32_t item) {
@@ -81,10 +96,14 @@ DEVICE_FN path_traits glass_traits(const shade_args *args, bool extended) {
     return traits;
 }
 
+DEVICE_FN void shade_queued_glass(const shade_args *args, path_traits traits, uint32_t item) {
+    shade_hit(args, traits, item, load_hit(args, traits, item));
+}
+
 DEVICE_FN void shade_glass_hits(const shade_args *args, uint32_t item) {
-    shade_hit(args, glass_traits(args, false), args->glass_items[item]);
+    shade_queued_glass(args, glass_traits(args, false), args->glass_items[item]);
 }
 
 DEVICE_FN void shade_extended_hits(const shade_args *args, uint32_t item) {
-    shade_hit(args, glass_traits(args, true), args->glass_items[item]);
+    shade_queued_glass(args, glass_traits(args, true), args->glass_items[item]);
 }

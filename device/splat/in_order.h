@@ -1,85 +1,106 @@
-// Finds the splats that a ray meets, nearest first.
+// Finds the splats that a ray meets, and hands them out nearest first.
 //
-// A walk through a tree meets them in roughly that order, so each is put in its place in a short
-// list, from the far end. Once the list is full, or stops enough light, its last splat bounds the
-// walk. If the ray needs more than the list held, it walks again from there. The result depends
+// A walk lists them as it meets them, and ends early once those stop enough light. If the list
+// fills, its far part is dropped, and the ray may have to walk again from there. The result depends
 // neither on the tree nor on the length of the list.
 #pragma once
 
-#include "device/bvh/walk.h"
+#include "device/bvh/crowd_walk.h"
 #include "device/data/wave.h"
-#include "device/splat/gaussian.h"
+#include "device/splat/list.h"
 
 // A walk's limits are widened by this share, since boxes and splats round their distances apart.
 #define SPLAT_DISTANCE_SLACK 1e-4f
 
-typedef struct ALIGNED(16) met_splat {
-    float t, alpha;
-    uint32_t index; // in its set
-    uint32_t tag;   // the caller's
-} met_splat;
-
-// The list is a separate array, so that this can stay in registers.
 typedef struct splat_search {
-    uint32_t count, capacity;
+    splat_list list;
+    splat_source source;
     met_splat after, before; // it takes only what lies between these
+    float nearest, farthest; // in the list
     float passing;           // the share of the light that gets past the whole list
-    float enough;            // a share that is too small to matter
+    float entering, enough;  // the share that reaches it, and one that is too small to matter
+    bool is_cut_short;
 } splat_search;
 
-DEVICE_FN bool comes_before(met_splat a, met_splat b) {
-    return a.t != b.t ? a.t < b.t : a.index != b.index ? a.index < b.index : a.tag < b.tag;
-}
-
-// After all that lie at `t` or nearer.
-DEVICE_FN met_splat splats_past(float t) {
-    met_splat mark = {t, 0.0f, NO_INDEX, NO_INDEX};
-    return mark;
+DEVICE_FN void empty_search(splat_search *search) {
+    search->list.count = 0;
+    search->nearest = FAR_AWAY;
+    search->farthest = 0.0f;
+    search->passing = search->entering;
 }
 
 // The caller blends until less than `least` gets through, of which `passing` does so far.
-DEVICE_FN splat_search splat_search_begin(uint32_t capacity, met_splat after, float t_max,
-                                          float passing, float least) {
-    splat_search search = {0, capacity, after, {t_max, 0.0f, 0, 0}, passing, 0.99f * least};
-    return search;
+DEVICE_FN void splat_search_begin(splat_search *search, met_splat after, float t_max, float passing,
+                                  float least) {
+    met_splat before = {t_max, 0.0f, 0, 0, 0};
+    search->after = after;
+    search->before = before;
+    search->entering = passing;
+    search->enough = 0.99f * least;
+    search->is_cut_short = false;
+    empty_search(search);
 }
 
-DEVICE_FN void offer_splat(splat_search *search, met_splat *list, met_splat met) {
-    if (!comes_before(search->after, met) || !comes_before(met, search->before))
-        return;
-    if (search->count == search->capacity)
-        search->passing /= 1.0f - list[--search->count].alpha;
-    uint32_t place = search->count++;
-    for (; place > 0 && comes_before(met, list[place - 1]); place--)
-        list[place] = list[place - 1];
-    list[place] = met;
+DEVICE_FN void keep_splat(splat_search *search, met_splat met) {
+    splat_list_add(&search->list, met);
+    search->nearest = minf(met.t, search->nearest);
+    search->farthest = maxf(met.t, search->farthest);
     search->passing *= 1.0f - met.alpha;
-    if (search->count < search->capacity && search->passing >= search->enough)
+}
+
+// From the later of two splats on, so that at least one stays and one goes.
+DEVICE_FN void drop_far_splats(splat_search *search) {
+    splat_list full = search->list;
+    splat_source source = search->source;
+    met_splat one = splat_list_recall(&full, &source, full.count / 2);
+    met_splat other = splat_list_recall(&full, &source, full.count * 3 / 4);
+    search->before = comes_before(one, other) ? other : one;
+    search->is_cut_short = true;
+    empty_search(search);
+    for (uint32_t i = 0; i < full.count; i++) {
+        met_splat met = splat_list_recall(&full, &source, i);
+        if (comes_before(met, search->before))
+            keep_splat(search, met);
+    }
+}
+
+DEVICE_FN void offer_splat(splat_search *search, met_splat met) {
+    if (!(met.alpha > 0.0f) || !comes_before(search->after, met) ||
+        !comes_before(met, search->before))
         return;
-    met_splat last = list[search->count - 1];
-    for (; search->count > 1 && search->passing < search->enough * (1.0f - last.alpha);
-         last = list[--search->count - 1])
-        search->passing /= 1.0f - last.alpha;
-    search->before = last;
+    keep_splat(search, met);
+    if (search->list.count == search->list.capacity)
+        drop_far_splats(search);
+    if (search->passing < search->enough && search->farthest < search->before.t) {
+        search->before = splats_past(search->farthest);
+        search->is_cut_short = true;
+    }
 }
 
 DEVICE_FN float search_limit(const splat_search *search) {
     return minf(search->before.t, FAR_AWAY) * (1.0f + SPLAT_DISTANCE_SLACK);
 }
 
-// `r` is in the set's space. With a `tag` of NO_INDEX, each splat's is its slot.
-DEVICE_FN void search_set(splat_search *search, met_splat *list, const hittable *set, ray r,
-                          uint32_t tag) {
-    walk_entry stack[BVH_STACK_SIZE];
+// In the set that the source is turned to.
+DEVICE_FN void search_set(splat_search *search) {
+    const splat_source *source = &search->source;
     float start = search->after.t * (1.0f - SPLAT_DISTANCE_SLACK);
-    bvh_walk walk = walk_begin(set->slots, set->root, ray_make(ray_at(r, start), r.direction));
-    for (; walk_to_leaf(&walk, stack, search_limit(search) - start);
-         walk_pop(&walk, stack, search_limit(search) - start)) {
-        splat_leaf leaf = load_splat(&walk.slots[walk_slot(&walk)]);
-        splat_meeting meeting = splat_meet(&leaf, r);
-        met_splat met = {meeting.t, meeting.alpha, leaf.index,
-                         tag == NO_INDEX ? walk_slot(&walk) : tag};
-        if (met.alpha > 0.0f)
-            offer_splat(search, list, met);
+    siblings stack[BVH_STACK_SIZE];
+    crowd_walk walk =
+        crowd_walk_begin(source->slots, source->sets[source->set].root,
+                         ray_make(ray_at(source->inside, start), source->inside.direction));
+    // Leaves are as many as nodes here, so a lane at one does not wait for the others to reach one.
+    while (walk.steps.link != BVH_NO_LINK) {
+        if (walk_at_node(&walk.steps))
+            crowd_walk_visit_node(&walk, stack, search_limit(search) - start);
+        if (!walk_at_node(&walk.steps) && walk.steps.link != BVH_NO_LINK) {
+            uint32_t slot = walk_slot(&walk.steps);
+            crowd_walk_next(&walk, stack);
+            offer_splat(search, meet_splat_in(source, slot));
+        }
     }
+}
+
+DEVICE_FN splat_turn search_line_up(splat_search *search) {
+    return splat_list_line_up(&search->list, search->after, search->nearest, search->farthest);
 }

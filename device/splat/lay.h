@@ -24,9 +24,9 @@ DEVICE_FN vec3 shadable_light(const figure_args *args, uint32_t path, const veil
                     : mark == MARK_GROUND ? behind
                                           : v3_all(0.0f);
     if (found->passing == 1.0f ||
-        !((*args->world.d_world)->members[found->middle.tag].gaps & GAP_CATCHER))
+        !((*args->world.d_world)->members[found->middle.set].gaps & GAP_CATCHER))
         return v3_scale(of_floor, light.passing);
-    ray_hit on_splats = {found->middle.t, found->middle.tag, 0, 0};
+    ray_hit on_splats = {found->middle.t, found->middle.set, 0, 0};
     if (!is_floor(mark) || bits_to_unit(hash_bits(args->rays[path].key)) >= light.passing)
         args->hits[path] = on_splats;
     return v3_add_scaled(light.emitted, of_floor, light.passing);

@@ -10,7 +10,7 @@
 #define LEAST_PASSING 0.002f
 
 enum {
-    SPLATS_A_WALK = 32
+    SPLATS_A_RARE_WALK = 32
 };
 
 typedef struct veil {
@@ -19,17 +19,18 @@ typedef struct veil {
     met_splat middle; // where half the light was stopped, or else the last; its tag is the member
 } veil;
 
-DEVICE_FN void search_world(splat_search *search, met_splat *list, const world_view *world,
-                            uint32_t which, const ray_query *query) {
+DEVICE_FN void search_world(splat_search *search, const world_view *world, uint32_t which,
+                            const ray_query *query) {
     const hittable_list *all = *world->d_world + which;
     walk_entry stack[BVH_STACK_SIZE];
     for (bvh_walk walk = walk_begin(all->slots, all->root, query_ray(query));
          walk_to_leaf(&walk, stack, search_limit(search));
          walk_pop(&walk, stack, search_limit(search))) {
         uint32_t member = walk.slots[walk_slot(&walk)].leaf.identity.primitives[0];
-        const hittable *set = &all->members[member];
-        if (gaps_for_ray(world, set->gaps, query) == GAP_SPLATS)
-            search_set(search, list, set, ray_to_local(set, query_ray(query)), member);
+        if (gaps_for_ray(world, all->members[member].gaps, query) != GAP_SPLATS)
+            continue;
+        turn_to_set(&search->source, member);
+        search_set(search);
     }
 }
 
@@ -50,19 +51,26 @@ DEVICE_FN splat_palette palette_of(const world_view *world, uint32_t member, vec
 }
 
 // Of the splats nearer than `t_max`.
-DEVICE_FN veil find_veil(const world_view *world, uint32_t which, const ray_query *query,
-                         float t_max) {
-    met_splat list[SPLATS_A_WALK], after = splats_past(0.0f);
+DEVICE_FN veil blend_splats(splat_list list, const world_view *world, uint32_t which,
+                            const ray_query *query, float t_max) {
+    met_splat after = splats_past(0.0f);
     veil found = {v3_all(0.0f), 1.0f, after};
     splat_palette palette = {NO_INDEX, 0, NULL, v3_all(0.0f)};
-    for (;; after = list[SPLATS_A_WALK - 1]) {
-        splat_search search =
-            splat_search_begin(SPLATS_A_WALK, after, t_max, found.passing, LEAST_PASSING);
-        search_world(&search, list, world, which, query);
-        for (uint32_t i = 0; i < search.count && found.passing > 0.0f; i++) {
-            met_splat met = list[i];
-            if (!palette.harmonics || met.tag != palette.member)
-                palette = palette_of(world, met.tag, query->direction);
+    splat_search search;
+    memset(&search, 0, sizeof search);
+    search.list = list;
+    search.source.sets = (*world->d_world)->members;
+    search.source.outside = query_ray(query);
+    search.source.set = NO_INDEX;
+    for (;;) {
+        splat_search_begin(&search, after, t_max, found.passing, LEAST_PASSING);
+        search_world(&search, world, which, query);
+        splat_turn turn = search_line_up(&search);
+        for (uint32_t i = 0; i < search.list.count && found.passing > 0.0f; i++) {
+            turn = next_splat(&search.list, &search.source, turn);
+            met_splat met = turn.met;
+            if (!palette.harmonics || met.set != palette.member)
+                palette = palette_of(world, met.set, query->direction);
             const vec3 *terms =
                 palette.harmonics + (size_t)met.index * splat_term_count(palette.degree);
             if (found.passing > 0.5f)
@@ -73,15 +81,23 @@ DEVICE_FN veil find_veil(const world_view *world, uint32_t which, const ray_quer
                                    found.passing - left);
             found.passing = left;
         }
-        if (found.passing == 0.0f || search.count < SPLATS_A_WALK)
+        if (found.passing == 0.0f || !search.is_cut_short)
             return found;
+        after = turn.met;
     }
+}
+
+DEVICE_FN veil find_veil(const world_view *world, uint32_t which, const ray_query *query,
+                         float t_max) {
+    SPLAT_LIST(list, LONGEST_SPLAT_LIST);
+    return blend_splats(list, world, which, query, t_max);
 }
 
 // For kernels that seldom need one, or whose stack has no room for its lists.
 DEVICE_COLD_FN veil find_rare_veil(const world_view *world, uint32_t which, ray_query query,
                                    float t_max) {
-    return find_veil(world, which, &query, t_max);
+    SPLAT_LIST(list, SPLATS_A_RARE_WALK);
+    return blend_splats(list, world, which, &query, t_max);
 }
 
 // A veil as light: it gives off some, and lets a share of what is behind it through.

@@ -12,8 +12,8 @@ enum {
     LIST_STACK_SIZE = 2 * BVH_STACK_SIZE + 1
 };
 
-#define LEAST_AT_NODES (WARP_LANES * 3 / 8 + 1)
-#define LINK_LEAVE_MESH (BVH_NO_LINK - 1)
+#define LEAST_AT_NODES (WARP_LANES / 3 + 1)
+#define LINK_LEAVE_MESH (LINK_PAUSED - 1)
 
 // Many models have each face twice, facing both ways, and the one that looks at the ray should win
 // however they round. So the back of a triangle competes as if it were this many floats further
@@ -27,7 +27,7 @@ typedef struct traversal {
     uint32_t mesh;       // the member that the walk is inside, or NO_INDEX
     uint32_t gaps;       // of that member, as far as they apply to this ray
     sheared_ray sheared; // in that member's space
-    uint32_t steps;      // nodes and leaves visited; costs nothing in kernels that never read it
+    uint32_t steps;      // nodes and leaves that traverse_alone() has visited
 } traversal;
 static_assert(sizeof(traversal) == 96, "nvcc would keep any padding in registers");
 
@@ -136,7 +136,7 @@ DEVICE_FN leaf_outcome visit_member(traversal *t, const world_view *world, const
         return LEAF_ENTERED_MESH;
     }
     if (gaps && !may_shade)
-        return LEAF_NEEDS_SHADING;
+        return gaps & world->open_gaps & GAP_SPLATS ? LEAF_DONE : LEAF_NEEDS_SHADING;
     if (may_shade && (gaps & GAP_SPLATS)) {
         local_hit found = splats_hit_in(world, object, query, t->best.t);
         ray_hit hit = {found.t, member, found.primitive, 0};
@@ -175,16 +175,20 @@ DEVICE_COLD_FN void visit_leaf_with_shading(traversal *t, const world_view *worl
 DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *world,
                           const ray_query *query, ray_goal goal) {
     leaf_outcome outcome = LEAF_DONE;
-    t->steps++;
-    if (t->walk.link == LINK_LEAVE_MESH) {
-        return_to_list(t, world, query);
+    // Asked for now, it arrives while the triangles are tested. After a call it is asked for again,
+    // so that it need not be saved.
+    walk_entry next = walk_peek(&t->walk, stack);
+    if (t->walk.link >= LINK_LEAVE_MESH) {
+        if (t->walk.link == LINK_LEAVE_MESH)
+            return_to_list(t, world, query);
     } else if (t->mesh != NO_INDEX) {
         outcome = visit_triangles(t, world, query, false);
     } else {
         outcome = visit_member(t, world, query, false);
+        next = walk_peek(&t->walk, stack);
     }
     if (outcome == LEAF_ENTERED_MESH) {
-        if (t->walk.depth)
+        if (t->walk.stack_bytes)
             walk_push(&t->walk, stack, LINK_LEAVE_MESH, 0);
         return;
     }
@@ -195,29 +199,38 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
         in_memory.steps = t->steps;
         in_memory.best.ray = 0;
         *t = in_memory;
+        next = walk_peek(&t->walk, stack);
     }
     if (goal == ANY_HIT && t->best.member != NO_INDEX)
-        t->walk.depth = 0;
-    walk_pop(&t->walk, stack, t->best.t);
+        t->walk.link = BVH_NO_LINK;
+    else
+        walk_pop_peeked(&t->walk, stack, next, t->best.t);
 }
 
-// Runs a warp's traversals until fewer than `least_busy` lanes have work left.
+DEVICE_FN void visit_node(traversal *t, walk_entry *stack, ray_goal goal, bool in_step) {
+    uint32_t keys[BVH_WIDTH], children = walk_test_children(&t->walk, keys);
+    walk_entry next =
+        goal == ANY_HIT ? walk_choose_last(&t->walk, stack, children, keys, t->best.t)
+                        : walk_choose_nearest(&t->walk, stack, children, keys, t->best.t, in_step);
+    if (in_step)
+        walk_take(&t->walk, stack, next, t->best.t);
+    else
+        walk_take_or_pause(&t->walk, stack, next, t->best.t);
+}
+
+// Runs a warp's traversals until fewer than `least_busy` lanes have work left. `in_step` says that
+// they began together, and may well go the same way.
 //
 // Lanes at leaves wait while others test boxes, but only while LEAST_AT_NODES of those remain:
 // waiting for the very last would idle most of the warp.
 DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world,
-                        const ray_query *query, ray_goal goal, uint32_t least_busy) {
+                        const ray_query *query, ray_goal goal, bool in_step, uint32_t least_busy) {
     do {
         if (!walk_at_node(&t->walk) && !traversal_done(t))
             visit_leaf(t, stack, world, query, goal);
         do {
-            if (walk_at_node(&t->walk)) {
-                if (goal == ANY_HIT)
-                    walk_visit_node_last_first(&t->walk, stack, t->best.t);
-                else
-                    walk_visit_node(&t->walk, stack, t->best.t);
-                t->steps++;
-            }
+            if (walk_at_node(&t->walk))
+                visit_node(t, stack, goal, in_step);
         } while (warp_count(walk_at_node(&t->walk)) >= LEAST_AT_NODES);
     } while (warp_count(!traversal_done(t)) >= least_busy);
 }
@@ -227,13 +240,11 @@ DEVICE_FN traversal traverse_alone(const world_view *world, uint32_t list, const
     walk_entry stack[LIST_STACK_SIZE];
     traversal t = traversal_idle();
     traversal_begin(&t, *world->d_world + list, query);
-    while (!traversal_done(&t)) {
-        if (walk_at_node(&t.walk)) {
+    for (; !traversal_done(&t); t.steps++) {
+        if (walk_at_node(&t.walk))
             walk_visit_node(&t.walk, stack, t.best.t);
-            t.steps++;
-        } else {
+        else
             visit_leaf(&t, stack, world, query, CLOSEST_HIT);
-        }
     }
     return t;
 }

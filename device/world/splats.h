@@ -7,24 +7,31 @@
 #include "device/world/mesh_nearest.h"
 
 enum {
-    SPLATS_A_HIT_WALK = 8 // every kernel that may call a table's hit() has stack for these
+    SPLATS_A_HIT_WALK = 16 // every kernel that may call a table's hit() has stack for these
 };
 
 // Where it has stopped that share.
 DEVICE_FN local_hit splats_stop_share(const hittable *self, ray r, float t_min, float t_max,
                                       float share) {
-    met_splat list[SPLATS_A_HIT_WALK], after = splats_past(t_min);
+    SPLAT_LIST(list, SPLATS_A_HIT_WALK);
     float passing = 1.0f, least = maxf(1.0f - share, LEAST_SPLAT_ALPHA);
-    for (;; after = list[SPLATS_A_HIT_WALK - 1]) {
-        splat_search search = splat_search_begin(SPLATS_A_HIT_WALK, after, t_max, passing, least);
-        search_set(&search, list, self, r, NO_INDEX);
-        for (uint32_t i = 0; i < search.count; i++) {
-            local_hit hit = {list[i].t, 2 * list[i].tag};
-            if ((passing *= 1.0f - list[i].alpha) <= least)
+    splat_source only = {self, r, 0, self->slots, r};
+    splat_search search;
+    search.list = list;
+    search.source = only;
+    for (met_splat after = splats_past(t_min);;) {
+        splat_search_begin(&search, after, t_max, passing, least);
+        search_set(&search);
+        splat_turn turn = search_line_up(&search);
+        for (uint32_t i = 0; i < search.list.count; i++) {
+            turn = next_splat(&search.list, &search.source, turn);
+            local_hit hit = {turn.met.t, 2 * turn.met.slot};
+            if ((passing *= 1.0f - turn.met.alpha) <= least)
                 return hit;
         }
-        if (search.count < SPLATS_A_HIT_WALK)
+        if (!search.is_cut_short)
             return local_hit_at(INFINITY);
+        after = turn.met;
     }
 }
 

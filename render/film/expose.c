@@ -11,7 +11,9 @@ enum {
     // milliseconds.
     GPU_WAVE_PATHS = 1 << 24,
     CPU_WAVE_PATHS_PER_THREAD = 1 << 15,
-    MOST_SAMPLES_A_WAVE = 64
+    MOST_SAMPLES_A_WAVE = 64,
+    // Rays go most alike when a warp has just one pixel.
+    BEST_SAMPLES_A_PASS = 32
 };
 
 static uint32_t wave_capacity(const film *f, const tracer *t, uint32_t most_paths) {
@@ -38,21 +40,30 @@ void film_start(film *f, tracer *t, const scene *s, uint32_t most_wave_paths) {
 }
 
 // How many paths fit in `seconds`. Until a wave has been timed, the guess is a slow scene.
-static uint32_t paths_within(const tracer *t, double seconds) {
+static double paths_within(const tracer *t, double seconds) {
     const device_info *info = device_describe(t->dev);
     double least = info->is_gpu ? 1 << 18 : 512.0 * info->threads;
     double guess = info->is_gpu ? 3e8 : 1e5 * info->threads;
     double rate = t->paths_per_second > 0.0 ? t->paths_per_second : guess;
-    return (uint32_t)fmin(fmax(rate * seconds, least), t->waves.capacity);
+    return fmax(rate * seconds, least);
+}
+
+static uint32_t samples_of_pass(uint32_t pixels, uint32_t wave_paths, double pass_paths) {
+    uint32_t samples = BEST_SAMPLES_A_PASS;
+    while (samples > 1 && (samples > wave_paths || (double)samples * pixels > pass_paths))
+        samples /= 2;
+    return maxu(samples, wave_paths / pixels);
 }
 
 // A pass gives every live pixel the same samples, in one wave or several.
-static wave_job next_job(film *f, const tracer *t, uint32_t sample_goal, uint32_t most_paths) {
+static wave_job next_job(film *f, const tracer *t, uint32_t sample_goal, uint32_t most_paths,
+                         double pass_paths) {
     film_progress *progress = &f->progress;
     uint32_t pixels = progress->live_pixels;
     uint32_t pause = minu(minu(sample_goal, converge_next_check(f)), f->lessons.end_sample);
     if (progress->next_pixel == 0)
-        progress->pass_samples = minu(pause - progress->samples, maxu(most_paths / pixels, 1));
+        progress->pass_samples =
+            minu(pause - progress->samples, samples_of_pass(pixels, most_paths, pass_paths));
     uint32_t most_pixels = maxu(most_paths / maxu(progress->pass_samples, 1), 1);
     wave_job job =
         film_job(f, t, progress->next_pixel, minu(pixels - progress->next_pixel, most_pixels));
@@ -97,15 +108,17 @@ static void advance_pass(film *f, const tracer *t, uint32_t pixels) {
         converge_check(f, t);
 }
 
-void film_expose(film *f, tracer *t, uint32_t sample_goal, double seconds) {
+void film_expose(film *f, tracer *t, uint32_t sample_goal, double wave_seconds,
+                 double pass_seconds) {
     if (!f->progress.live_pixels) {
         f->progress.samples = sample_goal;
         return;
     }
     double start = clock_seconds();
     lessons_catch_up(f, t);
-    uint32_t most_paths = minu(paths_within(t, seconds), lessons_most_paths(f));
-    wave_job job = next_job(f, t, sample_goal, most_paths);
+    uint32_t most_paths = (uint32_t)fmin(paths_within(t, wave_seconds),
+                                         minu(t->waves.capacity, lessons_most_paths(f)));
+    wave_job job = next_job(f, t, sample_goal, most_paths, paths_within(t, pass_seconds));
     expose_wave(f, t, &job);
     uint32_t paths = job.pixel_count * job.desc.sample_count;
     double taken = clock_seconds() - start;

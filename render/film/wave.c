@@ -1,11 +1,15 @@
 #include "render/film/wave.h"
 
+enum {
+    COUNTED_BOUNCES = MOST_QUEUED_BOUNCES + 1
+};
+
 // Every warp adds to both of a bounce's counts. Far apart, they are served by different parts of
 // the GPU's cache, and do not wait for each other.
 typedef struct queue_counts {
-    uint32_t rays, apart[255], shadows;
-    uint32_t glass_hits, glass_shadows;
-    uint32_t non_finite; // of the whole wave, kept with bounce 0
+    uint32_t rays[COUNTED_BOUNCES], apart[256 - COUNTED_BOUNCES], shadows[COUNTED_BOUNCES];
+    uint32_t glass_hits[COUNTED_BOUNCES], glass_shadows[COUNTED_BOUNCES];
+    uint32_t non_finite;
 } queue_counts;
 
 size_t wave_bytes_per_path(void) {
@@ -40,8 +44,7 @@ void wave_buffers_resize(wave_buffers *buffers, device *dev, uint32_t capacity) 
     device_resize(dev, &buffers->shadow_rays, capacity * sizeof(ray_query));
     device_resize(dev, &buffers->pending, capacity * sizeof(pending_light));
     device_resize(dev, &buffers->radiance, capacity * sizeof(vec4));
-    device_resize(dev, &buffers->counts,
-                  capacity ? (MOST_QUEUED_BOUNCES + 1) * sizeof(queue_counts) : 0);
+    device_resize(dev, &buffers->counts, capacity ? sizeof(queue_counts) : 0);
 }
 
 void wave_buffers_admit_glass(wave_buffers *buffers, device *dev) {
@@ -76,13 +79,12 @@ void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job) {
 
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
                device_buffer hits, bool coherent) {
-    cast_args args = {
-        .world = *world, .rays = rays.address, .hits = hits.address, .coherent = coherent};
-    launch_cast_rays(dev, size, &args);
+    cast_args args = {.world = *world, .rays = rays.address, .hits = hits.address};
+    (coherent ? launch_cast_camera_rays : launch_cast_rays)(dev, size, &args);
 }
 
 static device_buffer count_field(const wave_buffers *buffers, uint32_t bounce, size_t offset) {
-    return buffer_slice(buffers->counts, bounce * sizeof(queue_counts) + offset, sizeof(uint32_t));
+    return buffer_slice(buffers->counts, offset + bounce * sizeof(uint32_t), sizeof(uint32_t));
 }
 
 device_buffer wave_shadow_count(const wave_buffers *buffers, uint32_t bounce) {
@@ -128,10 +130,9 @@ static void cast_paths(const wave_buffers *buffers, device *dev, const wave_job 
                       .wave = job->desc,
                       .rays = buffers->rays[bounce & 1].address,
                       .paths = bounce ? buffers->paths[bounce & 1].address : (device_address){0},
-                      .hits = buffers->hits.address,
-                      .coherent = bounce == 0};
+                      .hits = buffers->hits.address};
     args.world.open_gaps = GAP_SPLATS;
-    launch_cast_rays(dev, alive, &args);
+    (bounce ? launch_cast_rays : launch_cast_camera_rays)(dev, alive, &args);
 }
 
 void wave_cast_first(const wave_buffers *buffers, device *dev, const wave_job *job) {
@@ -224,10 +225,10 @@ void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job,
 }
 
 wave_counts wave_read_counts(const wave_buffers *buffers, device *dev) {
-    queue_counts counts[MOST_QUEUED_BOUNCES + 1];
-    device_download(dev, counts, buffers->counts, sizeof counts);
-    wave_counts sums = {0, counts[0].non_finite};
+    queue_counts counts;
+    device_download(dev, &counts, buffers->counts, sizeof counts);
+    wave_counts sums = {0, counts.non_finite};
     for (uint32_t bounce = 0; bounce <= MOST_QUEUED_BOUNCES; bounce++)
-        sums.rays += (uint64_t)counts[bounce].rays + counts[bounce].shadows;
+        sums.rays += (uint64_t)counts.rays[bounce] + counts.shadows[bounce];
     return sums;
 }

@@ -17,7 +17,8 @@ typedef struct wave_job {
     world_view world;
     wave_desc desc;
     uint32_t pixel_count;
-    // Bounces that go through the queues, before finish_paths takes over.
+    // Bounces that go through the queues, before finish_paths takes over. The two round
+    // differently, so this must not depend on how the work is divided.
     uint32_t queued_bounces;
     bool has_glass, has_clear_glass, has_splats;
     bool has_extended; // materials, whose kernels then stand in for those of glass

@@ -140,17 +140,24 @@ static void faulty_launch(device *dev, kernel_id kernel, work_size size, const v
         real->launch(dev, kernel, size, args);
 }
 
-static void faulty_copy(device *dev, void *to, const void *from, size_t bytes) {
+static void faulty_upload(device *dev, void *to, const void *from, size_t bytes) {
     const backend *real = unless_failing(dev, 0);
     if (real)
-        real->copy(dev, to, from, bytes);
+        real->upload(dev, to, from, bytes);
+}
+
+static void faulty_download(device *dev, void *to, const void *from, size_t bytes) {
+    const backend *real = unless_failing(dev, 0);
+    if (real)
+        real->download(dev, to, from, bytes);
 }
 
 static void make_faulty(device *dev, faulty_backend *faulty) {
     *faulty = (faulty_backend){*dev->calls, dev->calls, UINT32_MAX, SIZE_MAX};
     faulty->calls.allocate = faulty_allocate;
     faulty->calls.launch = faulty_launch;
-    faulty->calls.copy = faulty_copy;
+    faulty->calls.upload = faulty_upload;
+    faulty->calls.download = faulty_download;
     dev->calls = &faulty->calls;
 }
 

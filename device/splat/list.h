@@ -1,0 +1,144 @@
+// The splats that a ray has met, as briefly as they can be noted: a GPU holds 80,000 such lists at
+// once, and they must stay in its cache. All else about a splat is worked out again when it is
+// wanted.
+#pragma once
+
+#include "device/splat/gaussian.h"
+#include "device/world/hittable.h"
+
+enum {
+    LONGEST_SPLAT_LIST = 128,
+    SPLAT_KEYS_AT_ONCE = 4
+};
+
+#define OF_ANOTHER_SET 0x80000000u
+
+typedef struct met_splat {
+    float t, alpha;
+    uint32_t index, slot; // in its set
+    uint32_t set;
+} met_splat;
+
+// One of the sets that a ray passes, and the ray as that one sees it.
+typedef struct splat_source {
+    const hittable *sets;
+    ray outside;
+    uint32_t set;
+    const bvh_slot *slots;
+    ray inside;
+} splat_source;
+
+DEVICE_FN void turn_to_set(splat_source *source, uint32_t set) {
+    if (set == source->set)
+        return;
+    source->set = set;
+    source->slots = source->sets[set].slots;
+    source->inside = ray_to_local(&source->sets[set], source->outside);
+}
+
+DEVICE_FN met_splat meet_splat_in(const splat_source *source, uint32_t slot) {
+    splat_leaf leaf = load_splat(&source->slots[slot]);
+    splat_meeting meeting = splat_meet(&leaf, source->inside);
+    met_splat met = {meeting.t, meeting.alpha, leaf.index, slot, source->set};
+    return met;
+}
+
+typedef struct ALIGNED(16) splat_keys {
+    uint32_t keys[SPLAT_KEYS_AT_ONCE];
+} splat_keys;
+
+// Its arrays are the caller's, so that the rest can stay in registers.
+typedef struct splat_list {
+    splat_keys *groups; // distances, until they are made keys
+    uint32_t *slots;
+    uint32_t *sets; // only of those that are marked OF_ANOTHER_SET than the usual
+    uint32_t capacity, count, usual_set;
+} splat_list;
+
+#define SPLAT_LIST(name, capacity)                                                                 \
+    splat_keys name##_groups[(capacity) / SPLAT_KEYS_AT_ONCE];                                     \
+    uint32_t name##_slots[capacity], name##_sets[capacity];                                        \
+    splat_list name = {name##_groups, name##_slots, name##_sets, capacity, 0, 0}
+
+DEVICE_FN void splat_list_add(splat_list *list, met_splat met) {
+    uint32_t place = list->count++;
+    if (place == 0)
+        list->usual_set = met.set;
+    list->groups[place / SPLAT_KEYS_AT_ONCE].keys[place % SPLAT_KEYS_AT_ONCE] =
+        float_to_bits(met.t);
+    list->slots[place] = met.set == list->usual_set ? met.slot : met.slot | OF_ANOTHER_SET;
+    if (met.set != list->usual_set)
+        list->sets[place] = met.set;
+}
+
+DEVICE_FN met_splat splat_list_recall(const splat_list *list, splat_source *source,
+                                      uint32_t place) {
+    uint32_t slot = list->slots[place];
+    turn_to_set(source, slot & OF_ANOTHER_SET ? list->sets[place] : list->usual_set);
+    return meet_splat_in(source, slot & ~OF_ANOTHER_SET);
+}
+
+DEVICE_FN bool comes_before(met_splat a, met_splat b) {
+    return a.t != b.t ? a.t < b.t : a.index != b.index ? a.index < b.index : a.set < b.set;
+}
+
+// After all that lie at `t` or nearer.
+DEVICE_FN met_splat splats_past(float t) {
+    met_splat mark = {t, 0.0f, NO_INDEX, 0, NO_INDEX};
+    return mark;
+}
+
+// ---- Handing them out in order. Lanes can search their lists for the next in step, and without
+// the writes that sorting takes. A key is a rough distance, with the splat's place in its low bits.
+
+typedef struct splat_turn {
+    met_splat met;
+    uint32_t key, next_key;
+} splat_turn;
+
+DEVICE_FN uint32_t least_key_from(const splat_list *list, uint32_t from) {
+    uint32_t gap = UINT32_MAX;
+    for (uint32_t group = 0; group <= list->count / SPLAT_KEYS_AT_ONCE; group++) {
+        splat_keys some = list->groups[group];
+        UNROLL
+        for (uint32_t i = 0; i < SPLAT_KEYS_AT_ONCE; i++)
+            gap = minu(some.keys[i] - from, gap);
+    }
+    return from + gap;
+}
+
+// For a list that is not full, and lies between those distances. Gives the turn before the first.
+DEVICE_FN splat_turn splat_list_line_up(splat_list *list, met_splat after, float nearest,
+                                        float farthest) {
+    float scale = 0x1p24f / maxf(farthest - nearest, 1e-30f);
+    for (uint32_t group = 0; group <= list->count / SPLAT_KEYS_AT_ONCE; group++) {
+        splat_keys some = list->groups[group];
+        UNROLL
+        for (uint32_t i = 0; i < SPLAT_KEYS_AT_ONCE; i++) {
+            uint32_t place = group * SPLAT_KEYS_AT_ONCE + i;
+            some.keys[i] = place < list->count
+                               ? (uint32_t)((bits_to_float(some.keys[i]) - nearest) * scale) *
+                                         LONGEST_SPLAT_LIST +
+                                     place
+                               : UINT32_MAX;
+        }
+        list->groups[group] = some;
+    }
+    splat_turn turn = {after, UINT32_MAX, least_key_from(list, 0)};
+    return turn;
+}
+
+// Where rough distances are equal, the splats themselves must say which is next.
+DEVICE_FN splat_turn next_splat(const splat_list *list, splat_source *source, splat_turn last) {
+    splat_turn turn = {splats_past(INFINITY), last.next_key,
+                       least_key_from(list, last.next_key + 1)};
+    bool ties = minu(turn.key ^ last.key, turn.key ^ turn.next_key) < LONGEST_SPLAT_LIST;
+    uint32_t key =
+        ties ? least_key_from(list, turn.key / LONGEST_SPLAT_LIST * LONGEST_SPLAT_LIST) : turn.key;
+    do {
+        met_splat met = splat_list_recall(list, source, key % LONGEST_SPLAT_LIST);
+        if (comes_before(last.met, met) && comes_before(met, turn.met))
+            turn.met = met;
+    } while (ties && ((key = least_key_from(list, key + 1)) ^ turn.key) < LONGEST_SPLAT_LIST);
+    return turn;
+}
