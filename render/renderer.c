@@ -15,7 +15,7 @@
 #define PASS_SECONDS 0.25 // for which a part of the picture may be ahead of the rest
 
 enum {
-    GPU_QUEUED_BOUNCES = 8,
+    GPU_QUEUED_BOUNCES = 10,
     LESSON_PATHS = 1 << 18,
     // A small picture's lessons would leave a GPU idle, and could not be shared with other views.
     GPU_TRIAL_PATHS = 1 << 22,

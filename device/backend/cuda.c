@@ -22,6 +22,7 @@ typedef struct cuda_device {
     cuda_binding binding;
     cudaStream_t stream;          // our own, or the caller's while we have joined it
     unsigned long long joined_id; // of the last that we joined
+    bool must_catch_up;           // our own stream, with that one
     cudaMemPool_t pool;           // null where the driver has none
     cudaEvent_t timer_start, timer_stop, left_stream;
     cuda_staging staging;
@@ -57,9 +58,19 @@ static bool check(cuda_device *gpu, const char *action, cudaError_t result) {
     return false;
 }
 
-static cuda_device *enter(device *dev) {
+static cuda_device *select_gpu(device *dev) {
     cuda_device *gpu = (cuda_device *)dev;
     check(gpu, "selecting the GPU", cuda_bind(&gpu->binding, gpu->index));
+    return gpu;
+}
+
+// The wait is put off until our own stream has work, which spares it a run of small calls.
+static cuda_device *enter(device *dev) {
+    cuda_device *gpu = select_gpu(dev);
+    if (gpu->must_catch_up)
+        check(gpu, "leaving the caller's stream",
+              cudaStreamWaitEvent(gpu->stream, gpu->left_stream, 0));
+    gpu->must_catch_up = false;
     return gpu;
 }
 
@@ -129,12 +140,13 @@ static void cuda_trim(device *dev, size_t kept_bytes) {
 
 // Our own stream is idle between calls, but the last stream that we joined may not be.
 static void cuda_join_stream(device *dev, void *stream) {
-    cuda_device *gpu = enter(dev);
+    cuda_device *gpu = select_gpu(dev);
     unsigned long long id = 0;
     check(gpu, "joining the caller's stream", cudaStreamGetId(stream, &id));
     if (id != gpu->joined_id)
         check(gpu, "joining the caller's stream", cudaStreamWaitEvent(stream, gpu->left_stream, 0));
     gpu->joined_id = id;
+    gpu->must_catch_up = false;
     gpu->stream = stream;
 }
 
@@ -142,8 +154,7 @@ static void cuda_leave_stream(device *dev) {
     cuda_device *gpu = enter(dev);
     check(gpu, "leaving the caller's stream", cudaEventRecord(gpu->left_stream, gpu->stream));
     gpu->stream = dev->info.stream;
-    check(gpu, "leaving the caller's stream",
-          cudaStreamWaitEvent(gpu->stream, gpu->left_stream, 0));
+    gpu->must_catch_up = true;
 }
 
 static void cuda_fill(device *dev, device_address to, uint8_t byte, size_t bytes) {

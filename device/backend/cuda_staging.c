@@ -6,7 +6,7 @@
 
 enum {
     // Pinning takes half a millisecond a megabyte.
-    HALF_BYTES = 1 << 21,
+    HALF_BYTES = 1 << 22,
     BYTES_A_TURN = 1 << 16 // of a thread
 };
 

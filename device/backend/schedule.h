@@ -10,6 +10,8 @@
 
 #ifdef __CUDACC__
 
+#include <type_traits>
+
 #define WARP_LANES 32u
 #define ALL_LANES 0xffffffffu
 
@@ -118,6 +120,26 @@ DEVICE_FN void load_constant(void *to, const void *from, uint32_t bytes) {
     }
 }
 
+// For the records of queues, which are written once and read once. The cache drops them first, and
+// keeps the scene.
+template <typename record> DEVICE_FN void load_passing(record *to, const record *from) {
+    using word = std::conditional_t<alignof(record) == 16, uint4, uint2>;
+    UNROLL
+    for (uint32_t i = 0; i < sizeof(record) / sizeof(word); i++) {
+        word loaded = __ldcs((const word *)from + i);
+        memcpy((word *)to + i, &loaded, sizeof loaded);
+    }
+}
+template <typename record> DEVICE_FN void store_passing(record *to, const record *from) {
+    using word = std::conditional_t<alignof(record) == 16, uint4, uint2>;
+    UNROLL
+    for (uint32_t i = 0; i < sizeof(record) / sizeof(word); i++) {
+        word stored;
+        memcpy(&stored, (const word *)from + i, sizeof stored);
+        __stcs((word *)to + i, stored);
+    }
+}
+
 #else
 
 #define WARP_LANES 1u
@@ -188,4 +210,12 @@ DEVICE_FN void load_constant(void *to, const void *from, uint32_t bytes) {
     memcpy(to, from, bytes);
 }
 
+#define load_passing(to, from) (*(to) = *(from))
+#define store_passing(to, from) (*(to) = *(from))
+
 #endif
+
+// A warp takes an item for each lane, and comes back when all are done.
+#define FOR_EACH_TAKEN(item, queue)                                                                \
+    for (uint32_t item, has_##item; warp_count((has_##item = work_take(queue, true, &(item))));)   \
+        if (has_##item)

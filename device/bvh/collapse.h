@@ -90,7 +90,7 @@ DEVICE_FN bvh_node encode_node(aabb bounds, uint32_t children, const aabb *boxes
     return node;
 }
 
-// A leaf gets its item's id, and its owner may fill in more.
+// A leaf gets its item's id, unless its owner wants to know where it is, and fill it.
 DEVICE_FN void encode_slots(const collapse_args *args, uint32_t slot) {
     slot_plan plan = args->plans[slot];
     binary_node node = args->nodes[plan.node];
@@ -104,7 +104,8 @@ DEVICE_FN void encode_slots(const collapse_args *args, uint32_t slot) {
         return;
     }
     leaf_identity identity = {{node.left, 0}, 0, 0};
-    args->slots[slot].leaf.identity = identity;
     if (args->item_slots)
         args->item_slots[node.right] = slot;
+    else
+        args->slots[slot].leaf.identity = identity;
 }

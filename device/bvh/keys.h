@@ -15,13 +15,27 @@
 #define KEY_PLACE_BITS 31u
 #define KEY_MISSED 0xffffffffu
 
+// The greatest key of a box that starts before `t_max`, which is finite and not negative.
+DEVICE_FN uint32_t last_key_before(float t_max) {
+    return float_to_bits(t_max) + DISTANCE_SLACK + KEY_PLACE_BITS;
+}
+
+// The same for any `t_max`: none lets a miss in.
+DEVICE_FN uint32_t last_key_within(float t_max) {
+    return last_key_before(minf(maxf(t_max, 0.0f), 0x1p127f));
+}
+
+#ifdef __CUDACC__
+// With a mask that it could see, nvcc would take two instructions for a key.
+static __constant__ uint32_t key_distance_bits = ~KEY_PLACE_BITS;
+#endif
+
 DEVICE_FN uint32_t key_of(float distance, uint32_t place) {
 #ifdef __CUDACC__
-    // Grids are one block high. With a mask that it could see, nvcc would take two instructions.
-    uint32_t key, mask = ~KEY_PLACE_BITS + gridDim.y - 1;
+    uint32_t key;
     asm("lop3.b32 %0, %1, %2, %3, 0xea;" // a & b | c
         : "=r"(key)
-        : "r"(float_to_bits(distance)), "r"(mask), "r"(place * BVH_LINK_STEP));
+        : "r"(float_to_bits(distance)), "r"(key_distance_bits), "r"(place * BVH_LINK_STEP));
     return key;
 #else
     return (float_to_bits(distance) & ~KEY_PLACE_BITS) | place * BVH_LINK_STEP;

@@ -64,23 +64,15 @@ DEVICE_FN walk_entry walk_draw(bvh_walk *walk, const walk_entry *stack) {
     return *(const walk_entry *)((const char *)stack + walk->stack_bytes);
 }
 
-// The greatest key of a box that starts before `t_max`. No limit, however odd, lets a miss in.
-DEVICE_FN uint32_t last_key_within(float t_max) {
-#ifdef __CUDACC__
-    uint32_t bits = (uint32_t)__vimin_s32_relu(__float_as_int(t_max), __float_as_int(0x1p127f));
-#else
-    uint32_t bits = float_to_bits(minf(maxf(t_max, 0.0f), 0x1p127f));
-#endif
-    return bits + DISTANCE_SLACK + KEY_PLACE_BITS;
-}
-
 DEVICE_FN uint32_t entry_link(walk_entry entry) {
     return entry.children + (entry.key & KEY_PLACE_BITS);
 }
 
-// Moves to that box if it starts before `t_max`, and else to the latest one put aside that does.
-DEVICE_FN void walk_take(bvh_walk *walk, const walk_entry *stack, walk_entry entry, float t_max) {
-    for (; entry.key > last_key_within(t_max); entry = walk_draw(walk, stack)) {
+// Moves to that box if its key is no greater than the last, and else to the latest such box that
+// was put aside.
+DEVICE_FN void walk_take(bvh_walk *walk, const walk_entry *stack, walk_entry entry,
+                         uint32_t last_key) {
+    for (; entry.key > last_key; entry = walk_draw(walk, stack)) {
         if (!walk->stack_bytes) {
             walk->link = BVH_NO_LINK;
             return;
@@ -91,8 +83,7 @@ DEVICE_FN void walk_take(bvh_walk *walk, const walk_entry *stack, walk_entry ent
 
 // The same, but it tries only one box of those put aside, since the warp would wait for more.
 DEVICE_FN void walk_take_or_pause(bvh_walk *walk, const walk_entry *stack, walk_entry entry,
-                                  float t_max) {
-    uint32_t last_key = last_key_within(t_max);
+                                  uint32_t last_key) {
     if (entry.key > last_key && walk->stack_bytes)
         entry = walk_draw(walk, stack);
     walk->link = entry.key <= last_key ? entry_link(entry)
@@ -102,13 +93,14 @@ DEVICE_FN void walk_take_or_pause(bvh_walk *walk, const walk_entry *stack, walk_
 
 // `top` is what walk_peek() gave.
 DEVICE_FN void walk_pop_peeked(bvh_walk *walk, const walk_entry *stack, walk_entry top,
-                               float t_max) {
+                               uint32_t last_key) {
     walk->stack_bytes -= minu(walk->stack_bytes, ENTRY_BYTES);
-    walk_take(walk, stack, top, t_max);
+    walk_take(walk, stack, top, last_key);
 }
 
+// Moves to the latest box that was put aside and still starts before `t_max`.
 DEVICE_FN void walk_pop(bvh_walk *walk, const walk_entry *stack, float t_max) {
-    walk_pop_peeked(walk, stack, walk_peek(walk, stack), t_max);
+    walk_pop_peeked(walk, stack, walk_peek(walk, stack), last_key_within(t_max));
 }
 
 // Finds the keys of the present node's children, and returns the link to the first.
@@ -121,8 +113,7 @@ DEVICE_FN uint32_t walk_test_children(const bvh_walk *walk, uint32_t *keys) {
 
 // Gives the nearest child, and puts the others aside. Rays in step often all meet just one.
 DEVICE_FN walk_entry walk_choose_nearest(bvh_walk *walk, walk_entry *stack, uint32_t children,
-                                         uint32_t *keys, float t_max, bool in_step) {
-    uint32_t last_key = last_key_within(t_max);
+                                         uint32_t *keys, uint32_t last_key, bool in_step) {
     sort_keys(keys);
     if (!in_step || keys[1] <= last_key) {
         UNROLL
@@ -137,8 +128,7 @@ DEVICE_FN walk_entry walk_choose_nearest(bvh_walk *walk, walk_entry *stack, uint
 // For a ray that any hit will stop. It needs no sorting, and the last children are the leaves,
 // which may stop it at once: a wall's large triangles lie near the root.
 DEVICE_FN walk_entry walk_choose_last(bvh_walk *walk, walk_entry *stack, uint32_t children,
-                                      const uint32_t *keys, float t_max) {
-    uint32_t last_key = last_key_within(t_max);
+                                      const uint32_t *keys, uint32_t last_key) {
     walk_entry last = {children, keys[0]};
     UNROLL
     for (uint32_t i = 1; i < BVH_WIDTH; i++) {
@@ -153,7 +143,9 @@ DEVICE_FN walk_entry walk_choose_last(bvh_walk *walk, walk_entry *stack, uint32_
 
 DEVICE_FN void walk_descend(bvh_walk *walk, walk_entry *stack, uint32_t children, uint32_t *keys,
                             float t_max) {
-    walk_take(walk, stack, walk_choose_nearest(walk, stack, children, keys, t_max, false), t_max);
+    uint32_t last_key = last_key_within(t_max);
+    walk_take(walk, stack, walk_choose_nearest(walk, stack, children, keys, last_key, false),
+              last_key);
 }
 
 DEVICE_FN void walk_visit_node(bvh_walk *walk, walk_entry *stack, float t_max) {

@@ -17,10 +17,12 @@ typedef struct queued_hit {
 // All at once, so that their waits for memory overlap.
 DEVICE_FN queued_hit load_hit(const shade_args *args, path_traits traits, uint32_t item) {
     queued_hit loaded;
-    load_constant(&loaded.query, &args->rays[item], sizeof loaded.query);
-    load_constant(&loaded.hit, &args->hits[item], sizeof loaded.hit);
-    loaded.path =
-        args->bounce ? args->paths[item] : path_begin(args, traits, item, loaded.query.origin);
+    load_passing(&loaded.query, &args->rays[item]);
+    load_passing(&loaded.hit, &args->hits[item]);
+    if (args->bounce)
+        load_passing(&loaded.path, &args->paths[item]);
+    else
+        loaded.path = path_begin(args, traits, item, loaded.query.origin);
     return loaded;
 }
 
@@ -41,15 +43,15 @@ DEVICE_FN void shade_hit(const shade_args *args, path_traits traits, uint32_t it
     if (result.casts_shadow) {
         uint32_t place = atomic_add(args->shadow_count, 1);
         pending_light pending = {result.pending, path.id};
-        args->shadow_rays[place] = result.shadow;
-        args->pending[place] = pending;
+        store_passing(&args->shadow_rays[place], &result.shadow);
+        store_passing(&args->pending[place], &pending);
         if (args->aims)
             args->aims[place] = result.aim;
     }
     if (result.continues) {
         uint32_t place = atomic_add(args->next_count, 1);
-        args->next_rays[place] = result.next;
-        args->next_paths[place] = path;
+        store_passing(&args->next_rays[place], &result.next);
+        store_passing(&args->next_paths[place], &path);
         if (guided)
             args->next_cells[place] = result.cell;
     }

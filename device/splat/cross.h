@@ -27,7 +27,7 @@ DEVICE_FN vec3 cross_veil(const world_view *world, veil found, const ray_query *
     return v3_mul(carried, light.emitted);
 }
 
-DEVICE_FN void cross_splats(const cross_splats_args *args, uint32_t item) {
+DEVICE_FN void cross_on_path(const cross_splats_args *args, uint32_t item) {
     ray_query query = args->rays[item];
     ray_hit hit = args->hits[item];
     path_state path = args->paths[item];
@@ -36,6 +36,12 @@ DEVICE_FN void cross_splats(const cross_splats_args *args, uint32_t item) {
     args->gained[item] = gained;
     args->hits[item] = hit;
     args->paths[item] = path;
+}
+
+DEVICE_FN void cross_splats(const cross_splats_args *args, work_queue *queue) {
+    FOR_EACH_TAKEN (item, queue) {
+        cross_on_path(args, item);
+    }
 }
 
 // A guide must learn it as light that the ray found, and not as that of the last shadow ray.

@@ -32,7 +32,7 @@ DEVICE_FN vec3 shadable_light(const figure_args *args, uint32_t path, const veil
     return v3_add_scaled(light.emitted, of_floor, light.passing);
 }
 
-DEVICE_FN void lay_splats(const lay_splats_args *args, uint32_t path) {
+DEVICE_FN void lay_over_path(const lay_splats_args *args, uint32_t path) {
     ray_query query = args->rays[path];
     ray_hit hit = args->hits[path];
     veil found = find_veil(&args->world, path_world(&args->wave, path), &query, hit.t);
@@ -49,4 +49,10 @@ DEVICE_FN void lay_splats(const lay_splats_args *args, uint32_t path) {
         args->marks[path].z = MARK_OBJECT;
     veiled_path kept = {shadable_light(args, path, &found, light, behind), 1.0f - light.passing};
     args->veiled[path] = kept;
+}
+
+DEVICE_FN void lay_splats(const lay_splats_args *args, work_queue *queue) {
+    FOR_EACH_TAKEN (path, queue) {
+        lay_over_path(args, path);
+    }
 }

@@ -49,7 +49,7 @@ DEVICE_FN bool traversal_done(const traversal *t) {
 
 DEVICE_FN void traversal_begin(traversal *t, const hittable_list *list, const ray_query *query) {
     t->walk = walk_begin(list->slots, list->root, query_ray(query));
-    ray_hit miss = {query->t_max, NO_INDEX, 0, 0};
+    ray_hit miss = {minf(maxf(query->t_max, 0.0f), FAR_AWAY), NO_INDEX, 0, 0};
     t->best = miss;
     t->mesh = NO_INDEX;
     t->steps = 0;
@@ -173,10 +173,10 @@ DEVICE_COLD_FN void visit_leaf_with_shading(traversal *t, const world_view *worl
 }
 
 DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *world,
-                          const ray_query *query, ray_goal goal) {
+                          const ray_query *query, ray_goal goal, bool in_step) {
     leaf_outcome outcome = LEAF_DONE;
-    // Asked for now, it arrives while the triangles are tested. After a call it is asked for again,
-    // so that it need not be saved.
+    // Asked for now, it arrives while the triangles are tested; rays in step have it in the cache
+    // anyway. After a call it is asked for again, so that it need not be saved.
     walk_entry next = walk_peek(&t->walk, stack);
     if (t->walk.link >= LINK_LEAVE_MESH) {
         if (t->walk.link == LINK_LEAVE_MESH)
@@ -204,18 +204,20 @@ DEVICE_FN void visit_leaf(traversal *t, walk_entry *stack, const world_view *wor
     if (goal == ANY_HIT && t->best.member != NO_INDEX)
         t->walk.link = BVH_NO_LINK;
     else
-        walk_pop_peeked(&t->walk, stack, next, t->best.t);
+        walk_pop_peeked(&t->walk, stack, in_step ? walk_peek(&t->walk, stack) : next,
+                        last_key_before(t->best.t));
 }
 
 DEVICE_FN void visit_node(traversal *t, walk_entry *stack, ray_goal goal, bool in_step) {
     uint32_t keys[BVH_WIDTH], children = walk_test_children(&t->walk, keys);
-    walk_entry next =
-        goal == ANY_HIT ? walk_choose_last(&t->walk, stack, children, keys, t->best.t)
-                        : walk_choose_nearest(&t->walk, stack, children, keys, t->best.t, in_step);
+    uint32_t last_key = last_key_before(t->best.t);
+    walk_entry next = goal == ANY_HIT
+                          ? walk_choose_last(&t->walk, stack, children, keys, last_key)
+                          : walk_choose_nearest(&t->walk, stack, children, keys, last_key, in_step);
     if (in_step)
-        walk_take(&t->walk, stack, next, t->best.t);
+        walk_take(&t->walk, stack, next, last_key);
     else
-        walk_take_or_pause(&t->walk, stack, next, t->best.t);
+        walk_take_or_pause(&t->walk, stack, next, last_key);
 }
 
 // Runs a warp's traversals until fewer than `least_busy` lanes have work left. `in_step` says that
@@ -227,7 +229,7 @@ DEVICE_FN void traverse(traversal *t, walk_entry *stack, const world_view *world
                         const ray_query *query, ray_goal goal, bool in_step, uint32_t least_busy) {
     do {
         if (!walk_at_node(&t->walk) && !traversal_done(t))
-            visit_leaf(t, stack, world, query, goal);
+            visit_leaf(t, stack, world, query, goal, in_step);
         do {
             if (walk_at_node(&t->walk))
                 visit_node(t, stack, goal, in_step);
@@ -244,7 +246,7 @@ DEVICE_FN traversal traverse_alone(const world_view *world, uint32_t list, const
         if (walk_at_node(&t.walk))
             walk_visit_node(&t.walk, stack, t.best.t);
         else
-            visit_leaf(&t, stack, world, query, CLOSEST_HIT);
+            visit_leaf(&t, stack, world, query, CLOSEST_HIT, false);
     }
     return t;
 }

@@ -56,7 +56,13 @@ DEVICE_FN float edge_side(vec3 from, vec3 to) {
 }
 
 DEVICE_FN bool sides_agree(float a, float b, float c) {
+#ifdef __CUDACC__
+    // As integers, for Hopper's three-way max: none is above 0, or none is beyond -0.
+    return (__vimax3_s32(__float_as_int(a), __float_as_int(b), __float_as_int(c)) <= 0) |
+           (__vimax3_u32(float_to_bits(a), float_to_bits(b), float_to_bits(c)) <= 0x80000000u);
+#else
     return minf(a, minf(b, c)) >= 0.0f || maxf(a, maxf(b, c)) <= 0.0f;
+#endif
 }
 
 DEVICE_FN sheared_leaf shear_leaf(const sheared_ray *r, const bvh_leaf *leaf) {

@@ -186,7 +186,7 @@ uint32_t lessons_most_paths(const film *f) {
 void lessons_guide_job(const film *f, wave_job *job) {
     job->guide = f->guide.view;
     if (job->guide.nodes.bits) // such paths live longer
-        job->queued_bounces = minu(job->queued_bounces * 3 / 2, MOST_QUEUED_BOUNCES);
+        job->queued_bounces = minu(job->queued_bounces * 5 / 4, MOST_QUEUED_BOUNCES);
     job->desc.weight = f->lessons.sample_weight;
 }
 

@@ -147,10 +147,10 @@ static device_buffer collapse(const builder *b, uint32_t root_count, const bvh_d
     device_fill(b->dev, root_links, 0xff);
     launch_plan_roots(b->dev, work_exactly(root_count), &args);
     uint32_t slot_count = plan_levels(b, &args, levels);
-    device_download(b->dev, desc->roots, root_links, b->tree_count * sizeof *desc->roots);
     device_buffer slots = device_alloc(b->dev, slot_count * sizeof(bvh_slot));
     args.slots = slots.address;
     launch_encode_slots(b->dev, work_exactly(slot_count), &args);
+    device_download(b->dev, desc->roots, root_links, b->tree_count * sizeof *desc->roots);
     scratch_free(&scratch);
     return slots;
 }

@@ -8,7 +8,7 @@ typedef struct bvh_desc {
     uint32_t tree_count;
     bool refine;              // spend several times as long on a better tree
     uint32_t *roots;          // receives each tree's link; BVH_NO_LINK for one with no items
-    device_buffer item_slots; // unless empty, receives the slot of each item's leaf
+    device_buffer item_slots; // unless empty, receives each item's slot, for the caller to fill
 } bvh_desc;
 
 // Returns the slots that the trees share.

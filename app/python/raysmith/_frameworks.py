@@ -6,6 +6,7 @@ None of them is imported here. Whoever has one of their arrays has done that.
 import sys
 from collections.abc import Callable
 from functools import cache, partial
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ Array = Any  # of NumPy, PyTorch, CuPy, JAX, or any library that speaks DLPack
 Shape = tuple[int, ...]
 
 DLPACK_CUDA, DLPACK_MANAGED = 2, 13
+SMALL_ARRAY = 4096
 DEFAULT_STREAM = 1  # as DLPack names CUDA's
 
 
@@ -84,6 +86,8 @@ class Torch(Framework):
 
     def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
         like = self.torch.empty(0, dtype=getattr(self.torch, dtype), device=self.device)
+        if prod(shape) <= SMALL_ARRAY:  # quicker, but the pattern takes memory
+            return partial(self.torch.empty_like, like.new_empty(shape))
         return partial(like.new_empty, shape)
 
     def address(self, array: Array) -> Any:
