@@ -69,10 +69,10 @@
     QUEUE(finish_paths, 4)                                                                         \
     QUEUE(finish_simple_paths, 5)                                                                  \
     QUEUE(finish_extended_paths, 3)                                                                \
-    QUEUE(cross_splats, 7)                                                                         \
+    QUEUE(cross_splats, 5)                                                                         \
     EACH(add_splat_light, 8)                                                                       \
     QUEUE(finish_paths_among_splats, 3)                                                            \
-    QUEUE(lay_splats, 7)                                                                           \
+    QUEUE(lay_splats, 5)                                                                           \
     EACH(weigh_pieces, 8)                                                                          \
     EACH(order_pieces, 8)                                                                          \
     EACH(index_bins, 8)                                                                            \

@@ -12,7 +12,8 @@
 enum {
     QUEUE_COUNTERS = 1024, // zeroed together, then used one a launch
     OLDEST_COMPUTE_CAPABILITY = 75,
-    LEAST_STAGED_UPLOAD = 24 << 20, // a smaller one would not repay pinning
+    LEAST_STAGED_UPLOAD = 4 << 20,
+    LEAST_FIRST_STAGED_UPLOAD = 24 << 20, // which must repay pinning
     MOST_COPYING_THREADS = 8
 };
 
@@ -116,7 +117,8 @@ static bool is_pageable(const void *pointer) {
 static void cuda_upload(device *dev, void *to, const void *from, size_t bytes) {
     cuda_device *gpu = enter(dev);
     uint32_t threads = minu(dev->copying_threads, MOST_COPYING_THREADS);
-    if (bytes >= LEAST_STAGED_UPLOAD && threads > 1 && is_pageable(from))
+    size_t least = gpu->staging.memory ? LEAST_STAGED_UPLOAD : LEAST_FIRST_STAGED_UPLOAD;
+    if (bytes >= least && threads > 1 && is_pageable(from))
         check(gpu, "copying",
               cuda_upload_staged(&gpu->staging, gpu->stream, to, from, bytes, threads));
     else

@@ -30,8 +30,8 @@ DEVICE_FN void crowd_walk_next(crowd_walk *walk, const siblings *stack) {
     left->places >>= 8;
 }
 
-DEVICE_FN void crowd_walk_visit_node(crowd_walk *walk, siblings *stack, float t_max) {
-    uint32_t keys[BVH_WIDTH], last_key = last_key_within(t_max);
+DEVICE_FN void crowd_walk_visit_node(crowd_walk *walk, siblings *stack, uint32_t last_key) {
+    uint32_t keys[BVH_WIDTH];
     siblings met = {walk_test_children(&walk->steps, keys), 0};
     sort_keys(keys);
     UNROLL

@@ -26,3 +26,8 @@ static_assert(sizeof(splat_shape) == 32, "shared by host and device");
 DEVICE_FN uint32_t splat_term_count(uint32_t degree) {
     return (degree + 1) * (degree + 1);
 }
+
+// On the device, each splat's terms are padded to so many vec4s, which are quicker to load.
+DEVICE_FN uint32_t splat_term_vectors(uint32_t degree) {
+    return (3 * splat_term_count(degree) + 3) / 4;
+}

@@ -31,7 +31,7 @@ typedef struct mesh_attributes {
     DEVICE_PTR(const vec4) tangents;
     DEVICE_PTR(const vec2) uvs[2];
     DEVICE_PTR(const vec4) colors;
-    DEVICE_PTR(const vec3) harmonics; // of splats, one after another
+    DEVICE_PTR(const vec4) harmonics; // of splats; see splat_term_vectors()
     uint32_t degree, unused;
 } mesh_attributes;
 static_assert(sizeof(mesh_attributes) == 64, "shared by host and device");

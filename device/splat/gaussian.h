@@ -111,22 +111,33 @@ DEVICE_FN vec3 add_term(vec3 sum, vec3 term, float weight) {
     return v3_product_plus(term, v3_all(weight), sum);
 }
 
-DEVICE_FN vec3 splat_mean_color(const vec3 *terms) {
-    return add_term(v3_all(0.5f), terms[0], FIRST_HARMONIC);
+// Loads those of a degree, which the lower ones have not.
+DEVICE_FN void load_terms(vec3 *terms, const vec4 *stored, uint32_t degree) {
+    uint32_t first = degree ? splat_term_vectors(degree - 1) : 0;
+    load_constant((char *)terms + first * sizeof(vec4), stored + first,
+                  (splat_term_vectors(degree) - first) * (uint32_t)sizeof(vec4));
+}
+
+DEVICE_FN vec3 splat_mean_color(vec3 first_term) {
+    return add_term(v3_all(0.5f), first_term, FIRST_HARMONIC);
 }
 
 // In display values, as it is seen along a unit vector. The harmonics have the order and the signs
 // that Gaussian Splatting gave them.
-DEVICE_FN vec3 splat_color(const vec3 *terms, uint32_t degree, vec3 way) {
+DEVICE_FN vec3 splat_color(const vec4 *stored, uint32_t degree, vec3 way) {
     float x = way.x, y = way.y, z = way.z;
     float xx = product(x, x), yy = product(y, y), zz = product(z, z), across = xx + yy;
-    vec3 sum = splat_mean_color(terms);
+    vec3 terms[MOST_SPLAT_TERMS];
+    load_terms(terms, stored, 0);
+    vec3 sum = splat_mean_color(terms[0]);
     if (degree >= 1) {
+        load_terms(terms, stored, 1);
         sum = add_term(sum, terms[1], -0.48860251f * y);
         sum = add_term(sum, terms[2], 0.48860251f * z);
         sum = add_term(sum, terms[3], -0.48860251f * x);
     }
     if (degree >= 2) {
+        load_terms(terms, stored, 2);
         sum = add_term(sum, terms[4], 1.09254843f * x * y);
         sum = add_term(sum, terms[5], -1.09254843f * y * z);
         sum = add_term(sum, terms[6], 0.31539157f * (2.0f * zz - across));
@@ -134,6 +145,7 @@ DEVICE_FN vec3 splat_color(const vec3 *terms, uint32_t degree, vec3 way) {
         sum = add_term(sum, terms[8], 0.54627422f * (xx - yy));
     }
     if (degree >= 3) {
+        load_terms(terms, stored, 3);
         sum = add_term(sum, terms[9], -0.59004359f * y * product_plus(3.0f, xx, -yy));
         sum = add_term(sum, terms[10], 2.89061144f * x * y * z);
         sum = add_term(sum, terms[11], -0.45704580f * y * (4.0f * zz - across));

@@ -65,8 +65,7 @@ DEVICE_FN void drop_far_splats(splat_search *search) {
 }
 
 DEVICE_FN void offer_splat(splat_search *search, met_splat met) {
-    if (!(met.alpha > 0.0f) || !comes_before(search->after, met) ||
-        !comes_before(met, search->before))
+    if (!(met.alpha > 0.0f && lies_between(search->after, met, search->before)))
         return;
     keep_splat(search, met);
     if (search->list.count == search->list.capacity)
@@ -92,7 +91,7 @@ DEVICE_FN void search_set(splat_search *search) {
     // Leaves are as many as nodes here, so a lane at one does not wait for the others to reach one.
     while (walk.steps.link != BVH_NO_LINK) {
         if (walk_at_node(&walk.steps))
-            crowd_walk_visit_node(&walk, stack, search_limit(search) - start);
+            crowd_walk_visit_node(&walk, stack, last_key_within(search_limit(search) - start));
         if (!walk_at_node(&walk.steps) && walk.steps.link != BVH_NO_LINK) {
             uint32_t slot = walk_slot(&walk.steps);
             crowd_walk_next(&walk, stack);

@@ -82,6 +82,12 @@ DEVICE_FN bool comes_before(met_splat a, met_splat b) {
     return a.t != b.t ? a.t < b.t : a.index != b.index ? a.index < b.index : a.set < b.set;
 }
 
+DEVICE_FN bool lies_between(met_splat after, met_splat met, met_splat before) {
+    if (met.t == after.t || met.t == before.t) // which is rare, and worth a branch
+        return comes_before(after, met) && comes_before(met, before);
+    return met.t > after.t && met.t < before.t;
+}
+
 // After all that lie at `t` or nearer.
 DEVICE_FN met_splat splats_past(float t) {
     met_splat mark = {t, 0.0f, NO_INDEX, 0, NO_INDEX};
@@ -128,17 +134,21 @@ DEVICE_FN splat_turn splat_list_line_up(splat_list *list, met_splat after, float
     return turn;
 }
 
+DEVICE_FN uint32_t first_key_like(uint32_t key) {
+    return key - key % LONGEST_SPLAT_LIST;
+}
+
 // Where rough distances are equal, the splats themselves must say which is next.
 DEVICE_FN splat_turn next_splat(const splat_list *list, splat_source *source, splat_turn last) {
-    splat_turn turn = {splats_past(INFINITY), last.next_key,
-                       least_key_from(list, last.next_key + 1)};
-    bool ties = minu(turn.key ^ last.key, turn.key ^ turn.next_key) < LONGEST_SPLAT_LIST;
-    uint32_t key =
-        ties ? least_key_from(list, turn.key / LONGEST_SPLAT_LIST * LONGEST_SPLAT_LIST) : turn.key;
+    uint32_t key = last.next_key, alike = first_key_like(key);
+    splat_turn turn = {splats_past(INFINITY), key, least_key_from(list, key + 1)};
+    bool ties = first_key_like(last.key) == alike || first_key_like(turn.next_key) == alike;
+    if (ties)
+        key = least_key_from(list, alike);
     do {
         met_splat met = splat_list_recall(list, source, key % LONGEST_SPLAT_LIST);
-        if (comes_before(last.met, met) && comes_before(met, turn.met))
+        if (lies_between(last.met, met, turn.met))
             turn.met = met;
-    } while (ties && ((key = least_key_from(list, key + 1)) ^ turn.key) < LONGEST_SPLAT_LIST);
+    } while (ties && first_key_like(key = least_key_from(list, key + 1)) == alike);
     return turn;
 }

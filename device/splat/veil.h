@@ -37,7 +37,7 @@ DEVICE_FN void search_world(splat_search *search, const world_view *world, uint3
 // What it takes to colour a set's splats for one ray.
 typedef struct splat_palette {
     uint32_t member, degree;
-    const vec3 *harmonics;
+    const vec4 *harmonics;
     vec3 way;
 } splat_palette;
 
@@ -71,8 +71,8 @@ DEVICE_FN veil blend_splats(splat_list list, const world_view *world, uint32_t w
             met_splat met = turn.met;
             if (!palette.harmonics || met.set != palette.member)
                 palette = palette_of(world, met.set, query->direction);
-            const vec3 *terms =
-                palette.harmonics + (size_t)met.index * splat_term_count(palette.degree);
+            const vec4 *terms =
+                palette.harmonics + (size_t)met.index * splat_term_vectors(palette.degree);
             if (found.passing > 0.5f)
                 found.middle = met;
             float left = product(found.passing, 1.0f - met.alpha);

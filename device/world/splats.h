@@ -78,8 +78,8 @@ DEVICE_FN local_surface splats_surface(const hittable *self, surface_query query
                                           v3_all(0.0f), v3_all(0.0f));
     surface.error = v3_scale(v3_abs(query.at.point), 2.0f * ROUNDING);
     if (query.attributes) {
-        size_t first = (size_t)leaf.index * splat_term_count(query.attributes->degree);
-        vec3 mean = splat_mean_color(query.attributes->harmonics + first);
+        size_t first = (size_t)leaf.index * splat_term_vectors(query.attributes->degree);
+        vec3 mean = splat_mean_color(v4_xyz(query.attributes->harmonics[first]));
         vec3 color = display_to_linear(v3_min(v3_max(mean, v3_all(0.0f)), v3_all(1.0f)));
         surface.color = v4(color.x, color.y, color.z, 1.0f);
     }

@@ -27,6 +27,25 @@ static device_address pack_indices(packer *p, const mesh *source) {
                 3 * sizeof(uint32_t) * source->triangle_count);
 }
 
+// The device pads them, as it is far quicker to.
+static device_address pack_harmonics(packer *p, const mesh *source) {
+    size_t count = source->vertex_count, tight = harmonics_byte_count(source);
+    size_t padded = splat_term_vectors(source->splats.degree) * sizeof(vec4);
+    if (!source->splats.harmonics || tight == padded)
+        return pack(p, source->splats.harmonics, count * tight);
+    device_buffer place = pack_room(p, count * padded), given = {0};
+    if (!place.bytes)
+        return place.address;
+    device_store(p->dev, &given, source->splats.harmonics, count * tight);
+    array_layout dense = dense_layout(NUMBER_FLOAT32, (uint32_t)(tight / sizeof(float)));
+    copy_rows_args args = {{place.address, dense}, {given.address, dense}};
+    args.to.layout.steps[0] = (int64_t)padded;
+    device_fill(p->dev, place, 0);
+    launch_copy_rows(p->dev, work_exactly(source->vertex_count), &args);
+    device_free(p->dev, &given);
+    return place.address;
+}
+
 static mesh_attributes pack_attributes(packer *p, const mesh *source, bool is_dynamic) {
     mesh_attributes packed = {0};
     size_t count = source->vertex_count;
@@ -35,7 +54,7 @@ static mesh_attributes pack_attributes(packer *p, const mesh *source, bool is_dy
     packed.uvs[0] = pack(p, source->uvs[0], count * sizeof(vec2));
     packed.uvs[1] = pack(p, source->uvs[1], count * sizeof(vec2));
     packed.colors = pack(p, source->colors, count * sizeof(vec4));
-    packed.harmonics = pack(p, source->splats.harmonics, count * harmonics_byte_count(source));
+    packed.harmonics = pack_harmonics(p, source);
     packed.degree = source->splats.degree;
     if (mesh_has_attributes(source) || is_dynamic)
         packed.indices = pack_indices(p, source);

@@ -9,12 +9,17 @@ typedef struct packer {
     size_t used;
 } packer;
 
+static inline device_buffer pack_room(packer *p, size_t bytes) {
+    device_buffer place = buffer_slice(p->buffer, p->used, bytes);
+    p->used += (bytes + 15) & ~(size_t)15;
+    return place;
+}
+
 static inline device_address pack(packer *p, const void *array, size_t bytes) {
     if (!array)
         return (device_address){0};
-    device_buffer place = buffer_slice(p->buffer, p->used, bytes);
+    device_buffer place = pack_room(p, bytes);
     if (p->buffer.bytes)
         device_upload(p->dev, place, array, bytes);
-    p->used += (bytes + 15) & ~(size_t)15;
     return place.address;
 }

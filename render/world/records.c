@@ -5,7 +5,7 @@
 
 enum {
     // Records go up through one buffer of this many, since fresh memory is slow to touch.
-    RECORDS_AT_ONCE = 1 << 19
+    RECORDS_AT_ONCE = 1 << 18
 };
 
 static hittable_record describe_member(const world *w, uint32_t index) {

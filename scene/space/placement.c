@@ -107,8 +107,8 @@ static bool visit_leaf(const walk *w, uint32_t index, const inheritance *own) {
                         NO_INDEX,
                         own->material,
                         own->moves ? scene_object_now(w->s, index).light : object->light,
-                        NO_INDEX,
                         own->transform,
+                        NO_INDEX,
                         own->hidden_from_camera,
                         own->catcher,
                         .moves = own->moves};

@@ -16,8 +16,8 @@ typedef struct placement {
     uint32_t index;    // a shape_kind, or an index into the scene's meshes
     uint32_t material; // inheritance resolved; NO_INDEX is material_default()
     light light;
-    uint32_t node;    // of its model's rig, that carries it; or NO_INDEX
     affine transform; // to world space; for a shape, from the [-1, 1] of shape_list.h
+    uint32_t node;    // of its model's rig, that carries it; or NO_INDEX
     bool hidden_from_camera, catcher;
     // With time, so both are false in a scene that has none.
     bool moves; // its transform or its light changes
