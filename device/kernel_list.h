@@ -58,8 +58,8 @@
     QUEUE(cast_rays, 8)                                                                            \
     QUEUE(cast_camera_rays, 8)                                                                     \
     QUEUE(cast_any, 8)                                                                             \
-    EACH(shade_hits, 5)                                                                            \
-    EACH(shade_guided_hits, 5)                                                                     \
+    QUEUE(shade_hits, 5)                                                                           \
+    QUEUE(shade_guided_hits, 5)                                                                    \
     EACH(shade_glass_hits, 4)                                                                      \
     EACH(shade_extended_hits, 3)                                                                   \
     QUEUE(cast_shadows, 8)                                                                         \

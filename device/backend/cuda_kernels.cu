@@ -3,8 +3,6 @@
 
 #include "device/backend/cuda_calls.h"
 
-constexpr uint32_t BLOCK_THREADS = 128;
-
 DEVICE_FN uint32_t warp_index(void) {
     return (blockIdx.x * blockDim.x + threadIdx.x) / WARP_LANES;
 }

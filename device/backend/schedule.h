@@ -1,19 +1,21 @@
 // How a kernel's threads work together. On the CPU a warp has one lane.
 //
-// Every lane of a warp must reach warp_count() and work_take() together, and every lane of a team
-// must reach team_sync() and team_scan() together. On the CPU a team is one thread, and
-// FOR_EACH_LANE is a loop.
+// Every lane of a warp must reach warp_count(), warp_rank(), warp_sync() and the calls that take
+// work together, and every lane of a team must reach team_sync() and team_scan() together. On the
+// CPU a team is one thread, and FOR_EACH_LANE is a loop.
 #pragma once
 
+#include "device/backend/records.h"
 #include "device/data/team.h"
 #include "device/math/vector.h"
 
 #ifdef __CUDACC__
 
-#include <type_traits>
-
 #define WARP_LANES 32u
 #define ALL_LANES 0xffffffffu
+#define BLOCK_THREADS 128u
+#define LONGEST_RUN 128u
+#define RUNS_A_WARP 8u // at least, so that all end at about the same time
 
 typedef struct work_queue {
     uint32_t *next; // shared by the whole launch
@@ -24,6 +26,24 @@ typedef struct work_queue {
 DEVICE_FN uint32_t warp_count(bool condition) {
     return (uint32_t)__popc(__ballot_sync(ALL_LANES, condition));
 }
+
+DEVICE_FN uint32_t warp_lane(void) {
+    return threadIdx.x % WARP_LANES;
+}
+
+// Of the lanes before this one, for how many it holds.
+DEVICE_FN uint32_t warp_rank(bool condition) {
+    return (uint32_t)__popc(__ballot_sync(ALL_LANES, condition) & ((1u << warp_lane()) - 1));
+}
+
+DEVICE_FN void warp_sync(void) {
+    __syncwarp();
+}
+
+// Declares an array that the lanes of a warp share.
+#define WARP_SHARED(type, name, count)                                                             \
+    __shared__ type name##_of_warps[BLOCK_THREADS / WARP_LANES][count];                            \
+    type *name = name##_of_warps[threadIdx.x / WARP_LANES]
 
 // Returns the old value. The compiler gathers a warp's additions into one.
 DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
@@ -39,7 +59,7 @@ DEVICE_FN void atomic_max(uint32_t *largest, uint32_t value) {
 // These two are for a few addresses that many threads want, and that differ from lane to lane.
 DEVICE_FN void atomic_count(uint32_t *counter) {
     uint32_t peers = __match_any_sync(__activemask(), (unsigned long long)counter);
-    if (threadIdx.x % WARP_LANES == (uint32_t)__ffs(peers) - 1)
+    if (warp_lane() == (uint32_t)__ffs(peers) - 1)
         atomicAdd(counter, (uint32_t)__popc(peers));
 }
 DEVICE_FN void atomic_raise(uint32_t *largest, uint32_t value) {
@@ -48,7 +68,7 @@ DEVICE_FN void atomic_raise(uint32_t *largest, uint32_t value) {
 #if __CUDA_ARCH__ >= 800
     uint32_t peers = __match_any_sync(__activemask(), (unsigned long long)largest);
     value = __reduce_max_sync(peers, value);
-    if (threadIdx.x % WARP_LANES != (uint32_t)__ffs(peers) - 1)
+    if (warp_lane() != (uint32_t)__ffs(peers) - 1)
         return;
 #endif
     atomicMax(largest, value);
@@ -82,7 +102,7 @@ DEVICE_FN void team_max(uint32_t *shared, uint32_t value) {
 // Replaces each lane's 0 or 1 by the sum of those before it, and returns the total.
 DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
     __shared__ uint32_t warp_totals[TEAM_LANES / WARP_LANES];
-    uint32_t lane = threadIdx.x % WARP_LANES, warp = threadIdx.x / WARP_LANES;
+    uint32_t lane = warp_lane(), warp = threadIdx.x / WARP_LANES;
     uint32_t set = __ballot_sync(ALL_LANES, threadIdx.x < count && flags[threadIdx.x]);
     if (lane == 0)
         warp_totals[warp] = __popc(set);
@@ -98,7 +118,7 @@ DEVICE_FN uint32_t team_scan(uint32_t *flags, uint32_t count) {
 
 // Gives each lane that wants one an item, in lane order. False for a lane that gets none.
 DEVICE_FN bool work_take(work_queue *queue, bool wanted, uint32_t *item) {
-    uint32_t lane = threadIdx.x % WARP_LANES, first = 0;
+    uint32_t lane = warp_lane(), first = 0;
     wanted = wanted && lane < queue->lanes;
     uint32_t takers = __ballot_sync(ALL_LANES, wanted);
     if (lane == 0 && takers)
@@ -110,39 +130,18 @@ DEVICE_FN bool work_take(work_queue *queue, bool wanted, uint32_t *item) {
     return true;
 }
 
-// Copies a record that no thread writes during the kernel, 16 bytes an instruction. Left alone, the
-// compiler loads field by field, and loads are what limit a traversal.
-DEVICE_FN void load_constant(void *to, const void *from, uint32_t bytes) {
-    UNROLL
-    for (uint32_t i = 0; i < bytes / 16; i++) {
-        uint4 loaded = __ldg((const uint4 *)from + i);
-        memcpy((char *)to + 16 * i, &loaded, 16);
-    }
-}
-
-// For the records of queues, which are written once and read once. The cache drops them first, and
-// keeps the scene.
-template <typename record> DEVICE_FN void load_passing(record *to, const record *from) {
-    using word = std::conditional_t<alignof(record) == 16, uint4, uint2>;
-    UNROLL
-    for (uint32_t i = 0; i < sizeof(record) / sizeof(word); i++) {
-        word loaded = __ldcs((const word *)from + i);
-        memcpy((word *)to + i, &loaded, sizeof loaded);
-    }
-}
-template <typename record> DEVICE_FN void store_passing(record *to, const record *from) {
-    using word = std::conditional_t<alignof(record) == 16, uint4, uint2>;
-    UNROLL
-    for (uint32_t i = 0; i < sizeof(record) / sizeof(word); i++) {
-        word stored;
-        memcpy(&stored, (const word *)from + i, sizeof stored);
-        __stcs((word *)to + i, stored);
-    }
+// Gives the warp some items in a row, and says how many. A long queue gives up to LONGEST_RUN.
+DEVICE_FN uint32_t work_take_run(work_queue *queue, uint32_t *first) {
+    uint32_t turns = queue->end / (gridDim.x * blockDim.x) / RUNS_A_WARP;
+    uint32_t run = turns ? minu(turns * WARP_LANES, LONGEST_RUN) : queue->lanes;
+    *first = __shfl_sync(ALL_LANES, warp_lane() ? 0 : atomicAdd(queue->next, run), 0);
+    return minu(run, queue->end - minu(*first, queue->end));
 }
 
 #else
 
 #define WARP_LANES 1u
+#define LONGEST_RUN 4u
 
 typedef struct work_queue {
     uint32_t next, end; // this thread's share
@@ -151,6 +150,19 @@ typedef struct work_queue {
 DEVICE_FN uint32_t warp_count(bool condition) {
     return condition;
 }
+
+DEVICE_FN uint32_t warp_lane(void) {
+    return 0;
+}
+
+DEVICE_FN uint32_t warp_rank(bool condition) {
+    (void)condition;
+    return 0;
+}
+
+DEVICE_FN void warp_sync(void) {}
+
+#define WARP_SHARED(type, name, count) type name[count]
 
 DEVICE_FN uint32_t atomic_add(uint32_t *counter, uint32_t amount) {
     return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
@@ -206,12 +218,11 @@ DEVICE_FN bool work_take(work_queue *queue, bool wanted, uint32_t *item) {
     return true;
 }
 
-DEVICE_FN void load_constant(void *to, const void *from, uint32_t bytes) {
-    memcpy(to, from, bytes);
+DEVICE_FN uint32_t work_take_run(work_queue *queue, uint32_t *first) {
+    *first = queue->next;
+    queue->next = minu(queue->next + LONGEST_RUN, queue->end);
+    return queue->next - *first;
 }
-
-#define load_passing(to, from) (*(to) = *(from))
-#define store_passing(to, from) (*(to) = *(from))
 
 #endif
 

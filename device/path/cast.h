@@ -23,7 +23,7 @@ typedef enum cast_kind {
 
 DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item, ray_hit hit) {
     if (kind < CAST_FOR_LIGHT) {
-        store_passing(&args->hits[item], &hit);
+        store_passing(&args->hits[item], &hit, sizeof hit);
     } else if (hit.member == NO_INDEX) {
         add_radiance(&args->radiance[args->pending[item].path], args->pending[item].radiance);
     } else if (kind == CAST_FOR_LIGHT_OR_GLASS && surface_at(&args->world, hit)->clear) {

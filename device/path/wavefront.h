@@ -17,10 +17,10 @@ typedef struct queued_hit {
 // All at once, so that their waits for memory overlap.
 DEVICE_FN queued_hit load_hit(const shade_args *args, path_traits traits, uint32_t item) {
     queued_hit loaded;
-    load_passing(&loaded.query, &args->rays[item]);
-    load_passing(&loaded.hit, &args->hits[item]);
+    load_passing(&loaded.query, &args->rays[item], sizeof loaded.query);
+    load_passing(&loaded.hit, &args->hits[item], sizeof loaded.hit);
     if (args->bounce)
-        load_passing(&loaded.path, &args->paths[item]);
+        load_passing(&loaded.path, &args->paths[item], sizeof loaded.path);
     else
         loaded.path = path_begin(args, traits, item, loaded.query.origin);
     return loaded;
@@ -43,15 +43,15 @@ DEVICE_FN void shade_hit(const shade_args *args, path_traits traits, uint32_t it
     if (result.casts_shadow) {
         uint32_t place = atomic_add(args->shadow_count, 1);
         pending_light pending = {result.pending, path.id};
-        store_passing(&args->shadow_rays[place], &result.shadow);
-        store_passing(&args->pending[place], &pending);
+        store_passing(&args->shadow_rays[place], &result.shadow, sizeof result.shadow);
+        store_passing(&args->pending[place], &pending, sizeof pending);
         if (args->aims)
             args->aims[place] = result.aim;
     }
     if (result.continues) {
         uint32_t place = atomic_add(args->next_count, 1);
-        store_passing(&args->next_rays[place], &result.next);
-        store_passing(&args->next_paths[place], &path);
+        store_passing(&args->next_rays[place], &result.next, sizeof result.next);
+        store_passing(&args->next_paths[place], &path, sizeof path);
         if (guided)
             args->next_cells[place] = result.cell;
     }
@@ -85,12 +85,41 @@ DEVICE_FN void shade_unless_glass(const shade_args *args, bool guided, uint32_t 
         shade_hit(args, traits, item, at);
 }
 
-DEVICE_FN void shade_hits(const shade_args *args, uint32_t item) {
-    shade_unless_glass(args, false, item);
+// Orders a run of the queue with its hits before its misses, which would idle beside them.
+DEVICE_FN void put_hits_first(const ray_hit *hits, uint32_t count, uint8_t *order) {
+    bool are_hits[LONGEST_RUN / WARP_LANES];
+    UNROLL
+    for (uint32_t turn = 0, i = warp_lane(); turn < LONGEST_RUN / WARP_LANES;
+         turn++, i += WARP_LANES)
+        are_hits[turn] = i < count && hits[i].member != NO_INDEX;
+    uint32_t front = 0;
+    warp_sync();
+    UNROLL
+    for (uint32_t turn = 0, i = warp_lane(); turn < LONGEST_RUN / WARP_LANES;
+         turn++, i += WARP_LANES) {
+        uint32_t hits_before = front + warp_rank(are_hits[turn]);
+        if (i < count)
+            order[are_hits[turn] ? hits_before : count - 1 - (i - hits_before)] = (uint8_t)i;
+        front += warp_count(are_hits[turn]);
+    }
+    warp_sync();
 }
 
-DEVICE_FN void shade_guided_hits(const shade_args *args, uint32_t item) {
-    shade_unless_glass(args, true, item);
+DEVICE_FN void shade_queue(const shade_args *args, bool guided, work_queue *queue) {
+    WARP_SHARED(uint8_t, order, LONGEST_RUN);
+    for (uint32_t first, count; (count = work_take_run(queue, &first));) {
+        put_hits_first(args->hits + first, count, order);
+        for (uint32_t i = warp_lane(); i < count; i += WARP_LANES)
+            shade_unless_glass(args, guided, first + order[i]);
+    }
+}
+
+DEVICE_FN void shade_hits(const shade_args *args, work_queue *queue) {
+    shade_queue(args, false, queue);
+}
+
+DEVICE_FN void shade_guided_hits(const shade_args *args, work_queue *queue) {
+    shade_queue(args, true, queue);
 }
 
 DEVICE_FN path_traits glass_traits(const shade_args *args, bool extended) {

@@ -30,15 +30,13 @@ DEVICE_FN void empty_search(splat_search *search) {
 }
 
 // The caller blends until less than `least` gets through, of which `passing` does so far.
-DEVICE_FN void splat_search_begin(splat_search *search, met_splat after, float t_max, float passing,
-                                  float least) {
+DEVICE_FN splat_search splat_search_begin(splat_list list, splat_source source, met_splat after,
+                                          float t_max, float passing, float least) {
     met_splat before = {t_max, 0.0f, 0, 0, 0};
-    search->after = after;
-    search->before = before;
-    search->entering = passing;
-    search->enough = 0.99f * least;
-    search->is_cut_short = false;
-    empty_search(search);
+    splat_search search = {list, source, after,   before,        0.0f,
+                           0.0f, 0.0f,   passing, 0.99f * least, false};
+    empty_search(&search);
+    return search;
 }
 
 DEVICE_FN void keep_splat(splat_search *search, met_splat met) {

@@ -1,6 +1,6 @@
-// The splats that a ray has met, as briefly as they can be noted: a GPU holds 80,000 such lists at
-// once, and they must stay in its cache. All else about a splat is worked out again when it is
-// wanted.
+// The splats that a ray has met, in eight bytes each: a GPU holds 80,000 such lists at once, and
+// they must stay in its cache. The rest is worked out again when it is wanted, and rounds as it
+// did.
 #pragma once
 
 #include "device/splat/gaussian.h"
@@ -51,7 +51,7 @@ typedef struct ALIGNED(16) splat_keys {
 typedef struct splat_list {
     splat_keys *groups; // distances, until they are made keys
     uint32_t *slots;
-    uint32_t *sets; // only of those that are marked OF_ANOTHER_SET than the usual
+    uint32_t *sets; // written only where a slot is marked as OF_ANOTHER_SET than the usual one
     uint32_t capacity, count, usual_set;
 } splat_list;
 
@@ -102,6 +102,10 @@ typedef struct splat_turn {
     uint32_t key, next_key;
 } splat_turn;
 
+DEVICE_FN uint32_t rough_key(float distance, uint32_t place) {
+    return (uint32_t)distance * LONGEST_SPLAT_LIST + place;
+}
+
 DEVICE_FN uint32_t least_key_from(const splat_list *list, uint32_t from) {
     uint32_t gap = UINT32_MAX;
     for (uint32_t group = 0; group <= list->count / SPLAT_KEYS_AT_ONCE; group++) {
@@ -123,9 +127,7 @@ DEVICE_FN splat_turn splat_list_line_up(splat_list *list, met_splat after, float
         for (uint32_t i = 0; i < SPLAT_KEYS_AT_ONCE; i++) {
             uint32_t place = group * SPLAT_KEYS_AT_ONCE + i;
             some.keys[i] = place < list->count
-                               ? (uint32_t)((bits_to_float(some.keys[i]) - nearest) * scale) *
-                                         LONGEST_SPLAT_LIST +
-                                     place
+                               ? rough_key((bits_to_float(some.keys[i]) - nearest) * scale, place)
                                : UINT32_MAX;
         }
         list->groups[group] = some;
@@ -147,7 +149,7 @@ DEVICE_FN splat_turn next_splat(const splat_list *list, splat_source *source, sp
         key = least_key_from(list, alike);
     do {
         met_splat met = splat_list_recall(list, source, key % LONGEST_SPLAT_LIST);
-        if (lies_between(last.met, met, turn.met))
+        if (!ties || lies_between(last.met, met, turn.met))
             turn.met = met;
     } while (ties && first_key_like(key = least_key_from(list, key + 1)) == alike);
     return turn;

@@ -16,7 +16,7 @@ enum {
 typedef struct veil {
     vec3 color;       // in display values, times its alpha
     float passing;    // 1 less that alpha
-    met_splat middle; // where half the light was stopped, or else the last; its tag is the member
+    met_splat middle; // where half the light was stopped, or else the last
 } veil;
 
 DEVICE_FN void search_world(splat_search *search, const world_view *world, uint32_t which,
@@ -56,14 +56,11 @@ DEVICE_FN veil blend_splats(splat_list list, const world_view *world, uint32_t w
     met_splat after = splats_past(0.0f);
     veil found = {v3_all(0.0f), 1.0f, after};
     splat_palette palette = {NO_INDEX, 0, NULL, v3_all(0.0f)};
-    splat_search search;
-    memset(&search, 0, sizeof search);
-    search.list = list;
-    search.source.sets = (*world->d_world)->members;
-    search.source.outside = query_ray(query);
-    search.source.set = NO_INDEX;
+    splat_source source = {(*world->d_world)->members, query_ray(query), NO_INDEX, NULL,
+                           query_ray(query)};
     for (;;) {
-        splat_search_begin(&search, after, t_max, found.passing, LEAST_PASSING);
+        splat_search search =
+            splat_search_begin(list, source, after, t_max, found.passing, LEAST_PASSING);
         search_world(&search, world, which, query);
         splat_turn turn = search_line_up(&search);
         for (uint32_t i = 0; i < search.list.count && found.passing > 0.0f; i++) {

@@ -16,11 +16,8 @@ DEVICE_FN local_hit splats_stop_share(const hittable *self, ray r, float t_min, 
     SPLAT_LIST(list, SPLATS_A_HIT_WALK);
     float passing = 1.0f, least = maxf(1.0f - share, LEAST_SPLAT_ALPHA);
     splat_source only = {self, r, 0, self->slots, r};
-    splat_search search;
-    search.list = list;
-    search.source = only;
     for (met_splat after = splats_past(t_min);;) {
-        splat_search_begin(&search, after, t_max, passing, least);
+        splat_search search = splat_search_begin(list, only, after, t_max, passing, least);
         search_set(&search);
         splat_turn turn = search_line_up(&search);
         for (uint32_t i = 0; i < search.list.count; i++) {

@@ -209,7 +209,8 @@ def render_generated(
     full_count: int,
     build_targets: tuple[int, int] | None = None,
 ) -> Iterator[Result]:
-    """The targets are the milliseconds that the world's build must take at most, and aims at."""
+    """The targets are the milliseconds that the world's build must take at most, and aims at. It is
+    the first in its process."""
     count = bench.scaled(full_count, full_count // 1000)
     flags = {
         "size": bench.scaled("960x540", "320x180"),
@@ -231,6 +232,10 @@ def render_generated(
         most, aim = build_targets
         what = f"{count:,} {kind}, the world's build"
         yield at_most(what, figures["build_ms"], " ms", most, f"{aim} ms")
+        later = bench.measure("builds", kind, count=count, runs=4, **flags)["build_ms"][
+            1:
+        ]
+        note(f"later builds in one process take {median(later):.0f} ms")
 
 
 def triangles(bench: Harness) -> Iterator[Result]:

@@ -36,7 +36,8 @@ def centers_of(records: Any) -> Any:
 
 def splats(bench: Harness) -> Iterator[Result]:
     """32 copies of the playbot, 8 by 4 on the ground, merged into one set of 992,000 splats. From
-    above they fill a view of 1920x1080. The build is from host memory, uploads included. Median of 5 times 16 samples."""
+    above they fill a view of 1920x1080. The build is from host memory, uploads included: the
+    median of 5, after the first in the process. Tracing is the median of 5 times 16 samples."""
     header, one = read_records(bench.data("playbot.ply"))
     low, high = np.percentile(centers_of(one), [0.5, 99.5], axis=0)
     step = high - low
@@ -63,8 +64,11 @@ def splats(bench: Harness) -> Iterator[Result]:
     if bench.options.out:
         flags["output"] = bench.options.out / "splats.png"
     figures = bench.measure("render", path, runs=bench.scaled(5, 1), **flags)
-    note(f"the BVH takes {figures['bvh_ms']:.1f} ms of the build")
-    yield at_most("A million splats, build", figures["build_ms"], " ms", 20)
+    first, *later = bench.measure("builds", path, runs=bench.scaled(6, 2), **flags)[
+        "build_ms"
+    ]
+    note(f"the first build takes {first:.1f} ms, and its BVH {figures['bvh_ms']:.1f}")
+    yield at_most("A million splats, build", median(later), " ms", 20)
     yield at_least(
         "A million splats, samples of the picture a second",
         1e3 * samples / median(figures["render_ms"]),

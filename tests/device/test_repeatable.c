@@ -80,6 +80,23 @@ static void cutting_the_work_changes_no_pixel(void **state) {
     scene_free(&s);
 }
 
+// A pass of several samples then takes many waves, each of a part of the picture.
+static void small_queues_change_no_pixel(void **state) {
+    scene s = repeated_scene(state);
+    image expected = render_scene(&s), picture = {0};
+    renderer *r = renderer_with(&s);
+    failure why = {0};
+    picture_desc desc = {.most_wave_paths = s.settings.width * 10};
+    assert_ok(renderer_begin(r, &s, &desc, &why), why);
+    assert_ok(renderer_advance(r, &(render_goal){.samples = s.settings.samples}, &why), why);
+    assert_ok(renderer_read_image(r, PIXELS_RGBA32F, NULL, &picture, &why), why);
+    assert_same_bytes(&expected, &picture);
+    image_free(&picture);
+    image_free(&expected);
+    renderer_destroy(r);
+    scene_free(&s);
+}
+
 // On the CPU this is what runs the kernels that a GPU uses for its first bounces. On a GPU the two
 // routes are compiled apart, and may round differently; a build always takes the same one.
 static void assert_queues_and_whole_paths_agree(scene s) {
@@ -240,7 +257,9 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_and_thread_counts_agree),
         cmocka_unit_test(cutting_the_work_changes_no_pixel),
+        cmocka_unit_test(small_queues_change_no_pixel),
         cmocka_unit_test_prestate(cutting_the_work_changes_no_pixel, "with splats"),
+        cmocka_unit_test_prestate(small_queues_change_no_pixel, "with splats"),
         cmocka_unit_test(queues_and_whole_paths_agree),
         cmocka_unit_test(queues_and_whole_paths_agree_on_extended_materials),
         cmocka_unit_test(an_extended_material_changes_no_other),

@@ -95,6 +95,29 @@ static void assert_device_says(device *dev, const char *part) {
     assert_ok(device_finish(dev, &why), why);
 }
 
+// A GPU stages these, once it has been lent threads or has neighbours.
+static void large_copies_arrive_whole(void **state) {
+    (void)state;
+    const size_t count = 9000001, bytes = count * sizeof(uint32_t);
+    uint32_t *sent = test_malloc(bytes), *received = test_malloc(bytes);
+    renderer *r = test_renderer();
+    device *dev = r->tracer.dev;
+    device_buffer buffer = device_alloc(dev, bytes);
+    for (uint32_t ways = 1; ways <= 3; ways++) {
+        for (uint32_t i = 0; i < count; i++)
+            sent[i] = i * ways;
+        device_lend_threads(dev, ways);
+        device_share(dev, ways);
+        device_upload(dev, buffer, sent, bytes);
+        device_download(dev, received, buffer, bytes);
+        assert_true(memcmp(sent, received, bytes) == 0);
+    }
+    device_free(dev, &buffer);
+    renderer_destroy(r);
+    test_free(sent);
+    test_free(received);
+}
+
 static void bad_calls_are_reported_and_survived(void **state) {
     (void)state;
     renderer *r = test_renderer();
@@ -296,6 +319,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(objects_are_published_through_handles_and_live_in_the_arena),
         cmocka_unit_test(every_object_is_constructed_with_its_kinds_table),
         cmocka_unit_test(the_device_keeps_no_pointer_into_the_scene),
+        cmocka_unit_test(large_copies_arrive_whole),
         cmocka_unit_test(bad_calls_are_reported_and_survived),
         cmocka_unit_test(whichever_call_fails_the_caller_hears_and_nothing_leaks),
         cmocka_unit_test(a_smaller_picture_works_after_memory_ran_out),

@@ -127,6 +127,17 @@ class Pictures(SplatCase):
             0.99,
         )
 
+    def test_those_at_one_distance_go_by_their_number_and_then_by_their_set(self):
+        scene, colors = rs.Scene(), self.random.random((2, 200, 3))
+        for of_set in colors:
+            self.add_sheets(scene, np.zeros(200), 0.01, of_set)
+        in_order = colors.transpose(1, 0, 2).reshape(-1, 3)
+        expected = 0.01 * 0.99 ** np.arange(400) @ in_order
+        found = to_display(self.seen(scene, (0, 2, 0.001), (0, 0, 0)))
+        assert_allclose(found, expected, atol=1e-4)
+        # 0.99 to the 69th is the first power under a half.
+        self.assertEqual(self.renderer.cast(scene, (0, 2, 0), (0, -1, 0)).triangle, 68)
+
     def test_backgrounds_are_blended_in_display_values_too(self):
         splats = random_splats(self.random, 100, 0)
         scene = self.scene_of(splats)

@@ -17,7 +17,7 @@ enum {
 };
 
 static const char usage[] =
-    "usage: bench_scenes render|frames|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
+    "usage: bench_scenes render|builds|frames|denoise|rays|memory SCENE [--FLAG VALUE]...\n"
     "  SCENE is a file or, with --count N: triangles, points, instances, spheres, shapes or\n"
     "  pipes.\n"
     "  Takes raysmith's scene flags, --device auto|cpu|cuda[:N], --runs N, --output FILE,\n"
@@ -124,6 +124,18 @@ static bool measure_render(renderer *r, const scene *s, const options *o, failur
     return !o->output || save_picture(r, o->output, why);
 }
 
+// The wall time of each build from nothing. The first also loads kernels, and pins memory.
+static bool measure_builds(renderer *r, const scene *s, const options *o, failure *why) {
+    printf("\"build_ms\": [");
+    for (uint32_t run = 0; run < o->runs; run++) {
+        if (!load_afresh(r, s, why))
+            return false;
+        printf("%s%.3f", run ? ", " : "", renderer_get_stats(r).build_ms);
+    }
+    printf("]");
+    return true;
+}
+
 // The wall time of bringing the world to each frame in turn.
 static bool measure_frames(renderer *r, const scene *s, const options *o, failure *why) {
     printf("\"frame_ms\": [");
@@ -202,11 +214,8 @@ static bool measure_memory(renderer *r, const scene *s, const options *o, failur
 static const struct {
     const char *name;
     bool (*measure)(renderer *r, const scene *s, const options *o, failure *why);
-} tasks[] = {{"render", measure_render},
-             {"denoise", measure_denoise},
-             {"frames", measure_frames},
-             {"rays", measure_rays},
-             {"memory", measure_memory}};
+} tasks[] = {{"render", measure_render}, {"builds", measure_builds}, {"denoise", measure_denoise},
+             {"frames", measure_frames}, {"rays", measure_rays},     {"memory", measure_memory}};
 
 static bool run(int argc, char **argv, failure *why) {
     size_t task = 0;
