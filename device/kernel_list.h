@@ -15,7 +15,7 @@
 #include "device/data/trace_args.h"
 
 // EACH kernels are called once an item. QUEUE kernels are called once a thread and take items as
-// they become free, so that one long ray does not idle the 31 beside it.
+// their lanes or warps become free, so that one long ray does not hold up the rest.
 // A TEAM kernel puts a whole block of threads on each item.
 // The number is how many blocks a multiprocessor must fit, which caps registers.
 #define KERNEL_LIST(EACH, QUEUE, TEAM)                                                             \

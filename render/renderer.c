@@ -274,6 +274,14 @@ static bool aim_again(renderer *r, failure *why) {
     return r->is_aimed || aim(r, NULL, &one_view, (camera_path){0}, why);
 }
 
+// Long passes are quicker. But one that has begun must end before a time limit can, and a picture
+// that is stopped should have some samples everywhere.
+static double pass_seconds(const film *f, const render_goal *goal) {
+    bool is_hurried =
+        goal->slice > 0.0 || goal->seconds > 0.0 || (goal->progress && !f->progress.samples);
+    return is_hurried ? 0.0 : PASS_SECONDS;
+}
+
 bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
     if (!check_begun(r, why))
         return false;
@@ -286,9 +294,8 @@ bool renderer_advance(renderer *r, const render_goal *goal, failure *why) {
     uint32_t wanted = goal->samples;
     bool ok = aim_again(r, why), goes_on = ok && f->progress.samples < wanted;
     while (goes_on) {
-        double wave_seconds = left > 0.0 ? fmin(left, step) : step;
-        film_expose(f, &r->tracer, wanted, wave_seconds,
-                    goal->slice > 0.0 ? wave_seconds : fmin(left, PASS_SECONDS));
+        film_expose(f, &r->tracer, wanted, left > 0.0 ? fmin(left, step) : step,
+                    pass_seconds(f, goal));
         double now = clock_seconds();
         left = deadline - now;
         if (left <= 0.0) // the pass under way is finished

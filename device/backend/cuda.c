@@ -65,7 +65,8 @@ static cuda_device *select_gpu(device *dev) {
     return gpu;
 }
 
-// The wait is put off until our own stream has work, which spares it a run of small calls.
+// Our own stream waits for the caller's last only once it has work, which spares a run of small
+// calls that wait.
 static cuda_device *enter(device *dev) {
     cuda_device *gpu = select_gpu(dev);
     if (gpu->must_catch_up)

@@ -23,6 +23,12 @@ DEVICE_FN void await_earlier_kernels(void) {
 #endif
 }
 
+#if __CUDA_ARCH__ >= 800
+#define TEAMS_THAT_FIT(wanted) wanted
+#else
+#define TEAMS_THAT_FIT(wanted) 1 // in sm_75's shared memory
+#endif
+
 // __grid_constant__ lets a kernel pass its arguments on by address without copying them.
 #define ENTRY(name, threads, blocks)                                                               \
     static __global__ void __launch_bounds__(threads, blocks)                                      \
@@ -47,7 +53,7 @@ DEVICE_FN void await_earlier_kernels(void) {
             name(&args, &queue);                                                                   \
     }
 #define TEAM_ENTRY(name, blocks)                                                                   \
-    ENTRY(name, TEAM_LANES, blocks) {                                                              \
+    ENTRY(name, TEAM_LANES, TEAMS_THAT_FIT(blocks)) {                                              \
         await_earlier_kernels();                                                                   \
         for (uint32_t item = blockIdx.x; item < most; item += gridDim.x, team_sync())              \
             name(&args, item);                                                                     \

@@ -23,25 +23,27 @@ typedef struct ALIGNED(8) siblings {
 
 typedef struct crowd_walk {
     bvh_walk steps;
-    siblings left;
+    siblings waiting;
     uint32_t depth;
     uint32_t party; // 0 when alone
     int32_t credit;
 } crowd_walk;
 
-DEVICE_FN crowd_walk crowd_walk_begin(const bvh_slot *slots, uint32_t root, ray r) {
+DEVICE_FN crowd_walk crowd_walk_begin(const bvh_slot *slots, uint32_t root, ray r,
+                                      bool joins_party) {
     crowd_walk walk = {walk_begin(slots, root, r), {0, 0}, 0, 0, FIRST_CREDIT};
-    walk.party = peers_at(slots + walk_slot(&walk.steps));
+    if (joins_party)
+        walk.party = peers_at(slots + walk_slot(&walk.steps));
     return walk;
 }
 
 DEVICE_FN void crowd_walk_next(crowd_walk *walk, const siblings *stack) {
-    siblings *left = &walk->left;
-    if (!left->places && walk->depth)
-        *left = stack[--walk->depth];
+    siblings *waiting = &walk->waiting;
+    if (!waiting->places && walk->depth)
+        *waiting = stack[--walk->depth];
     walk->steps.link =
-        left->places ? left->children + (left->places & KEY_PLACE_BITS) : BVH_NO_LINK;
-    left->places >>= 8;
+        waiting->places ? waiting->children + (waiting->places & KEY_PLACE_BITS) : BVH_NO_LINK;
+    waiting->places >>= 8;
 }
 
 DEVICE_FN void pool_keys(crowd_walk *walk, uint32_t *keys) {
@@ -72,9 +74,9 @@ DEVICE_FN void crowd_walk_visit_node(crowd_walk *walk, siblings *stack, uint32_t
     for (uint32_t i = BVH_WIDTH; i-- > 0;)
         if (keys[i] != KEY_MISSED)
             met.places = met.places * 256 + 128 + (keys[i] & KEY_PLACE_BITS);
-    if (met.places && walk->left.places)
-        stack[walk->depth++] = walk->left;
+    if (met.places && walk->waiting.places)
+        stack[walk->depth++] = walk->waiting;
     if (met.places)
-        walk->left = met;
+        walk->waiting = met;
     crowd_walk_next(walk, stack);
 }

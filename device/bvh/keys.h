@@ -42,7 +42,8 @@ DEVICE_FN uint32_t key_of(float distance, uint32_t place) {
 #endif
 }
 
-// The key of a child whose three slabs the ray enters at `near` and leaves at `far`. A NaN misses.
+// The key of a child whose three slabs the ray enters at `near` and leaves at `far`.
+// A NaN in `near` is beyond any limit.
 DEVICE_FN uint32_t child_key(vec3 near, vec3 far, uint32_t place) {
     const float widening = 1.0f + DISTANCE_SLACK * 0x1p-23f;
 #ifdef __CUDACC__

@@ -82,7 +82,7 @@ typedef struct bvh_level {
 typedef struct collapse_args {
     DEVICE_PTR(const bvh_cluster) root_clusters;
     DEVICE_PTR(const binary_node) nodes;
-    uint32_t item_count; // the first so many are leaves
+    uint32_t item_count; // the first so many nodes are leaves
     DEVICE_PTR(slot_plan) plans;
     DEVICE_PTR(bvh_level) level; // this one; the next follows it
     DEVICE_PTR(uint32_t) roots;  // a link for each tree

@@ -15,14 +15,14 @@ DEVICE_FN void add_radiance(vec4 *radiance, vec3 more) {
 // What a cast leaves behind.
 typedef enum cast_kind {
     CAST_FOR_HITS,
-    CAST_FOR_FIRST_HITS, // neighbouring rays go the same way, and are best kept in step
+    CAST_FOR_CAMERA, // hits too, but neighbouring rays go the same way, and are best kept in step
     CAST_FOR_ANY_HIT,
     CAST_FOR_LIGHT,
     CAST_FOR_LIGHT_OR_GLASS // the hits on clear glass, for follow_shadows
 } cast_kind;
 
 DEVICE_FN void finish_cast(const cast_args *args, cast_kind kind, uint32_t item, ray_hit hit) {
-    if (kind < CAST_FOR_LIGHT) {
+    if (kind != CAST_FOR_LIGHT && kind != CAST_FOR_LIGHT_OR_GLASS) {
         store_passing(&args->hits[item], &hit, sizeof hit);
     } else if (hit.member == NO_INDEX) {
         add_radiance(&args->radiance[args->pending[item].path], args->pending[item].radiance);
@@ -44,7 +44,7 @@ DEVICE_FN void cast_queue(const cast_args *args, work_queue *queue, cast_kind ki
     walk_entry stack[LIST_STACK_SIZE];
     traversal t = traversal_idle();
     ray_goal goal = kind == CAST_FOR_LIGHT || kind == CAST_FOR_ANY_HIT ? ANY_HIT : CLOSEST_HIT;
-    bool in_step = kind == CAST_FOR_FIRST_HITS;
+    bool in_step = kind == CAST_FOR_CAMERA;
     uint32_t item = NO_INDEX;
     for (;;) {
         bool idle = traversal_done(&t);
@@ -69,7 +69,7 @@ DEVICE_FN void cast_rays(const cast_args *args, work_queue *queue) {
 }
 
 DEVICE_FN void cast_camera_rays(const cast_args *args, work_queue *queue) {
-    cast_queue(args, queue, CAST_FOR_FIRST_HITS);
+    cast_queue(args, queue, CAST_FOR_CAMERA);
 }
 
 DEVICE_FN void cast_any(const cast_args *args, work_queue *queue) {

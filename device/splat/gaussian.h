@@ -114,8 +114,8 @@ DEVICE_FN vec3 add_term(vec3 sum, vec3 term, float weight) {
 // Loads those of a degree, which the lower ones have not.
 DEVICE_FN void load_terms(vec3 *terms, const vec4 *stored, uint32_t degree) {
     uint32_t first = degree ? splat_term_vectors(degree - 1) : 0;
-    load_constant((char *)terms + first * sizeof(vec4), stored + first,
-                  (splat_term_vectors(degree) - first) * (uint32_t)sizeof(vec4));
+    uint32_t bytes = (splat_term_vectors(degree) - first) * (uint32_t)sizeof(vec4);
+    load_constant((char *)terms + first * sizeof(vec4), stored + first, bytes);
 }
 
 DEVICE_FN vec3 splat_mean_color(vec3 first_term) {

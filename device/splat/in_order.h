@@ -83,9 +83,10 @@ DEVICE_FN void search_set(splat_search *search) {
     const splat_source *source = &search->source;
     float start = search->after.t * (1.0f - SPLAT_DISTANCE_SLACK);
     siblings stack[BVH_STACK_SIZE];
-    crowd_walk walk =
-        crowd_walk_begin(source->slots, source->sets[source->set].root,
-                         ray_make(ray_at(source->inside, start), source->inside.direction));
+    // From a later start, rounding may miss a box, and a party would then change what is found.
+    crowd_walk walk = crowd_walk_begin(
+        source->slots, source->sets[source->set].root,
+        ray_make(ray_at(source->inside, start), source->inside.direction), start == 0.0f);
     // Leaves are as many as nodes here, so a lane at one does not wait for the others to reach one.
     while (walk.steps.link != BVH_NO_LINK) {
         if (walk_at_node(&walk.steps))

@@ -1,6 +1,6 @@
-// The splats that a ray has met, in eight bytes each: a GPU holds 80,000 such lists at once, and
-// they must stay in its cache. The rest is worked out again when it is wanted, and rounds as it
-// did.
+// The splats that a ray has met, in eight bytes each if they are of one set: a GPU holds 80,000
+// such lists at once, and they must stay in its cache. The rest is worked out again when it is
+// wanted, and rounds as it did.
 #pragma once
 
 #include "device/splat/gaussian.h"
@@ -29,7 +29,7 @@ typedef struct splat_source {
 } splat_source;
 
 DEVICE_FN void turn_to_set(splat_source *source, uint32_t set) {
-    if (set == source->set)
+    if (source->slots && set == source->set)
         return;
     source->set = set;
     source->slots = source->sets[set].slots;

@@ -56,8 +56,7 @@ DEVICE_FN veil blend_splats(splat_list list, const world_view *world, uint32_t w
     met_splat after = splats_past(0.0f);
     veil found = {v3_all(0.0f), 1.0f, after};
     splat_palette palette = {NO_INDEX, 0, NULL, v3_all(0.0f)};
-    splat_source source = {(*world->d_world)->members, query_ray(query), NO_INDEX, NULL,
-                           query_ray(query)};
+    splat_source source = {(*world->d_world)->members, query_ray(query), 0, NULL, query_ray(query)};
     for (;;) {
         splat_search search =
             splat_search_begin(list, source, after, t_max, found.passing, LEAST_PASSING);

@@ -33,12 +33,12 @@ static bool time_builds(renderer *r, const scene *s, bool refine, uint32_t runs,
     return true;
 }
 
-static double time_casts(tracer *t, const ray_set *set, bool coherent, uint32_t runs) {
+static double time_casts(tracer *t, const ray_set *set, bool from_camera, uint32_t runs) {
     world_view view = world_get_view(&t->world);
     double times[MOST_BENCH_RUNS + 1];
     for (uint32_t run = 0; run <= runs; run++) {
         device_start_timer(t->dev);
-        wave_cast(t->dev, &view, set->rays, work_exactly(set->count), set->hits, coherent);
+        wave_cast(t->dev, &view, set->rays, work_exactly(set->count), set->hits, from_camera);
         times[run] = device_stop_timer_ms(t->dev);
     }
     return median_after_warm_up(times, runs);
@@ -64,12 +64,12 @@ static bool check_sample(tracer *t, const ray_set *set, const ray_hit *hits, ray
     return true;
 }
 
-static bool measure(tracer *t, const ray_set *set, bool coherent, uint32_t runs,
+static bool measure(tracer *t, const ray_set *set, bool from_camera, uint32_t runs,
                     ray_set_result *result, failure *why) {
     ray_hit *hits = calloc((size_t)set->count + 1, sizeof *hits);
     if (!hits)
         return FAIL_OUT_OF_MEMORY(why);
-    double ms = time_casts(t, set, coherent, runs), total_distance = 0.0;
+    double ms = time_casts(t, set, from_camera, runs), total_distance = 0.0;
     device_download(t->dev, hits, set->hits, set->count * sizeof *hits);
     *result = (ray_set_result){.rays = set->count,
                                .mrays_per_s = set->count ? set->count / ms / 1e3 : 0.0};

@@ -118,7 +118,8 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double wave_seconds,
     lessons_catch_up(f, t);
     uint32_t most_paths = (uint32_t)fmin(paths_within(t, wave_seconds),
                                          minu(t->waves.capacity, lessons_most_paths(f)));
-    wave_job job = next_job(f, t, sample_goal, most_paths, paths_within(t, pass_seconds));
+    wave_job job = next_job(f, t, sample_goal, most_paths,
+                            pass_seconds > 0.0 ? paths_within(t, pass_seconds) : 0.0);
     expose_wave(f, t, &job);
     uint32_t paths = job.pixel_count * job.desc.sample_count;
     double taken = clock_seconds() - start;

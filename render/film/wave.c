@@ -78,9 +78,9 @@ void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job) {
 }
 
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
-               device_buffer hits, bool coherent) {
+               device_buffer hits, bool from_camera) {
     cast_args args = {.world = *world, .rays = rays.address, .hits = hits.address};
-    (coherent ? launch_cast_camera_rays : launch_cast_rays)(dev, size, &args);
+    (from_camera ? launch_cast_camera_rays : launch_cast_rays)(dev, size, &args);
 }
 
 static device_buffer count_field(const wave_buffers *buffers, uint32_t bounce, size_t offset) {

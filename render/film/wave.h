@@ -42,9 +42,9 @@ void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);
 // Fills rays[0] with the job's first rays.
 void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job);
 
-// Finds the closest hit of each ray. `coherent` rays lie side by side and go the same way.
+// Finds the closest hit of each ray. `from_camera` rays lie side by side and go the same way.
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
-               device_buffer hits, bool coherent);
+               device_buffer hits, bool from_camera);
 
 // Leaves in `hits` what the job's started paths first meet, splats aside.
 void wave_cast_first(const wave_buffers *buffers, device *dev, const wave_job *job);

@@ -15,7 +15,7 @@ Array = Any  # of NumPy, PyTorch, CuPy, JAX, or any library that speaks DLPack
 Shape = tuple[int, ...]
 
 DLPACK_CUDA, DLPACK_MANAGED = 2, 13
-SMALL_ARRAY = 4096
+SMALL_ARRAY = 4096  # numbers
 DEFAULT_STREAM = 1  # as DLPack names CUDA's
 
 
@@ -86,7 +86,7 @@ class Torch(Framework):
 
     def maker(self, shape: Shape, dtype: str) -> Callable[[], Array]:
         like = self.torch.empty(0, dtype=getattr(self.torch, dtype), device=self.device)
-        if prod(shape) <= SMALL_ARRAY:  # quicker, but the pattern takes memory
+        if prod(shape) <= SMALL_ARRAY:  # quicker, but it keeps an array to imitate
             return partial(self.torch.empty_like, like.new_empty(shape))
         return partial(like.new_empty, shape)
 
