@@ -20,7 +20,7 @@ typedef struct lane {
 } lane;
 
 enum {
-    MOST_LANES = 4
+    MOST_LANES = 5
 };
 
 // Takes a lane. Only a lone picture is read if it was stopped short.

@@ -171,8 +171,9 @@ static bool open_lanes(render_job *job, const open_input *input, failure *why) {
         return collect(job, lane_in_turn(job, 0), true, why);
     bool ok = collect_all(job, true, why);
     job->lane_count = count;
+    // Only about half of them are tracing at any time, so none takes less than half of the GPU.
     for (uint32_t i = 0; i < count; i++)
-        renderer_share_device(lanes[i].r, count);
+        renderer_share_device(lanes[i].r, minu(count, 2));
     return ok;
 }
 
