@@ -12,6 +12,7 @@
 
 #include "device/data/array.h"
 #include "render/film/channel.h"
+#include "render/film/wave_size.h"
 #include "render/raysmith.h"
 #include "render/world/batch.h"
 #include "scene/revisions.h"
@@ -72,8 +73,9 @@ typedef struct picture_desc {
     // NULL is one view. Several learn nothing, and cannot be denoised or stopped by their noise;
     // and a query ends them. views.h sees to all that.
     const view_batch *batch;
-    bool maps_only;           // it will get no samples
-    uint32_t most_wave_paths; // 0 is as many as pay
+    bool maps_only; // it will get no samples
+    // 0 is as many as pay. A picture that may never get all its samples wants USUAL_WAVE_PATHS.
+    uint32_t most_wave_paths;
     bool wants_flow;
     // Where `view` is, up to a frame later; NULL if it stands still. Called only while beginning.
     camera (*view_later)(const void *context, double frames);

@@ -6,14 +6,12 @@
 #include "render/world/copies.h"
 
 enum {
-    // At a time. Larger films and waves gain little on small views, and the caller wants the
+    // At a time. Larger films gain little on small views, and the caller wants the
     // memory.
     GPU_FILM_PIXELS = 1 << 22,
     GPU_MAP_PIXELS = 1 << 26,
     CPU_PIXELS = 1 << 18,
-    MOST_BLURRED_VIEWS = 1 << 10, // each has hundreds of cameras
-    SHORT_JOB_PATHS = 1 << 28,
-    SHORT_JOB_WAVE_PATHS = 1 << 22
+    MOST_BLURRED_VIEWS = 1 << 10 // each has hundreds of cameras
 };
 
 // Tells the caller of the whole batch, when the renderer tells of a part.
@@ -53,11 +51,11 @@ static bool render_part(renderer *r, const scene *s, batch_progress *now, batch_
     settings.denoise &= wants_colour(desc);
     view_batch batch = {part.count, cameras_from_row(desc->batch.cameras, now->views_done),
                         part.worlds};
-    bool is_short = desc->batch.view_count * settings_path_count(&settings) < SHORT_JOB_PATHS;
+    bool is_short = desc->batch.view_count * settings_path_count(&settings) < LONG_JOB_PATHS;
     picture_desc picture = {.settings = &settings,
                             .batch = &batch,
                             .maps_only = !wants_colour(desc),
-                            .most_wave_paths = is_short ? SHORT_JOB_WAVE_PATHS : 0,
+                            .most_wave_paths = is_short ? SMALL_WAVE_PATHS : 0,
                             .wants_flow = desc->into[CHANNEL_flow].data != NULL};
     render_goal goal = {settings.samples, .progress = report_progress, .context = now};
     caller_array into[CHANNEL_COUNT];

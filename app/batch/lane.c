@@ -13,7 +13,9 @@ static bool expose(lane *l, const scene *s, failure *why) {
     sized_camera shown = open_input_camera(l->input, l->picture);
     render_settings wanted = open_input_settings(l->input, l->picture);
     render_goal goal = {wanted.samples, p->seconds, .progress = l->progress, .context = l->context};
-    picture_desc desc = {p->views.source == VIEWS_OWN ? NULL : &shown.view, .settings = &wanted,
+    picture_desc desc = {p->views.source == VIEWS_OWN ? NULL : &shown.view,
+                         .settings = &wanted,
+                         .most_wave_paths = p->seconds > 0.0 ? USUAL_WAVE_PATHS : 0,
                          .wants_flow = p->maps >> CHANNEL_flow & 1,
                          .view_later = open_input_has_camera_path(l->input) ? follow_path : NULL,
                          .context = l};

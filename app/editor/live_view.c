@@ -6,7 +6,6 @@
 #define MOVING_FRAME_SECONDS (1.0 / 25) // a view that moves is made small enough to take this long
 #define SETTLE_SECONDS 0.2              // a view that has stood this long is no longer moving
 #define SLICE_SECONDS 0.008             // between looks for a new request
-#define MOST_SLICE_PATHS (1u << 24)     // so queues need hold no more
 #define REFRESH_SECONDS 0.05            // between pictures of a view that is being refined
 #define SLOW_DENOISE_SECONDS (REFRESH_SECONDS / 4)
 #define SIZE_SLACK 1.15
@@ -60,7 +59,7 @@ static bool start_film(live_view *v, const scene *s, uint32_t divisor, failure *
     v->picture_is_stale = v->outline_is_stale = true;
     return renderer_begin(v->renderer, s,
                           &(picture_desc){&v->request.camera, &settings, .mode = v->request.mode,
-                                          .most_wave_paths = MOST_SLICE_PATHS},
+                                          .most_wave_paths = USUAL_WAVE_PATHS},
                           why);
 }
 

@@ -25,13 +25,14 @@ static bool render_view(renderer *r, const raysmith_scene *given, const raysmith
                         .context = desc->context};
     caller_array into[CHANNEL_COUNT] = {
         [CHANNEL_linear].data = desc->linear, [CHANNEL_display].data = desc->display};
-    bool ok =
-        check_desc(desc, why) && (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
-        renderer_begin(r, s,
-                       &(picture_desc){desc->camera ? &view : NULL, &settings, .wants_flow = true},
-                       why) &&
-        renderer_set_categories(r, s, &given->categories, why) && renderer_advance(r, &goal, why) &&
-        renderer_read(r, into, NULL, why);
+    picture_desc picture = {desc->camera ? &view : NULL, &settings,
+                            .most_wave_paths = desc->seconds > 0.0 ? USUAL_WAVE_PATHS : 0,
+                            .wants_flow = true};
+    bool ok = check_desc(desc, why) &&
+              (!desc->camera || camera_from_public(desc->camera, &view, why)) &&
+              renderer_begin(r, s, &picture, why) &&
+              renderer_set_categories(r, s, &given->categories, why) &&
+              renderer_advance(r, &goal, why) && renderer_read(r, into, NULL, why);
     *cancelled = ok && renderer_get_stats(r).stopped_short;
     return ok;
 }

@@ -3,15 +3,11 @@
 #include "render/film/converge.h"
 #include "render/film/figure.h"
 #include "render/film/lessons.h"
+#include "render/film/wave_size.h"
 #include "scene/space/view.h"
 #include "scene/util/clock.h"
 
 enum {
-    // A wave's last paths leave most of a GPU idle, so waves are large; but each lasts only
-    // milliseconds.
-    GPU_WAVE_PATHS = 1 << 24,
-    // From here on, waves are twice that. They save a sixteenth of the time, and take gigabytes.
-    LONG_RENDER_PATHS = 1 << 28,
     CPU_WAVE_PATHS_PER_THREAD = 1 << 15,
     MOST_SAMPLES_A_WAVE = 64,
     // Rays go most alike when a warp has just one pixel.
@@ -20,10 +16,8 @@ enum {
 
 static uint32_t wave_capacity(const film *f, const tracer *t, uint32_t most_paths) {
     const device_info *info = device_describe(t->dev);
-    // A time limit alone asks for the most samples, however short it is.
-    bool is_long =
-        settings_path_count(&f->settings) >= LONG_RENDER_PATHS && f->settings.samples < MAX_SAMPLES;
-    size_t gpu_paths = (size_t)GPU_WAVE_PATHS << is_long;
+    size_t gpu_paths =
+        settings_path_count(&f->settings) < LONG_JOB_PATHS ? USUAL_WAVE_PATHS : LARGE_WAVE_PATHS;
     size_t most = info->is_gpu ? gpu_paths : (size_t)CPU_WAVE_PATHS_PER_THREAD * info->threads;
     most = most_paths && most_paths < most ? most_paths : most;
     most = wave_paths_that_fit(t->dev, most, wave_bytes_per_path(), 8);
