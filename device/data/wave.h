@@ -64,7 +64,7 @@ typedef struct wave_instants {
 typedef enum world_class {
     WORLD_ANY,
     WORLD_BASIC, // has only basic materials, and so no splats
-    WORLD_BARE   // has no lights to aim at either, no catchers, and no glass that may touch
+    WORLD_BARE // has no lights to aim at either, no guide or catchers, and no glass that may touch
 } world_class;
 
 // Paths that are traced together: a run of samples for each of a run of pixels. Path i is sample

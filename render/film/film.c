@@ -6,13 +6,6 @@ double film_mean_samples(const film *f) {
            progress->pass_samples * (progress->next_pixel / fmax(progress->live_pixels, 1.0));
 }
 
-static world_class class_of(const world *w, const world_view *view) {
-    if (!view->library.all_basic)
-        return WORLD_ANY;
-    return w->lights.list.count || w->census.catchers || view->glass_may_touch ? WORLD_BASIC
-                                                                               : WORLD_BARE;
-}
-
 wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t pixel_count) {
     wave_desc desc = {.width = f->settings.width,
                       .height = f->settings.height,
@@ -27,12 +20,11 @@ wave_job film_job(const film *f, const tracer *t, uint32_t first_pixel, uint32_t
                       .is_plain = f->settings.integrator == INTEGRATOR_PLAIN,
                       .aims_shadows = t->world.lights.list.count > 0,
                       .ends_blind = world_is_dark_to_scattered_rays(&t->world)};
-    world_view view = world_get_view(&t->world);
-    return (wave_job){view,
+    return (wave_job){world_get_view(&t->world),
                       desc,
                       pixel_count,
                       .queued_bounces = t->queued_bounces,
-                      .world_class = class_of(&t->world, &view),
+                      .has_catchers = t->world.census.catchers > 0,
                       .has_splats = t->world.census.splats,
                       .has_glass = world_has_glass(&t->world),
                       .has_clear_glass = t->world.census.clear > 0,

@@ -167,22 +167,24 @@ static void cast_shadows_through_glass(const wave_buffers *buffers, device *dev,
         dev, work_counted(path_count(job), glass_count), shade);
 }
 
-// A guide aims shadow rays even in a bare world.
-static bool takes_bare_kernels(const wave_job *job) {
-    return job->world_class == WORLD_BARE && !job->guide.nodes.bits;
+world_class wave_class(const wave_job *job) {
+    if (!job->world.library.all_basic)
+        return WORLD_ANY;
+    bool aims = job->desc.aims_shadows || job->guide.nodes.bits;
+    return aims || job->has_catchers || job->world.glass_may_touch ? WORLD_BASIC : WORLD_BARE;
 }
 
 static kernel_id shading_kernel(const wave_job *job, uint32_t bounce) {
-    bool is_basic = job->world_class != WORLD_ANY;
-    if (takes_bare_kernels(job))
+    world_class world = wave_class(job);
+    if (world == WORLD_BARE)
         return bounce ? KERNEL_shade_bare_hits : KERNEL_open_bare_paths;
     if (job->guide.nodes.bits)
-        return is_basic ? KERNEL_shade_guided_basic_hits : KERNEL_shade_guided_hits;
-    return is_basic ? KERNEL_shade_basic_hits : KERNEL_shade_hits;
+        return world == WORLD_BASIC ? KERNEL_shade_guided_basic_hits : KERNEL_shade_guided_hits;
+    return world == WORLD_BASIC ? KERNEL_shade_basic_hits : KERNEL_shade_hits;
 }
 
 static kernel_id finishing_kernel(const wave_job *job) {
-    if (takes_bare_kernels(job))
+    if (wave_class(job) == WORLD_BARE)
         return KERNEL_finish_bare_paths;
     if (job->has_splats)
         return KERNEL_finish_paths_among_splats;
@@ -202,7 +204,7 @@ static void shade_paths(const wave_buffers *buffers, device *dev, const wave_job
     if (crosses)
         launch_cross_splats(dev, alive, &splats);
     device_launch(dev, shading_kernel(job, shade->bounce), alive, shade);
-    if (job->has_glass && !takes_bare_kernels(job))
+    if (job->has_glass && wave_class(job) != WORLD_BARE)
         (job->has_extended ? launch_shade_extended_hits : launch_shade_glass_hits)(
             dev, (work_size){path_count(job), shade->glass_count}, shade);
     if (crosses)
@@ -212,7 +214,7 @@ static void shade_paths(const wave_buffers *buffers, device *dev, const wave_job
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     uint32_t most = path_count(job);
     work_size alive = work_exactly(most);
-    bool opens = takes_bare_kernels(job) && job->queued_bounces; // see open_bare_paths
+    bool opens = wave_class(job) == WORLD_BARE && job->queued_bounces; // see open_bare_paths
     device_fill(dev, buffers->counts, 0);
     if (!opens && !job->is_started)
         wave_start(buffers, dev, job);

@@ -18,11 +18,10 @@ typedef struct wave_job {
     wave_desc desc;
     uint32_t pixel_count;
     // Bounces that go through the queues, before finish_paths takes over. Kernels round
-    // differently, so neither this nor the class may depend on how the work is divided.
+    // differently, so this must not depend on how the work is divided.
     uint32_t queued_bounces;
-    world_class world_class;
     bool is_started; // its first rays are in rays[0] already
-    bool has_glass, has_clear_glass, has_splats;
+    bool has_glass, has_clear_glass, has_splats, has_catchers;
     bool has_extended; // materials, whose kernels then stand in for those of glass
     guide_view guide;  // zeroed for none
 } wave_job;
@@ -40,6 +39,9 @@ void wave_buffers_admit_glass(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_catchers(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_splats(wave_buffers *buffers, device *dev);
 void wave_buffers_admit_guide(wave_buffers *buffers, device *dev);
+
+// It chooses the kernels that shade the job's paths.
+world_class wave_class(const wave_job *job);
 
 // Fills rays[0] with the job's first rays.
 void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job);

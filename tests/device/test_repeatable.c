@@ -192,18 +192,22 @@ static void an_extended_material_changes_no_other(void **state) {
     scene_free(&s);
 }
 
+static world_class class_of_waves(const renderer *r) {
+    wave_job job = film_job(&r->film, &r->tracer, 0, 1);
+    return wave_class(&job);
+}
+
 static void a_class_of_world_agrees_with_the_general_kernels(void **state) {
     scene s = repeated_scene(state);
     renderer *r = renderer_with(&s);
     r->tracer.queued_bounces = 4;
     image picture = render_loaded(r, &s);
-    assert_int_equal(film_job(&r->film, &r->tracer, 0, 1).world_class,
-                     *state ? WORLD_BARE : WORLD_BASIC);
+    assert_int_equal(class_of_waves(r), *state ? WORLD_BARE : WORLD_BASIC);
 
     r->tracer.world.census.detailed = 1;
     r->tracer.world.census.solid_spheres = 0;
     image expected = render_loaded(r, &s);
-    assert_int_equal(film_job(&r->film, &r->tracer, 0, 1).world_class, WORLD_ANY);
+    assert_int_equal(class_of_waves(r), WORLD_ANY);
     assert_same_but_for_rounding(&expected, &picture);
     image_free(&picture);
     image_free(&expected);
