@@ -143,7 +143,8 @@ static void cuda_upload_rows(device *dev, void *to, const row_source *from, size
     }
     void *rows = malloc(bytes);
     if (!rows) {
-        device_fail(dev, "the host is out of memory");
+        if (!device_failed(dev))
+            (void)FAIL_OUT_OF_MEMORY(&dev->first_failure);
         return;
     }
     from->write(from->context, 0, count, rows);
