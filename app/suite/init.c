@@ -71,7 +71,7 @@ static bool write_suite(json_writer *w, const char *path, char *const *inputs) {
         ok = write_case(w, path, *inputs, &names);
     key_set_free(&names.taken);
     key_set_free(&names.stems);
-    free(names.next_numbers.items);
+    ARRAY_FREE(names.next_numbers);
     write_close(w, ']', outer);
     write_close(w, '}', top);
     write_text(w, "\n");

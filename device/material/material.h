@@ -104,13 +104,14 @@ DEVICE_FN float add_reflector(bsdf *b, ggx_albedo albedo, thin_film film, float 
 // Returns the share of the light that reaches the base.
 DEVICE_FN float add_clearcoat(bsdf *b, const material_library *library, const material *m,
                               const hit_record *hit) {
-    float weight =
-        textured_fraction(library, detail_map(library, m, TEXTURE_CLEARCOAT), hit, m->clearcoat);
-    if (library->all_basic || weight == 0.0f)
+    if (library->all_basic)
         return 1.0f;
-    b->coat_alpha = ggx_alpha(textured_fraction(
-        library, detail_map(library, m, TEXTURE_CLEARCOAT_ROUGHNESS), hit, m->clearcoat_roughness));
-    vec3 normal = normal_mapped(library, detail_map(library, m, TEXTURE_CLEARCOAT_NORMAL), hit);
+    float weight = textured_fraction(library, m->textures[TEXTURE_CLEARCOAT], hit, m->clearcoat);
+    if (weight == 0.0f)
+        return 1.0f;
+    b->coat_alpha = ggx_alpha(textured_fraction(library, m->textures[TEXTURE_CLEARCOAT_ROUGHNESS],
+                                                hit, m->clearcoat_roughness));
+    vec3 normal = normal_mapped(library, m->textures[TEXTURE_CLEARCOAT_NORMAL], hit);
     b->coat_normal = normal_kept_in_view(normal, hit->normal, b->outgoing);
     float cosine = view_cosine(b->coat_normal, b->outgoing);
     ggx_albedo albedo = ggx_albedo_lookup(library->albedo_table, cosine, b->coat_alpha);
