@@ -7,7 +7,7 @@
 #include "render/renderer_state.h"
 #include "render/world/cameras.h"
 #include "render/world/centre.h"
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/util/clock.h"
 #include "scene/util/parallel.h"
 

@@ -3,7 +3,7 @@
 #include "app/batch/categories.h"
 #include "app/batch/chance.h"
 #include "app/console/report.h"
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/open/in_use.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "app/cli/commands.h"
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
 

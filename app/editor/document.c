@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "app/editor/stage.h"
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
 

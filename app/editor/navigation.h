@@ -1,7 +1,7 @@
 // The camera as the mouse sees it: between pixels and the world, and the ways to move about.
 #pragma once
 
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/space/view.h"
 
 // A camera and the size of its picture. Pixels count from the top left.

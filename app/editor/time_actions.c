@@ -1,6 +1,7 @@
 #include "app/editor/time_actions.h"
 
 #include "app/editor/camera_actions.h"
+#include "scene/animate/timeline.h"
 #include "scene/file/schema.h"
 #include "scene/util/clock.h"
 

@@ -1,5 +1,5 @@
 // A scene file's "camera" and "cameras".
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/reader.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"

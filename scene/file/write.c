@@ -1,4 +1,4 @@
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/file/settings_json.h"
 #include "scene/file/writer.h"

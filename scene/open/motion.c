@@ -1,6 +1,6 @@
 #include "scene/open/motion.h"
 
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 
 bool overrides_apply_to_clips(const scene_overrides *overrides, scene *s, draft *d, failure *why) {
     const bool *given = overrides->settings.given;

@@ -1,6 +1,6 @@
 #include "scene/open/open.h"
 
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/formats/import.h"
 #include "scene/formats/read.h"

@@ -3,7 +3,7 @@
 
 #include "app/batch/whole.h"
 #include "app/suite/suite.h"
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/formats/import.h"

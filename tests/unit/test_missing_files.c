@@ -1,7 +1,7 @@
 // Opening a scene whose files are missing, saving it, and finding them again.
 #include <unistd.h>
 
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/images/write.h"
 #include "scene/open/missing.h"
 #include "scene/open/open.h"

@@ -1,6 +1,6 @@
 // The first animation is the scene's timeline: its keys, and each clip as its object plays it. Then
 // come the models' clips as they are.
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/revisions.h"
 #include "scene/share/glb/curve.h"
 #include "scene/share/glb/parts.h"

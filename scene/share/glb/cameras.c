@@ -1,5 +1,5 @@
 // Every camera stands in the world's space, whatever it follows.
-#include "scene/animate/timeline.h"
+#include "scene/animate/cameras.h"
 #include "scene/file/schema.h"
 #include "scene/share/glb/parts.h"
 #include "scene/space/distortion.h"
