@@ -156,6 +156,13 @@ class Motion(ExportTest):
             with self.subTest(camera):
                 self.assert_alike("scene.json", "--at", "0.77", "--camera", camera)
 
+    def test_a_camera_that_rides_on_a_split_model(self):
+        parts = [{**RIG, "part": 0}]
+        group = {"type": "group", "objects": parts}
+        self.write_scene(version=2, camera={"follows": 0}, objects=[group])
+        self.export("scene.json")
+        self.assert_alike("scene.json", "--at", "0.77")
+
     def test_a_models_clips_keep_their_names(self):
         gltf, warnings = self.export("rig.gltf")
         self.assertEqual(warnings, "")

@@ -135,17 +135,18 @@ static void add_camera_corners(animation *a, camera_motion motion) {
     const scene *s = &a->played;
     uint32_t carrier = scene_find_object(s, motion.carrier);
     add_key_corners(a, motion.keys, NODE_PART_COUNT);
-    if (carrier == NO_INDEX || s->objects.items[carrier].kind != OBJECT_MODEL)
+    const scene_object *bearer = carrier == NO_INDEX ? NULL : scene_camera_bearer(s, carrier);
+    if (!bearer)
         return;
     for (uint32_t up = carrier; up != NO_INDEX; up = s->objects.items[up].parent)
         add_key_corners(a, s->objects.items[up].keys, NODE_PART_COUNT);
-    const scene_model *source = &s->models.items[s->objects.items[carrier].model];
+    const scene_model *source = &s->models.items[bearer->model];
     if (!source->rig || motion.carried >= source->camera_count)
         return;
     for (uint32_t node = source->cameras[motion.carried].riding.node; node != NO_INDEX;
          node = source->rig->nodes.items[node].parent)
         for (node_part part = 0; part < NODE_WEIGHTS; part++)
-            add_clip_corners(a, carrier, node, part);
+            add_clip_corners(a, (uint32_t)(bearer - s->objects.items), node, part);
 }
 
 static void write_channel(animation *a, uint32_t node, node_part part, const curve *c) {
