@@ -129,12 +129,17 @@ static bool needs_added_keys(const material *values) {
     return needs;
 }
 
-// A model's are written only if they were changed, or it has no file; either takes added keys.
+// A model's that was changed, or whose model has no file, takes added keys in any case.
 bool materials_need_added_keys(const scene *s) {
+    const scene_material *materials = s->materials.items;
     for (uint32_t i = 0; i < s->materials.count; i++)
-        if (s->materials.items[i].model == NO_INDEX &&
-            needs_added_keys(&s->materials.items[i].values))
+        if (materials[i].model == NO_INDEX && needs_added_keys(&materials[i].values))
             return true;
+    for (uint32_t i = 0; i < s->objects.count; i++) {
+        uint32_t assigned = s->objects.items[i].material;
+        if (assigned != NO_INDEX && needs_added_keys(&materials[assigned].values))
+            return true;
+    }
     return false;
 }
 

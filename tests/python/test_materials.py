@@ -1,5 +1,6 @@
 """Variants and extended materials, from Python."""
 
+import json
 import unittest
 
 import numpy as np
@@ -42,6 +43,13 @@ class Materials(Case):
         with self.assertRaisesRegex(rs.UsageError, 'has no variant "Pink"'):
             self.sail.variant = "Pink"
         self.assertEqual(self.sail.variant, "Blue")
+
+    def test_a_files_material_on_a_shape_sets_the_saved_version(self):
+        self.scene.add_shape("sphere").material = self.sail.materials[0]
+        self.scene.save(self.folder / "scene.json")
+        saved = json.loads((self.folder / "scene.json").read_text())
+        self.assertIn("sheen_color", *saved["materials"].values())
+        self.assertEqual(saved["version"], 2)
 
     def test_a_new_objects_material_changes_its_variant(self):
         added = self.scene.add_file(MODEL, material={"color": 0.5}, variant="Blue")
