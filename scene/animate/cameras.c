@@ -59,7 +59,7 @@ camera scene_camera_now(const scene *s) {
         camera placed = carry(s, carrier, carried);
         view.eye = placed.eye;
         view.target = placed.target;
-        view.up = placed.up;
+        view.up = d3_equal(view.up, d3(0, 0, 0)) ? view.up : placed.up; // a level one stays so
     }
     keyframes_apply(s->camera_motion.keys, s->settings.at, &view);
     return view;

@@ -11,6 +11,7 @@ import unittest
 from unittest import mock
 
 from program import OUTPUT, PROGRAM, USAGE
+from rigged_model import rigged_model
 from test_cameras import AT_Z_5, CPU, QUICK, CameraTest, transform
 
 
@@ -46,6 +47,18 @@ class FilmTest(CameraTest):
 
 
 class Frames(FilmTest):
+    def test_up_levels_a_camera_that_rides_too(self):
+        self.write("rig.gltf", rigged_model())
+        for name, flags in ("still", ""), ("timed", "--at 0"):
+            self.render(
+                f"rig.gltf -o {name}.png --camera Rider --up=-y --aov depth {flags}"
+            )
+        still, timed = (
+            self.read_json(f"{n}.camera.json")["camera_to_world"]
+            for n in ("still", "timed")
+        )
+        self.assert_near([row[1] for row in timed], [row[1] for row in still])
+
     def test_each_frame_is_the_still_of_its_time(self):
         self.render(
             "s.json -o f/{frame}.png --frames 3 --at 1 --fps 2 --aov depth --write-cameras t.json"
