@@ -15,7 +15,8 @@
 static const char *const newer_keys[] = {"normalization", "camera_angle_x", NULL};
 // Pictures that were made with these are not those that would be made without.
 static const char *const telling_keys[] = {
-    "time", "clip", "loop", "shutter", "environment", "normalization", "k1", "variant", NULL};
+    "time",          "clip", "loop",     "shutter", "environment",
+    "normalization", "k1",   "aperture", "variant", NULL};
 
 // Numbers may differ by rounding, and `found` may have other keys.
 static bool json_holds(const json_t *found, json_t *wanted) {

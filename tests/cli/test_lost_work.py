@@ -153,6 +153,13 @@ class ChangedFlags(FolderTest):
         words.append("--transparent")
         self.assert_refused("2.png is past the end", *words, "--turntable=2")
 
+    def test_an_aperture_that_was_dropped_tells(self):
+        words = ["render", "scene.json", "-o", "a.png", *QUICK, "--aov", "depth"]
+        self.write_scene(camera={"aperture": 0.5}, objects=[{"type": "box"}])
+        self.call(*words)
+        self.write_scene(objects=[{"type": "box"}])
+        self.assert_refused("a.camera.json", *words, "--skip-existing")
+
     def test_a_turntable_that_may_have_grown_is_warned_of(self):
         cameras = ("--write-cameras", "c/transforms.json")
         for folder, flags in ("a", ()), ("b", ("--aov=depth",)), ("c", cameras):
