@@ -182,14 +182,17 @@ bool editor_fit_to_view(editor *e) {
     double side = d3_largest(dbox_extent(editor_selection_bounds(e)));
     double factor = 2.5 * editor_unit_behind_selection(e) / side;
     if (!editor_check(e,
-                      isnormal(factor) || FAIL(&e->why, STATUS_USAGE, "That has no size to fit")) ||
-        !editor_adjust_scale(e, round_down(factor)))
+                      isnormal(factor) || FAIL(&e->why, STATUS_USAGE, "That has no size to fit")))
+        return false;
+    factor = round_down(factor);
+    if (factor == 1) {
+        editor_notify(e, "Its size suits the view already");
+        return true;
+    }
+    if (!editor_adjust_scale(e, factor))
         return false;
     editor_settle(e);
-    if (round_down(factor) == 1)
-        editor_notify(e, "Its size suits the view already");
-    else
-        editor_notify(e, "Scaled by %g", round_down(factor));
+    editor_notify(e, "Scaled by %g", factor);
     return true;
 }
 

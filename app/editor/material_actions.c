@@ -342,9 +342,11 @@ bool editor_choose_variant(editor *e, const char *name) {
             scene_object changed = d->scene.objects.items[index];
             const variant_set *variants = scene_object_variants(&d->scene, &changed);
             failure lacking;
+            uint32_t shown = changed.variant;
             changed.variant = NO_INDEX;
             if (variants->names.count &&
-                (!name || variant_find(variants, name, &changed.variant, &lacking)))
+                (!name || variant_find(variants, name, &changed.variant, &lacking)) &&
+                changed.variant != shown)
                 ok = edit_set_object(d, index, &changed, &e->why);
         }
     }

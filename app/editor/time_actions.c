@@ -179,9 +179,10 @@ bool editor_choose_clip(editor *e, uint32_t clip) {
         for (uint32_t index = first; ok && index < end; index++) {
             scene_object changed = d->scene.objects.items[index];
             const rig *r = scene_object_clips(&d->scene, &changed);
+            if (!r || changed.play.clip == clip || (clip != NO_INDEX && clip >= r->clips.count))
+                continue;
             changed.play.clip = clip;
-            ok = !r || (clip != NO_INDEX && clip >= r->clips.count) ||
-                 edit_set_object(d, index, &changed, &e->why);
+            ok = edit_set_object(d, index, &changed, &e->why);
         }
     }
     return editor_conclude(e, "Clip", ok);

@@ -23,13 +23,6 @@ static int in_a_room(void **state) {
     return !editor_start(e, test_renderer(), &e->why);
 }
 
-static vec2 pixel_of(editor *e, dvec3 point) {
-    viewport v = editor_viewport(e);
-    vec2 pixel;
-    assert_true(viewport_project(&v, point, &pixel));
-    return pixel;
-}
-
 static void drag(editor *e, vec2 from, vec2 to, unsigned modifiers) {
     pointer_move(e, from, modifiers);
     pointer_press(e, BUTTON_LEFT, false);
@@ -68,6 +61,9 @@ static void an_import_keeps_its_scale_and_lands_where_it_is_dropped(void **state
     assert_true(editor_fit_to_view(e));
     assert_foot_at(e, d3(1.5, 0, -1.5));
     assert_true(dbox_extent(editor_selection_bounds(e)).x < 2);
+    uint32_t steps = e->document.draft.applied;
+    assert_true(editor_fit_to_view(e));
+    assert_int_equal(e->document.draft.applied, steps);
 }
 
 static void things_slide_and_drop_onto_what_is_there(void **state) {
