@@ -52,8 +52,13 @@ static bool copy_camera(editor *e) {
     if (!editor_check(e, screen_write_clipboard(flags, &e->why)))
         return false;
     bool has_lens = view->projection != PROJECTION_PERSPECTIVE || view->aperture > 0;
+    camera level = *view;
+    level.up = d3(0, 0, 0);
+    bool is_rolled = d3_dot(camera_axes(view, s->up).up, camera_axes(&level, s->up).up) < 1 - 1e-9;
     editor_notify(e, "Copied %s%s", flags,
-                  has_lens ? " (no flag sets the lens: save the scene to keep it)" : "");
+                  has_lens    ? " (no flag sets the lens: save the scene to keep it)"
+                  : is_rolled ? " (no flag sets the roll: save the scene to keep it)"
+                              : "");
     return true;
 }
 

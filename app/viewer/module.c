@@ -87,7 +87,10 @@ static bool start_editor(viewer *v, const arguments *args, failure *why) {
         window_fit_view(v, e->width = asked->width, e->height = asked->height);
     if (!document_open(&e->document, "", NULL, why))
         return false;
-    editor_open_with(e, input ? input : "", &args->overrides);
+    if (!editor_open_with(e, input ? input : "", &args->overrides)) {
+        *why = e->why;
+        return false;
+    }
     if (!await_input(v, why) || !report_warnings(args, &e->document.draft.scene, why) ||
         !renderer_create(&args->device, &r, why))
         return false;
