@@ -18,7 +18,7 @@ if(TARGET raysmith-web)
   target_link_libraries(fuzz_targets PRIVATE raysmith_serving)
 endif()
 
-# ./run configures a build in which the fuzzer links. Others only compile it.
+# tests/fuzz/run configures a build in which the fuzzer links. Others only compile it.
 if(NOT CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   target_sources(fuzz_targets PRIVATE libfuzzer.c)
   return()

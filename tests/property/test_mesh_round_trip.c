@@ -120,8 +120,7 @@ static void write_glb(FILE *file, const sample *s, size_t style) {
              "{'buffer':0,'byteOffset':%u,'byteLength':%u}],'buffers':[{'byteLength':%u}]}",
              s->vertex_count, index_types[style % 3], s->corner_count, split, stride, split,
              size - split, size);
-    for (char *quote = json; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    double_the_quotes(json);
     fputs("glTF", file);
     put_bytes(file, (uint32_t[]){2, 28 + JSON_BYTES + size, JSON_BYTES}, 12, false);
     fprintf(file, "JSON%-*s", JSON_BYTES, json);

@@ -82,3 +82,8 @@ double test_random(uint64_t *state) {
     uint64_t mixed = (*state ^ (*state >> 29)) * 0xbf58476d1ce4e5b9u;
     return (double)(mixed >> 11) * 0x1p-53;
 }
+
+void double_the_quotes(char *text) {
+    while ((text = strchr(text, '\'')))
+        *text = '"';
+}

@@ -43,3 +43,6 @@ test_path test_data_path(const char *name);
 
 // A seeded stream in [0, 1), the same on every machine.
 double test_random(uint64_t *state);
+
+// Turns each ' into ", for JSON that is written in C strings.
+void double_the_quotes(char *text);

@@ -92,3 +92,10 @@ void assert_depth_first(const scene *s) {
         assert_true(parent == NO_INDEX || s->objects.items[parent].kind == OBJECT_GROUP);
     }
 }
+
+vec2 pixel_of(const editor *e, dvec3 point) {
+    viewport v = editor_viewport(e);
+    vec2 pixel;
+    assert_true(viewport_project(&v, point, &pixel));
+    return pixel;
+}

@@ -14,6 +14,7 @@ int close_editor_in_state(void **state); // a teardown for cmocka
 test_path three_part_model(void);
 test_path small_texture(void);
 
+vec2 pixel_of(const editor *e, dvec3 point);
 uint32_t object_named(const editor *e, const char *name);
 void select_named(editor *e, const char *name);
 // Sets a value as the inspector would, as one step.

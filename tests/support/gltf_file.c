@@ -22,8 +22,7 @@ void test_gltf_set(test_gltf *g, const char *path, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    double_the_quotes(text);
     json_t *value = json_loads(text, JSON_DECODE_ANY, NULL), *parent = g->root;
     assert_non_null(value);
 
@@ -102,15 +101,4 @@ test_path test_gltf_write_glb(test_gltf *g, const char *name) {
 
 model test_gltf_load(test_gltf *g) {
     return load_model(test_gltf_write_glb(g, "model.glb").text);
-}
-
-void assert_one_warning(const model *loaded, const char *text) {
-    assert_int_equal(loaded->warnings.count, 1);
-    assert_contains(loaded->warnings.items[0], text);
-}
-
-void assert_point(dvec3 point, double x, double y, double z) {
-    assert_near(point.x, x, 1e-5);
-    assert_near(point.y, y, 1e-5);
-    assert_near(point.z, z, 1e-5);
 }

@@ -30,7 +30,3 @@ int test_gltf_accessor(test_gltf *g, const char *path, const char *type, gltf_co
 test_path test_gltf_write_glb(test_gltf *g, const char *name);
 test_path test_gltf_write_text(test_gltf *g, const char *name, const char *prefix);
 model test_gltf_load(test_gltf *g);
-
-// Asserts that the model has one warning, which holds `text`.
-void assert_one_warning(const model *loaded, const char *text);
-void assert_point(dvec3 point, double x, double y, double z);

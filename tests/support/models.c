@@ -66,7 +66,9 @@ static void assert_same_vertex(const mesh *a, size_t i, const mesh *b, size_t j)
         assert_same_vec3(v4_xyz(a->colors[i]), v4_xyz(b->colors[j]));
 }
 
-void assert_same_model(const model *actual, const model *expected) {
+// Asserts that the models draw the same triangles or points, part for part, with the same normals,
+// UVs, colours and material values. How vertices are shared does not matter.
+static void assert_same_model(const model *actual, const model *expected) {
     assert_int_equal(actual->parts.count, expected->parts.count);
     assert_int_equal(actual->images.count, expected->images.count);
     assert_int_equal(actual->textures.count, expected->textures.count);
@@ -126,4 +128,15 @@ test_path scratch_png(const char *name, uint32_t left, uint32_t right) {
     failure why;
     assert_ok(image_write(path.text, &picture, &why), why);
     return path;
+}
+
+void assert_one_warning(const model *loaded, const char *text) {
+    assert_int_equal(loaded->warnings.count, 1);
+    assert_contains(loaded->warnings.items[0], text);
+}
+
+void assert_point(dvec3 point, double x, double y, double z) {
+    assert_near(point.x, x, 1e-5);
+    assert_near(point.y, y, 1e-5);
+    assert_near(point.z, z, 1e-5);
 }

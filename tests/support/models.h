@@ -8,10 +8,6 @@
 model load_model(const char *path);
 model load_model_text(const char *name, const char *text);
 
-// Asserts that the models draw the same triangles or points, part for part, with the same normals,
-// UVs, colours and material values. How vertices are shared does not matter.
-void assert_same_model(const model *actual, const model *expected);
-
 // Asserts that `quirky` gives its clean twin's result, with no warning or, if `warning` is not
 // NULL, with one that contains it.
 void assert_twin(test_path quirky, test_path clean, const char *warning);
@@ -20,6 +16,9 @@ void assert_twin(test_path quirky, test_path clean, const char *warning);
 void assert_model_refused(const char *path, const char *cause);
 
 void assert_warned(const model *loaded, const char *warning);
+// Asserts that the model has one warning, which holds `text`.
+void assert_one_warning(const model *loaded, const char *text);
+void assert_point(dvec3 point, double x, double y, double z);
 void assert_vec3(vec3 actual, float x, float y, float z);
 
 // A corner of one of a part's triangles, or one of its points, in the model's space.

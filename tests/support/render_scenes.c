@@ -14,8 +14,7 @@ scene scene_from_json(const char *format, ...) {
     va_end(arguments);
     assert_in_range(length, 1, sizeof keys - 1);
     snprintf(text, sizeof text, "{'version': 1, %s}", keys);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
+    double_the_quotes(text);
 
     scene s;
     scene_choices chosen;

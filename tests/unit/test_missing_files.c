@@ -15,8 +15,7 @@
 static test_path scratch_json(const char *name, const char *quoted) {
     char text[2048];
     snprintf(text, sizeof text, "%s", quoted);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    double_the_quotes(text);
     return scratch_text(name, text);
 }
 

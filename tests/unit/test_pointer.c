@@ -14,13 +14,6 @@ static const pose *box(editor *e) {
     return &e->document.draft.scene.objects.items[object_named(e, "Box")].pose;
 }
 
-static vec2 pixel_of(const editor *e, dvec3 point) {
-    viewport v = editor_viewport(e);
-    vec2 pixel;
-    assert_true(viewport_project(&v, point, &pixel));
-    return pixel;
-}
-
 // The point that lies this many axis lengths from the gizmo's middle.
 static dvec3 on_gizmo(editor *e, dvec3 arm) {
     gizmo g;

@@ -15,8 +15,7 @@ static bool read_text(const char *text, scene *s, failure *why) {
 static bool read_body(const char *body, scene *s, failure *why) {
     char text[2048];
     snprintf(text, sizeof text, "{'version': 1,\n%s}", body);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
+    double_the_quotes(text);
     return read_text(text, s, why);
 }
 

@@ -8,6 +8,7 @@
 #include "scene/images/write.h"
 #include "scene/open/open.h"
 #include "scene/util/clock.h"
+#include "scene/util/text.h"
 #include "tests/bench/scenes/generate.h"
 
 enum {
@@ -30,15 +31,6 @@ typedef struct options {
     const char *output;
     uint32_t count, runs, bake, queues;
 } options;
-
-static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
-                        failure *why) {
-    char *end;
-    unsigned long value = strtoul(text, &end, 10);
-    *count = (uint32_t)value;
-    return (end > text && !*end && value >= least && value <= most) ||
-           FAIL(why, STATUS_USAGE, "\"%s\" is not a number from %u to %u", text, least, most);
-}
 
 static bool parse_device(const char *text, raysmith_renderer_desc *desc, failure *why) {
     bool cpu = strcmp(text, "cpu") == 0, automatic = strcmp(text, "auto") == 0;
