@@ -1,4 +1,4 @@
-// Every limit on input. docs/limits.md gives those that users meet.
+// The limits on files and scenes. docs/limits.md gives those that users meet.
 #pragma once
 
 // Files

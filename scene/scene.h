@@ -1,7 +1,8 @@
 // The host's scene: plain arrays joined by indices.
 //
 // Indices shift as objects come and go, so whatever is kept across an edit is an id. Ids count up
-// from 1, and are never used again. Readers fill a scene; after that only scene/edit changes it.
+// from 1, and are never used again. Readers fill a scene and scene/open prepares it; after that
+// only scene/edit changes what is drawn.
 #pragma once
 
 #include "device/data/shape_list.h"

@@ -14,8 +14,7 @@ static bool add_input(void *context, const list_line *line, failure *why) {
     plan *p = context;
     const char *path = line->input, *name = line->name;
     const char *file = path_file_name(path);
-    const char *dot = strrchr(file, '.');
-    size_t stem = dot && dot > file ? (size_t)(dot - file) : strlen(file);
+    size_t stem = path_stem_length(file) ? path_stem_length(file) : strlen(file);
     batch_input input = {strdup(path), .name = *name ? strdup(name) : strndup(file, stem)};
     const char *category = *line->category ? line->category : flag_text(p->args, "category");
     category = category || path_is_scene_file(path) ? category : input.name;

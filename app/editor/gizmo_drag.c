@@ -2,10 +2,11 @@
 
 #include <stdio.h>
 
+#include "app/editor/rounding.h"
 #include "scene/edit/pose.h"
 
 static double snapped(double value, double step) {
-    return (step > 0 ? round(value / step) * step : value) + 0.0; // never -0
+    return step > 0 ? round_to(value, step) : value + 0.0; // never -0
 }
 
 static uint32_t axis_of(gizmo_handle handle) {

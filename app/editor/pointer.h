@@ -13,7 +13,7 @@ void pointer_cancel(editor *e);
 // During a drag of the gizmo, keeps it to an axis, or with Shift away from it. Again frees it.
 void pointer_lock_axis(editor *e, uint32_t axis);
 
-// False when nothing is selected.
+// False when nothing is selected, and during an errand.
 bool pointer_gizmo(editor *e, gizmo *g);
 snap_steps pointer_snap_steps(const editor *e);
 

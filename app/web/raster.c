@@ -21,15 +21,11 @@ static uint32_t multiply(uint32_t a, uint32_t b) {
 }
 
 // `below`, and the result, are premultiplied.
-static uint32_t blend(uint32_t top, uint32_t below) {
+uint32_t raster_lay_over(uint32_t top, uint32_t below) {
     uint32_t alpha = top >> 24;
     if (alpha == 0 || alpha == 255)
         return alpha ? top : below;
     return multiply(top | OPAQUE, alpha * 0x01010101) + multiply(below, (255 - alpha) * 0x01010101);
-}
-
-uint32_t raster_lay_over(uint32_t top, uint32_t below) {
-    return blend(top, below);
 }
 
 static uint32_t straighten(uint32_t color) {
@@ -85,8 +81,8 @@ static void draw_rectangle(const figure *f, SDL_Rect box, uint32_t *pixels, int 
         float v = a->uv.y + ((float)(box.y + y) + 0.5f - a->at.y) * step.y;
         for (int x = 0; x < box.w; x++) {
             float u = a->uv.x + ((float)(box.x + x) + 0.5f - a->at.x) * step.x;
-            pixels[x] =
-                blend(is_plain ? plain : multiply(a->color, sample(f->texture, u, v)), pixels[x]);
+            pixels[x] = raster_lay_over(
+                is_plain ? plain : multiply(a->color, sample(f->texture, u, v)), pixels[x]);
         }
     }
 }
@@ -138,7 +134,7 @@ static void draw_triangle(const figure *f, SDL_Rect box, uint32_t *pixels, int p
                 weights[inside] = (float)spanned / fabsf((float)area);
             }
             if (inside == 3)
-                pixels[x] = blend(shade(f, weights), pixels[x]);
+                pixels[x] = raster_lay_over(shade(f, weights), pixels[x]);
         }
 }
 

@@ -26,7 +26,7 @@ static camera_record describe_camera(const camera *view, up_axis up, dvec3 origi
     view_axes axes = camera_axes(view, up);
     bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
     view_window window = camera_window(view, aspect);
-    double focus = view->focus_distance > 0.0 ? view->focus_distance : camera_distance(view);
+    double focus = camera_focus_distance(view);
     return (camera_record){.eye = d3_to_float(d3_sub(view->eye, origin)),
                            .right = d3_to_float(axes.right),
                            .up = d3_to_float(axes.up),

@@ -43,7 +43,7 @@ void rig_free(rig *r);
 // For readers: a node whose file gives only its matrix.
 rig_node rig_node_of(affine rest, uint32_t parent);
 // Makes a clip of the tracks that were added since the last, and takes over `name`. Of two tracks
-// with one target, one is kept. False when out of memory.
+// with one target, one plays. False when out of memory.
 bool rig_end_clip(rig *r, char *name);
 // The most nodes between a root and a leaf, counted up to `most` + 1.
 uint32_t rig_depth(const rig *r, uint32_t most);

@@ -137,15 +137,11 @@ static bool take_pose(colmap_reader *r, affine *to_world, failure *why) {
     for (size_t i = 0; i < COUNT_OF(n); i++)
         if (!take_real(r, "the pose", -MAX_MAGNITUDE, MAX_MAGNITUDE, &n[i], why))
             return false;
-    dvec3 v = d3(-n[1], -n[2], -n[3]);
-    double length = hypot(n[0], d3_length(v));
+    double length = hypot(n[0], d3_length(d3(n[1], n[2], n[3])));
     if (fabs(length - 1) > 0.01)
         return FAIL(why, STATUS_INPUT, "the pose's quaternion has a length of %g, not 1", length);
-    dvec3 axis = d3_length(v) > TINY ? d3_normalize(v) : d3(1, 0, 0);
-    double degrees = 2 * atan2(d3_length(v), n[0]) / radians(1);
-    *to_world = (affine){d3_turn(d3(1, 0, 0), axis, degrees), d3_turn(d3(0, 1, 0), axis, degrees),
-                         d3_turn(d3(0, 0, 1), axis, degrees),
-                         d3_turn(d3(-n[4], -n[5], -n[6]), axis, degrees)};
+    *to_world = affine_of_quaternion((double[]){-n[1], -n[2], -n[3], n[0]});
+    to_world->origin = affine_vector(*to_world, d3(-n[4], -n[5], -n[6]));
     return true;
 }
 

@@ -24,7 +24,7 @@ static json_t *joined(json_t *object, json_t *more) {
 }
 
 static json_t *with_focus(json_t *object, const camera *view) {
-    double focus = view->focus_distance > 0 ? view->focus_distance : camera_distance(view);
+    double focus = camera_focus_distance(view);
     return view->aperture == 0 ? object
                                : joined(object, json_pack("{sf sf}", "aperture", view->aperture,
                                                           "focus_distance", focus));

@@ -32,8 +32,7 @@ static inline bool position_is_missing(vec3 position) {
 
 // Along the axis on which it is furthest from the centre.
 static inline double crowd_distance(crowd most, dvec3 point) {
-    dvec3 offset = d3_sub(point, most.center);
-    return fmax(fabs(offset.x), fmax(fabs(offset.y), fabs(offset.z)));
+    return d3_largest(d3_abs(d3_sub(point, most.center)));
 }
 
 // In a picture of something this large, it would be a pixel or so wide.

@@ -24,6 +24,10 @@ static inline double camera_distance(const camera *view) {
     return d3_length(d3_sub(view->target, view->eye));
 }
 
+static inline double camera_focus_distance(const camera *view) {
+    return view->focus_distance > 0 ? view->focus_distance : camera_distance(view);
+}
+
 // The height of what a perspective or orthographic camera sees at that depth.
 static inline double camera_height_at(const camera *view, double depth) {
     return view->projection == PROJECTION_ORTHOGRAPHIC ? view->height

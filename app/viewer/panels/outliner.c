@@ -10,8 +10,7 @@ static ui_row thing_row(const void *context, uint32_t index) {
     listed_thing thing = rows->items[index];
     uint32_t i = thing.object;
     bool is_object = thing.part == NO_INDEX, is_tree = !e->summary.search[0];
-    bool has_lights =
-        objects[i].folded || (index + 1 < rows->count && rows->items[index + 1].object == i);
+    bool has_part_rows = index + 1 < rows->count && rows->items[index + 1].object == i;
     bool has_members = i + 1 < d->scene.objects.count && objects[i + 1].parent == i;
     ui_row row = {.label = thing_label(&d->scene, thing),
                   .icon = thing_is_light(&d->scene, thing) ? UI_ICON_LIGHT : icons[objects[i].kind],
@@ -20,7 +19,8 @@ static ui_row thing_row(const void *context, uint32_t index) {
                   .dimmed = objects[i].hidden || scene_object_is_missing(&d->scene, &objects[i]),
                   .in_tree = true,
                   .can_drag = is_object,
-                  .can_fold = is_tree && is_object && (has_members || has_lights),
+                  .can_fold =
+                      is_tree && is_object && (has_members || has_part_rows || objects[i].folded),
                   .folded = objects[i].folded,
                   .hidden = is_object && objects[i].hidden,
                   .takes_drops = objects[i].kind == OBJECT_GROUP};

@@ -124,10 +124,9 @@ bool ui_take_refused_text(char *text, size_t size);
 
 // Pictures (pictures.cpp)
 
-// Makes or replaces a texture, which lasts until it is destroyed. Transparent
-// pixels lie over white.
+// Makes or replaces a texture, which lasts until it is destroyed.
 void ui_set_picture(screen_texture **texture, const void *rgba, uint32_t width, uint32_t height);
-// As wide as there is room for.
+// As wide as there is room for. Transparent pixels lie over white.
 void ui_picture(screen_texture *texture);
 // A square with its label below, one of so many to a line. The texture may be NULL.
 bool ui_swatch(const char *label, screen_texture *texture, uint32_t index, uint32_t columns,

@@ -59,8 +59,7 @@ static json_t *describe_lens(const glb *g, const camera *view, dbox bounds) {
 static void keep_focus(glb *g, json_t *lens, const camera *view, const char *name) {
     json_t *extras = glb_own_extras(g, lens);
     glb_set(g, extras, "aperture", json_real(view->aperture));
-    glb_set(g, extras, "focus_distance",
-            json_real(view->focus_distance > 0 ? view->focus_distance : camera_distance(view)));
+    glb_set(g, extras, "focus_distance", json_real(camera_focus_distance(view)));
     warn(g->warnings,
          "camera \"%s\": glTF has no depth of field, so its \"aperture\" blurs only in raysmith",
          name);

@@ -1,8 +1,8 @@
 // A GLB while it is made: its JSON, and its one buffer.
 //
 // The first failure is kept in the `glb`, and later calls then do no harm. So a caller adds a run
-// of things, and looks at `failed` once. Functions that take a json_t take it over, even if it is
-// NULL, as after a json_pack that ran out of memory.
+// of things, and looks at `failed` once. Functions take over the json_t that they add, even if it
+// is NULL, as after a json_pack that ran out of memory.
 #pragma once
 
 #include <jansson.h>
