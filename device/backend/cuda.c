@@ -60,6 +60,13 @@ static bool check(cuda_device *gpu, const char *action, cudaError_t result) {
     return false;
 }
 
+// A staged copy allocates only on the host.
+static void check_staged(cuda_device *gpu, cudaError_t result) {
+    if (result == cudaErrorMemoryAllocation && !device_failed(&gpu->base))
+        (void)FAIL_OUT_OF_MEMORY(&gpu->base.first_failure);
+    check(gpu, "copying", result);
+}
+
 static cuda_device *select_gpu(device *dev) {
     cuda_device *gpu = (cuda_device *)dev;
     check(gpu, "selecting the GPU", cuda_bind(&gpu->binding, gpu->index));
@@ -125,9 +132,9 @@ static void cuda_upload(device *dev, void *to, const void *from, size_t bytes) {
     uint32_t threads = minu(dev->copying_threads, MOST_COPYING_THREADS);
     size_t least = gpu->staging.memory ? LEAST_STAGED_UPLOAD : LEAST_FIRST_STAGED_UPLOAD;
     if (bytes >= least && threads > 1 && is_pageable(from))
-        check(gpu, "copying",
-              cuda_upload_staged(&gpu->staging, gpu->stream, to,
-                                 &(row_source){write_bytes, (void *)from, 1}, bytes, threads));
+        check_staged(gpu, cuda_upload_staged(&gpu->staging, gpu->stream, to,
+                                             &(row_source){write_bytes, (void *)from, 1}, bytes,
+                                             threads));
     else
         copy_directly(gpu, to, from, bytes);
 }
@@ -136,15 +143,13 @@ static void cuda_upload_rows(device *dev, void *to, const row_source *from, size
     cuda_device *gpu = enter(dev);
     size_t bytes = count * from->row_bytes;
     if (bytes >= LEAST_STAGED_UPLOAD) {
-        check(gpu, "copying",
-              cuda_upload_staged(&gpu->staging, gpu->stream, to, from, count,
-                                 minu(dev->copying_threads, MOST_WRITING_THREADS)));
+        check_staged(gpu, cuda_upload_staged(&gpu->staging, gpu->stream, to, from, count,
+                                             minu(dev->copying_threads, MOST_WRITING_THREADS)));
         return;
     }
     void *rows = malloc(bytes);
     if (!rows) {
-        if (!device_failed(dev))
-            (void)FAIL_OUT_OF_MEMORY(&dev->first_failure);
+        check_staged(gpu, cudaErrorMemoryAllocation);
         return;
     }
     from->write(from->context, 0, count, rows);
@@ -155,7 +160,7 @@ static void cuda_upload_rows(device *dev, void *to, const row_source *from, size
 static void cuda_download(device *dev, void *to, const void *from, size_t bytes) {
     cuda_device *gpu = enter(dev);
     if (dev->neighbours)
-        check(gpu, "copying", cuda_download_staged(&gpu->staging, gpu->stream, to, from, bytes));
+        check_staged(gpu, cuda_download_staged(&gpu->staging, gpu->stream, to, from, bytes));
     else
         copy_directly(gpu, to, from, bytes);
 }
