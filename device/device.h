@@ -1,7 +1,8 @@
 // A GPU, or the CPU standing in for one: its memory, and the kernels that run on it.
 //
 // Work runs in the order given. The first failure is kept, and turns every later call into nothing
-// until device_finish() returns it; so a sequence of calls needs one check, at its end.
+// until device_finish() or device_leave_stream() returns it; so a sequence of calls needs one
+// check, at its end.
 #pragma once
 
 #include "device/data/failure.h"
@@ -33,7 +34,7 @@ bool device_open_cuda(uint32_t index, device **opened, failure *why);
 void device_close(device *dev);
 const device_info *device_describe(const device *dev);
 
-// Waits for all work. False if any call since the last device_finish() failed.
+// Waits for all work. False if a failure is kept, which it then forgets.
 bool device_finish(device *dev, failure *why);
 bool device_failed(const device *dev);
 // Keeps the failure, unless there has been one already.
@@ -54,6 +55,7 @@ bool device_leave_stream(device *dev, failure *why);
 void device_follow_stream(device *dev, void *stream);
 
 device_buffer device_alloc(device *dev, size_t bytes);
+device_buffer device_alloc_zeroed(device *dev, size_t bytes);
 // Works after a failure too, and leaves `buffer` empty.
 void device_free(device *dev, device_buffer *buffer);
 // Frees and allocates, unless the buffer has this size already.

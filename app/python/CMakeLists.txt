@@ -15,7 +15,7 @@ if(SKBUILD)
   return()
 endif()
 
-# The same of links, for PYTHONPATH=build/python.
+# The same package, made of links, for PYTHONPATH=build/python.
 set(package ${PROJECT_BINARY_DIR}/python/raysmith)
 file(REMOVE_RECURSE ${package})
 file(MAKE_DIRECTORY ${package}/bin ${package}/lib)

@@ -107,6 +107,12 @@ device_buffer device_alloc(device *dev, size_t bytes) {
     return buffer;
 }
 
+device_buffer device_alloc_zeroed(device *dev, size_t bytes) {
+    device_buffer zeroed = device_alloc(dev, bytes);
+    device_fill(dev, zeroed, 0);
+    return zeroed;
+}
+
 void device_free(device *dev, device_buffer *buffer) {
     dev->info.allocated_bytes -= buffer->bytes;
     if (buffer->address.bits && !is_abandoned(dev))

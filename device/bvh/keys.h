@@ -56,7 +56,7 @@ DEVICE_FN uint32_t child_key(vec3 near, vec3 far, uint32_t place) {
     float inside = product_plus(exit, widening, -entry);
     return key_of(entry, place) | (float_to_bits(inside) & 0x80000000u);
 #else
-    float entry = maxf(v3_largest(near), 0.0f), exit = minf(far.x, minf(far.y, far.z));
+    float entry = maxf(v3_largest(near), 0.0f), exit = v3_smallest(far);
     return entry <= exit * widening ? key_of(entry, place) : KEY_MISSED;
 #endif
 }

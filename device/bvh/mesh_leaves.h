@@ -60,10 +60,6 @@ DEVICE_FN aabb triangle_box(const mesh_source *source, triangle_corners t) {
     return aabb_grow(aabb_grow(aabb_make(a, a), b), c);
 }
 
-DEVICE_FN bool aabb_is_empty(aabb box) {
-    return box.min.x > box.max.x;
-}
-
 // The triangle that this one shares a leaf with, or itself.
 DEVICE_FN uint32_t leaf_partner(const mesh_batch_args *args, uint32_t primitive) {
     if (!args->choices)

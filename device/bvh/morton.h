@@ -3,6 +3,7 @@
 
 #include "device/backend/schedule.h"
 #include "device/kernel_list.h"
+#include "device/math/morton.h"
 
 DEVICE_FN void ordered_box_grow(ordered_box *shared, aabb box) {
     UNROLL
@@ -28,15 +29,6 @@ DEVICE_FN void bound_trees(const morton_args *args, uint32_t thread) {
         bounds = aabb_union(bounds, item.box);
     }
     ordered_box_grow(&args->tree_bounds[tree], bounds);
-}
-
-// Puts two zeros after each of 21 bits.
-DEVICE_FN uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 32) & 0x001f00000000ffffu;
-    bits = (bits | bits << 16) & 0x001f0000ff0000ffu;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00fu;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3u;
-    return (bits | bits << 2) & 0x1249249249249249u;
 }
 
 DEVICE_FN void find_morton_keys(const morton_args *args, uint32_t index) {

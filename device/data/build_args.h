@@ -134,6 +134,8 @@ typedef struct create_cameras_args {
     DEVICE_PTR(camera_record *) d_camera;
 } create_cameras_args;
 
+// The table of material/albedo_table.h
+
 typedef struct fill_albedo_table_args {
     DEVICE_PTR(float) table;
     uint32_t first;

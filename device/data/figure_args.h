@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/data/display.h"
+#include "device/data/film.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 

@@ -4,6 +4,7 @@
 // lights. Light is measured by what it adds to its pixel, over that pixel's level.
 #pragma once
 
+#include "device/data/film.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 

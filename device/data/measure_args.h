@@ -1,6 +1,7 @@
 // The arguments of the kernels that measure a picture: its maps, and its noise.
 #pragma once
 
+#include "device/data/film.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"
 

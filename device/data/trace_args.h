@@ -1,6 +1,7 @@
 // The arguments of the kernels that trace paths and develop the film.
 #pragma once
 
+#include "device/data/film.h"
 #include "device/data/guide.h"
 #include "device/data/wave.h"
 #include "device/data/world.h"

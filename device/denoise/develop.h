@@ -29,13 +29,13 @@ DEVICE_FN void draw_shadow(const draw_shadow_args *args, uint32_t index) {
 }
 
 DEVICE_FN float greatest_alpha_near(const develop_denoised_args *args, uint32_t place) {
-    uint32_t width = args->develop.width, x = place % width, y = place / width;
-    uint32_t right = minu(x + SHADOW_SPREAD + 1, width);
-    uint32_t bottom = minu(y + SHADOW_SPREAD + 1, args->develop.height);
+    uint32_t width = args->develop.width;
+    pixel_xy at = {place % width, place / width};
+    pixel_window near = pixels_around(at, SHADOW_SPREAD, width, args->develop.height);
     float greatest = 0.0f;
-    for (uint32_t row = y - minu(y, SHADOW_SPREAD); row < bottom; row++)
-        for (uint32_t column = x - minu(x, SHADOW_SPREAD); column < right; column++)
-            greatest = maxf(greatest, args->noisy[row * width + column].w);
+    for (uint32_t y = near.top; y < near.bottom; y++)
+        for (uint32_t x = near.left; x < near.right; x++)
+            greatest = maxf(greatest, args->noisy[y * width + x].w);
     return greatest;
 }
 

@@ -63,9 +63,10 @@ DEVICE_FN bool features_differ(feature_pixel a, feature_pixel b) {
 DEVICE_FN void list_edges(const list_edges_args *args, uint32_t pixel) {
     pixel_xy at = pixel_position(pixel, args->width, args->height);
     feature_pixel own = args->features[at.y * args->width + at.x];
+    pixel_window near = pixels_around(at, 1, args->width, args->height);
     bool is_edge = false;
-    for (uint32_t y = maxu(at.y, 1) - 1; y < minu(at.y + 2, args->height); y++)
-        for (uint32_t x = maxu(at.x, 1) - 1; x < minu(at.x + 2, args->width); x++)
+    for (uint32_t y = near.top; y < near.bottom; y++)
+        for (uint32_t x = near.left; x < near.right; x++)
             is_edge |= features_differ(own, args->features[y * args->width + x]);
     if (is_edge)
         args->edges[atomic_add(args->edge_count, 1)] = pixel;

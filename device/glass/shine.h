@@ -72,7 +72,7 @@ DEVICE_FN bool keep_course(straight_course *course, const media *inside, vec3 ta
         next->direction = course->direction = is_point ? v3_normalize(to_light) : course->direction;
     }
     if (is_point)
-        next->t_max = maxf(v3_dot(to_light, next->direction), 0.0f) * (1.0f - 64.0f * ROUNDING);
+        next->t_max = maxf(v3_dot(to_light, next->direction), 0.0f) * SHADOW_REACH;
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "device/light/lights.h"
 #include "device/math/search.h"
 
-DEVICE_FN const uint16_t *cell_choices(const guide_view *guide, uint32_t cell) {
+DEVICE_FN uint16_t *cell_choices(const guide_view *guide, uint32_t cell) {
     return guide->choices + (size_t)cell * (guide->bin_count + 1);
 }
 

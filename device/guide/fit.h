@@ -77,7 +77,7 @@ DEVICE_FN float unlearned_bin_share(const guide_view *guide, uint32_t bin) {
 
 // `squares` may be null, for a cell that has learned nothing.
 DEVICE_FN void share_among_bins(const guide_view *guide, uint32_t cell, const int64_t *squares) {
-    uint16_t *choices = guide->choices + (size_t)cell * (guide->bin_count + 1);
+    uint16_t *choices = cell_choices(guide, cell);
     float total = 0.0f, start = 0.0f;
     for (uint32_t bin = 0; squares && bin < guide->bin_count; bin++)
         total += sqrtf(sum_size(squares[bin]));

@@ -1,8 +1,8 @@
 // Lays the pieces of all lamps out in a row, along a curve that keeps neighbours together.
 #pragma once
 
-#include "device/bvh/morton.h"
 #include "device/guide/choice.h"
+#include "device/math/morton.h"
 
 #define ROW_LENGTH 0x1p31f // at most, before masses are rounded up
 #define LEAST_NEARNESS 1e-3f

@@ -27,6 +27,12 @@ DEVICE_FN light_sample light_sample_none(void) {
     return none;
 }
 
+DEVICE_FN ray_query shadow_ray_to(const light_sample *light, vec3 origin, uint32_t key) {
+    ray_query shadow = {origin, light->distant ? FAR_AWAY : SHADOW_REACH,
+                        light->distant ? light->direction : v3_sub(light->target, origin), key};
+    return shadow;
+}
+
 // `over_solid_angle` is the area of a near triangle over its solid angle, or else 0.
 DEVICE_FN float pdf_at_viewer(const emitter *source, float probability, const surface_hit *hit,
                               vec3 viewer, float over_solid_angle) {

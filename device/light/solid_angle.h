@@ -43,8 +43,7 @@ DEVICE_FN bool see_triangle(const hittable *object, surface_point at, vec3 viewe
     vec3 a = v3_normalize(t.a), b = v3_normalize(v3_add(t.a, t.ab));
     vec3 c = v3_normalize(v3_add(t.a, t.ac));
     seen->a = a, seen->b = b, seen->c = c;
-    seen->solid_angle = 2.0f * atan2f(fabsf(v3_dot(a, v3_cross(b, c))),
-                                      1.0f + v3_dot(a, b) + v3_dot(a, c) + v3_dot(b, c));
+    seen->solid_angle = fabsf(signed_solid_angle(a, b, c));
     return seen->solid_angle > LEAST_SOLID_ANGLE;
 }
 
@@ -67,24 +66,15 @@ DEVICE_FN vec3 sample_spherical_triangle(const seen_triangle *seen, vec2 u) {
     return v3_add_scaled(v3_scale(b, 1.0f - drop), heading(b, c), safe_sqrt(drop * (2.0f - drop)));
 }
 
-// The weights of the second and third corners at a point of the triangle's plane.
-DEVICE_FN vec2 triangle_weights(triangle t, vec3 point) {
-    vec3 across = v3_cross(t.ab, t.ac), normal = v3_normalize(across), from_a = v3_sub(point, t.a);
-    float inverse_area = 1.0f / v3_dot(across, normal);
-    float second = clampf(v3_dot(v3_cross(from_a, t.ac), normal) * inverse_area, 0.0f, 1.0f);
-    float third = v3_dot(v3_cross(t.ab, from_a), normal) * inverse_area;
-    return v2(second, clampf(third, 0.0f, 1.0f - second));
-}
-
 // Takes a point that was drawn by area, and recovers from it the numbers that drew it.
 DEVICE_FN surface_point spread_by_solid_angle(const seen_triangle *seen, surface_point at) {
-    vec2 drawn = triangle_weights(seen->local, at.point);
+    vec2 drawn = locate_on_triangle(seen->local, at.point).weights;
     float root = drawn.x + drawn.y;
     vec3 direction =
         sample_spherical_triangle(seen, v2(square(root), drawn.y / maxf(root, 1e-20f)));
     triangle t = seen->from_viewer;
     vec3 normal = v3_normalize(v3_cross(t.ab, t.ac));
     vec3 point = v3_scale(direction, v3_dot(t.a, normal) / v3_dot(direction, normal));
-    at.point = triangle_point(seen->local, triangle_weights(t, point));
+    at.point = triangle_point(seen->local, locate_on_triangle(t, point).weights);
     return at;
 }

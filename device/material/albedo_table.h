@@ -10,6 +10,7 @@
 // and each heading of the view.
 #pragma once
 
+#include "device/data/build_args.h"
 #include "device/data/material_library.h"
 #include "device/material/brush.h"
 #include "device/material/sheen.h"
@@ -209,3 +210,9 @@ DEVICE_FN ggx_albedo brushed_albedo_lookup(const float *table, vec3 outgoing, fl
     }
     return sum;
 }
+
+#ifdef RAYSMITH_KERNELS
+DEVICE_FN void fill_albedo_table(const fill_albedo_table_args *args, uint32_t index) {
+    args->table[args->first + index] = albedo_table_entry(args->first + index);
+}
+#endif

@@ -1,8 +1,8 @@
 // What a material does at a hit. This is the header that kernels include.
 //
-// bsdf_create stacks the layers from the top, each taking its share of the light that is left:
-// clearcoat, then sheen, then metal or solid glass, then a dielectric's reflection, then diffuse or
-// a thin sheet's transmission.
+// bsdf_create_between stacks the layers from the top, each taking its share of the light that is
+// left: clearcoat, then sheen, then metal or solid glass, then a dielectric's reflection, then
+// diffuse or a thin sheet's transmission.
 #pragma once
 
 #include "device/data/glass.h"

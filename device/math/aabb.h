@@ -14,6 +14,10 @@ DEVICE_FN aabb aabb_make(vec3 min, vec3 max) {
 DEVICE_FN aabb aabb_empty(void) {
     return aabb_make(v3_all(INFINITY), v3_all(-INFINITY));
 }
+DEVICE_FN bool aabb_is_empty(aabb box) {
+    return box.min.x > box.max.x;
+}
+
 DEVICE_FN aabb aabb_grow(aabb box, vec3 point) {
     return aabb_make(v3_min(box.min, point), v3_max(box.max, point));
 }

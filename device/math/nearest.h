@@ -81,7 +81,7 @@ DEVICE_FN vec3 nearest_on_round(mat3 map, vec3 target, round_kind kind) {
         return mat3_apply(turn, u);
 
     // From within, square to the shortest axis, two points are as near. A nudge picks one.
-    float least = -v3_largest(v3_negate(g)), nudge = 1e-7f * least;
+    float least = v3_smallest(g), nudge = 1e-7f * least;
     g = v3_sub(g, v3_all(least));
     along.x = g.x == 0.0f && fabsf(along.x) < nudge ? nudge : along.x;
     along.y = g.y == 0.0f && fabsf(along.y) < nudge ? nudge : along.y;

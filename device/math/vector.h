@@ -99,6 +99,9 @@ DEVICE_FN vec3 v3_lerp(vec3 a, vec3 b, float t) {
 DEVICE_FN float v3_largest(vec3 v) {
     return maxf(v.x, maxf(v.y, v.z));
 }
+DEVICE_FN float v3_smallest(vec3 v) {
+    return minf(v.x, minf(v.y, v.z));
+}
 DEVICE_FN uint32_t v3_largest_axis(vec3 v) {
     return v.x > maxf(v.y, v.z) ? 0 : v.y > v.z ? 1 : 2;
 }
@@ -121,6 +124,11 @@ DEVICE_FN vec3 v3_cross(vec3 a, vec3 b) {
 // The part of `v` that is at a right angle to a unit vector.
 DEVICE_FN vec3 v3_across(vec3 v, vec3 unit) {
     return v3_add_scaled(v, unit, -v3_dot(v, unit));
+}
+// Of a triangle with its corners in these unit directions (van Oosterom and Strackee 1983).
+DEVICE_FN float signed_solid_angle(vec3 a, vec3 b, vec3 c) {
+    float volume = v3_dot(a, v3_cross(v3_sub(b, a), v3_sub(c, a)));
+    return 2.0f * atan2f(volume, 1.0f + v3_dot(a, b) + v3_dot(b, c) + v3_dot(c, a));
 }
 DEVICE_FN float v3_length(vec3 v) {
     return sqrtf(v3_dot(v, v));

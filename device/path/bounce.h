@@ -86,9 +86,7 @@ DEVICE_FN void aim_at_light(bounce_result *result, const shade_args *args,
     result->casts_shadow = v3_largest(result->pending) > 0.0f;
 
     ray_query *shadow = &result->shadow;
-    shadow->origin = leave_surface(record, light.direction);
-    shadow->direction = light.distant ? light.direction : v3_sub(light.target, shadow->origin);
-    shadow->t_max = light.distant ? FAR_AWAY : 1.0f - 64.0f * ROUNDING;
+    *shadow = shadow_ray_to(&light, leave_surface(record, light.direction), 0);
     media around = v3_dot(record->normal, light.direction) < 0.0f ? at->beyond : at->inside;
     if (args->aims) {
         result->aim.carried =

@@ -31,13 +31,10 @@ DEVICE_FN void measure_noise(const measure_noise_args *args, uint32_t index) {
 DEVICE_FN bool is_noisy(const converge_args *args, uint32_t index) {
     const wave_desc *wave = &args->wave;
     pixel_xy at = pixel_position(wave_pixel(wave, index), wave->width, wave->height);
-    uint32_t left = at.x - minu(at.x, NOISE_WINDOW_RADIUS);
-    uint32_t top = at.y - minu(at.y, NOISE_WINDOW_RADIUS);
-    uint32_t right = minu(at.x + NOISE_WINDOW_RADIUS + 1, wave->width);
-    uint32_t bottom = minu(at.y + NOISE_WINDOW_RADIUS + 1, wave->height);
+    pixel_window near = pixels_around(at, NOISE_WINDOW_RADIUS, wave->width, wave->height);
     float excess = 0.0f;
-    for (uint32_t y = top; y < bottom; y++)
-        for (uint32_t x = left; x < right; x++)
+    for (uint32_t y = near.top; y < near.bottom; y++)
+        for (uint32_t x = near.left; x < near.right; x++)
             excess += args->squared_errors[y * wave->width + x] - square(args->threshold);
     return excess > 0.0f;
 }

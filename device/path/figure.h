@@ -147,9 +147,7 @@ DEVICE_FN void aim_from_ground(const aim_from_ground_args *args, uint32_t path) 
     if (!(strength > 0.0f && strength < FAR_AWAY))
         return;
     args->marks[path].y += strength;
-    ray_query shadow = {point, light.distant ? FAR_AWAY : 1.0f - 64.0f * ROUNDING,
-                        light.distant ? light.direction : v3_sub(light.target, point),
-                        sample_hash(random, DIMENSION_ROULETTE) << 1};
+    ray_query shadow = shadow_ray_to(&light, point, sample_hash(random, DIMENSION_ROULETTE) << 1);
     pending_light pending = {v3(strength, 0.0f, 0.0f), path};
     uint32_t place = atomic_add(args->shadow_count, 1);
     args->shadow_rays[place] = shadow;

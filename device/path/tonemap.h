@@ -8,7 +8,7 @@
 // are compressed, and fade to white.
 DEVICE_FN vec3 tonemap_neutral(vec3 color) {
     const float reflection = 0.04f, knee = 0.8f - reflection, desaturation = 0.15f;
-    float least = minf(color.x, minf(color.y, color.z));
+    float least = v3_smallest(color);
     float toe =
         least < 2.0f * reflection ? least - square(least) / (4.0f * reflection) : reflection;
     color = v3_sub(color, v3_all(toe));

@@ -1,7 +1,7 @@
 // Keys that put points which go the same way through the trees side by side.
 #pragma once
 
-#include "device/bvh/morton.h"
+#include "device/math/morton.h"
 #include "device/query/answer.h"
 
 // Along a space-filling curve through 256³ cells, which repeat beyond the scene.

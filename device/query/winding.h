@@ -61,12 +61,6 @@ DEVICE_FN bool winding_walk_to_leaf(winding_walk *walk, uint32_t *stack, uint32_
     return false;
 }
 
-// Of a triangle with its corners in these unit directions (van Oosterom and Strackee 1983).
-DEVICE_FN float signed_solid_angle(vec3 a, vec3 b, vec3 c) {
-    float volume = v3_dot(a, v3_cross(v3_sub(b, a), v3_sub(c, a)));
-    return 2.0f * atan2f(volume, 1.0f + v3_dot(a, b) + v3_dot(b, c) + v3_dot(c, a));
-}
-
 DEVICE_FN float mesh_solid_angle(const hittable *object, const tree_moment *moments, vec3 point,
                                  float farness) {
     uint32_t stack[BVH_STACK_SIZE], slot;
@@ -85,7 +79,7 @@ DEVICE_FN float mesh_solid_angle(const hittable *object, const tree_moment *mome
     return walk.solid_angle;
 }
 
-// Shapes are convex, so only from within does a line meet one both ways.
+// See hittable.h for what this asks of a shape.
 DEVICE_FN bool shape_holds(const hittable *object, vec3 point) {
     vec3 local = point_to_local(object, point), up = v3(0.0f, 1.0f, 0.0f);
     return object->table->hit(object, ray_make(local, up), 0.0f, FAR_AWAY).t < INFINITY &&

@@ -8,7 +8,7 @@ DEVICE_FN local_hit box_hit(const hittable *self, ray r, float t_min, float t_ma
     vec3 inverse = safe_inverse(r.direction);
     vec3 low = v3_mul(v3_sub(v3_all(-1.0f), r.origin), inverse);
     vec3 high = v3_mul(v3_sub(v3_all(1.0f), r.origin), inverse);
-    float near = v3_largest(v3_min(low, high)), far = -v3_largest(v3_negate(v3_max(low, high)));
+    float near = v3_largest(v3_min(low, high)), far = v3_smallest(v3_max(low, high));
     if (!(near <= far))
         return local_hit_at(INFINITY);
     // The face is remembered, because near an edge the point alone cannot tell it.

@@ -69,8 +69,7 @@ DEVICE_FN near_point cylinder_nearest(const hittable *self, vec3 offset, float s
     (void)squared_limit;
     mat3 m = self->to_world;
     vec3 axis = v3_normalize(m.y);
-    mat3 end_on = {v3_add_scaled(m.x, axis, -v3_dot(m.x, axis)), m.y,
-                   v3_add_scaled(m.z, axis, -v3_dot(m.z, axis))};
+    mat3 end_on = {v3_across(m.x, axis), m.y, v3_across(m.z, axis)};
     vec3 side = nearest_on_round(end_on, offset, ROUND_CIRCLE);
     side.y =
         clampf(v3_dot(v3_sub(offset, mat3_apply(m, side)), axis) / v3_length(m.y), -1.0f, 1.0f);

@@ -74,8 +74,7 @@ DEVICE_FN void copy_surfaces(const copy_worlds_args *args, uint32_t index) {
         uint32_t row = row_in_world(args, world, tint.column);
         vec3 color = array_vector(&args->colors, row);
         material_head own = args->all_materials[surface.material];
-        if (v3_is_finite(color) && v3_largest(color) <= 1.0f &&
-            v3_largest(v3_negate(color)) <= 0.0f)
+        if (v3_is_finite(color) && v3_largest(color) <= 1.0f && v3_smallest(color) >= 0.0f)
             memcpy(own.bytes + offsetof(material, color), &color, sizeof color);
         else
             atomic_max(&args->faults->color, ~row);

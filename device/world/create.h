@@ -2,7 +2,6 @@
 #pragma once
 
 #include "device/kernel_list.h"
-#include "device/material/albedo_table.h"
 #include "device/world/tables.h"
 
 // The members follow the arena's head.
@@ -55,8 +54,4 @@ DEVICE_FN void create_lights(const create_lights_args *args, uint32_t index) {
     (void)index;
     args->arena->lights = args->lights;
     *args->d_lights = &args->arena->lights;
-}
-
-DEVICE_FN void fill_albedo_table(const fill_albedo_table_args *args, uint32_t index) {
-    args->table[args->first + index] = albedo_table_entry(args->first + index);
 }

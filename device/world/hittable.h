@@ -1,6 +1,7 @@
 // What every kind of hittable provides. Its functions work in the object's own space; callers see
 // to transforms, materials and cut-outs, so a new kind needs none of that. Besides those of its
 // table it has NAME_surface, and a shape or a mesh has NAME_sample and NAME_pdf; see tables.h.
+// A point counts as inside a shape if rays from it along both +y and -y hit the shape.
 #pragma once
 
 #include "device/data/world.h"
@@ -14,6 +15,9 @@
 // How far along a face of a unit-sized solid a hit may lie. One on the very edge is within rounding
 // of the next face too, and a ray from there could leak through that.
 #define FACE_REACH (1.0f - 256.0f * ROUNDING)
+
+// The share of its way to a lamp that a shadow ray goes, so as not to meet the lamp.
+#define SHADOW_REACH (1.0f - 64.0f * ROUNDING)
 
 typedef struct local_hit {
     float t; // infinite for a miss

@@ -44,6 +44,7 @@ DEVICE_FN local_hit mesh_hit_on(const hittable *self, uint32_t surface, ray r, f
     return best;
 }
 
+// Completes the table. Traversal knows a mesh by its table, and walks its tree itself.
 DEVICE_FN local_hit mesh_hit(const hittable *self, ray r, float t_min, float t_max) {
     return mesh_hit_on(self, NO_INDEX, r, t_min, t_max);
 }

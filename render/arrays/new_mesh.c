@@ -54,7 +54,7 @@ bool read_vertex_colors(depot *d, const caller_array *given, uint32_t count, voi
     if (*colors && given->layout.type == NUMBER_UINT8)
         colors_to_linear(*colors, count, 255.0f);
     for (uint32_t i = 0; *colors && i < count; i++)
-        if (v3_largest(v3_negate(v4_xyz((*colors)[i]))) > 0 || v3_largest(v4_xyz((*colors)[i])) > 1)
+        if (v3_smallest(v4_xyz((*colors)[i])) < 0 || v3_largest(v4_xyz((*colors)[i])) > 1)
             return FAIL(why, STATUS_INPUT, "vertex %u: its colour is not from 0 to 1", i);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "render/denoise/features.h"
 #include "render/denoise/filter.h"
+#include "render/film/figure.h"
 #include "scene/util/clock.h"
 
 enum {
@@ -73,7 +74,7 @@ static bool filter_shadow(denoiser *d, const film *f, const draw_shadow_args *ar
 bool denoiser_develop(denoiser *d, const film *f, const tracer *t, const develop_film_args *develop,
                       failure *why) {
     uint32_t pixels = film_pixel_count(f);
-    bool has_shadow = develop->film.transparent && (f->settings.ground || t->world.census.catchers);
+    bool has_shadow = develop->film.transparent && figure_catches_shadows(f, t);
     resize_images(&d->color, t->dev, pixels);
     resize_images(&d->shadow, t->dev, has_shadow ? pixels : 0);
     if (!device_finish(t->dev, why) ||

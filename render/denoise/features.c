@@ -28,10 +28,9 @@ static void add_samples(const film *f, const tracer *t, const wave_job *all,
 static uint32_t find_edges(const film *f, device *dev, device_buffer features,
                            device_buffer edges) {
     uint32_t count;
-    device_buffer counter = device_alloc(dev, sizeof count);
+    device_buffer counter = device_alloc_zeroed(dev, sizeof count);
     list_edges_args args = {f->settings.width, f->settings.height, features.address, edges.address,
                             counter.address};
-    device_fill(dev, counter, 0);
     launch_list_edges(dev, work_exactly(film_pixel_count(f)), &args);
     device_download(dev, &count, counter, sizeof count);
     device_free(dev, &counter);
@@ -46,7 +45,8 @@ static uint32_t share_of(size_t paths, uint32_t pixels, uint32_t most) {
 
 void film_find_features(const film *f, const tracer *t, size_t paths, device_buffer features) {
     uint32_t pixels = film_pixel_count(f);
-    uint32_t wanted = minu(maxu(f->progress.samples, 1), MOST_FEATURE_SAMPLES);
+    uint32_t wanted =
+        minu(maxu(f->progress.samples, 1), minu(MOST_FEATURE_SAMPLES, t->waves.capacity));
     wave_job job = film_job(f, t, 0, pixels);
     job.desc.sample_count = share_of(paths, pixels, wanted);
     add_samples(f, t, &job, features);

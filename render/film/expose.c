@@ -91,7 +91,7 @@ static void expose_wave(film *f, tracer *t, wave_job *job) {
     lessons_watch_film(f, &args);
     launch_add_to_film(t->dev, work_exactly(job->pixel_count), &args);
     wave_counts counts = wave_read_counts(&t->waves, t->dev);
-    progress->rays += (uint64_t)job->pixel_count * job->desc.sample_count + counts.rays;
+    progress->rays += wave_path_count(job) + counts.rays;
     progress->non_finite_paths += counts.non_finite;
 }
 
@@ -120,7 +120,7 @@ void film_expose(film *f, tracer *t, uint32_t sample_goal, double wave_seconds,
     wave_job job = next_job(f, t, sample_goal, most_paths,
                             pass_seconds > 0.0 ? paths_within(t, pass_seconds) : 0.0);
     expose_wave(f, t, &job);
-    uint32_t paths = job.pixel_count * job.desc.sample_count;
+    uint32_t paths = wave_path_count(&job);
     double taken = clock_seconds() - start;
     f->progress.seconds += taken;
     if (2 * paths >= most_paths || paths > t->paths_per_second * taken)

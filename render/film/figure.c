@@ -2,12 +2,12 @@
 
 #include "scene/space/view.h"
 
-static bool catches_shadows(const film *f, const tracer *t) {
+bool figure_catches_shadows(const film *f, const tracer *t) {
     return f->mode == VIEW_SHADED && (f->settings.ground || t->world.census.catchers);
 }
 
 static bool has_alpha_or_shadow(const film *f, const tracer *t) {
-    return film_has_alpha(f) || catches_shadows(f, t);
+    return film_has_alpha(f) || figure_catches_shadows(f, t);
 }
 
 void figure_start(film *f, tracer *t, const scene *s) {
@@ -56,7 +56,7 @@ static figure_args args_for_wave(const film *f, const tracer *t, const wave_job 
 uint64_t figure_mirror_wave(const film *f, const tracer *t, wave_job *job) {
     if (f->mode != VIEW_SHADED || !t->world.census.catchers)
         return 0;
-    uint32_t paths = job->pixel_count * job->desc.sample_count;
+    uint32_t paths = wave_path_count(job);
     figure_args args = args_for_wave(f, t, job);
     args.world.open_gaps = GAP_SPLATS;
     wave_first_hits(&t->waves, t->dev, job);
@@ -71,7 +71,7 @@ uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) 
     if (f->mode != VIEW_SHADED || !(needs_marks || job->has_splats))
         return 0;
     const wave_buffers *waves = &t->waves;
-    uint32_t paths = job->pixel_count * job->desc.sample_count;
+    uint32_t paths = wave_path_count(job);
     device_buffer marks = waves->paths[0]; // idle, now that the paths have ended
     figure_args args = args_for_wave(f, t, job);
     args.marks = needs_marks ? marks.address : (device_address){0};
@@ -84,7 +84,7 @@ uint64_t figure_dress_wave(const film *f, const tracer *t, const wave_job *job) 
     device_fill(t->dev, waves->counts, 0);
     wave_job shadows = *job;
     shadows.world.open_gaps = t->world.census.catchers ? GAP_STUDIO : 0;
-    for (; catches_shadows(f, t) && args.at_lamps < 2; args.at_lamps++) {
+    for (; figure_catches_shadows(f, t) && args.at_lamps < 2; args.at_lamps++) {
         args.shadow_count = wave_shadow_count(waves, args.at_lamps).address;
         launch_aim_from_ground(t->dev, work_exactly(paths), &args);
         wave_cast_shadows(waves, t->dev, &shadows, args.at_lamps, marks);

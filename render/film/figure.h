@@ -3,6 +3,7 @@
 
 #include "render/film/film.h"
 
+bool figure_catches_shadows(const film *f, const tracer *t);
 void figure_start(film *f, tracer *t, const scene *s);
 // Comes before wave_trace, and starts the job if there are catchers. Returns the rays that it
 // casts.

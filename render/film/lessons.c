@@ -48,8 +48,7 @@ uint32_t lessons_first_sample(const render_settings *settings, const tracer *t) 
 }
 
 static void begin_trial(film *f, device *dev, trial *begun) {
-    begun->swings = device_alloc(dev, film_pixel_count(f) * sizeof(float));
-    device_fill(dev, begun->swings, 0);
+    begun->swings = device_alloc_zeroed(dev, film_pixel_count(f) * sizeof(float));
     f->lessons.end_sample += f->lessons.trial_samples;
 }
 
@@ -192,7 +191,7 @@ void lessons_guide_job(const film *f, wave_job *job) {
 }
 
 void lessons_take(film *f, const tracer *t, const wave_job *job) {
-    uint32_t paths = job->pixel_count * job->desc.sample_count;
+    uint32_t paths = wave_path_count(job);
     f->lessons.paths += paths;
     if (f->lessons.stage == STAGE_LESSON)
         guide_learn(&f->guide, t->dev, &job->world, &job->desc, paths, t->waves.radiance);

@@ -68,13 +68,9 @@ void wave_buffers_admit_guide(wave_buffers *buffers, device *dev) {
         device_resize(dev, &buffers->cells[side], buffers->capacity * sizeof(uint32_t));
 }
 
-static uint32_t path_count(const wave_job *job) {
-    return job->pixel_count * job->desc.sample_count;
-}
-
 void wave_start(const wave_buffers *buffers, device *dev, const wave_job *job) {
     start_paths_args args = {job->world, job->desc, buffers->rays[0].address};
-    launch_start_paths(dev, work_exactly(path_count(job)), &args);
+    launch_start_paths(dev, work_exactly(wave_path_count(job)), &args);
 }
 
 void wave_cast(device *dev, const world_view *world, device_buffer rays, work_size size,
@@ -137,7 +133,7 @@ static void cast_paths(const wave_buffers *buffers, device *dev, const wave_job 
 
 void wave_first_hits(const wave_buffers *buffers, device *dev, const wave_job *job) {
     wave_start(buffers, dev, job);
-    cast_paths(buffers, dev, job, 0, work_exactly(path_count(job)));
+    cast_paths(buffers, dev, job, 0, work_exactly(wave_path_count(job)));
 }
 
 static cast_args shadow_args(const wave_buffers *buffers, const wave_job *job, device_buffer sums) {
@@ -151,7 +147,7 @@ static cast_args shadow_args(const wave_buffers *buffers, const wave_job *job, d
 void wave_cast_shadows(const wave_buffers *buffers, device *dev, const wave_job *job,
                        uint32_t bounce, device_buffer sums) {
     cast_args shadows = shadow_args(buffers, job, sums);
-    launch_cast_shadows(dev, work_counted(path_count(job), wave_shadow_count(buffers, bounce)),
+    launch_cast_shadows(dev, work_counted(wave_path_count(job), wave_shadow_count(buffers, bounce)),
                         &shadows);
 }
 
@@ -162,9 +158,10 @@ static void cast_shadows_through_glass(const wave_buffers *buffers, device *dev,
     cast_args shadows = shadow_args(buffers, job, buffers->radiance);
     shadows.hits = buffers->hits.address; // shading has done with them
     shadows.glass_count = glass_count.address;
-    launch_cast_shadows_to_glass(dev, (work_size){path_count(job), shade->shadow_count}, &shadows);
+    launch_cast_shadows_to_glass(dev, (work_size){wave_path_count(job), shade->shadow_count},
+                                 &shadows);
     (job->has_extended ? launch_follow_extended_shadows : launch_follow_shadows)(
-        dev, work_counted(path_count(job), glass_count), shade);
+        dev, work_counted(wave_path_count(job), glass_count), shade);
 }
 
 world_class wave_class(const wave_job *job) {
@@ -206,13 +203,13 @@ static void shade_paths(const wave_buffers *buffers, device *dev, const wave_job
     device_launch(dev, shading_kernel(job, shade->bounce), alive, shade);
     if (job->has_glass && wave_class(job) != WORLD_BARE)
         (job->has_extended ? launch_shade_extended_hits : launch_shade_glass_hits)(
-            dev, (work_size){path_count(job), shade->glass_count}, shade);
+            dev, (work_size){wave_path_count(job), shade->glass_count}, shade);
     if (crosses)
         launch_add_splat_light(dev, alive, &splats);
 }
 
 void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
-    uint32_t most = path_count(job);
+    uint32_t most = wave_path_count(job);
     work_size alive = work_exactly(most);
     bool opens = wave_class(job) == WORLD_BARE && job->queued_bounces; // see open_bare_paths
     device_fill(dev, buffers->counts, 0);
@@ -245,7 +242,7 @@ void wave_inspect(const wave_buffers *buffers, device *dev, const wave_job *job,
                               buffers->radiance.address};
     device_fill(dev, buffers->counts, 0);
     wave_start(buffers, dev, job);
-    launch_inspect_rays(dev, work_exactly(path_count(job)), &args);
+    launch_inspect_rays(dev, work_exactly(wave_path_count(job)), &args);
 }
 
 wave_counts wave_read_counts(const wave_buffers *buffers, device *dev) {

@@ -26,6 +26,10 @@ typedef struct wave_job {
     guide_view guide;  // zeroed for none
 } wave_job;
 
+static inline uint32_t wave_path_count(const wave_job *job) {
+    return job->pixel_count * job->desc.sample_count;
+}
+
 enum {
     MOST_QUEUED_BOUNCES = 15
 };

@@ -6,13 +6,6 @@
 // are more cells, and each learns from more. It gets a cell of its own at an eighth of that.
 #define SPLIT_AT 2.5
 
-static device_buffer alloc_zeroed(device *dev, size_t bytes) {
-    device_buffer zeroed = device_alloc(dev, bytes);
-    if (bytes)
-        device_fill(dev, zeroed, 0);
-    return zeroed;
-}
-
 static guide_tree tree_make(device *dev, uint32_t nodes, uint32_t cells, size_t bins) {
     return (guide_tree){.node_count = nodes,
                         .cell_count = cells,
@@ -20,9 +13,9 @@ static guide_tree tree_make(device *dev, uint32_t nodes, uint32_t cells, size_t 
                         .cells = device_alloc(dev, cells * sizeof(guide_cell)),
                         .choices = device_alloc(dev, cells * (bins + 1) * sizeof(uint16_t)),
                         .boxes = device_alloc(dev, nodes * sizeof(node_box)),
-                        .visits = alloc_zeroed(dev, nodes * sizeof(uint32_t)),
-                        .cell_sums = alloc_zeroed(dev, cells * sizeof(cell_sums)),
-                        .bin_sums = alloc_zeroed(dev, cells * bins * sizeof(int64_t))};
+                        .visits = device_alloc_zeroed(dev, nodes * sizeof(uint32_t)),
+                        .cell_sums = device_alloc_zeroed(dev, cells * sizeof(cell_sums)),
+                        .bin_sums = device_alloc_zeroed(dev, cells * bins * sizeof(int64_t))};
 }
 
 static void tree_free_sums(guide_tree *tree, device *dev) {
@@ -87,7 +80,7 @@ tally_mean guide_take_tally(const film_guide *guide, device *dev) {
 void guide_measure_levels(film_guide *guide, device *dev, device_buffer film,
                           uint32_t pixel_count) {
     if (!guide->tallies.bytes)
-        guide->tallies = alloc_zeroed(dev, TALLY_COUNT * sizeof(tally));
+        guide->tallies = device_alloc_zeroed(dev, TALLY_COUNT * sizeof(tally));
     device_resize(dev, &guide->levels, pixel_count * sizeof(pixel_level));
     guide->view.levels = guide->levels.address;
     measure_levels_args args = {film.address, pixel_count, guide->levels.address,

@@ -33,8 +33,7 @@ static bool wants_any(const object_arrays *objects, object_fact first, object_fa
 static void read_tallies(renderer *r, device_buffer instance, const object_arrays *objects) {
     device *dev = r->tracer.dev;
     uint32_t rows = r->film.view_count * objects->object_count;
-    device_buffer tallies = device_alloc(dev, rows * sizeof(object_tally));
-    device_fill(dev, tallies, 0);
+    device_buffer tallies = device_alloc_zeroed(dev, rows * sizeof(object_tally));
     wave_job job = film_centre_rays(&r->film, &r->tracer);
     launch_tally_objects(dev, work_exactly(film_pixel_count(&r->film)),
                          &(tally_objects_args){job.world, job.desc, objects->object_count,

@@ -24,7 +24,7 @@ typedef struct object_arrays {
     caller_array facts[FACT_COUNT];
 } object_arrays;
 
-// Gives the begun picture the numbers for CHANNEL_category, which is otherwise 0.
+// Gives the begun picture the numbers for CHANNEL_category. Do so before reading it.
 bool renderer_set_categories(renderer *r, const scene *s, const category_table *table,
                              failure *why);
 

@@ -67,11 +67,11 @@ dvec3 far_origin(const vec3 *positions, size_t count) {
             if (!position_is_missing(positions[i]))
                 bounds = aabb_grow(bounds, positions[i]);
         // More points can only widen the bounds.
-        if (bounds.min.x <= bounds.max.x &&
+        if (!aabb_is_empty(bounds) &&
             v3_largest(v3_abs(aabb_center(bounds))) <= 16.0f * v3_largest(aabb_size(bounds)))
             return origin_of_crowd(positions, count);
     }
-    return bounds.min.x <= bounds.max.x ? d3_from_float(aabb_center(bounds)) : d3(0, 0, 0);
+    return aabb_is_empty(bounds) ? d3(0, 0, 0) : d3_from_float(aabb_center(bounds));
 }
 
 typedef struct color_job {

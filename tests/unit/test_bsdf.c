@@ -325,7 +325,7 @@ static material extreme_material(uint64_t *seed) {
 // Small enough that the integrator can square it.
 static bool is_sane(vec3 color, float pdf) {
     vec3 lowest = v3_min(color, v3_all(pdf));
-    return v3_is_finite(color) && pdf < 1e18f && v3_largest(v3_negate(lowest)) <= 0;
+    return v3_is_finite(color) && pdf < 1e18f && v3_smallest(lowest) >= 0;
 }
 
 static void extreme_inputs_stay_finite_and_never_leak(void **state) {
