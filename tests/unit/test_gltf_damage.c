@@ -2,6 +2,14 @@
 
 #include "tests/support/gltf_file.h"
 
+static void add_clip(test_gltf *g) {
+    test_gltf_set(g, "animations",
+                  "[{'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}],"
+                  "'samplers':[{'output':0}]}]");
+    test_gltf_accessor(g, "animations/0/samplers/0/input", "SCALAR", GLTF_FLOAT, 4,
+                       (float[]){0, 1, 2, 3});
+}
+
 static void each_fault_is_named(void **state) {
     (void)state;
     assert_int_equal(mkfifo(scratch_path("pipe.bin").text, 0600), 0);
@@ -48,9 +56,14 @@ static void each_fault_is_named(void **state) {
         {"buffers/0/uri", "'data:;base64,!!'", "base64"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        test_gltf g = test_gltf_quad();
-        test_gltf_set(&g, cases[i][0], "%s", cases[i][1]);
-        assert_model_refused(test_gltf_write_glb(&g, "bad.glb").text, cases[i][2]);
+        // A damaged clip is only warned of, which must not hide the damage from the mesh.
+        for (int has_clip = 0; has_clip < 2; has_clip++) {
+            test_gltf g = test_gltf_quad();
+            if (has_clip)
+                add_clip(&g);
+            test_gltf_set(&g, cases[i][0], "%s", cases[i][1]);
+            assert_model_refused(test_gltf_write_glb(&g, "bad.glb").text, cases[i][2]);
+        }
     }
 }
 

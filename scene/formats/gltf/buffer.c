@@ -76,19 +76,21 @@ const char *gltf_find_file(gltf *file, const char *uri, char path[PATH_MAX]) {
     return path[0] ? NULL : SIDE_FILE_MISSING;
 }
 
+// A clip's reader goes on after a failure, so only a sound file may be kept.
 static bool add_side_file(gltf_value buffer, const char *path) {
     gltf *file = buffer.file;
     file_contents contents;
     failure why;
     if (!file_read(path, &contents, &why))
-        return GLTF_FAIL(buffer, "%s", why.message);
-    if (!gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
+        return gltf_pass_on(buffer, &why);
+    if (!(file_check_not_impostor(contents, &why) ||
+          GLTF_FAIL(buffer, "%s: %s", path, why.message)) ||
+        !gltf_allocated(file, ARRAY_PUSH(file->side_files, contents))) {
         file_contents_free(&contents);
         return false;
     }
     file->input_bytes += contents.size;
-    return file_check_not_impostor(contents, &why) ||
-           GLTF_FAIL(buffer, "%s: %s", path, why.message);
+    return gltf_allocated(file, key_set_add(&file->side_keys, key_of_file(path)) != NO_INDEX);
 }
 
 static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
@@ -99,12 +101,12 @@ static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes)
         gltf_fail(buffer, "\"%.300s\" %s", uri, problem);
         return;
     }
-    uint32_t index = key_set_add(&file->side_keys, key_of_file(path));
-    if (gltf_allocated(file, index != NO_INDEX) &&
-        (index < file->side_files.count || add_side_file(buffer, path))) {
-        file_contents contents = file->side_files.items[index];
-        *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
-    }
+    uint32_t index = key_set_find(&file->side_keys, key_of_file(path));
+    if (index == NO_INDEX && !add_side_file(buffer, path))
+        return;
+    file_contents contents =
+        file->side_files.items[index == NO_INDEX ? file->side_files.count - 1 : index];
+    *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
 }
 
 static bool load_buffer(gltf_value buffer, byte_span *bytes) {
@@ -130,8 +132,10 @@ static bool stored_bytes(gltf_value view, byte_span *bytes) {
     if (!gltf_require(view, "buffer") || !gltf_require(view, "byteLength") || view.file->failed)
         return false;
     byte_span *whole = &view.file->buffers[buffer.index];
-    if (!whole->bytes && !load_buffer(buffer, whole))
+    if (!whole->bytes && !load_buffer(buffer, whole)) {
+        *whole = (byte_span){0};
         return false;
+    }
     if (offset + size > whole->size)
         return GLTF_FAIL(view, "ends at byte %zu, past the %zu of its buffer", offset + size,
                          whole->size);
@@ -148,6 +152,7 @@ bool gltf_view_bytes(gltf_value owner, byte_span *bytes) {
     byte_span *decoded = &view.file->decoded_views[view.index], packed;
     bool ok = decoded->bytes ||
               (stored_bytes(meshopt, &packed) && gltf_decode_meshopt(meshopt, packed, decoded));
+    *decoded = ok ? *decoded : (byte_span){0};
     *bytes = *decoded;
     return ok;
 }
