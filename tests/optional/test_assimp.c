@@ -192,7 +192,7 @@ static void bones_play(void **state) {
                          "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>0 0 1 "
                          "1</vcount><v>0 0 0 0</v>"
                          "</vertex_weights></skin></controller></"
-                         "library_controllers><library_animations><animation>" SOURCE(
+                         "library_controllers><library_animations><animation name='Marché'>" SOURCE(
                              "t", "float", "2", "0 2", "2", "1", "float")
                              SOURCE(
                                  "x", "float", "2", "0 4", "2", "1",
@@ -207,6 +207,7 @@ static void bones_play(void **state) {
     failure why;
     assert_ok(scene_open(path.text, NULL, &s, &why), why);
     assert_near(s.models.items[0].rig->clips.items[0].seconds, 2, 1e-6);
+    assert_string_equal(s.models.items[0].rig->clips.items[0].name, "Marché");
     scene later = scene_at(&s, 1.5);
     dbox at_rest = scene_bounds(&s, 0, 1), posed = scene_bounds(&later, 0, 1);
     assert_near(d3_length(d3_sub(at_rest.max, d3(1, 1, 0))), 0, 1e-5);

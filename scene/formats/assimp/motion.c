@@ -79,7 +79,7 @@ static bool add_clip(conversion *c, const struct aiAnimation *source) {
         for (node_part part = 0; part < NODE_WEIGHTS; part++)
             if (!add_track(c, source->mChannels[i], part, ticks))
                 return false;
-    char *name = source->mName.length ? span_copy_utf8(span_of(source->mName.data)) : NULL;
+    char *name = source->mName.length ? strdup(source->mName.data) : NULL;
     return (name || !source->mName.length) && rig_end_clip(&c->out->rig, name);
 }
 

@@ -5,6 +5,7 @@
 #include "scene/formats/assimp/convert.h"
 #include "scene/formats/isolate.h"
 #include "scene/formats/readers.h"
+#include "scene/util/paths.h"
 
 // Assimp reads neither FBX 6 nor COLLADA's polygons with holes.
 static const char *remedy_for(const conversion *c) {
@@ -67,8 +68,21 @@ static bool import_geometry(void *context) {
     return c->source ? convert_geometry(c) : fail_damaged(c, "its faces cannot be made triangles");
 }
 
-static bool import_materials(void *context) {
-    return convert_materials(context);
+// Recoding text may open the C library's files, which import_geometry cannot.
+static bool recode_clip_names(conversion *c) {
+    for (uint32_t i = 0; i < c->out->rig.clips.count; i++) {
+        rig_clip *clip = &c->out->rig.clips.items[i];
+        char *recoded = clip->name ? span_copy_utf8(span_of(clip->name)) : NULL;
+        if (clip->name && !recoded)
+            return FAIL_OUT_OF_MEMORY(c->why);
+        free(clip->name);
+        clip->name = recoded;
+    }
+    return true;
+}
+
+static bool finish_import(void *context) {
+    return recode_clip_names(context) && convert_materials(context);
 }
 
 bool assimp_read(const char *path, file_contents file, model *loaded, failure *why) {
@@ -82,7 +96,7 @@ bool assimp_read(const char *path, file_contents file, model *loaded, failure *w
     isolated_work work = {.library = "Assimp",
                           .input_bytes = file.size,
                           .decode = import_geometry,
-                          .finish = import_materials,
+                          .finish = finish_import,
                           .context = &c,
                           .made = loaded};
     return assimp_open(&library, why) && run_isolated(&work, why);
