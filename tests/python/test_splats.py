@@ -480,6 +480,12 @@ class Files(SplatCase):
             "^harmonics above degree 3.*\n.*'filter_3D'.*\nsplats with .* left out$",
         )
 
+    def test_another_element_beside_splats_is_warned_of(self):
+        data = ply_file(ply_columns(random_splats(self.random, 5, 0)))
+        camera = b"element camera 1\nproperty uchar zoom\nend_header"
+        self.load("a.ply", data.replace(b"end_header", camera) + b"1")
+        self.assertEqual(self.warnings, ["element 'camera' is ignored"])
+
     def test_a_mesh_brings_the_studio_unless_none_was_chosen(self):
         data = ply_file(ply_columns(random_splats(self.random, 5, 0)))
         opened, dark = self.load("a.ply", data), self.load("a.ply", data)
