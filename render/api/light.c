@@ -1,4 +1,5 @@
-// A public scene's lights.
+#include "render/api/light.h"
+
 #include "render/api/object.h"
 #include "scene/file/schema.h"
 
@@ -18,9 +19,23 @@ static bool make_light(const raysmith_light_desc *desc, light *made, failure *wh
     made->color = v3_from_array(desc->intensity);
     made->inner_angle = held.inner_angle;
     made->radius = made->kind == LIGHT_SUN ? 0 : held.radius;
-    if (desc->type != RAYSMITH_LIGHT_POINT && desc->angle != 0)
+    // A scene file's sun may have an angle of 0, which must last from a get to a set.
+    bool stays_sharp = held.kind == LIGHT_SUN && made->kind == LIGHT_SUN && held.angle == 0;
+    if (desc->type != RAYSMITH_LIGHT_POINT && (desc->angle != 0 || stays_sharp))
         made->angle = desc->angle;
     return true;
+}
+
+bool light_ready_for_keys(draft *d, uint32_t object, failure *why) {
+    scene_object changed = d->scene.objects.items[object];
+    light *own = &changed.light;
+    if (changed.kind != OBJECT_LIGHT || own->intensity != 1.0f ||
+        !(keyframes_have(changed.keys, "intensity") || keyframes_have(changed.keys, "color")))
+        return true;
+    own->intensity = v3_largest(own->color);
+    own->color =
+        isnormal(own->intensity) ? v3_scale(own->color, 1.0f / own->intensity) : v3_all(1.0f);
+    return edit_set_object(d, object, &changed, why);
 }
 
 raysmith_status raysmith_object_add_light(raysmith_scene *scene, const raysmith_light_desc *light,
@@ -59,7 +74,8 @@ raysmith_status raysmith_light_set(raysmith_scene *scene, raysmith_object object
     scene_object found;
     bool ok = GIVEN(desc, &why) && copy_object(scene, object, &index, &found, &why) &&
               check_is_light(&found, &why) && make_light(desc, &found.light, &why) &&
-              edit_set_object(&scene->draft, index, &found, &why);
+              edit_set_object(&scene->draft, index, &found, &why) &&
+              light_ready_for_keys(&scene->draft, index, &why);
     return conclude_edit(scene, ok, &why, error);
 }
 

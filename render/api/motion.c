@@ -1,5 +1,6 @@
 // Clips and keyframes.
 #include "render/api/handles.h"
+#include "render/api/light.h"
 #include "scene/edit/keys.h"
 #include "scene/file/schema.h"
 #include "scene/util/text.h"
@@ -84,7 +85,8 @@ raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object,
                                     member, &track, &why)
                          : find_row(camera_fields, s->camera.projection, member, &track, &why)) &&
               (!times || fetch_track(scene, times, values, stream, &track, &why)) &&
-              edit_set_track(&scene->draft, index, &track, &why);
+              edit_set_track(&scene->draft, index, &track, &why) &&
+              (!object.id || light_ready_for_keys(&scene->draft, index, &why));
     free(track.times);
     free(track.values);
     return conclude_edit(scene, ok, &why, error);

@@ -62,6 +62,35 @@ class Keys(Case):
         box.set_keys(None, quaternion=None)
         np.testing.assert_array_equal(self.pose_at(scene, box, 0.25), np.eye(4))
 
+    def test_a_lights_keys_replace_what_it_was_given(self):
+        def lit(given, later=None, **keys):
+            scene = rs.Scene(env="none", size=(8, 8), eye=(0, 4, 4), target=(0, 0, 0))
+            scene.add_shape("quad", scale=9)
+            lamp = scene.add_light("point", given, position=(0, 2, 0))
+            lamp.set_keys([0, 1], **keys)
+            if later:
+                lamp.intensity = later
+            return self.renderer.render(scene, spp=1, maps=["rgba"], at=0)["rgba"]
+
+        expected = lit((8, 4, 0))
+        self.assertGreater(expected[..., 0].mean(), 0.05)
+        for picture in (
+            lit((50, 25, 0), intensity=[8, 0]),
+            lit(8, color=[(1, 0.5, 0), (0, 0, 1)]),
+            lit(1, later=(50, 25, 0), intensity=[8, 0]),
+        ):
+            np.testing.assert_allclose(picture, expected, rtol=1e-5)
+
+    def test_a_sharp_sun_stays_so_when_it_is_dimmed(self):
+        sun = {"type": "sun_light", "angle": 0}
+        path = self.folder / "sun.json"
+        path.write_text(json.dumps({"version": 1, "objects": [sun]}))
+        scene = rs.load(path)
+        scene.objects[0].intensity = 0.5
+        scene.save(path)
+        saved = json.loads(path.read_text())
+        self.assertEqual(saved["objects"][0]["angle"], 0)
+
     def keyed_scene(self):
         scene = rs.Scene(env="none", size=(20, 16), spp=2)
         group = scene.add_group(name="group")
