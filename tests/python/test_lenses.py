@@ -182,6 +182,16 @@ class Files(LensCase):
         else:
             self.assertIsNone(found.distortion)
 
+    def test_a_camera_that_a_file_would_change_is_not_saved(self):
+        for k, pose, cause in (
+            (np.transpose(K), self.pose, "K is not"),
+            (K, self.pose.T, "last column"),
+            (K, self.pose * [-1, 1, 1, 1], "right-handed"),
+        ):
+            with self.assertRaisesRegex(rs.UsageError, cause):
+                cameras = rs.Cameras(k, pose[None], SIZE)
+                cameras.save(self.folder / "saved.json", ["a.png"], self.room)
+
     def test_every_lens_goes_through_every_file(self):
         for model, distortion in [*LENSES, ("equirectangular", None)]:
             with self.subTest(model=model, distortion=distortion):

@@ -110,7 +110,7 @@ class Cameras:
         views = (structs.Calibration * len(poses))()
         table = np.frombuffer(memoryview(views), np.dtype(structs.Calibration))
         table["K"] = K
-        table["camera_to_world"][:, :3] = poses[:, :3]
+        table["camera_to_world"][:, : poses.shape[1]] = poses
         table["distortion"][:, : listed.shape[-1]] = listed
         table["lens"] = lens_number(self.model)
         table["width"], table["height"] = self.size
