@@ -2,7 +2,9 @@
 
 
 class Error(Exception):
-    """Any failure that raysmith reports. The scene is as it was, and the renderer still works."""
+    """Any failure that raysmith reports. The renderer still works, and the scene is as it was,
+    unless the call had several textures or members to set: it may have set the first ones.
+    """
 
 
 class UsageError(Error, ValueError, TypeError):

@@ -137,6 +137,8 @@ def call(name: str, *arguments: Any) -> Any:
 def changes_scene(name: str) -> bool:
     reads = "_get" in name or name in (
         "scene_save",
+        "calibrations_load",
+        "calibrations_save",
         "mesh_read",
         "object_materials",
         "color_map",

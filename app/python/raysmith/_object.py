@@ -194,6 +194,9 @@ class Object:
         """As `Material.set`, for all that it shows and for this object alone. A file's other values
         and textures stay.
         """
+        for material in self.materials:
+            for key in values:
+                material[key]  # raises for an unknown key, before it stops sharing
         self._call("object_own_materials")
         for material in self.materials:
             material.set(textures=textures, **values)
@@ -266,7 +269,7 @@ class Object:
     def set_colors(self, colors: Array | None) -> None:
         """Gives its mesh's vertices colours of (V, 3): linear, or sRGB if uint8. See `color_map`.
 
-        The material's own colour becomes white, and stays so once None has taken them away.
+        A material of the default grey becomes white, and stays so once None has taken them away.
         """
         pointer, loan = lend("colors", colors)
         self._scene.call("mesh_set_colors", self._mesh(), pointer, loan.stream)

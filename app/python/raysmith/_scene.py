@@ -58,7 +58,9 @@ class Scene:
         )
 
     def frame(self, size: tuple[int, int] | None = None) -> None:
-        """Aims its camera so that all of it shows, in a picture of this width and height."""
+        """Aims its camera so that all of it shows, in a picture of this width and height. It
+        only moves the camera, so one that is orthographic or rolled may not show all.
+        """
         width, height = picture_size(self.size if size is None else size)
         camera = self._handle.call("scene_frame", width, height)
         self.set(eye=camera.eye[:], target=camera.target[:], size=(width, height))
@@ -286,6 +288,8 @@ class Scene:
             raise UsageError(
                 f'kind must be "point", "spot", "sun" or "area", not {kind!r}'
             )
+        if angle == 0:
+            raise UsageError("angle must be above 0")
         light = structs.LightDesc(LIGHTS.index(kind), color, angle or 0.0)
         return self._add("object_add_light", [byref(light)], properties)
 
