@@ -165,7 +165,8 @@ def interior(bench: Harness) -> Iterator[Result]:
 
 def startup(bench: Harness) -> Iterator[Result]:
     """Wall time, to its exit, of `raysmith render dragon.ply -o picture.png --size 1920x1080
-    --spp 64 --bounces 12`: framed, in the studio, from the page cache. Median of 5."""
+    --spp 64 --bounces 12 --integrator plain`: framed, in the studio, from the page cache.
+    Median of 5."""
     scene = bench.data("dragon.ply")
     seconds = []
     for _ in range(bench.scaled(5, 1)):
