@@ -3,6 +3,7 @@
 #include "app/batch/categories.h"
 #include "render/shot/masks.h"
 #include "scene/util/parallel.h"
+#include "scene/util/paths.h"
 
 typedef struct coco_image {
     uint32_t view, width, height;

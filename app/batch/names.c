@@ -1,6 +1,7 @@
 #include "app/batch/names.h"
 
 #include "scene/open/in_use.h"
+#include "scene/util/paths.h"
 
 // A batch may have millions of files, so only their hashes are kept.
 static set_key key_of_path(const char *path) {

@@ -4,6 +4,7 @@
 #include "app/batch/whole.h"
 #include "scene/file/scene_file.h"
 #include "scene/util/encoding.h"
+#include "scene/util/paths.h"
 
 enum {
     MOST_PICTURES = 1 << 28

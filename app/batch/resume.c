@@ -4,6 +4,7 @@
 
 #include "app/batch/categories.h"
 #include "app/batch/whole.h"
+#include "scene/util/paths.h"
 #include "scene/util/text.h"
 
 #define REFUSE(why, format, ...)                                                                   \

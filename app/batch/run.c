@@ -16,6 +16,7 @@
 #include "device/data/gpu_facts.h"
 #include "scene/images/shared.h"
 #include "scene/util/clock.h"
+#include "scene/util/paths.h"
 
 static bool watch_shot(void *context, double samples) {
     render_job *job = context;

@@ -8,6 +8,7 @@
 #include "app/batch/resume.h"
 #include "app/batch/whole.h"
 #include "scene/open/in_use.h"
+#include "scene/util/paths.h"
 
 enum {
     SAMPLED_INPUTS = 8

@@ -3,6 +3,7 @@
 
 #include "app/console/flags.h"
 #include "scene/file/cameras.h"
+#include "scene/util/paths.h"
 
 typedef enum view_source {
     VIEWS_OWN, // the input's one camera

@@ -10,6 +10,7 @@
 #include "scene/image.h"
 #include "scene/images/read.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 enum {
     HEAD_BYTES = 4096

@@ -5,6 +5,7 @@
 #include "render/compare/compare.h"
 #include "scene/images/read.h"
 #include "scene/images/write.h"
+#include "scene/util/paths.h"
 
 static const flag compare_flags[] = {
     {"diff", "FILE", .help = "write a heat map of the FLIP error"},

@@ -6,6 +6,7 @@
 #include "scene/animate/cameras.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
+#include "scene/util/paths.h"
 
 static json_t *vector_json(dvec3 v) {
     return json_pack("[fff]", v.x + 0.0, v.y + 0.0, v.z + 0.0); // the sums turn -0 into 0

@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "build_facts.h"
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 static const struct module {
     const char *file;

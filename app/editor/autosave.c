@@ -11,6 +11,7 @@
 #include "app/editor/scene_mirror.h"
 #include "scene/file/scene_file.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 enum {
     LONGEST_FOLDER = PATH_MAX - 300 // leaves room for any file's name

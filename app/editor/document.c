@@ -7,6 +7,7 @@
 #include "scene/animate/cameras.h"
 #include "scene/file/scene_file.h"
 #include "scene/open/open.h"
+#include "scene/util/paths.h"
 
 static uint64_t stamp_file(uint64_t stamp, const char *path) {
     struct stat file;

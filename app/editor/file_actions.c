@@ -5,6 +5,7 @@
 
 #include "app/editor/open_actions.h"
 #include "scene/images/write.h"
+#include "scene/util/paths.h"
 
 #define AUTOSAVE_SECONDS 3.0
 #define WATCH_SECONDS 0.5

@@ -10,6 +10,7 @@
 #include "scene/images/read.h"
 #include "scene/open/splat_look.h"
 #include "scene/space/placement.h"
+#include "scene/util/paths.h"
 
 typedef struct importing {
     job job;

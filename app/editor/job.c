@@ -4,6 +4,7 @@
 
 #include "app/editor/posting.h"
 #include "scene/util/clock.h"
+#include "scene/util/paths.h"
 
 #define SHORT_JOB_SECONDS 0.1 // a dialog for less would only flicker
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/editor/editor.h"
+#include "scene/util/paths.h"
 
 typedef struct render_order {
     bool from_view; // and not from the output camera

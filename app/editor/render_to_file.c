@@ -4,6 +4,7 @@
 #include "render/shot/shot.h"
 #include "scene/images/video.h"
 #include "scene/util/clock.h"
+#include "scene/util/paths.h"
 
 #define SLICE_SECONDS 0.1
 #define PREVIEW_SECONDS 1.0

@@ -2,7 +2,7 @@
 
 #include "scene/edit/own_materials.h"
 #include "scene/space/placement.h"
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 const char *object_label(const scene *s, uint32_t object) {
     const scene_object *own = &s->objects.items[object];

@@ -7,6 +7,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/formats/key_set.h"
 #include "scene/formats/read.h"
+#include "scene/util/paths.h"
 
 static bool check_input(const char *input, const char *spelt, failure *why) {
     if (!file_is_regular(input))

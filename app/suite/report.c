@@ -1,5 +1,7 @@
 #include "app/suite/report.h"
 
+#include "scene/util/paths.h"
+
 typedef struct report_file {
     const char *name;
     void (*print)(const suite_report *report, FILE *out);

@@ -7,6 +7,7 @@
 #include "scene/limits.h"
 #include "scene/open/in_use.h"
 #include "scene/open/open.h"
+#include "scene/util/paths.h"
 
 #define CANDIDATE_MARK ".candidate"
 

@@ -10,6 +10,7 @@
 #include "app/editor/time_actions.h"
 #include "app/viewer/viewer.h"
 #include "scene/file/scene_file.h"
+#include "scene/util/paths.h"
 
 void viewer_carry_out_intent(viewer *v) {
     intent wanted = v->intent;

@@ -9,6 +9,7 @@
 
 #include "app/console/report.h"
 #include "app/editor/job.h"
+#include "scene/util/paths.h"
 
 enum {
     NAMES_ARE_UTF8 = 1 << 11

@@ -6,6 +6,7 @@
 #include "app/web/limits.h"
 #include "scene/file/scene_file.h"
 #include "scene/formats/read.h"
+#include "scene/util/paths.h"
 
 static bool stays_inside(const char *name) {
     for (;; name++) {

@@ -2,6 +2,7 @@
 
 #include "render/arrays/staged_mesh.h"
 #include "scene/formats/import.h"
+#include "scene/formats/parts.h"
 #include "scene/formats/point_radius.h"
 #include "scene/formats/splats.h"
 #include "scene/formats/vertices.h"

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 #define LIBRARY_NAME "libOpenImageDenoise.so.2"
 #define RUNTIME_NAME "libstdc++.so.6"

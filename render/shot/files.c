@@ -4,6 +4,7 @@
 #include "render/shot/shot.h"
 #include "scene/images/write.h"
 #include "scene/open/in_use.h"
+#include "scene/util/paths.h"
 #include "scene/util/text.h"
 
 bool map_set_parse(const char *text, map_set *maps, failure *why) {

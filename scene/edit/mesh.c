@@ -2,7 +2,7 @@
 
 #include "scene/animate/deformer.h"
 #include "scene/revisions.h"
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 void model_measure_up_to(const scene *s, uint32_t index, uint32_t end, model_size *size) {
     for (; size->parts < end; size->parts++) {

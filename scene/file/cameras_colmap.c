@@ -4,6 +4,7 @@
 #include "scene/file/cameras_reader.h"
 #include "scene/formats/text.h"
 #include "scene/space/distortion.h"
+#include "scene/util/paths.h"
 
 // After one focal length or two comes the principal point, and then the coefficients in OpenCV's
 // order. A binary file names a model by its place here.

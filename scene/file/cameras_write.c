@@ -3,6 +3,7 @@
 #include "scene/file/schema.h"
 #include "scene/space/distortion.h"
 #include "scene/util/encoding.h"
+#include "scene/util/paths.h"
 
 // Adding 0 turns -0 into 0.
 static json_t *row_json(double a, double b, double c, double d) {

@@ -4,6 +4,7 @@
 
 #include "scene/file/json_scan.h"
 #include "scene/limits.h"
+#include "scene/util/paths.h"
 #include "scene/util/text.h"
 
 json_node json_member(const json_node *object, const char *key) {

@@ -7,6 +7,7 @@
 #include "scene/formats/side_file.h"
 #include "scene/space/placement.h"
 #include "scene/space/view.h"
+#include "scene/util/paths.h"
 
 // Of the camera's distance, or of the scene's size.
 #define PLACEHOLDER_SHARE 0.125

@@ -1,5 +1,6 @@
 #include "scene/file/reader.h"
 #include "scene/revisions.h"
+#include "scene/util/paths.h"
 
 static bool read_size(json_node node, scene_object *shape, failure *why) {
     json_node size = json_member(&node, "size"), radius = json_member(&node, "radius");

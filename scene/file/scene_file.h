@@ -3,6 +3,7 @@
 
 #include "scene/scene.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 enum {
     SCENE_FILE_VERSION = 2 // the newest

@@ -8,6 +8,7 @@
 #include "scene/formats/key_set.h"
 #include "scene/formats/ply/exact.h"
 #include "scene/images/write.h"
+#include "scene/util/paths.h"
 
 static void note_name(writer *w, const char *absolute, const char *written) {
     json_object_set_new_nocheck(

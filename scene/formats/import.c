@@ -7,7 +7,7 @@
 #include "scene/image_places.h"
 #include "scene/images/read.h"
 #include "scene/revisions.h"
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 static uint32_t shifted(uint32_t index, uint32_t offset) {
     return index == NO_INDEX ? NO_INDEX : index + offset;

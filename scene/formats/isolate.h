@@ -10,7 +10,7 @@ typedef bool isolated_step(void *context);
 typedef struct isolated_work {
     const char *library;   // for messages
     size_t input_bytes;    // sets the limits on time and memory
-    unsigned seconds;      // 0 for that limit
+    unsigned seconds;      // 0 for that limit; tests set a shorter one
     bool opens_files;      // else `decode` can open no file or socket at all
     isolated_step *decode; // runs within the limits
     isolated_step *finish; // runs after it, without them

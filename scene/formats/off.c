@@ -1,4 +1,5 @@
 // The Object File Format: a keyword, counts, and then a line for each vertex and each face.
+#include "scene/formats/parts.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"
@@ -227,7 +228,7 @@ static void report_flaws(off_reader *reader, const char *path, warning_list *war
     if (reader->has_alpha)
         warn(warnings, "%s: " ALPHA_IGNORED, path);
     if (reader->has_short_faces)
-        warn(warnings, "%s: faces of fewer than three corners are left out", path);
+        warn(warnings, "%s: " POLYGON_LEFT_OUT, path);
     if (reader->face.gave_up)
         warn(warnings, "%s: " POLYGON_GAVE_UP, path);
     while (reader->rest.at < reader->rest.end) {

@@ -21,6 +21,7 @@ typedef struct polygon {
     bool gave_up;        // some polygon was too intricate to split in good time, and became a fan
 } polygon;
 
+#define POLYGON_LEFT_OUT "faces of fewer than three corners are left out"
 #define POLYGON_GAVE_UP "a concave face has too many corners to split exactly, and may look wrong"
 
 bool polygon_resize(polygon *face, size_t corner_count, failure *why);

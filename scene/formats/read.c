@@ -10,6 +10,7 @@
 #include "scene/formats/readers.h"
 #include "scene/formats/rigging.h"
 #include "scene/formats/tangents.h"
+#include "scene/util/paths.h"
 
 typedef struct model_format {
     const char *extension;

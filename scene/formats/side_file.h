@@ -5,6 +5,7 @@
 #include "scene/formats/key_set.h"
 #include "scene/model.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 // One for each model; it starts as zero. Places are as a side_file's.
 typedef struct side_search {

@@ -1,5 +1,6 @@
 #include "scene/formats/splats.h"
 
+#include "scene/formats/parts.h"
 #include "scene/formats/vertices.h"
 
 #define MOST_DEVIATION 1e12f

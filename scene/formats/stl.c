@@ -1,5 +1,6 @@
 // STL, text and binary: one flat-shaded mesh and part for each solid. The facets' normals are
 // ignored, since the order of their vertices says the same and is more often right.
+#include "scene/formats/parts.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"

@@ -80,7 +80,7 @@ static bool prepare_all(const texture_files *set, decoding *jobs, failure *why) 
         jobs[i].file = set->files.items[i];
         made += (double)prepare(&jobs[i]);
         if (side_file_failure_is_fatal(&jobs[i].why))
-            return FAIL(why, STATUS_INPUT, "%s", jobs[i].why.message);
+            return FAIL_AS(jobs[i].why.kind, why, "%s", jobs[i].why.message);
         if (!check_room("its set of textures", DECODED_BASE_BYTES, input, made, why))
             return false;
     }

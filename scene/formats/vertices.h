@@ -45,14 +45,6 @@ void colors_to_linear(vec4 *colors, uint32_t count, float least_white);
 // Gives the grey `blank` to each vertex whose colour has a w of 0, which stands for none.
 void fill_blank_colors(mesh *geometry, float blank);
 
-// Adds a mesh and a part that shows it at `origin`. Takes over `geometry`, even on failure. An
-// empty name is none.
-bool model_add_part(model *loaded, mesh *geometry, span name, uint32_t material_index, dvec3 origin,
-                    failure *why);
-
-// Adds the material of surfaces that name none: white if vertex colours are to show through it.
-bool model_add_plain_material(model *loaded, bool is_white, failure *why);
-
 // Whether a colour's alpha is full, on any of the scales that files use.
 static inline bool is_opaque_alpha(double alpha) {
     return alpha == 1 || alpha == 255 || alpha == 65535;

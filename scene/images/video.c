@@ -98,7 +98,6 @@ static void send_frame(void *context) {
 static void wait_for_frame(video *v) {
     task_wait(&v->sending);
     image_free(&v->frame);
-    v->frame = (image){0};
 }
 
 bool video_add(video *v, image *frame, failure *why) {

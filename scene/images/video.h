@@ -6,6 +6,7 @@
 #include "scene/image.h"
 #include "scene/util/files.h"
 #include "scene/util/parallel.h"
+#include "scene/util/paths.h"
 
 // A zeroed one is closed.
 typedef struct video {

@@ -5,6 +5,7 @@
 #include "scene/images/encode/encoders.h"
 #include "scene/util/array.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 typedef struct file_format {
     const char *extension;

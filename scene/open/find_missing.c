@@ -8,6 +8,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/open/missing.h"
 #include "scene/open/open.h"
+#include "scene/util/paths.h"
 
 typedef struct candidate {
     char *path; // NULL until one is found

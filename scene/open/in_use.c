@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 bool refuse_input(const char *input, failure *why) {
     return FAIL(why, STATUS_USAGE, "%s is an input, and will not be overwritten", input);

@@ -2,6 +2,7 @@
 
 #include "scene/file/scene_file.h"
 #include "scene/formats/key_set.h"
+#include "scene/util/paths.h"
 
 typedef struct lister {
     const scene *s;

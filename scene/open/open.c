@@ -13,6 +13,7 @@
 #include "scene/open/variant.h"
 #include "scene/revisions.h"
 #include "scene/space/view.h"
+#include "scene/util/paths.h"
 
 typedef enum opening {
     OPEN_WHOLE,

@@ -7,6 +7,7 @@
 #include "scene/open/motion.h"
 #include "scene/open/variant.h"
 #include "scene/space/view.h"
+#include "scene/util/paths.h"
 #include "scene/util/text.h"
 
 enum {

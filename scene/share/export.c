@@ -7,6 +7,7 @@
 #include "scene/share/glb/parts.h"
 #include "scene/space/placement.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 // A GLB with no light of its own gets the studio again when it is opened.
 static void warn_of_environment(glb *g) {

@@ -10,6 +10,7 @@
 #include "scene/open/in_use.h"
 #include "scene/open/missing.h"
 #include "scene/util/encoding.h"
+#include "scene/util/paths.h"
 
 typedef struct packer {
     path_text scene_path; // absolute

@@ -1,5 +1,7 @@
 #include "scene/util/files.h"
 
+#include "scene/util/paths.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

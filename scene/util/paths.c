@@ -1,4 +1,4 @@
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -8,6 +8,7 @@
 
 #include "scene/images/write.h"
 #include "scene/util/array.h"
+#include "scene/util/paths.h"
 #include "tests/faults/allocations.h"
 #include "tests/support/gltf_file.h"
 

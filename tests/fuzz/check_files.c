@@ -13,6 +13,7 @@
 #include "scene/revisions.h"
 #include "scene/share/export.h"
 #include "scene/space/placement.h"
+#include "scene/util/paths.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/model_promises.h"

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "scene/util/array.h"
-#include "scene/util/files.h"
+#include "scene/util/paths.h"
 #include "tests/fuzz/targets.h"
 
 #define TRIANGLES "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\nusemtl n\nf 3 2 1\n"

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "scene/file/scene_file.h"
+#include "scene/util/paths.h"
 
 // What saving `s` at `path` would write, but that file is left alone. The caller frees the text.
 static inline bool scene_file_text(const scene *s, const char *path, char **text, failure *why) {

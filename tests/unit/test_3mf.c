@@ -81,12 +81,14 @@ static void a_texture_covers_the_triangles_that_name_it(void **state) {
     assert_true(loaded.parts.count == 2 && loaded.images.count == 1 && !loaded.warnings.count);
     assert_int_equal(loaded.textures.items[0].wrap_u, WRAP_MIRROR);
     assert_near(loaded.meshes.items[0].uvs[0][1].y, 0.75, 0);
+    assert_vec3(loaded.materials.items[0].values.color, 1, 1, 1);
     assert_int_equal(loaded.materials.items[1].values.textures[TEXTURE_COLOR], NO_INDEX);
     model_free(&loaded);
     file_contents_free(&png);
 
     loaded = load_3mf(root);
     assert_one_warning(&loaded, "texture 8 is not in the archive");
+    assert_vec3(loaded.materials.items[0].values.color, 0.7f, 0.7f, 0.7f);
     model_free(&loaded);
 }
 

@@ -6,6 +6,7 @@
 #include "scene/open/missing.h"
 #include "scene/open/open.h"
 #include "scene/space/placement.h"
+#include "scene/util/paths.h"
 #include "tests/support/check.h"
 #include "tests/support/gltf_file.h"
 #include "tests/support/scene_text.h"

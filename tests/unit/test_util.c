@@ -7,6 +7,7 @@
 
 #include "scene/util/encoding.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 #include "scene/util/text.h"
 #include "scene/util/warnings.h"
 

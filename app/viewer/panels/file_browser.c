@@ -12,6 +12,7 @@
 #include "scene/formats/read.h"
 #include "scene/share/pack.h"
 #include "scene/util/files.h"
+#include "scene/util/paths.h"
 
 typedef struct purpose_row {
     const char *title, *verb;

@@ -2,6 +2,7 @@
 #include "app/editor/job.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/clock.h"
+#include "scene/util/paths.h"
 
 static void show_news(viewer *v, job *j) {
     job_news *news = &j->news;

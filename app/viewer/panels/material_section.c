@@ -3,6 +3,7 @@
 #include "app/editor/material_actions.h"
 #include "app/viewer/panels/panels.h"
 #include "scene/util/encoding.h"
+#include "scene/util/paths.h"
 
 short_name image_label(const scene *s, uint32_t image_index) {
     const scene_image *source = &s->images.items[image_index];

@@ -3,6 +3,7 @@
 
 #include "app/editor/open_actions.h"
 #include "scene/util/clock.h"
+#include "scene/util/paths.h"
 
 static void status_line(const viewer *v, ui_rect place) {
     if (!ui_begin_panel("status", place, true))

@@ -84,7 +84,7 @@ static bool make_piece(const piece_maker *maker, uint32_t first, uint32_t end, m
     if (is_plain)
         memcpy(out->positions, maker->object->positions.items, out->vertex_count * sizeof(vec3));
     else
-        piece->color = v3_all(1.0f);
+        piece->color = out->colors ? v3_all(1.0f) : material_default().color;
     for (uint32_t i = 0; i < corner_count; i++) {
         const mf_triangle *triangle = triangle_at(maker, first + i / 3);
         uint32_t vertex = triangle->corners[i % 3];

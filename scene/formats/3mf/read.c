@@ -1,6 +1,7 @@
 // 3MF: a part for each mesh that the build shows, through any depth of components.
 #include "scene/expansion.h"
 #include "scene/formats/3mf/document.h"
+#include "scene/formats/parts.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"
@@ -181,8 +182,10 @@ bool three_mf_read(const char *path, file_contents file, model *loaded, failure 
     bool ok = mf_archive_open(path, file.size, &reader.document.archive, why) &&
               mf_parse(&reader.document, why) && make_build(&reader) &&
               texture_files_load_and_bind(&reader.images, loaded, why);
-    if (ok)
+    if (ok) {
+        model_whiten_textured(loaded);
         report_flaws(&reader);
+    }
     for (uint32_t i = 0; reader.uses && i < reader.document.resources.count; i++)
         ARRAY_FREE(reader.uses[i].image_file);
     free(reader.uses);

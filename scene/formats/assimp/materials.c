@@ -1,5 +1,7 @@
 #include "scene/formats/assimp/convert.h"
 #include "scene/formats/image_traits.h"
+#include "scene/formats/parts.h"
+#include "scene/util/paths.h"
 
 typedef struct map_kind {
     enum aiTextureType type;
@@ -166,10 +168,8 @@ static void read_values(const conversion *c, const struct aiMaterial *source, ma
     m->metallic = get_number(c, source, AI_MATKEY_METALLIC_FACTOR, reflection);
     m->specular =
         v3_largest(get_color(c, source, AI_MATKEY_COLOR_SPECULAR, black)) > 0.0f ? 1.0f : 0.0f;
-    // A Phong exponent n is as sharp as a GGX alpha of sqrt(2 / (n + 2)).
     float exponent = maxf(get_number(c, source, AI_MATKEY_SHININESS, 30.0f), 0.0f);
-    m->roughness =
-        get_number(c, source, AI_MATKEY_ROUGHNESS_FACTOR, powf(2 / (exponent + 2), 0.25f));
+    m->roughness = get_number(c, source, AI_MATKEY_ROUGHNESS_FACTOR, roughness_of_phong(exponent));
     m->opacity = read_opacity(c, source);
     if (m->opacity <= 0.0f && maps[TEXTURE_OPACITY] == NO_INDEX) {
         // Exporters disagree on whether "transparency" 0 or 1 is opaque.

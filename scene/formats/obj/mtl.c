@@ -2,6 +2,7 @@
 
 #include "scene/formats/texture_files.h"
 #include "scene/formats/vertices.h"
+#include "scene/util/paths.h"
 
 typedef struct mtl_reader {
     const mtl_request *request;
@@ -179,7 +180,7 @@ static bool read_file(mtl_reader *reader, const char *path) {
     bool ok = true;
     if (!file_read(path, &file, &problem)) {
         ok = !side_file_failure_is_fatal(&problem) ||
-             FAIL(reader->why, STATUS_INPUT, "%s", problem.message);
+             FAIL_AS(problem.kind, reader->why, "%s", problem.message);
         warn(&reader->loaded->warnings, "%s", problem.message);
     } else if (!file_check_not_impostor(file, &problem)) {
         warn(&reader->loaded->warnings, "%s: %s", path, problem.message);

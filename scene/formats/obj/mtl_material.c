@@ -2,6 +2,7 @@
 #include "scene/formats/obj/mtl.h"
 
 #include "scene/formats/image_traits.h"
+#include "scene/formats/parts.h"
 
 static bool has_map(const mtl_entry *entry, texture_slot slot) {
     return entry->maps[slot].image != NO_INDEX;
@@ -50,8 +51,8 @@ static float roughness_from_exponent(const mtl_entry *entry) {
     float exponent = minf(entry->values[MTL_NS].x, 1000.0f);
     if (entry->is_from_blender)
         return 1.0f - sqrtf(exponent / 1000.0f);
-    // The GGX lobe as wide as Blinn-Phong's. The top of the scale stands for a polished surface.
-    return exponent == 1000.0f ? 0.0f : sqrtf(sqrtf(2.0f / (exponent + 2.0f)));
+    // The top of the scale stands for a polished surface.
+    return exponent == 1000.0f ? 0.0f : roughness_of_phong(exponent);
 }
 
 // Maya writes mode 4 for every material, so that mode needs more evidence.

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "scene/formats/obj/mtl.h"
+#include "scene/formats/parts.h"
 #include "scene/formats/polygon.h"
 #include "scene/formats/readers.h"
 #include "scene/formats/vertices.h"
@@ -195,7 +196,7 @@ static void report_flaws(const obj_reader *reader, warning_list *warnings) {
         [FLAW_LINES] = "lines are not drawn",
         [FLAW_CURVES] = "free-form curves and surfaces are not drawn",
         [FLAW_UNKNOWN] = "unknown statements are ignored; the first is ",
-        [FLAW_SHORT_FACE] = "faces of fewer than three corners are left out",
+        [FLAW_SHORT_FACE] = POLYGON_LEFT_OUT,
         [FLAW_INTRICATE_FACE] = POLYGON_GAVE_UP,
         [FLAW_UV_INDEX] = "a UV index is out of range; such corners get no UV",
         [FLAW_NORMAL_INDEX] = "a normal index is out of range; such corners get the face's normal",

@@ -1,5 +1,6 @@
 #include "scene/formats/ply/exact.h"
 
+#include "scene/formats/parts.h"
 #include "scene/formats/ply/splats.h"
 #include "scene/formats/vertices.h"
 #include "scene/util/memory.h"

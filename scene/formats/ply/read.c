@@ -1,4 +1,5 @@
 // PLY: one mesh, or one for each texture file, or with no faces a point cloud or splats.
+#include "scene/formats/parts.h"
 #include "scene/formats/ply/exact.h"
 #include "scene/formats/ply/mesh.h"
 #include "scene/formats/ply/splats.h"
@@ -107,7 +108,7 @@ static void report_flaws(ply_reader *reader) {
     if (reader->cursor.has_alpha && !reads_splats(reader))
         warn(warnings, "%s: " ALPHA_IGNORED, path);
     if (reader->cursor.has_short_faces)
-        warn(warnings, "%s: faces of fewer than three corners are left out", path);
+        warn(warnings, "%s: " POLYGON_LEFT_OUT, path);
     if (reader->faces.face.gave_up)
         warn(warnings, "%s: " POLYGON_GAVE_UP, path);
 }
@@ -130,9 +131,8 @@ static bool add_materials(ply_reader *reader, uint32_t count, bool has_colors, b
         }
     }
     ok = ok && texture_files_load_and_bind(&files, loaded, reader->why);
-    for (uint32_t i = 0; ok && i < count; i++)
-        if (loaded->materials.items[i].values.textures[TEXTURE_COLOR] != NO_INDEX)
-            loaded->materials.items[i].values.color = v3_all(1.0f);
+    if (ok)
+        model_whiten_textured(loaded);
     texture_files_free(&files);
     return ok;
 }
@@ -160,13 +160,13 @@ static bool add_unshared_parts(ply_reader *reader, mesh *parts, bool has_colors,
     for (uint32_t i = 0; i < faces->indices.count / 3; i++)
         parts[faces->textures.count ? faces->textures.items[i] : 0].triangle_count++;
     for (mesh *part = parts; part < parts + part_count; part++) {
-        size_t count = 3 * (size_t)part->triangle_count;
-        if (count && (!(part->indices = malloc(count * sizeof(uint32_t))) ||
-                      !(part->positions = malloc(count * sizeof(vec3))) ||
-                      (vertices->normals && !(part->normals = malloc(count * sizeof(vec3)))) ||
-                      (has_uvs && !(part->uvs[0] = malloc(count * sizeof(vec2)))) ||
-                      (has_colors && !(part->colors = malloc(count * sizeof(vec4))))))
+        vertex_arrays wanted = {.normals = vertices->normals, .uvs = has_uvs, .colors = has_colors};
+        part->vertex_count = 3 * part->triangle_count;
+        if (part->vertex_count &&
+            (!(part->indices = malloc(part->vertex_count * sizeof(uint32_t))) ||
+             !mesh_allocate_vertices(part, wanted)))
             return FAIL_OUT_OF_MEMORY(reader->why);
+        part->vertex_count = 0; // until copy_corner fills them
     }
     for (uint32_t i = 0; i < faces->indices.count; i++)
         copy_corner(vertices, faces, i,

@@ -3,6 +3,7 @@
 #include "scene/share/glb/parts.h"
 #include "scene/space/decompose.h"
 #include "scene/space/placement.h"
+#include "scene/util/paths.h"
 
 // One object's copy of its model's rig, which is made as far as its parts need it.
 typedef struct rig_copy {

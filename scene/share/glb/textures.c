@@ -2,6 +2,7 @@
 
 #include "scene/formats/gltf/material.h"
 #include "scene/images/write.h"
+#include "scene/util/paths.h"
 
 #define LEAST_UV_SHEAR 1e-4
 
