@@ -341,7 +341,9 @@ typedef enum raysmith_light_type {
 typedef struct raysmith_light_desc {
     raysmith_light_type type;
     float intensity[3]; // radiant intensity; for a sun, irradiance
-    float angle; // a spot's from axis to edge, where 0 is 30; a sun's diameter, where 0 is 0.53
+    // A spot's from axis to edge, where 0 is 30; a sun's diameter, where 0 is 0.53 unless a scene
+    // file has made it 0.
+    float angle;
 } raysmith_light_desc;
 
 // For these four, `desc` and `object` may be NULL. Instances share their mesh's memory.
@@ -472,7 +474,8 @@ raysmith_status raysmith_object_play(raysmith_scene *scene, raysmith_object obje
 // Replaces the keyframes of one member, as a scene file names it: "position", "quaternion" and so
 // on; or with no object, the camera's "eye", "target" or "fov". `times` is (N), and NULL leaves no
 // keys. `values` is broadcast to (N), (N, 3) or (N, 4). `interpolation` is "smooth", which NULL
-// stands for, "linear" or "step".
+// stands for, "linear" or "step". A light's "intensity" is that of its brightest channel, and
+// multiplies its "color".
 raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object, const char *member,
                                   const raysmith_array *times, const raysmith_array *values,
                                   const char *interpolation, void *stream, raysmith_error *error);

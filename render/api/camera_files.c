@@ -71,7 +71,7 @@ static bool take_calibration(const void *array, size_t index, sized_camera *show
     dvec3 axes[3];
     for (int i = 0; i < 3; i++)
         axes[i] = d3_normalize(d3(m[0][i], m[1][i], m[2][i]));
-    if (!(d3_dot(d3_cross(axes[0], axes[1]), axes[2]) > 0.999) ||
+    if (!(d3_dot(d3_cross(axes[0], axes[1]), axes[2]) > 0.9999) ||
         fabs(m[3][0]) + fabs(m[3][1]) + fabs(m[3][2]) > 1e-4)
         return FAIL(why, STATUS_USAGE,
                     "camera_to_world must have right-handed axes at right angles, and its position "
@@ -84,7 +84,7 @@ static bool take_calibration(const void *array, size_t index, sized_camera *show
     if (given->lens != RAYSMITH_LENS_EQUIRECTANGULAR) {
         if (k[0][1] != 0)
             return FAIL(why, STATUS_USAGE, "K has a skew, which a camera file cannot hold");
-        if (fabs(k[1][0]) + fabs(k[2][0]) + fabs(k[2][1]) > 1e-4)
+        if (fabs(k[1][0]) + fabs(k[2][0]) + fabs(k[2][1]) + fabs(k[2][2] - 1) > 1e-4)
             return FAIL(why, STATUS_USAGE, "K is not [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]");
         if (!(k[0][0] > 0 && k[1][1] > 0 && isfinite(k[0][0] + k[1][1])))
             return FAIL(why, STATUS_USAGE, "K's fx and fy must be finite, and above 0");

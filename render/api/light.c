@@ -26,15 +26,18 @@ static bool make_light(const raysmith_light_desc *desc, light *made, failure *wh
     return true;
 }
 
+bool light_has_brightness_keys(const scene_object *object) {
+    return keyframes_have(object->keys, "intensity") || keyframes_have(object->keys, "color");
+}
+
 bool light_ready_for_keys(draft *d, uint32_t object, failure *why) {
     scene_object changed = d->scene.objects.items[object];
     light *own = &changed.light;
-    if (changed.kind != OBJECT_LIGHT || own->intensity != 1.0f ||
-        !(keyframes_have(changed.keys, "intensity") || keyframes_have(changed.keys, "color")))
+    if (!light_has_brightness_keys(&changed) || own->intensity != 1.0f)
         return true;
-    own->intensity = v3_largest(own->color);
-    own->color =
-        isnormal(own->intensity) ? v3_scale(own->color, 1.0f / own->intensity) : v3_all(1.0f);
+    vec3 given = own->color;
+    float most = own->intensity = v3_largest(given);
+    own->color = most > 0.0f ? v3(given.x / most, given.y / most, given.z / most) : v3_all(1.0f);
     return edit_set_object(d, object, &changed, why);
 }
 

@@ -80,13 +80,14 @@ raysmith_status raysmith_keys_set(raysmith_scene *scene, raysmith_object object,
                                        interpolation_names)))
         return conclude(false, &why, error);
     const struct scene *s = &scene->draft.scene;
+    bool may_need_readying = object.id && !light_has_brightness_keys(&s->objects.items[index]);
     key_track track = {.model.way = (enum interpolation)way};
     bool ok = (object.id ? find_row(object_fields, object_field_variant(&s->objects.items[index]),
                                     member, &track, &why)
                          : find_row(camera_fields, s->camera.projection, member, &track, &why)) &&
               (!times || fetch_track(scene, times, values, stream, &track, &why)) &&
               edit_set_track(&scene->draft, index, &track, &why) &&
-              (!object.id || light_ready_for_keys(&scene->draft, index, &why));
+              (!may_need_readying || light_ready_for_keys(&scene->draft, index, &why));
     free(track.times);
     free(track.values);
     return conclude_edit(scene, ok, &why, error);

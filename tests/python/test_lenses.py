@@ -185,6 +185,7 @@ class Files(LensCase):
     def test_a_camera_that_a_file_would_change_is_not_saved(self):
         for k, pose, cause in (
             (np.transpose(K), self.pose, "K is not"),
+            (2 * K, self.pose, "K is not"),
             (K, self.pose.T, "last column"),
             (K, self.pose * [-1, 1, 1, 1], "right-handed"),
         ):

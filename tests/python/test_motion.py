@@ -81,6 +81,16 @@ class Keys(Case):
         ):
             np.testing.assert_allclose(picture, expected, rtol=1e-5)
 
+    def test_other_keys_leave_a_files_light_as_it_is(self):
+        keys = [{"time": 0, "color": 0}, {"time": 1, "color": 1}]
+        lamp = {"type": "point_light", "keys": keys}
+        path = self.folder / "lamp.json"
+        path.write_text(json.dumps({"version": 2, "objects": [lamp]}))
+        scene = rs.load(path)
+        scene.objects[0].set_keys([0], position=[(0, 1, 0)])
+        scene.save(path)
+        self.assertNotIn("intensity", json.loads(path.read_text())["objects"][0])
+
     def test_a_sharp_sun_stays_so_when_it_is_dimmed(self):
         sun = {"type": "sun_light", "angle": 0}
         path = self.folder / "sun.json"

@@ -333,7 +333,8 @@ class Object:
     ) -> None:
         """Gives keyframes at N times to any of `position`, `rotation`, `quaternion` and `scale`, or a
         light's `color`, `intensity`, `angle` and `radius`: (N, 3), (N, 4) or (N,). None takes a
-        member's away. `interpolation` is "smooth", "linear" or "step".
+        member's away. `interpolation` is "smooth", "linear" or "step". A light's `intensity` is
+        that of its brightest channel, and multiplies its `color`.
         """
         set_keys(self._scene, self.id, times, interpolation, members)
 
