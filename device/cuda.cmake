@@ -80,7 +80,13 @@ endif()
 
 set(CMAKE_CUDA_STANDARD 17)
 enable_language(CUDA)
-set(cuda_flags --use_fast_math -lineinfo --threads=0 -Xcompiler=-Wall,-Wextra)
+# Not -lineinfo: it triples the kernels' size, and the driver reads all of that at every start.
+set(cuda_flags --use_fast_math --threads=0 -Xcompiler=-Wall,-Wextra)
+# Unpacking them slows every start too, which is worth it only where there are many copies.
+list(LENGTH CMAKE_CUDA_ARCHITECTURES gpu_count)
+if(gpu_count EQUAL 1)
+  list(APPEND cuda_flags --no-compress)
+endif()
 # nvcc inlines only so much in one file. After that, even fmaxf() is a call, and it does not say so.
 list(APPEND cuda_flags -Xcicc=--Xopt,-inline-total-budget=1000000000)
 # PTX carries this option to the driver, which then compiles it on all cores.
