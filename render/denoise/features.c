@@ -45,12 +45,12 @@ static uint32_t share_of(size_t paths, uint32_t pixels, uint32_t most) {
 
 void film_find_features(const film *f, const tracer *t, size_t paths, device_buffer features) {
     uint32_t pixels = film_pixel_count(f);
-    uint32_t wanted =
-        minu(maxu(f->progress.samples, 1), minu(MOST_FEATURE_SAMPLES, t->waves.capacity));
+    uint32_t most = minu(MOST_FEATURE_SAMPLES, t->waves.capacity);
+    uint32_t wanted = maxu(minu(f->progress.samples, most), 1);
     wave_job job = film_job(f, t, 0, pixels);
     job.desc.sample_count = share_of(paths, pixels, wanted);
     add_samples(f, t, &job, features);
-    if (job.desc.sample_count == wanted)
+    if (job.desc.sample_count >= wanted)
         return;
 
     // Edges get more, or the filter would copy their features' jags into a smooth picture.
