@@ -30,10 +30,9 @@ static const image_format formats[] = {
     {"a KTX image", "\xabKTX", NULL},
     {"a DDS image", "DDS ", NULL},
     {"a GIF image", "GIF8", NULL},
-    {"a Git LFS pointer", "version https://git-lfs", NULL},
 };
 static const image_format tga = {"TGA", "", decode_tga};
-static const image_format page = {"an HTML or XML page", "", NULL};
+static const image_format markup = {"SVG or other XML", "", NULL};
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *signature) {
     for (size_t i = 0; signature[i]; i++)
@@ -50,16 +49,26 @@ static const image_format *find_format(const uint8_t *bytes, size_t size) {
     while (blanks < size && bytes[blanks] <= ' ')
         blanks++;
     if (blanks < size && bytes[blanks] == '<')
-        return &page;
+        return &markup;
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(bytes, size, formats[i].signature))
             return &formats[i];
     return NULL;
 }
 
+static bool check_not_impostor(image_source file, failure *why) {
+    char start[256] = ""; // an embedded image ends in no zero
+    size_t size = file.size < sizeof start ? file.size : sizeof start - 1;
+    if (size)
+        memcpy(start, file.bytes, size);
+    return file_check_not_impostor((file_contents){start, size}, why);
+}
+
 static bool decode(const char *name, image_source file, image *picture, failure *why) {
     *picture = (image){0};
     const image_format *format = find_format(file.bytes, file.size);
+    if (!check_not_impostor(file, why))
+        return FAIL_IN(why, "%s", name);
     if (!format || !format->decode)
         return FAIL(why, STATUS_INPUT,
                     "%s: %s, not a PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, PFM or EXR image", name,

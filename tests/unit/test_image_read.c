@@ -132,7 +132,9 @@ static void refusals_give_the_cause(void **state) {
         {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\nabcd", "cut short"},
         {"RIFF....WEBP", "WebP: damaged"},
         {"DDS ", "a DDS image, not"},
-        {"version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
+        {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+        {"\xef\xbb\xbf<!DOCTYPE html>", "an HTML page"},
+        {"<svg>", "SVG or other XML, not"},
         {"", "empty"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
