@@ -12,6 +12,7 @@
 #include "scene/file/scene_file.h"
 #include "scene/util/files.h"
 #include "scene/util/paths.h"
+#include "scene/util/text.h"
 
 enum {
     LONGEST_FOLDER = PATH_MAX - 300 // leaves room for any file's name
@@ -26,11 +27,7 @@ typedef struct autosave_place {
 static bool find_place(const char *document_path, autosave_place *place, failure *why) {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
-    uint64_t hash = 0xcbf29ce484222325u;
-    const char *keys[] = {host, document_path};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        for (const char *c = keys[i]; *c; c++)
-            hash = (hash ^ (uint8_t)*c) * 0x100000001b3u;
+    uint64_t hash = text_hash(text_hash(0xcbf29ce484222325u, host), document_path);
     snprintf(place->prefix, sizeof place->prefix, "autosave-%016" PRIx64 "-", hash);
 
     return path_find_user_folder("XDG_STATE_HOME", ".local/state", &place->folder, why) &&

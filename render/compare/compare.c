@@ -30,7 +30,8 @@ uint64_t image_count_non_finite(const image *picture) {
 }
 
 static vec4 srgb_pixel_to_linear(vec4 pixel) {
-    return v4(srgb_to_linear(pixel.x), srgb_to_linear(pixel.y), srgb_to_linear(pixel.z), pixel.w);
+    vec3 light = display_to_linear(v4_xyz(pixel));
+    return v4(light.x, light.y, light.z, pixel.w);
 }
 
 // In steps of a 16-bit channel.

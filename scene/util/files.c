@@ -1,6 +1,7 @@
 #include "scene/util/files.h"
 
 #include "scene/util/paths.h"
+#include "scene/util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -75,9 +76,7 @@ void file_remove_if_abandoned(const char *path) {
 
 // Its name follows from the target's, so the next writer finds what a killed one left.
 static const char *open_temporary(delivery *d) {
-    unsigned long long hash = 0;
-    for (const char *c = path_file_name(d->target); *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
+    unsigned long long hash = text_hash(0, path_file_name(d->target));
     for (unsigned attempt = 0; attempt < MAX_WRITERS; attempt++) {
         char name[64];
         snprintf(name, sizeof name, TEMPORARY_PREFIX "%llx-%u.tmp", hash, attempt);

@@ -157,3 +157,9 @@ bool fail_unknown_word(failure *why, status code, const char *what, const char *
         return FAIL(why, code, "unknown %s \"%s\"; did you mean \"%s\"?", what, typed, guess.best);
     return FAIL(why, code, "unknown %s \"%.200s\"; expected %s", what, typed, list);
 }
+
+uint64_t text_hash(uint64_t hash, const char *text) {
+    for (; *text; text++)
+        hash = (hash ^ (uint8_t)*text) * 0x100000001b3u;
+    return hash;
+}

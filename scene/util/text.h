@@ -38,3 +38,6 @@ int word_index(const char *const *words, const char *word);
 // Fails with `unknown WHAT "typed"`, and then the likely word or else all of them. Returns false.
 bool fail_unknown_word(failure *why, status code, const char *what, const char *typed,
                        const char *const *words);
+
+// Goes on from `hash` by FNV-1a. Files are named by it, so it must not change.
+uint64_t text_hash(uint64_t hash, const char *text);
