@@ -6,8 +6,7 @@
 #include "render/world/copies.h"
 
 enum {
-    // At a time. Larger films gain little on small views, and the caller wants the
-    // memory.
+    // At a time. Larger films gain little on small views, and the caller wants the memory.
     GPU_FILM_PIXELS = 1 << 22,
     GPU_MAP_PIXELS = 1 << 26,
     CPU_PIXELS = 1 << 18,

@@ -74,7 +74,7 @@ static wave_job next_job(film *f, const tracer *t, uint32_t sample_goal, uint32_
     return job;
 }
 
-static void expose_wave(film *f, tracer *t, wave_job *job) {
+static void expose_wave(film *f, tracer *t, const wave_job *job) {
     film_progress *progress = &f->progress;
     progress->rays += figure_mirror_wave(f, t, job);
     if (f->mode == VIEW_SHADED)

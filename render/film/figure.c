@@ -53,7 +53,7 @@ static figure_args args_for_wave(const film *f, const tracer *t, const wave_job 
                          .pending = waves->pending.address};
 }
 
-uint64_t figure_mirror_wave(const film *f, const tracer *t, wave_job *job) {
+uint64_t figure_mirror_wave(const film *f, const tracer *t, const wave_job *job) {
     if (f->mode != VIEW_SHADED || !t->world.census.catchers)
         return 0;
     uint32_t paths = wave_path_count(job);
@@ -61,7 +61,6 @@ uint64_t figure_mirror_wave(const film *f, const tracer *t, wave_job *job) {
     args.world.open_gaps = GAP_SPLATS;
     wave_first_hits(&t->waves, t->dev, job);
     launch_mirror_paths(t->dev, work_exactly(paths), &args);
-    job->is_started = true;
     return paths;
 }
 

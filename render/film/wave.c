@@ -213,7 +213,7 @@ void wave_trace(const wave_buffers *buffers, device *dev, const wave_job *job) {
     work_size alive = work_exactly(most);
     bool opens = wave_class(job) == WORLD_BARE && job->queued_bounces; // see open_bare_paths
     device_fill(dev, buffers->counts, 0);
-    if (!opens && !job->is_started)
+    if (!opens && !job->has_catchers)
         wave_start(buffers, dev, job);
     for (uint32_t bounce = 0;; bounce++) {
         shade_args shade = bounce_args(buffers, job, bounce);

@@ -20,8 +20,8 @@ typedef struct wave_job {
     // Bounces that go through the queues, before finish_paths takes over. Kernels round
     // differently, so this must not depend on how the work is divided.
     uint32_t queued_bounces;
-    bool is_started; // its first rays are in rays[0] already
-    bool has_glass, has_clear_glass, has_splats, has_catchers;
+    bool has_catchers; // figure_mirror_wave then starts its paths, ahead of wave_trace
+    bool has_glass, has_clear_glass, has_splats;
     bool has_extended; // materials, whose kernels then stand in for those of glass
     guide_view guide;  // zeroed for none
 } wave_job;
