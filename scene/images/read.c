@@ -67,9 +67,10 @@ static bool check_not_impostor(image_source file, failure *why) {
 static bool decode(const char *name, image_source file, image *picture, failure *why) {
     *picture = (image){0};
     const image_format *format = find_format(file.bytes, file.size);
-    if (!check_not_impostor(file, why))
+    bool is_known = format && format->decode;
+    if (!is_known && !check_not_impostor(file, why))
         return FAIL_IN(why, "%s", name);
-    if (!format || !format->decode)
+    if (!is_known)
         return FAIL(why, STATUS_INPUT,
                     "%s: %s, not a PNG, JPEG, WebP, TIFF, TGA, BMP, HDR, PFM or EXR image", name,
                     format      ? format->name

@@ -1,8 +1,5 @@
 #include "scene/util/files.h"
 
-#include "scene/util/paths.h"
-#include "scene/util/text.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,6 +9,9 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "scene/util/paths.h"
+#include "scene/util/text.h"
 
 #define TEMPORARY_PREFIX ".raysmith-"
 

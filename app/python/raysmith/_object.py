@@ -194,7 +194,7 @@ class Object:
         """As `Material.set`, for all that it shows and for this object alone. A file's other values
         and textures stay.
         """
-        for material in self.materials:
+        for material in self.materials[:1]:  # all have the same keys
             for key in values:
                 material[key]  # raises for an unknown key, before it stops sharing
         self._call("object_own_materials")

@@ -77,7 +77,7 @@ const char *gltf_find_file(gltf *file, const char *uri, char path[PATH_MAX]) {
 }
 
 // A clip's reader goes on after a failure, so only a sound file may be kept.
-static bool add_side_file(gltf_value buffer, const char *path) {
+static bool add_side_file(gltf_value buffer, const char *path, set_key key, uint32_t *index) {
     gltf *file = buffer.file;
     file_contents contents;
     failure why;
@@ -90,7 +90,8 @@ static bool add_side_file(gltf_value buffer, const char *path) {
         return false;
     }
     file->input_bytes += contents.size;
-    return gltf_allocated(file, key_set_add(&file->side_keys, key_of_file(path)) != NO_INDEX);
+    *index = key_set_add(&file->side_keys, key);
+    return gltf_allocated(file, *index != NO_INDEX);
 }
 
 static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes) {
@@ -101,11 +102,11 @@ static void read_side_file(gltf_value buffer, const char *uri, byte_span *bytes)
         gltf_fail(buffer, "\"%.300s\" %s", uri, problem);
         return;
     }
-    uint32_t index = key_set_find(&file->side_keys, key_of_file(path));
-    if (index == NO_INDEX && !add_side_file(buffer, path))
+    set_key key = key_of_file(path);
+    uint32_t index = key_set_find(&file->side_keys, key);
+    if (index == NO_INDEX && !add_side_file(buffer, path, key, &index))
         return;
-    file_contents contents =
-        file->side_files.items[index == NO_INDEX ? file->side_files.count - 1 : index];
+    file_contents contents = file->side_files.items[index];
     *bytes = (byte_span){(const uint8_t *)contents.bytes, contents.size};
 }
 

@@ -80,6 +80,11 @@ static bool replace_colors(const header_reader *reader) {
                 reader->scalar_names + 1);
 }
 
+void ply_warn_if_ignored(const char *path, const ply_element *element, warning_list *warnings) {
+    if (element->kind == ELEMENT_OTHER && element->count)
+        warn(warnings, "%s: element '%s' is ignored", path, excerpt(element->name).text);
+}
+
 static void warn_of_ignored(const header_reader *reader, ply_element *element, span name) {
     if (element->ignored_count++ < MOST_NAMED_AS_IGNORED)
         warn(reader->warnings, "%s: %s property '%s' is ignored", reader->path,
@@ -129,9 +134,7 @@ static bool read_element(header_reader *reader, span line) {
         return FAIL(reader->why, STATUS_INPUT, "the count of '%s', %.0f, is past the limit of %d",
                     excerpt(element.name).text, count, MAX_RECORDS);
     element.count = (uint32_t)count;
-    if (element.kind == ELEMENT_OTHER && element.count)
-        warn(reader->warnings, "%s: element '%s' is ignored", reader->path,
-             excerpt(element.name).text);
+    ply_warn_if_ignored(reader->path, &element, reader->warnings);
     return ARRAY_PUSH(reader->header->elements, element) || FAIL_OUT_OF_MEMORY(reader->why);
 }
 

@@ -91,6 +91,7 @@ typedef struct ply_header {
 bool ply_header_read(const char *path, span file, const char *color_by, ply_header *header,
                      warning_list *warnings, failure *why);
 void ply_header_free(ply_header *header);
+void ply_warn_if_ignored(const char *path, const ply_element *element, warning_list *warnings);
 
 typedef ARRAY(double) ply_list;
 

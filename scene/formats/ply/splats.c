@@ -92,10 +92,8 @@ void ply_warn_beside_splats(const char *path, const ply_header *header, warning_
     find_columns(splats, &at);
     if (at.rest_count > 3 * (splat_term_count(at.degree) - 1))
         warn(warnings, "%s: harmonics above degree %u are ignored", path, at.degree);
-    for (const ply_element *e = header->elements.items;
-         e < header->elements.items + header->elements.count; e++)
-        if (e->kind == ELEMENT_OTHER && e->count)
-            warn(warnings, "%s: element '%s' is ignored", path, excerpt(e->name).text);
+    for (uint32_t i = 0; i < header->elements.count; i++)
+        ply_warn_if_ignored(path, &header->elements.items[i], warnings);
     for (uint32_t i = 0; i < splats->properties.count; i++)
         if (!is_of_a_splat(&splats->properties.items[i])) {
             warn(warnings, "%s: the splats' property '%s', and any others of its kind, are ignored",
